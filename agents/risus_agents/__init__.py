@@ -1,0 +1,1 @@
+"""Who plays: scripted, optimal, search and learned agents, and their training."""

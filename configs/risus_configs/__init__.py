@@ -1,0 +1,1 @@
+"""Data only: example scenarios, training recipes and benchmark suites."""
