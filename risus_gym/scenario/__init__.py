@@ -1,0 +1,1 @@
+"""What people write: sheets, scenario files and their validation."""

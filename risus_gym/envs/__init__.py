@@ -1,0 +1,1 @@
+"""The Gymnasium, Stable-Baselines3 and PettingZoo environments."""

@@ -1,0 +1,1 @@
+"""The rules, written once: state, legal choices, exchanges, harm and turn order."""

@@ -1,0 +1,174 @@
+"""Real dice: rolling faces and scoring them. Everything that plays a fight, as opposed to solving it."""
+
+from risus_gym.jit import inner, kernel
+from risus_gym.limits import MAX_DICE, MAX_DICE_TERMS, MAX_FIGHTERS, MAX_PER_SIDE, MAX_SIDES
+from risus_gym.rules.harm import gear_to_roll
+from risus_gym.rules.memory import scramble
+from risus_gym.rules.pools import GROUP_BITS, Pool, declared_pool, first_group
+from risus_gym.rules.records import (
+    ATTACKER,
+    BOTH,
+    DEFENDER,
+    EXCHANGE,
+    INITIATIVE,
+    UNDERDOG,
+    Record,
+    Setup,
+    State,
+    record,
+)
+from risus_gym.rules.turns import takes_part
+
+MAX_POOL = 4 * MAX_DICE + (MAX_PER_SIDE - 1) * MAX_DICE  # doubled, double-pumped, and every helper's die a six
+GOLDEN = 0x9E3779B97F4A7C15 - 2**64
+
+# Where dice are rolled. The last roll stays in it, for narration.
+TRAY = record(
+    seed="i8",  # the SplitMix64 stream of the fight's dice
+    whim="i8",  # a second stream for all other chance, so that the same choices always meet the same dice
+    size=("i2", (2,)),
+    faces=("i2", (2, MAX_POOL)),
+    tally=("i2", (MAX_SIDES + 1,)),  # all zero between uses
+    initiative=("i4", (2, MAX_FIGHTERS)),
+)
+
+
+@inner
+def _below(seed: int, limit: int) -> int:
+    return int(((scramble(seed) >> 16 & 0xFFFF_FFFF_FFFF) * limit) >> 48)
+
+
+@inner
+def whim(tray: Record, limit: int) -> int:
+    """A random number below `limit`, at most 32,768, that leaves the fight's dice alone."""
+    tray.whim += GOLDEN
+    return _below(tray.whim, limit)
+
+
+@inner
+def _die(tray: Record, sides: int) -> int:
+    tray.seed += GOLDEN
+    return 1 + _below(tray.seed, sides)
+
+
+@inner
+def _roll_pool(tray: Record, role: int, pool: Pool) -> None:
+    size, sides, helpers = pool
+    for i in range(size):
+        tray.faces[role, i] = _die(tray, sides)
+    while helpers:
+        dice, sides = first_group(helpers)
+        for _ in range(dice):
+            tray.faces[role, size] = 6
+            size += _die(tray, sides) >= 6
+        helpers >>= GROUP_BITS
+    tray.size[role] = size
+
+
+@inner
+def ordinary_hits(setup: Setup, lead: int, extra_dice: int) -> tuple[int, int]:
+    """Hits on (attacker, defender), given how far the attacker's roll leads and how many more dice it rolled."""
+    if lead == 0 and setup.ties == BOTH:
+        return 1, 1
+    if lead == 0 and setup.ties == UNDERDOG:
+        lead = -extra_dice
+    return int(lead < 0), int(lead > 0)
+
+
+@inner
+def _all_out_hits(setup: Setup, tray: Record) -> tuple[int, int]:
+    top = 0
+    for role in range(2):
+        for i in range(tray.size[role]):
+            tray.tally[tray.faces[role, i]] += 1 - 2 * role  # equal faces cancel, one for one
+            top = max(top, tray.faces[role, i])
+
+    # Walk the faces from the pairing end. Dice wait until the other pool has one to set against them.
+    waiting = attacker_waited = defender_waited = 0  # waiting: the attacker's if positive, else the defender's
+    for i in range(top):
+        face = 1 + i if setup.pair_lowest else top - i
+        arriving, tray.tally[face] = tray.tally[face], 0
+        attacker_waited += max(0, min(waiting, -arriving))
+        defender_waited += max(0, min(-waiting, arriving))
+        waiting += arriving
+    on_attacker, on_defender = defender_waited, attacker_waited  # from the top, the die that waited is higher
+    if setup.pair_lowest:
+        on_attacker, on_defender = on_defender, on_attacker
+
+    spare = tray.size[ATTACKER] - tray.size[DEFENDER]
+    cancelled = min(tray.size[ATTACKER], tray.size[DEFENDER]) - on_attacker - on_defender
+    if spare > 0:
+        return on_attacker + cancelled, on_defender + spare * (on_defender > 0)
+    if spare < 0:
+        return on_attacker - spare * (on_attacker > 0), on_defender + cancelled
+    return on_attacker, on_defender
+
+
+@kernel
+def score_faces(setup: Setup, tray: Record, all_out: int) -> tuple[int, int]:
+    """Hits on (attacker, defender) from the faces in the tray, before tripling. No hits means roll again."""
+    if all_out:
+        return _all_out_hits(setup, tray)
+    lead = 0
+    for role in range(2):
+        total = highest = 0
+        for i in range(tray.size[role]):
+            total += tray.faces[role, i]
+            highest = max(highest, tray.faces[role, i])
+        lead += (1 - 2 * role) * (highest if setup.highest_die else total)
+    return ordinary_hits(setup, lead, tray.size[ATTACKER] - tray.size[DEFENDER])
+
+
+@inner
+def _roll_gear(gear: Record, tray: Record) -> int:
+    total, rolled = gear.bonus + 0, 0
+    for term in range(MAX_DICE_TERMS):
+        for _ in range(abs(gear.counts[term])):
+            face = tray.faces[0, rolled] = _die(tray, gear.sides[term])
+            total += face if gear.counts[term] > 0 else -face
+            rolled += 1
+    tray.size[0] = rolled
+    return int(max(0, total))
+
+
+@inner
+def _roll_initiative(setup: Setup, state: State, tray: Record) -> None:
+    """Everyone rolls until nobody is tied; a later roll only ever breaks the ties of an earlier one."""
+    behind, mark = 0, 1  # rows of `tray.initiative`: how many are ahead of a fighter, and its latest standing
+    for row in range(setup.n):
+        tray.initiative[behind, row] = 0
+    tied = True
+    while tied:
+        for row in range(setup.n):
+            sheet = setup.fighters[row]
+            total = 0
+            for _ in range(sheet.fast_dice):
+                total += _die(tray, sheet.fast_sides)
+            present = takes_part(setup, row, state.wave)
+            tray.initiative[mark, row] = (tray.initiative[behind, row] << 12) - total if present else 1 << 20 | row
+        tied = False
+        for row in range(setup.n):
+            ahead = 0
+            for other in range(setup.n):
+                ahead += tray.initiative[mark, other] < tray.initiative[mark, row]
+                tied |= other != row and tray.initiative[mark, other] == tray.initiative[mark, row]
+            tray.initiative[behind, row] = ahead
+            state.order[ahead] = row
+
+
+@kernel
+def roll(setup: Setup, state: State, tray: Record) -> tuple[int, int]:
+    """Roll the dice that the state is waiting for, and return what `step` takes."""
+    if state.phase == INITIATIVE:
+        _roll_initiative(setup, state, tray)
+        return 0, 0
+    if state.phase != EXCHANGE:
+        row, slot = gear_to_roll(state)
+        return _roll_gear(setup.fighters[row].gear[slot], tray), 0
+    pools = declared_pool(setup, state, ATTACKER), declared_pool(setup, state, DEFENDER)
+    while True:
+        for role in range(2):
+            _roll_pool(tray, role, pools[role])
+        hits = score_faces(setup, tray, state.all_out)
+        if hits[0] + hits[1] > 0:
+            return hits

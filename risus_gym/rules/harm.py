@@ -1,0 +1,112 @@
+"""What hits do: they cost dice in classic combat and health in advanced combat."""
+
+from risus_gym.jit import inner, kernel
+from risus_gym.rules.pools import avenging, inappropriate, multipliers
+from risus_gym.rules.records import (
+    ATTACKER,
+    BARE_HANDS,
+    BETWEEN,
+    BLOW,
+    DAMAGE,
+    DEFENDER,
+    FIRST_ITEM,
+    HEAL,
+    LANDING,
+    REGROUP,
+    Setup,
+    State,
+)
+from risus_gym.rules.roster import lose_dice, reaches
+
+
+@inner
+def can_hurt(setup: Setup, state: State, role: int) -> bool:
+    """Whether this role's hits count. A defender's don't if it dodges, can't reach, or holds a grenade."""
+    if role == ATTACKER or not setup.advanced:
+        return True
+    row = state.who[DEFENDER]
+    defender = state.fighters[row]
+    if defender.dodging or setup.fighters[row].gear[defender.hand].uses:
+        return False
+    return reaches(setup, state, row, state.who[ATTACKER])
+
+
+@kernel
+def counted_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) -> tuple[int, int]:
+    """The hits of a roll after tripling, less those that can do no harm."""
+    if state.all_out or on_attacker != on_defender:  # a tie that hits both is never tripled
+        attack_odd = inappropriate(setup, state, ATTACKER, state.cliche[ATTACKER])
+        defence_odd = inappropriate(setup, state, DEFENDER, state.cliche[DEFENDER])
+        times = multipliers(setup, state.all_out, attack_odd, defence_odd)
+        on_attacker, on_defender = on_attacker * times[0], on_defender * times[1]
+    return on_attacker * can_hurt(setup, state, DEFENDER), on_defender
+
+
+@inner
+def take_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) -> None:
+    """The dice have fallen: pay for pumps and Lucky Shots, and line the hits up to land."""
+    state.hits[ATTACKER], state.hits[DEFENDER] = counted_hits(setup, state, on_attacker, on_defender)
+    for role in range(2):
+        fighter = state.fighters[state.who[role]]
+        fighter.dice[state.cliche[role]] -= state.pump[role]
+        fighter.lucky -= state.lucky[role]
+        fighter.doubled -= avenging(setup, state, role)
+        state.pump[role] = state.lucky[role] = 0
+        if setup.advanced:
+            state.cliche[role] = 0
+    state.all_out = 0
+    state.exchanges += 1
+    state.phase = LANDING
+
+
+@inner
+def land_hits(setup: Setup, state: State) -> None:
+    """Land what can be landed without a roll or a choice; when nothing is left, close the exchange."""
+    for role in range(2):
+        row = state.who[role]
+        side = setup.fighters[row].side
+        if state.hits[role] == 0:
+            continue
+        if setup.advanced or state.teamed[side]:
+            state.phase = DAMAGE if setup.advanced else BLOW
+            state.role, state.side = role, side
+            return
+        lose_dice(state, row, state.cliche[role], state.hits[role])
+        state.hits[role] = 0
+    attacker = state.fighters[state.who[ATTACKER]]
+    if setup.advanced and attacker.uses[attacker.hand] > 0:
+        attacker.uses[attacker.hand] -= 1
+        if attacker.uses[attacker.hand] == 0:
+            attacker.hand = BARE_HANDS
+    for side in range(2):
+        state.due[side] = REGROUP * state.teamed[side]
+    state.phase = BETWEEN
+
+
+@kernel
+def gear_to_roll(state: State) -> tuple[int, int]:
+    """The row and gear slot whose dice are rolled now, for damage or for healing."""
+    if state.phase == HEAL:
+        return state.who[ATTACKER] + 0, FIRST_ITEM + state.item
+    striker = state.who[1 - state.role]
+    return striker + 0, state.fighters[striker].hand + 0
+
+
+@inner
+def take_damage(state: State, damage: int) -> None:
+    """One hit's damage. A fighter who falls still deals the hits that it scored."""
+    victim = state.fighters[state.who[state.role]]
+    victim.health = max(0, victim.health - damage)
+    state.hits[state.role] = state.hits[state.role] - 1 if victim.health > 0 else 0
+    if damage > 0:
+        state.quiet_rounds = 0
+    state.phase = LANDING
+
+
+@inner
+def heal(setup: Setup, state: State, amount: int) -> None:
+    row = state.who[ATTACKER]
+    fighter = state.fighters[row]
+    fighter.health = min(fighter.health + amount, setup.fighters[row].max_health)
+    state.item = 0
+    state.phase = BETWEEN

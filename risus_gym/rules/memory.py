@@ -1,0 +1,65 @@
+"""The few machine-level operations that Numba doesn't offer."""
+
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+untyped_intrinsic: Any = intrinsic
+
+
+def _words(typing: Any, record: Any) -> Any:
+    """A state record seen as a run of 16-bit words."""
+    pointer = types.CPointer(types.int16)
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.bitcast(args[0], context.get_value_type(pointer))
+
+    return pointer(record), build
+
+
+def _copy_bytes(typing: Any, target: Any, source: Any, size: Any) -> Any:
+    """Copy the start of one record over another."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.raw_memcpy(builder, args[0], args[1], args[2], 1)
+
+    return types.void(target, source, types.int64), build
+
+
+def _lowest_bit(typing: Any, bits: Any) -> Any:
+    """The position of the lowest bit that is set."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.false_bit)
+
+    return types.int64(types.int64), build
+
+
+def _count_bits(typing: Any, bits: Any) -> Any:
+    """How many bits are set."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ctpop(args[0])
+
+    return types.int64(types.int64), build
+
+
+def _scramble(typing: Any, number: Any) -> Any:
+    """The SplitMix64 finaliser, in wrapping 64-bit arithmetic: a hash, and the heart of the dice."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        value = args[0]
+        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+            value = builder.mul(builder.xor(value, builder.lshr(value, value.type(shift))), value.type(factor))
+        return value
+
+    return types.int64(types.int64), build
+
+
+words = untyped_intrinsic(_words)
+copy_bytes = untyped_intrinsic(_copy_bytes)
+lowest_bit = untyped_intrinsic(_lowest_bit)
+count_bits = untyped_intrinsic(_count_bits)
+scramble = untyped_intrinsic(_scramble)

@@ -1,0 +1,162 @@
+"""Stepping a fight: what is legal, what a choice does, and what a roll does.
+
+The solver, the environments, search and narration all go through these functions.
+"""
+
+from risus_gym.jit import inner, kernel
+from risus_gym.rules.harm import heal, take_damage, take_hits
+from risus_gym.rules.memory import lowest_bit, words
+from risus_gym.rules.records import (
+    ADVANCE,
+    ALWAYS,
+    ATTACK,
+    ATTACKER,
+    BETWEEN,
+    BOOST,
+    CLICHE,
+    DAMAGE,
+    DEFENDER,
+    DODGE,
+    DRAW,
+    EXCHANGE,
+    FIRST_ITEM,
+    HEAD_BYTES,
+    HEAL,
+    NEVER,
+    OPENING,
+    RETREAT,
+    ROW_BYTES,
+    TURN,
+    USE,
+    WAIT,
+    Setup,
+    State,
+)
+from risus_gym.rules.roster import distance, forward, reaches, standing
+from risus_gym.rules.teams import decide_for_team, team_choices
+from risus_gym.rules.turns import proceed
+
+EVEN = 0x1555_5555_5555_5555  # the choices without their odd half: not all-out, or no Lucky Shot
+
+
+@inner
+def _basic_actions(setup: Setup, state: State) -> int:
+    row, enemy = state.who[ATTACKER], 1 - state.side
+    if not setup.advanced:
+        if state.teamed[enemy]:
+            return int(1 << (ATTACK + state.leader[enemy] - setup.rows[enemy]))
+        return standing(setup, state, enemy) << ATTACK
+    sheet, fighter = setup.fighters[row], state.fighters[row]
+    choices = 1 << DODGE | 1 << WAIT | 1 << ADVANCE
+    for other in range(setup.rows[enemy], setup.rows[enemy + 1]):
+        if state.fighters[other].health > 0:
+            choices |= reaches(setup, state, row, other) << (ATTACK + other - setup.rows[enemy])
+            if distance(state, row, other) == 0:
+                choices &= ~(1 << ADVANCE)
+    choices |= (0 <= fighter.zone - forward(setup, state.side) < setup.zones) << RETREAT
+    for weapon in range(sheet.n_weapons):
+        if weapon != fighter.hand and (sheet.gear[weapon].uses == 0 or fighter.uses[weapon] > 0):
+            choices |= 1 << (DRAW + weapon)
+    for item in range(sheet.n_items):
+        if fighter.uses[FIRST_ITEM + item] > 0 and fighter.health < sheet.max_health:
+            choices |= 1 << (USE + item)
+    return int(choices)
+
+
+@kernel
+def legal(setup: Setup, state: State) -> int:
+    """The choices open to `state.side`, as bits. None if the dice are next or the fight is over."""
+    if state.phase >= EXCHANGE:
+        return 0
+    if state.phase == TURN:
+        return _basic_actions(setup, state)
+    if state.phase > BOOST:
+        return team_choices(setup, state)
+    row = state.who[state.role]
+    sheet, fighter = setup.fighters[row], state.fighters[row]
+    if state.phase == BOOST:
+        pumps = fighter.dice[state.cliche[state.role]] if setup.pumps else 1
+        choices = (1 << 2 * pumps) - 1
+        return int(choices if fighter.lucky > 0 else choices & EVEN)
+    choices = 0b11 << 2 * fighter.contributed if state.teamed[state.side] else (1 << 2 * sheet.n_cliches) - 1
+    if state.role == DEFENDER or sheet.all_out == NEVER:
+        return int(choices & EVEN)
+    return int(choices & ~EVEN if sheet.all_out == ALWAYS else choices)
+
+
+@inner
+def _take_basic_action(setup: Setup, state: State, choice: int) -> None:
+    fighter = state.fighters[state.who[ATTACKER]]
+    state.phase = BETWEEN
+    if choice < DRAW:
+        state.who[DEFENDER] = setup.rows[1 - state.side] + choice - ATTACK
+        state.phase = CLICHE
+    elif choice < USE:
+        fighter.hand = choice - DRAW
+    elif choice < ADVANCE:
+        state.item = choice - USE
+        fighter.uses[FIRST_ITEM + state.item] -= 1
+        state.phase = HEAL
+    elif choice == ADVANCE:
+        fighter.zone += forward(setup, state.side)
+    elif choice == RETREAT:
+        fighter.zone -= forward(setup, state.side)
+    elif choice == DODGE:
+        fighter.dodging = 1
+
+
+@inner
+def _apply_choice(setup: Setup, state: State, choice: int) -> None:
+    if state.phase == CLICHE:
+        state.cliche[state.role] = choice >> 1
+        state.all_out |= choice & 1
+        state.phase = BOOST
+    elif state.phase == BOOST:
+        state.pump[state.role], state.lucky[state.role] = choice >> 1, choice & 1
+        state.phase = CLICHE if state.role == ATTACKER else EXCHANGE
+        state.role, state.side = 1 - state.role, 1 - state.side
+    elif state.phase == TURN:
+        _take_basic_action(setup, state, choice)
+    else:
+        decide_for_team(setup, state, choice)
+
+
+@inner
+def _apply_roll(setup: Setup, state: State, first: int, second: int) -> None:
+    if state.phase == EXCHANGE:
+        take_hits(setup, state, first, second)
+    elif state.phase == DAMAGE:
+        take_damage(state, first)
+    elif state.phase == HEAL:
+        heal(setup, state, first)
+    else:
+        state.phase = BETWEEN
+
+
+@kernel
+def step(setup: Setup, state: State, first: int, second: int, skip_forced: bool) -> int:
+    """Apply one choice or roll, and return the choices that are then legal.
+
+    `first` and `second` mean, by phase: a legal choice; the hits on the attacker and on the defender;
+    the damage or healing rolled; or nothing, for initiative, whose result is written to `state.order`.
+    With `skip_forced`, choices with no alternative are made too.
+    """
+    if EXCHANGE <= state.phase < OPENING:
+        _apply_roll(setup, state, first, second)
+    while True:
+        if state.phase < EXCHANGE:
+            _apply_choice(setup, state, first)
+        proceed(setup, state)
+        choices = legal(setup, state)
+        if not skip_forced or choices == 0 or choices & (choices - 1):
+            return choices
+        first = lowest_bit(choices)
+
+
+@kernel
+def reset(setup: Setup, state: State) -> None:
+    """Make a state ready for its first `step`, which takes no choice and opens the fight."""
+    flat = words(state)
+    for i in range((HEAD_BYTES + setup.n * ROW_BYTES) // 2):
+        flat[i] = 0
+    state.phase = OPENING

@@ -1,0 +1,104 @@
+"""What the scenario and recipe models share: strictness, field types and readable errors."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from risus_gym.errors import RisusError
+from risus_gym.limits import MAX_NAME_LENGTH
+from risus_gym.scenario.names import suggest
+from risus_gym.scenario.text import clean, fold, shorten
+
+
+class Model(BaseModel):
+    """An immutable table of settings that refuses unknown keys with a suggestion."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=False, defer_build=True, allow_inf_nan=False
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        known = {}
+        for written, value in data.items():
+            key = fold(str(written)).replace(" ", "_").replace("-", "_")
+            if key == "$schema":
+                continue
+            if key not in cls.model_fields:
+                raise RisusError(f'unknown key "{shorten(str(written))}".{suggest(key, list(cls.model_fields))}')
+            if key in known:
+                raise RisusError(f'the key "{key}" is given twice.')
+            known[key] = value
+        return known
+
+    @classmethod
+    def from_dict(cls, data: Any) -> Self:
+        """Validate plain data. A `RisusError` names the fighter and the field at fault."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise RisusError(_explain(error, data)) from None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data that `from_dict` reads back, without the settings left at their defaults."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Prefix any `RisusError` raised inside with where it happened."""
+    try:
+        yield
+    except RisusError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def _explain(error: ValidationError, data: Any) -> str:
+    first = error.errors(include_url=False)[0]
+    places: list[str] = []
+    for step in first["loc"]:
+        try:
+            data = data[step]
+        except (LookupError, TypeError):
+            data = None
+        if isinstance(step, int) and places:
+            name = data.get("name") if isinstance(data, Mapping) else None
+            label = f'"{shorten(name)}"' if isinstance(name, str) else str(step + 1)
+            places[-1] = f"{places[-1].removesuffix('s')} {label}"
+        else:
+            places.append(shorten(str(step)))
+    if first["type"] == "value_error":
+        cause = str(first["ctx"]["error"])
+    elif first["type"] == "missing":
+        cause = "this field is required."
+    else:
+        wanted = {"tuple_type": "should be a list", "model_type": "should be a table of keys and values"}
+        cause = wanted.get(first["type"], first["msg"].removeprefix("Input "))
+        cause += "." if first["type"] in ("too_long", "too_short") else f", not {shorten(repr(first['input']))}."
+    return ": ".join([*places, cause])
+
+
+def _name(text: str) -> str:
+    if not 0 < len(name := clean(text)) <= MAX_NAME_LENGTH:
+        raise RisusError(f"a name needs 1 to {MAX_NAME_LENGTH} characters.")
+    return name
+
+
+def _not_a_flag(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise RisusError(f"should be a number, not {str(value).lower()}.")
+    return value
+
+
+Keyword = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
+Number = BeforeValidator(_not_a_flag)
+Name = Annotated[str, AfterValidator(_name)]
+Names = Annotated[
+    tuple[Name, ...],
+    BeforeValidator(lambda value: (value,) if isinstance(value, str) else value, str | tuple[str, ...]),
+]

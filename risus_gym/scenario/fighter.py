@@ -1,0 +1,145 @@
+"""One fighter of a scenario, and its gear."""
+
+from functools import lru_cache
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from risus_gym import limits
+from risus_gym.errors import RisusError
+from risus_gym.scenario.dice import read_dice
+from risus_gym.scenario.fields import Model, Name, Names, Number, at
+from risus_gym.scenario.names import find
+from risus_gym.scenario.reader import read_sheet
+from risus_gym.scenario.rules import AllOut
+from risus_gym.scenario.sheet import Sheet
+from risus_gym.scenario.text import clean
+
+BASE_HEALTH = 10
+MARKS = ("inappropriate", "unusable", "tough", "frail", "fast")
+
+_read_sheet = lru_cache(maxsize=32)(read_sheet)
+
+
+def _checked_dice(text: str) -> str:
+    read_dice(text)
+    return clean(text)
+
+
+def _checked_sheet(text: str) -> str:
+    _read_sheet(text)
+    return text
+
+
+def _joined(value: Any) -> Any:
+    listed = isinstance(value, list | tuple) and all(isinstance(line, str) for line in value)
+    return "\n".join(value) if listed else value
+
+
+DiceText = Annotated[
+    str,
+    AfterValidator(_checked_dice),
+    BeforeValidator(lambda value: str(value) if type(value) is int else value, str | int),
+]
+Health = Annotated[int, Field(ge=1, le=limits.MAX_HEALTH), Number]
+Uses = Annotated[int, Field(ge=1, le=limits.MAX_USES), Number]
+
+
+class Weapon(Model):
+    """A carried weapon. Bare hands need no entry."""
+
+    name: Name = "weapon"
+    damage: DiceText = Field(description="A size, very small to very large, or dice such as 2d6+1.")
+    reach: Annotated[int, Field(ge=0, le=limits.MAX_ZONES), Number] = Field(
+        0, description="How many zones away it can hurt."
+    )
+    uses: Uses | None = Field(None, description="How many attacks it lasts. Default: no limit.")
+    drawn: bool = Field(False, description="In hand when the fight starts.")
+
+
+class Item(Model):
+    """Something that restores health."""
+
+    name: Name = "potion"
+    heals: DiceText = Field(description="Dice such as 1d6.")
+    uses: Uses = 1
+
+
+class Fighter(Model):
+    """A character, NPC or grunt squad."""
+
+    name: Name | None = Field(None, description="Default: the name on the sheet, else its first cliché.")
+    side: Name | None = Field(None, description="Default: a side of its own.")
+    cliches: Annotated[str, AfterValidator(_checked_sheet), BeforeValidator(_joined, str | list[str])] = Field(
+        description="The sheet, as people write it."
+    )
+    inappropriate: Names = ()
+    unusable: Names = ()
+    tough: Names = ()
+    frail: Names = ()
+    fast: Names = ()
+    dice: dict[Name, Annotated[int, Field(ge=1, le=limits.MAX_DICE), Number]] = Field(
+        default={}, description="Dice left in clichés that have lost some."
+    )
+    lucky_shots: Annotated[int, Field(ge=0, le=limits.MAX_LUCKY_SHOTS), Number] | None = Field(
+        None, description="Default: those on the sheet."
+    )
+    all_out: AllOut | None = Field(None, description="Overrides the rule for this fighter's attacks.")
+    max_health: Health | None = Field(None, description="Default: from tough and frail.")
+    health: Health | None = Field(None, description="Default: max_health.")
+    zone: Annotated[int, Field(ge=0), Number] | None = Field(None, description="Default: its side's end.")
+    weapons: tuple[Weapon, ...] = Field((), max_length=limits.MAX_WEAPONS)
+    items: tuple[Item, ...] = Field((), max_length=limits.MAX_ITEMS)
+    wave: Annotated[int, Field(ge=1, le=limits.MAX_FIGHTERS), Number] = Field(
+        1, description="Which fight of a gauntlet this foe appears in."
+    )
+
+    @property
+    def sheet(self) -> Sheet:
+        """The `cliches` text as understood."""
+        return _read_sheet(self.cliches)
+
+    @property
+    def called(self) -> str:
+        """The name that it goes by."""
+        return self.name or self.sheet.name or self.sheet.cliches[0].name
+
+    def marked(self, mark: str) -> set[int]:
+        """The positions on the sheet of the clichés with one of the `MARKS`."""
+        with at(mark):
+            return {self._cliche(reference) for reference in set(getattr(self, mark))}
+
+    @property
+    def dice_left(self) -> tuple[int, ...]:
+        """The current dice of each cliché on the sheet."""
+        with at("dice"):
+            given = {self._cliche(reference): dice for reference, dice in self.dice.items()}
+        return tuple(given.get(i, cliche.dice) for i, cliche in enumerate(self.sheet.cliches))
+
+    @property
+    def full_health(self) -> int:
+        """`max_health`, or what its tough and frail clichés give."""
+        tough, frail = (sum(self.sheet.cliches[i].dice for i in self.marked(m)) for m in ("tough", "frail"))
+        return self.max_health or max(1, BASE_HEALTH + tough - frail)
+
+    def _cliche(self, reference: str) -> int:
+        return find(reference, [cliche.name for cliche in self.sheet.cliches], "cliché")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        cliches = self.sheet.cliches
+        marks = {mark: self.marked(mark) for mark in MARKS}
+        if len(marks["unusable"]) == len(cliches):
+            raise RisusError("unusable: no cliché is left to fight with.")
+        if both := marks["tough"] & marks["frail"]:
+            raise RisusError(f'frail: "{cliches[min(both)].name}" is marked tough as well.')
+        for cliche, left in zip(cliches, self.dice_left, strict=True):
+            if left > cliche.dice:
+                raise RisusError(f"dice: {cliche} cannot have {left} dice left.")
+        if self.full_health > limits.MAX_HEALTH:
+            raise RisusError(f"tough: {self.full_health} health is past the limit of {limits.MAX_HEALTH}.")
+        if (self.health or 0) > self.full_health:
+            raise RisusError(f"health: {self.health} is more than its max_health of {self.full_health}.")
+        if sum(weapon.drawn for weapon in self.weapons) > 1:
+            raise RisusError("weapons: only one can be drawn at a time.")
+        return self

@@ -1,0 +1,82 @@
+"""Reading TOML and JSON files, from a path or from the bundled examples."""
+
+import json
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from importlib import resources
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from risus_gym.errors import RisusError
+from risus_gym.scenario.fields import at
+from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.text import did_you_mean, read_text, shorten
+
+ScenarioLike: TypeAlias = Scenario | Mapping[str, Any] | str | os.PathLike[str]
+
+_ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+
+
+def load_scenario(source: ScenarioLike) -> Scenario:
+    """A scenario from a TOML or JSON file (`-` is stdin), the name of a bundled example, or plain data."""
+    if isinstance(source, Scenario):
+        return source
+    if isinstance(source, Mapping):
+        return Scenario.from_dict(source)
+    if not isinstance(source, str | os.PathLike):
+        raise RisusError(f"a scenario is a path, a name or a dict, not {shorten(repr(source))}.")
+    data = read_table(source, "scenarios")
+    with at(os.fspath(source)):
+        return Scenario.from_dict(data)
+
+
+def bundled(kind: str) -> dict[str, Path]:
+    """The bundled `scenarios`, `recipes` or `suites`, by name."""
+    folder = Path(str(resources.files("risus_configs"))) / kind
+    return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix in (".toml", ".json")}
+
+
+def read_table(source: str | os.PathLike[str], kind: str) -> Any:
+    """The data in a file, or in the bundled file of that name."""
+    name = os.fspath(source)
+    if name != "-" and (os.path.isdir(name) or not os.path.exists(name)):
+        known = bundled(kind)
+        if name in known:
+            source = known[name]
+        elif re.fullmatch(r"[\w-]+", name):
+            hint = did_you_mean(name, known) or f" Bundled: {', '.join(known)}."
+            raise RisusError(f"{shorten(name)}: no such file, and none of the bundled {kind}.{hint}")
+    text = read_text(source)
+    with at(name):
+        return parse_table(text)
+
+
+def parse_table(text: str) -> Any:
+    """JSON if the text opens with a brace, else TOML."""
+    text = _ODD_SPACES.sub(" ", text)
+    is_json = text.lstrip().startswith("{")
+    try:
+        if is_json:
+            return json.loads(text, object_pairs_hook=_unique_keys)
+        # tomllib takes quadratic time and memory over one long dotted key.
+        if any(line.partition("=")[0].count(".") > 500 for line in text.splitlines()):
+            raise RecursionError
+        return tomllib.loads(text)
+    except RisusError:
+        raise
+    except RecursionError:
+        raise RisusError("it is nested too deeply.") from None
+    except ValueError as error:
+        hint = ' Curly quotes must be straight ones (").' if re.search("[=:] *[“”‘’]", text) else ""
+        raise RisusError(f"not valid {'JSON' if is_json else 'TOML'}: {error}.{hint}") from None
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise RisusError(f'the key "{shorten(key)}" is given twice.')
+        table[key] = value
+    return table

@@ -1,0 +1,162 @@
+"""A whole scenario: who fights whom, under which rules."""
+
+from collections import Counter
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from risus_gym.errors import RisusError
+from risus_gym.limits import MAX_FIGHTERS, MAX_PER_SIDE
+from risus_gym.scenario.fields import Model, Name, Names, at
+from risus_gym.scenario.fighter import Fighter
+from risus_gym.scenario.names import find
+from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.text import fold
+
+_ADVANCED_FIELDS = ("tough", "frail", "fast", "max_health", "health", "zone", "weapons", "items")
+
+
+class Scenario(Model):
+    """A fight, or a gauntlet of them. Side 0 is the side listed first."""
+
+    first: Name | None = Field(None, description="Whose turn it is. Default: the aggressor, or initiative.")
+    order: Names = Field((), description="Every fighter in turn order, if initiative is already rolled.")
+    aggressor: Name | None = Field(None, description="The side that must press. Default: the first listed.")
+    rules: Rules = Field(default_factory=Rules)
+    fighters: tuple[Fighter, ...] = Field(min_length=2, max_length=MAX_FIGHTERS)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Each fighter's name. Fighters that would share one by default are numbered."""
+        called = [fighter.called for fighter in self.fighters]
+        folded = [fold(name) for name in called]
+        return tuple(
+            name if folded.count(key) == 1 else f"{name} {folded[: i + 1].count(key)}"
+            for i, (name, key) in enumerate(zip(called, folded, strict=True))
+        )
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """Each fighter's side, 0 or 1."""
+        labels = [fold(label) for label in self._side_labels()]
+        distinct = list(dict.fromkeys(labels))
+        return tuple(distinct.index(label) for label in labels)
+
+    @property
+    def side_names(self) -> tuple[str, ...]:
+        """What to call each side: its only fighter's name, or its own."""
+        labels, sides, names = self._side_labels(), self.sides, self.names
+        return tuple(
+            (names if sides.count(side) == 1 else labels)[sides.index(side)] for side in range(max(sides) + 1)
+        )
+
+    @property
+    def aggressor_side(self) -> int:
+        """The side that has to press the fight."""
+        if self.aggressor is None:
+            return 0
+        labelled = {fold(label): side for label, side in zip(self._side_labels(), self.sides, strict=True)}
+        if fold(self.aggressor) in labelled:
+            return labelled[fold(self.aggressor)]
+        known = dict(zip((*self._side_labels(), *self.names), self.sides * 2, strict=True))
+        with at("aggressor"):
+            return list(known.values())[find(self.aggressor, list(known), "side or fighter")]
+
+    @property
+    def zones(self) -> tuple[int, ...]:
+        """The zone that each fighter starts in."""
+        ends = {self.aggressor_side: 0, 1 - self.aggressor_side: self.rules.zones - 1}
+        return tuple(ends[s] if f.zone is None else f.zone for f, s in zip(self.fighters, self.sides, strict=True))
+
+    @property
+    def waves(self) -> int:
+        """How many fights there are: more than one makes a gauntlet."""
+        return max(fighter.wave for fighter in self.fighters)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What was given but plays no part in the fight."""
+        found = []
+        classic = self.rules.system == "classic"
+        for name, fighter in zip(self.names, self.fighters, strict=True):
+            found += [f"{name}: {warning}" for warning in fighter.sheet.warnings]
+            if classic and (idle := [key for key in _ADVANCED_FIELDS if getattr(fighter, key)]):
+                found.append(f'{name}: only system = "advanced" uses {", ".join(idle)}; this fight is classic.')
+        if classic and self.rules.zones > 1:
+            found.append('Only system = "advanced" uses zones; this fight is classic.')
+        return tuple(found)
+
+    def with_rules(self, **changes: Any) -> Self:
+        """The same fight under other rules."""
+        data = self.to_dict()
+        with at("rules"):
+            given = Rules.from_dict(changes).model_dump(exclude_unset=True)
+        return self.from_dict(data | {"rules": data.get("rules", {}) | given})
+
+    def _side_labels(self) -> list[str]:
+        return [fighter.side or name for fighter, name in zip(self.fighters, self.names, strict=True)]
+
+    @field_validator("fighters", mode="before")
+    @classmethod
+    def _within_limit(cls, fighters: Any) -> Any:
+        if isinstance(fighters, list | tuple) and not 2 <= len(fighters) <= MAX_FIGHTERS:
+            raise RisusError(f"a fight needs 2 to {MAX_FIGHTERS} fighters, not {len(fighters)}.")
+        return fighters
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        given = [fold(fighter.name) for fighter in self.fighters if fighter.name]
+        for fighter in self.fighters:
+            if fighter.name and given.count(fold(fighter.name)) > 1:
+                raise RisusError(f'fighter "{fighter.name}": name: two fighters have this name.')
+        if len(sides := self.side_names) != 2:
+            raise RisusError(
+                f"fighters: side: a fight has two sides, not {len(sides)} ({', '.join(sides)}). "
+                "Give allies the same side."
+            )
+        self._check_waves()
+        self._check_ground()
+        self._check_order()
+        return self
+
+    def _check_waves(self) -> None:
+        for name, fighter, side in zip(self.names, self.fighters, self.sides, strict=True):
+            if side == 0 and fighter.wave > 1:
+                raise RisusError(f'fighter "{name}": wave: the side listed first is in every fight.')
+        sizes = Counter((side, fighter.wave) for fighter, side in zip(self.fighters, self.sides, strict=True))
+        for wave in range(1, self.waves + 1):
+            if not sizes[1, wave]:
+                raise RisusError(f"fighters: wave: no foe is in wave {wave}.")
+        if max(sizes.values()) > MAX_PER_SIDE:
+            raise RisusError(f"fighters: side: at most {MAX_PER_SIDE} fighters stand on a side at once.")
+        endless = self.rules.system == "advanced" and self.rules.round_limit is None
+        if self.waves > 1 and self.aggressor_side == 1 and endless:
+            raise RisusError(
+                "aggressor: in an advanced gauntlet the side listed first must press on, "
+                "unless there is a round_limit."
+            )
+
+    def _check_ground(self) -> None:
+        placed = list(zip(self.names, self.sides, self.zones, strict=True))
+        aggressor = self.aggressor_side
+        for name, side, zone in placed:
+            if zone >= self.rules.zones:
+                raise RisusError(
+                    f'fighter "{name}": zone: {zone} is off the ground, whose zones are 0 to '
+                    f"{self.rules.zones - 1}. Raise the zones rule."
+                )
+            for other, other_side, other_zone in placed:
+                if side == aggressor != other_side and zone > other_zone:
+                    raise RisusError(
+                        f'fighter "{name}": zone: it is past its enemy {other}. Zone 0 is the aggressor\'s end.'
+                    )
+
+    def _check_order(self) -> None:
+        opening = [name for name, fighter in zip(self.names, self.fighters, strict=True) if fighter.wave == 1]
+        if self.first:
+            with at("first"):
+                find(self.first, opening, "fighter")
+        with at("order"):
+            listed = sorted(find(name, opening, "fighter") for name in self.order)
+            if listed and listed != list(range(len(opening))):
+                raise RisusError(f"list each of these once: {', '.join(opening)}.")

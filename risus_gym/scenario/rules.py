@@ -1,0 +1,59 @@
+"""The `[rules]` table."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, field_validator
+
+from risus_gym.errors import RisusError
+from risus_gym.limits import MAX_HEALTH, MAX_ROUNDS, MAX_ZONES
+from risus_gym.scenario.fields import Keyword, Model, Number
+from risus_gym.scenario.text import fold, shorten
+
+AllOut = Annotated[Literal["attacker", "never", "always"], Keyword]
+
+
+class Rules(Model):
+    """The rule options of a fight."""
+
+    system: Annotated[Literal["classic", "advanced"], Keyword] = Field(
+        "classic", description="Whether hits cost dice or health."
+    )
+    all_out: AllOut = Field("attacker", description="When an exchange is all-out.")
+    pairing: Annotated[Literal["highest", "lowest"], Keyword] = Field(
+        "highest", description="Which end all-out dice pair off from."
+    )
+    all_out_triples: bool = Field(False, description="Inappropriate clichés hit triple when all-out too.")
+    pumps: bool = Field(False, description="Fighters may pump.")
+    ties: Annotated[Literal["reroll", "underdog", "both"], Keyword] = Field(
+        "reroll", description="What a tied ordinary exchange does."
+    )
+    compare: Annotated[Literal["total", "highest"], Keyword] = Field(
+        "total", description="What an ordinary exchange compares."
+    )
+    vengeance: Annotated[Literal["attack", "exchange"], Keyword] = Field(
+        "attack", description="When a team rolls the doubled pool that a volunteer earned."
+    )
+    zones: Annotated[int, Field(ge=1, le=MAX_ZONES), Number] = Field(
+        1, description="The length of the ground, in advanced combat."
+    )
+    round_limit: Annotated[int, Field(ge=1, le=MAX_ROUNDS), Number] | None = Field(
+        None, description="The rounds that the aggressor has to win in."
+    )
+    recover: Literal["all"] | Annotated[int, Field(ge=0, le=MAX_HEALTH)] = Field(
+        "all", description="Dice and health regained between the fights of a gauntlet."
+    )
+
+    @field_validator("round_limit", mode="before")
+    @classmethod
+    def _no_limit(cls, value: Any) -> Any:
+        return None if isinstance(value, str) and fold(value) == "none" else value
+
+    @field_validator("recover", mode="before")
+    @classmethod
+    def _all_or_number(cls, value: Any) -> Any:
+        word = fold(str(value))
+        if word == "all":
+            return word
+        if word.isdecimal() and len(word) < 9 and int(word) <= MAX_HEALTH:
+            return int(word)
+        raise RisusError(f'should be "all" or a number from 0 to {MAX_HEALTH}, not {shorten(repr(value))}.')

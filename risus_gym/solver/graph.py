@@ -1,0 +1,135 @@
+"""Every state of one fight, and the way from states to nodes and back."""
+
+from functools import cached_property
+
+import numpy as np
+
+from risus_gym.errors import TooLargeError
+from risus_gym.limits import MAX_FIGHTERS
+from risus_gym.rules.chances import amounts, initiative_orders
+from risus_gym.rules.records import GEAR_SLOTS, STATE, Array, Setup
+from risus_gym.rules.setup import gear_dice
+from risus_gym.rules.steps import reset, step
+from risus_gym.rules.tables import new_tables
+from risus_gym.solver.explore import INDEX_FULL, NO_ONE, OVER_BUDGET, WALK, Links, explore
+from risus_gym.solver.keys import SLOT, find_nodes, index_keys, key_layout, unpack_nodes
+from risus_gym.solver.size import rolls_initiative, rough_size
+
+MAX_STATES = 5_000_000
+_MOVES_PER_STATE, _EDGES_PER_STATE, _TABLE_WORK_PER_STATE = 3, 8, 1000
+_HOPELESS = 5  # how far past the budget the rough size must be, for a fight not to be tried at all
+_CHUNK = 1 << 14
+
+
+class Graph:
+    """The states reachable in a fight. Node 0 is its opening; choices with no alternative are skipped."""
+
+    def __init__(self, setup: Setup, max_states: int = MAX_STATES) -> None:
+        self.setup = setup
+        refusal = TooLargeError(f"This fight is past the exact solver's budget of {max_states:,} states.")
+        if rough_size(setup) > _HOPELESS * max_states:
+            raise refusal
+        walk = np.zeros(1, WALK)[0]
+        walk["table_budget"] = _TABLE_WORK_PER_STATE * max_states
+        reset(setup, walk["child"])
+        step(setup, walk["child"], 0, 0, True)
+        self.layout = key_layout(setup, walk["child"])
+
+        # Room for the whole budget costs nothing until it is written to.
+        moves, edges = _MOVES_PER_STATE * max_states, _EDGES_PER_STATE * max_states
+        self.keys = np.empty((max_states, 2), np.int64)
+        self.links = Links(
+            owner=np.empty(max_states, np.int8),
+            first_move=np.empty(max_states + 1, np.int32),
+            choice=np.empty(moves, np.int8),
+            takes=np.empty(moves, np.int8),
+            first_edge=np.empty(moves + 1, np.int32),
+            target=np.empty(edges, np.int32),
+            chance=np.empty(edges, np.float64),
+        )
+        self.links.first_move[0] = self.links.first_edge[0] = 0
+        slots = np.zeros(1 << 12, SLOT)
+        fixed = (setup, self.layout, new_tables(), _gear_amounts(setup), *_initiative(setup), walk, self.keys)
+        while (status := explore(*fixed, slots, self.links)) == INDEX_FULL:
+            slots = self._index(slots["node"][slots["node"] > 0] - 1, 4 * len(slots))
+        if status == OVER_BUDGET:
+            raise refusal
+
+        nodes, moves, edges = (int(walk[count]) for count in ("nodes", "moves", "edges"))
+        self.keys.resize((nodes, 2), refcheck=False)
+        for array, size in zip(self.links, (nodes, nodes + 1, moves, moves, moves + 1, edges, edges), strict=True):
+            array.resize(size, refcheck=False)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def states(self, nodes: Array) -> Array:
+        states = np.zeros(len(nodes), STATE)
+        unpack_nodes(self.setup, self.layout, self.keys, np.asarray(nodes, np.int64), states)
+        return states
+
+    def nodes(self, states: Array) -> Array:
+        """The node of each state, which must be one of this fight's with no forced choice pending."""
+        nodes = np.empty(len(states), np.int64)
+        find_nodes(self.layout, self._slots, states, nodes)
+        if (nodes < 0).any():
+            raise LookupError("This state cannot arise in the fight that was solved.")
+        return nodes
+
+    def owned_by(self, owner: int) -> list[Array]:
+        """An owner's nodes, in chunks small enough to unpack."""
+        nodes = np.flatnonzero(self.links.owner == owner)
+        return [nodes[start : start + _CHUNK] for start in range(0, len(nodes), _CHUNK)]
+
+    @cached_property
+    def endings(self) -> tuple[Array, Array, Array]:
+        """The nodes at which the fight is over, their results, and what each side has left there."""
+        chunks = self.owned_by(NO_ONE)
+        results, left = [], []
+        for states in map(self.states, chunks):
+            results.append(states["result"].copy())
+            left.append(remaining(self.setup, states))
+        return np.concatenate(chunks), np.concatenate(results), np.concatenate(left)
+
+    @cached_property
+    def _slots(self) -> Array:
+        return self._index(np.arange(len(self)), 1 << (3 * len(self) // 2).bit_length())
+
+    def _index(self, nodes: Array, size: int) -> Array:
+        slots = np.zeros(size, SLOT)
+        index_keys(self.keys, nodes, slots)
+        return slots
+
+
+def remaining(setup: Setup, states: Array) -> Array:
+    """By state and side: the dice left in classic combat, or the health left in advanced."""
+    fighters = states["fighters"][:, : setup["n"]]
+    left = fighters["health"] if setup["advanced"] else fighters["dice"].sum(axis=-1)
+    return np.add.reduceat(left.astype(np.int32), setup["rows"][:2].astype(np.intp), axis=1)
+
+
+def _gear_amounts(setup: Setup) -> Array:
+    if not setup["advanced"]:
+        return np.zeros((1, 1, 1))
+    gear = setup["fighters"]["gear"][: setup["n"]]
+    chances = np.array([[amounts(gear_dice(pieces[slot])) for slot in range(GEAR_SLOTS)] for pieces in gear])
+    return chances[:, :, : np.flatnonzero(chances.any(axis=(0, 1)))[-1] + 1].copy()
+
+
+def wave_orders(setup: Setup, wave: int) -> dict[tuple[int, ...], float]:
+    """The chance of each order of rows, those who take no part in this wave coming last."""
+    sheets = setup["fighters"][: setup["n"]]
+    rows = [row for row, sheet in enumerate(sheets) if sheet["side"] == 0 or sheet["wave"] == wave]
+    absent = tuple(row for row in range(len(sheets)) if row not in rows)
+    pools = tuple((int(sheets[row]["fast_dice"]), int(sheets[row]["fast_sides"])) for row in rows)
+    return {(*(rows[i] for i in order), *absent): chance for order, chance in initiative_orders(pools).items()}
+
+
+def _initiative(setup: Setup) -> tuple[Array, Array]:
+    waves = [wave_orders(setup, w) if rolls_initiative(setup, w) else {} for w in range(setup["waves"])]
+    orders = np.zeros((len(waves), max(map(len, waves)), MAX_FIGHTERS), np.int16)
+    chances = np.zeros(orders.shape[:2])
+    for wave, listed in enumerate(waves):
+        for i, (order, chance) in enumerate(listed.items()):
+            orders[wave, i, : len(order)], chances[wave, i] = order, chance
+    return orders, chances

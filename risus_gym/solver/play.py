@@ -1,0 +1,141 @@
+"""A solved way of playing a graph, and what it leads to."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from risus_gym.rules.records import DRAWN, LOSS, WIN, Array
+from risus_gym.solver.components import ALONE, Order, dependency_order
+from risus_gym.solver.graph import Graph
+from risus_gym.solver.sweep import bar_inferior_moves, sweep
+from risus_gym.solver.task import MAXIMISE, MINIMISE, MIXED, PICKED, Task
+
+_HASTE = 0.999  # the discount by which a sooner end is preferred, among moves of equal score
+_OPENING = np.zeros(1, np.int64)
+
+
+class Policy(NamedTuple):
+    """How one side plays a graph: a move for each of its nodes, or else a chance for each of its moves."""
+
+    pick: Array | None = None
+    weight: Array | None = None
+
+
+@dataclass(frozen=True)
+class Odds:
+    """How a fight is expected to go for the side listed first."""
+
+    win: float
+    draw: float
+    loss: float
+    exchanges: float
+    lost: float  # dice in classic combat, health in advanced
+
+    @property
+    def score(self) -> float:
+        return self.win + self.draw / 2
+
+
+class Play:
+    """Each side follows its fixed policy or, given None, plays best against the other."""
+
+    def __init__(self, graph: Graph, policies: tuple[Policy | None, Policy | None], everywhere: bool = True) -> None:
+        """Unless `everywhere`, only the states that these policies can reach get a value."""
+        self.graph, self._aggressor = graph, int(graph.setup["aggressor"])
+        links = graph.links
+        play = np.full(4, PICKED, np.int8)
+        pick, weight = links.first_move[:-1].copy(), np.ones(len(links.choice))
+        for side, policy in enumerate(policies):
+            if policy is None:
+                play[side] = MAXIMISE if side == self._aggressor else MINIMISE
+            elif policy.weight is not None:
+                play[side] = MIXED
+                np.copyto(weight, policy.weight, where=np.repeat(links.owner == side, np.diff(links.first_move)))
+            else:
+                np.copyto(pick, policy.pick, where=links.owner == side)  # type: ignore[arg-type]
+        results = graph.endings[1]
+        payoff = (results if self._aggressor == 0 else WIN - results) / WIN
+        self._task = Task(play, weight, pick, self._at_endings(payoff), 0.0, 1.0)
+        everywhere = everywhere and bool((play[:2] == PICKED).any())
+        self._order = dependency_order(links, self._task, np.arange(len(graph)) if everywhere else _OPENING)
+        sweep(links, self._task, self._order)
+
+    def score(self, node: int = 0) -> float:
+        """The score of the side listed first."""
+        value = min(1.0, float(self._task.value[node]))
+        return value if self._aggressor == 0 else 1 - value
+
+    def scores(self, nodes: Array) -> Array:
+        value = self._task.value[nodes]
+        return value if self._aggressor == 0 else 1 - value
+
+    def move_scores(self, nodes: Array) -> Array:
+        """By node and choice, the score of the side listed first; NaN where the choice isn't legal."""
+        links = self.graph.links
+        moves, rows = spans(links.first_move, nodes)
+        edges, of_move = spans(links.first_edge, moves)
+        scores = np.full((len(nodes), 64), np.nan)
+        weighted = links.chance[edges] * self.scores(links.target[edges])
+        scores[rows, links.choice[moves]] = np.bincount(of_move, weighted, len(moves))
+        return scores
+
+    @cached_property
+    def picks(self) -> Array:
+        """By node, the move played: of those with the best score, the one that ends the fight soonest.
+
+        With cycles the aggressor goes first, against a foe who drags things out, since it loses a fight
+        that never ends and cannot count on the other to attack.
+        """
+        links, task = self.graph.links, self._task
+        free = task.play < PICKED
+        pick = task.pick.copy()
+        if not free.any():
+            return pick
+        weight = task.weight.copy()
+        bar_inferior_moves(links, task, weight)
+        stages = [np.where(free, MAXIMISE, task.play).astype(np.int8)]
+        if free[:2].all() and (self._order.kind != ALONE).any():
+            stages[0][self._aggressor] = PICKED
+            stages.insert(0, task.play)
+        for play in stages:
+            sweep(links, Task(play, weight, pick, self._at_endings(1.0), 0.0, _HASTE), self._order)
+        return pick
+
+    def expectations(self, nodes: Array, *payoffs: Array) -> Array:
+        """From each node: the exchanges still to come, then the mean of each payoff at `graph.endings`."""
+        play = np.where(self._task.play == MIXED, MIXED, PICKED).astype(np.int8)
+        task = self._task._replace(play=play, pick=self.picks)
+        order: Order = dependency_order(self.graph.links, task, np.asarray(nodes, np.int64))
+        columns = []
+        for payoff, per_exchange in [(0.0, 1.0), *((payoff, 0.0) for payoff in payoffs)]:
+            task = task._replace(value=self._at_endings(payoff), per_exchange=per_exchange)
+            sweep(self.graph.links, task, order)
+            columns.append(task.value[nodes])
+        return np.column_stack(columns)
+
+    def odds(self, nodes: Array, had: int) -> list[Odds]:
+        """The odds from each node, for a first side that `had` so many dice or so much health."""
+        _, results, left = self.graph.endings
+        aggressor_wins = results == (LOSS if self._aggressor else WIN)
+        found = []
+        for exchanges, pressed, draw, lost in self.expectations(
+            nodes, aggressor_wins, results == DRAWN, had - left[:, 0]
+        ).tolist():
+            pressed, held = min(1.0, pressed), max(0.0, 1 - pressed - draw)
+            win, loss = (held, pressed) if self._aggressor else (pressed, held)
+            found.append(Odds(win, draw, loss, exchanges, lost))
+        return found
+
+    def _at_endings(self, payoff: Array) -> Array:
+        value = np.zeros(len(self.graph))
+        value[self.graph.endings[0]] = payoff
+        return value
+
+
+def spans(first: Array, owners: Array) -> tuple[Array, Array]:
+    """The members of each owner's span of `first`, one after another, and whose each is."""
+    starts, sizes = first[owners], first[np.asarray(owners) + 1] - first[owners]
+    whose = np.repeat(np.arange(len(starts)), sizes)
+    return np.arange(len(whose)) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes), whose

@@ -1,0 +1,45 @@
+"""Answering a `Task`: one pass over the graph in dependency order."""
+
+import numpy as np
+
+from risus_gym.errors import TooLargeError
+from risus_gym.jit import kernel
+from risus_gym.rules.records import Array
+from risus_gym.solver.components import ALONE, ENDS_CYCLE, Order
+from risus_gym.solver.cycles import Scratch, new_scratch, solve_cycles
+from risus_gym.solver.explore import DICE, Links
+from risus_gym.solver.task import PICKED, Task, back_up, move_value
+
+_TIE = 1e-11  # moves this close in score are equal
+
+
+def sweep(links: Links, task: Task, order: Order) -> None:
+    ends = np.flatnonzero(order.kind == ENDS_CYCLE)
+    largest = int(np.diff(ends, prepend=-1).max(initial=0))
+    if not _sweep(links, task, order, new_scratch(largest)):
+        raise TooLargeError("This fight has too many ways of going round in circles to solve exactly.")
+
+
+@kernel
+def _sweep(links: Links, task: Task, order: Order, scratch: Scratch) -> bool:
+    lo = 0
+    for place in range(len(order.nodes)):
+        if order.kind[place] == ALONE:
+            back_up(links, task, order.nodes[place])
+            lo = place + 1
+        elif order.kind[place] == ENDS_CYCLE:
+            if not solve_cycles(links, task, order, lo, place + 1, scratch):
+                return False
+            lo = place + 1
+    return True
+
+
+@kernel
+def bar_inferior_moves(links: Links, task: Task, weight: Array) -> None:
+    """After a sweep, give weight 0 to each freely chosen move that is worse than the best."""
+    for node in range(len(links.owner)):
+        owner = links.owner[node]
+        if owner < DICE and task.play[owner] < PICKED:
+            for move in range(links.first_move[node], links.first_move[node + 1]):
+                best = move == task.pick[node] or abs(move_value(links, task, move) - task.value[node]) <= _TIE
+                weight[move] = best

@@ -1,0 +1,62 @@
+"""One question put to a graph: who plays how, and what counts."""
+
+from typing import NamedTuple
+
+from risus_gym.jit import inner
+from risus_gym.rules.records import Array
+from risus_gym.solver.explore import TAKES_EXCHANGE, Links
+
+# How an owner's nodes are played. The dice and the endings are always PICKED.
+MAXIMISE, MINIMISE, PICKED, MIXED = range(4)
+
+
+class Task(NamedTuple):
+    """A fight that never ends is worth 0, so `value` holds what the aggressor wants more of."""
+
+    play: Array  # by owner
+    weight: Array  # by move: its chance if MIXED; otherwise 0 bars it from a free choice
+    pick: Array  # by node: the move taken, read if PICKED and written if the choice is free
+    value: Array  # by node: given at the endings, and written elsewhere
+    per_exchange: float  # added for each exchange
+    discount: float  # applied for each turn and exchange
+
+
+@inner
+def move_value(links: Links, task: Task, move: int) -> float:
+    total = 0.0
+    for edge in range(links.first_edge[move], links.first_edge[move + 1]):
+        total += links.chance[edge] * task.value[links.target[edge]]
+    if links.takes[move]:
+        total = task.discount * total + task.per_exchange * (links.takes[move] >= TAKES_EXCHANGE)
+    return total
+
+
+@inner
+def candidates(links: Links, task: Task, node: int, free: bool) -> tuple[int, int]:
+    """The moves to consider at a node: all of them if it is MIXED or `free` to choose, else the one picked."""
+    play = task.play[links.owner[node]]
+    start, stop = links.first_move[node] + 0, links.first_move[node + 1] + 0
+    if play == MIXED or (free and play != PICKED) or start == stop:
+        return start, stop
+    return task.pick[node] + 0, task.pick[node] + 1
+
+
+@inner
+def back_up(links: Links, task: Task, node: int) -> None:
+    """Set a node's value, and its pick if it is free, from the values of what follows it."""
+    play = task.play[links.owner[node]]
+    start, stop = candidates(links, task, node, True)
+    if start == stop:
+        return
+    if play == PICKED:
+        task.value[node] = move_value(links, task, start)
+        return
+    sign = -1.0 if play == MINIMISE else 1.0
+    best, mean = -1e300, 0.0
+    for move in range(start, stop):
+        if task.weight[move] > 0:
+            value = move_value(links, task, move)
+            mean += task.weight[move] * value
+            if sign * value > best and play != MIXED:
+                best, task.pick[node] = sign * value, move
+    task.value[node] = mean if play == MIXED else sign * best

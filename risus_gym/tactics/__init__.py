@@ -1,0 +1,1 @@
+"""The scripted policies, compiled, and fights played out by them."""
