@@ -5,12 +5,14 @@ import re
 from risus_gym.errors import RisusError
 from risus_gym.limits import MAX_CLICHES
 from risus_gym.scenario.markup import Line
-from risus_gym.scenario.notes import Notes
+from risus_gym.scenario.notes import Notes, bears_on_fight
 from risus_gym.scenario.ratings import FOOTNOTE_MARKS, find_ratings, is_rated, rated_cliche, refusal
 from risus_gym.scenario.sheet import Cliche
 from risus_gym.scenario.text import fold, shorten
 
-_SEPARATOR = re.compile(r"[,;/|•·&+][ ,;]*+(?:(?:and|et|&)(?: |$))?|(?:and|AND|et)(?: |$)")
+_SEPARATOR = re.compile(r"(?:[,;/|•·&]|\+(?! ?\d))[ ,;]*+(?:(?:and|et|&)(?: |$))?|(?:and|AND|et)(?: |$)")
+_FULL_STOP = re.compile(r"\. (?=(?:[A-ZÀ-Þ][\w'’-]*+ ?){1,4}$)")
+_COMPANION = re.compile(r"side[- ]?kick|shield[- ]?mate|questing dice", re.I)
 _CONJUNCTION = re.compile(r"^(?:and|et|&) ")
 _REMARK = re.compile(r" ?(?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\])")
 _DASHES = ("-", "–", "—", ":", "=")
@@ -59,6 +61,7 @@ class ClicheList:
         self._waiting: list[Line] = []
         self._expects_more = False  # the list has just begun, or a separator followed the last rating
         self._in_remark = False
+        self._remark_dangles = False
         self._open_brackets = 0
         self._runs_on = False  # the last rated line held several clichés
         self._width = 0
@@ -93,6 +96,10 @@ class ClicheList:
         text = self._waiting[0].text if self._waiting else ""
         return text if text and looks_like_name(text) else None
 
+    def waiting_heading(self) -> str | None:
+        """The same, if a blank line sets it apart from the list."""
+        return self.waiting_name() if self._waiting and self._waiting[0].gap else None
+
     def _ratings(self, text: str) -> list[re.Match[str]]:
         """Of two ratings in a row, a first that is out of range belongs to the name: "Agent (99) (3)"."""
         found = list(find_ratings(text))
@@ -107,8 +114,7 @@ class ClicheList:
         if line.bullet and self._waiting and self._waiting[0].bullet:
             self.close()
         if self._is_remark(line):
-            self._notes.skip(line.number, line.text)
-            self._in_remark = not is_sentence(line.text)
+            self._skip_remark(line.number, line.text)
         elif line.gap and self._waiting and not self._expects_more and not self._waiting[0].gap:
             self.close()
             self._waiting.append(line)
@@ -122,14 +128,16 @@ class ClicheList:
             return not _same_bullet(line.bullet, self.bullet)
         if line.gap:
             return False
-        ends_remark = self._in_remark and line.text.endswith((".", "!", "?"))
-        return ends_remark or line.text[0] == "(" or self._is_lower(line.text)
+        ends_remark = self._in_remark and (self._remark_dangles or line.text.endswith((".", "!", "?")))
+        return ends_remark or bears_on_fight(line.text) or line.text[0] == "(" or self._is_lower(line.text)
 
     def _is_lower(self, text: str) -> bool:
         """Whether text starts in lower case on a sheet whose clichés don't."""
         return text[:1].islower() and bool(self.cliches) and not self.cliches[-1].name[0].islower()
 
     def _is_cliche(self, line: Line) -> bool:
+        if bears_on_fight(line.text):
+            return False
         if self._expects_more or line.bullet:
             return True
         short = line.text.count(" ") < _CLICHE_WORDS and not is_sentence(line.text)
@@ -150,7 +158,6 @@ class ClicheList:
                 self._append(name, rating, line.number)
             end = rating.end()
         self._runs_on = len(ratings) > 1
-        self.bullet = line.bullet or self.bullet
         self._read_tail(line.number, text[end:])
 
     def _first_name(self, line: Line, head: str, several: bool) -> str:
@@ -167,6 +174,7 @@ class ClicheList:
         elif self._waiting and line.bullet:
             self.close()
         name = _unwrap([*(waiting.text for waiting in self._waiting), head])
+        self.bullet = next((each.bullet for each in (*self._waiting, line) if each.bullet), self.bullet)
         self._waiting = []
         return _CONJUNCTION.sub("", name) if self.cliches else name
 
@@ -227,9 +235,7 @@ class ClicheList:
         """Read what follows the line's last rating: the start of the next cliché, or a remark."""
         self.has_footnotes |= tail.endswith(tuple(FOOTNOTE_MARKS))
         text = self._drop_remarks(number, tail)
-        separator = _SEPARATOR.match(text)
-        if text.lstrip("+ ")[:1].isdigit() and text[0] == "+":
-            separator = None
+        separator = _FULL_STOP.match(text) or _SEPARATOR.match(text)
         wraps = self._runs_on and text[:1].isupper() and not is_sentence(text)
         self._expects_more = bool(separator) or wraps
         self._in_remark = False
@@ -240,8 +246,12 @@ class ClicheList:
         if self._expects_more:
             self._waiting.append(Line(number, text))
             return
-        self._notes.skip(number, text.lstrip(".-–—: ") if text[1:2] == " " else text)
+        self._skip_remark(number, text.lstrip(".-–—: ") if text[1:2] == " " else text)
+
+    def _skip_remark(self, number: int, text: str) -> None:
+        self._notes.skip(number, text)
         self._in_remark = not text.endswith((".", "!", "?"))
+        self._remark_dangles = dangles(text)
         self._open_brackets = max(text.count("(") - text.count(")"), 0)
 
     def _close_remark(self, line: Line) -> Line:
@@ -270,11 +280,18 @@ class ClicheList:
         before, semicolon, after = cliche.name.partition("; ")
         if semicolon and after[0].isupper() and "(" not in before:
             raise self._no_rating(Line(number, before))
+        self._warn_of_doubts(cliche, number)
+        self.cliches.append(cliche)
+
+    def _warn_of_doubts(self, cliche: Cliche, number: int) -> None:
+        if _COMPANION.search(cliche.name):
+            self._notes.warn(
+                number, f'"{shorten(cliche.name)}" was read as one of the character\'s own clichés.'
+            )
         if re.search(r", [A-Z]", cliche.name):
             self._notes.warn(number, f'"{shorten(cliche.name)}" was read as one cliché, comma and all.')
         if any(fold(other.name) == fold(cliche.name) for other in self.cliches):
             self._notes.warn(number, f'"{shorten(cliche.name)}" is listed twice.')
-        self.cliches.append(cliche)
 
     def _skip_waiting(self, keep: int = 0) -> None:
         cut = len(self._waiting) - keep

@@ -11,7 +11,7 @@ _CLICHES = (
     r"(?:(?:primary|secondary|main|other|minor|starting|double[- ]pump(?:ed)?) )?clich[eéè]s?"
     r"(?:\(s\)| #?\d\d?| \([^()]{1,30}\))?"
 )
-_SIDEKICK = r"side[- ]?kicks?|shield[- ]?mates?"
+_SIDEKICK = r"(?:(?:loyal|trusty|faithful) )?(?:side[- ]?kicks?|shield[- ]?mates?)"
 _LABELS = {
     "name": r"(?:character |full )?name|character|nom|personnage",
     "cliches": _CLICHES,
@@ -30,7 +30,7 @@ _LABELS = {
 _ANY_LABEL = "|".join(f"(?P<{kind}>{words})" for kind, words in _LABELS.items())
 
 _WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMBER = rf"(?:\d++|(?:{'|'.join(_WORDS)})\b)"
+_NUMBER = rf"(?:\d++(?![./]\d)|(?:{'|'.join(_WORDS)})\b)"
 _BOX = r"\[ ?[x_✓]? ?\]|\( ?\)|[☐□▢◻⬜❏❑❒○◯●■☑☒]|o(?=o*+(?!\w))"
 _BOXES = rf"(?:,? ?(?:{_BOX})){{1,400}}+"
 _COUNT = rf"(?:[(\[] ?[x×]? ?{_NUMBER} ?[)\]]|[x×]? ?{_NUMBER}x?)(?: ?:?{_BOXES})?|[(\[]?{_BOXES}[)\]]?"
@@ -38,19 +38,21 @@ _POOL = r"(?P<lucky>lucky[- ]?shots?|coups? de (?:chance|bol))|questing (?:dice|
 _ITEM_START = r"(?:^|(?<=[.,;|)\]•])|(?<= [-–—/])|(?<=\d ))"
 
 _LABEL = re.compile(
-    rf"(?:^|(?<=[.;|)\]!?]) ?|(?<=[)\]\d],) ?|(?<= [-–—/]) |(?<=[.!?][\"”]) | (?={_CLICHES} ?:))"
+    r"(?:^|(?<=[.;|)\]!?]) ?|(?<=[)\]\d],) ?|(?<= [-–—/]) |(?<=[.!?][\"”]) "
+    rf"| (?={_CLICHES} ?:|(?-i:Description|DESCRIPTION) ?:))"
     rf"(?:{_ANY_LABEL})(?: ?:| [-–—=](?= )|[–—])\*{{0,3}} ?",
     re.I,
 )
+_LABEL_END = re.compile(r"[:–—]| [-=] ")
 _HEADING = re.compile(_ANY_LABEL, re.I)
 _LOOSE_LABEL = re.compile(
-    rf"(?:(?P<cliches>clich[eé]s)|(?P<companion>{_SIDEKICK})(?=,| \(\D)"
+    rf"(?:(?P<cliches>clich[eé]s)|(?P<companion>{_SIDEKICK})(?=,| \(\D| [^:,()\[\]]{{1,40}}:)"
     r"|(?P<prose>hook|description|tale|tools))[.,]? (?!of )",
     re.I,
 )
 _TALLY = re.compile(
     rf"{_ITEM_START} ?(?:(?:and|with|plus|has|et|[+&]) ?)?(?P<open>\()?(?P<body>"
-    rf"(?P<before>{_NUMBER} ?[x×]? ?|{_BOXES} ?)?(?:{_POOL})\b(?: ?\((?![\dx× )])[^()]{{1,200}}\))?"
+    rf"(?P<before>{_NUMBER} ?[x×]? ?|^{_BOXES} ?)?(?:{_POOL})\b(?: ?\((?![\dx× )])[^()]{{1,200}}\))?"
     rf"(?: ?[-–—:=]? ?(?P<after>{_COUNT}))?)(?(open)\))",
     re.I,
 )
@@ -65,10 +67,10 @@ def labelled(lines: Iterable[Line]) -> Iterator[Line]:
     """The lines, cut so that every label starts a part. A part with no label has no kind."""
     for line in _rejoin_pools(lines):
         for part in _cut_at_labels(line):
-            if part.kind in ("name", "companion") or not _POOL_START.search(part.text):
+            if part.kind in ("name", "companion"):
                 yield part
             else:
-                yield from _cut_at_tallies(part)
+                yield from cut_at_tallies(part)
 
 
 def _rejoin_pools(lines: Iterable[Line]) -> Iterator[Line]:
@@ -104,9 +106,10 @@ def _cut_at_labels(line: Line) -> Iterator[Line]:
         line = line._replace(kind=loose.lastgroup or "", label=loose[0].strip())
         text = text[loose.end() :]
     start = 0
-    for label in _LABEL.finditer(text):
+    for label in _LABEL.finditer(text) if _LABEL_END.search(text) else ():
         if label.start() or line.kind:
-            yield line._replace(text=text[start : label.start()].rstrip(" -–—/|"))
+            trailing = " -–—/|." if line.kind == "name" else " -–—/|"
+            yield line._replace(text=text[start : label.start()].rstrip(trailing))
             line = Line(line.number, "")
         line, start = line._replace(kind=label.lastgroup or "", label=label[0].strip()), label.end()
     yield line._replace(text=text[start:])
@@ -118,10 +121,10 @@ def _loose_label(text: str) -> re.Match[str] | None:
     return None if label and label["prose"] and (is_rated(text) or text[-1].isdigit()) else label
 
 
-def _cut_at_tallies(part: Line) -> Iterator[Line]:
+def cut_at_tallies(part: Line) -> Iterator[Line]:
     """Cut out Lucky Shots and Questing Dice, which need no colon and may sit among the clichés."""
     text, start = part.text, 0
-    for tally in _TALLY.finditer(text):
+    for tally in _TALLY.finditer(text) if _POOL_START.search(text) else ():
         counted = tally["before"] or tally["after"]
         if tally["lucky"] and not counted and text[tally.end() : tally.end() + 2].strip()[:1].isalpha():
             continue
@@ -148,7 +151,7 @@ def lucky_shots(part: Line) -> int:
     tally = _TALLY.match(part.text)
     written = tally and (tally["before"] or tally["after"])
     if not written:
-        raise refusal(part.number, 'Lucky Shots are given without a number. Write "Lucky Shots: 3".')
+        raise refusal(part.number, 'the number of Lucky Shots is missing or unclear. Write "Lucky Shots: 3".')
     if number := re.search(_NUMBER, written, re.I):
         word = number[0].lower()
         count = whole_number(word) if word.isdecimal() else _number_word(word)

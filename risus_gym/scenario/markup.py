@@ -14,12 +14,12 @@ _BBCODE = re.compile(rf"\[/?({_TAGS})(?:=[^\[\]\n]{{0,200}})?\]", re.I)
 _BBCODE_END = re.compile(rf"\[/({_TAGS})\]", re.I)
 _LINK = re.compile(r"\[\[(?:[^\[\]|\n]++\|)?(?!\d)([^\[\]|\n]++)\]\]|\[([^\[\]\n]++)\]\(https?:[^\s()]++\)")
 _ESCAPE = re.compile(r"\\([\[\]()*.-])")
-_EMPHASIS = (
-    re.compile(r"(?<![^\W_])(?<![*)\]])(?<![)\]][.,;])(\*{1,3})(?![\s,;])([^*]++)(?<!\s)\1(?![^\W_])"),
-    re.compile(r"(?<!\w)(_{1,3})(?!\s)([^_]++)(?<!\s)\1(?![^\W_])"),
-    re.compile(r"(?<![\w'])('{2,5})((?:[^'\n]|'(?!'))++)\1"),
-    re.compile(r"(?<![\w`])(`)([^`\n]++)\1"),
-)
+_EMPHASIS = {
+    "*": re.compile(r"(?<![^\W_])(?<![*)\]])(?<![)\]][.,;])(\*{1,3})(?![\s,;])([^*]++)(?<!\s)\1(?![^\W_])"),
+    "_": re.compile(r"(?<!\w)(_{1,3})(?!\s)([^_]++)(?<!\s)\1(?![^\W_])"),
+    "''": re.compile(r"(?<![\w'])('{2,5})((?:[^'\n]|'(?!'))++)\1"),
+    "`": re.compile(r"(?<![\w`])(`)([^`\n]++)\1"),
+}
 _NESTING = 2
 _HEADING = re.compile(r"#{1,6} (.+)|={1,6} ?([^=]+)={1,6}")
 _QUOTED = re.compile(r"(?:>+ )+")
@@ -62,8 +62,9 @@ def _strip_inline(text: str) -> str:
     text = _BBCODE.sub(lambda tag: "" if tag[1].lower() in closed else tag[0], text)
     text = _LINK.sub(lambda link: link[1] or link[2], _ESCAPE.sub(r"\1", text))
     text = text.replace("\n[*]", "\n• ")
-    for pattern in _EMPHASIS * _NESTING:
-        text = pattern.sub(r"\2", text)
+    for mark, pattern in [*_EMPHASIS.items()] * _NESTING:
+        if mark in text:
+            text = pattern.sub(r"\2", text)
     return text
 
 

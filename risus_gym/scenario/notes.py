@@ -15,6 +15,10 @@ _BEARS_ON_FIGHT = re.compile(
 )
 
 
+def bears_on_fight(text: str) -> bool:
+    return _BEARS_ON_FIGHT.search(text) is not None
+
+
 class Notes:
     """Collects warnings, each with its line."""
 

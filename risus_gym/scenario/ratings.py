@@ -19,9 +19,10 @@ RATING = re.compile(
 )
 _VALID = re.compile(r"(\d+)(?: ?d ?(\d*))?(?: ?(?:dice|die|dés?))?", re.I)
 _BRACKET = re.compile(r"[()\[{<]")
-_YEAR = re.compile(r"\((?:1\d|20)\d\d(?:-\d+)?\)")
+_YEAR = re.compile(r"\((?:1\d|20)\d\d(?:-\d+)?\)(?= [\w(\[])")
+_ITEM_END = re.compile(r"\.?$|[,;] ?[^\W\da-z]")
 _BARE = re.compile(
-    r"(?:(?<=[ :=|–—…])|(?<=\D[-.]))[x×]?(\d++(?:d\d*+)?|d\d++)(?: (?:dice|die|dés?))?"
+    r"(?=[x×d\d])(?:(?<=[ :=|–—…])|(?<=\D[-.]))[x×]?(\d++(?:d\d*+)?|d\d++)(?: (?:dice|die|dés?))?"
     r"(?=$| ?[,;|*†]|\.(?!\d)|(?::| [-–—/]) \D| ?\((?!\d)| (?:and|et|&) [^,;\d]{1,80}\d)",
     re.I,
 )
@@ -44,7 +45,7 @@ def find_ratings(text: str) -> Iterator[re.Match[str]]:
             continue
         if rating := RATING.match(text, at):
             resume = rating.end()
-            if not depth and not _YEAR.fullmatch(rating[0]):
+            if not depth and not _YEAR.match(text, at):
                 yield rating
         elif bracket[0] == "(":
             depth += nests and at < last_close
@@ -122,11 +123,17 @@ def _has_round_rating(line: Line) -> bool:
 
 
 def _bracketed(text: str) -> str:
-    """A line that opens with a rating in square brackets and goes on to a remark is left alone."""
+    """Beside a rating in square brackets, a number counts only if it plainly ends an item of the list."""
     first = next(find_ratings(text), None)
-    if first and not text[first.end() :].startswith((",", ";")) and not _BARE.search(text, 0, first.start()):
-        return text
-    return _BARE.sub(r"(\1)", text)
+    if not first:
+        return _BARE.sub(r"(\1)", text)
+    listed = text.startswith((",", ";"), first.end())
+
+    def bracket(number: re.Match[str]) -> str:
+        counts = (listed or number.end() < first.start()) and _ITEM_END.match(text, number.end())
+        return f"({number[1]})" if counts else number[0]
+
+    return _BARE.sub(bracket, text)
 
 
 def _rating_follows(lines: list[Line], i: int) -> bool:

@@ -1,11 +1,12 @@
 """Reading a character sheet as people paste it."""
 
 import re
+from itertools import islice
 
 from risus_gym.errors import RisusError
 from risus_gym.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
 from risus_gym.scenario.cliche_list import ClicheList, dangles, is_sentence, looks_like_name, two_characters
-from risus_gym.scenario.labels import labelled, lucky_shots
+from risus_gym.scenario.labels import cut_at_tallies, labelled, lucky_shots
 from risus_gym.scenario.markup import Line, plain_lines
 from risus_gym.scenario.notes import Notes
 from risus_gym.scenario.ratings import (
@@ -22,32 +23,60 @@ from risus_gym.scenario.text import shorten
 _OTHER_LABEL = re.compile(r"[^\W\d][^:,()\[\]]{0,40}: \S")
 _NAME_DASH = re.compile(r"(?: [-–—]{1,2} |—)(?=[^\W\da-z])")
 _DICE_TOTAL = re.compile(r" \([1-9]\d dice\)$", re.I)
+_FURTHER_LABEL = re.compile(r"other|secondary|minor|double", re.I)
+_TITLE_CASE = re.compile(r"(?!(?:An?|The) )(?:(?:[A-ZÀ-Þ][\w'’-]*+|[a-z]{1,4}+)(?: |$))++")
 _TICKED = re.compile(r"\[ ?[xX✓] ?\]|[☑☒]")
 _TITLE_WORDS = 12
+_MAX_PARTS = 20_000
 
 
 def read_sheet(text: str) -> Sheet:
     """The character in `text`. Raises `RisusError`, naming the cause and the line, if that isn't clear."""
     if len(text) > MAX_FILE_BYTES:
         raise RisusError(f"The sheet is too large: the limit is {MAX_FILE_BYTES / 1e6:g} MB.")
-    parts = list(labelled(plain_lines(text)))
+    _check_length(sum(map(bool, text.splitlines())))
+    parts = list(islice(labelled(plain_lines(text)), _MAX_PARTS + 1))
+    _check_length(len(parts))
     if not parts:
         raise RisusError('The sheet is empty. Give at least one cliché, such as "Viking (4)".')
-    parts[0] = _opening(parts)
+    parts[:1] = _opening(parts)
     return _Reader(bracket_bare_ratings(parts)).read()
 
 
-def _opening(parts: list[Line]) -> Line:
+def _check_length(count: int) -> None:
+    if count > _MAX_PARTS:
+        raise RisusError(f"The sheet is too long: the limit is {_MAX_PARTS:,} lines and labels.")
+
+
+def _opening(parts: list[Line]) -> list[Line]:
     """The first part, where "Hook: Pirate (4)" alone is a name and "Bob (10 dice)" above a list is too."""
     first = parts[0]
     others_rated = any(part.kind in ("", "cliches") and is_rated(part.text) for part in parts[1:])
     if not first.kind and others_rated:
-        return first._replace(text=_DICE_TOTAL.sub("", first.text))
+        return [first._replace(text=_DICE_TOTAL.sub("", first.text))]
     alone = all(part.number == first.number for part in parts) and not others_rated
-    if alone and first.label.endswith(":") and first.kind != "cliches" and is_rated(first.text):
-        text = first.text if first.kind == "name" else f"{first.label} {first.text}"
-        return Line(first.number, text)
-    return first
+    could_be_name = (
+        first.label.endswith(":") and first.kind != "cliches" and first.label[:4].lower() != "desc"
+    )
+    if alone and could_be_name and is_rated(first.text):
+        text = first.text.replace(", ", ": ", 1) if _is_name_and_list(first) else first.text
+        return list(
+            cut_at_tallies(Line(first.number, text if first.kind == "name" else f"{first.label} {text}"))
+        )
+    return [first]
+
+
+def _is_name_and_list(part: Line) -> bool:
+    """Whether the part reads "Name: Bob, Viking (4)"."""
+    name, comma, _ = part.text.partition(", ")
+    return part.kind == "name" and bool(comma) and ":" not in name and not is_rated(name)
+
+
+def _fills_the_column(above: str, text: str) -> bool:
+    """Whether a line in title case is so long that the running list under it must have wrapped from it."""
+    running = len(list(islice(find_ratings(text), 2))) == 2
+    full = len(above) + 1 + len(text.partition(" ")[0]) > len(text)
+    return running and full and _TITLE_CASE.fullmatch(above) is not None
 
 
 class _Reader:
@@ -55,7 +84,9 @@ class _Reader:
 
     def __init__(self, parts: list[Line]) -> None:
         self._parts = parts
-        self._list_is_labelled = any(part.kind == "cliches" for part in parts)
+        self._list_is_labelled = any(
+            part.kind == "cliches" and not _FURTHER_LABEL.match(part.label) for part in parts
+        )
         self._name_is_labelled = False
         self._notes = Notes()
         self._list = ClicheList(self._notes)
@@ -95,6 +126,7 @@ class _Reader:
         elif part.kind == "cliches":
             self._open_labelled_list(part)
         else:
+            self._next_name = self._list.waiting_heading() or self._next_name
             self._close_section()
             self._section = part.kind
             if part.kind == "name":
@@ -119,8 +151,6 @@ class _Reader:
 
     def _set_name(self, number: int, name: str) -> None:
         name = name.rstrip(" :,;")
-        if name.endswith(".") and len(last := name.rpartition(" ")[2]) > 4 and last.count(".") == 1:
-            name = name[:-1]
         if len(name) > MAX_NAME_LENGTH:
             raise refusal(
                 number, f'"{shorten(name)}" is too long: the limit is {MAX_NAME_LENGTH} characters.'
@@ -216,6 +246,11 @@ class _Reader:
             or (named and line.text[0].islower() and not is_sentence(above.text))
             or (not named and bool(_OTHER_LABEL.match(above.text)) and not is_sentence(above.text))
         )
+        if not runs_on and named and _fills_the_column(above.text, line.text):
+            self._notes.warn(
+                above.number, f'"{shorten(above.text)}" has no rating, so it was joined to the next line.'
+            )
+            runs_on = True
         return [self._preamble.pop()] if runs_on else []
 
     def _take_inline_name(self, line: Line) -> Line:
@@ -236,7 +271,7 @@ class _Reader:
             self._section = "footnote"
             self._note(line)
         elif not rated and not self._list.expects_more and _OTHER_LABEL.match(line.text):
-            self._next_name = self._list.waiting_name() if self._previous.gap else None
+            self._next_name = self._list.waiting_heading()
             self._list.close()
             self._section = "prose"
             self._note(line)
