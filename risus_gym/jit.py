@@ -12,27 +12,23 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property, update_wrapper
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event, types
-from numba.core.registry import CPUDispatcher
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate
+from numba.extending import lower_builtin
+
+from risus_gym.compiler import EntryPipeline, translate
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _ROOT = Path(__file__).parent.parent
-_IMPORT = re.compile(r"^\s*from (risus_gym[\w.]*) import (\w+)", re.MULTILINE)
-_OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-
-class _Compiled(CPUDispatcher):  # type: ignore[misc]
-    """Compiles once for integer arguments, not once for each width and literal that a caller passes."""
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        widened = (types.int64 if isinstance(arg, types.Integer) else types.unliteral(arg) for arg in args)
-        return super().get_call_template(tuple(widened), kws)
+_IMPORT = re.compile(r"^\s*from (risus_gym[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 class _Notice(event.Listener):  # type: ignore[misc]
@@ -41,7 +37,7 @@ class _Notice(event.Listener):  # type: ignore[misc]
     said = False
 
     def on_start(self, started: Any) -> None:
-        if not self.said and isinstance(started.data["dispatcher"], _Compiled):
+        if not self.said and started.data["dispatcher"].py_func.__module__.startswith("risus_gym."):
             self.said = True
             print("risus-gym: compiling, once. Later runs start at once.", file=sys.stderr, flush=True)
 
@@ -56,7 +52,7 @@ _configuring = threading.Lock()
 @cache
 def _source(module: str) -> str:
     path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
-    return path.read_text(encoding="utf-8") if path.is_file() else ""
+    return path.read_text(encoding="utf-8") if os.path.isfile(path) else ""
 
 
 @cache
@@ -69,8 +65,11 @@ def fingerprint(module: str) -> str:
     while waiting:
         if (name := waiting.pop()) not in seen:
             seen.add(name)
-            for package, member in _IMPORT.findall(_source(name)):
-                waiting += [package, f"{package}.{member}"]
+            for package, members in _IMPORT.findall(_source(name)):
+                waiting += [
+                    package,
+                    *(f"{package}.{member}" for member in re.findall(r"\b[a-z]\w*", members)),
+                ]
     return hashlib.sha256("".join(map(_source, sorted(seen))).encode()).hexdigest()[:20]
 
 
@@ -91,23 +90,58 @@ def _cache_folder() -> Path | None:
     return None
 
 
-def _compile(function: F, **options: bool) -> F:
-    compiled = _Compiled(function, targetoptions=_OPTIONS | options)
-    if folder := _cache_folder():
-        with _configuring:
-            before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder / fingerprint(function.__module__))
-            try:
-                compiled.enable_caching()
-            finally:
-                numba.config.CACHE_DIR = before
-    return cast(F, compiled)
+class _Compiled:
+    """A function that both Python and compiled code can call. Each form is built when first needed."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        update_wrapper(self, function)
+        self._function = function
+        self._translations: dict[tuple[Any, ...], Any] = {}
+
+    def __call__(self, *args: Any) -> Any:
+        return self._entry_point(*args)
+
+    @cached_property
+    def _entry_point(self) -> Any:
+        entry = numba.njit(self._function, pipeline_class=EntryPipeline, **_OPTIONS)
+        if folder := _cache_folder():
+            with _configuring:
+                before = numba.config.CACHE_DIR
+                numba.config.CACHE_DIR = str(folder / fingerprint(self._function.__module__))
+                try:
+                    entry.enable_caching()
+                finally:
+                    numba.config.CACHE_DIR = before
+        return entry
+
+    def _translated(self, args: tuple[Any, ...]) -> Any:
+        """Once for all integer arguments, and not once for each width and literal that callers pass."""
+        args = tuple(types.int64 if isinstance(arg, types.Integer) else types.unliteral(arg) for arg in args)
+        if args not in self._translations:
+            contexts = cpu_target.typing_context, cpu_target.target_context
+            self._translations[args] = translate(*contexts, self._function, args)
+        return self._translations[args]
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        translated = self._translated
+
+        class Template(AbstractTemplate):  # type: ignore[misc]
+            key = self
+
+            def generic(self, args: tuple[Any, ...], kws: Any) -> Any:
+                signature = translated(args).signature
+                return signature.return_type(*signature.args)
+
+        def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            callee = translated(signature.args)
+            context.add_linking_libs([callee.library])
+            return context.call_internal(builder, callee.fndesc, signature, args)
+
+        lower_builtin(self, types.VarArg(types.Any))(call)
+        return types.Function(Template)
 
 
-def kernel(function: F) -> F:
-    """Compile a function that Python may call."""
-    return _compile(function)
-
-
-def inner(function: F) -> F:
-    """Compile a function that only compiled code calls, which is quicker to build."""
-    return _compile(function, no_cpython_wrapper=True)
+def compiled(function: F) -> F:
+    """Compile a function with Numba. It takes positional arguments only, and no negative indices."""
+    return cast(F, _Compiled(function))

@@ -283,9 +283,7 @@ SHEETS = st.builds(
     Sheet,
     st.none() | NAMES,
     st.lists(
-        st.builds(
-            Cliche, NAMES, st.integers(1, limits.MAX_DICE), st.integers(2, limits.MAX_SIDES), st.booleans()
-        ),
+        st.builds(Cliche, NAMES, st.integers(1, limits.MAX_DICE), st.integers(2, limits.MAX_SIDES), st.booleans()),
         min_size=1,
         max_size=limits.MAX_CLICHES,
     ).map(tuple),

@@ -1,6 +1,6 @@
 """Real dice: rolling faces and scoring them. Everything that plays a fight, as opposed to solving it."""
 
-from risus_gym.jit import inner, kernel
+from risus_gym.jit import compiled
 from risus_gym.limits import MAX_DICE, MAX_DICE_TERMS, MAX_FIGHTERS, MAX_PER_SIDE, MAX_SIDES
 from risus_gym.rules.harm import gear_to_roll
 from risus_gym.rules.memory import scramble
@@ -33,25 +33,25 @@ TRAY = record(
 )
 
 
-@inner
+@compiled
 def _below(seed: int, limit: int) -> int:
     return int(((scramble(seed) >> 16 & 0xFFFF_FFFF_FFFF) * limit) >> 48)
 
 
-@inner
+@compiled
 def whim(tray: Record, limit: int) -> int:
     """A random number below `limit`, at most 32,768, that leaves the fight's dice alone."""
     tray.whim += GOLDEN
     return _below(tray.whim, limit)
 
 
-@inner
+@compiled
 def _die(tray: Record, sides: int) -> int:
     tray.seed += GOLDEN
     return 1 + _below(tray.seed, sides)
 
 
-@inner
+@compiled
 def _roll_pool(tray: Record, role: int, pool: Pool) -> None:
     size, sides, helpers = pool
     for i in range(size):
@@ -65,7 +65,7 @@ def _roll_pool(tray: Record, role: int, pool: Pool) -> None:
     tray.size[role] = size
 
 
-@inner
+@compiled
 def ordinary_hits(setup: Setup, lead: int, extra_dice: int) -> tuple[int, int]:
     """Hits on (attacker, defender), given how far the attacker's roll leads and how many more dice it rolled."""
     if lead == 0 and setup.ties == BOTH:
@@ -75,7 +75,7 @@ def ordinary_hits(setup: Setup, lead: int, extra_dice: int) -> tuple[int, int]:
     return int(lead < 0), int(lead > 0)
 
 
-@inner
+@compiled
 def _all_out_hits(setup: Setup, tray: Record) -> tuple[int, int]:
     top = 0
     for role in range(2):
@@ -104,7 +104,7 @@ def _all_out_hits(setup: Setup, tray: Record) -> tuple[int, int]:
     return on_attacker, on_defender
 
 
-@kernel
+@compiled
 def score_faces(setup: Setup, tray: Record, all_out: int) -> tuple[int, int]:
     """Hits on (attacker, defender) from the faces in the tray, before tripling. No hits means roll again."""
     if all_out:
@@ -119,7 +119,7 @@ def score_faces(setup: Setup, tray: Record, all_out: int) -> tuple[int, int]:
     return ordinary_hits(setup, lead, tray.size[ATTACKER] - tray.size[DEFENDER])
 
 
-@inner
+@compiled
 def _roll_gear(gear: Record, tray: Record) -> int:
     total, rolled = gear.bonus + 0, 0
     for term in range(MAX_DICE_TERMS):
@@ -131,7 +131,7 @@ def _roll_gear(gear: Record, tray: Record) -> int:
     return int(max(0, total))
 
 
-@inner
+@compiled
 def _roll_initiative(setup: Setup, state: State, tray: Record) -> None:
     """Everyone rolls until nobody is tied; a later roll only ever breaks the ties of an earlier one."""
     behind, mark = 0, 1  # rows of `tray.initiative`: how many are ahead of a fighter, and its latest standing
@@ -156,7 +156,7 @@ def _roll_initiative(setup: Setup, state: State, tray: Record) -> None:
             state.order[ahead] = row
 
 
-@kernel
+@compiled
 def roll(setup: Setup, state: State, tray: Record) -> tuple[int, int]:
     """Roll the dice that the state is waiting for, and return what `step` takes."""
     if state.phase == INITIATIVE:

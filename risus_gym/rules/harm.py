@@ -1,6 +1,6 @@
 """What hits do: they cost dice in classic combat and health in advanced combat."""
 
-from risus_gym.jit import inner, kernel
+from risus_gym.jit import compiled
 from risus_gym.rules.pools import avenging, inappropriate, multipliers
 from risus_gym.rules.records import (
     ATTACKER,
@@ -19,7 +19,7 @@ from risus_gym.rules.records import (
 from risus_gym.rules.roster import lose_dice, reaches
 
 
-@inner
+@compiled
 def can_hurt(setup: Setup, state: State, role: int) -> bool:
     """Whether this role's hits count. A defender's don't if it dodges, can't reach, or holds a grenade."""
     if role == ATTACKER or not setup.advanced:
@@ -31,7 +31,7 @@ def can_hurt(setup: Setup, state: State, role: int) -> bool:
     return reaches(setup, state, row, state.who[ATTACKER])
 
 
-@kernel
+@compiled
 def counted_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) -> tuple[int, int]:
     """The hits of a roll after tripling, less those that can do no harm."""
     if state.all_out or on_attacker != on_defender:  # a tie that hits both is never tripled
@@ -42,7 +42,7 @@ def counted_hits(setup: Setup, state: State, on_attacker: int, on_defender: int)
     return on_attacker * can_hurt(setup, state, DEFENDER), on_defender
 
 
-@inner
+@compiled
 def take_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) -> None:
     """The dice have fallen: pay for pumps and Lucky Shots, and line the hits up to land."""
     state.hits[ATTACKER], state.hits[DEFENDER] = counted_hits(setup, state, on_attacker, on_defender)
@@ -59,7 +59,7 @@ def take_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) ->
     state.phase = LANDING
 
 
-@inner
+@compiled
 def land_hits(setup: Setup, state: State) -> None:
     """Land what can be landed without a roll or a choice; when nothing is left, close the exchange."""
     for role in range(2):
@@ -83,7 +83,7 @@ def land_hits(setup: Setup, state: State) -> None:
     state.phase = BETWEEN
 
 
-@kernel
+@compiled
 def gear_to_roll(state: State) -> tuple[int, int]:
     """The row and gear slot whose dice are rolled now, for damage or for healing."""
     if state.phase == HEAL:
@@ -92,7 +92,7 @@ def gear_to_roll(state: State) -> tuple[int, int]:
     return striker + 0, state.fighters[striker].hand + 0
 
 
-@inner
+@compiled
 def take_damage(state: State, damage: int) -> None:
     """One hit's damage. A fighter who falls still deals the hits that it scored."""
     victim = state.fighters[state.who[state.role]]
@@ -103,7 +103,7 @@ def take_damage(state: State, damage: int) -> None:
     state.phase = LANDING
 
 
-@inner
+@compiled
 def heal(setup: Setup, state: State, amount: int) -> None:
     row = state.who[ATTACKER]
     fighter = state.fighters[row]

@@ -28,6 +28,26 @@ def _copy_bytes(typing: Any, target: Any, source: Any, size: Any) -> Any:
     return types.void(target, source, types.int64), build
 
 
+def _clear_row(typing: Any, row: Any) -> Any:
+    """Fill a contiguous array with zeros."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        view = context.make_array(row)(context, builder, args[0])
+        cgutils.memset(builder, view.data, builder.mul(view.nitems, view.itemsize), 0)
+
+    return types.void(row), build
+
+
+def _long_at(typing: Any, record: Any, offset: Any) -> Any:
+    """The eight bytes at an offset into a record, as one integer."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = cgutils.pointer_add(builder, args[0], args[1], cgutils.intp_t.as_pointer())
+        return builder.load(pointer, align=1)
+
+    return types.int64(record, types.int64), build
+
+
 def _lowest_bit(typing: Any, bits: Any) -> Any:
     """The position of the lowest bit that is set."""
 
@@ -60,6 +80,8 @@ def _scramble(typing: Any, number: Any) -> Any:
 
 words = untyped_intrinsic(_words)
 copy_bytes = untyped_intrinsic(_copy_bytes)
+clear_row = untyped_intrinsic(_clear_row)
+long_at = untyped_intrinsic(_long_at)
 lowest_bit = untyped_intrinsic(_lowest_bit)
 count_bits = untyped_intrinsic(_count_bits)
 scramble = untyped_intrinsic(_scramble)

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from risus_gym.jit import inner, kernel
+from risus_gym.jit import compiled
 from risus_gym.rules.records import ATTACKER, DEFENDER, Setup, State
 
 # (dice, sides, helpers). `helpers` packs one 12-bit group for each lot of helpers' dice: 32 * sides + dice.
@@ -14,20 +14,23 @@ DODGE_DICE = 2
 TRIPLE = 3
 
 
-@inner
+@compiled
 def first_group(helpers: int) -> tuple[int, int]:
     """The (dice, sides) of the lowest group of helpers."""
     return helpers & GROUP_DICE, (helpers >> 5) & 127
 
 
-@inner
+@compiled
 def _helpers(setup: Setup, state: State, side: int) -> int:
     """A team's helpers, their ordinary dice pooled so that like teams share a table."""
     helpers = ordinary = 0
     for row in range(setup.rows[side], setup.rows[side + 1]):
         member = state.fighters[row]
         if member.health > 0 and row != state.leader[side]:
-            dice, sides = member.dice[member.contributed], setup.fighters[row].cliches[member.contributed].sides
+            dice, sides = (
+                member.dice[member.contributed],
+                setup.fighters[row].cliches[member.contributed].sides,
+            )
             if sides == 6:
                 ordinary += dice
             else:
@@ -38,13 +41,13 @@ def _helpers(setup: Setup, state: State, side: int) -> int:
     return helpers
 
 
-@inner
+@compiled
 def avenging(setup: Setup, state: State, role: int) -> bool:
     """Whether this role rolls a doubled pool."""
     return bool(state.fighters[state.who[role]].doubled != 0 and (role == ATTACKER or setup.vengeance_at_once != 0))
 
 
-@inner
+@compiled
 def pool_with(setup: Setup, state: State, role: int, cliche: int, pump: int, lucky: int) -> Pool:
     """The pool that a role would roll if it declared this."""
     row = state.who[role]
@@ -56,12 +59,12 @@ def pool_with(setup: Setup, state: State, role: int, cliche: int, pump: int, luc
     return dice, rated.sides + 0, _helpers(setup, state, sheet.side) if state.teamed[sheet.side] else 0
 
 
-@kernel
+@compiled
 def declared_pool(setup: Setup, state: State, role: int) -> Pool:
     return pool_with(setup, state, role, state.cliche[role], state.pump[role], state.lucky[role])
 
 
-@kernel
+@compiled
 def inappropriate(setup: Setup, state: State, role: int, cliche: int) -> bool:
     """Whether a role fights inappropriately with this cliché: a team does only if every member does."""
     sheet = setup.fighters[state.who[role]]
@@ -74,7 +77,7 @@ def inappropriate(setup: Setup, state: State, role: int, cliche: int) -> bool:
     return True
 
 
-@inner
+@compiled
 def multipliers(setup: Setup, all_out: int, attack_odd: bool, defence_odd: bool) -> tuple[int, int]:
     """What each hit on the attacker and on the defender counts as, given which clichés are inappropriate."""
     if attack_odd == defence_odd or (all_out and not setup.all_out_triples):

@@ -155,6 +155,6 @@ STATE = record(
     order=("i2", (MAX_FIGHTERS,)),
     fighters=(FIGHTER, (MAX_FIGHTERS,)),
 )
-TALLY_WORDS = 3
+TALLY_BYTES = 6
 HEAD_BYTES = STATE.itemsize - MAX_FIGHTERS * FIGHTER.itemsize
 ROW_BYTES = FIGHTER.itemsize

@@ -1,16 +1,16 @@
 """Questions about the fighters: who stands, who leads, who can reach whom."""
 
-from risus_gym.jit import inner
+from risus_gym.jit import compiled
 from risus_gym.rules.memory import copy_bytes
 from risus_gym.rules.records import HEAD_BYTES, ROW_BYTES, Setup, State
 
 
-@inner
+@compiled
 def copy_state(setup: Setup, target: State, source: State) -> None:
     copy_bytes(target, source, HEAD_BYTES + setup.n * ROW_BYTES)
 
 
-@inner
+@compiled
 def standing(setup: Setup, state: State, side: int) -> int:
     """The slots of a side's fighters who are still in the fight, as bits."""
     first = setup.rows[side]
@@ -20,24 +20,24 @@ def standing(setup: Setup, state: State, side: int) -> int:
     return slots
 
 
-@inner
+@compiled
 def distance(state: State, row: int, other: int) -> int:
     return int(abs(state.fighters[row].zone - state.fighters[other].zone))
 
 
-@inner
+@compiled
 def reaches(setup: Setup, state: State, row: int, other: int) -> bool:
     """Whether what one fighter has in hand can hurt another."""
     return bool(setup.fighters[row].gear[state.fighters[row].hand].reach >= distance(state, row, other))
 
 
-@inner
+@compiled
 def forward(setup: Setup, side: int) -> int:
     """The change of zone that takes a side toward its enemy."""
     return 1 if side == setup.aggressor else -1
 
 
-@inner
+@compiled
 def lose_dice(state: State, row: int, cliche: int, dice: int) -> None:
     """Take dice from a cliché. At zero its fighter is out."""
     fighter = state.fighters[row]

@@ -125,7 +125,9 @@ def _drawn_fighter(setup: Setup, row: int) -> dict[str, Any]:
     first, stop = setup["rows"][sheet["side"] : sheet["side"] + 2]
     rated = list(zip(_CLICHE_NAMES, sheet["cliches"][: sheet["n_cliches"]], strict=False))
     cliches = [Cliche(name, int(c["dice"]), int(c["sides"]), bool(c["double_pump"])) for name, c in rated]
-    fighter: dict[str, Any] = {"name": side} if stop - first == 1 else {"name": f"{side} {row - first + 1}", "side": side}
+    fighter: dict[str, Any] = (
+        {"name": side} if stop - first == 1 else {"name": f"{side} {row - first + 1}", "side": side}
+    )
     fighter["cliches"] = ", ".join(map(str, cliches))
     fighter["inappropriate"] = [name for name, c in rated if c["inappropriate"]]
     fighter["lucky_shots"] = int(sheet["lucky"]) or None

@@ -3,7 +3,7 @@
 The solver, the environments, search and narration all go through these functions.
 """
 
-from risus_gym.jit import inner, kernel
+from risus_gym.jit import compiled
 from risus_gym.rules.harm import heal, take_damage, take_hits
 from risus_gym.rules.memory import lowest_bit, words
 from risus_gym.rules.records import (
@@ -39,7 +39,7 @@ from risus_gym.rules.turns import proceed
 EVEN = 0x1555_5555_5555_5555  # the choices without their odd half: not all-out, or no Lucky Shot
 
 
-@inner
+@compiled
 def _basic_actions(setup: Setup, state: State) -> int:
     row, enemy = state.who[ATTACKER], 1 - state.side
     if not setup.advanced:
@@ -63,7 +63,7 @@ def _basic_actions(setup: Setup, state: State) -> int:
     return int(choices)
 
 
-@kernel
+@compiled
 def legal(setup: Setup, state: State) -> int:
     """The choices open to `state.side`, as bits. None if the dice are next or the fight is over."""
     if state.phase >= EXCHANGE:
@@ -84,7 +84,7 @@ def legal(setup: Setup, state: State) -> int:
     return int(choices & ~EVEN if sheet.all_out == ALWAYS else choices)
 
 
-@inner
+@compiled
 def _take_basic_action(setup: Setup, state: State, choice: int) -> None:
     fighter = state.fighters[state.who[ATTACKER]]
     state.phase = BETWEEN
@@ -105,7 +105,7 @@ def _take_basic_action(setup: Setup, state: State, choice: int) -> None:
         fighter.dodging = 1
 
 
-@inner
+@compiled
 def _apply_choice(setup: Setup, state: State, choice: int) -> None:
     if state.phase == CLICHE:
         state.cliche[state.role] = choice >> 1
@@ -121,7 +121,7 @@ def _apply_choice(setup: Setup, state: State, choice: int) -> None:
         decide_for_team(setup, state, choice)
 
 
-@inner
+@compiled
 def _apply_roll(setup: Setup, state: State, first: int, second: int) -> None:
     if state.phase == EXCHANGE:
         take_hits(setup, state, first, second)
@@ -133,7 +133,7 @@ def _apply_roll(setup: Setup, state: State, first: int, second: int) -> None:
         state.phase = BETWEEN
 
 
-@kernel
+@compiled
 def step(setup: Setup, state: State, first: int, second: int, skip_forced: bool) -> int:
     """Apply one choice or roll, and return the choices that are then legal.
 
@@ -153,7 +153,7 @@ def step(setup: Setup, state: State, first: int, second: int, skip_forced: bool)
         first = lowest_bit(choices)
 
 
-@kernel
+@compiled
 def reset(setup: Setup, state: State) -> None:
     """Make a state ready for its first `step`, which takes no choice and opens the fight."""
     flat = words(state)

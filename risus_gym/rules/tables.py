@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from risus_gym.jit import inner, kernel
+from risus_gym.jit import compiled
 from risus_gym.limits import MAX_DICE, MAX_SIDES
 from risus_gym.rules.faces import MAX_POOL, ordinary_hits
 from risus_gym.rules.memory import scramble
@@ -25,7 +25,7 @@ TABLE = record(
     mean=("f8", (2,)),  # hits on each role
     tie="f8",  # the chance of an ordinary exchange that hits both
 )
-OUTCOME = record(chance="f8", on_attacker="i2", on_defender="i2")
+OUTCOME = record(chance="f8", on_attacker="i4", on_defender="i4")  # padding would slow every call
 TABLES = record(
     n_tables="i8",
     n_outcomes="i8",
@@ -46,7 +46,7 @@ def new_tables() -> Record:
     return np.zeros(1, TABLES)[0]
 
 
-@inner
+@compiled
 def helper_dice(helpers: int) -> int:
     dice = 0
     while helpers:
@@ -55,7 +55,7 @@ def helper_dice(helpers: int) -> int:
     return dice
 
 
-@inner
+@compiled
 def _count_sixes(tables: Record, role: int, helpers: int) -> int:
     """Fill `sixes[role]` with the chance of each number of helpers' sixes, and return the most possible."""
     tables.sixes[role, 0], most = 1.0, 0
@@ -72,7 +72,7 @@ def _count_sixes(tables: Record, role: int, helpers: int) -> int:
     return most
 
 
-@inner
+@compiled
 def _count_scores(setup: Setup, tables: Record, role: int, dice: int, sides: int) -> int:
     """Fill `scores[role]` with the chance of each total or highest die, and return the greatest."""
     tables.scores[role, 0], top = 1.0, 0
@@ -87,7 +87,7 @@ def _count_scores(setup: Setup, tables: Record, role: int, dice: int, sides: int
     return top
 
 
-@inner
+@compiled
 def _add_ordinary(setup: Setup, tables: Record, attack: Pool, defence: Pool, sixes: tuple[int, int]) -> None:
     weight = tables.sixes[0, sixes[0]] * tables.sixes[1, sixes[1]]
     extra_dice = attack[0] + sixes[0] - defence[0] - sixes[1]
@@ -102,7 +102,7 @@ def _add_ordinary(setup: Setup, tables: Record, attack: Pool, defence: Pool, six
             tables.hits[on_attacker, on_defender] += weight * tables.scores[0, a] * tables.scores[1, d]
 
 
-@inner
+@compiled
 def _count_showing(setup: Setup, tables: Record, role: int, pool: Pool, face: int) -> None:
     """Fill `showing[role, n, k]`: the chance that k of n dice show this face, none showing an earlier one."""
     faces_left = pool[1] - face + 1 if setup.pair_lowest else face
@@ -116,7 +116,7 @@ def _count_showing(setup: Setup, tables: Record, role: int, pool: Pool, face: in
         tables.showing[role, n, n] = carried
 
 
-@inner
+@compiled
 def _add_all_out(setup: Setup, tables: Record, attack: Pool, defence: Pool, sixes: tuple[int, int]) -> None:
     """Count face by face, from the pairing end.
 
@@ -155,9 +155,7 @@ def _add_all_out(setup: Setup, tables: Record, attack: Pool, defence: Pool, sixe
                     arriving = x - y + joining
                     won = max(0, min(waiting, -arriving)) * attack_stride
                     won += max(0, min(-waiting, arriving)) * defence_stride
-                    tables.cells[1 - now, cell + (x * (m + 1) + y) * block + won] += (
-                        share * tables.showing[1, m - j, y]
-                    )
+                    tables.cells[1 - now, cell + (x * (m + 1) + y) * block + won] += share * tables.showing[1, m - j, y]
         now, helped = 1 - now, helped + joining
 
     for cell in range(block):
@@ -169,7 +167,7 @@ def _add_all_out(setup: Setup, tables: Record, attack: Pool, defence: Pool, sixe
         tables.hits[on_attacker, on_defender] += tables.cells[now, size - block + cell]
 
 
-@inner
+@compiled
 def _cost(attack: Pool, defence: Pool, all_out: int) -> float:
     """Roughly the arithmetic that a table takes; infinite if it doesn't fit the working space."""
     n, m = attack[0] + 1.0, defence[0] + 1.0
@@ -184,7 +182,7 @@ def _cost(attack: Pool, defence: Pool, all_out: int) -> float:
     return mixes * cells * max(attack[1], defence[1]) * (1 + n * m / 24) if cells <= _CELLS else np.inf
 
 
-@inner
+@compiled
 def _fill(setup: Setup, tables: Record, table: Record, attack: Pool, defence: Pool, all_out: int) -> None:
     most = _count_sixes(tables, 0, attack[2]), _count_sixes(tables, 1, defence[2])
     for attack_sixes in range(most[0] + 1):
@@ -201,7 +199,10 @@ def _fill(setup: Setup, tables: Record, table: Record, attack: Pool, defence: Po
             if tables.hits[on_attacker, on_defender] > 0.0:
                 outcome = tables.outcomes[tables.n_outcomes]
                 outcome.on_attacker, outcome.on_defender = on_attacker, on_defender
-                outcome.chance, tables.hits[on_attacker, on_defender] = tables.hits[on_attacker, on_defender], 0.0
+                outcome.chance, tables.hits[on_attacker, on_defender] = (
+                    tables.hits[on_attacker, on_defender],
+                    0.0,
+                )
                 total += outcome.chance
                 tables.n_outcomes += 1
     table.stop = tables.n_outcomes
@@ -215,7 +216,7 @@ def _fill(setup: Setup, tables: Record, table: Record, attack: Pool, defence: Po
             table.tie = outcome.chance
 
 
-@kernel
+@compiled
 def find_table(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_out: int, allowance: float) -> int:
     """The slot of the table for an exchange, or `TOO_COSTLY` if it takes more work than the allowance.
 

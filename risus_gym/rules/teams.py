@@ -1,6 +1,6 @@
 """Classic teams: forming, taking a loss, disbanding."""
 
-from risus_gym.jit import inner
+from risus_gym.jit import compiled
 from risus_gym.rules.memory import count_bits, lowest_bit
 from risus_gym.rules.records import (
     APART,
@@ -20,7 +20,7 @@ from risus_gym.rules.records import (
 from risus_gym.rules.roster import lose_dice, standing
 
 
-@inner
+@compiled
 def team_choices(setup: Setup, state: State) -> int:
     """The legal choices in the team phases."""
     if state.phase == FORM:
@@ -46,7 +46,7 @@ def team_choices(setup: Setup, state: State) -> int:
     return choices
 
 
-@inner
+@compiled
 def dissolve(setup: Setup, state: State, side: int, cost: int) -> None:
     """End a team, at a cost in dice to each member who still stands."""
     for row in range(setup.rows[side], setup.rows[side + 1]):
@@ -60,7 +60,7 @@ def dissolve(setup: Setup, state: State, side: int, cost: int) -> None:
     state.due[side] = FORM
 
 
-@inner
+@compiled
 def review_team(setup: Setup, state: State, side: int) -> None:
     """A team ends when its leader is out, which costs the rest a die, or is left alone, which is free."""
     leader_fell = state.fighters[state.leader[side]].health == 0
@@ -68,7 +68,7 @@ def review_team(setup: Setup, state: State, side: int) -> None:
         dissolve(setup, state, side, int(leader_fell))
 
 
-@inner
+@compiled
 def decide_for_team(setup: Setup, state: State, choice: int) -> None:
     """Apply a choice in one of the team phases."""
     side, phase = state.side, state.phase

@@ -1,6 +1,6 @@
 """The course of a fight: its opening, whose turn it is, its end, and the next fight of a gauntlet."""
 
-from risus_gym.jit import inner
+from risus_gym.jit import compiled
 from risus_gym.rules.harm import land_hits
 from risus_gym.rules.memory import count_bits
 from risus_gym.rules.records import (
@@ -26,12 +26,12 @@ from risus_gym.rules.teams import dissolve, review_team
 PATIENCE = 100  # in play, a fight in which nobody is hurt for this many rounds is one that never ends
 
 
-@inner
+@compiled
 def takes_part(setup: Setup, row: int, wave: int) -> bool:
     return bool(row < setup.rows[1] or setup.fighters[row].wave == wave)
 
 
-@inner
+@compiled
 def _line_up(setup: Setup, state: State) -> int:
     """The order without initiative: the sides alternate, the aggressor first. Returns how many take part."""
     placed = 0
@@ -50,7 +50,7 @@ def _line_up(setup: Setup, state: State) -> int:
     return placed
 
 
-@inner
+@compiled
 def _open_fight(setup: Setup, state: State) -> None:
     """Bring on this wave's foes, let the other side recover, and settle the order."""
     for row in range(setup.n):
@@ -85,7 +85,7 @@ def _open_fight(setup: Setup, state: State) -> None:
     state.phase = INITIATIVE if setup.advanced and not known else BETWEEN
 
 
-@inner
+@compiled
 def _end_fight(setup: Setup, state: State, result: int) -> None:
     """A gauntlet goes on after a win, and is lost by anything less."""
     for side in range(2):
@@ -102,7 +102,7 @@ def _end_fight(setup: Setup, state: State, result: int) -> None:
             state.fighters[row].acted = 0
 
 
-@inner
+@compiled
 def _next_turn(setup: Setup, state: State) -> bool:
     """Give the turn to the first in the order who hasn't acted this round, if anyone."""
     for place in range(setup.n):
@@ -124,7 +124,7 @@ def _next_turn(setup: Setup, state: State) -> bool:
     return False
 
 
-@inner
+@compiled
 def _between_rolls(setup: Setup, state: State) -> None:
     """See who fell and whether the fight is over; then offer team choices; then move the turn on."""
     state.side = state.role = 0
@@ -159,7 +159,7 @@ def _between_rolls(setup: Setup, state: State) -> None:
             return
 
 
-@inner
+@compiled
 def proceed(setup: Setup, state: State) -> None:
     """Work through the passing phases, up to the next choice, roll or the end."""
     while state.phase > OVER:

@@ -16,9 +16,7 @@ _COMPANION = re.compile(r"side[- ]?kick|shield[- ]?mate|questing dice", re.I)
 _CONJUNCTION = re.compile(r"^(?:and|et|&) ")
 _REMARK = re.compile(r" ?(?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\])")
 _DASHES = ("-", "–", "—", ":", "=")
-_DANGLING = re.compile(
-    r"(?:[,&/]|\w-| (?:of|the|an?|and|with|in|on|for|to|from|at|by|who|de|du|des|la|le|à))$"
-)
+_DANGLING = re.compile(r"(?:[,&/]|\w-| (?:of|the|an?|and|with|in|on|for|to|from|at|by|who|de|du|des|la|le|à))$")
 _LOOK_BACK = 8
 _NAME_WORDS = 6
 _CLICHE_WORDS = 8
@@ -41,9 +39,7 @@ def looks_like_name(text: str) -> bool:
 
 
 def two_characters(number: int, first: str | None, second: str | None) -> RisusError:
-    names = " and ".join(
-        shorten(name.rstrip(": ")) if name else "one with no name" for name in (first, second)
-    )
+    names = " and ".join(shorten(name.rstrip(": ")) if name else "one with no name" for name in (first, second))
     which = f" ({names})" if first or second else ""
     return refusal(number, f"the text holds more than one character{which}. Give one sheet at a time.")
 
@@ -191,9 +187,7 @@ class ClicheList:
             self._skip_waiting(keep=1)
             if len(last.text) + 1 + len(head.partition(" ")[0]) <= self._width:
                 raise self._no_rating(last)
-            self._notes.warn(
-                last.number, f'"{shorten(last.text)}" has no rating, so it was joined to the next line.'
-            )
+            self._notes.warn(last.number, f'"{shorten(last.text)}" has no rating, so it was joined to the next line.')
 
     def _next_name(self, number: int, between: str, rating: str) -> str:
         """The name in the text between two ratings, or '' if the second is part of a remark."""
@@ -285,9 +279,7 @@ class ClicheList:
 
     def _warn_of_doubts(self, cliche: Cliche, number: int) -> None:
         if _COMPANION.search(cliche.name):
-            self._notes.warn(
-                number, f'"{shorten(cliche.name)}" was read as one of the character\'s own clichés.'
-            )
+            self._notes.warn(number, f'"{shorten(cliche.name)}" was read as one of the character\'s own clichés.')
         if re.search(r", [A-Z]", cliche.name):
             self._notes.warn(number, f'"{shorten(cliche.name)}" was read as one cliché, comma and all.')
         if any(fold(other.name) == fold(cliche.name) for other in self.cliches):
@@ -316,9 +308,7 @@ def _last_phrase(lines: list[Line]) -> int:
 
 def _unwrap(pieces: list[str]) -> str:
     """Join wrapped lines. A break after a hyphen or a slash takes no space."""
-    return "".join(
-        piece if piece.endswith(("-", "/")) and piece[-2:-1].isalpha() else piece + " " for piece in pieces
-    )
+    return "".join(piece if piece.endswith(("-", "/")) and piece[-2:-1].isalpha() else piece + " " for piece in pieces)
 
 
 def _trim(name: str) -> str:

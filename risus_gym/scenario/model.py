@@ -1,6 +1,7 @@
 """A whole scenario: who fights whom, under which rules."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -11,7 +12,7 @@ from risus_gym.scenario.fields import Model, Name, Names, at
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.names import find
 from risus_gym.scenario.rules import Rules
-from risus_gym.scenario.text import fold
+from risus_gym.scenario.text import fold, shorten
 
 _ADVANCED_FIELDS = ("tough", "frail", "fast", "max_health", "health", "zone", "weapons", "items")
 
@@ -46,9 +47,7 @@ class Scenario(Model):
     def side_names(self) -> tuple[str, ...]:
         """What to call each side: its only fighter's name, or its own."""
         labels, sides, names = self._side_labels(), self.sides, self.names
-        return tuple(
-            (names if sides.count(side) == 1 else labels)[sides.index(side)] for side in range(max(sides) + 1)
-        )
+        return tuple((names if sides.count(side) == 1 else labels)[sides.index(side)] for side in range(max(sides) + 1))
 
     @property
     def aggressor_side(self) -> int:
@@ -85,6 +84,19 @@ class Scenario(Model):
         if classic and self.rules.zones > 1:
             found.append('Only system = "advanced" uses zones; this fight is classic.')
         return tuple(found)
+
+    def cliche(self, reference: str, among: Sequence[int] | None = None) -> tuple[int, int]:
+        """The fighter and the place on its sheet of "Cliché", or of "Fighter: Cliché" if several have it."""
+        sheets = {i: self.fighters[i].sheet for i in (range(len(self.fighters)) if among is None else among)}
+        places = [(i, c) for i, sheet in sheets.items() for c in range(len(sheet.cliches))]
+        plain, names = [sheets[i].cliches[c].name for i, c in places], self.names
+        full = [f"{names[i]}: {name}" for (i, _), name in zip(places, plain, strict=True)]
+        wanted = fold(reference.replace(":", " : "))
+        hits = [k for k in range(len(places)) if wanted in (fold(n[k].replace(":", " : ")) for n in (plain, full))]
+        if len(hits) > 1:
+            choices = " or ".join(f'"{full[k]}"' for k in hits)
+            raise RisusError(f'"{shorten(reference)}" fits more than one cliché. Write {choices}.')
+        return places[hits[0] if hits else find(reference, full if ":" in reference else plain, "cliché")]
 
     def with_rules(self, **changes: Any) -> Self:
         """The same fight under other rules."""
@@ -132,8 +144,7 @@ class Scenario(Model):
         endless = self.rules.system == "advanced" and self.rules.round_limit is None
         if self.waves > 1 and self.aggressor_side == 1 and endless:
             raise RisusError(
-                "aggressor: in an advanced gauntlet the side listed first must press on, "
-                "unless there is a round_limit."
+                "aggressor: in an advanced gauntlet the side listed first must press on, unless there is a round_limit."
             )
 
     def _check_ground(self) -> None:

@@ -76,9 +76,7 @@ def rated_cliche(name: str, rating: str, number: int) -> Cliche:
     if not 1 <= dice <= MAX_DICE:
         raise refusal(number, f'"{shorten(name)}" is rated {shorten(rating)}: it takes 1 to {MAX_DICE} dice.')
     if not 2 <= sides <= MAX_SIDES:
-        raise refusal(
-            number, f'"{shorten(name)}" is rated {shorten(rating)}: dice have 2 to {MAX_SIDES} sides.'
-        )
+        raise refusal(number, f'"{shorten(name)}" is rated {shorten(rating)}: dice have 2 to {MAX_SIDES} sides.')
     return Cliche(name, dice, sides, double_pump=rating[0] == "[")
 
 
@@ -86,16 +84,12 @@ def _dice_and_sides(name: str, rating: str, number: int) -> tuple[int, int]:
     inner = rating[1:-1].strip(" *")
     shown, written = shorten(inner), shorten(rating)
     if inner[0] in "dD":
-        raise refusal(
-            number, f'"{name}" has a die size, {written}, but no number of dice. Write, say, (3{shown}).'
-        )
+        raise refusal(number, f'"{name}" has a die size, {written}, but no number of dice. Write, say, (3{shown}).')
     valid = _VALID.fullmatch(inner)
     if not valid:
         raise refusal(number, f'the rating {written} of "{name}" is unclear. Give one number of dice.')
     if rating[0] + rating[-1] not in ("()", "[]"):
-        raise refusal(
-            number, f"{written} is ambiguous: write ({shown}) for normal or [{shown}] for double-pump."
-        )
+        raise refusal(number, f"{written} is ambiguous: write ({shown}) for normal or [{shown}] for double-pump.")
     return whole_number(valid[1]), whole_number(valid[2] or "6")
 
 

@@ -55,14 +55,10 @@ def _opening(parts: list[Line]) -> list[Line]:
     if not first.kind and others_rated:
         return [first._replace(text=_DICE_TOTAL.sub("", first.text))]
     alone = all(part.number == first.number for part in parts) and not others_rated
-    could_be_name = (
-        first.label.endswith(":") and first.kind != "cliches" and first.label[:4].lower() != "desc"
-    )
+    could_be_name = first.label.endswith(":") and first.kind != "cliches" and first.label[:4].lower() != "desc"
     if alone and could_be_name and is_rated(first.text):
         text = first.text.replace(", ", ": ", 1) if _is_name_and_list(first) else first.text
-        return list(
-            cut_at_tallies(Line(first.number, text if first.kind == "name" else f"{first.label} {text}"))
-        )
+        return list(cut_at_tallies(Line(first.number, text if first.kind == "name" else f"{first.label} {text}")))
     return [first]
 
 
@@ -84,9 +80,7 @@ class _Reader:
 
     def __init__(self, parts: list[Line]) -> None:
         self._parts = parts
-        self._list_is_labelled = any(
-            part.kind == "cliches" and not _FURTHER_LABEL.match(part.label) for part in parts
-        )
+        self._list_is_labelled = any(part.kind == "cliches" and not _FURTHER_LABEL.match(part.label) for part in parts)
         self._name_is_labelled = False
         self._notes = Notes()
         self._list = ClicheList(self._notes)
@@ -108,9 +102,7 @@ class _Reader:
         if not self._list.cliches:
             first = self._parts[0]
             shown = shorten(f"{first.label} {first.text}")
-            raise refusal(
-                first.number, f'no cliché with a dice rating in "{shown}". Write, say, "Viking (4)".'
-            )
+            raise refusal(first.number, f'no cliché with a dice rating in "{shown}". Write, say, "Viking (4)".')
         lucky = self._lucky_shots or 0
         return Sheet(self._list.owner, tuple(self._list.cliches), lucky, self._notes.warnings())
 
@@ -152,9 +144,7 @@ class _Reader:
     def _set_name(self, number: int, name: str) -> None:
         name = name.rstrip(" :,;")
         if len(name) > MAX_NAME_LENGTH:
-            raise refusal(
-                number, f'"{shorten(name)}" is too long: the limit is {MAX_NAME_LENGTH} characters.'
-            )
+            raise refusal(number, f'"{shorten(name)}" is too long: the limit is {MAX_NAME_LENGTH} characters.')
         self._list.owner = name or None
 
     def _read_lucky_shots(self, part: Line) -> None:
@@ -247,9 +237,7 @@ class _Reader:
             or (not named and bool(_OTHER_LABEL.match(above.text)) and not is_sentence(above.text))
         )
         if not runs_on and named and _fills_the_column(above.text, line.text):
-            self._notes.warn(
-                above.number, f'"{shorten(above.text)}" has no rating, so it was joined to the next line.'
-            )
+            self._notes.warn(above.number, f'"{shorten(above.text)}" has no rating, so it was joined to the next line.')
             runs_on = True
         return [self._preamble.pop()] if runs_on else []
 

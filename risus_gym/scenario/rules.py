@@ -16,31 +16,31 @@ class Rules(Model):
     """The rule options of a fight."""
 
     system: Annotated[Literal["classic", "advanced"], Keyword] = Field(
-        "classic", description="Whether hits cost dice or health."
+        default="classic", description="Whether hits cost dice or health."
     )
-    all_out: AllOut = Field("attacker", description="When an exchange is all-out.")
+    all_out: AllOut = Field(default="attacker", description="When an exchange is all-out.")
     pairing: Annotated[Literal["highest", "lowest"], Keyword] = Field(
-        "highest", description="Which end all-out dice pair off from."
+        default="highest", description="Which end all-out dice pair off from."
     )
-    all_out_triples: bool = Field(False, description="Inappropriate clichés hit triple when all-out too.")
-    pumps: bool = Field(False, description="Fighters may pump.")
+    all_out_triples: bool = Field(default=False, description="Inappropriate clichés hit triple when all-out too.")
+    pumps: bool = Field(default=False, description="Fighters may pump.")
     ties: Annotated[Literal["reroll", "underdog", "both"], Keyword] = Field(
-        "reroll", description="What a tied ordinary exchange does."
+        default="reroll", description="What a tied ordinary exchange does."
     )
     compare: Annotated[Literal["total", "highest"], Keyword] = Field(
-        "total", description="What an ordinary exchange compares."
+        default="total", description="What an ordinary exchange compares."
     )
     vengeance: Annotated[Literal["attack", "exchange"], Keyword] = Field(
-        "attack", description="When a team rolls the doubled pool that a volunteer earned."
+        default="attack", description="When a team rolls the doubled pool that a volunteer earned."
     )
     zones: Annotated[int, Field(ge=1, le=MAX_ZONES), Number] = Field(
-        1, description="The length of the ground, in advanced combat."
+        default=1, description="The length of the ground, in advanced combat."
     )
     round_limit: Annotated[int, Field(ge=1, le=MAX_ROUNDS), Number] | None = Field(
-        None, description="The rounds that the aggressor has to win in."
+        default=None, description="The rounds that the aggressor has to win in."
     )
     recover: Literal["all"] | Annotated[int, Field(ge=0, le=MAX_HEALTH)] = Field(
-        "all", description="Dice and health regained between the fights of a gauntlet."
+        default="all", description="Dice and health regained between the fights of a gauntlet."
     )
 
     @field_validator("round_limit", mode="before")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_gym.jit import kernel
+from risus_gym.jit import compiled
 from risus_gym.rules.records import Array
 from risus_gym.solver.explore import TAKES_TURN, Links
 from risus_gym.solver.task import Task, candidates
@@ -26,7 +26,7 @@ def dependency_order(links: Links, task: Task, roots: Array) -> Order:
     return Order(order.nodes[:count], order.kind[:count], order.place)
 
 
-@kernel
+@compiled
 def _tarjan(links: Links, task: Task, roots: Array, order: Order, open_nodes: Array, path: Array) -> int:
     """Tarjan's algorithm, without recursion.
 

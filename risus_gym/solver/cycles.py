@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_gym.jit import inner
+from risus_gym.jit import compiled
 from risus_gym.rules.records import Array, record
 from risus_gym.solver.components import Order
 from risus_gym.solver.explore import TAKES_EXCHANGE, Links
@@ -33,7 +33,7 @@ def new_scratch(nodes: int) -> Scratch:
     return Scratch(np.zeros(nodes, ROW), np.empty(_TERMS + 2 * nodes, TERM))
 
 
-@inner
+@compiled
 def _add_share(rows: Array, row: int, share: float, count: int) -> int:
     """Add to the row being built. `rows[:count].listed` are the rows that it has a share of."""
     if rows[row].share == 0.0 and share > 0.0:
@@ -43,7 +43,7 @@ def _add_share(rows: Array, row: int, share: float, count: int) -> int:
     return count
 
 
-@inner
+@compiled
 def _evaluate(links: Links, task: Task, order: Order, lo: int, hi: int, scratch: Scratch) -> bool:
     """Exact values under the current picks; False if out of room.
 
@@ -105,7 +105,7 @@ def _evaluate(links: Links, task: Task, order: Order, lo: int, hi: int, scratch:
     return True
 
 
-@inner
+@compiled
 def _improve(links: Links, task: Task, order: Order, lo: int, hi: int, play: int) -> bool:
     """Switch one player to strictly better moves, if it has any."""
     sign = -1.0 if play == MINIMISE else 1.0
@@ -123,7 +123,7 @@ def _improve(links: Links, task: Task, order: Order, lo: int, hi: int, play: int
     return changed
 
 
-@inner
+@compiled
 def _stall(links: Links, task: Task, order: Order, lo: int, hi: int, rows: Array) -> None:
     """Have the minimiser stall wherever it can for ever: no single switch would show that as a gain."""
     for i in range(hi - lo):
@@ -158,7 +158,7 @@ def _stall(links: Links, task: Task, order: Order, lo: int, hi: int, rows: Array
             task.pick[node] = rows[i].listed
 
 
-@inner
+@compiled
 def solve_cycles(links: Links, task: Task, order: Order, lo: int, hi: int, scratch: Scratch) -> bool:
     """Values and free picks for the component; False if it is too tangled to finish."""
     minimising = MINIMISE in (task.play[0], task.play[1])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from risus_gym.jit import inner, kernel
+from risus_gym.jit import compiled
 from risus_gym.rules.harm import gear_to_roll
 from risus_gym.rules.memory import lowest_bit
 from risus_gym.rules.pools import declared_pool
@@ -58,7 +58,7 @@ WALK = record(
 )
 
 
-@inner
+@compiled
 def _node_for(walk: Record, layout: Record, keys: Array, slots: Array, unique: bool) -> int:
     """The node of `walk.child`, added if it is new; -1 if there is no room. A `unique` one skips the index."""
     child = walk.child
@@ -79,7 +79,7 @@ def _node_for(walk: Record, layout: Record, keys: Array, slots: Array, unique: b
     return int(walk.nodes - 1)
 
 
-@kernel
+@compiled
 def explore(
     setup: Setup,
     layout: Record,

@@ -12,7 +12,7 @@ from risus_gym.rules.setup import gear_dice
 from risus_gym.rules.steps import reset, step
 from risus_gym.rules.tables import new_tables
 from risus_gym.solver.explore import INDEX_FULL, NO_ONE, OVER_BUDGET, WALK, Links, explore
-from risus_gym.solver.keys import SLOT, find_nodes, index_keys, key_layout, unpack_nodes
+from risus_gym.solver.keys import SLOT, Index, index_keys, key_layout, unpack_nodes
 from risus_gym.solver.size import rolls_initiative, rough_size
 
 MAX_STATES = 5_000_000
@@ -51,7 +51,8 @@ class Graph:
         slots = np.zeros(1 << 12, SLOT)
         fixed = (setup, self.layout, new_tables(), _gear_amounts(setup), *_initiative(setup), walk, self.keys)
         while (status := explore(*fixed, slots, self.links)) == INDEX_FULL:
-            slots = self._index(slots["node"][slots["node"] > 0] - 1, 4 * len(slots))
+            indexed, slots = slots["node"][slots["node"] > 0] - 1, np.zeros(4 * len(slots), SLOT)
+            index_keys(self.keys, indexed, slots)
         if status == OVER_BUDGET:
             raise refusal
 
@@ -68,13 +69,10 @@ class Graph:
         unpack_nodes(self.setup, self.layout, self.keys, np.asarray(nodes, np.int64), states)
         return states
 
-    def nodes(self, states: Array) -> Array:
-        """The node of each state, which must be one of this fight's with no forced choice pending."""
-        nodes = np.empty(len(states), np.int64)
-        find_nodes(self.layout, self._slots, states, nodes)
-        if (nodes < 0).any():
-            raise LookupError("This state cannot arise in the fight that was solved.")
-        return nodes
+    @cached_property
+    def nodes(self) -> Index:
+        """The node of each state, which must have no forced choice pending."""
+        return Index(self.layout, self.keys)
 
     def owned_by(self, owner: int) -> list[Array]:
         """An owner's nodes, in chunks small enough to unpack."""
@@ -90,15 +88,6 @@ class Graph:
             results.append(states["result"].copy())
             left.append(remaining(self.setup, states))
         return np.concatenate(chunks), np.concatenate(results), np.concatenate(left)
-
-    @cached_property
-    def _slots(self) -> Array:
-        return self._index(np.arange(len(self)), 1 << (3 * len(self) // 2).bit_length())
-
-    def _index(self, nodes: Array, size: int) -> Array:
-        slots = np.zeros(size, SLOT)
-        index_keys(self.keys, nodes, slots)
-        return slots
 
 
 def remaining(setup: Setup, states: Array) -> Array:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from risus_gym.errors import TooLargeError
-from risus_gym.jit import inner, kernel
+from risus_gym.errors import RisusError, TooLargeError
+from risus_gym.jit import compiled
 from risus_gym.rules.memory import scramble, words
 from risus_gym.rules.records import OVER, REGROUP, STATE, WIN, Array, Record, Setup, State, record
 from risus_gym.rules.roster import copy_state
@@ -83,7 +83,7 @@ def key_layout(setup: Setup, start: State) -> Record:
     return layout
 
 
-@inner
+@compiled
 def pack(layout: Record, state: State, fields: int) -> tuple[int, int]:
     """The key of a state. `fields` is `layout.all`, or `layout.lasting` if the rest are known to be 0."""
     flat = words(state)
@@ -95,7 +95,7 @@ def pack(layout: Record, state: State, fields: int) -> tuple[int, int]:
     return low, high
 
 
-@inner
+@compiled
 def unpack(setup: Setup, layout: Record, low: int, high: int, state: State) -> None:
     copy_state(setup, state, layout.blank)
     flat = words(state)
@@ -104,7 +104,7 @@ def unpack(setup: Setup, layout: Record, low: int, high: int, state: State) -> N
         flat[field.word] = ((low if i < layout.low else high) >> field.shift) & ((1 << field.bits) - 1)
 
 
-@inner
+@compiled
 def slot_of(slots: Array, low: int, high: int) -> int:
     """Where a key is, or would go, in an open-addressed table whose size is a power of two."""
     mask = len(slots) - 1
@@ -114,7 +114,7 @@ def slot_of(slots: Array, low: int, high: int) -> int:
     return int(at)
 
 
-@kernel
+@compiled
 def index_keys(keys: Array, nodes: Array, slots: Array) -> None:
     """Enter these nodes in an empty table."""
     for node in nodes:
@@ -122,15 +122,31 @@ def index_keys(keys: Array, nodes: Array, slots: Array) -> None:
         slot.low, slot.high, slot.node = keys[node, 0], keys[node, 1], node + 1
 
 
-@kernel
-def find_nodes(layout: Record, slots: Array, states: Array, nodes: Array) -> None:
+@compiled
+def _find_nodes(layout: Record, slots: Array, states: Array, nodes: Array) -> None:
     """The node of each state, or -1."""
     for i in range(len(states)):
         low, high = pack(layout, states[i], layout.all)
         nodes[i] = slots[slot_of(slots, low, high)].node - 1
 
 
-@kernel
+@compiled
 def unpack_nodes(setup: Setup, layout: Record, keys: Array, nodes: Array, states: Array) -> None:
     for i in range(len(nodes)):
         unpack(setup, layout, keys[nodes[i], 0], keys[nodes[i], 1], states[i])
+
+
+class Index:
+    """Finds a state's place among some keys."""
+
+    def __init__(self, layout: Record, keys: Array) -> None:
+        self._layout = layout
+        self._slots = np.zeros(1 << (3 * len(keys) // 2).bit_length(), SLOT)
+        index_keys(keys, np.arange(len(keys)), self._slots)
+
+    def __call__(self, states: Array) -> Array:
+        places = np.empty(len(states), np.int64)
+        _find_nodes(self._layout, self._slots, states, places)
+        if (places < 0).any():
+            raise RisusError("This position cannot arise in the fight that was solved.")
+        return places

@@ -1,5 +1,6 @@
 """A solved way of playing a graph, and what it leads to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +9,9 @@ import numpy as np
 
 from risus_gym.rules.records import DRAWN, LOSS, WIN, Array
 from risus_gym.solver.components import ALONE, Order, dependency_order
+from risus_gym.solver.explore import DICE
 from risus_gym.solver.graph import Graph
+from risus_gym.solver.keys import Index
 from risus_gym.solver.sweep import bar_inferior_moves, sweep
 from risus_gym.solver.task import MAXIMISE, MINIMISE, MIXED, PICKED, Task
 
@@ -32,6 +35,7 @@ class Odds:
     loss: float
     exchanges: float
     lost: float  # dice in classic combat, health in advanced
+    interval: tuple[float, float] | None = None  # 95%, for the score, if these odds come from sampling
 
     @property
     def score(self) -> float:
@@ -102,6 +106,13 @@ class Play:
         for play in stages:
             sweep(links, Task(play, weight, pick, self._at_endings(1.0), 0.0, _HASTE), self._order)
         return pick
+
+    def best_choices(self) -> Callable[[Array], Array]:
+        """The choice played in each state, as a function that keeps little of the graph alive."""
+        deciding = np.flatnonzero(self.graph.links.owner < DICE)
+        index = Index(self.graph.layout, self.graph.keys[deciding])
+        choices = self.graph.links.choice[self.picks[deciding]]
+        return lambda states: choices[index(states)]
 
     def expectations(self, nodes: Array, *payoffs: Array) -> Array:
         """From each node: the exchanges still to come, then the mean of each payoff at `graph.endings`."""

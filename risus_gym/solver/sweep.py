@@ -3,7 +3,7 @@
 import numpy as np
 
 from risus_gym.errors import TooLargeError
-from risus_gym.jit import kernel
+from risus_gym.jit import compiled
 from risus_gym.rules.records import Array
 from risus_gym.solver.components import ALONE, ENDS_CYCLE, Order
 from risus_gym.solver.cycles import Scratch, new_scratch, solve_cycles
@@ -20,7 +20,7 @@ def sweep(links: Links, task: Task, order: Order) -> None:
         raise TooLargeError("This fight has too many ways of going round in circles to solve exactly.")
 
 
-@kernel
+@compiled
 def _sweep(links: Links, task: Task, order: Order, scratch: Scratch) -> bool:
     lo = 0
     for place in range(len(order.nodes)):
@@ -34,7 +34,7 @@ def _sweep(links: Links, task: Task, order: Order, scratch: Scratch) -> bool:
     return True
 
 
-@kernel
+@compiled
 def bar_inferior_moves(links: Links, task: Task, weight: Array) -> None:
     """After a sweep, give weight 0 to each freely chosen move that is worse than the best."""
     for node in range(len(links.owner)):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from risus_gym.jit import inner
+from risus_gym.jit import compiled
 from risus_gym.rules.records import Array
 from risus_gym.solver.explore import TAKES_EXCHANGE, Links
 
@@ -21,7 +21,7 @@ class Task(NamedTuple):
     discount: float  # applied for each turn and exchange
 
 
-@inner
+@compiled
 def move_value(links: Links, task: Task, move: int) -> float:
     total = 0.0
     for edge in range(links.first_edge[move], links.first_edge[move + 1]):
@@ -31,7 +31,7 @@ def move_value(links: Links, task: Task, move: int) -> float:
     return total
 
 
-@inner
+@compiled
 def candidates(links: Links, task: Task, node: int, free: bool) -> tuple[int, int]:
     """The moves to consider at a node: all of them if it is MIXED or `free` to choose, else the one picked."""
     play = task.play[links.owner[node]]
@@ -41,7 +41,7 @@ def candidates(links: Links, task: Task, node: int, free: bool) -> tuple[int, in
     return task.pick[node] + 0, task.pick[node] + 1
 
 
-@inner
+@compiled
 def back_up(links: Links, task: Task, node: int) -> None:
     """Set a node's value, and its pick if it is free, from the values of what follows it."""
     play = task.play[links.owner[node]]

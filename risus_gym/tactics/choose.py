@@ -1,0 +1,94 @@
+"""A baseline's answer to any choice, and fights played on by baselines."""
+
+from risus_gym.jit import compiled
+from risus_gym.rules.faces import roll, whim
+from risus_gym.rules.memory import count_bits, lowest_bit
+from risus_gym.rules.records import (
+    ATTACKER,
+    BLOW,
+    BOOST,
+    CONTRIBUTE,
+    EXCHANGE,
+    OVER,
+    TURN,
+    Array,
+    Record,
+    Setup,
+    State,
+)
+from risus_gym.rules.steps import legal, step
+from risus_gym.tactics.declare import best_cliche, declare_by_rule, declare_greedily
+from risus_gym.tactics.manoeuvre import basic_action
+from risus_gym.tactics.styles import CAUTIOUS, GREEDY, RANDOM, TURTLE, UNSCRIPTED
+
+
+@compiled
+def _take_the_blow(style: int, setup: Setup, state: State, choices: int) -> int:
+    """The helper who can best spare the dice, else the weakest helper; it volunteers if it can survive that."""
+    first, hits = setup.rows[state.side], state.hits[state.role]
+    best, top, spare = 0, -1000, 0
+    for row in range(first, setup.rows[state.side + 1]):
+        member = state.fighters[row]
+        if member.health > 0 and row != state.leader[state.side]:
+            left = member.dice[member.contributed] - hits
+            worth = left if left > 0 else -left - 500
+            if worth > top:
+                best, top, spare = 2 * (row - first), worth, left - hits
+    bold = style not in (CAUTIOUS, TURTLE) and not state.fighters[state.leader[state.side]].doubled
+    return int(best + (bold and spare > 0 and choices >> (best + 1) & 1 != 0))
+
+
+@compiled
+def choose(style: int, setup: Setup, state: State, choices: int, tray: Record, tables: Record) -> int:
+    if style == RANDOM:
+        for _ in range(whim(tray, count_bits(choices))):
+            choices &= choices - 1
+    elif state.phase == TURN:
+        return basic_action(style, setup, state, choices)
+    elif state.phase <= BOOST:
+        if style == GREEDY:
+            return declare_greedily(setup, state, choices, tables)
+        return declare_by_rule(style, setup, state, choices)
+    elif state.phase == CONTRIBUTE:
+        return best_cliche(setup, state, state.who[ATTACKER])
+    elif state.phase == BLOW:
+        return _take_the_blow(style, setup, state, choices)
+    return int(lowest_bit(choices))  # team up, let the first of equals lead, stay together
+
+
+@compiled
+def choose_all(
+    style: int, setups: Array, which: Array, states: Array, tray: Record, tables: Record, out: Array
+) -> None:
+    for i in range(len(states)):
+        setup = setups[which[i]]
+        out[i] = choose(style, setup, states[i], legal(setup, states[i]), tray, tables)
+
+
+@compiled
+def play_on(
+    setup: Setup,
+    state: State,
+    choice: int,
+    styles: tuple[int, int],
+    tray: Record,
+    tables: Record,
+    journal: Array,
+) -> int:
+    """Make this choice, then roll dice and play each side in its style.
+
+    Stops at the end, or at a choice of an `UNSCRIPTED` side, and returns that side's legal choices. Each
+    choice is added to `journal` while there is room; its first entry is the count.
+    """
+    second = 0
+    while True:
+        if state.phase < EXCHANGE and journal[0] + 1 < len(journal):
+            journal[0] += 1
+            journal[journal[0]] = choice
+        choices = step(setup, state, choice, second, True)
+        if state.phase == OVER or (choices and styles[state.side] == UNSCRIPTED):
+            return choices
+        if choices:
+            choice = choose(styles[state.side], setup, state, choices, tray, tables)
+        else:
+            choice, second = roll(setup, state, tray)
