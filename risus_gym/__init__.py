@@ -1,0 +1,77 @@
+"""Combat in Risus: The Anything RPG. Exact advice, and environments for reinforcement learning.
+
+Importing this registers the Gymnasium ids. The names in `__all__` load on first use, so that reading a
+sheet does not wait for the compiler.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+
+from risus_gym.envs import ENV_IDS
+from risus_gym.errors import RisusError, TooLargeError
+
+if TYPE_CHECKING:
+    from risus_gym.advice import Advice, Attack, advise
+    from risus_gym.agent import Agent, Batch
+    from risus_gym.fight import Fight, Option, Position
+    from risus_gym.scenario.load import load_scenario
+    from risus_gym.scenario.model import Scenario
+    from risus_gym.scenario.reader import read_sheet
+    from risus_gym.scenario.sheet import Cliche, Sheet
+    from risus_gym.solver.play import Odds
+    from risus_gym.solver.solution import Solution, solve
+
+__all__ = [
+    "Advice",
+    "Agent",
+    "Attack",
+    "Batch",
+    "Cliche",
+    "Fight",
+    "Odds",
+    "Option",
+    "Position",
+    "RisusError",
+    "Scenario",
+    "Sheet",
+    "Solution",
+    "TooLargeError",
+    "advise",
+    "load_scenario",
+    "read_sheet",
+    "solve",
+]
+
+_HOMES = {
+    "advice": ("Advice", "Attack", "advise"),
+    "agent": ("Agent", "Batch"),
+    "fight": ("Fight", "Option", "Position"),
+    "scenario.load": ("load_scenario",),
+    "scenario.model": ("Scenario",),
+    "scenario.reader": ("read_sheet",),
+    "scenario.sheet": ("Cliche", "Sheet"),
+    "solver.play": ("Odds",),
+    "solver.solution": ("Solution", "solve"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"risus_gym.{module}"), name)
+    raise AttributeError(f"module 'risus_gym' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+for _kind, _id in ENV_IDS.items():
+    gymnasium.register(
+        _id,
+        entry_point="risus_gym.envs.single:RisusEnv",
+        vector_entry_point="risus_gym.envs.vector:RisusVectorEnv",
+        kwargs={"kind": _kind},
+    )

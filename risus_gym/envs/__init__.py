@@ -1,1 +1,7 @@
 """The Gymnasium, Stable-Baselines3 and PettingZoo environments."""
+
+ENV_IDS = {
+    "duel": "risus_gym/Duel-v0",
+    "advanced": "risus_gym/AdvancedDuel-v0",
+    "party": "risus_gym/Party-v0",
+}

@@ -1,0 +1,99 @@
+"""The PettingZoo environment, in which an agent commands each side."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+from risus_gym.agent import checked_actions
+from risus_gym.envs.spec import Spec, kind_of
+from risus_gym.envs.stepping import AGENT, TERMINATED
+from risus_gym.envs.story import RENDER_MODES, Story, journal_size
+
+_ROW = np.zeros(1, np.int64)
+
+
+def env(env_id: str = "risus_gym/Duel-v0", **arguments: Any) -> AECEnv:
+    """The fights of a Gymnasium id as an AEC environment. It takes that id's arguments, but no opponent or seat."""
+    return OrderEnforcingWrapper(_FightAEC(env_id, **arguments))
+
+
+class _FightAEC(AECEnv):  # type: ignore[misc]
+    metadata = {"name": "risus_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}  # noqa: RUF012
+
+    def __init__(self, env_id: str, render_mode: str | None = None, **arguments: Any) -> None:
+        super().__init__()
+        self._spec = Spec(kind_of(env_id), opponent=None, seat=0, **arguments)
+        self._arena = self._spec.arena(1, journal=journal_size(render_mode), observing=False)
+        self.render_mode = render_mode
+        self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
+        self.possible_agents = ["side_0", "side_1"]
+        self._action_spaces = {agent: self._spec.action_space() for agent in self.possible_agents}
+        self._observation_spaces = {
+            agent: spaces.Dict(
+                observation=self._spec.observation_space(),
+                action_mask=spaces.Box(0, 1, (len(self.action_names),), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self._story: Story | None = None
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self._observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self._action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is not None:
+            self._arena.seed(seed)
+        self._arena.reset()
+        self.agents = list(self.possible_agents)
+        self.rewards, self._cumulative_rewards = (
+            dict.fromkeys(self.agents, 0.0),
+            dict.fromkeys(self.agents, 0.0),
+        )
+        self.terminations, self.truncations = (
+            dict.fromkeys(self.agents, False),
+            dict.fromkeys(self.agents, False),
+        )
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._story = Story(self._arena) if self.render_mode else None
+        self._pass_the_turn()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        batch = self._arena.batch(_ROW)
+        moving = agent == self.agent_selection and not self.terminations.get(agent, True)
+        seen = batch._seen_by(np.array([self.possible_agents.index(agent)], np.int16))
+        return {"observation": seen[0], "action_mask": (batch.mask[0] & moving).astype(np.int8)}
+
+    def step(self, action: int | None) -> None:
+        agent = self.agent_selection
+        if self.terminations[agent]:
+            self._was_dead_step(action)
+            return
+        batch = self._arena.batch(_ROW)
+        actions = checked_actions(np.array([action]), 1, len(self.action_names))
+        if self._spec.strict:
+            self._spec.refuse_illegal(actions, batch.mask)
+        self.infos[agent] = {"illegal_action": not batch.mask[0, actions[0]]}
+        result = self._arena.step(actions if agent == "side_0" else batch._choices(actions))
+        self._cumulative_rewards[agent] = 0.0
+        self.rewards = {"side_0": float(result.rewards[0]), "side_1": 0.0 - float(result.rewards[0])}
+        self.terminations = dict.fromkeys(self.agents, bool(result.flags[TERMINATED, 0]))
+        self._accumulate_rewards()
+        self._pass_the_turn()
+
+    def render(self) -> str | None:
+        """In "ansi" mode, the story since the last call. In "human" mode it is printed as it happens."""
+        return self._story.more() if self._story and self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _pass_the_turn(self) -> None:
+        self.agent_selection: str = "side_0" if self._arena.waiting[0] == AGENT else "side_1"
+        if self._story and self.render_mode == "human":
+            print(self._story.more(), end="")

@@ -1,0 +1,83 @@
+"""The Gymnasium environment."""
+
+import operator
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_gym.envs.spec import Spec
+from risus_gym.envs.story import RENDER_MODES, Story, journal_size
+from risus_gym.errors import RisusError
+from risus_gym.fight import Position
+
+Observation = NDArray[np.float32]
+
+
+class RisusEnv(gymnasium.Env[Observation, np.int64]):
+    """One side of a fight. Make it with `gymnasium.make`; docs/environments.md has the arguments."""
+
+    metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
+
+    def __init__(self, kind: str = "duel", render_mode: str | None = None, **arguments: Any) -> None:
+        self._spec = Spec(kind, **arguments)
+        self._arena = self._spec.arena(1, journal=journal_size(render_mode))
+        self.render_mode = render_mode
+        self.observation_space, self.action_space = self._spec.observation_space(), self._spec.action_space()
+        self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
+        self._action = np.zeros(1, np.int64)
+        self._seat = self._arena.episodes["seat"]
+        self._result = self._arena.new_result()  # reused, so what is handed out is copied
+        self._observation, self._mask = self._result.observations[0], self._result.masks[0]
+        self._flags = self._result.flags[:, 0]
+        self._story: Story | None = None
+        self._running = self._begun = False
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        if seed is not None or not self._begun:
+            self._arena.seed(self.np_random)
+        self._arena.reset(self._result)
+        self._running = self._begun = True
+        if self.render_mode:
+            self._story = Story(self._arena)
+            self._show()
+        return self._observation.copy(), {"action_mask": self._mask.copy(), "seat": self._seat.item()}
+
+    def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if not self._running:
+            raise gymnasium.error.ResetNeeded("The fight is over, or has not begun: call reset().")
+        if not 0 <= (number := operator.index(action)) < len(self.action_names):
+            raise RisusError(f"Actions run from 0 to {len(self.action_names) - 1}; got {number}.")
+        self._action[0] = number
+        if self._spec.strict:
+            self._spec.refuse_illegal(self._action, self._result.masks)
+        self._arena.step(self._action, None, self._result)
+        terminated, truncated, illegal = self._flags.tolist()
+        self._running = not terminated
+        if self.render_mode:
+            self._show()
+        info = {"action_mask": self._mask.copy(), "seat": self._seat.item(), "illegal_action": illegal}
+        return self._observation.copy(), self._result.rewards.item(), terminated, truncated, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions are legal now."""
+        return np.array(self._mask)
+
+    @property
+    def position(self) -> Position:
+        """The fight as it stands, in readable form."""
+        if not self._begun:
+            raise gymnasium.error.ResetNeeded("No fight has begun: call reset().")
+        return self._arena.batch(np.zeros(1, np.int64)).position(0)
+
+    def render(self) -> Any:
+        """In "ansi" mode, the story since the last call. In "human" mode it is printed as it happens."""
+        return self._story.more() if self._story and self.render_mode == "ansi" else None
+
+    def _show(self) -> None:
+        if self._story and self.render_mode == "human":
+            print(self._story.more(), end="")

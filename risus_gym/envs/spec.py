@@ -1,0 +1,105 @@
+"""The arguments that all the environments share, and the arena and spaces that follow from them."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from risus_gym.agent import Agent
+from risus_gym.envs import ENV_IDS
+from risus_gym.envs.actions import action_names
+from risus_gym.envs.arena import Arena
+from risus_gym.envs.draws import DRAW, DUELS, GIVEN, PARTIES, catalogue
+from risus_gym.envs.envelope import ADVANCED_DUEL, DUEL, PARTY, Envelope, needed_by
+from risus_gym.envs.features import feature_names
+from risus_gym.envs.stepping import RANDOM_SEAT
+from risus_gym.errors import RisusError
+from risus_gym.fight import Fight
+from risus_gym.players import player
+from risus_gym.rules.records import SETUP
+from risus_gym.rules.setup import drawn_scenario, rules_setup
+from risus_gym.scenario.fields import at
+from risus_gym.scenario.load import ScenarioLike, load_scenario
+from risus_gym.scenario.names import find, suggest
+from risus_gym.scenario.rules import Rules
+
+KINDS = {"duel": (DUEL, "classic"), "advanced": (ADVANCED_DUEL, "advanced"), "party": (PARTY, "classic")}
+_ARGUMENTS = ("scenario", "rules", "opponent", "seat", "strict", *(field.name for field in fields(Envelope)))
+
+
+def kind_of(env_id: str) -> str:
+    """The kind of fight behind an environment's id, or a kind's own name."""
+    known = {name: kind for kind, full in ENV_IDS.items() for name in (kind, full, full.partition("/")[2])}
+    return list(known.values())[find(env_id, list(known), "environment")]
+
+
+class Spec:
+    """Which fights an environment plays, from which seat, against whom."""
+
+    def __init__(
+        self,
+        kind: str,
+        scenario: ScenarioLike | None = None,
+        rules: Rules | Mapping[str, Any] | None = None,
+        opponent: str | Agent | None = "greedy",
+        seat: int | str | None = None,
+        strict: bool = False,
+        **wider: int,
+    ) -> None:
+        envelope, system = KINDS[kind]
+        for unknown in sorted(set(wider) - set(_ARGUMENTS)):
+            raise RisusError(f'Unknown argument "{unknown}".{suggest(unknown, _ARGUMENTS)}')
+        if seat not in (None, 0, 1, "random"):
+            raise RisusError(f'seat must be 0, 1 or "random", not {seat!r}.')
+        with at("rules"):
+            given = (rules if isinstance(rules, Rules) else Rules.from_dict(rules or {})).model_dump(exclude_unset=True)
+        self._fight = None if scenario is None else Fight(load_scenario(scenario).with_rules(**given))
+        self.rules = self._fight.scenario.rules if self._fight else Rules.from_dict({"system": system} | given)
+        self.opponent, self.strict = None if opponent is None else player(opponent), strict
+        self._seat = RANDOM_SEAT if seat == "random" or (seat is None and not self._fight) else seat or 0
+
+        self._draw = np.zeros(1, DRAW)
+        self._draw["kind"] = GIVEN if self._fight else PARTIES if kind == "party" else DUELS
+        self._draw["catalogue"] = catalogue(self.rules.pumps)
+        if self.rules.system == "advanced":
+            self._draw["vary_zones"], self._draw["vary_round_limit"] = (
+                "zones" not in given,
+                "round_limit" not in given,
+            )
+            envelope |= ADVANCED_DUEL | Envelope(zones=self.rules.zones)
+        self.envelope = envelope | Envelope(**wider) | (needed_by(self._fight._setup) if self._fight else envelope)
+        self.action_names, self.feature_names = action_names(self.envelope), feature_names(self.envelope)
+
+    def observation_space(self) -> spaces.Space[Any]:
+        return spaces.Box(-1.0, 1.0, (len(self.feature_names),), np.float32)
+
+    def action_space(self) -> spaces.Discrete[np.int64]:
+        return spaces.Discrete(len(self.action_names))
+
+    def arena(self, size: int, max_steps: int | None = None, threads: int | None = None, **settings: Any) -> Arena:
+        for name, value in (("num_envs", size), ("max_episode_steps", max_steps), ("threads", threads)):
+            if value is not None and not (isinstance(value, int | np.integer) and value >= 1):
+                raise RisusError(f"{name} must be a whole number of at least 1, not {value!r}.")
+        setups = np.zeros(size, SETUP)
+        setups[:] = self._fight._setup if self._fight else rules_setup(self.rules)
+        fights = _Fights(self._fight, setups, self.rules)
+        settings |= {"draw": self._draw, "seat": self._seat, "max_steps": max_steps or 0}
+        return Arena(setups, fights, self.envelope, self.opponent, threads, **settings)
+
+    def refuse_illegal(self, actions: Any, masks: Any) -> None:
+        """In strict mode, raise before anything has changed."""
+        for row in np.flatnonzero(~masks[np.arange(len(masks)), actions])[:1]:
+            allowed = ", ".join(f"{a} ({self.action_names[a]})" for a in np.flatnonzero(masks[row]))
+            raise RisusError(f"Action {actions[row]} ({self.action_names[actions[row]]}) is illegal. Legal: {allowed}.")
+
+
+class _Fights:
+    """The fight in each of an arena's rows."""
+
+    def __init__(self, given: Fight | None, setups: Any, rules: Rules) -> None:
+        self._given, self._setups, self._rules = given, setups, rules
+
+    def __call__(self, row: int) -> Fight:
+        return self._given or Fight(drawn_scenario(self._setups[row], self._rules))

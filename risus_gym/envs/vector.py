@@ -1,0 +1,80 @@
+"""The native Gymnasium vector environment."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from risus_gym.agent import checked_actions
+from risus_gym.envs.arena import Result
+from risus_gym.envs.spec import Spec
+from risus_gym.envs.stepping import AGENT, ILLEGAL, TERMINATED, TRUNCATED
+from risus_gym.errors import RisusError
+
+
+class RisusVectorEnv(VectorEnv[Any, Any, Any]):
+    """Many fights in one compiled step. Make it with `gymnasium.make_vec`."""
+
+    metadata: dict[str, Any] = {"render_modes": [], "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        kind: str = "duel",
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        threads: int | None = None,
+        render_mode: None = None,
+        **arguments: Any,
+    ) -> None:
+        mode = AutoresetMode(autoreset_mode)
+        if mode == AutoresetMode.DISABLED or render_mode is not None:
+            raise RisusError('To render, or to turn autoreset off, pass vectorization_mode="sync" to make_vec.')
+        self.metadata = self.metadata | {"autoreset_mode": mode}
+        self._spec, self._same_step = Spec(kind, **arguments), mode == AutoresetMode.SAME_STEP
+        self._arena = self._spec.arena(num_envs, max_episode_steps, threads, same_step=self._same_step)
+        self.num_envs = num_envs
+        self.single_observation_space = self._spec.observation_space()
+        self.single_action_space = self._spec.action_space()
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
+        self._begun = False
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        if options and "reset_mask" in options:
+            raise RisusError('To reset only some episodes, pass vectorization_mode="sync" to make_vec.')
+        super().reset(seed=seed)
+        if seed is not None or not self._begun:
+            self._arena.seed(self.np_random)
+        self._begun = True
+        result = self._arena.reset()
+        return result.observations, self._info(result)
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+        if not self._begun:
+            raise gymnasium.error.ResetNeeded("No fight has begun: call reset().")
+        checked = checked_actions(actions, self.num_envs, len(self.action_names))
+        if self._spec.strict:
+            acting = self._arena.waiting == AGENT
+            self._spec.refuse_illegal(checked[acting], self.action_masks()[acting])
+        result = self._arena.step(checked)
+        info = self._info(result)
+        info["illegal_action"], info["_illegal_action"] = result.flags[ILLEGAL], np.ones(self.num_envs, bool)
+        if self._same_step and (ended := result.flags[TERMINATED] | result.flags[TRUNCATED]).any():
+            result.last_observations[~ended] = 0
+            info |= {"final_obs": result.last_observations, "_final_obs": ended}
+            info |= {"final_info": {}, "_final_info": ended.copy()}
+        return result.observations, result.rewards, result.flags[TERMINATED], result.flags[TRUNCATED], info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions are legal now, a row for each episode."""
+        return self._arena.masks()
+
+    def _info(self, result: Result) -> dict[str, Any]:
+        everyone = np.ones((2, self.num_envs), bool)
+        seats = self._arena.episodes["seat"].astype(np.int64)
+        return {"action_mask": result.masks, "_action_mask": everyone[0], "seat": seats, "_seat": everyone[1]}
