@@ -1,0 +1,37 @@
+"""The `risus` command. Each command imports its machinery only when it runs, so that help is instant."""
+
+import io
+import sys
+import warnings
+
+import typer
+
+from risus_gym.errors import RisusError
+from risus_lab.cli import advise, sheet
+from risus_lab.terminal import warn
+
+app = typer.Typer(
+    help="Exact advice, NPC tactics and a reinforcement-learning benchmark for combat in Risus.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _command in (
+    advise.advise,
+    sheet.sheet,
+    sheet.schema,
+):
+    app.command()(_command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    warnings.showwarning = lambda message, *_, **__: warn(str(message))
+    try:
+        app(prog_name="risus")
+    except RisusError as error:
+        warn(str(error), "Error")
+        sys.exit(2)

@@ -1,0 +1,93 @@
+"""`risus advise`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from risus_gym.errors import RisusError
+from risus_lab.cli.flags import FightFlags, Json, takes_a_fight
+from risus_lab.terminal import say, say_json, say_table, warn
+
+if TYPE_CHECKING:
+    from risus_gym import Advice, Odds, Scenario
+    from risus_gym.advice.report import Outlook
+
+
+@takes_a_fight
+def advise(
+    flags: FightFlags,
+    against: Annotated[
+        str,
+        Option(metavar="AGENT", help="How the foe plays: optimal, a baseline such as cautious, or a policy file."),
+    ] = "optimal",
+    attacked_with: Annotated[
+        str | None, Option(metavar="CLICHE", help="Advise the defence: the foe has just attacked with this.")
+    ] = None,
+    all_out: Annotated[bool, Option("--all-out", help="That attack is all-out.")] = False,
+    pump: Annotated[int, Option(min=0, metavar="N", help="That attack is pumped by N dice.")] = 0,
+    lucky_shot: Annotated[bool, Option("--lucky-shot", help="That attack spends a Lucky Shot.")] = False,
+    target: Annotated[str | None, Option(metavar="FIGHTER", help="Whom that attack is on, in a party.")] = None,
+    max_states: Annotated[
+        int | None,
+        Option(min=1, max=200_000_000, metavar="N", help="Estimate fights with more states than this."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Say what the fighter listed first should do, with the odds of every option."""
+    import risus_gym
+    from risus_lab.cli.fights import scenario_of
+
+    scenario = scenario_of(flags)
+    if attacked_with is None and (all_out or pump or lucky_shot or target):
+        raise RisusError("--all-out, --pump, --lucky-shot and --target describe the attack in --attacked-with.")
+    for warning in scenario.warnings:
+        warn(warning)
+
+    from risus_agents.named import load_agent
+    from risus_gym.solver.graph import MAX_STATES
+
+    heard = None if attacked_with is None else risus_gym.Attack(attacked_with, all_out, pump, lucky_shot, target)
+    advice = risus_gym.advise(scenario, against=load_agent(against), heard=heard, max_states=max_states or MAX_STATES)
+    if as_json:
+        say_json(advice.to_dict())
+    else:
+        _show(scenario, advice)
+
+
+def _show(scenario: "Scenario", advice: "Advice") -> None:
+    from risus_gym.advice.sentences import chance_to_win
+
+    say(advice.headline, "bold")
+    for outlook in advice.outlooks:
+        if outlook.options:
+            say()
+            _show_options(outlook, advice)
+    if calm := advice.without_all_out:
+        say(
+            f"\nIf nobody may go all-out in this fight: {chance_to_win(scenario, calm, 1)}, "
+            f"in {calm.exchanges:.1f} exchanges, losing {calm.lost:.1f} {advice.unit}."
+        )
+    say("\nAssumed:" if advice.exact else "\nEstimated, not exact. Assumed:")
+    for assumption in advice.assumptions:
+        say(f"- {assumption}")
+
+
+def _show_options(outlook: "Outlook", advice: "Advice") -> None:
+    from risus_gym.wording import percent
+
+    chance = "" if outlook.chance is None else f" ({percent(outlook.chance)} of the time)"
+    say(f"{outlook.title}{chance}. {outlook.prompt}:" if outlook.title else f"{outlook.prompt}:")
+    draws = any(odds.draw >= 0.0005 for _, odds in outlook.options)
+
+    def figures(odds: "Odds") -> list[str]:
+        shown = [f"{odds.win:.1%}", *[f"{odds.draw:.1%}", f"{odds.score:.1%}"] * draws]
+        shown += [f"{odds.interval[0]:.1%} to {odds.interval[1]:.1%}"] if odds.interval else []
+        return [*shown, f"{odds.exchanges:.1f}", f"{odds.lost:.1f}"]
+
+    headings = ["option", "win", *["both fall", "score"] * draws, *["95% interval"] * (not advice.exact)]
+    rows = ([option.label + " *" * bool(option.inappropriate), *figures(odds)] for option, odds in outlook.options)
+    say_table([*headings, "exchanges", f"{advice.unit} lost"], rows)
+    if draws:
+        say("The score, which ranks them, counts both falling as half a win.")
+    if any(option.inappropriate for option, _ in outlook.options):
+        say("* inappropriate: it takes an entertaining, plausible description")

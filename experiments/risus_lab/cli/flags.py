@@ -1,0 +1,72 @@
+"""The flags that describe a fight, shared by every command that takes one."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Force = Annotated[bool, Option("--force", help="Replace files that already exist.")]
+Seed = Annotated[int, Option(min=0, help="The same seed gives the same dice.")]
+RuleFlags = Annotated[
+    list[str] | None,
+    Option("--rule", metavar="KEY=VALUE", help="A rule option, such as pumps=true or all_out=never."),
+]
+
+
+def _many(flag: str, metavar: str, text: str) -> Any:
+    return Option(flag, metavar=metavar, help=text)
+
+
+@dataclass(frozen=True)
+class FightFlags:
+    sheets: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[YOURS FOE]",
+            help='Two sheets, such as "Catman: Super Hero (4)". Each may be a file, or -.',
+        ),
+    ] = None
+    scenario: Annotated[
+        str | None, Option(metavar="FILE", help="A TOML or JSON scenario, or a bundled one such as catman.")
+    ] = None
+    ally: Annotated[list[str] | None, _many("--ally", "SHEET", "One more fighter on your side.")] = None
+    foe: Annotated[list[str] | None, _many("--foe", "SHEET", "One more fighter on the other side.")] = None
+    rule: RuleFlags = None
+    inappropriate: Annotated[
+        list[str] | None,
+        _many("--inappropriate", "CLICHE", 'An inappropriate cliché; "Name: Cliché" if two have it.'),
+    ] = None
+    unusable: Annotated[list[str] | None, _many("--unusable", "CLICHE", "A cliché that is no use here.")] = None
+    tough: Annotated[list[str] | None, _many("--tough", "CLICHE", "Adds health. Implies advanced combat.")] = None
+    frail: Annotated[list[str] | None, _many("--frail", "CLICHE", "Takes health away. Likewise.")] = None
+    fast: Annotated[list[str] | None, _many("--fast", "CLICHE", "Rolls for initiative. Likewise.")] = None
+    weapon: Annotated[
+        list[str] | None,
+        _many(
+            "--weapon",
+            "FIGHTER=DAMAGE",
+            "A weapon in hand, such as Bob=medium or Bob=2d6,reach=1,sheathed. Likewise.",
+        ),
+    ] = None
+    health: Annotated[list[str] | None, _many("--health", "FIGHTER=N", "Mid-fight: health left. Likewise.")] = None
+    dice: Annotated[list[str] | None, _many("--dice", "CLICHE=N", "Mid-fight: dice left in a cliché.")] = None
+    first: Annotated[str | None, Option(metavar="FIGHTER", help="Whose turn it is.")] = None
+
+
+def takes_a_fight(command: Callable[..., None]) -> Callable[..., None]:
+    """Spread a command's first parameter, a `FightFlags`, into one flag for each of its fields."""
+    shared = list(inspect.signature(FightFlags).parameters.values())
+    own = list(inspect.signature(command).parameters.values())[1:]
+    parameters = [p.replace(kind=inspect.Parameter.KEYWORD_ONLY) for p in shared + own]
+
+    @functools.wraps(command)
+    def spread(**given: Any) -> None:
+        command(FightFlags(**{p.name: given.pop(p.name) for p in shared}), **given)
+
+    spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    spread.__annotations__ = {p.name: p.annotation for p in parameters}
+    return spread

@@ -1,0 +1,43 @@
+"""Printing. Results go to stdout and the rest to stderr; users' text is never read as markup."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+
+def console(stderr: bool = False) -> Console:
+    stream = sys.stderr if stderr else sys.stdout
+    width = None if stream.isatty() else 160
+    return Console(file=stream, markup=False, emoji=False, highlight=False, width=width)
+
+
+def _harmless(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def say(text: str = "", style: str = "") -> None:
+    console().print(Text(_harmless(text), style), soft_wrap=not sys.stdout.isatty())
+
+
+def warn(text: str, label: str = "Warning") -> None:
+    console(stderr=True).print(Text.assemble((f"{label}: ", "bold yellow"), _harmless(text)), soft_wrap=True)
+
+
+def say_json(data: Any) -> None:
+    print(json.dumps(data, indent=2, allow_nan=False))
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
+    """The first `text_columns` are set left, and the rest are figures."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for i, heading in enumerate(headings):
+        table.add_column(Text(_harmless(heading)), justify="left" if i < text_columns else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(_harmless(cell)) for cell in row))
+    console().print(table)

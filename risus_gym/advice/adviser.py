@@ -1,0 +1,206 @@
+"""Working out advice, exactly if the fight can be solved and by search if it can't."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from risus_gym.advice.assumptions import assumptions
+from risus_gym.advice.report import Advice, Outlook
+from risus_gym.advice.sentences import chance_to_win, verdict
+from risus_gym.agent import Agent
+from risus_gym.errors import RisusError, TooLargeError
+from risus_gym.fight import Fight, Position
+from risus_gym.narration import enter_order
+from risus_gym.players import Optimal, Scripted, player
+from risus_gym.rules import records as r
+from risus_gym.scenario.load import ScenarioLike, load_scenario
+from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.names import find
+from risus_gym.solver.estimate import Estimate
+from risus_gym.solver.graph import MAX_STATES, Graph, wave_orders
+from risus_gym.solver.play import Odds
+from risus_gym.solver.search import DEFAULT_BUDGET
+from risus_gym.solver.size import MAX_INITIATIVE_FIGHTERS
+from risus_gym.solver.solution import Solution
+from risus_gym.tactics.styles import STYLES, UNSCRIPTED
+from risus_gym.wording import listed
+
+
+@dataclass(frozen=True)
+class Attack:
+    """An attack that the side listed first has just heard."""
+
+    cliche: str  # the foe's; "Fighter: Cliché" if more than one foe has it
+    all_out: bool = False
+    pump: int = 0
+    lucky_shot: bool = False
+    target: str | None = None  # needed only if more than one fighter could be meant
+
+
+class Adviser:
+    """Judges any position of one fight."""
+
+    def __init__(
+        self,
+        fight: Fight,
+        against: str | Agent = "optimal",
+        max_states: int = MAX_STATES,
+        budget: int = DEFAULT_BUDGET,
+    ) -> None:
+        self.fight, self._foe, self._limits = fight, player(against), (max_states, budget)
+        best_play = isinstance(self._foe, Optimal)
+        self._style = (
+            None if best_play else STYLES[self._foe._style] if isinstance(self._foe, Scripted) else "the agent given"
+        )
+        self.judge: Solution | Estimate
+        try:
+            self.judge = Solution(fight, Graph(fight._setup, max_states), (None, None))
+            self.judge = self.judge if best_play else self.judge.played_by(None, self._foe)
+            self.judge.score()
+        except TooLargeError as error:
+            if not best_play and not isinstance(self._foe, Scripted):
+                raise TooLargeError(f"{error} Estimates can be made against best play or a baseline only.") from None
+            self.judge = Estimate(budget, self._foe._style if isinstance(self._foe, Scripted) else UNSCRIPTED)
+
+    @property
+    def exact(self) -> bool:
+        return isinstance(self.judge, Solution)
+
+    def advice(self, position: Position, compare_without_all_out: bool = False) -> Advice:
+        """Advice for the side listed first. The comparison is of the whole fight, from its start."""
+        scenario = self.fight.scenario
+        if position._phase == r.INITIATIVE:
+            odds = self.judge.odds(position)
+            outlooks = tuple(self._after_initiative(position, side) for side in range(2))
+            sentences = [f"{scenario.side_names[0]}: {chance_to_win(scenario, odds)} before initiative is rolled."]
+            sentences += [f"{outlook.title}: {self._verdict(outlook)}" for outlook in outlooks]
+        else:
+            outlooks = (self._outlook(position, "", None),)
+            odds, sentences = outlooks[0].odds, [self._verdict(outlooks[0])]
+        return Advice(
+            headline="\n".join(sentences),
+            odds=odds,
+            exact=self.exact,
+            outlooks=outlooks,
+            without_all_out=self._without_all_out() if compare_without_all_out else None,
+            unit="health" if scenario.rules.system == "advanced" else "dice",
+            assumptions=tuple(assumptions(scenario, self._style, self.exact)),
+            warnings=scenario.warnings,
+        )
+
+    def _outlook(self, start: Position, title: str, chance: float | None) -> Outlook:
+        position, expected = start, []
+        while position.side == 1:
+            option = self.judge.best(position)
+            if position._phase not in (r.CONTRIBUTE, r.LEAD):
+                expected.append(f"{self.fight._cast.decider(position._state)} to {option.label}")
+            position = option.after
+        options = tuple(self.judge.ranked(position))
+        odds = options[0][1] if options and not (self.exact and expected) else self.judge.odds(start)
+        return Outlook(title, chance, odds, tuple(expected), position.prompt, options)
+
+    def _after_initiative(self, position: Position, side: int) -> Outlook:
+        """One side's quickest fighter goes first, and the rest follow by their mean rolls."""
+        setup, names, wave = self.fight._setup, self.fight._cast.names, int(position._state["wave"])
+        sheets = setup["fighters"]
+        rows = [row for row in range(len(names)) if sheets[row]["side"] == 0 or sheets[row]["wave"] == wave]
+        rows.sort(key=lambda row: -int(sheets[row]["fast_dice"]) * (int(sheets[row]["fast_sides"]) + 1))
+        rows.insert(0, rows.pop(next(i for i, row in enumerate(rows) if sheets[row]["side"] == side)))
+        order, chance = [names[row] for row in rows], None
+        if len(rows) <= MAX_INITIATIVE_FIGHTERS:
+            chance = sum(p for led, p in wave_orders(setup, wave).items() if sheets[led[0]]["side"] == side)
+        title = ("Going first", "Going second")[side] + (f", say in the order {', '.join(order)}" * (len(rows) > 2))
+        after = enter_order(position, order).position
+        try:
+            return self._outlook(after, title, chance)
+        except RisusError:  # the dice cannot give this order, so it is no part of what was solved
+            given = self.fight.scenario.to_dict() | {"order": order}
+            other = Adviser(Fight(given), self._foe, *self._limits)
+            return other._outlook(other.fight.start, title, chance)
+
+    def _verdict(self, outlook: Outlook) -> str:
+        cast, scenario = self.fight._cast, self.fight.scenario
+        if not outlook.options:
+            return verdict(scenario, outlook, scenario.side_names[0])
+        best = outlook.options[0][0]
+        sentence = verdict(scenario, outlook, best._decider)
+        position, plan = best.after, []
+        while best.label == "team up" and position._phase in (r.CONTRIBUTE, r.LEAD):
+            option = self.judge.best(position)
+            who = f"have {cast.decider(position._state)} " * (position._phase == r.CONTRIBUTE)
+            plan.append(who + option.label)
+            position = option.after
+        return sentence + (f" To form the team, {listed(plan)}." if plan else "")
+
+    def _without_all_out(self) -> Odds | None:
+        scenario = self.fight.scenario
+        if all((fighter.all_out or scenario.rules.all_out) == "never" for fighter in scenario.fighters):
+            return None
+        data = scenario.with_rules(all_out="never").to_dict()
+        calm = Fight(data | {"fighters": [fighter | {"all_out": None} for fighter in data["fighters"]]})
+        # An agent may be unable to play other rules than its own; the rest of the advice still stands.
+        with suppress(RisusError):
+            max_states, budget = self._limits
+            return Adviser(calm, self._foe, max_states if self.exact else max_states // 20, budget).judge.odds(
+                calm.start
+            )
+        return None
+
+
+def advise(
+    scenario: ScenarioLike,
+    *,
+    against: str | Agent = "optimal",
+    heard: Attack | None = None,
+    max_states: int = MAX_STATES,
+    budget: int = DEFAULT_BUDGET,
+) -> Advice:
+    """Advice for the side listed first, against a foe who plays best or as the agent given.
+
+    Past `max_states` the answer is an estimate, by searches of about `budget` steps.
+    """
+    given = load_scenario(scenario)
+    if heard is None:
+        fight = Fight(given)
+        position = fight.start
+    else:
+        position = _under_attack(given, heard)
+    return Adviser(position.fight, against, max_states, budget).advice(position, compare_without_all_out=True)
+
+
+def _under_attack(scenario: Scenario, heard: Attack) -> Position:
+    """The position in which the defender answers. Any party fights apart."""
+    attacker, cliche = scenario.cliche(heard.cliche, among=[i for i, side in enumerate(scenario.sides) if side == 1])
+    name, used = scenario.names[attacker], scenario.fighters[attacker].sheet.cliches[cliche]
+    position = Fight(scenario.to_dict() | {"first": name}).start
+    while position._phase == r.FORM:
+        position = position._stepped(r.APART)
+    cast = position.fight._cast
+    ours = cast.names[: scenario.sides.count(0)]
+    if len(ours) > 1 and heard.target is None:
+        raise RisusError(f"Say who is attacked: {listed(ours, 'or')}.")
+    row = cast.names.index(name)
+    if used not in cast.cliches[row]:
+        raise RisusError(f"{name} cannot attack with {used.name}, which is marked unusable.")
+    always = (scenario.fighters[attacker].all_out or scenario.rules.all_out) == "always"
+    steps = [
+        (
+            r.ATTACK + find(heard.target or ours[0], ours, "fighter"),
+            "has nothing in hand that reaches the target",
+        ),
+        (
+            2 * cast.cliches[row].index(used) + (heard.all_out or always),
+            "may not go all-out under these rules",
+        ),
+        (2 * heard.pump + heard.lucky_shot, _why_no_boost(scenario, heard)),
+    ]
+    for choice, why_not in steps:
+        if choice not in position._choices:
+            raise RisusError(f"{name} {why_not}.")
+        position = position._stepped(choice)
+    return position
+
+
+def _why_no_boost(scenario: Scenario, heard: Attack) -> str:
+    if heard.pump and not scenario.rules.pumps:
+        return "cannot pump unless the rule pumps is true"
+    return "cannot pay for that: a pump must leave a die, and a Lucky Shot must be on the sheet"
