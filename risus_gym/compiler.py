@@ -1,21 +1,49 @@
 """A Numba pipeline for many small functions with many short loops, which is what game rules are.
 
-It differs from the stock one in three ways, and is the only code that relies on Numba's internals:
+It differs from the stock one in four ways, and is the only code that relies on Numba's internals:
 
 - A function that compiled code calls is only translated. It is optimised once, inside each entry point
   that uses it, and not again at every level of the call tree.
 - Loops are neither unrolled nor vectorised, which costs more than it saves on two fighters.
 - An index is never negative, so indexing makes no test for it.
+- An entry point can be built for one kind of fight, in which some record fields are known constants.
+  The optimiser then drops what that kind never does, with no second copy of the rules in the source.
 """
 
 from typing import Any
 
 import llvmlite.binding as llvm
+from llvmlite import ir
 from numba.core import cgutils, codegen, compiler, compiler_machinery, lowering, typed_passes, types
 from numba.np import arrayobj
 
+from risus_gym.rules.records import CONSTANTS
+
+_KIND = "risus.kind"  # a global that each entry point defines: which of CONSTANTS it is built for
+_BYTE = ir.IntType(8)
+
 
 class _Lower(lowering.Lower):  # type: ignore[misc]
+    def lower_expr(self, resty: Any, expr: Any) -> Any:
+        value = super().lower_expr(resty, expr)
+        if expr.op == "getattr" and isinstance(self.typeof(expr.value.name), types.Record):
+            for kind, constants in enumerate(CONSTANTS):
+                if expr.attr in constants:
+                    module = self.builder.module
+                    built_for = module.globals.get(_KIND) or ir.GlobalVariable(module, _BYTE, _KIND)
+                    applies = self.builder.icmp_signed("==", self.builder.load(built_for), _BYTE(kind))
+                    value = self._constant_if(applies, constants[expr.attr], resty, value)
+        return value
+
+    def _constant_if(self, applies: Any, constant: Any, kind: Any, value: Any) -> Any:
+        if not isinstance(kind, types.Array):
+            return self.builder.select(applies, value.type(constant), value)
+        view = self.context.make_array(kind)(self.context, self.builder, value)
+        items = cgutils.create_constant_array(view.data.type.pointee, constant)
+        stored = cgutils.global_constant(self.builder, "constant", items)
+        view.data = self.builder.select(applies, self.builder.bitcast(stored, view.data.type), view.data)
+        return view._getvalue()
+
     def _element(self, array: Any, index: Any) -> Any:
         """A pointer to one element, or None if this is any other kind of indexing."""
         kind, index_kind = self.typeof(array.name), self.typeof(index.name)
@@ -65,7 +93,7 @@ class _Part(codegen.JITCodeLibrary):  # type: ignore[misc]
 class _Whole(_Part):
     """An entry point with everything that it calls."""
 
-    speed_level = 2
+    kind = 0
 
     def finalize(self) -> None:
         module = self._final_module
@@ -77,11 +105,15 @@ class _Whole(_Part):
                 is_part = isinstance(library, _Part)
                 module.link_in(library._final_module if is_part else library._get_module_for_linking(), preserve=True)
                 waiting += library._linking_libraries if is_part else []
+        definition = llvm.parse_assembly(f"@{_KIND} = constant i8 {self.kind}")
+        definition.data_layout, definition.triple = module.data_layout, module.triple
+        module.link_in(definition)
+        module.get_global_variable(_KIND).linkage = llvm.Linkage.internal
         for function in module.functions:
             if not function.is_declaration and function.name not in exported:
                 function.linkage = llvm.Linkage.internal
 
-        tuning = llvm.create_pipeline_tuning_options(speed_level=self.speed_level)
+        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
         tuning.loop_unrolling = tuning.loop_interleaving = False
         tuning.loop_vectorization = tuning.slp_vectorization = False
         passes = llvm.create_pass_builder(self._codegen._tm, tuning)
@@ -103,8 +135,9 @@ class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         return [manager]
 
 
-class EntryPipeline(_Pipeline):
-    library_class = _Whole
+def entry_pipeline(kind: int) -> type:
+    """The pipeline for an entry point that is built for one of `CONSTANTS`."""
+    return type("EntryPipeline", (_Pipeline,), {"library_class": type("Whole", (_Whole,), {"kind": kind})})
 
 
 class _PartPipeline(_Pipeline):

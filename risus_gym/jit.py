@@ -22,7 +22,8 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 from numba.extending import lower_builtin
 
-from risus_gym.compiler import EntryPipeline, translate
+from risus_gym.compiler import entry_pipeline, translate
+from risus_gym.rules.records import ANY_FIGHT
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -96,18 +97,18 @@ class _Compiled:
     def __init__(self, function: Callable[..., Any]) -> None:
         update_wrapper(self, function)
         self._function = function
+        self.built_for = cache(self._entry_point)
         self._translations: dict[tuple[Any, ...], Any] = {}
 
     def __call__(self, *args: Any) -> Any:
-        return self._entry_point(*args)
+        return self.built_for(ANY_FIGHT)(*args)
 
-    @cached_property
-    def _entry_point(self) -> Any:
-        entry = numba.njit(self._function, pipeline_class=EntryPipeline, **_OPTIONS)
+    def _entry_point(self, kind: int) -> Any:
+        entry = numba.njit(self._function, pipeline_class=entry_pipeline(kind), **_OPTIONS)
         if folder := _cache_folder():
             with _configuring:
                 before = numba.config.CACHE_DIR
-                numba.config.CACHE_DIR = str(folder / fingerprint(self._function.__module__))
+                numba.config.CACHE_DIR = str(folder / f"{fingerprint(self._function.__module__)}-{kind}")
                 try:
                     entry.enable_caching()
                 finally:
@@ -145,3 +146,8 @@ class _Compiled:
 def compiled(function: F) -> F:
     """Compile a function with Numba. It takes positional arguments only, and no negative indices."""
     return cast(F, _Compiled(function))
+
+
+def built_for(kind: int, function: F) -> F:
+    """A compiled function, built for one kind of fight. It must not be given any other."""
+    return cast(F, cast(_Compiled, function).built_for(kind))

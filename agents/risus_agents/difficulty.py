@@ -8,7 +8,7 @@ from risus_gym.envs.actions import action_table
 from risus_gym.players import Search, Solved
 from risus_gym.rules.records import CHOICES, Array
 from risus_gym.solver.graph import MAX_STATES
-from risus_gym.solver.play import Play
+from risus_gym.solver.play import Play, spans
 
 # The loss of score that makes a choice e times less likely. The level above these is `Optimal`.
 LEVELS = {"novice": 0.15, "casual": 0.06, "seasoned": 0.025, "expert": 0.008}
@@ -45,8 +45,9 @@ class Noisy(EngineAgent):
         values = np.full((len(batch), CHOICES), np.nan)
         for rows, play in self._solved.groups(batch):
             if play is not None:
-                scores = play.move_scores(play.graph.nodes(batch._states[rows]))
-                values[rows] = np.where(batch._states["side"][rows, None] == 0, scores, 1 - scores)
+                moves, whose = spans(play.graph.links.first_move, play.graph.nodes(batch._states[rows]))
+                scores, first = play.move_scores(moves), batch._states["side"][rows[whose]] == 0
+                values[rows[whose], play.graph.links.choice[moves]] = np.where(first, scores, 1 - scores)
                 continue
             for row, (branches, best) in zip(rows, Search(_SEARCH_BUDGET)._branches(batch._rows(rows)), strict=True):
                 tried = branches[branches["visits"] > 0]

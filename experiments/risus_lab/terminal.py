@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from rich import box
@@ -41,3 +42,15 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_colum
     for row in rows:
         table.add_row(*(Text(_harmless(cell)) for cell in row))
     console().print(table)
+
+
+@contextmanager
+def progress(doing: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A bar on stderr, and the function that advances it."""
+    from rich import progress as parts
+
+    columns = parts.BarColumn(), parts.TaskProgressColumn(), parts.TimeElapsedColumn(), parts.TimeRemainingColumn()
+    title = parts.TextColumn("{task.description}", markup=False)
+    with parts.Progress(title, *columns, console=console(stderr=True), redirect_stdout=False, refresh_per_second=2) as bar:
+        task = bar.add_task(_harmless(doing), total=total)
+        yield lambda done: bar.advance(task, done)

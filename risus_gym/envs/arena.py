@@ -16,8 +16,9 @@ from risus_gym.envs.features import feature_names, feature_places
 from risus_gym.envs.observe import mask_all
 from risus_gym.envs.stepping import EPISODE, FINISHED, OPPONENT, SETTINGS, advance
 from risus_gym.fight import Fight
+from risus_gym.jit import built_for
 from risus_gym.players import Scripted
-from risus_gym.rules.records import STATE, Array, Record
+from risus_gym.rules.records import ANY_FIGHT, STATE, Array, Record, kind_of_fight
 from risus_gym.tactics.styles import UNSCRIPTED
 from risus_gym.tactics.workbench import workbench
 
@@ -62,6 +63,7 @@ class Arena:
         self._observed = (len(setups) if self._settings["observing"][0] else 0, len(feature_names(envelope)))
         self._masked = (len(setups), len(action_names(envelope)))
         self._same_step = bool(self._settings["same_step"][0])
+        self._kind = kind_of_fight(setups[0]) if (setups[["n", "advanced"]] == setups[["n", "advanced"]][0]).all() else ANY_FIGHT
         self.play_against(opponent)
         self.seed(None)
 
@@ -116,7 +118,7 @@ class Arena:
 
     def _advance(self, rows: Array, actions: Array, result: Result) -> int:
         mine = self._settings, self.setups, self.states, self.episodes, self.journal
-        return advance(*mine, workbench.trays, workbench.tables, rows, actions, *result)
+        return built_for(self._kind, advance)(*mine, workbench.trays, workbench.tables, rows, actions, *result)
 
 
 @cache

@@ -2,9 +2,11 @@
 
 from dataclasses import asdict, dataclass, fields
 
+import numpy as np
+
 from risus_gym import limits
 from risus_gym.errors import RisusError
-from risus_gym.rules.records import SLOTS, Setup
+from risus_gym.rules.records import SLOTS, Array, Setup
 
 _MOST = {
     "fighters": SLOTS,
@@ -53,18 +55,20 @@ ADVANCED_DUEL = Envelope(health=16, zones=3, weapons=2, items=1)
 PARTY = Envelope(fighters=6, dice=10)
 
 
-def needed_by(setup: Setup) -> Envelope:
-    """The smallest envelope that holds a fight."""
-    sheets, advanced = setup["fighters"][: setup["n"]], int(setup["advanced"])
+def needed_by(setups: Array) -> Envelope:
+    """The smallest envelope that holds a fight, or each of an array of them."""
+    setups = np.atleast_1d(setups)
+    present = np.arange(limits.MAX_FIGHTERS) < setups["n"][:, None]
+    sheets, advanced = setups["fighters"], int(setups["advanced"].max())
     return Envelope(
-        fighters=int(max(setup["rows"][1], setup["n"] - setup["rows"][1])),
-        cliches=int(sheets["n_cliches"].max()),
-        dice=int(sheets["cliches"]["rating"].max()),
-        health=advanced * int(sheets["max_health"].max()),
-        zones=advanced * int(setup["zones"]),
-        weapons=advanced * (int(sheets["n_weapons"].max()) - 1),
-        items=int(sheets["n_items"].max()),
-        waves=int(setup["waves"]),
+        fighters=int(np.diff(setups["rows"]).max()),
+        cliches=int(sheets["n_cliches"][present].max()),
+        dice=int(sheets["cliches"]["rating"][present].max()),
+        health=advanced * int(sheets["max_health"][present].max()),
+        zones=advanced * int(setups["zones"].max()),
+        weapons=advanced * (int(sheets["n_weapons"][present].max()) - 1),
+        items=int(sheets["n_items"][present].max()),
+        waves=int(setups["waves"].max()),
     )
 
 

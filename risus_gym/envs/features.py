@@ -52,7 +52,7 @@ _PAIR = ("i4", (2,))
 _COUNTS = ("size", "fighters", "cliches", "dice", "health", "zones", "member_size")
 PLACES = record(
     **dict.fromkeys(_COUNTS, "i4"),
-    **dict.fromkeys(("phase", "rules", "fight", "pool", "advanced", "gap", "vengeance", "gauntlet"), "i4"),
+    **dict.fromkeys(("phase", "rules", "fight", "pool", "system", "gap", "vengeance", "gauntlet"), "i4"),
     **dict.fromkeys(("fighter", "cliche", "body", "health_level", "zone", "weapon", "item", "side", "member"), _PAIR),
 )
 
@@ -83,7 +83,7 @@ def _layout(envelope: Envelope) -> tuple[Record, tuple[str, ...]]:
         parts = [*CLICHE, *(f"dice={d}" for d in dice)]
         block("cliche", [f"cliche_{c}.{part}" for c in cliches for part in parts], whose)
     if envelope.health:
-        block("advanced", ["rule.advanced", "rule.zones"])
+        block("system", ["rule.advanced", "rule.zones"])
         block("gap", [f"distance={gap}" for gap in range(envelope.zones)])
         for whose in range(2):
             block("body", list(BODY), whose)

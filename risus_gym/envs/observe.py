@@ -181,7 +181,7 @@ def observe(at: Record, setup: Setup, state: State, side: int, out: Array) -> No
     rows = _focus(setup, state, side), _focus(setup, state, 1 - side)
     gap = distance(state, rows[0], rows[1])
     if setup.advanced:
-        out[at.advanced], out[at.advanced + 1], out[at.gap + gap] = 1, setup.zones / at.zones, 1
+        out[at.system], out[at.system + 1], out[at.gap + gap] = 1, setup.zones / at.zones, 1
     if at.vengeance >= 0:
         out[at.vengeance] = setup.vengeance_at_once
     for whose in range(2):

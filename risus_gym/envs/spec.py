@@ -11,7 +11,7 @@ from risus_gym.agent import Agent
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.actions import action_names
 from risus_gym.envs.arena import Arena
-from risus_gym.envs.draws import DRAW, DUELS, GIVEN, PARTIES, catalogue
+from risus_gym.envs.draws import DRAW, DUELS, GIVEN, PARTIES, catalogue, draw_fight
 from risus_gym.envs.envelope import ADVANCED_DUEL, DUEL, PARTY, Envelope, needed_by
 from risus_gym.envs.features import feature_names
 from risus_gym.envs.stepping import RANDOM_SEAT
@@ -24,6 +24,7 @@ from risus_gym.scenario.fields import at
 from risus_gym.scenario.load import ScenarioLike, load_scenario
 from risus_gym.scenario.names import find, suggest
 from risus_gym.scenario.rules import Rules
+from risus_gym.tactics.workbench import workbench
 
 KINDS = {"duel": (DUEL, "classic"), "advanced": (ADVANCED_DUEL, "advanced"), "party": (PARTY, "classic")}
 _ARGUMENTS = ("scenario", "rules", "opponent", "seat", "strict", *(field.name for field in fields(Envelope)))
@@ -84,9 +85,19 @@ class Spec:
                 raise RisusError(f"{name} must be a whole number of at least 1, not {value!r}.")
         setups = np.zeros(size, SETUP)
         setups[:] = self._fight._setup if self._fight else rules_setup(self.rules)
+        if self._draw["kind"][0] == DUELS:
+            setups["n"] = 2
         fights = _Fights(self._fight, setups, self.rules)
-        settings |= {"draw": self._draw, "seat": self._seat, "max_steps": max_steps or 0}
+        settings = {"draw": self._draw, "seat": self._seat, "max_steps": max_steps or 0} | settings
         return Arena(setups, fights, self.envelope, self.opponent, threads, **settings)
+
+    def drawn(self, rng: np.random.Generator) -> Fight:
+        """One fight, drawn as an episode's is."""
+        if self._fight:
+            return self._fight
+        setup = rules_setup(self.rules)
+        draw_fight(self._draw[0], setup, workbench.seeded(rng)[0])
+        return Fight(drawn_scenario(setup, self.rules))
 
     def refuse_illegal(self, actions: Any, masks: Any) -> None:
         """In strict mode, raise before anything has changed."""

@@ -6,12 +6,13 @@ from risus_gym.envs.features import PLACES
 from risus_gym.envs.observe import observe
 from risus_gym.jit import compiled
 from risus_gym.rules.faces import whim
-from risus_gym.rules.memory import clear_row
-from risus_gym.rules.records import DRAWN, OVER, Array, record
+from risus_gym.rules.memory import clear_row, prefetch
+from risus_gym.rules.records import DRAWN, HEAD_BYTES, OVER, ROW_BYTES, Array, Setup, State, record
 from risus_gym.rules.steps import reset
 from risus_gym.tactics.choose import play_on
 from risus_gym.tactics.styles import UNSCRIPTED
 
+_LINE = 64  # bytes in a cache line
 RANDOM_SEAT = 2
 FINISHED, AGENT, OPPONENT = range(3)  # what an episode is waiting for: a reset, or one of the two players
 
@@ -38,6 +39,17 @@ TERMINATED, TRUNCATED, ILLEGAL = range(3)  # the rows of `flags`
 
 
 @compiled
+def _warm(setup: Setup, state: State) -> None:
+    """Fetch the start of the next episode's records while this one is being played."""
+    for offset in range(0, HEAD_BYTES + 2 * ROW_BYTES + _LINE, _LINE):
+        prefetch(state, offset)
+    for row in range(2):
+        for offset in range(0, 4 * _LINE if setup.advanced else 2 * _LINE, _LINE):
+            prefetch(setup.fighters[row], offset)
+    prefetch(setup, 0)
+
+
+@compiled
 def advance(
     all_settings: Array,
     setups: Array,
@@ -61,7 +73,10 @@ def advance(
     """
     settings, tray, tables = all_settings[0], trays[0], all_tables[0]
     waiting = 0
-    for i in rows:
+    for k in range(len(rows)):
+        i = rows[k]
+        if k + 1 < len(rows):
+            _warm(setups[rows[k + 1]], states[rows[k + 1]])
         setup, state, episode = setups[i], states[i], episodes[i]
         tray.seed, tray.whim = episode.seed, episode.whim
         choice = actions[i]

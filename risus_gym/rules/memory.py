@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -36,6 +37,18 @@ def _clear_row(typing: Any, row: Any) -> Any:
         cgutils.memset(builder, view.data, builder.mul(view.nitems, view.itemsize), 0)
 
     return types.void(row), build
+
+
+def _prefetch(typing: Any, record: Any, offset: Any) -> Any:
+    """Start loading the cache line at an offset into a record."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        pointer, number = cgutils.pointer_add(builder, args[0], args[1], cgutils.voidptr_t), cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, number, number, number])
+        load = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(load, [pointer, number(0), number(3), number(1)])
+
+    return types.void(record, types.int64), build
 
 
 def _long_at(typing: Any, record: Any, offset: Any) -> Any:
@@ -81,6 +94,7 @@ def _scramble(typing: Any, number: Any) -> Any:
 words = untyped_intrinsic(_words)
 copy_bytes = untyped_intrinsic(_copy_bytes)
 clear_row = untyped_intrinsic(_clear_row)
+prefetch = untyped_intrinsic(_prefetch)
 long_at = untyped_intrinsic(_long_at)
 lowest_bit = untyped_intrinsic(_lowest_bit)
 count_bits = untyped_intrinsic(_count_bits)

@@ -3,6 +3,7 @@
 Both have a row per fighter, side 0 first. A *slot* is a fighter's position within its side.
 """
 
+import mmap
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -158,3 +159,17 @@ STATE = record(
 TALLY_BYTES = 6
 HEAD_BYTES = STATE.itemsize - MAX_FIGHTERS * FIGHTER.itemsize
 ROW_BYTES = FIGHTER.itemsize
+
+# Kinds of fight that compiled code can be built for, and the fields, of any record, that are constant in each.
+ANY_FIGHT, CLASSIC_DUEL, ADVANCED_DUEL = range(3)
+_DUEL = {"n": 2, "rows": (0, 1, 2), "waves": 1, "wave": 0, "teamed": (0, 0), "doubled": 0}
+CONSTANTS: tuple[dict[str, Any], ...] = ({}, _DUEL | {"advanced": 0, "dodging": 0}, _DUEL | {"advanced": 1})
+
+
+def kind_of_fight(setup: Setup) -> int:
+    return ANY_FIGHT if setup["n"] != 2 else ADVANCED_DUEL if setup["advanced"] else CLASSIC_DUEL
+
+
+def sparse_zeros(length: int, dtype: np.dtype[np.void]) -> Array:
+    """Zeros of which little will be touched. NumPy would ask for huge pages, and wait for each to be cleared."""
+    return np.frombuffer(mmap.mmap(-1, length * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)

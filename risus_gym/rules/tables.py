@@ -7,7 +7,7 @@ from risus_gym.limits import MAX_DICE, MAX_SIDES
 from risus_gym.rules.faces import MAX_POOL, ordinary_hits
 from risus_gym.rules.memory import scramble
 from risus_gym.rules.pools import GROUP_BITS, Pool, first_group
-from risus_gym.rules.records import Record, Setup, record
+from risus_gym.rules.records import Record, Setup, record, sparse_zeros
 
 _SLOTS = 1 << 14
 _OUTCOMES = 1 << 19
@@ -43,7 +43,7 @@ TABLES = record(
 
 def new_tables() -> Record:
     """An empty cache. It is large, but only the pages in use take memory. One thread at a time."""
-    return np.zeros(1, TABLES)[0]
+    return sparse_zeros(1, TABLES)[0]
 
 
 @compiled

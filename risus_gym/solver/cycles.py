@@ -7,10 +7,8 @@ The component is the places `lo` to `hi` of an `Order`; whatever it leads to has
 
 from typing import NamedTuple
 
-import numpy as np
-
 from risus_gym.jit import compiled
-from risus_gym.rules.records import Array, record
+from risus_gym.rules.records import Array, record, sparse_zeros
 from risus_gym.solver.components import Order
 from risus_gym.solver.explore import TAKES_EXCHANGE, Links
 from risus_gym.solver.task import MAXIMISE, MINIMISE, MIXED, Task, back_up, candidates, move_value
@@ -30,7 +28,7 @@ class Scratch(NamedTuple):
 
 
 def new_scratch(nodes: int) -> Scratch:
-    return Scratch(np.zeros(nodes, ROW), np.empty(_TERMS + 2 * nodes, TERM))
+    return Scratch(sparse_zeros(nodes + 1, ROW), sparse_zeros(_TERMS + 2 * nodes, TERM))
 
 
 @compiled

@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from risus_gym.errors import TooLargeError
+from risus_gym.jit import built_for
 from risus_gym.limits import MAX_FIGHTERS
 from risus_gym.rules.chances import amounts, initiative_orders
-from risus_gym.rules.records import GEAR_SLOTS, STATE, Array, Setup
+from risus_gym.rules.records import GEAR_SLOTS, STATE, Array, Setup, kind_of_fight
 from risus_gym.rules.setup import gear_dice
 from risus_gym.rules.steps import reset, step
 from risus_gym.rules.tables import new_tables
@@ -18,7 +19,8 @@ from risus_gym.solver.size import rolls_initiative, rough_size
 MAX_STATES = 5_000_000
 _MOVES_PER_STATE, _EDGES_PER_STATE, _TABLE_WORK_PER_STATE = 3, 8, 1000
 _HOPELESS = 5  # how far past the budget the rough size must be, for a fight not to be tried at all
-_CHUNK = 1 << 14
+_LEAST_ROOM = 50_000
+_CHUNK = 1 << 13
 
 
 class Graph:
@@ -26,21 +28,24 @@ class Graph:
 
     def __init__(self, setup: Setup, max_states: int = MAX_STATES) -> None:
         self.setup = setup
-        refusal = TooLargeError(f"This fight is past the exact solver's budget of {max_states:,} states.")
-        if rough_size(setup) > _HOPELESS * max_states:
-            raise refusal
-        walk = np.zeros(1, WALK)[0]
+        expected = rough_size(setup)
+        room = int(min(max_states, max(_LEAST_ROOM, 4 * expected)))
+        found = expected <= _HOPELESS * max_states and self._explore(room, max_states)
+        if not found and not (room < max_states and self._explore(max_states, max_states)):
+            raise TooLargeError(f"This fight is past the exact solver's budget of {max_states:,} states.")
+
+    def _explore(self, room: int, max_states: int) -> bool:
+        """List the states, if there is room for them. Room costs nothing until it is written to."""
+        setup, walk = self.setup, np.zeros(1, WALK)[0]
         walk["table_budget"] = _TABLE_WORK_PER_STATE * max_states
         reset(setup, walk["child"])
         step(setup, walk["child"], 0, 0, True)
         self.layout = key_layout(setup, walk["child"])
-
-        # Room for the whole budget costs nothing until it is written to.
-        moves, edges = _MOVES_PER_STATE * max_states, _EDGES_PER_STATE * max_states
-        self.keys = np.empty((max_states, 2), np.int64)
+        moves, edges = _MOVES_PER_STATE * room, _EDGES_PER_STATE * room
+        self.keys = np.empty((room, 2), np.int64)
         self.links = Links(
-            owner=np.empty(max_states, np.int8),
-            first_move=np.empty(max_states + 1, np.int32),
+            owner=np.empty(room, np.int8),
+            first_move=np.empty(room + 1, np.int32),
             choice=np.empty(moves, np.int8),
             takes=np.empty(moves, np.int8),
             first_edge=np.empty(moves + 1, np.int32),
@@ -50,16 +55,15 @@ class Graph:
         self.links.first_move[0] = self.links.first_edge[0] = 0
         slots = np.zeros(1 << 12, SLOT)
         fixed = (setup, self.layout, new_tables(), _gear_amounts(setup), *_initiative(setup), walk, self.keys)
-        while (status := explore(*fixed, slots, self.links)) == INDEX_FULL:
+        while (status := built_for(kind_of_fight(setup), explore)(*fixed, slots, self.links)) == INDEX_FULL:
             indexed, slots = slots["node"][slots["node"] > 0] - 1, np.zeros(4 * len(slots), SLOT)
             index_keys(self.keys, indexed, slots)
-        if status == OVER_BUDGET:
-            raise refusal
 
         nodes, moves, edges = (int(walk[count]) for count in ("nodes", "moves", "edges"))
         self.keys.resize((nodes, 2), refcheck=False)
         for array, size in zip(self.links, (nodes, nodes + 1, moves, moves, moves + 1, edges, edges), strict=True):
             array.resize(size, refcheck=False)
+        return status != OVER_BUDGET
 
     def __len__(self) -> int:
         return len(self.keys)

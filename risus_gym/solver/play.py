@@ -75,15 +75,10 @@ class Play:
         value = self._task.value[nodes]
         return value if self._aggressor == 0 else 1 - value
 
-    def move_scores(self, nodes: Array) -> Array:
-        """By node and choice, the score of the side listed first; NaN where the choice isn't legal."""
+    def move_scores(self, moves: Array) -> Array:
         links = self.graph.links
-        moves, rows = spans(links.first_move, nodes)
         edges, of_move = spans(links.first_edge, moves)
-        scores = np.full((len(nodes), 64), np.nan)
-        weighted = links.chance[edges] * self.scores(links.target[edges])
-        scores[rows, links.choice[moves]] = np.bincount(of_move, weighted, len(moves))
-        return scores
+        return np.bincount(of_move, links.chance[edges] * self.scores(links.target[edges]), len(moves))
 
     @cached_property
     def picks(self) -> Array:

@@ -5,6 +5,7 @@ import threading
 import numpy as np
 
 from risus_gym.rules.faces import TRAY
+from risus_gym.rules.records import sparse_zeros
 from risus_gym.rules.tables import TABLES
 
 
@@ -12,7 +13,7 @@ class Workbench(threading.local):
     """What is in it never affects a result: tables are a cache, and the tray is seeded before each use."""
 
     def __init__(self) -> None:
-        self.trays, self.tables = np.zeros(1, TRAY), np.zeros(1, TABLES)
+        self.trays, self.tables = np.zeros(1, TRAY), sparse_zeros(1, TABLES)
 
     def seeded(self, rng: np.random.Generator) -> tuple[np.void, np.void]:
         """The tray, freshly seeded, and the tables."""

@@ -7,7 +7,7 @@ import warnings
 import typer
 
 from risus_gym.errors import RisusError
-from risus_lab.cli import advise, sheet
+from risus_lab.cli import advise, sheet, train
 from risus_lab.terminal import warn
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ for _command in (
     advise.advise,
     sheet.sheet,
     sheet.schema,
+    train.train,
 ):
     app.command()(_command)
 

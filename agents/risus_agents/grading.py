@@ -1,0 +1,60 @@
+"""Exact grades: what an agent gives up against optimal play, and against its own best response."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from risus_gym.agent import Agent
+from risus_gym.envs.spec import Spec
+from risus_gym.errors import TooLargeError
+from risus_gym.fight import Fight
+from risus_gym.players import Optimal
+from risus_gym.solver.play import Play, Policy
+from risus_gym.solver.solution import Solution, policy_of, solve
+
+EVEN = (0.2, 0.8)  # the optimal scores of the fights that are worth grading on
+POINTS = 100
+
+Seats = tuple[Policy, Policy]
+
+
+def drawn_fights(kind: str, seed: int, rules: Mapping[str, Any] | None = None) -> Iterator[Fight]:
+    """An environment's default fights, without end."""
+    spec = Spec(kind, rules=rules, opponent=None)
+    for number in range(2**62):
+        yield spec.drawn(np.random.default_rng([seed, number]))
+
+
+def even_fights(kind: str, seed: int, max_states: int, rules: Mapping[str, Any] | None = None) -> Iterator[Solution]:
+    """Those of `drawn_fights` that are solvable and evenly matched."""
+    for fight in drawn_fights(kind, seed, rules):
+        try:
+            solution = solve(fight, max_states)
+        except TooLargeError:
+            continue
+        if EVEN[0] <= solution.score() <= EVEN[1]:
+            yield solution
+
+
+def seats(solution: Solution, agent: Agent) -> Seats:
+    """How an agent plays each side of a fight."""
+    if isinstance(agent, Optimal):
+        return (Policy(pick=solution._play.picks),) * 2
+    return policy_of(agent, solution.fight, solution._graph, 0), policy_of(agent, solution.fight, solution._graph, 1)
+
+
+def match(solution: Solution, ours: Seats, theirs: Seats | tuple[None, None]) -> float:
+    """Our mean score over both seats. Against None it is against the best response."""
+    first = Play(solution._graph, (ours[0], theirs[1]), everywhere=False).score()
+    second = Play(solution._graph, (theirs[0], ours[1]), everywhere=False).score()
+    return (first + 1 - second) / 2
+
+
+def points_given_up(score: float) -> float:
+    """Best play scores exactly a half over both seats of any fight."""
+    return max(0.0, round(POINTS * (0.5 - score), 9))
+
+
+def regret(solution: Solution, agent: Agent) -> float:
+    return points_given_up(match(solution, seats(solution, agent), seats(solution, Optimal())))

@@ -1,0 +1,32 @@
+"""Matches played with real dice, for agents or fights that can't be graded exactly."""
+
+import numpy as np
+
+from risus_gym.agent import Agent, choices_of
+from risus_gym.envs.spec import Spec
+from risus_gym.envs.stepping import AGENT, TERMINATED
+from risus_gym.rules.records import OVER, Array
+
+
+def play_out(spec: Spec, agent: Agent, opponent: Agent, fights: int, seed: int) -> Array:
+    """The agent's score in each of so many fights: the mean of one play from each seat."""
+    return (play_seat(spec, agent, opponent, fights, seed, 0) + play_seat(spec, agent, opponent, fights, seed, 1)) / 2
+
+
+def play_seat(spec: Spec, agent: Agent, opponent: Agent, fights: int, seed: int, seat: int) -> Array:
+    """The same seed draws the same fights from either seat."""
+    arena = spec.arena(fights, threads=1, observing=False, seat=seat)
+    arena.play_against(opponent)
+    arena.seed(seed)
+    arena.reset()
+    scores, rows = np.zeros(fights), np.arange(fights)
+    while len(rows):
+        actions = np.zeros(fights, np.int64)
+        if len(choosing := rows[arena.states["phase"][rows] != OVER]):
+            batch = arena.batch(choosing)
+            actions[choosing] = batch._actions(choices_of(agent, batch))
+        result = arena.step(actions, rows)
+        ended = result.flags[TERMINATED]
+        scores[ended] = (result.rewards[ended] + 1) / 2
+        rows = rows[arena.waiting[rows] == AGENT]
+    return scores

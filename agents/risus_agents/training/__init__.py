@@ -1,0 +1,1 @@
+"""Training policies from recipes. Everything but `recipe` and `run_folder` needs the `train` extra."""

@@ -1,0 +1,53 @@
+"""What the two ways of learning share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from torch import nn
+
+from risus_agents.policy import Policy
+from risus_agents.training.recipe import Recipe
+from risus_gym.rules.records import Array
+
+METHODS = {"ppo": "reinforcement learning", "distil": "distilled from the solver"}
+
+
+class Learner(Protocol):
+    """Learns in stages. A stage depends only on the recipe and `state()`, so a resumed run is the same run."""
+
+    def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
+        """Do one stage, reporting steps as they are taken. Returns the steps taken so far."""
+
+    def policy(self) -> Policy: ...
+
+    def state(self) -> dict[str, Any]:
+        """Tensors and plain data."""
+
+    def restore(self, state: dict[str, Any]) -> None: ...
+
+
+def stage_rng(recipe: Recipe, stage: int) -> np.random.Generator:
+    """Chance for one stage. It seeds torch too."""
+    rng = np.random.default_rng([recipe.seed, stage, 1])
+    torch.manual_seed(int(rng.integers(2**63)))
+    return rng
+
+
+def layers_of(*modules: nn.Module) -> tuple[tuple[Array, Array], ...]:
+    linear = [layer for module in modules for layer in module.modules() if isinstance(layer, nn.Linear)]
+    return tuple((layer.weight.detach().numpy().T.copy(), layer.bias.detach().numpy().copy()) for layer in linear)
+
+
+def policy_from(recipe: Recipe, layers: tuple[tuple[Array, Array], ...], seen: Array) -> Policy:
+    spec = recipe.spec()
+    about = {"env": recipe.env, "method": METHODS[recipe.method], "recipe": recipe.to_dict()}
+    return Policy(about, spec.envelope, spec.rules, layers, seen.copy())
+
+
+def widen(seen: Array, observations: Array) -> None:
+    """Stretch the range of each feature that training has met."""
+    np.minimum(seen[0], observations.min(axis=0), out=seen[0])
+    np.maximum(seen[1], observations.max(axis=0), out=seen[1])

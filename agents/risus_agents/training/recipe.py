@@ -1,0 +1,77 @@
+"""A training recipe: everything that decides what a run learns."""
+
+import os
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from risus_gym.envs import ENV_IDS
+from risus_gym.envs.spec import Spec, kind_of
+from risus_gym.errors import RisusError
+from risus_gym.scenario.fields import Keyword, Model, Names, Number, at
+from risus_gym.scenario.load import read_table
+from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.names import find
+from risus_gym.scenario.rules import Rules
+from risus_gym.tactics.styles import STYLES
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+def _count(most: int, least: int = 1) -> Any:
+    return Field(ge=least, le=most)
+
+
+class Recipe(Model):
+    """docs/training.md explains each key."""
+
+    env: Annotated[str, AfterValidator(lambda name: ENV_IDS[kind_of(name)])] = ENV_IDS["duel"]
+    rules: Rules = Field(default_factory=Rules)
+    scenario: Scenario | None = None
+    method: Annotated[Literal["ppo", "distil"], Keyword] = "ppo"
+    seed: Annotated[int, _count(2**32 - 1, 0), Number] = 0
+    steps: Annotated[int, _count(10**12), Number] = 1_000_000
+    stages: Annotated[int, _count(10_000), Number] = 10
+    layers: Annotated[tuple[Annotated[int, _count(4096)], ...], Field(min_length=1, max_length=8)] = (128, 128)
+    learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.002
+    batch_size: Annotated[int, _count(1 << 20, 2), Number] = 2048
+    graded_fights: Annotated[int, _count(1000), Number] = 16
+    # MaskablePPO
+    envs: Annotated[int, _count(1 << 16), Number] = 1024
+    rollout: Annotated[int, _count(4096, 2), Number] = 16
+    epochs: Annotated[int, _count(100), Number] = 2
+    entropy: Share = 0.01
+    gae_lambda: Share = 0.8
+    opponents: Annotated[Names, Field(min_length=1)] = ("greedy", "underdog")
+    self_play: Share = 0.0
+    # Distilling
+    fights: Annotated[int, _count(1_000_000), Number] = 1000
+    states_per_fight: Annotated[int, _count(100_000), Number] = 500
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.env)
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The environment's."""
+        return {"rules": self.rules, "scenario": self.scenario, "seat": "random"}
+
+    def spec(self) -> Spec:
+        return Spec(self.kind, **self.arguments)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        with at("opponents"):
+            for name in self.opponents:
+                find(name, STYLES, "baseline")
+        if self.method == "distil" and self.kind == "party" and self.scenario is None:
+            raise RisusError("method: the default party fights are too large to solve, so they cannot be distilled.")
+        return self
+
+
+def load_recipe(source: str | os.PathLike[str], **changes: Any) -> Recipe:
+    """A recipe from a TOML or JSON file, or a bundled one by name."""
+    data = read_table(source, "recipes")
+    with at(os.fspath(source)):
+        return Recipe.from_dict(data | changes if isinstance(data, dict) else data)

@@ -1,0 +1,50 @@
+"""The folder of one training run."""
+
+import json
+import platform
+from importlib import metadata
+from pathlib import Path
+
+from risus_agents.training.recipe import Recipe
+from risus_gym.errors import RisusError
+from risus_gym.files import write_file
+from risus_gym.scenario.fields import at
+from risus_gym.scenario.load import parse_table
+from risus_gym.scenario.text import read_text
+
+FORMAT, VERSION = "risus-gym-run", 1
+POLICY = "policy.npz"
+_PACKAGES = ("risus-gym", "gymnasium", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.record, self.checkpoint, self.policy = path / "run.json", path / "checkpoint.pt", path / POLICY
+        self.curve, self.plot, self.logs = path / "curve.csv", path / "curve.png", path / "tensorboard"
+
+    def recipe(self) -> Recipe:
+        """The recipe of the run that is here."""
+        text = read_text(self.record)
+        with at(str(self.record)):
+            record = parse_table(text)
+            if record.get("format") != FORMAT or record.get("version") != VERSION:
+                raise RisusError(f"it is not a run record of format version {VERSION}.")
+            return Recipe.from_dict(record.get("recipe"))
+
+    def check(self, recipe: Recipe) -> None:
+        """Refuse unless the folder is free, or holds a run of this very recipe."""
+        if self.record.exists():
+            theirs, ours = self.recipe().model_dump(), recipe.model_dump()
+            if differing := [key for key in ours if ours[key] != theirs[key]]:
+                raise RisusError(f"{self.path} holds a run with another {', '.join(differing)}. Choose another --out.")
+        elif self.path.exists() and (not self.path.is_dir() or any(p.suffix != ".tmp" for p in self.path.iterdir())):
+            raise RisusError(f"{self.path} is not empty, and is not a training run. Choose another --out.")
+
+    def open(self, recipe: Recipe) -> None:
+        self.check(recipe)
+        if not self.record.exists():
+            versions = {"python": platform.python_version()} | {name: metadata.version(name) for name in _PACKAGES}
+            whole = recipe.model_dump(mode="json") | {"rules": recipe.rules.model_dump(exclude_unset=True)}
+            record = {"format": FORMAT, "version": VERSION, "seed": recipe.seed, "recipe": whole, "versions": versions}
+            write_file(self.record, json.dumps(record, indent=2) + "\n")

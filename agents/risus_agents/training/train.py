@@ -1,0 +1,89 @@
+"""Running a recipe in a folder, from the start or from its last checkpoint."""
+
+import io
+import pickle
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+from threadpoolctl import threadpool_limits
+from torch.utils.tensorboard import SummaryWriter
+
+from risus_agents.training.distil import Distiller
+from risus_agents.training.learner import METHODS, Learner
+from risus_agents.training.ppo import PPOLearner
+from risus_agents.training.recipe import Recipe
+from risus_agents.training.run_folder import VERSION, RunFolder
+from risus_agents.training.yardstick import Yardstick
+from risus_gym.errors import RisusError
+from risus_gym.files import csv_text, write_file
+from risus_gym.players import player
+
+Curve = list[tuple[int, float]]
+_LABELS = {"regret": "regret (points; lower is better)", "score_against_greedy": "score against greedy (%)"}
+
+
+def train(recipe: Recipe, path: Path, advance: Callable[[int], None] = lambda _: None) -> tuple[str, float]:
+    """Train, and return the name and last value of the learning curve.
+
+    It runs on one thread, so that a seed gives the same policy however many cores or workers there are.
+    """
+    folder = RunFolder(path)
+    folder.open(recipe)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    try:
+        with threadpool_limits(1):
+            return _train(recipe, folder, advance)
+    finally:
+        torch.set_flush_denormal(False)
+
+
+def _train(recipe: Recipe, folder: RunFolder, advance: Callable[[int], None]) -> tuple[str, float]:
+    learner: Learner = PPOLearner(recipe) if recipe.method == "ppo" else Distiller(recipe)
+    curve = _resume(learner, folder.checkpoint) if folder.checkpoint.exists() else []
+    advance(curve[-1][0] if curve else 0)
+    yardstick = Yardstick(recipe)
+    marks = {name: yardstick(player(name)) for name in ("greedy", "underdog")}
+    for stage in range(len(curve), recipe.stages):
+        steps = learner.learn(stage, advance, folder.logs)
+        curve.append((steps, yardstick(learner.policy())))
+        with SummaryWriter(str(folder.logs), filename_suffix=".curve") as log:  # type: ignore[no-untyped-call]
+            log.add_scalar(f"grade/{yardstick.name}", curve[-1][1], steps)
+        saved = io.BytesIO()
+        torch.save({"version": VERSION, "curve": curve, "learner": learner.state()}, saved)
+        write_file(folder.checkpoint, saved.getvalue())
+        write_file(folder.curve, csv_text([("steps", yardstick.name), *curve]))
+    write_file(folder.plot, _plot(recipe, yardstick.name, curve, marks))
+    learner.policy().save(folder.policy)
+    return yardstick.name, curve[-1][1]
+
+
+def _resume(learner: Learner, checkpoint: Path) -> Curve:
+    try:
+        saved: dict[str, Any] = torch.load(checkpoint, weights_only=True)
+        if saved["version"] != VERSION:
+            raise RisusError(f"{checkpoint}: it has format version {saved['version']}; this release reads {VERSION}.")
+        learner.restore(saved["learner"])
+        return list(saved["curve"])
+    except (RuntimeError, OSError, EOFError, LookupError, TypeError, pickle.UnpicklingError):
+        raise RisusError(f"{checkpoint}: it is damaged or from another run. Move it away to start again.") from None
+
+
+def _plot(recipe: Recipe, measure: str, curve: Curve, marks: dict[str, float]) -> bytes:
+    figure = Figure(figsize=(6.4, 4), layout="constrained")
+    axes = figure.subplots()
+    axes.plot(*zip(*curve, strict=True), marker="o", color="#0072b2", label="this run")
+    for (name, value), dashes in zip(marks.items(), ("--", ":"), strict=True):
+        axes.axhline(value, linestyle=dashes, color="0.3", label=name)
+    axes.set(xlabel="steps", ylabel=_LABELS[measure], title=f"{recipe.env}: {METHODS[recipe.method]}")
+    axes.set_xlim(left=0)
+    axes.set_ylim(bottom=0 if measure == "regret" else None)
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.legend()
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=120)
+    return image.getvalue()
