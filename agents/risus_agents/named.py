@@ -1,13 +1,38 @@
 """Finding an agent from what a user typed."""
 
+import os
+import re
+import zipfile
+from pathlib import Path
+
 from risus_agents.difficulty import LEVELS, PERFECT, Noisy
+from risus_agents.foreign import StableBaselines, from_code
+from risus_agents.policy import RUN_POLICY, Policy
+from risus_agents.shipped import TRAINED, Shipped
 from risus_gym.agent import Agent
 from risus_gym.players import NAMES, player
 from risus_gym.scenario.names import find
+from risus_gym.scenario.text import fold
 
-AGENT_NAMES = (*NAMES, *LEVELS, PERFECT)
+AGENT_NAMES = (*NAMES, TRAINED, *LEVELS, PERFECT)
 
 
-def load_agent(name: str) -> Agent:
-    name = AGENT_NAMES[find(name, AGENT_NAMES, "agent")]
-    return Noisy(LEVELS[name]) if name in LEVELS else player("optimal" if name == PERFECT else name)
+def load_agent(name: str | os.PathLike[str], allow_pickle: bool = False) -> Agent:
+    """A built-in agent, a policy file, a run's folder or `module:Class`; with `allow_pickle`, an SB3 zip too."""
+    if isinstance(name, str) and fold(name) in AGENT_NAMES:
+        return _built_in(fold(name))
+    text, path = os.fspath(name), Path(name)
+    if not os.path.exists(text):
+        if re.fullmatch(r".+:[^\W\d]\w*", text):
+            return from_code(text)
+        if not set(text) & set("./\\"):
+            return _built_in(AGENT_NAMES[find(text, AGENT_NAMES, "agent")])
+    if allow_pickle and zipfile.is_zipfile(path) and zipfile.Path(path, "policy.pth").exists():
+        return StableBaselines(path)
+    return Policy.load(path / RUN_POLICY if os.path.isdir(path) else path)
+
+
+def _built_in(name: str) -> Agent:
+    if name in LEVELS:
+        return Noisy(LEVELS[name])
+    return Shipped() if name == TRAINED else player("optimal" if name == PERFECT else name)

@@ -25,6 +25,7 @@ from risus_gym.scenario.rules import Rules
 from risus_gym.scenario.text import shorten
 
 FORMAT, VERSION = "risus-gym-policy", 1
+RUN_POLICY = "policy.npz"  # its name in a run's folder
 _MAX_BYTES = 256_000_000
 _RULE_FIELDS = {
     "system": "advanced",

@@ -22,8 +22,8 @@ _OPENING = np.zeros(1, np.int64)
 class Policy(NamedTuple):
     """How one side plays a graph: a move for each of its nodes, or else a chance for each of its moves."""
 
-    pick: Array | None = None
-    weight: Array | None = None
+    pick: Array = None
+    weight: Array = None
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Play:
                 play[side] = MIXED
                 np.copyto(weight, policy.weight, where=np.repeat(links.owner == side, np.diff(links.first_move)))
             else:
-                np.copyto(pick, policy.pick, where=links.owner == side)  # type: ignore[arg-type]
+                np.copyto(pick, policy.pick, where=links.owner == side)
         results = graph.endings[1]
         payoff = (results if self._aggressor == 0 else WIN - results) / WIN
         self._task = Task(play, weight, pick, self._at_endings(payoff), 0.0, 1.0)

@@ -5,6 +5,7 @@ from math import factorial, prod
 from risus_gym.rules.records import CHOSEN, Record, Setup
 
 MAX_INITIATIVE_FIGHTERS = 5
+_DAMAGE_STATES = 14  # typically, for each state at the start of a turn
 
 
 def _conditions(setup: Setup, sheet: Record) -> float:
@@ -25,19 +26,27 @@ def _declarations(setup: Setup, sheet: Record) -> float:
     return float(sum((d + 1) / 2 if setup["pumps"] else 1 for d in dice) * (1.5 if sheet["lucky"] else 1))
 
 
+def _defence_states(setup: Setup, sheet: Record) -> float:
+    """How many decisions one fighter typically has in answering an attack."""
+    boosts = 0.8 if setup["pumps"] else 0.6 if sheet["lucky"] else 0.0
+    return float((sheet["n_cliches"] > 1) + boosts * sheet["n_cliches"])
+
+
 def rough_size(setup: Setup) -> float:
-    """A rough count of the solver's states, from the sheets alone."""
+    """A rough count of the solver's states, from the sheets alone. For a duel it is within a factor of 3 or so."""
     total = 0.0
     for wave in range(setup["waves"]):
         sheets = [s for s in setup["fighters"][: setup["n"]] if s["side"] == 0 or s["wave"] == wave]
-        turns = prod(_conditions(setup, sheet) for sheet in sheets) * len(sheets)
-        attacks = sum(_declarations(setup, s) * (2 if s["all_out"] == CHOSEN else 1) for s in sheets) / len(sheets)
-        if setup["advanced"]:
-            if rolls_initiative(setup, wave):
-                turns *= factorial(len(sheets) - 1) if len(sheets) <= MAX_INITIATIVE_FIGHTERS else float("inf")
-            total += turns * (attacks + 8) * (len(sheets) - 1)
-        else:
-            total += turns * attacks * (len(sheets) - 1) ** 2
+        n = len(sheets)
+        turns = prod(_conditions(setup, sheet) for sheet in sheets) * n
+        attacks = sum(_declarations(setup, s) * (2 if s["all_out"] == CHOSEN else 1) for s in sheets) / n
+        each_turn = 1 + attacks * sum(_defence_states(setup, sheet) for sheet in sheets) / n
+        if not setup["advanced"]:
+            total += turns * (each_turn + 12 * (n > 2)) * (n - 1) ** 2
+            continue
+        if rolls_initiative(setup, wave):
+            turns *= factorial(n) / (1.5 if n == 2 else 1) if n <= MAX_INITIATIVE_FIGHTERS else float("inf")
+        total += turns * (each_turn + _DAMAGE_STATES) * 1.5 ** (n - 1) * (n - 1)
     return total
 
 

@@ -1,6 +1,7 @@
 """Random walks through a solved graph, to find the states that play really visits."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,20 +13,26 @@ from risus_gym.solver.play import spans
 _LONGEST = 80
 
 
+class Visits(NamedTuple):
+    nodes: Array
+    moves: Array  # taken at each
+
+
 def _sampled(members: Array, whose: Array, log_weights: Array, rng: np.random.Generator) -> Array:
     """One member of each span, in proportion to its weight."""
     ranked = np.lexsort((log_weights + rng.gumbel(size=len(members)), whose))
     return members[ranked[np.flatnonzero(np.diff(whose, append=-1))]]
 
 
-def visited(graph: Graph, starts: Array, log_weights: Callable[[Array, Array], Array], rng: np.random.Generator) -> Array:
+def visited(graph: Graph, starts: Array, log_weights: Callable[[Array, Array], Array], rng: np.random.Generator) -> Visits:
     """The decisions met by a walk from each start, with repeats. `log_weights(moves, their nodes)` steers it."""
-    links, nodes, met = graph.links, starts, [starts[:0]]
+    links, nodes, met = graph.links, starts, [(starts[:0], starts[:0])]
     for _ in range(_LONGEST):
         if not len(nodes := nodes[links.owner[nodes] != NO_ONE]):
             break
-        met.append(nodes[links.owner[nodes] < DICE])
         moves, whose = spans(links.first_move, nodes)
-        edges, whose = spans(links.first_edge, _sampled(moves, whose, log_weights(moves, nodes[whose]), rng))
+        taken, deciding = _sampled(moves, whose, log_weights(moves, nodes[whose]), rng), links.owner[nodes] < DICE
+        met.append((nodes[deciding], taken[deciding]))
+        edges, whose = spans(links.first_edge, taken)
         nodes = links.target[_sampled(edges, whose, np.log(links.chance[edges]), rng)].astype(np.int64)
-    return np.concatenate(met)
+    return Visits(*map(np.concatenate, zip(*met, strict=True)))

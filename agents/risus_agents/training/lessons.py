@@ -15,7 +15,7 @@ from risus_gym.solver.graph import MAX_STATES, Graph
 from risus_gym.solver.play import Play, spans
 from risus_gym.solver.walks import visited
 
-_DRAWN_STATES = 250_000  # a larger drawn fight is skipped, being slow to solve for what it teaches
+_DRAWN_STATES = 400_000  # a larger drawn fight is skipped, being slow to solve for what it teaches
 _SLOPPINESS = 0.03  # the loss of score that makes a move e times less likely, in the walks
 _LEVEL = 1e-4  # a state in which all actions are this close teaches nothing
 
@@ -45,7 +45,8 @@ def lessons_from(recipe: Recipe, spec: Spec, number: int) -> Lessons | None:
         return None
     walks = 1 + recipe.states_per_fight // 4
     starts = np.r_[np.zeros(walks, np.int64), rng.choice(deciding, walks)]
-    met, visits = np.unique(visited(graph, starts, lambda *at: own_scores(*at) / _SLOPPINESS, rng), return_counts=True)
+    walked = visited(graph, starts, lambda *at: own_scores(*at) / _SLOPPINESS, rng)
+    met, visits = np.unique(walked.nodes, return_counts=True)
     nodes = met[np.argsort(-np.log(visits) - rng.gumbel(size=len(met)))[: recipe.states_per_fight]]
 
     setups, which = np.array([fight._setup], SETUP), np.zeros(len(nodes), np.int64)

@@ -5,6 +5,7 @@ import platform
 from importlib import metadata
 from pathlib import Path
 
+from risus_agents.policy import RUN_POLICY
 from risus_agents.training.recipe import Recipe
 from risus_gym.errors import RisusError
 from risus_gym.files import write_file
@@ -13,14 +14,13 @@ from risus_gym.scenario.load import parse_table
 from risus_gym.scenario.text import read_text
 
 FORMAT, VERSION = "risus-gym-run", 1
-POLICY = "policy.npz"
 _PACKAGES = ("risus-gym", "gymnasium", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
 
 
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.record, self.checkpoint, self.policy = path / "run.json", path / "checkpoint.pt", path / POLICY
+        self.record, self.checkpoint, self.policy = path / "run.json", path / "checkpoint.pt", path / RUN_POLICY
         self.curve, self.plot, self.logs = path / "curve.csv", path / "curve.png", path / "tensorboard"
 
     def recipe(self) -> Recipe:

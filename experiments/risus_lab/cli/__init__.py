@@ -7,7 +7,7 @@ import warnings
 import typer
 
 from risus_gym.errors import RisusError
-from risus_lab.cli import advise, sheet, train
+from risus_lab.cli import advise, bench, sheet, train
 from risus_lab.terminal import warn
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for _command in (
     sheet.sheet,
     sheet.schema,
     train.train,
+    bench.bench,
 ):
     app.command()(_command)
 

@@ -15,6 +15,7 @@ RuleFlags = Annotated[
     list[str] | None,
     Option("--rule", metavar="KEY=VALUE", help="A rule option, such as pumps=true or all_out=never."),
 ]
+AllowPickle = Annotated[bool, Option("--allow-pickle", help="Accept an SB3 zip. Loading one runs any code in it.")]
 WorkerCount = Annotated[int | None, Option("--workers", min=1, metavar="N", help="Default: one for each core.")]
 Backend = Annotated[str, Option(metavar="local|dask|ray", help="Where the work runs.")]
 Address = Annotated[str | None, Option(help="A running Dask or Ray cluster. Default: start one on this machine.")]

@@ -1,0 +1,93 @@
+"""One fight's share of a tournament. These run in worker processes, so they take names and plain data."""
+
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from risus_agents.grading import Seats, match, points_given_up, seats
+from risus_agents.matches import play_out
+from risus_agents.named import load_agent
+from risus_gym.agent import Agent
+from risus_gym.envs.spec import Spec
+from risus_gym.errors import TooLargeError
+from risus_gym.players import Optimal
+from risus_gym.scenario.fields import at
+from risus_gym.solver.solution import UngradableError, solve
+from risus_lab.bench.mistakes import Mistake, costliest
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Who takes part, and how. `names` includes optimal if regret is wanted."""
+
+    names: tuple[str, ...]
+    allow_pickle: bool
+    plays: int  # of each fight from each seat, for a pair that can't be graded exactly
+    seed: int
+    methods: tuple[str, ...]
+
+    def agent(self, name: str) -> Agent:
+        """A fresh built-in agent, so that solved fights aren't kept; a user's own is loaded once."""
+        return _own_agent(name, self.allow_pickle) if set(name) & set(":./\\") else load_agent(name, self.allow_pickle)
+
+
+@dataclass
+class Contest:
+    """By agent and opponent: the mean score over both seats, and its variance, which is 0 if it is exact."""
+
+    scores: np.ndarray
+    variances: np.ndarray
+    exploitability: np.ndarray  # NaN where it can't be computed
+    mistakes: dict[str, list[Mistake]] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    @classmethod
+    def among(cls, n: int) -> "Contest":
+        return cls(np.full((n, n), 0.5), np.zeros((n, n)), np.full(n, np.nan))
+
+    def record(self, i: int, j: int, score: float, variance: float = 0.0) -> None:
+        self.scores[i, j], self.scores[j, i] = score, 1 - score
+        self.variances[i, j] = self.variances[j, i] = variance
+
+    def sample(self, i: int, j: int, scores: np.ndarray) -> None:
+        """A win and a loss are added for the variance, so that a clean sweep doesn't look exact."""
+        self.record(i, j, float(scores.mean()), float(np.r_[scores, 0, 1].var(ddof=1) / len(scores)))
+
+
+_own_agent = lru_cache(maxsize=16)(load_agent)
+
+
+def one_fight(entry: Entry, number: int, scenario: dict[str, Any]) -> Contest:
+    """Every pair in one fight: exactly where the fight and both agents allow it, else by playing."""
+    contest = Contest.among(len(entry.names))
+    agents = [entry.agent(name) for name in entry.names]
+    exact: dict[int, Seats] = {}
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        with suppress(TooLargeError):
+            solution = solve(scenario)
+            for i, (name, agent) in enumerate(zip(entry.names, agents, strict=True)):
+                with at(name), suppress(UngradableError):
+                    exact[i] = seats(solution, agent)
+                    perfect = isinstance(agent, Optimal)
+                    contest.exploitability[i] = points_given_up(match(solution, exact[i], (None, None)))
+                    contest.mistakes[name] = [] if perfect else costliest(solution, exact[i], number)
+        for i, j in combinations(range(len(agents)), 2):
+            if i in exact and j in exact:
+                contest.record(i, j, match(solution, exact[i], exact[j]))
+            else:
+                seed = int(np.random.default_rng([entry.seed, number]).integers(2**63))
+                contest.sample(i, j, play_out(Spec("duel", scenario), agents[i], agents[j], entry.plays, seed))
+    contest.warnings = [str(warning.message) for warning in caught]
+    return contest
+
+
+def one_pair(entry: Entry, kind: str, rules: dict[str, Any], i: int, j: int) -> np.ndarray:
+    """Two agents over fights freshly drawn by an environment. Every pair meets the same fights."""
+    first, second = entry.agent(entry.names[i]), entry.agent(entry.names[j])
+    return play_out(Spec(kind, rules=rules), first, second, entry.plays, entry.seed)

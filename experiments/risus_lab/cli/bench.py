@@ -1,0 +1,77 @@
+"""`risus bench`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from risus_gym.errors import RisusError
+from risus_lab.cli.flags import Address, AllowPickle, Backend, Force, Json, RuleFlags, Seed, WorkerCount
+from risus_lab.terminal import say_json, warn
+
+_PLAYS = {"suite": 100, "scenario": 2000, "party": 4000}
+
+
+def bench(
+    agents: Annotated[
+        list[str] | None,
+        Argument(help="Agents to add: names, policy files, run folders, module:Class, or SB3 zips."),
+    ] = None,
+    suite: Annotated[
+        str | None, Option(metavar="duel|advanced|party", help="Default: duel. Parties are drawn afresh and sampled.")
+    ] = None,
+    scenario: Annotated[str | None, Option(metavar="FILE", help="One fight of your own, instead of a suite.")] = None,
+    rule: RuleFlags = None,
+    only: Annotated[bool, Option("--only", help="Leave out the baselines and the shipped agent.")] = False,
+    fights: Annotated[int | None, Option(min=1, metavar="N", help="Just the first N of the suite.")] = None,
+    plays: Annotated[int | None, Option(min=2, max=200_000, metavar="N", help="Plays per sampled figure and seat.")] = None,
+    mistakes: Annotated[int, Option(min=0, max=3, metavar="N", help="How many to print for each agent.")] = 1,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Also write JSON, CSV and a plot here.")] = None,
+    force: Force = False,
+    allow_pickle: AllowPickle = False,
+    seed: Seed = 0,
+    workers: WorkerCount = None,
+    backend: Backend = "local",
+    address: Address = None,
+    as_json: Json = False,
+) -> None:
+    """Play agents against each other from both seats, and grade them against perfect play."""
+    from risus_gym.files import refuse_to_overwrite
+    from risus_gym.scenario.load import load_scenario
+    from risus_lab.bench import report, tournament
+    from risus_lab.bench.contest import Entry
+    from risus_lab.bench.field import field_for
+    from risus_lab.bench.suites import PARTY, load_suite
+    from risus_lab.cli.fights import rules_of
+    from risus_lab.workers import Workers
+
+    if suite and scenario:
+        raise RisusError("Give --suite or --scenario, not both.")
+    refuse_to_overwrite([out / name for name in report.FILES] if out else [], force)
+    rules = rules_of(rule)
+    if scenario:
+        title, kind, given = scenario, "scenario", [load_scenario(scenario)]
+    else:
+        frozen = load_suite(suite or "duel")
+        title, kind = frozen.name, PARTY if frozen.kind == PARTY else "suite"
+        given = [load_scenario(fight["scenario"]) for fight in frozen.fights[:fights]]
+    scenarios = [each.with_rules(**rules) for each in given]
+    title += "".join(f", {flag}" for flag in rule or ())
+    for warning in scenarios[0].warnings if scenario else ():
+        warn(warning)
+
+    names, methods = field_for(agents or [], only, scenarios, rules, allow_pickle)
+    entry = Entry(names, allow_pickle, plays or (fights if kind == PARTY else None) or _PLAYS[kind], seed, methods)
+    pool = Workers(workers, backend, address)
+    if kind == PARTY:
+        results = tournament.on_draws(title, entry, PARTY, rules, pool)
+    else:
+        results = tournament.on_fights(title, entry, [each.to_dict() for each in scenarios], pool)
+    for warning in results.warnings:
+        warn(warning)
+    if as_json:
+        say_json(results.to_dict())
+    else:
+        report.show(results, mistakes)
+    if out:
+        report.write(results, out)
