@@ -97,6 +97,7 @@ class _Compiled:
     def __init__(self, function: Callable[..., Any]) -> None:
         update_wrapper(self, function)
         self._function = function
+        self._version = fingerprint(function.__module__)  # now, as the files may change before it is first called
         self.built_for = cache(self._entry_point)
         self._translations: dict[tuple[Any, ...], Any] = {}
 
@@ -108,7 +109,7 @@ class _Compiled:
         if folder := _cache_folder():
             with _configuring:
                 before = numba.config.CACHE_DIR
-                numba.config.CACHE_DIR = str(folder / f"{fingerprint(self._function.__module__)}-{kind}")
+                numba.config.CACHE_DIR = str(folder / f"{self._version}-{kind}")
                 try:
                     entry.enable_caching()
                 finally:

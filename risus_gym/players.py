@@ -68,6 +68,10 @@ class Solved(Generic[T]):
         self._kept: OrderedDict[bytes, tuple[int, T | None]] = OrderedDict()
         self._states = 0
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy starts with nothing solved."""
+        return vars(self) | {"_kept": OrderedDict(), "_states": 0}
+
     def groups(self, batch: Batch) -> Iterator[tuple[Array, T | None]]:
         """The rows of each fight in a batch, with its solution; None if it is too large."""
         places, of_row = np.unique(batch._which, return_inverse=True)

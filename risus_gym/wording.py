@@ -138,7 +138,7 @@ def status(cast: Cast, state: State, row: int) -> Status:
     )
 
 
-def _boosts(pump: int, lucky: int) -> str:
+def boosts(pump: int, lucky: int) -> str:
     spent = [f"pumping {count(pump, 'die', 'dice')}"] * bool(pump) + ["spending a Lucky Shot"] * bool(lucky)
     return ", " + " and ".join(spent) if spent else ""
 
@@ -163,7 +163,7 @@ def describe(cast: Cast, last: Step) -> tuple[str, bool, str | None]:
     verb = "defend" if role == r.DEFENDER else "go all-out" if all_out else "attack"
     if role == r.ATTACKER and cast.setup["n"] > 2:
         verb += (" at " if all_out else " ") + cast.unit(state, state["who"][r.DEFENDER])
-    return f"{verb} with {name}{_boosts(choice >> 1, choice & 1)}", all_out, odd
+    return f"{verb} with {name}{boosts(choice >> 1, choice & 1)}", all_out, odd
 
 
 def _basic_action(cast: Cast, row: int, last: Step) -> str:

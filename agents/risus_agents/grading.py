@@ -21,7 +21,7 @@ Seats = tuple[Policy, Policy]
 
 def drawn_fights(kind: str, seed: int, rules: Mapping[str, Any] | None = None) -> Iterator[Fight]:
     """An environment's default fights, without end."""
-    spec = Spec(kind, rules=rules, opponent=None)
+    spec = Spec(kind, rules=rules)
     for number in range(2**62):
         yield spec.drawn(np.random.default_rng([seed, number]))
 

@@ -134,7 +134,9 @@ class Policy(EngineAgent):
         outside = np.flatnonzero((low < self._seen[0] - _SLACK) | (high > self._seen[1] + _SLACK))
         if len(outside) and not self._warned:
             self._warned.update(feature_names(self._envelope)[i] for i in outside)
-            message = f"This policy may play badly here: training never showed it such {', '.join(sorted(self._warned)[:4])}."
+            message = (
+                f"This policy may play badly here: training never showed it such {', '.join(sorted(self._warned)[:4])}."
+            )
             warnings.warn(message, OutsideTrainingWarning, stacklevel=2)
 
 

@@ -51,6 +51,8 @@ def progress(doing: str, total: int) -> Iterator[Callable[[int], None]]:
 
     columns = parts.BarColumn(), parts.TaskProgressColumn(), parts.TimeElapsedColumn(), parts.TimeRemainingColumn()
     title = parts.TextColumn("{task.description}", markup=False)
-    with parts.Progress(title, *columns, console=console(stderr=True), redirect_stdout=False, refresh_per_second=2) as bar:
+    with parts.Progress(
+        title, *columns, console=console(stderr=True), redirect_stdout=False, refresh_per_second=2
+    ) as bar:
         task = bar.add_task(_harmless(doing), total=total)
         yield lambda done: bar.advance(task, done)

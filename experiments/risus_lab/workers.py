@@ -43,7 +43,9 @@ class Workers:
     @contextmanager
     def _cluster(self, backend: str, count: int) -> Iterator[None]:
         if backend != "local" and not find_spec("distributed" if backend == "dask" else backend):
-            raise RisusError(f'--backend {backend} needs the {backend} extra: in the checkout, pip install ".[{backend}]".')
+            raise RisusError(
+                f'--backend {backend} needs the {backend} extra: in the checkout, pip install ".[{backend}]".'
+            )
         with ExitStack() as stack:
             try:
                 if backend == "dask":
@@ -58,7 +60,11 @@ class Workers:
     def _join_dask(self, stack: ExitStack, count: int) -> None:
         from distributed import Client, LocalCluster
 
-        private = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+        private = {
+            "host": "127.0.0.1",
+            "dashboard_address": None,
+            "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+        }
         cluster = self.address or stack.enter_context(LocalCluster(n_workers=count, threads_per_worker=1, **private))
         stack.enter_context(Client(cluster, timeout=10))
 

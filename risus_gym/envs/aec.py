@@ -25,8 +25,9 @@ class _FightAEC(AECEnv):  # type: ignore[misc]
 
     def __init__(self, env_id: str, render_mode: str | None = None, **arguments: Any) -> None:
         super().__init__()
-        self._spec = Spec(kind_of(env_id), opponent=None, seat=0, **arguments)
+        self._spec = Spec(kind_of(env_id), opponent="random", seat=0, **arguments)
         self._arena = self._spec.arena(1, journal=journal_size(render_mode), observing=False)
+        self._arena.play_against(None)
         self.render_mode = render_mode
         self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
         self.possible_agents = ["side_0", "side_1"]

@@ -51,7 +51,6 @@ class Arena:
         """`settings` are fields of `SETTINGS`, and `journal` is how many choices to keep for narration."""
         self.setups, self.fight, self.envelope = setups, fight, envelope
         self.states, self.episodes = np.zeros(len(setups), STATE), np.zeros(len(setups), EPISODE)
-        self.waiting = self.episodes["waiting"]
         self.journal = np.zeros(1 + journal, np.int32)
         self._settings = np.zeros(1, SETTINGS)
         tables = {"places": feature_places(envelope), "actions": action_table(envelope), "observing": True}
@@ -63,9 +62,15 @@ class Arena:
         self._observed = (len(setups) if self._settings["observing"][0] else 0, len(feature_names(envelope)))
         self._masked = (len(setups), len(action_names(envelope)))
         self._same_step = bool(self._settings["same_step"][0])
-        self._kind = kind_of_fight(setups[0]) if (setups[["n", "advanced"]] == setups[["n", "advanced"]][0]).all() else ANY_FIGHT
+        self._kind = (
+            kind_of_fight(setups[0]) if (setups[["n", "advanced"]] == setups[["n", "advanced"]][0]).all() else ANY_FIGHT
+        )
         self.play_against(opponent)
         self.seed(None)
+
+    @property
+    def waiting(self) -> Array:
+        return self.episodes["waiting"]
 
     @property
     def settings(self) -> Record:

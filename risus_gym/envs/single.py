@@ -27,10 +27,7 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
         self.observation_space, self.action_space = self._spec.observation_space(), self._spec.action_space()
         self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
         self._action = np.zeros(1, np.int64)
-        self._seat = self._arena.episodes["seat"]
         self._result = self._arena.new_result()  # reused, so what is handed out is copied
-        self._observation, self._mask = self._result.observations[0], self._result.masks[0]
-        self._flags = self._result.flags[:, 0]
         self._story: Story | None = None
         self._running = self._begun = False
 
@@ -42,10 +39,11 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
             self._arena.seed(self.np_random)
         self._arena.reset(self._result)
         self._running = self._begun = True
+        self._seat: int = self._arena.episodes["seat"].item()
         if self.render_mode:
             self._story = Story(self._arena)
             self._show()
-        return self._observation.copy(), {"action_mask": self._mask.copy(), "seat": self._seat.item()}
+        return self._result.observations[0].copy(), {"action_mask": self._result.masks[0].copy(), "seat": self._seat}
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not self._running:
@@ -56,16 +54,16 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
         if self._spec.strict:
             self._spec.refuse_illegal(self._action, self._result.masks)
         self._arena.step(self._action, None, self._result)
-        terminated, truncated, illegal = self._flags.tolist()
+        terminated, truncated, illegal = self._result.flags[:, 0].tolist()
         self._running = not terminated
         if self.render_mode:
             self._show()
-        info = {"action_mask": self._mask.copy(), "seat": self._seat.item(), "illegal_action": illegal}
-        return self._observation.copy(), self._result.rewards.item(), terminated, truncated, info
+        info = {"action_mask": self._result.masks[0].copy(), "seat": self._seat, "illegal_action": illegal}
+        return self._result.observations[0].copy(), self._result.rewards.item(), terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now."""
-        return np.array(self._mask)
+        return np.array(self._result.masks[0])
 
     @property
     def position(self) -> Position:

@@ -44,7 +44,7 @@ class Spec:
         kind: str,
         scenario: ScenarioLike | None = None,
         rules: Rules | Mapping[str, Any] | None = None,
-        opponent: str | Agent | None = "greedy",
+        opponent: str | Agent = "greedy",
         seat: int | str | None = None,
         strict: bool = False,
         **wider: int,
@@ -58,7 +58,7 @@ class Spec:
             given = (rules if isinstance(rules, Rules) else Rules.from_dict(rules or {})).model_dump(exclude_unset=True)
         self._fight = None if scenario is None else Fight(load_scenario(scenario).with_rules(**given))
         self.rules = self._fight.scenario.rules if self._fight else Rules.from_dict({"system": system} | given)
-        self.opponent, self.strict = None if opponent is None else player(opponent), strict
+        self.opponent, self.strict = player(opponent), strict
         self._seat = RANDOM_SEAT if seat == "random" or (seat is None and not self._fight) else seat or 0
 
         self._draw = np.zeros(1, DRAW)

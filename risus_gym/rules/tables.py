@@ -1,5 +1,7 @@
 """Exact outcome tables for exchanges, computed on demand and cached."""
 
+import sys
+
 import numpy as np
 
 from risus_gym.jit import compiled
@@ -244,3 +246,11 @@ def find_table(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_ou
     tables.n_tables += 1
     tables.work += cost
     return int(slot)
+
+
+def exchange_table(
+    setup: Setup, tables: Record, attack: Pool, defence: Pool, all_out: bool
+) -> dict[tuple[int, int], float]:
+    """For Python: the chance of each (hits on the attacker, hits on the defender), before tripling."""
+    table = tables["slots"][find_table(setup, tables, attack, defence, int(all_out), sys.float_info.max)]
+    return {(a, d): chance for chance, a, d in tables["outcomes"][table["start"] : table["stop"]].tolist()}

@@ -1,7 +1,7 @@
 """What the scenario and recipe models share: strictness, field types and readable errors."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 from risus_gym.errors import RisusError
 from risus_gym.limits import MAX_NAME_LENGTH
 from risus_gym.scenario.names import suggest
+from risus_gym.scenario.reader import read_sheet
 from risus_gym.scenario.text import clean, fold, shorten
 
 
@@ -67,7 +68,7 @@ def _explain(error: ValidationError, data: Any) -> str:
         except (LookupError, TypeError):
             data = None
         if isinstance(step, int) and places:
-            name = data.get("name") if isinstance(data, Mapping) else None
+            name = _name_in(data)
             label = f'"{shorten(name)}"' if isinstance(name, str) else str(step + 1)
             places[-1] = f"{places[-1].removesuffix('s')} {label}"
         else:
@@ -81,6 +82,16 @@ def _explain(error: ValidationError, data: Any) -> str:
         cause = wanted.get(first["type"], first["msg"].removeprefix("Input "))
         cause += "." if first["type"] in ("too_long", "too_short") else f", not {shorten(repr(first['input']))}."
     return ": ".join([*places, cause])
+
+
+def _name_in(entry: Any) -> object:
+    """What an entry of a list calls itself, if anything: by its name, or by the name on its sheet."""
+    if not isinstance(entry, Mapping):
+        return None
+    with suppress(RisusError):
+        sheet = entry.get("cliches")
+        return entry.get("name") or (read_sheet(sheet).name if isinstance(sheet, str) else None)
+    return None
 
 
 def _name(text: str) -> str:

@@ -18,7 +18,7 @@ from risus_gym.solver.size import rolls_initiative, rough_size
 
 MAX_STATES = 5_000_000
 _MOVES_PER_STATE, _EDGES_PER_STATE, _TABLE_WORK_PER_STATE = 3, 8, 1000
-_HOPELESS = 5  # how far past the budget the rough size must be, for a fight not to be tried at all
+_HOPELESS = 2  # how far past the budget the rough size must be, for a fight not to be tried at all
 _LEAST_ROOM = 50_000
 _CHUNK = 1 << 13
 
@@ -29,7 +29,7 @@ class Graph:
     def __init__(self, setup: Setup, max_states: int = MAX_STATES) -> None:
         self.setup = setup
         expected = rough_size(setup)
-        room = int(min(max_states, max(_LEAST_ROOM, 4 * expected)))
+        room = int(min(max_states, max(_LEAST_ROOM, 3 * expected)))
         found = expected <= _HOPELESS * max_states and self._explore(room, max_states)
         if not found and not (room < max_states and self._explore(max_states, max_states)):
             raise TooLargeError(f"This fight is past the exact solver's budget of {max_states:,} states.")

@@ -40,25 +40,25 @@ class Solution:
         """The chance of a win plus half the chance of a draw, from a position or from the start."""
         if position is None:
             return self._play.score()
-        if position.score is not None:
-            return position.score
+        if self._own(position).score is not None:
+            return position.score or 0.0
         nodes, chances, _ = self._next(position)
         return float(chances @ self._play.scores(nodes))
 
     def odds(self, position: Position | None = None) -> Odds:
-        position = position or self.fight.start
+        position = self._own(position)
         return self._odds([position], position)[0]
 
     def best(self, position: Position | None = None) -> Option:
         """The option played in a position. Of equally good ones, it ends the fight soonest."""
-        position = position or self.fight.start
+        position = self._own(position)
         if position.side is None:
             raise RisusError(f"Nobody has a choice here. {position.prompt}.")
         return position._option_by(lambda at: int(self._graph.links.choice[self._played(self._node(at._state))]))
 
     def ranked(self, position: Position | None = None) -> list[tuple[Option, Odds]]:
         """Every option in a position, best first for the side that chooses."""
-        position = position or self.fight.start
+        position = self._own(position)
         if position.side is None:
             return []
         options, sign = position.options, 1 if position.side else -1
@@ -69,6 +69,11 @@ class Solution:
     def played_by(self, first: str | Agent | None, second: str | Agent | None) -> "Solution":
         """The same fight with each side played by an agent. A side given None plays the best response."""
         return Solution(self.fight, self._graph, (self._policy(first, 0), self._policy(second, 1)))
+
+    def _own(self, position: Position | None) -> Position:
+        if position and position.fight is not self.fight and position.fight._setup != self.fight._setup:
+            raise RisusError("This position is from another fight than the one that was solved.")
+        return position or self.fight.start
 
     def _policy(self, who: str | Agent | None, side: int) -> Policy | None:
         if who is None:

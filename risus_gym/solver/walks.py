@@ -24,7 +24,9 @@ def _sampled(members: Array, whose: Array, log_weights: Array, rng: np.random.Ge
     return members[ranked[np.flatnonzero(np.diff(whose, append=-1))]]
 
 
-def visited(graph: Graph, starts: Array, log_weights: Callable[[Array, Array], Array], rng: np.random.Generator) -> Visits:
+def visited(
+    graph: Graph, starts: Array, log_weights: Callable[[Array, Array], Array], rng: np.random.Generator
+) -> Visits:
     """The decisions met by a walk from each start, with repeats. `log_weights(moves, their nodes)` steers it."""
     links, nodes, met = graph.links, starts, [(starts[:0], starts[:0])]
     for _ in range(_LONGEST):

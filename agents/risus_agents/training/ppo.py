@@ -36,7 +36,9 @@ class _Pool(EngineAgent):
             if len(rows := np.flatnonzero(self._of_slot[batch._which] == number)):
                 part = batch._rows(rows)
                 learned = isinstance(member, Policy)
-                choices[rows] = member._best(part, part.rng.gumbel(size=part.mask.shape)) if learned else member._choose(part)  # type: ignore[union-attr]
+                choices[rows] = (
+                    member._best(part, part.rng.gumbel(size=part.mask.shape)) if learned else member._choose(part)
+                )  # type: ignore[union-attr]
         return choices
 
 

@@ -43,10 +43,15 @@ def show(results: Results, mistakes: int) -> None:
     def cell(figure: Figure | None) -> str:
         return "" if figure is None else "~" * (figure.margin is not None) + f"{figure.value:.1f}"
 
-    cells = ([row[0], *(cell(each.against.get(other.name)) for other in standings)] for row, each in zip(rows, standings, strict=True))
+    cells = (
+        [row[0], *(cell(each.against.get(other.name)) for other in standings)]
+        for row, each in zip(rows, standings, strict=True)
+    )
     say_table(["", *map(str, range(1, len(standings) + 1))], cells)
     if sampled:
-        say(f"~ and ± mark sampled figures; each ~ has a 95% interval of at most ±{max(sampled):.1f}. Any others are exact.")
+        say(
+            f"~ and ± mark sampled figures; each ~ has a 95% interval of at most ±{max(sampled):.1f}. Any others are exact."
+        )
     else:
         say("Every figure is exact.")
 
@@ -78,7 +83,9 @@ def _plot(results: Results) -> bytes:
     if graded := any(each.regret for each in standings):
         series = {
             "regret": [each.regret.value if each.regret else float("nan") for each in standings],
-            "exploitability": [float("nan") if each.exploitability is None else each.exploitability for each in standings],
+            "exploitability": [
+                float("nan") if each.exploitability is None else each.exploitability for each in standings
+            ],
         }
     with matplotlib.rc_context({"text.parse_math": False}):
         canvas = Canvas(figsize=(7, 1.2 + 0.42 * len(standings)), layout="constrained")

@@ -56,7 +56,10 @@ class Results:
                 "regret_margin": each.regret and each.regret.margin,
                 "exploitability": each.exploitability,
                 "worst": {measure: {"fight": n, "points": points} for measure, (n, points) in each.worst.items()},
-                "against": {name: {"score": f.value, "exact": f.margin is None, "margin": f.margin} for name, f in each.against.items()},
+                "against": {
+                    name: {"score": f.value, "exact": f.margin is None, "margin": f.margin}
+                    for name, f in each.against.items()
+                },
                 "mistakes": [{"fight": m.fight, "points": m.points, "text": m.text} for m in each.mistakes],
             }
             for each in self.standings
@@ -93,18 +96,25 @@ def _summed(title: str, fights: int, entry: Entry, contests: list[Contest]) -> R
     graded = OPTIMAL in names and not np.isnan(exploitability[:, names.index(OPTIMAL)]).any()
     standings = []
     for i, (name, rating) in enumerate(zip(names, ratings(scores).tolist(), strict=True)):
-        against = {other: Figure(POINTS * float(scores[i, j]), float(margins[i, j]) or None) for j, other in enumerate(names)}
+        against = {
+            other: Figure(POINTS * float(scores[i, j]), float(margins[i, j]) or None) for j, other in enumerate(names)
+        }
         exact, regret, worst = graded and not np.isnan(exploitability[:, i]).any(), None, {}
         if graded:
             mean = float(scores[i, names.index(OPTIMAL)])
             regret = Figure(points_given_up(mean) if exact else POINTS * (0.5 - mean), against[OPTIMAL].margin)
         if exact:
-            each = {"regret": [points_given_up(s) for s in by_fight[:, i, names.index(OPTIMAL)]], "exploitability": exploitability[:, i]}
+            each = {
+                "regret": [points_given_up(s) for s in by_fight[:, i, names.index(OPTIMAL)]],
+                "exploitability": exploitability[:, i],
+            }
             worst = {measure: (int(np.argmax(points)) + 1, float(np.max(points))) for measure, points in each.items()}
         mistakes = sorted((m for contest in contests for m in contest.mistakes.get(name, ())), reverse=True)
         exploited = float(exploitability[:, i].mean()) if exact else None
         del against[name]
-        standings.append(Standing(name, entry.methods[i], rating, regret, exploited, worst, against, mistakes[:_MISTAKES]))
+        standings.append(
+            Standing(name, entry.methods[i], rating, regret, exploited, worst, against, mistakes[:_MISTAKES])
+        )
     standings.sort(key=lambda each: (round(each.regret.value, 6) if each.regret else 0, -each.rating))
     warnings = list(dict.fromkeys(warning for contest in contests for warning in contest.warnings))
     return Results(title, fights, standings, warnings[:5])

@@ -7,7 +7,7 @@ import warnings
 import typer
 
 from risus_gym.errors import RisusError
-from risus_lab.cli import advise, bench, sheet, train
+from risus_lab.cli import advise, bench, export, sheet, speed, train
 from risus_lab.terminal import warn
 
 app = typer.Typer(
@@ -23,6 +23,9 @@ for _command in (
     sheet.schema,
     train.train,
     bench.bench,
+    export.card,
+    export.lookup,
+    speed.speed,
 ):
     app.command()(_command)
 

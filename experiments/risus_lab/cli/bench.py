@@ -24,7 +24,9 @@ def bench(
     rule: RuleFlags = None,
     only: Annotated[bool, Option("--only", help="Leave out the baselines and the shipped agent.")] = False,
     fights: Annotated[int | None, Option(min=1, metavar="N", help="Just the first N of the suite.")] = None,
-    plays: Annotated[int | None, Option(min=2, max=200_000, metavar="N", help="Plays per sampled figure and seat.")] = None,
+    plays: Annotated[
+        int | None, Option(min=2, max=200_000, metavar="N", help="Plays per sampled figure and seat.")
+    ] = None,
     mistakes: Annotated[int, Option(min=0, max=3, metavar="N", help="How many to print for each agent.")] = 1,
     out: Annotated[Path | None, Option(metavar="DIR", help="Also write JSON, CSV and a plot here.")] = None,
     force: Force = False,

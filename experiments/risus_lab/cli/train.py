@@ -34,7 +34,10 @@ def train(
     if earlier.record.is_file():
         out, recipes = out or earlier.path, [earlier.recipe().model_copy(update=changes | each) for each in seeds]
     else:
-        out, recipes = out or Path("runs", Path(recipe).stem), [load_recipe(recipe, **changes, **each) for each in seeds]
+        out, recipes = (
+            out or Path("runs", Path(recipe).stem),
+            [load_recipe(recipe, **changes, **each) for each in seeds],
+        )
     runs = [(each, out / f"seed-{each.seed}" if len(recipes) > 1 else out) for each in recipes]
     for each, path in runs:
         RunFolder(path).check(each)

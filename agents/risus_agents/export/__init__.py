@@ -1,0 +1,1 @@
+"""NPC tactics to take away: a card to run by hand, and a lookup table for a game."""

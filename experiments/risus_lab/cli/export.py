@@ -1,0 +1,86 @@
+"""`risus card` and `risus lookup`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from risus_gym.errors import TooLargeError
+from risus_gym.files import refuse_to_overwrite, write_file
+from risus_lab.cli.flags import FightFlags, Force, takes_a_fight
+from risus_lab.terminal import say, warn
+
+if TYPE_CHECKING:
+    from risus_gym import Solution
+
+Npc = Annotated[str | None, Option(metavar="FIGHTER", help="Whose tactics. Default: the side listed second.")]
+_CARD_STATES = 2_000_000
+
+
+def _solved(flags: FightFlags, npc: str | None, max_states: int | None = None) -> tuple["Solution", int]:
+    from risus_gym.scenario.names import find
+    from risus_gym.solver.graph import MAX_STATES
+    from risus_gym.solver.solution import solve
+    from risus_lab.cli.fights import scenario_of
+
+    scenario = scenario_of(flags)
+    sides = dict(zip((*scenario.names, *scenario.side_names), (*scenario.sides, 0, 1), strict=True))
+    side = 1 if npc is None else list(sides.values())[find(npc, list(sides), "fighter")]
+    for warning in scenario.warnings:
+        warn(warning)
+    try:
+        return solve(scenario, max_states or MAX_STATES), side
+    except TooLargeError as error:
+        raise TooLargeError(f"{error} Exports are exact, so leave out some clichés, items or fighters.") from None
+
+
+@takes_a_fight
+def card(
+    flags: FightFlags,
+    npc: Npc = None,
+    lines: Annotated[int, Option(min=0, max=20, help="The most if-then lines.")] = 6,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Also write the card to this text file.")] = None,
+    force: Force = False,
+) -> None:
+    """Write a one-page tactics card that a GM can run by hand, with the exact points that it loses."""
+    from risus_agents.export.card import make_card
+
+    refuse_to_overwrite([out] if out else [], force)
+    solution, side = _solved(flags, npc, _CARD_STATES)
+    made = make_card(solution, side, lines)
+    text = [f"Tactics for {made.npc} against {solution.fight.scenario.side_names[1 - side]}", ""]
+    text += [f"{fighter.name}: {fighter.summary}" for fighter in solution.fight.start.fighters if fighter.standing]
+    text += ["", "Follow the first line that fits and that you are able to do."]
+    for occasion, said in made.sections.items():
+        text += ["", f"{occasion}:", *(f"  {number}. {line}" for number, line in enumerate(said, start=1))]
+    if any("your biggest cliché." in line for line in text):
+        text += ["", "Of equally big clichés, take an inappropriate one, or else the one listed first above."]
+    text += [
+        "",
+        f"Best play scores {100 * made.best_score:.1f} points out of 100. This card gives up {made.regret:.1f} of them "
+        f"against best play,\nand {made.exploitability:.1f} against a foe who has read it. Both figures are exact.",
+    ]
+    say("\n".join(text))
+    if out:
+        write_file(out, "\n".join(text) + "\n")
+
+
+@takes_a_fight
+def lookup(
+    flags: FightFlags,
+    npc: Npc = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Default: print it.")] = None,
+    force: Force = False,
+) -> None:
+    """Export an NPC's best option in every situation, as JSON that a game can use without Python."""
+    from risus_agents.export.lookup import lookup_table
+
+    refuse_to_overwrite([out] if out else [], force)
+    table = lookup_table(*_solved(flags, npc))
+    text = json.dumps(table, separators=(",", ":"))
+    if out:
+        write_file(out, text + "\n")
+        say(f"Wrote {len(table['table']):,} situations for {table['side']} to {out}.")
+    else:
+        print(text)

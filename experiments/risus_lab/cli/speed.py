@@ -1,0 +1,44 @@
+"""`risus speed`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument
+
+from risus_lab.cli.flags import Json
+from risus_lab.terminal import progress, say_json, say_table, warn
+
+
+def speed(
+    parts: Annotated[
+        list[str] | None, Argument(help="Any of envs, training, solver, tables, advice and growth. Default: all.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Measure speed and memory, each beside its baseline in the same run. Takes a few minutes."""
+    from risus_gym.scenario.names import find
+    from risus_lab.speed import processes, solving, stepping
+
+    known = {"envs": stepping.environments, "solver": solving.solver, "tables": solving.tables}
+    known |= {"advice": processes.advice, "growth": processes.growth, "training": stepping.training}
+    names, rows = [list(known)[find(part, list(known), "part")] for part in parts or known], []
+    with progress("Measuring", len(names)) as advance:
+        for name in names:
+            if not (measured := list(known[name]())):
+                warn(f"Skipped {name}: it needs the train and dev extras, on Linux.")
+            rows += measured
+            advance(1)
+    if as_json:
+        say_json([asdict(row) | {"met": row.met} for row in rows])
+        return
+
+    def amount(value: float | None, unit: str) -> str:
+        return "" if value is None else f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
+
+    table = [
+        [row.work, amount(row.ours, row.unit), amount(row.baseline, row.unit), f"{row.ratio:.3g}"]
+        + [f"at least {row.at_least}" if row.at_least else f"at most {row.at_most}" if row.at_most else ""]
+        + [{True: "met", False: "missed", None: ""}[row.met]]
+        for row in rows
+    ]
+    say_table(["work", "ours", "baseline", "ratio", "target", ""], table)
