@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install demo test lint lock
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet $(PIP_FLAGS) --constraint requirements.lock --editable ".[train,dask,dev]"
+	touch $@
+
+demo: install
+	$(BIN)/risus train demo --out runs/demo
+	$(BIN)/risus bench runs/demo --fights 30 --mistakes 0
+	$(BIN)/risus advise "Catman: Public Domain Super Hero (4)" "Robot: Infernal Device (3)"
+
+test: install
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Pins whatever .venv holds now. The +cpu tag is dropped, so that any build of that torch will do.
+lock:
+	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock
