@@ -1,0 +1,1 @@
+"""When to go all-out: the exact study behind `risus study`."""
