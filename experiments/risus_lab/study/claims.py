@@ -10,6 +10,7 @@ from risus_lab.study.scope import WEAPON, Ratings, written
 from risus_lab.study.thumbs import BEHIND, TIP, easiest_good
 
 NOTICEABLE = 0.0005  # a smaller change of score shows as 0.0 points
+_POOR = 0.02  # the cost past which a rule of thumb comes with a warning
 
 
 def points(score: float, places: int = 1, sign: bool = False) -> str:
@@ -47,7 +48,8 @@ def setting(found: Findings) -> str:
     triples = "hit triple" if rules.all_out_triples else "earn nothing extra"
     return (
         f"{rules.system.capitalize()} combat"
-        + f", everyone with 10 health and a {WEAPON} weapon in hand" * (rules.system == "advanced")
+        + f", everyone with 10 health and a {WEAPON} weapon in hand; a stand-off is your loss"
+        * (rules.system == "advanced")
         + f". Pumps are {'on' if rules.pumps else 'off'}. Ordinary exchanges compare "
         f"{'totals' if rules.compare == 'total' else 'the highest die'}, and ties {ties}. All-out dice pair off from "
         f"the {rules.pairing}, and inappropriate clichés {triples} when all-out."
@@ -69,6 +71,8 @@ def price(found: Findings) -> str:
         "Compare the dice now in your best cliché with those in your foe's. Against best play, this rule gives up "
         f"{points(costs[found.thumb])} points of score in 100, on average over {len(found.trials)} duels of lone "
         f"clichés and starting characters. {', and '.join(rivals).capitalize()}."
+        + " No simple rule fits these settings well, so trust the heat map first."
+        * (costs[found.thumb] > _POOR)
     )
 
 
