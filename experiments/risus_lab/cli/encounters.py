@@ -1,0 +1,58 @@
+"""The scenario for `risus balance`, in which one side may be left out."""
+
+from dataclasses import replace
+from typing import Any
+
+from risus_gym.errors import RisusError
+from risus_gym.scenario.fields import at
+from risus_gym.scenario.load import read_table
+from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.text import fold
+from risus_lab.cli.fights import scenario_of
+from risus_lab.cli.flags import FightFlags
+
+_PLAIN_FOE = "Foe: Menace (1)"
+_ANY_BUILD = "Build: Anything (1)"
+_FIELD = (
+    "Thug: Bruiser (3)",
+    "Veteran: Old Hand (4)",
+    "Champion: Prize Fighter (5)",
+    "Monster: Terror (6)",
+    "Rival: Duellist (4), Scout (3), Gambler (2), Cook (1)",
+)
+
+
+def encounter_of(flags: FightFlags) -> Scenario:
+    """The party and its foes. With no foe, it gets one with a single cliché."""
+    sheets, foes = flags.sheets or [], flags.foe or []
+    if flags.scenario is not None:
+        data = read_table(flags.scenario, "scenarios")
+        with at(flags.scenario):
+            loaded: Any = Scenario.from_dict(_with_a_foe(data))  # a Scenario loads as itself
+        return scenario_of(replace(flags, scenario=loaded))
+    if len(sheets) not in (1, 2):
+        raise RisusError(
+            f"Give one sheet of the party, then the foe's if you have one; got {len(sheets)} sheets. For example: "
+            '"Marta: Harbour Pilot (4)" --ally "Osk: Goatherd (3)". Or give --scenario FILE, or --builds.'
+        )
+    hero, foe, *others = [*sheets, *foes] if sheets[1:] or foes else [*sheets, _PLAIN_FOE]
+    return scenario_of(replace(flags, sheets=[hero, foe], foe=others))
+
+
+def field_of(flags: FightFlags) -> Scenario:
+    """A scenario whose second side is the field that builds are ranked against."""
+    if flags.ally or flags.first:
+        raise RisusError("--builds ranks lone characters who open the fight, so it takes no --ally or --first.")
+    if flags.scenario is not None:
+        return scenario_of(flags)
+    foe, *others = [*(flags.sheets or ()), *(flags.foe or ())] or _FIELD
+    return scenario_of(replace(flags, sheets=[_ANY_BUILD, foe], foe=others))
+
+
+def _with_a_foe(data: Any) -> Any:
+    """Anything malformed is left for the scenario's own checks to explain."""
+    fighters = data.get("fighters") if isinstance(data, dict) else None
+    if not (isinstance(fighters, list) and all(isinstance(fighter, dict) for fighter in fighters)):
+        return data
+    sides = {fold(str(fighter.get("side") or place)) for place, fighter in enumerate(fighters)}
+    return data | {"fighters": [*fighters, {"cliches": _PLAIN_FOE}]} if len(sides) == 1 else data

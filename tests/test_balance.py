@@ -1,0 +1,123 @@
+"""`risus balance`."""
+
+import json
+from math import sqrt
+
+import pytest
+from typer.testing import CliRunner
+
+from risus_gym import RisusError, load_scenario, solve
+from risus_gym.narration import new_tray, roll_dice
+from risus_gym.rules.records import TALLY_BYTES
+from risus_lab.balance.foes import resized
+from risus_lab.cli import app
+
+MARTA = "Marta: Harbour Pilot (4), Card Sharp (2)"
+
+
+def text(*arguments):
+    result = CliRunner().invoke(app, ["balance", *arguments], catch_exceptions=False)
+    assert result.exit_code == 0
+    return result.stdout
+
+
+def answer(*arguments):
+    return json.loads(text(*arguments, "--json"))
+
+
+def test_a_balanced_encounter_wins_as_often_as_promised():
+    promised = answer("Marta: Harbour Pilot (3)", "--ally", "Osk: Goatherd (2)", "--win", "70")["candidates"][0]
+    assert promised["exact"]
+    assert promised["win"] == pytest.approx(0.7, abs=0.1)
+
+    solution, tray, fights, wins = solve(promised["scenario"], 100_000), new_tray(1), 1000, 0
+    chosen = {}  # only for speed: the same situation gets the same choice
+
+    def after_best(position):
+        situation = position._state.tobytes()[TALLY_BYTES:]
+        if situation not in chosen:
+            chosen[situation] = solution.best(position).after
+        return chosen[situation]
+
+    for _ in range(fights):
+        position = solution.fight.start
+        while not position.over:
+            position = roll_dice(position, tray).position if position.side is None else after_best(position)
+        wins += position.score == 1
+    chance = promised["win"]
+    assert wins / fights == pytest.approx(chance, abs=3 * sqrt(chance * (1 - chance) / fights))
+
+
+def test_it_looks_past_sizes_that_are_already_too_hard():
+    # With every exchange all-out, (9) does badly against (8) and well against (10).
+    found = answer("Knight (9)", "--rule", "all_out=always", "--win", "75.4")
+    wins = {size["dice"]: size["win"] for size in found["tried"]}
+    assert wins[8] < 0.3
+    assert found["candidates"][0]["dice"] == 10
+    assert [size["dice"] for size in found["candidates"]] == sorted(wins, key=lambda d: abs(wins[d] - 0.754))[:3]
+
+
+def test_estimates_are_labelled_and_near_the_truth():
+    best = answer(MARTA, "--max-states", "1")["candidates"][0]
+    low, high = best["interval"]
+    assert not best["exact"]
+    assert low < best["score"] < high
+    assert best["win"] == pytest.approx(solve(best["scenario"], 10_000).odds().win, abs=0.03)
+
+
+def test_advanced_combat_with_a_party_file_and_no_foe(tmp_path):
+    party = tmp_path / "party.toml"
+    party.write_text('[[fighters]]\ncliches = "Bob: Brawler (3)"\nmax_health = 4\n')
+    best = answer("--scenario", str(party), "--rule", "system=advanced", "--win", "40")["candidates"][0]
+    assert best["scenario"]["rules"] == {"system": "advanced"}
+    assert best["win"] == pytest.approx(solve(best["scenario"], 100_000).odds().win)
+
+
+def test_resizing_keeps_the_rest_of_the_foe():
+    troll = {"cliches": "Troll: Cook (9), Brute (6), Sneak [4], Poet (1); Lucky Shots x2", "dice": {"Brute": 5}}
+    scenario = load_scenario({"fighters": [{"cliches": MARTA}, troll | {"unusable": ["Cook"], "tough": ["Brute"]}]})
+    smaller = resized(scenario, 1, 3).fighters[1]
+    assert [str(cliche) for cliche in smaller.sheet.cliches] == ["Cook (9)", "Brute (3)", "Sneak [3]", "Poet (1)"]
+    assert (smaller.called, smaller.sheet.lucky_shots, smaller.full_health, smaller.dice) == ("Troll", 2, 13, {})
+
+
+def test_the_named_foe_is_resized_and_a_hopeless_target_is_admitted():
+    shown = text("Pim: Lookout (1)", "Ogre: Bully (6)", "--foe", "Imp: Pest $x$ (1)", "--resize", "Imp")
+    assert shown.startswith("Give Imp ")
+    assert "Pest $x$" in shown
+    assert "is close to the target" in shown
+
+
+def test_every_legal_build_is_ranked_once():
+    def ways(dice, most):
+        return 1 if dice == 0 else sum(ways(dice - first, first) for first in range(1, min(dice, most) + 1))
+
+    found = answer("--builds", "Guard (4)", "--appropriate", "1")
+    builds = {build["label"]: build for build in found["builds"]}
+    assert len(builds) == len(found["builds"]) == sum(ways(dice, 4) for dice in range(1, 11))
+    scores = [build["score"] for build in found["builds"]]
+    assert scores == pytest.approx(sorted(scores, reverse=True))
+
+    hero = {"cliches": "Knight (4), Poet (4), Cook (2)", "inappropriate": ["Poet", "Cook"]}
+    score = solve({"fighters": [hero, {"cliches": "Guard (4)"}]}, 10_000).score()
+    assert builds["4/4/2"]["score"] == pytest.approx(score)
+    assert found["four_four_two"]["rank"] == 1 + sum(other > score + 1e-9 for other in scores)
+    assert text("--builds", "Guard (2)").startswith("4/4/2 ranks ")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "got 0 sheets"),
+        ([MARTA, "--win", "0.75"], "percentage from 1 to 99"),
+        ([MARTA, "--win", "nan"], "percentage from 1 to 99"),
+        ([MARTA, "--resize", "Marta"], "--resize"),
+        ([MARTA, "--appropriate", "1"], "goes with --builds"),
+        (["--builds", "--win", "50"], "don't go with --builds"),
+        (["--builds", "--ally", MARTA], "takes no --ally"),
+        ([MARTA, "--scenario", "catman"], "not both"),
+    ],
+)
+def test_refusals_name_the_cause(arguments, cause):
+    with pytest.raises(RisusError, match=cause):
+        text(*arguments)
