@@ -103,13 +103,15 @@ def enter_amount(position: Position, amount: int) -> Told:
 
 
 def enter_order(position: Position, names: Sequence[str]) -> Told:
-    """Settle initiative by the order that real dice gave."""
+    """Settle initiative by the order that real dice gave. Fighters who are out need not be listed."""
     cast, sheets = position.fight._cast, position.fight._setup["fighters"]
     rows = range(len(cast.names))
     present = [row for row in rows if sheets[row]["side"] == 0 or sheets[row]["wave"] == position._state["wave"]]
     order = [present[find(name, [cast.names[row] for row in present], "fighter")] for name in names]
+    standing = [row for row in present if position._state["fighters"][row]["health"]]
+    order += [row for row in present if row not in standing + order]
     if sorted(order) != present:
-        raise RisusError(f"List each of these once: {', '.join(cast.names[row] for row in present)}.")
+        raise RisusError(f"List each of these once: {', '.join(cast.names[row] for row in standing)}.")
     return _ordered(position, order + [row for row in rows if row not in present])
 
 
