@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 for _command in (
     advise.advise,
+    play.play,
     sheet.sheet,
     sheet.schema,
     train.train,

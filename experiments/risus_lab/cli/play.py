@@ -1,0 +1,69 @@
+"""`risus play`."""
+
+import secrets
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from risus_lab.cli.flags import FightFlags, takes_a_fight
+from risus_lab.terminal import say, warn
+
+if TYPE_CHECKING:
+    from risus_gym import Scenario
+
+_EXAMPLE = "starting-characters"
+_BUDGET = 500_000  # for each estimate: the review makes a few for every move
+
+
+@takes_a_fight
+def play(
+    flags: FightFlags,
+    against: Annotated[
+        str,
+        Option(metavar="AGENT", help="The foe: novice, casual, seasoned, expert, perfect, or any other agent."),
+    ] = "casual",
+    side: Annotated[
+        str, Option(metavar="NAME", help="The side that you play: 1, 2, its name or one of its fighters.")
+    ] = "1",
+    seed: Annotated[
+        int | None, Option(min=0, help="The same seed and choices give the same fight. Default: a new one.")
+    ] = None,
+    max_states: Annotated[
+        int | None,
+        Option(min=1, max=200_000_000, metavar="N", help="Estimate hints and the review past this many states."),
+    ] = None,
+) -> None:
+    """Fight in the terminal, with hints and a closing review. With no fight given, play an example."""
+    from risus_lab.cli.fights import scenario_of
+
+    example = not (flags.sheets or flags.ally or flags.foe) and flags.scenario is None
+    scenario = scenario_of(replace(flags, scenario=_EXAMPLE) if example else flags)
+    yours = _side(scenario, side)
+    for warning in scenario.warnings:
+        warn(warning)
+
+    from risus_agents.named import load_agent
+    from risus_gym.advice.adviser import Adviser
+    from risus_gym.fight import Fight
+    from risus_gym.solver.graph import MAX_STATES
+    from risus_lab.session import Session
+    from risus_lab.sparring.bout import HELP, play_bout
+
+    foe, names = load_agent(against), scenario.side_names
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    if example:
+        say(f"This is the example {_EXAMPLE}. For a fight of your own, give two sheets or --scenario.")
+    say(f"You play {names[yours]} against {names[1 - yours]} ({against}). Seed {seed}.", "bold")
+    say(HELP)
+    adviser = Adviser(Fight(scenario), max_states=max_states or MAX_STATES, budget=_BUDGET)
+    play_bout(Session(adviser), yours, foe, seed)
+
+
+def _side(scenario: "Scenario", given: str) -> int:
+    from risus_gym.scenario.fields import at
+    from risus_gym.scenario.names import find
+
+    known = dict(zip((*scenario.side_names, *scenario.names), (0, 1, *scenario.sides), strict=True)) | {"1": 0, "2": 1}
+    with at("--side"):
+        return list(known.values())[find(given, list(known), "side or fighter")]

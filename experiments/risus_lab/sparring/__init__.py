@@ -1,0 +1,1 @@
+"""`risus play`: a fight in the terminal, and the review of it."""
