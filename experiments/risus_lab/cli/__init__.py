@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 for _command in (
     advise.advise,
+    serve.serve,
     play.play,
     sheet.sheet,
     sheet.schema,
