@@ -3,9 +3,8 @@
 from functools import cache
 from math import comb
 
-from test_exchanges import literal, rolls
-
 from risus_gym.scenario.rules import Rules
+from test_exchanges import literal, rolls
 
 
 @cache

@@ -6,10 +6,10 @@ import subprocess
 import sys
 
 import pytest
-from support import armed, duel, party, risus
 
 from risus_gym import Attack, advise, solve
 from risus_gym.scenario.load import bundled
+from support import armed, duel, party, risus
 
 CATMAN, ROBOT = "Catman: Public Domain Super Hero (4)", "Robot: Infernal Device (3)"
 BOB, RANDY = "Bob: Reckless Fighter (4)", "Randy: Annoying Computer Geek (3)"

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
-from support import armed, assert_near, duel, party
 
 from risus_agents.matches import play_seat
 from risus_gym import Fight, RisusError, solve
@@ -20,6 +19,7 @@ from risus_gym.narration import new_tray, roll_dice
 from risus_gym.players import player
 from risus_gym.rules.setup import build_setup
 from risus_gym.tactics.styles import STYLES
+from support import armed, assert_near, duel, party
 
 IDS = list(ENV_IDS.values())
 DUEL = ENV_IDS["duel"]

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import after, dice_of, duel
 
 from risus_gym.narration import new_tray
 from risus_gym.rules.chances import amounts, initiative_orders
@@ -17,6 +16,7 @@ from risus_gym.rules.tables import exchange_table, new_tables
 from risus_gym.scenario.dice import read_dice
 from risus_gym.scenario.rules import Rules
 from risus_lab.speed.solving import icepool_tables
+from support import after, dice_of, duel
 
 VARIANTS = [(True, {"pairing": pairing}) for pairing in ("highest", "lowest")] + [
     (False, {"ties": ties, "compare": compare})

@@ -1,10 +1,10 @@
 """The rules, played with chosen dice."""
 
 import pytest
-from support import after, armed, dice_of, duel, labels, party
 
 from risus_gym import Fight, RisusError, load_scenario
 from risus_gym.narration import enter_amount, enter_faces, enter_order, hands
+from support import after, armed, dice_of, duel, labels, party
 
 EXCHANGE = ("attack with Fighter", "defend with Fighter")
 TEAM = ("team up", "bring Fighter", "bring Fighter", "let A lead")

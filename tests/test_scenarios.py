@@ -8,12 +8,12 @@ import jsonschema
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import duel, party, risus
 
 from risus_agents.training.recipe import load_recipe
 from risus_gym import Fight, RisusError, Scenario, load_scenario
 from risus_gym.files import csv_text, write_file
 from risus_gym.scenario.load import bundled, read_table
+from support import duel, party, risus
 
 TEXT = """first = "Zoé"
 [rules]

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import after, armed, duel, party
-from team_oracle import best_score
 
 from risus_gym import RisusError, TooLargeError, load_scenario, solve
 from risus_gym.solver.solution import UngradableError
 from risus_lab.speed.recursion import duel_score
+from support import after, armed, duel, party
+from team_oracle import best_score
 
 CASES = json.loads((Path(__file__).parent / "data" / "odds.json").read_text())["cases"]
 

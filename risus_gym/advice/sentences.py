@@ -12,7 +12,11 @@ _NOTABLE_DRAW = 0.005
 def chance_to_win(scenario: Scenario, odds: Odds, places: int = 0) -> str:
     goal = f"to survive all {scenario.waves} fights" if scenario.waves > 1 else "to win"
     shown = percent(odds.win, places) if odds.interval is None else _about(odds.win)
-    return f"{shown} {goal}" + (f" and {percent(odds.draw)} that both fall" if odds.draw >= _NOTABLE_DRAW else "")
+    return f"{shown} {goal}" + _both_fall(odds)
+
+
+def _both_fall(odds: Odds) -> str:
+    return f" (and {percent(odds.draw)} that both fall)" if odds.draw >= _NOTABLE_DRAW else ""
 
 
 def _about(chance: float) -> str:
@@ -39,9 +43,7 @@ def verdict(scenario: Scenario, outlook: Outlook, who: str) -> str:
     if rival := _rival(outlook.options):
         places = int(percent(odds.win) == percent(rival[1].win))
         other = percent(rival[1].win, places) if odds.interval is None else _about(rival[1].win)
-        if rival[1].draw >= _NOTABLE_DRAW:
-            other += f" and {percent(rival[1].draw)}"
-        sentence += f"{chance_to_win(scenario, odds, places)}, against {other} if you {rival[0]}."
+        sentence += f"{chance_to_win(scenario, odds, places)}, against {other}{_both_fall(rival[1])} if you {rival[0]}."
     else:
         sentence += f"{chance_to_win(scenario, odds)}."
     if best.inappropriate:

@@ -7,7 +7,7 @@ import warnings
 import typer
 
 from risus_gym.errors import RisusError
-from risus_lab.cli import advise, bench, export, sheet, speed, train
+from risus_lab.cli import advise, balance, bench, export, play, serve, sheet, speed, study, train
 from risus_lab.terminal import warn
 
 app = typer.Typer(
@@ -21,12 +21,14 @@ for _command in (
     advise.advise,
     serve.serve,
     play.play,
+    balance.balance,
+    study.study,
     sheet.sheet,
     sheet.schema,
-    train.train,
-    bench.bench,
     export.card,
     export.lookup,
+    train.train,
+    bench.bench,
     speed.speed,
 ):
     app.command()(_command)
