@@ -80,6 +80,14 @@ class Position:
     def options(self) -> tuple[Option, ...]:
         return tuple(self._options())
 
+    def roll(self, seed: int | np.random.Generator | None = None) -> "Position":
+        """The position after rolling the dice that are next: an exchange, damage, healing or initiative."""
+        from risus_gym.narration import new_tray, roll_dice
+
+        if self.over or self._legal:
+            raise RisusError(f"There is nothing to roll. {self.prompt}.")
+        return roll_dice(self, new_tray(int(np.random.default_rng(seed).integers(2**63)))).position
+
     def __repr__(self) -> str:
         return f"<Position: {self.prompt}>"
 

@@ -149,7 +149,8 @@ def test_a_leader_who_falls_by_volunteering_passes_the_doubled_pool_on():
     assert dice_of(fallen) == [0, 1, 1, 3]
     reformed = after(fallen, "team up", *["bring Fighter"] * 2, "let B lead")
     assert reformed.prompt == "U's turn"  # nobody acts twice in a round
-    ours = after(reformed, "attack B's team with Fighter", EXCHANGE[1], ([1] * 3, [6, 6]), "stay together")
+    parried = "attack B's team with Fighter", EXCHANGE[1]
+    ours = after(reformed, *parried, ([1] * 3, [6]), "stay together", *parried, ([1] * 2, [6]), "stay together")
     assert hands(after(ours, "attack U with Fighter", EXCHANGE[1]))[0].dice == 2
 
 

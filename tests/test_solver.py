@@ -101,12 +101,13 @@ def test_a_gauntlet_with_full_recovery_is_the_product_of_its_fights():
 def test_an_aggressor_who_cannot_get_past_a_dodge_loses():
     """One die never beats the seven or more that a dodging (5) rolls, but it does beat a dodging (3) one day."""
 
-    def shooting(foe):
-        fight = duel(armed(1, reach=1), armed(foe, 1, "0"), system="advanced", all_out="never") | {"first": "Blue"}
-        return solve(fight)
+    class Dodger:
+        def act(self, batch):
+            return np.full(len(batch), batch.action_names.index("dodge"))
 
-    assert shooting(5).score() == 0
-    assert shooting(3).score() == pytest.approx(1)
+    hopeless, slow = (solve(duel(armed(1), n, system="advanced", all_out="never") | {"first": "Blue"}) for n in (5, 3))
+    assert hopeless.score() == hopeless.played_by(None, Dodger()).score() == 0
+    assert slow.played_by(None, Dodger()).score() == pytest.approx(1)
 
 
 def test_of_equal_options_the_one_that_ends_the_fight_is_played():

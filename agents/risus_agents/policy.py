@@ -7,6 +7,7 @@ import warnings
 import zipfile
 import zlib
 from dataclasses import asdict, dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -103,7 +104,7 @@ class Policy(EngineAgent):
             raise RisusError("its observations or actions do not match those of its envelope.")
         widths = [len(features), *(len(biases) for _, biases in self._layers)]
         shapes = [(weights.shape, biases.shape) for weights, biases in self._layers]
-        chained = shapes == [((a, b), (b,)) for a, b in zip(widths, widths[1:], strict=False)]
+        chained = shapes == [((a, b), (b,)) for a, b in pairwise(widths)]
         if not (shapes and chained and widths[-1] == len(actions) and self._seen.shape == (2, len(features))):
             raise RisusError("its arrays do not match its observations and actions.")
         if not all(np.isfinite(array).all() for layer in self._layers for array in layer):

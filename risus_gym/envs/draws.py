@@ -112,18 +112,14 @@ def _equip(stock: Record, setup: Setup, sheet: Record, tray: Record) -> None:
 
 @compiled
 def draw_fight(draw: Record, setup: Setup, tray: Record) -> None:
-    """Fill in the fighters of a setup that already has its rules."""
+    """Fill in the fighters of a setup that already has its rules and, for a duel, its two rows."""
     heroes = foes = 1
     rivals = False
     if draw.kind == PARTIES:
         heroes, rivals = 5 + whim(tray, 2) if _chance(tray, 10) else 2 + whim(tray, 3), _chance(tray, 30)
         foes = heroes if rivals else 1 + whim(tray, 3)
-    setup.n, setup.rows[1], setup.rows[2], setup.aggressor = (
-        heroes + foes,
-        heroes,
-        heroes + foes,
-        whim(tray, 2),
-    )
+        setup.n, setup.rows[1], setup.rows[2] = heroes + foes, heroes, heroes + foes
+    setup.aggressor = whim(tray, 2)
     if draw.vary_zones:
         setup.zones = 1 + whim(tray, 3)
     if draw.vary_round_limit:

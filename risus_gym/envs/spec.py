@@ -18,7 +18,7 @@ from risus_gym.envs.stepping import RANDOM_SEAT
 from risus_gym.errors import RisusError
 from risus_gym.fight import Fight
 from risus_gym.players import player
-from risus_gym.rules.records import SETUP
+from risus_gym.rules.records import SETUP, Setup
 from risus_gym.rules.setup import drawn_scenario, rules_setup
 from risus_gym.scenario.fields import at
 from risus_gym.scenario.load import ScenarioLike, load_scenario
@@ -84,9 +84,7 @@ class Spec:
             if value is not None and not (isinstance(value, int | np.integer) and value >= 1):
                 raise RisusError(f"{name} must be a whole number of at least 1, not {value!r}.")
         setups = np.zeros(size, SETUP)
-        setups[:] = self._fight._setup if self._fight else rules_setup(self.rules)
-        if self._draw["kind"][0] == DUELS:
-            setups["n"] = 2
+        setups[:] = self._fight._setup if self._fight else self._blank()
         fights = _Fights(self._fight, setups, self.rules)
         settings = {"draw": self._draw, "seat": self._seat, "max_steps": max_steps or 0} | settings
         return Arena(setups, fights, self.envelope, self.opponent, threads, **settings)
@@ -95,9 +93,15 @@ class Spec:
         """One fight, drawn as an episode's is."""
         if self._fight:
             return self._fight
-        setup = rules_setup(self.rules)
+        setup = self._blank()
         draw_fight(self._draw[0], setup, workbench.seeded(rng)[0])
         return Fight(drawn_scenario(setup, self.rules))
+
+    def _blank(self) -> Setup:
+        setup = rules_setup(self.rules)
+        if self._draw["kind"][0] == DUELS:
+            setup["n"], setup["rows"] = 2, (0, 1, 2)
+        return setup
 
     def refuse_illegal(self, actions: Any, masks: Any) -> None:
         """In strict mode, raise before anything has changed."""

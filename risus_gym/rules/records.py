@@ -161,6 +161,7 @@ HEAD_BYTES = STATE.itemsize - MAX_FIGHTERS * FIGHTER.itemsize
 ROW_BYTES = FIGHTER.itemsize
 
 # Kinds of fight that compiled code can be built for, and the fields, of any record, that are constant in each.
+# Such code never looks at those fields, and cannot write to the ones that are arrays.
 ANY_FIGHT, CLASSIC_DUEL, ADVANCED_DUEL = range(3)
 _DUEL = {"n": 2, "rows": (0, 1, 2), "waves": 1, "wave": 0, "teamed": (0, 0), "doubled": 0}
 CONSTANTS: tuple[dict[str, Any], ...] = ({}, _DUEL | {"advanced": 0, "dodging": 0}, _DUEL | {"advanced": 1})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -163,7 +164,7 @@ class _Writer:
     def _conditions(self, when: int, rows: Array) -> Iterator[Condition]:
         for number, sign in enumerate(self._signs):
             values = np.unique(sign.values[rows]).tolist() if when in sign.occasions else []
-            for low, high in zip(values, values[1:], strict=False):
+            for low, high in pairwise(values):
                 if len(sign.phrases) == 2:
                     yield from (Condition(phrase, number, k, k) for k, phrase in enumerate(sign.phrases))
                 else:

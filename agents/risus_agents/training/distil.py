@@ -19,6 +19,8 @@ from risus_gym.errors import RisusError
 
 _SOFTNESS = 0.01  # the loss of score that makes an action e times less wanted
 _DITHERING = 0.01  # charged for any action but the solver's, since waiting often ties with attacking
+_STALLING = 0.3  # charged as well if an aggressor could repeat that action for ever, and so lose
+_LEVEL = 0.002  # an aggressor is taught to press on if that costs less than this
 _LOSS_WEIGHT = 30.0  # of the expected loss of score, against the cross-entropy
 _WEIGHT_DECAY = 0.05
 
@@ -35,6 +37,9 @@ class Distiller:
         self._optimiser = torch.optim.AdamW(self._network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
         self._seen = np.zeros((2, widths[0]), np.float32)
         self._steps = 0
+        idle = ("bare_hands", "draw_", "advance", "retreat", "dodge", "wait")
+        self._idle = torch.tensor([name.startswith(idle) for name in self._spec.action_names])
+        self._aggressor, self._urgency = map(self._spec.feature_names.index, ("aggressor", "urgency"))
 
     @cached_property
     def _lessons(self) -> Lessons:
@@ -62,7 +67,10 @@ class Distiller:
 
     def _loss(self, observations: torch.Tensor, losses: torch.Tensor, best: torch.Tensor) -> torch.Tensor:
         illegal = losses.isinf()
-        losses = (losses.float() + _DITHERING).scatter(1, best[:, None], 0.0).clamp(max=1.0)
+        stalls = self._idle & ((observations[:, self._aggressor] > 0) & (observations[:, self._urgency] == 0))[:, None]
+        pressing = losses.masked_fill(stalls, math.inf).min(dim=1)
+        best = torch.where(stalls.gather(1, best[:, None])[:, 0] & (pressing.values < _LEVEL), pressing.indices, best)
+        losses = (losses.float() + _DITHERING + _STALLING * stalls).scatter(1, best[:, None], 0.0).clamp(max=1.0)
         wanted = torch.softmax((-losses / _SOFTNESS).clamp(min=-30.0), dim=1).masked_fill(illegal, 0.0)
         logs = torch.log_softmax(self._network(observations.float()).masked_fill(illegal, -1e4), dim=1)
         return (_LOSS_WEIGHT * logs.clamp(min=-30.0).exp() * losses - wanted * logs).sum(dim=1).mean()

@@ -35,10 +35,10 @@ class _Pool(EngineAgent):
         for number, member in enumerate(self.members):
             if len(rows := np.flatnonzero(self._of_slot[batch._which] == number)):
                 part = batch._rows(rows)
-                learned = isinstance(member, Policy)
-                choices[rows] = (
-                    member._best(part, part.rng.gumbel(size=part.mask.shape)) if learned else member._choose(part)
-                )  # type: ignore[union-attr]
+                if isinstance(member, Policy):
+                    choices[rows] = member._best(part, part.rng.gumbel(size=part.mask.shape))
+                else:
+                    choices[rows] = member._choose(part)
         return choices
 
 

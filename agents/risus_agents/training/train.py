@@ -51,7 +51,7 @@ def _train(recipe: Recipe, folder: RunFolder, advance: Callable[[int], None]) ->
     for stage in range(len(curve), recipe.stages):
         steps = learner.learn(stage, advance, folder.logs)
         curve.append((steps, yardstick(learner.policy())))
-        with SummaryWriter(str(folder.logs), filename_suffix=".curve") as log:  # type: ignore[no-untyped-call]
+        with SummaryWriter(str(folder.logs), filename_suffix=".curve") as log:
             log.add_scalar(f"grade/{yardstick.name}", curve[-1][1], steps)
         saved = io.BytesIO()
         torch.save({"version": VERSION, "curve": curve, "learner": learner.state()}, saved)

@@ -49,9 +49,7 @@ def show(results: Results, mistakes: int) -> None:
     )
     say_table(["", *map(str, range(1, len(standings) + 1))], cells)
     if sampled:
-        say(
-            f"~ and ± mark sampled figures; each ~ has a 95% interval of at most ±{max(sampled):.1f}. Any others are exact."
-        )
+        say(f"~ and ± mark sampled figures, each ~ within ±{max(sampled):.1f} at 95%. Any others are exact.")
     else:
         say("Every figure is exact.")
 
@@ -69,7 +67,12 @@ def write(results: Results, folder: Path) -> None:
         regret = (each.regret.value, each.regret.margin) if each.regret else (None, None)
         board.append([each.name, each.method, *regret, each.exploitability, each.rating])
         table += [[each.name, other, figure.value, figure.margin] for other, figure in each.against.items()]
-    contents = json.dumps(results.to_dict(), indent=2) + "\n", csv_text(board), csv_text(table), _plot(results)
+    contents: tuple[str | bytes, ...] = (
+        json.dumps(results.to_dict(), indent=2) + "\n",
+        csv_text(board),
+        csv_text(table),
+        _plot(results),
+    )
     for name, content in zip(FILES, contents, strict=True):
         write_file(folder / name, content)
 

@@ -104,7 +104,7 @@ def _summed(title: str, fights: int, entry: Entry, contests: list[Contest]) -> R
             mean = float(scores[i, names.index(OPTIMAL)])
             regret = Figure(points_given_up(mean) if exact else POINTS * (0.5 - mean), against[OPTIMAL].margin)
         if exact:
-            each = {
+            each: dict[str, Any] = {
                 "regret": [points_given_up(s) for s in by_fight[:, i, names.index(OPTIMAL)]],
                 "exploitability": exploitability[:, i],
             }

@@ -35,10 +35,9 @@ def speed(
     def amount(value: float | None, unit: str) -> str:
         return "" if value is None else f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
 
-    table = [
-        [row.work, amount(row.ours, row.unit), amount(row.baseline, row.unit), f"{row.ratio:.3g}"]
-        + [f"at least {row.at_least}" if row.at_least else f"at most {row.at_most}" if row.at_most else ""]
-        + [{True: "met", False: "missed", None: ""}[row.met]]
-        for row in rows
-    ]
+    table = []
+    for row in rows:
+        target = f"at least {row.at_least}" if row.at_least else f"at most {row.at_most}" if row.at_most else ""
+        figures = amount(row.ours, row.unit), amount(row.baseline, row.unit), f"{row.ratio:.3g}"
+        table.append([row.work, *figures, target, {True: "met", False: "missed", None: ""}[row.met]])
     say_table(["work", "ours", "baseline", "ratio", "target", ""], table)

@@ -1,0 +1,142 @@
+"""Policy files, shipped agents, difficulty levels and search."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import risus_agents
+from risus_agents import OutsideTrainingWarning, Policy, Search, load_agent
+from risus_agents.difficulty import LEVELS, Noisy
+from risus_agents.grading import regret
+from risus_agents.matches import play_out, play_seat
+from risus_agents.training.recipe import Recipe, load_recipe
+from risus_gym import Fight, RisusError, solve
+from risus_gym.agent import option_of
+from risus_gym.envs import ENV_IDS
+from risus_gym.envs.spec import Spec
+from risus_gym.tactics.styles import STYLES
+from risus_lab.bench.sampled import sampled_regret
+from risus_lab.bench.suites import load_suite
+from support import armed, assert_near, duel, party
+
+SHIPPED = Path(risus_agents.__file__).parent / "shipped"
+RNG = np.random.default_rng(0)
+
+
+@pytest.mark.parametrize("kind", ENV_IDS)
+def test_each_shipped_policy_is_small_and_made_by_its_recipe(kind):
+    policy = Policy.load(SHIPPED / f"{kind}.npz")
+    assert (SHIPPED / f"{kind}.npz").stat().st_size < 1_000_000
+    assert Recipe.from_dict(policy.about["recipe"]) == load_recipe(kind)
+
+
+@pytest.mark.parametrize(("suite", "most"), [("duel", 0.5), ("advanced", 1.5)])
+def test_the_shipped_duellists_beat_every_baseline_against_optimal_play(suite, most):
+    solutions = [solve(fight["scenario"]) for fight in load_suite(suite).fights[:5]]
+    regrets = {
+        name: np.mean([regret(each, load_agent(name)) for each in solutions]) for name in ("trained", *STYLES[1:])
+    }
+    assert regrets.pop("trained") < min(most, *regrets.values())
+
+
+@pytest.mark.parametrize("style", STYLES[:7])
+def test_the_shipped_party_agent_beats_each_baseline_head_to_head(style):
+    scores = play_out(Spec("party"), load_agent("trained"), load_agent(style), 1000, 0)
+    assert scores.mean() - 3 * scores.std() / np.sqrt(len(scores)) > 0.5
+
+
+def test_a_saved_policy_plays_as_it_did(tmp_path):
+    policy, observations = Policy.load(SHIPPED / "duel.npz"), RNG.random((5, 128), np.float32)
+    policy.save(tmp_path / "copy.npz")
+    assert np.array_equal(load_agent(tmp_path / "copy.npz").logits(observations), policy.logits(observations))
+
+
+def edited(**changes):
+    arrays = dict(np.load(SHIPPED / "duel.npz"))
+    meta = json.loads(arrays["meta"].tobytes()) | changes.pop("meta", {})
+    np.savez(packed := io.BytesIO(), **arrays | changes | {"meta": np.frombuffer(json.dumps(meta).encode(), np.uint8)})
+    return packed.getvalue()
+
+
+def zipped(name):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr(name, "")
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (lambda: (SHIPPED / "duel.npz").read_bytes()[:5000], "truncated"),
+        (lambda: b"", "not a Risus Gym policy"),
+        (lambda: zipped("notes.txt"), "not a Risus Gym policy"),
+        (lambda: zipped("policy.pth"), "--allow-pickle"),
+        (lambda: edited(meta={"version": 2}), "version 2"),
+        (lambda: edited(meta={"envelope": {"dice": 9}}), "do not match"),
+        (lambda: edited(biases_0=np.zeros(3)), "do not match"),
+        (lambda: edited(biases_0=np.full(192, np.nan)), "not numbers"),
+        (lambda: edited(seen=np.array([print], object)), "damaged"),
+    ],
+)
+def test_a_bad_policy_file_is_refused_with_the_reason(content, reason, tmp_path):
+    (tmp_path / "policy.npz").write_bytes(content())
+    with pytest.raises(RisusError, match=reason):
+        load_agent(tmp_path / "policy.npz")
+
+
+@pytest.mark.parametrize(
+    ("fight", "reason"),
+    [
+        (duel(3, 3, pumps=True), "pumps = false"),
+        (duel(9, 3), "9 dice"),
+        (party([3, 3], [3]), "2 fighters"),
+        (duel(3, 3, system="advanced") | {"first": "Red"}, "system"),
+    ],
+)
+def test_a_policy_refuses_other_rules_and_larger_fights(fight, reason):
+    with pytest.raises(RisusError, match=reason):
+        option_of(load_agent(SHIPPED / "duel.npz"), Fight(fight).start, RNG)
+
+
+def test_a_policy_warns_of_what_it_never_met():
+    with pytest.warns(OutsideTrainingWarning, match="funky"):
+        option_of(load_agent(SHIPPED / "duel.npz"), Fight(duel("A (3d10)", 3)).start, RNG)
+
+
+@pytest.mark.parametrize(
+    "fight",
+    [
+        duel("A (4), B (2d8)", 4, pumps=True, ties="both"),
+        duel(armed(3, 6, drawn=False), armed(3, 6), system="advanced"),
+    ],
+)
+def test_difficulty_levels_get_stronger_in_order_under_any_rules(fight):
+    solution = solve(fight)
+    regrets = [regret(solution, load_agent(name)) for name in ("random", *LEVELS, "perfect")]
+    assert (np.diff(regrets) < 0).all()
+    assert regrets[-1] == 0
+    novice = load_agent("novice")
+    assert_near(
+        play_seat(Spec("duel", fight), novice, load_agent("greedy"), 3000, 0, 0),
+        solution.played_by(novice, "greedy").score(),
+    )
+
+
+def test_a_difficulty_level_falls_back_on_search():
+    start = Fight(duel(3, 4)).start
+    assert option_of(Noisy(0.005, max_states=1), start, RNG).label == "go all-out with Fighter"
+
+
+@pytest.mark.parametrize(
+    "fight",
+    [
+        duel(armed(3, 8, drawn=False), armed(3, 7, "small"), system="advanced", zones=2) | {"first": "Red"},
+        party([3, 2], [5]),
+    ],
+)
+def test_search_gives_up_little(fight):
+    assert np.mean(sampled_regret(solve(fight), Search(100_000), 3, 0)) < 0.03

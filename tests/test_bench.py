@@ -1,0 +1,109 @@
+"""`risus bench`."""
+
+import csv
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from risus_gym import solve
+from risus_lab.bench.suites import draw_suite, load_suite
+from risus_lab.bench.tournament import ratings
+from support import duel, party, risus
+
+DOCS = Path(__file__).parent.parent / "docs"
+COIN = """
+class Coin:
+    def act(self, batch):
+        return (batch.rng.random(batch.mask.shape) + batch.mask).argmax(axis=1)
+"""
+
+
+def bench(*arguments):
+    ran = risus("bench", *arguments, "--json", *([] if "--workers" in arguments else ["--workers", 1]))
+    assert ran.code == 0, ran.err
+    return {agent["name"]: agent for agent in json.loads(ran.out)["agents"]}
+
+
+@pytest.mark.parametrize("kind", ["duel", "advanced"])
+def test_a_suite_is_what_its_seed_draws(kind):
+    fights = load_suite(kind).fights
+    assert len(fights) == 200
+    assert all(0.2 <= fight["score"] <= 0.8 for fight in fights)
+    assert draw_suite(kind, 3) == fights[:3]
+
+
+def test_grades_are_the_solvers():
+    agents, solution = bench("--scenario", "catman"), solve(duel(4, 3))
+    for measure, foe in (("regret", "optimal"), ("exploitability", None)):
+        first, second = solution.played_by("bully", foe).score(), solution.played_by(foe, "bully").score()
+        assert agents["bully"][measure] == pytest.approx(50 * (second - first))
+    assert (agents["optimal"]["regret"], agents["optimal"]["exploitability"]) == (0, 0)
+    assert all(figure["exact"] for agent in agents.values() for figure in agent["against"].values())
+    assert "Chose to attack with Infernal Device; best was to go all-out" in agents["cautious"]["mistakes"][0]["text"]
+
+
+def test_the_leaderboard_names_the_shipped_agent_and_its_method():
+    agents = bench("--suite", "duel", "--fights", 2)
+    assert {"trained", "random", "greedy", "optimal"} <= set(agents)
+    assert "distilled" in agents["trained"]["method"]
+
+
+def test_the_documented_way_to_add_an_agent(tmp_path, monkeypatch):
+    source = re.search(r"```python\n(# my_agent.py.*?)```", (DOCS / "benchmark.md").read_text(encoding="utf-8"), re.S)[
+        1
+    ]
+    (tmp_path / "my_agent.py").write_text(source)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    agents = bench("my_agent:Gambler", "--fights", 2, "--out", "results")
+    assert 0 < agents["my_agent:Gambler"]["regret"] < agents["random"]["regret"]
+    with open("results/leaderboard.csv", encoding="utf-8") as file:
+        assert [row["agent"] for row in csv.DictReader(file)] == list(agents)
+    assert Path("results/leaderboard.png").read_bytes().startswith(b"\x89PNG")
+    assert "--force" in risus("bench", "--fights", 2, "--out", "results").err
+
+
+def test_an_agent_that_randomises_is_sampled_with_an_interval(tmp_path):
+    (tmp_path / "coin.py").write_text(COIN)
+    agents = bench(name := f"{tmp_path / 'coin.py'}:Coin", "random", "--only", "--scenario", "catman", "--plays", 200)
+    coin = agents[name]
+    assert (coin["exploitability"], coin["against"]["random"]["exact"]) == (None, False)
+    assert abs(coin["regret"] - agents["random"]["regret"]) < 2 * coin["regret_margin"] < 5
+
+
+def test_fights_too_large_to_solve_are_sampled(tmp_path):
+    (path := tmp_path / "big.json").write_text(json.dumps(party(["A (4), B (4), C (2)"] * 5, [9, 9], pumps=True)))
+    for agents in (bench("--scenario", path, "--plays", 20), bench("--suite", "party", "--plays", 20)):
+        assert "optimal" not in agents
+        assert all(agent["regret"] is None for agent in agents.values())
+        assert agents["greedy"]["against"]["random"]["margin"] > 0
+
+
+@pytest.mark.parametrize("where", [["--workers", 2], ["--workers", 2, "--backend", "dask"]])
+def test_results_are_the_same_on_any_workers(where, tmp_path):
+    (tmp_path / "coin.py").write_text(COIN)
+    arguments = (f"{tmp_path / 'coin.py'}:Coin", "greedy", "--only", "--fights", 3, "--plays", 5)
+    assert bench(*arguments, *where) == bench(*arguments)
+
+
+def test_ratings_recover_known_strengths():
+    elo = np.array([0.0, -100, -300])
+    assert ratings(1 / (1 + 10 ** ((elo - elo[:, None]) / 400))) == pytest.approx(elo, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["nowhere:Agent"], "No module named"),
+        (["missing.npz"], "missing.npz"),
+        (["--suite", "dual"], 'Did you mean "duel"'),
+        (["trained", "--scenario", "starting-characters"], "pumps"),
+        (["--backend", "spark", "--fights", 1], "backend"),
+    ],
+)
+def test_bad_input(arguments, cause):
+    ran = risus("bench", *arguments)
+    assert (ran.code, cause in ran.err) == (2, True), ran.err

@@ -1,0 +1,63 @@
+"""The wheel, the cache of compiled code, and the README."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def run(program, folder, **environment):
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", program], cwd=folder, env=os.environ | environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_the_wheel_holds_everything_and_works_away_from_the_checkout(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site := tmp_path / "site")
+    assert {path.name for path in site.iterdir() if "dist-info" not in path.name} == {
+        "risus_gym",
+        "risus_agents",
+        "risus_lab",
+        "risus_configs",
+    }
+    assert len(list(site.glob("*/py.typed"))) == len(list(site.glob("risus_agents/shipped/*.npz"))) == 3
+    assert (site / "risus_lab/web/static/index.html").exists()
+    program = "import risus_gym, risus_configs; print(risus_configs.__file__, risus_gym.load_scenario('catman').names)"
+    assert re.match(rf"{re.escape(str(site))}.*Catman", run(program, tmp_path, PYTHONPATH=str(site)).stdout)
+
+
+def test_an_edit_to_a_function_in_another_file_is_never_missed(tmp_path):
+    shutil.copytree(ROOT / "risus_gym", package := tmp_path / "risus_gym", ignore=shutil.ignore_patterns("__pycache__"))
+    header = "from risus_gym.jit import compiled\n{}\n@compiled\ndef {}():\n    return {}\n"
+    (package / "outer.py").write_text(header.format("from risus_gym.inner import (\n    inner,\n)", "outer", "inner()"))
+    (blocked := tmp_path / "not-a-folder").touch()  # an unusable cache falls back on a temporary one
+    environment = {"RISUS_CACHE_DIR": str(blocked / "cache"), "TMPDIR": str(tmp_path)}
+    for answer, compiles in ((1, True), (1, False), (2, True)):
+        (package / "inner.py").write_text(header.format("", "inner", answer))
+        done = run("from risus_gym.outer import outer; print(outer())", tmp_path, **environment)
+        assert (int(done.stdout), "compiling, once" in done.stderr) == (answer, compiles)
+    assert not list(package.rglob("__pycache__"))
+
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere_and_python_examples_run(page):
+    text = page.read_text(encoding="utf-8")
+    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", text, re.S):
+        exec(example, names)

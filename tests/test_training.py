@@ -1,0 +1,121 @@
+"""Stable-Baselines3 on our environments, and `risus train`."""
+
+import json
+import warnings
+
+import gymnasium
+import numpy as np
+import pytest
+from sb3_contrib import MaskablePPO
+from stable_baselines3 import DQN, PPO
+from stable_baselines3.common.env_checker import check_env
+
+from risus_agents import Policy, load_agent
+from risus_agents.grading import regret
+from risus_agents.training.recipe import Recipe, load_recipe
+from risus_agents.training.train import train
+from risus_gym import RisusError, solve
+from risus_gym.envs import ENV_IDS
+from risus_gym.envs.sb3 import RisusVecEnv
+from risus_gym.scenario.load import bundled
+from support import duel, risus
+
+SMALL = {"scenario": duel(3, 4), "steps": 8192, "stages": 2, "layers": [32], "batch_size": 256, "learning_rate": 0.01}
+RECIPES = {
+    "ppo": SMALL | {"envs": 64, "self_play": 0.5, "epochs": 4},
+    "distil": SMALL | {"method": "distil", "fights": 1, "steps": 25_600},
+}
+
+
+def weights(folder):
+    return np.concatenate([array.ravel() for layer in load_agent(folder)._layers for array in layer])
+
+
+@pytest.mark.parametrize("env_id", ENV_IDS.values())
+def test_sb3s_checker_has_nothing_to_say(env_id):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        check_env(gymnasium.make(env_id))
+
+
+@pytest.mark.parametrize("native", [False, True])
+@pytest.mark.parametrize("algorithm", [MaskablePPO, PPO, DQN])
+def test_sb3_trains_with_no_glue_and_its_zip_needs_a_flag(algorithm, native, tmp_path):
+    env = RisusVecEnv(ENV_IDS["duel"], 2) if native else gymnasium.make(ENV_IDS["duel"])
+    small = {"buffer_size": 200, "learning_starts": 32} if algorithm is DQN else {"n_steps": 64, "n_epochs": 1}
+    model = algorithm("MlpPolicy", env, seed=0, **small).learn(128)
+    assert model.num_timesteps >= 128
+    model.save(tmp_path / "model.zip")
+    with pytest.raises(RisusError, match="runs code"):
+        load_agent(tmp_path / "model.zip")
+    before = np.random.get_state()[1].copy()
+    agent = load_agent(tmp_path / "model.zip", allow_pickle=True)
+    assert np.array_equal(before, np.random.get_state()[1])
+    assert 0 <= regret(solve(duel(4, 3)), agent) < 50
+
+
+def test_the_native_vec_env_keeps_sb3s_contract():
+    env, twin = RisusVecEnv("Duel-v0", 50, max_episode_steps=1), gymnasium.make_vec(ENV_IDS["duel"], 50)
+    env.seed(3)
+    assert np.array_equal(env.reset(), twin.reset(seed=3)[0])
+    assert np.array_equal(env.env_method("action_masks"), twin.unwrapped.action_masks())
+    _, rewards, dones, infos = env.step(np.ones(50, int))
+    last, expected, terminated, _, _ = twin.step(np.ones(50, int))
+    assert dones.all()
+    assert np.array_equal(rewards, expected)
+    assert np.array_equal([info["terminal_observation"] for info in infos], last)
+    assert [info["TimeLimit.truncated"] for info in infos] == list(~terminated)
+
+
+@pytest.mark.parametrize("method", RECIPES)
+def test_a_run_learns_and_an_interrupted_one_ends_the_same(method, tmp_path):
+    recipe = Recipe.from_dict(RECIPES[method])
+    measure, value = train(recipe, tmp_path / "whole")
+    assert (measure, value < 1.5) == ("regret", True)
+
+    def interrupt(steps):
+        if steps and (tmp_path / "parts" / "checkpoint.pt").exists():
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe, tmp_path / "parts", interrupt)
+    assert not (tmp_path / "parts" / "policy.npz").exists()
+    ran = risus("train", tmp_path / "parts")
+    assert (ran.code, "last checkpoint" in ran.err) == (0, True)
+    assert np.array_equal(weights(tmp_path / "whole"), weights(tmp_path / "parts"))
+    record = json.loads((tmp_path / "parts" / "run.json").read_text())
+    assert (record["seed"], Recipe.from_dict(record["recipe"]), "torch" in record["versions"]) == (0, recipe, True)
+    assert (tmp_path / "parts" / "curve.png").read_bytes().startswith(b"\x89PNG")
+    assert any((tmp_path / "parts" / "tensorboard").iterdir())
+    assert risus("advise", "A (3)", "B (4)", "--against", tmp_path / "parts").code == 0
+
+
+def test_a_folder_with_anything_else_in_it_is_left_alone(tmp_path):
+    (recipe := tmp_path / "recipe.json").write_text(json.dumps(RECIPES["distil"]))
+    assert "not a training run" in risus("train", recipe, "--out", tmp_path).err
+    assert risus("train", recipe, "--out", tmp_path / "run").code == 0
+    before = weights(tmp_path / "run")
+    assert "another seed" in risus("train", recipe, "--out", tmp_path / "run", "--seed", 1).err
+    (tmp_path / "run" / "checkpoint.pt").write_bytes(b"PK\x03\x04 cut short")
+    assert "damaged" in risus("train", tmp_path / "run").err
+    assert np.array_equal(before, weights(tmp_path / "run"))
+
+
+def test_several_seeds_give_the_same_policies_on_any_number_of_workers(tmp_path):
+    (recipe := tmp_path / "recipe.json").write_text(json.dumps(RECIPES["ppo"]))
+    for workers in (1, 2):
+        assert (
+            risus(
+                "train", recipe, "--out", tmp_path / str(workers), "--seed", 1, "--seed", 2, "--workers", workers
+            ).code
+            == 0
+        )
+    assert np.array_equal(weights(tmp_path / "1" / "seed-2"), weights(tmp_path / "2" / "seed-2"))
+    assert not np.array_equal(weights(tmp_path / "1" / "seed-1"), weights(tmp_path / "1" / "seed-2"))
+
+
+@pytest.mark.parametrize("name", bundled("recipes"))
+def test_every_bundled_recipe_runs(name, tmp_path):
+    brief = {"steps": 128, "stages": 1, "envs": 8, "batch_size": 64, "fights": 2, "graded_fights": 1}
+    train(recipe := load_recipe(name, **brief), tmp_path)
+    assert Policy.load(tmp_path / "policy.npz").about["env"] == recipe.env
