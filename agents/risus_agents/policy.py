@@ -111,7 +111,8 @@ class Policy(EngineAgent):
             raise RisusError("some of its weights are not numbers.")
 
     def _choose(self, batch: Batch) -> Array:
-        self._check_fights(batch._setups[np.unique(batch._which)])
+        fits = not self._envelope.shortfall(batch._envelope)  # then one fight speaks for all, as they share rules
+        self._check_fights(batch._setups[batch._which[:1] if fits else np.unique(batch._which)])
         mine = batch if batch._envelope == self._envelope else replace(batch, _envelope=self._envelope)
         self._check_features(mine.observation)
         return self._best(mine)

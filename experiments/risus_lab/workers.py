@@ -1,5 +1,6 @@
 """Spreading independent jobs over local cores or a cluster, through joblib."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -69,8 +70,6 @@ class Workers:
         stack.enter_context(Client(cluster, timeout=10))
 
     def _join_ray(self, stack: ExitStack, count: int) -> None:
-        import os
-
         if not self.address:
             os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # Ray's switch for staying on loopback
         os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")

@@ -3,8 +3,6 @@
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from risus_agents.policy import Policy
 from risus_gym.agent import Batch, EngineAgent
 from risus_gym.rules.records import Array
@@ -24,4 +22,4 @@ class Shipped(EngineAgent):
         return _policy("party" if (setups["n"] > 2).any() else "advanced" if setups["advanced"].any() else "duel")
 
     def _choose(self, batch: Batch) -> Array:
-        return self.policy_for(batch._setups[np.unique(batch._which[:1])])._choose(batch)
+        return self.policy_for(batch._setups[batch._which[:1]])._choose(batch)

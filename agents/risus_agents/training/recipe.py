@@ -3,13 +3,13 @@
 import os
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.spec import Spec, kind_of
 from risus_gym.errors import RisusError
 from risus_gym.scenario.fields import Keyword, Model, Names, Number, at
-from risus_gym.scenario.load import read_table
+from risus_gym.scenario.load import load_scenario, read_table
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.names import find
 from risus_gym.scenario.rules import Rules
@@ -27,7 +27,9 @@ class Recipe(Model):
 
     env: Annotated[str, AfterValidator(lambda name: ENV_IDS[kind_of(name)])] = ENV_IDS["duel"]
     rules: Rules = Field(default_factory=Rules)
-    scenario: Scenario | None = None
+    scenario: Annotated[Scenario | None, BeforeValidator(lambda v: load_scenario(v) if isinstance(v, str) else v)] = (
+        None
+    )
     method: Annotated[Literal["ppo", "distil"], Keyword] = "ppo"
     seed: Annotated[int, _count(2**32 - 1, 0), Number] = 0
     steps: Annotated[int, _count(10**12), Number] = 1_000_000

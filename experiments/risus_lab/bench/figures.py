@@ -92,9 +92,8 @@ def small_parties() -> Iterator[Solution]:
 
 def search(solutions: Iterator[Solution]) -> None:
     regrets = [POINTS * sampled_regret(solution, Search(), 1, seed)[0] for seed, solution in enumerate(solutions)]
-    print(
-        f"{len(regrets)} fights: {np.mean(regrets):.2f} ± {1.96 * np.std(regrets, ddof=1) / len(regrets) ** 0.5:.2f} points"
-    )
+    margin = 1.96 * np.std(regrets, ddof=1) / len(regrets) ** 0.5
+    print(f"{len(regrets)} fights: {np.mean(regrets):.2f} ± {margin:.2f} points")
 
 
 if __name__ == "__main__":

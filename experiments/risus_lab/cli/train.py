@@ -16,7 +16,8 @@ def train(
     out: Annotated[Path | None, Option(metavar="DIR", help="The run's folder. Default: runs/RECIPE.")] = None,
     steps: Annotated[int | None, Option(min=1, help="Instead of the recipe's.")] = None,
     seed: Annotated[
-        list[int] | None, Option(min=0, help="Instead of the recipe's. Repeat it to train several, in DIR/seed-N.")
+        list[int] | None,
+        Option(min=0, max=2**32 - 1, help="Instead of the recipe's. Repeat it to train several, in DIR/seed-N."),
     ] = None,
     workers: WorkerCount = None,
     backend: Backend = "local",
