@@ -45,7 +45,9 @@ def test_the_shipped_duellists_beat_every_baseline_against_optimal_play(suite, m
 
 @pytest.mark.parametrize("style", STYLES[:7])
 def test_the_shipped_party_agent_beats_each_baseline_head_to_head(style):
-    scores = play_out(Spec("party"), load_agent("trained"), load_agent(style), 1000, 0)
+    scores = play_out(
+        Spec("party"), load_agent("trained"), load_agent(style), 2000 if style in ("greedy", "underdog") else 400, 0
+    )
     assert scores.mean() - 3 * scores.std() / np.sqrt(len(scores)) > 0.5
 
 

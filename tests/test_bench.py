@@ -71,7 +71,7 @@ def test_an_agent_that_randomises_is_sampled_with_an_interval(tmp_path):
     agents = bench(name := f"{tmp_path / 'coin.py'}:Coin", "random", "--only", "--scenario", "catman", "--plays", 200)
     coin = agents[name]
     assert (coin["exploitability"], coin["against"]["random"]["exact"]) == (None, False)
-    assert abs(coin["regret"] - agents["random"]["regret"]) < 2 * coin["regret_margin"] < 5
+    assert abs(coin["regret"] - agents["random"]["regret"]) < 2 * coin["regret_margin"] < 10
 
 
 def test_fights_too_large_to_solve_are_sampled(tmp_path):

@@ -156,6 +156,10 @@ def test_what_plays_no_part_is_named_in_a_warning():
     assert ["Questing" in warnings[0], "tough" in warnings[1]] == [True, True]
 
 
+def test_terminal_colour_codes_are_dropped():
+    assert load_scenario(duel("\x1b[32mViking (4)\x1b[0m", 1)).fighters[0].sheet.cliches[0].name == "Viking"
+
+
 def test_formulas_are_inert_in_csv():
     assert csv_text([["=SUM(A1)", "@x", "plain", -1.5]]) == "'=SUM(A1),'@x,plain,-1.5\n"
 

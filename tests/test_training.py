@@ -1,7 +1,9 @@
 """Stable-Baselines3 on our environments, and `risus train`."""
 
 import json
+import shutil
 import warnings
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -119,3 +121,10 @@ def test_every_bundled_recipe_runs(name, tmp_path):
     brief = {"steps": 128, "stages": 1, "envs": 8, "batch_size": 64, "fights": 2, "graded_fights": 1}
     train(recipe := load_recipe(name, **brief), tmp_path)
     assert Policy.load(tmp_path / "policy.npz").about["env"] == recipe.env
+
+
+def test_a_run_stored_in_format_version_1_still_opens_and_resumes(tmp_path):
+    stored = Path(__file__).parent / "data" / "run-v1"
+    shutil.copytree(stored, tmp_path / "run", ignore=shutil.ignore_patterns("policy.npz"))
+    assert risus("train", tmp_path / "run").code == 0
+    assert np.array_equal(weights(stored), weights(tmp_path / "run"))

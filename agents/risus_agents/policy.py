@@ -149,7 +149,7 @@ def _read_arrays(path: Path) -> dict[str, Array]:
                 raise RisusError("it is not a Risus Gym policy file.")
             with zipfile.ZipFile(file) as archive:
                 if "policy.pth" in archive.namelist():
-                    raise RisusError("it is a Stable-Baselines3 zip, and loading one runs code. Pass --allow-pickle.")
+                    raise RisusError("it is an SB3 zip, and loading one runs code. risus bench --allow-pickle will.")
                 if sum(member.file_size for member in archive.infolist()) > _MAX_BYTES:
                     raise RisusError("it unpacks to far more than any policy needs.")
                 members = [name for name in archive.namelist() if name.endswith(".npy")]

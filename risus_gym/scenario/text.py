@@ -24,6 +24,8 @@ _MARKS = (
 _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b", b"{\\rtf")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}m")  # left in text that was copied from a terminal
+
 # Controls that aren't white space, soft hyphens, zero-width characters and bidirectional marks.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e"
@@ -100,7 +102,7 @@ def _read_stdin() -> bytes:
 
 def clean(text: str) -> str:
     """One line that is safe to print: composed accents, single plain spaces, nothing invisible."""
-    text = _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", text))
+    text = _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", _COLOUR_CODE.sub("", text)))
     return _normalize("NFC", " ".join(text.split()))
 
 

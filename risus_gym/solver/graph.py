@@ -16,9 +16,9 @@ from risus_gym.solver.explore import INDEX_FULL, NO_ONE, OVER_BUDGET, WALK, Link
 from risus_gym.solver.keys import SLOT, Index, index_keys, key_layout, unpack_nodes
 from risus_gym.solver.size import rolls_initiative, rough_size
 
-MAX_STATES = 5_000_000
+MAX_STATES = 8_000_000
 _MOVES_PER_STATE, _EDGES_PER_STATE, _TABLE_WORK_PER_STATE = 3, 8, 1000
-_HOPELESS = 2  # how far past the budget the rough size must be, for a fight not to be tried at all
+_DOUBT = 2_000_000  # a fight whose rough size is this far past the budget, or five times it, is not even tried
 _LEAST_ROOM = 50_000
 _CHUNK = 1 << 13
 
@@ -30,7 +30,7 @@ class Graph:
         self.setup = setup
         expected = rough_size(setup)
         room = int(min(max_states, max(_LEAST_ROOM, 3 * expected)))
-        found = expected <= _HOPELESS * max_states and self._explore(room, max_states)
+        found = worth_trying(expected, max_states) and self._explore(room, max_states)
         if not found and not (room < max_states and self._explore(max_states, max_states)):
             raise TooLargeError(f"This fight is past the exact solver's budget of {max_states:,} states.")
 
@@ -92,6 +92,10 @@ class Graph:
             results.append(states["result"].copy())
             left.append(remaining(self.setup, states))
         return np.concatenate(chunks), np.concatenate(results), np.concatenate(left)
+
+
+def worth_trying(expected: float, max_states: int) -> bool:
+    return expected <= min(5 * max_states, max_states + _DOUBT)
 
 
 def remaining(setup: Setup, states: Array) -> Array:

@@ -137,12 +137,14 @@ class _Writer:
         """The lines in words, without those that can never apply."""
         used = set(self._follow(lines)[1].tolist())
         sections: dict[str, list[str]] = {occasion: [] for occasion in OCCASIONS}
-        for line in (line for number, line in enumerate(lines) if number in used):
+        kept = [line for number, line in enumerate(lines) if number in used]
+        last = {line.occasion: line for line in kept}
+        for line in kept:
             said, deed = sections[OCCASIONS[line.occasion]], self._deeds[line.deed].phrase
-            when = " and ".join(condition.phrase for condition in line.conditions)
-            said.append(
-                f"If {when}, {deed}." if when else f"Otherwise {deed}." if said else f"{deed[0].upper()}{deed[1:]}."
-            )
+            if line is last[line.occasion] and not line.conditions:
+                said.append(f"Otherwise {deed}." if said else f"{deed[0].upper()}{deed[1:]}.")
+            else:
+                said.append(f"If {' and '.join(c.phrase for c in line.conditions) or 'you can'}, {deed}.")
         return {occasion: said for occasion, said in sections.items() if said}
 
     def _follow(self, lines: list[Line]) -> tuple[Array, Array]:

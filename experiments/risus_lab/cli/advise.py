@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from risus_gym import Advice, Odds, Scenario
     from risus_gym.advice.report import Outlook
 
+_SLOW_STATES = 1_500_000
+
 
 @takes_a_fight
 def advise(
@@ -44,7 +46,12 @@ def advise(
         warn(warning)
 
     from risus_agents.named import load_agent
-    from risus_gym.solver.graph import MAX_STATES
+    from risus_gym.solver.graph import MAX_STATES, worth_trying
+    from risus_gym.solver.size import rough_size
+
+    size = rough_size(risus_gym.Fight(scenario)._setup)
+    if size > _SLOW_STATES and worth_trying(size, max_states or MAX_STATES):
+        warn(f"Solving about {size / 1e6:.0f} million states. For a quick estimate, add --max-states 100000.", "Note")
 
     heard = None if attacked_with is None else risus_gym.Attack(attacked_with, all_out, pump, lucky_shot, target)
     advice = risus_gym.advise(scenario, against=load_agent(against), heard=heard, max_states=max_states or MAX_STATES)
