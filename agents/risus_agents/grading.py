@@ -41,7 +41,8 @@ def seats(solution: Solution, agent: Agent) -> Seats:
     """How an agent plays each side of a fight."""
     if isinstance(agent, Optimal):
         return (Policy(pick=solution._play.picks),) * 2
-    return policy_of(agent, solution.fight, solution._graph, 0), policy_of(agent, solution.fight, solution._graph, 1)
+    first, second = (policy_of(agent, solution.fight, solution._graph, side, everywhere=False) for side in range(2))
+    return first, second
 
 
 def match(solution: Solution, ours: Seats, theirs: Seats | tuple[None, None]) -> float:

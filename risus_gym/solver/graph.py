@@ -1,5 +1,6 @@
 """Every state of one fight, and the way from states to nodes and back."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -80,8 +81,17 @@ class Graph:
 
     def owned_by(self, owner: int) -> list[Array]:
         """An owner's nodes, in chunks small enough to unpack."""
-        nodes = np.flatnonzero(self.links.owner == owner)
-        return [nodes[start : start + _CHUNK] for start in range(0, len(nodes), _CHUNK)]
+        return _chunks(np.flatnonzero(self.links.owner == owner))
+
+    def reached_by(self, side: int, pick: Array) -> Iterator[Array]:
+        """Likewise, a side's nodes that can arise from its own moves. The caller picks for each chunk in turn."""
+        links, seen, nodes = self.links, np.zeros(len(self), bool), np.zeros(1, np.int64)
+        while len(nodes):
+            seen[nodes], ours = True, links.owner[nodes] == side
+            yield from _chunks(nodes[ours])
+            moves = np.r_[pick[nodes[ours]], spans(links.first_move, nodes[~ours])[0]]
+            following = links.target[spans(links.first_edge, moves)[0]]
+            nodes = np.unique(following[~seen[following]]).astype(np.int64)
 
     @cached_property
     def endings(self) -> tuple[Array, Array, Array]:
@@ -92,6 +102,17 @@ class Graph:
             results.append(states["result"].copy())
             left.append(remaining(self.setup, states))
         return np.concatenate(chunks), np.concatenate(results), np.concatenate(left)
+
+
+def spans(first: Array, owners: Array) -> tuple[Array, Array]:
+    """The members of each owner's span of `first`, one after another, and whose each is."""
+    starts, sizes = first[owners], first[np.asarray(owners) + 1] - first[owners]
+    whose = np.repeat(np.arange(len(starts)), sizes)
+    return np.arange(len(whose)) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes), whose
+
+
+def _chunks(nodes: Array) -> list[Array]:
+    return [nodes[start : start + _CHUNK] for start in range(0, len(nodes), _CHUNK)]
 
 
 def worth_trying(expected: float, max_states: int) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from risus_gym.rules.records import DRAWN, LOSS, WIN, Array
 from risus_gym.solver.components import ALONE, Order, dependency_order
 from risus_gym.solver.explore import DICE
-from risus_gym.solver.graph import Graph
+from risus_gym.solver.graph import Graph, spans
 from risus_gym.solver.keys import Index
 from risus_gym.solver.sweep import bar_inferior_moves, sweep
 from risus_gym.solver.task import MAXIMISE, MINIMISE, MIXED, PICKED, Task
@@ -138,10 +138,3 @@ class Play:
         value = np.zeros(len(self.graph))
         value[self.graph.endings[0]] = payoff
         return value
-
-
-def spans(first: Array, owners: Array) -> tuple[Array, Array]:
-    """The members of each owner's span of `first`, one after another, and whose each is."""
-    starts, sizes = first[owners], first[np.asarray(owners) + 1] - first[owners]
-    whose = np.repeat(np.arange(len(starts)), sizes)
-    return np.arange(len(whose)) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes), whose

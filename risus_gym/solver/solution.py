@@ -9,12 +9,12 @@ from risus_gym.agent import Agent, Batch, EngineAgent, choices_of, fight_batch
 from risus_gym.envs.actions import action_table
 from risus_gym.errors import RisusError
 from risus_gym.fight import Fight, Option, Position
-from risus_gym.players import Optimal, player
+from risus_gym.players import Optimal, Scripted, player
 from risus_gym.rules.records import STATE, Array
 from risus_gym.scenario.load import ScenarioLike
 from risus_gym.solver.explore import TAKES_EXCHANGE
-from risus_gym.solver.graph import MAX_STATES, Graph, remaining
-from risus_gym.solver.play import Odds, Play, Policy, spans
+from risus_gym.solver.graph import MAX_STATES, Graph, remaining, spans
+from risus_gym.solver.play import Odds, Play, Policy
 
 
 class UngradableError(RisusError):
@@ -132,14 +132,15 @@ def solve(scenario: ScenarioLike | Fight, max_states: int = MAX_STATES) -> Solut
     return solution
 
 
-def policy_of(agent: Agent, fight: Fight, graph: Graph, side: int) -> Policy:
-    """Ask an agent about every decision that a side can face."""
+def policy_of(agent: Agent, fight: Fight, graph: Graph, side: int, everywhere: bool = True) -> Policy:
+    """Ask an agent about every decision of a side; unless `everywhere`, only those that its own play can meet."""
     links, rng = graph.links, np.random.default_rng(0)
     probabilities = getattr(agent, "probabilities", None)
     if probabilities is None and not getattr(agent, "_repeatable", True):
         raise UngradableError("This agent's choices are random, so it cannot be graded exactly.")
     pick, weight = links.first_move[:-1].copy(), np.zeros(len(links.choice) if probabilities else 0)
-    for nodes in graph.owned_by(side):
+    everywhere = everywhere or probabilities is not None or isinstance(agent, Scripted)  # asking is then quicker
+    for nodes in graph.owned_by(side) if everywhere else graph.reached_by(side, pick):
         batch = fight_batch(fight, graph.states(nodes), rng)
         moves, rows = spans(links.first_move, nodes)
         if probabilities:

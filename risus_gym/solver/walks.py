@@ -7,8 +7,7 @@ import numpy as np
 
 from risus_gym.rules.records import Array
 from risus_gym.solver.explore import DICE, NO_ONE
-from risus_gym.solver.graph import Graph
-from risus_gym.solver.play import spans
+from risus_gym.solver.graph import Graph, spans
 
 _LONGEST = 80
 

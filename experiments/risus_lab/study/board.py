@@ -11,8 +11,8 @@ from risus_gym.fight import Fight
 from risus_gym.rules.records import ATTACKER, CLICHE, DRAWN, LOSS, WIN, Array
 from risus_gym.scenario.load import ScenarioLike
 from risus_gym.solver.explore import Links
-from risus_gym.solver.graph import Graph, remaining
-from risus_gym.solver.play import Play, spans
+from risus_gym.solver.graph import Graph, remaining, spans
+from risus_gym.solver.play import Play
 
 # Given the dice now in the attacker's best cliché and in the defender's, whether to go all-out. None is best play.
 Habit = Callable[[Array, Array], Array] | None
