@@ -4,7 +4,7 @@ It differs from the stock one in four ways, and is the only code that relies on 
 
 - A function that compiled code calls is only translated. It is optimised once, inside each entry point
   that uses it, and not again at every level of the call tree.
-- Loops are neither unrolled nor vectorised, which costs more than it saves on two fighters.
+- Loops are not vectorised, nor unrolled unless the number of fighters is known: they are too short.
 - An index is never negative, so indexing makes no test for it.
 - An entry point can be built for one kind of fight, in which some record fields are known constants.
   The optimiser then drops what that kind never does, with no second copy of the rules in the source.
@@ -114,8 +114,8 @@ class _Whole(_Part):
                 function.linkage = llvm.Linkage.internal
 
         tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-        tuning.loop_unrolling = tuning.loop_interleaving = False
-        tuning.loop_vectorization = tuning.slp_vectorization = False
+        tuning.loop_unrolling = bool(CONSTANTS[self.kind])
+        tuning.loop_interleaving = tuning.loop_vectorization = tuning.slp_vectorization = False
         passes = llvm.create_pass_builder(self._codegen._tm, tuning)
         passes.getModulePassManager().run(module, passes)
         module.verify()

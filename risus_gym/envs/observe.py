@@ -77,18 +77,16 @@ def _write_fight(at: Record, setup: Setup, state: State, side: int, out: Array) 
 @compiled
 def _write_fighter(at: Record, setup: Setup, state: State, row: int, whose: int, out: Array) -> None:
     sheet, fighter = setup.fighters[row], state.fighters[row]
-    if fighter.lucky:
-        out[at.fighter[whose] + f.LUCKY] = _squash(fighter.lucky, 2.0)
+    out[at.fighter[whose] + f.LUCKY] = _squash(fighter.lucky, 2.0)
     if sheet.all_out != CHOSEN:
         out[at.fighter[whose] + f.NEVER_ALL_OUT + sheet.all_out - NEVER] = 1
     size = _CLICHE + at.dice
-    for c in range(sheet.n_cliches):
+    for c in range(at.cliches):  # a missing cliché is all zeros, and a loop of fixed length is quicker
         start, cliche = at.cliche[whose] + c * size, sheet.cliches[c]
         out[start + f.ODD], out[start + f.DOUBLE_PUMP] = cliche.inappropriate, cliche.double_pump
-        if cliche.sides != 6:
+        if cliche.sides * (cliche.sides - 6):
             out[start + f.FUNKY] = (cliche.sides - 6) / (cliche.sides + 6)
-        if fighter.dice[c]:
-            out[start + _CLICHE + fighter.dice[c] - 1] = 1
+        out[start + _CLICHE + max(1, fighter.dice[c]) - 1] = fighter.dice[c] > 0
     if state.phase in (CLICHE, BOOST):
         role = ATTACKER if row == state.who[ATTACKER] else DEFENDER
         if role < state.role + (state.phase == BOOST):
