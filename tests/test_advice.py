@@ -62,7 +62,7 @@ def test_a_defender_who_has_heard_an_attack():
 
 
 def test_advice_that_picks_an_inappropriate_cliche_says_so():
-    got = advice("Al: Knight (2), Chef (4)", "Ogre (4)", "--inappropriate", "chef", "--rule", "all_out=never")
+    got = advice("Al: Chef (4)", "Ogre (4)", "--inappropriate", "chef", "--rule", "all_out=never")
     assert "Chef is inappropriate here" in got["headline"]
 
 

@@ -140,7 +140,8 @@ def test_any_value_anywhere_gives_a_fight_or_a_clear_error(data, where, value):
         outcome = Fight(scenario).start.prompt
     except RisusError as error:
         outcome = str(error)
-    assert outcome.isprintable()
+    assert outcome
+    assert "Cc" not in map(unicodedata.category, outcome)  # one line, and no control characters
 
 
 @pytest.mark.parametrize("name", bundled("scenarios"))

@@ -160,7 +160,7 @@ def test_lucky_shots(joint, shots):
             "Bob, Jr.",
             ["1920s Flapper (3)", "2.5D Artist (2)"],
         ),
-        ("Bob\x1b[31m\u202e: Thief\x07 (3)", "Bob[31m", ["Thief (3)"]),
+        ("Bob\x1b[31m\u202e: Thief\x07 (3)", "Bob", ["Thief (3)"]),
     ],
 )
 def test_names_keep_their_text(text, name, cliches):

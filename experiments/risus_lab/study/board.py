@@ -83,8 +83,9 @@ class Board:
     def opening_gain(self) -> float:
         """The score that going all-out at the first attack adds to holding back, with best play afterwards."""
         nodes = self._attacks[0].node[:1]  # nodes are numbered breadth first
-        scores = Play(self._graph, (None, None)).move_scores(nodes)[0]
-        return float(np.nanmax(scores[1::2]) - np.nanmax(scores[::2]))
+        moves = spans(self._graph.links.first_move, nodes)[0]
+        scores, all_out = Play(self._graph, (None, None)).move_scores(moves), self._graph.links.choice[moves] % 2 == 1
+        return float(scores[all_out].max() - scores[~all_out].max())
 
     def _attacks_of(self, side: int) -> _Attacks:
         graph, found = self._graph, [tuple(np.zeros((5, 0), np.int32))]  # a side may never live to attack
