@@ -90,7 +90,9 @@ def advance(
                 if settings.draw.kind != GIVEN:
                     draw_fight(settings.draw, setup, tray)
                 episode.seat = whim(tray, 2) if settings.seat == RANDOM_SEAT else settings.seat
-                episode.steps, episode.first_seed, journal[0] = 0, tray.seed, 0
+                episode.steps, episode.first_seed = 0, tray.seed
+                if len(journal) > 1:  # threads share an unused journal, and writing to it would slow them all
+                    journal[0] = 0
                 reset(setup, state)
             if state.phase != OVER:
                 opponent = settings.opponent + 0

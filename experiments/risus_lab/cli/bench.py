@@ -69,11 +69,11 @@ def bench(
         results = tournament.on_draws(title, entry, PARTY, rules, pool)
     else:
         results = tournament.on_fights(title, entry, [each.to_dict() for each in scenarios], pool)
+    if out:  # first, so that a closed pipe loses nothing
+        report.write(results, out)
     for warning in results.warnings:
         warn(warning)
     if as_json:
         say_json(results.to_dict())
     else:
         report.show(results, mistakes)
-    if out:
-        report.write(results, out)
