@@ -18,7 +18,7 @@ from risus_gym.envs.stepping import EPISODE, FINISHED, OPPONENT, SETTINGS, advan
 from risus_gym.fight import Fight
 from risus_gym.jit import built_for
 from risus_gym.players import Scripted
-from risus_gym.rules.records import ANY_FIGHT, STATE, Array, Record, kind_of_fight
+from risus_gym.rules.records import STATE, Array, Record, kind_of_fight
 from risus_gym.tactics.styles import UNSCRIPTED
 from risus_gym.tactics.workbench import workbench
 
@@ -62,9 +62,7 @@ class Arena:
         self._observed = (len(setups) if self._settings["observing"][0] else 0, len(feature_names(envelope)))
         self._masked = (len(setups), len(action_names(envelope)))
         self._same_step = bool(self._settings["same_step"][0])
-        self._kind = (
-            kind_of_fight(setups[0]) if (setups[["n", "advanced"]] == setups[["n", "advanced"]][0]).all() else ANY_FIGHT
-        )
+        self._kind = kind_of_fight(setups[0])  # they all start as copies of one
         self.play_against(opponent)
         self.seed(None)
 
