@@ -13,7 +13,7 @@ from risus_gym.rules.faces import TRAY, roll, score_faces
 from risus_gym.rules.harm import counted_hits, gear_to_roll
 from risus_gym.rules.pools import declared_pool
 from risus_gym.rules.records import STATE, Record
-from risus_gym.rules.setup import gear_dice
+from risus_gym.rules.setup import gear_dice, wave_rows
 from risus_gym.rules.tables import helper_dice
 from risus_gym.scenario.names import find
 from risus_gym.wording import count
@@ -104,9 +104,9 @@ def enter_amount(position: Position, amount: int) -> Told:
 
 def enter_order(position: Position, names: Sequence[str]) -> Told:
     """Settle initiative by the order that real dice gave. Fighters who are out need not be listed."""
-    cast, sheets = position.fight._cast, position.fight._setup["fighters"]
+    cast = position.fight._cast
     rows = range(len(cast.names))
-    present = [row for row in rows if sheets[row]["side"] == 0 or sheets[row]["wave"] == position._state["wave"]]
+    present = wave_rows(position.fight._setup, position._state["wave"])
     order = [present[find(name, [cast.names[row] for row in present], "fighter")] for name in names]
     standing = [row for row in present if position._state["fighters"][row]["health"]]
     order += [row for row in present if row not in standing + order]

@@ -12,6 +12,7 @@ from risus_gym.fight import Fight, Position
 from risus_gym.narration import enter_order
 from risus_gym.players import Optimal, Scripted, player
 from risus_gym.rules import records as r
+from risus_gym.rules.setup import wave_rows
 from risus_gym.scenario.load import ScenarioLike, load_scenario
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.names import find
@@ -102,7 +103,7 @@ class Adviser:
         """One side's quickest fighter goes first, and the rest follow by their mean rolls."""
         setup, names, wave = self.fight._setup, self.fight._cast.names, int(position._state["wave"])
         sheets = setup["fighters"]
-        rows = [row for row in range(len(names)) if sheets[row]["side"] == 0 or sheets[row]["wave"] == wave]
+        rows = wave_rows(setup, wave)
         rows.sort(key=lambda row: -int(sheets[row]["fast_dice"]) * (int(sheets[row]["fast_sides"]) + 1))
         rows.insert(0, rows.pop(next(i for i, row in enumerate(rows) if sheets[row]["side"] == side)))
         order, chance = [names[row] for row in rows], None

@@ -30,6 +30,13 @@ def cliche_rows(fighter: Fighter) -> list[int]:
     return sorted((i for i in range(len(dice)) if i not in unusable), key=lambda i: -dice[i])
 
 
+def wave_rows(setup: Setup, wave: int) -> list[int]:
+    """The rows of those who take part in one fight of a gauntlet: side 0, and that wave's foes."""
+    return [
+        row for row, sheet in enumerate(setup["fighters"][: setup["n"]]) if sheet["side"] == 0 or sheet["wave"] == wave
+    ]
+
+
 def rules_setup(rules: Rules) -> Setup:
     """A setup with rules and no fighters."""
     setup = np.zeros(1, SETUP)[0]

@@ -10,7 +10,7 @@ from risus_gym.jit import built_for
 from risus_gym.limits import MAX_FIGHTERS
 from risus_gym.rules.chances import amounts, initiative_orders
 from risus_gym.rules.records import GEAR_SLOTS, STATE, Array, Setup, kind_of_fight
-from risus_gym.rules.setup import gear_dice
+from risus_gym.rules.setup import gear_dice, wave_rows
 from risus_gym.rules.steps import reset, step
 from risus_gym.rules.tables import new_tables
 from risus_gym.solver.explore import INDEX_FULL, NO_ONE, OVER_BUDGET, WALK, Links, explore
@@ -137,7 +137,7 @@ def _gear_amounts(setup: Setup) -> Array:
 def wave_orders(setup: Setup, wave: int) -> dict[tuple[int, ...], float]:
     """The chance of each order of rows, those who take no part in this wave coming last."""
     sheets = setup["fighters"][: setup["n"]]
-    rows = [row for row, sheet in enumerate(sheets) if sheet["side"] == 0 or sheet["wave"] == wave]
+    rows = wave_rows(setup, wave)
     absent = tuple(row for row in range(len(sheets)) if row not in rows)
     pools = tuple((int(sheets[row]["fast_dice"]), int(sheets[row]["fast_sides"])) for row in rows)
     return {(*(rows[i] for i in order), *absent): chance for order, chance in initiative_orders(pools).items()}

@@ -3,6 +3,7 @@
 from math import factorial, prod
 
 from risus_gym.rules.records import CHOSEN, Record, Setup
+from risus_gym.rules.setup import wave_rows
 
 MAX_INITIATIVE_FIGHTERS = 5
 _DAMAGE_STATES = 14  # typically, for each state at the start of a turn
@@ -36,7 +37,7 @@ def rough_size(setup: Setup) -> float:
     """A rough count of the solver's states, from the sheets alone. For a duel it is within a factor of 3 or so."""
     total = 0.0
     for wave in range(setup["waves"]):
-        sheets = [s for s in setup["fighters"][: setup["n"]] if s["side"] == 0 or s["wave"] == wave]
+        sheets = [setup["fighters"][row] for row in wave_rows(setup, wave)]
         n = len(sheets)
         turns = prod(_conditions(setup, sheet) for sheet in sheets) * n
         attacks = sum(_declarations(setup, s) * (2 if s["all_out"] == CHOSEN else 1) for s in sheets) / n
