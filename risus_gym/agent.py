@@ -103,7 +103,7 @@ def checked_actions(actions: ArrayLike, rows: int, n_actions: int) -> NDArray[np
     if given.shape != (rows,) or given.dtype.kind not in "iu":
         raise RisusError(f"Expected {rows} whole-number actions, not {given.dtype} of shape {given.shape}.")
     checked = np.ascontiguousarray(given, np.int64)
-    if rows and checked.view(np.uint64).max() >= n_actions:
+    if rows and np.maximum.reduce(checked.view(np.uint64)) >= n_actions:
         raise RisusError(f"Actions run from 0 to {n_actions - 1}; got {given.min()} to {given.max()}.")
     return checked
 

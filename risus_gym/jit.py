@@ -22,8 +22,8 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 from numba.extending import lower_builtin
 
-from risus_gym.compiler import entry_pipeline, translate
-from risus_gym.rules.records import ANY_FIGHT
+from risus_gym.compiler.constants import NO_CONSTANTS, Constants
+from risus_gym.compiler.pipeline import entry_pipeline, translate
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -98,18 +98,19 @@ class _Compiled:
         update_wrapper(self, function)
         self._function = function
         self._version = fingerprint(function.__module__)  # now, as the files may change before it is first called
-        self.built_for = cache(self._entry_point)
+        self.built_with = cache(self._entry_point)
         self._translations: dict[tuple[Any, ...], Any] = {}
 
     def __call__(self, *args: Any) -> Any:
-        return self.built_for(ANY_FIGHT)(*args)
+        return self.built_with(NO_CONSTANTS)(*args)
 
-    def _entry_point(self, kind: int) -> Any:
-        entry = numba.njit(self._function, pipeline_class=entry_pipeline(kind), **_OPTIONS)
+    def _entry_point(self, constants: Constants) -> Any:
+        entry = numba.njit(self._function, pipeline_class=entry_pipeline(constants), **_OPTIONS)
         if folder := _cache_folder():
+            build = hashlib.sha256(repr(sorted(constants)).encode()).hexdigest()[:12]
             with _configuring:
                 before = numba.config.CACHE_DIR
-                numba.config.CACHE_DIR = str(folder / f"{self._version}-{kind}")
+                numba.config.CACHE_DIR = str(folder / f"{self._version}-{build}")
                 try:
                     entry.enable_caching()
                 finally:
@@ -149,6 +150,12 @@ def compiled(function: F) -> F:
     return cast(F, _Compiled(function))
 
 
-def built_for(kind: int, function: F) -> F:
-    """A compiled function, built for one kind of fight. It must not be given any other."""
-    return cast(F, cast(_Compiled, function).built_for(kind))
+def out_of_line(function: F) -> F:
+    """Under `@compiled`: never inline this, so that its callers keep their registers for their own work."""
+    cast(Any, function).llvm_attributes = ("noinline",)
+    return function
+
+
+def built_with(constants: Constants, function: F) -> F:
+    """A compiled function, built for records that hold these constants. It must not be given any others."""
+    return cast(F, cast(_Compiled, function).built_with(constants))

@@ -2,6 +2,7 @@
 
 import pickle
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import gymnasium
@@ -13,6 +14,7 @@ from pettingzoo.test import api_test, seed_test
 from risus_agents.matches import play_seat
 from risus_gym import Fight, RisusError, solve
 from risus_gym.agent import option_of
+from risus_gym.compiler.constants import NO_CONSTANTS
 from risus_gym.envs import ENV_IDS, aec
 from risus_gym.envs.spec import Spec
 from risus_gym.narration import new_tray, roll_dice
@@ -139,9 +141,25 @@ def test_results_depend_on_neither_threads_nor_where_the_opponent_runs(env_id):
         def act(self, batch):
             return player("greedy").act(batch)
 
-    one = trace(gymnasium.make_vec(env_id, 64, threads=1))
-    assert np.array_equal(one, trace(gymnasium.make_vec(env_id, 64, threads=3)))
-    assert np.array_equal(one, trace(gymnasium.make_vec(env_id, 64, opponent=Wrapped())))
+    one = trace(gymnasium.make_vec(env_id, 700, threads=1))
+    assert np.array_equal(one, trace(gymnasium.make_vec(env_id, 700, threads=3)))
+    assert np.array_equal(one, trace(gymnasium.make_vec(env_id, 700, opponent=Wrapped())))
+
+
+@pytest.mark.parametrize("opponent", ["greedy", "random", "trickster"])
+@pytest.mark.parametrize("env_id", IDS)
+def test_the_build_for_default_fights_agrees_with_the_build_for_any_fight(env_id, opponent):
+    special, general = (gymnasium.make_vec(env_id, 700, opponent=opponent) for _ in range(2))
+    assert special._arena._constants
+    general._arena._constants = NO_CONSTANTS
+    assert np.array_equal(trace(special), trace(general))
+
+
+def test_environments_in_different_threads_share_the_crew_without_mixing():
+    envs = [gymnasium.make_vec(DUEL, 700, threads=2) for _ in range(4)]
+    with ThreadPoolExecutor(3) as pool:
+        together = list(pool.map(trace, envs[1:]))
+    assert np.array_equal(together, [trace(envs[0])] * 3)
 
 
 @pytest.mark.parametrize("rules", [{}, {"system": "advanced"}, {"pumps": True, "compare": "highest"}])

@@ -5,13 +5,13 @@ from functools import cache
 
 import numpy as np
 
+from risus_gym.compiler.intrinsics import clear_row, lowest_bit
 from risus_gym.envs.envelope import Envelope
 from risus_gym.jit import compiled
 from risus_gym.rules import records as r
-from risus_gym.rules.memory import clear_row, lowest_bit
 from risus_gym.rules.records import CHOICES, OVER, Array, Record, record
 
-ACTIONS = record(action=("i2", (OVER + 1, CHOICES)), phase=("i1", (256,)), choice=("i1", (256,)))
+ACTIONS = record(count="i2", action=("i2", (OVER + 1, CHOICES)), phase=("i1", (256,)), choice=("i1", (256,)))
 
 
 def _listing(envelope: Envelope) -> Iterator[tuple[str, int, int]]:
@@ -49,6 +49,7 @@ def action_names(envelope: Envelope) -> tuple[str, ...]:
 def action_table(envelope: Envelope) -> Record:
     """Which action each phase's choices are, and the reverse."""
     table = np.zeros(1, ACTIONS)[0]
+    table["count"] = len(action_names(envelope))
     for action, (_, phase, choice) in enumerate(_listing(envelope)):
         table["action"][phase, choice], table["phase"][action], table["choice"][action] = (
             action,
@@ -61,7 +62,7 @@ def action_table(envelope: Envelope) -> Record:
 @compiled
 def write_mask(table: Record, phase: int, choices: int, mask: Array) -> None:
     """Mark the legal actions. A fight that is over offers action 0."""
-    clear_row(mask)
+    clear_row(mask, table.count)
     mask[0] = choices == 0
     while choices:
         mask[table.action[phase, lowest_bit(choices)]] = True

@@ -1,38 +1,25 @@
 """Many episodes side by side: the state and the stepping behind every environment."""
 
-import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.agent import Agent, Batch, choices_of
+from risus_gym.compiler.constants import Constants
 from risus_gym.envs.actions import action_names, action_table
+from risus_gym.envs.crew import new_board, share_out
 from risus_gym.envs.envelope import Envelope
 from risus_gym.envs.features import feature_names, feature_places
 from risus_gym.envs.observe import mask_all
-from risus_gym.envs.stepping import EPISODE, FINISHED, OPPONENT, SETTINGS, advance
+from risus_gym.envs.stepping import EPISODE, FINISHED, OPPONENT, SETTINGS, Result, advance
 from risus_gym.fight import Fight
-from risus_gym.jit import built_for
+from risus_gym.jit import built_with
 from risus_gym.players import Scripted
-from risus_gym.rules.records import STATE, Array, Record, kind_of_fight
+from risus_gym.rules.records import STATE, Array, Record
 from risus_gym.tactics.styles import UNSCRIPTED
 from risus_gym.tactics.workbench import workbench
-
-_ROWS_PER_THREAD = 768  # with fewer, waking a thread costs more than it saves
-
-
-class Result(NamedTuple):
-    """What a step gives."""
-
-    observations: Array
-    masks: Array
-    rewards: Array
-    flags: Array  # TERMINATED, TRUNCATED and ILLEGAL
-    last_observations: Array  # with same-step resets: valid for the episodes that ended
 
 
 class Arena:
@@ -44,6 +31,7 @@ class Arena:
         fight: Callable[[int], Fight],
         envelope: Envelope,
         opponent: Agent | None,
+        constants: Constants,
         threads: int | None = None,
         journal: int = 0,
         **settings: Any,
@@ -57,12 +45,11 @@ class Arena:
         for key, value in (tables | settings).items():
             self._settings[key] = value
         self._rows = np.arange(len(setups))
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._shares = np.array_split(self._rows, threads or max(1, min(cores, len(setups) // _ROWS_PER_THREAD)))
+        self._board = new_board(len(setups), threads)
         self._observed = (len(setups) if self._settings["observing"][0] else 0, len(feature_names(envelope)))
         self._masked = (len(setups), len(action_names(envelope)))
         self._same_step = bool(self._settings["same_step"][0])
-        self._kind = kind_of_fight(setups[0])  # they all start as copies of one
+        self._constants = constants
         self.play_against(opponent)
         self.seed(None)
 
@@ -85,24 +72,25 @@ class Arena:
         self.rng = np.random.default_rng(rng.integers(2**63))
         self.episodes["seed"], self.episodes["whim"] = rng.integers(2**63, size=(len(self.episodes), 2)).T
 
-    def new_result(self) -> Result:
+    def _new_result(self) -> Result:
         observations, size = np.empty(self._observed, np.float32), len(self._rows)
         last = np.empty(self._observed, np.float32) if self._same_step else observations
-        return Result(observations, np.zeros(self._masked, bool), np.zeros(size), np.zeros((3, size), bool), last)
+        masks, flags = np.empty(self._masked, bool), np.zeros((3, size), bool)
+        return Result(observations, masks, np.zeros(size), flags, np.empty(size, np.int64), last)
 
     def masks(self) -> NDArray[np.bool_]:
         masks = np.zeros(self._masked, bool)
         mask_all(self.settings["actions"], self.setups, self._rows, self.states, masks)
         return masks
 
-    def reset(self, result: Result | None = None) -> Result:
+    def reset(self) -> Result:
         self.waiting[:] = FINISHED
-        return self.step(self._rows, None, result)
+        return self.step(self._rows)
 
-    def step(self, actions: Array, rows: Array | None = None, result: Result | None = None) -> Result:
+    def step(self, actions: Array, rows: Array | None = None) -> Result:
         """Step every episode, or just `rows`. `actions` has an entry for each, whether stepped or not."""
-        result = result or self.new_result()
-        waiting = self._in_threads(self._shares if rows is None else [rows], actions, result)
+        result = self._new_result()
+        waiting = self._advance(rows, actions, result)
         while waiting and self._opponent is not None:
             rows = np.flatnonzero(self.waiting == OPPONENT)
             choices = np.zeros(len(self._rows), np.int64)
@@ -113,18 +101,10 @@ class Arena:
     def batch(self, rows: Array) -> Batch:
         return Batch(self.rng, self.envelope, self.setups, rows, self.states[rows], self.fight)
 
-    def _in_threads(self, shares: Sequence[Array], actions: Array, result: Result) -> int:
-        if len(shares) == 1:
-            return self._advance(shares[0], actions, result)
-        others = [_threads(os.getpid()).submit(self._advance, share, actions, result) for share in shares[1:]]
-        return self._advance(shares[0], actions, result) + sum(other.result() for other in others)
-
-    def _advance(self, rows: Array, actions: Array, result: Result) -> int:
+    def _advance(self, rows: Array | None, actions: Array, result: Result) -> int:
+        board, rows = (self._board, self._rows) if rows is None else (new_board(len(rows), 1), rows)
         mine = self._settings, self.setups, self.states, self.episodes, self.journal
-        return built_for(self._kind, advance)(*mine, workbench.trays, workbench.tables, rows, actions, *result)
+        return share_out(self._work, board, *mine, rows, actions, *result)
 
-
-@cache
-def _threads(process: int) -> ThreadPoolExecutor:
-    """One pool for each process, since a forked child inherits none of its parent's threads."""
-    return ThreadPoolExecutor(thread_name_prefix="risus-gym")
+    def _work(self, *arguments: Any) -> None:
+        built_with(self._constants, advance)(*arguments, workbench.trays, workbench.tables)

@@ -1,9 +1,9 @@
 """Writing an observation: the fight as one side sees it, in numbers from -1 to 1."""
 
+from risus_gym.compiler.intrinsics import count_bits, lowest_bit
 from risus_gym.envs import features as f
 from risus_gym.envs.actions import write_mask
 from risus_gym.jit import compiled
-from risus_gym.rules.memory import count_bits, lowest_bit
 from risus_gym.rules.pools import declared_pool, inappropriate
 from risus_gym.rules.records import (
     ATTACKER,
@@ -39,9 +39,9 @@ def _squash(amount: float, half: float) -> float:
 @compiled
 def _focus(setup: Setup, state: State, side: int) -> int:
     """The row that matters most on a side: whoever is in the exchange or up next, else its leader or first."""
-    first = setup.rows[side]
     if setup.n == 2:
-        return int(first)
+        return side
+    first = setup.rows[side]
     if state.phase in (CLICHE, BOOST):
         return int(state.who[state.role if side == state.side else 1 - state.role])
     if state.phase in (TURN, CONTRIBUTE) and side == state.side:
@@ -52,9 +52,8 @@ def _focus(setup: Setup, state: State, side: int) -> int:
 
 @compiled
 def _write_fight(at: Record, setup: Setup, state: State, side: int, out: Array) -> None:
-    if state.phase < EXCHANGE:
-        defending = state.phase <= BOOST and state.role == DEFENDER
-        out[at.phase + state.phase + 2 * (defending or state.phase > BOOST)] = 1
+    choosing, later = state.phase < EXCHANGE, (state.role == DEFENDER) | (state.phase > BOOST)
+    out[at.phase + choosing * (state.phase + 2 * later)] = choosing
     out[at.rules + f.PUMPS], out[at.rules + f.PAIRING] = setup.pumps, setup.pair_lowest
     out[at.rules + f.TRIPLES], out[at.rules + f.HIGHEST] = setup.all_out_triples, setup.highest_die
     if setup.ties != REROLL:
@@ -86,11 +85,10 @@ def _write_fighter(at: Record, setup: Setup, state: State, row: int, whose: int,
         out[start + f.ODD], out[start + f.DOUBLE_PUMP] = cliche.inappropriate, cliche.double_pump
         if cliche.sides * (cliche.sides - 6):
             out[start + f.FUNKY] = (cliche.sides - 6) / (cliche.sides + 6)
-        out[start + _CLICHE + max(1, fighter.dice[c]) - 1] = fighter.dice[c] > 0
-    if state.phase in (CLICHE, BOOST):
-        role = ATTACKER if row == state.who[ATTACKER] else DEFENDER
-        if role < state.role + (state.phase == BOOST):
-            out[at.cliche[whose] + state.cliche[role] * size + f.DECLARED] = 1
+        out[start + f.DECLARED + fighter.dice[c]] = min(1, fighter.dice[c])  # its dice come after DECLARED
+    role = ATTACKER if row == state.who[ATTACKER] else DEFENDER
+    declared = (state.phase == BOOST) & (role <= state.role) | (state.phase == CLICHE) & (role < state.role)
+    out[at.cliche[whose] + state.cliche[role] * size + f.DECLARED] = declared
 
 
 @compiled
@@ -182,8 +180,9 @@ def observe(at: Record, setup: Setup, state: State, side: int, out: Array) -> No
         out[at.system], out[at.system + 1], out[at.gap + gap] = 1, setup.zones / at.zones, 1
     if at.vengeance >= 0:
         out[at.vengeance] = setup.vengeance_at_once
+    _write_fighter(at, setup, state, rows[0], 0, out)
+    _write_fighter(at, setup, state, rows[1], 1, out)
     for whose in range(2):
-        _write_fighter(at, setup, state, rows[whose], whose, out)
         if setup.advanced:
             _write_body(at, setup, state, rows[whose], gap, whose, out)
         if at.vengeance >= 0:

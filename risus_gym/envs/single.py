@@ -27,7 +27,7 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
         self.observation_space, self.action_space = self._spec.observation_space(), self._spec.action_space()
         self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
         self._action = np.zeros(1, np.int64)
-        self._result = self._arena.new_result()  # reused, so what is handed out is copied
+        self._mask = np.zeros((1, len(self.action_names)), bool)
         self._story: Story | None = None
         self._running = self._begun = False
 
@@ -37,13 +37,14 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
         super().reset(seed=seed)
         if seed is not None or not self._begun:
             self._arena.seed(self.np_random)
-        self._arena.reset(self._result)
+        result = self._arena.reset()
+        self._mask = result.masks
         self._running = self._begun = True
-        self._seat: int = self._arena.episodes["seat"].item()
+        self._seat: int = result.seats.item()
         if self.render_mode:
             self._story = Story(self._arena)
             self._show()
-        return self._result.observations[0].copy(), {"action_mask": self._result.masks[0].copy(), "seat": self._seat}
+        return result.observations[0], {"action_mask": self._mask[0].copy(), "seat": self._seat}
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not self._running:
@@ -52,18 +53,19 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
             raise RisusError(f"Actions run from 0 to {len(self.action_names) - 1}; got {number}.")
         self._action[0] = number
         if self._spec.strict:
-            self._spec.refuse_illegal(self._action, self._result.masks)
-        self._arena.step(self._action, None, self._result)
-        terminated, truncated, illegal = self._result.flags[:, 0].tolist()
+            self._spec.refuse_illegal(self._action, self._mask)
+        result = self._arena.step(self._action)
+        self._mask = result.masks
+        terminated, truncated, illegal = result.flags[:, 0].tolist()
         self._running = not terminated
         if self.render_mode:
             self._show()
-        info = {"action_mask": self._result.masks[0].copy(), "seat": self._seat, "illegal_action": illegal}
-        return self._result.observations[0].copy(), self._result.rewards.item(), terminated, truncated, info
+        info = {"action_mask": self._mask[0].copy(), "seat": self._seat, "illegal_action": illegal}
+        return result.observations[0], result.rewards.item(), terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now."""
-        return np.array(self._result.masks[0])
+        return np.array(self._mask[0])
 
     @property
     def position(self) -> Position:

@@ -11,14 +11,15 @@ from risus_gym.agent import Agent
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.actions import action_names
 from risus_gym.envs.arena import Arena
-from risus_gym.envs.draws import DRAW, DUELS, GIVEN, PARTIES, catalogue, draw_fight
+from risus_gym.envs.builds import default_constants
+from risus_gym.envs.draws import CLICHES, DRAW, DUELS, GIVEN, PARTIES, catalogue, draw_fight
 from risus_gym.envs.envelope import ADVANCED_DUEL, DUEL, PARTY, Envelope, needed_by
 from risus_gym.envs.features import feature_names
 from risus_gym.envs.stepping import RANDOM_SEAT
 from risus_gym.errors import RisusError
 from risus_gym.fight import Fight
 from risus_gym.players import player
-from risus_gym.rules.records import SETUP, Setup
+from risus_gym.rules.records import SETUP, Setup, constants_of
 from risus_gym.rules.setup import drawn_scenario, rules_setup
 from risus_gym.scenario.fields import at
 from risus_gym.scenario.load import ScenarioLike, load_scenario
@@ -72,6 +73,7 @@ class Spec:
             envelope |= ADVANCED_DUEL | Envelope(zones=self.rules.zones)
         self.envelope = envelope | Envelope(**wider) | (needed_by(self._fight._setup) if self._fight else envelope)
         self.action_names, self.feature_names = action_names(self.envelope), feature_names(self.envelope)
+        self._default = not (self._fight or given) and self.envelope == KINDS[kind][0]
 
     def observation_space(self) -> spaces.Space[Any]:
         return spaces.Box(-1.0, 1.0, (len(self.feature_names),), np.float32)
@@ -87,7 +89,9 @@ class Spec:
         setups[:] = self._fight._setup if self._fight else self._blank()
         fights = _Fights(self._fight, setups, self.rules)
         settings = {"draw": self._draw, "seat": self._seat, "max_steps": max_steps or 0} | settings
-        return Arena(setups, fights, self.envelope, self.opponent, threads, **settings)
+        # A build takes seconds to compile, so only the default fights get one of their own.
+        known = default_constants(setups[0], self.envelope) if self._default else constants_of(setups[0])
+        return Arena(setups, fights, self.envelope, self.opponent, known, threads, **settings)
 
     def drawn(self, rng: np.random.Generator) -> Fight:
         """One fight, drawn as an episode's is."""
@@ -99,6 +103,7 @@ class Spec:
 
     def _blank(self) -> Setup:
         setup = rules_setup(self.rules)
+        setup["most_cliches"] = CLICHES
         if self._draw["kind"][0] == DUELS:
             setup["n"], setup["rows"] = 2, (0, 1, 2)
         return setup

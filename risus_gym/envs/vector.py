@@ -9,7 +9,6 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from risus_gym.agent import checked_actions
-from risus_gym.envs.arena import Result
 from risus_gym.envs.spec import Spec
 from risus_gym.envs.stepping import AGENT, ILLEGAL, TERMINATED, TRUNCATED
 from risus_gym.errors import RisusError
@@ -42,6 +41,7 @@ class RisusVectorEnv(VectorEnv[Any, Any, Any]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
+        self._everyone = np.ones(num_envs, bool)
         self._begun = False
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
@@ -52,7 +52,8 @@ class RisusVectorEnv(VectorEnv[Any, Any, Any]):
             self._arena.seed(self.np_random)
         self._begun = True
         result = self._arena.reset()
-        return result.observations, self._info(result)
+        info = {"action_mask": result.masks, "seat": result.seats}
+        return result.observations, info | {f"_{key}": self._everyone.copy() for key in info}
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         if not self._begun:
@@ -62,19 +63,22 @@ class RisusVectorEnv(VectorEnv[Any, Any, Any]):
             acting = self._arena.waiting == AGENT
             self._spec.refuse_illegal(checked[acting], self.action_masks()[acting])
         result = self._arena.step(checked)
-        info = self._info(result)
-        info["illegal_action"], info["_illegal_action"] = result.flags[ILLEGAL], np.ones(self.num_envs, bool)
-        if self._same_step and (ended := result.flags[TERMINATED] | result.flags[TRUNCATED]).any():
+        flags, everyone = result.flags, self._everyone
+        terminated, truncated = flags[TERMINATED], flags[TRUNCATED]
+        info: dict[str, Any] = {
+            "action_mask": result.masks,
+            "_action_mask": everyone.copy(),
+            "seat": result.seats,
+            "_seat": everyone.copy(),
+            "illegal_action": flags[ILLEGAL],
+            "_illegal_action": everyone.copy(),
+        }
+        if self._same_step and (ended := terminated | truncated).any():
             result.last_observations[~ended] = 0
             info |= {"final_obs": result.last_observations, "_final_obs": ended}
             info |= {"final_info": {}, "_final_info": ended.copy()}
-        return result.observations, result.rewards, result.flags[TERMINATED], result.flags[TRUNCATED], info
+        return result.observations, result.rewards, terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now, a row for each episode."""
         return self._arena.masks()
-
-    def _info(self, result: Result) -> dict[str, Any]:
-        everyone = np.ones((2, self.num_envs), bool)
-        seats = self._arena.episodes["seat"].astype(np.int64)
-        return {"action_mask": result.masks, "_action_mask": everyone[0], "seat": seats, "_seat": everyone[1]}

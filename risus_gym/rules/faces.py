@@ -1,9 +1,9 @@
 """Real dice: rolling faces and scoring them. Everything that plays a fight, as opposed to solving it."""
 
+from risus_gym.compiler.lanes import GOLDEN, LANES, below, count_lanes, max_lanes, roll_lanes, sum_lanes
 from risus_gym.jit import compiled
-from risus_gym.limits import MAX_DICE, MAX_DICE_TERMS, MAX_FIGHTERS, MAX_PER_SIDE, MAX_SIDES
+from risus_gym.limits import MAX_DICE, MAX_DICE_TERMS, MAX_FIGHTERS, MAX_PER_SIDE
 from risus_gym.rules.harm import gear_to_roll
-from risus_gym.rules.memory import scramble
 from risus_gym.rules.pools import GROUP_BITS, Pool, declared_pool, first_group
 from risus_gym.rules.records import (
     ATTACKER,
@@ -20,42 +20,37 @@ from risus_gym.rules.records import (
 from risus_gym.rules.turns import takes_part
 
 MAX_POOL = 4 * MAX_DICE + (MAX_PER_SIDE - 1) * MAX_DICE  # doubled, double-pumped, and every helper's die a six
-GOLDEN = 0x9E3779B97F4A7C15 - 2**64
 
 # Where dice are rolled. The last roll stays in it, for narration.
 TRAY = record(
     seed="i8",  # the SplitMix64 stream of the fight's dice
     whim="i8",  # a second stream for all other chance, so that the same choices always meet the same dice
     size=("i2", (2,)),
-    faces=("i2", (2, MAX_POOL)),
-    tally=("i2", (MAX_SIDES + 1,)),  # all zero between uses
+    faces=("i2", (2, MAX_POOL + LANES)),
     initiative=("i4", (2, MAX_FIGHTERS)),
 )
-
-
-@compiled
-def _below(seed: int, limit: int) -> int:
-    return int(((scramble(seed) >> 16 & 0xFFFF_FFFF_FFFF) * limit) >> 48)
 
 
 @compiled
 def whim(tray: Record, limit: int) -> int:
     """A random number below `limit`, at most 32,768, that leaves the fight's dice alone."""
     tray.whim += GOLDEN
-    return _below(tray.whim, limit)
+    return int(below(tray.whim, limit))
 
 
 @compiled
 def _die(tray: Record, sides: int) -> int:
     tray.seed += GOLDEN
-    return 1 + _below(tray.seed, sides)
+    return int(1 + below(tray.seed, sides))
 
 
 @compiled
 def _roll_pool(tray: Record, role: int, pool: Pool) -> None:
     size, sides, helpers = pool
-    for i in range(size):
-        tray.faces[role, i] = _die(tray, sides)
+    roll_lanes(tray.faces[role], 0, tray.seed, sides)
+    for start in range(LANES, size, LANES):
+        roll_lanes(tray.faces[role], start, tray.seed + start * GOLDEN, sides)
+    tray.seed += size * GOLDEN
     while helpers:
         dice, sides = first_group(helpers)
         for _ in range(dice):
@@ -76,18 +71,38 @@ def ordinary_hits(setup: Setup, lead: int, extra_dice: int) -> tuple[int, int]:
 
 
 @compiled
+def _total(tray: Record, role: int) -> int:
+    total = sum_lanes(tray.faces[role], 0, tray.size[role])
+    for start in range(LANES, tray.size[role], LANES):
+        total += sum_lanes(tray.faces[role], start, tray.size[role])
+    return int(total)
+
+
+@compiled
+def _highest(tray: Record, role: int) -> int:
+    highest = max_lanes(tray.faces[role], 0, tray.size[role])
+    for start in range(LANES, tray.size[role], LANES):
+        highest = max(highest, max_lanes(tray.faces[role], start, tray.size[role]))
+    return int(highest)
+
+
+@compiled
+def _showing(tray: Record, role: int, face: int) -> int:
+    showing = count_lanes(tray.faces[role], 0, tray.size[role], face)
+    for start in range(LANES, tray.size[role], LANES):
+        showing += count_lanes(tray.faces[role], start, tray.size[role], face)
+    return int(showing)
+
+
+@compiled
 def _all_out_hits(setup: Setup, tray: Record) -> tuple[int, int]:
-    top = 0
-    for role in range(2):
-        for i in range(tray.size[role]):
-            tray.tally[tray.faces[role, i]] += 1 - 2 * role  # equal faces cancel, one for one
-            top = max(top, tray.faces[role, i])
+    top = max(6, _highest(tray, ATTACKER), _highest(tray, DEFENDER))  # nearly always 6, which is quick to foresee
 
     # Walk the faces from the pairing end. Dice wait until the other pool has one to set against them.
     waiting = attacker_waited = defender_waited = 0  # waiting: the attacker's if positive, else the defender's
     for i in range(top):
         face = 1 + i if setup.pair_lowest else top - i
-        arriving, tray.tally[face] = tray.tally[face], 0
+        arriving = _showing(tray, ATTACKER, face) - _showing(tray, DEFENDER, face)  # equal faces cancel, one for one
         attacker_waited += max(0, min(waiting, -arriving))
         defender_waited += max(0, min(-waiting, arriving))
         waiting += arriving
@@ -109,13 +124,10 @@ def score_faces(setup: Setup, tray: Record, all_out: int) -> tuple[int, int]:
     """Hits on (attacker, defender) from the faces in the tray, before tripling. No hits means roll again."""
     if all_out:
         return _all_out_hits(setup, tray)
-    lead = 0
-    for role in range(2):
-        total = highest = 0
-        for i in range(tray.size[role]):
-            total += tray.faces[role, i]
-            highest = max(highest, tray.faces[role, i])
-        lead += (1 - 2 * role) * (highest if setup.highest_die else total)
+    if setup.highest_die:
+        lead = _highest(tray, ATTACKER) - _highest(tray, DEFENDER)
+    else:
+        lead = _total(tray, ATTACKER) - _total(tray, DEFENDER)
     return ordinary_hits(setup, lead, tray.size[ATTACKER] - tray.size[DEFENDER])
 
 
@@ -165,10 +177,10 @@ def roll(setup: Setup, state: State, tray: Record) -> tuple[int, int]:
     if state.phase != EXCHANGE:
         row, slot = gear_to_roll(state)
         return _roll_gear(setup.fighters[row].gear[slot], tray), 0
-    pools = declared_pool(setup, state, ATTACKER), declared_pool(setup, state, DEFENDER)
+    attack, defence = declared_pool(setup, state, ATTACKER), declared_pool(setup, state, DEFENDER)
     while True:
-        for role in range(2):
-            _roll_pool(tray, role, pools[role])
+        _roll_pool(tray, ATTACKER, attack)
+        _roll_pool(tray, DEFENDER, defence)
         hits = score_faces(setup, tray, state.all_out)
         if hits[0] + hits[1] > 0:
             return hits

@@ -7,6 +7,7 @@ from risus_gym.rules.records import (
     BARE_HANDS,
     BETWEEN,
     BLOW,
+    BOTH,
     DAMAGE,
     DEFENDER,
     FIRST_ITEM,
@@ -34,10 +35,10 @@ def can_hurt(setup: Setup, state: State, role: int) -> bool:
 @compiled
 def counted_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) -> tuple[int, int]:
     """The hits of a roll after tripling, less those that can do no harm."""
-    if state.all_out or on_attacker != on_defender:  # a tie that hits both is never tripled
-        attack_odd = inappropriate(setup, state, ATTACKER, state.cliche[ATTACKER])
-        defence_odd = inappropriate(setup, state, DEFENDER, state.cliche[DEFENDER])
-        times = multipliers(setup, state.all_out, attack_odd, defence_odd)
+    attack_odd = inappropriate(setup, state, ATTACKER, state.cliche[ATTACKER])
+    defence_odd = inappropriate(setup, state, DEFENDER, state.cliche[DEFENDER])
+    times = multipliers(setup, state.all_out, attack_odd, defence_odd)
+    if setup.ties != BOTH or state.all_out or on_attacker != on_defender:  # a tie that hits both is never tripled
         on_attacker, on_defender = on_attacker * times[0], on_defender * times[1]
     return on_attacker * can_hurt(setup, state, DEFENDER), on_defender
 
@@ -65,14 +66,13 @@ def land_hits(setup: Setup, state: State) -> None:
     for role in range(2):
         row = state.who[role]
         side = setup.fighters[row].side
-        if state.hits[role] == 0:
-            continue
-        if setup.advanced or state.teamed[side]:
+        if not (setup.advanced or state.teamed[side]):
+            lose_dice(state, row, state.cliche[role], state.hits[role])
+            state.hits[role] = 0
+        elif state.hits[role]:
             state.phase = DAMAGE if setup.advanced else BLOW
             state.role, state.side = role, side
             return
-        lose_dice(state, row, state.cliche[role], state.hits[role])
-        state.hits[role] = 0
     attacker = state.fighters[state.who[ATTACKER]]
     if setup.advanced and attacker.uses[attacker.hand] > 0:
         attacker.uses[attacker.hand] -= 1

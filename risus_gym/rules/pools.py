@@ -65,21 +65,20 @@ def declared_pool(setup: Setup, state: State, role: int) -> Pool:
 
 
 @compiled
-def inappropriate(setup: Setup, state: State, role: int, cliche: int) -> bool:
-    """Whether a role fights inappropriately with this cliché: a team does only if every member does."""
+def inappropriate(setup: Setup, state: State, role: int, cliche: int) -> int:
+    """1 if a role fights inappropriately with this cliché, else 0. A team does only if every member does."""
     sheet = setup.fighters[state.who[role]]
     if not state.teamed[sheet.side]:
-        return bool(sheet.cliches[cliche].inappropriate != 0)
+        return int(sheet.cliches[cliche].inappropriate)
     for row in range(setup.rows[sheet.side], setup.rows[sheet.side + 1]):
         member = state.fighters[row]
         if member.health > 0 and not setup.fighters[row].cliches[member.contributed].inappropriate:
-            return False
-    return True
+            return 0
+    return 1
 
 
 @compiled
-def multipliers(setup: Setup, all_out: int, attack_odd: bool, defence_odd: bool) -> tuple[int, int]:
+def multipliers(setup: Setup, all_out: int, attack_odd: int, defence_odd: int) -> tuple[int, int]:
     """What each hit on the attacker and on the defender counts as, given which clichés are inappropriate."""
-    if attack_odd == defence_odd or (all_out and not setup.all_out_triples):
-        return 1, 1
-    return (1, TRIPLE) if attack_odd else (TRIPLE, 1)
+    extra = (TRIPLE - 1) * (setup.all_out_triples | (all_out == 0))
+    return 1 + extra * (defence_odd & ~attack_odd), 1 + extra * (attack_odd & ~defence_odd)

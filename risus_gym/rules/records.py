@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from risus_gym.compiler.constants import NO_CONSTANTS, Constants, constants
 from risus_gym.limits import MAX_CLICHES, MAX_DICE_TERMS, MAX_FIGHTERS, MAX_ITEMS, MAX_WEAPONS
 
 # NumPy records, which compiled code receives as pointers and reads by field name.
@@ -109,6 +110,7 @@ SETUP = record(
     waves="i1",
     aggressor="i1",
     n="i1",
+    most_cliches="i1",  # that any fighter has: a loop is quicker if it is as long for each
     rows=("i1", (3,)),  # side s has rows[s] up to rows[s + 1]
     first="i1",  # whose turn it is, or NOBODY
     ordered="i1",  # whether `order` is given
@@ -160,15 +162,15 @@ TALLY_BYTES = 6
 HEAD_BYTES = STATE.itemsize - MAX_FIGHTERS * FIGHTER.itemsize
 ROW_BYTES = FIGHTER.itemsize
 
-# Kinds of fight that compiled code can be built for, and the fields, of any record, that are constant in each.
-# Such code never looks at those fields, and cannot write to the ones that are arrays.
-ANY_FIGHT, CLASSIC_DUEL, ADVANCED_DUEL = range(3)
-_DUEL = {"n": 2, "rows": (0, 1, 2), "waves": 1, "wave": 0, "teamed": (0, 0), "doubled": 0}
-CONSTANTS: tuple[dict[str, Any], ...] = ({}, _DUEL | {"advanced": 0, "dodging": 0}, _DUEL | {"advanced": 1})
+ONE_WAVE = constants(SETUP, waves=1) | constants(SHEET, wave=0) | constants(STATE, wave=0)
+CLASSIC = constants(SETUP, advanced=0) | constants(FIGHTER, dodging=0)
+_DUEL = ONE_WAVE | constants(SETUP, n=2, rows=(0, 1, 2)) | constants(STATE, teamed=0) | constants(FIGHTER, doubled=0)
+_CLASSIC_DUEL, _ADVANCED_DUEL = _DUEL | CLASSIC, _DUEL | constants(SETUP, advanced=1)
 
 
-def kind_of_fight(setup: Setup) -> int:
-    return ANY_FIGHT if setup["n"] != 2 else ADVANCED_DUEL if setup["advanced"] else CLASSIC_DUEL
+def constants_of(setup: Setup) -> Constants:
+    """What is the same in every fight of this kind: a classic duel, an advanced duel, or any other."""
+    return NO_CONSTANTS if setup["n"] != 2 else _ADVANCED_DUEL if setup["advanced"] else _CLASSIC_DUEL
 
 
 def sparse_zeros(length: int, dtype: np.dtype[np.void]) -> Array:

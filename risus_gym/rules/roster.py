@@ -1,7 +1,7 @@
 """Questions about the fighters: who stands, who leads, who can reach whom."""
 
+from risus_gym.compiler.intrinsics import copy_bytes
 from risus_gym.jit import compiled
-from risus_gym.rules.memory import copy_bytes
 from risus_gym.rules.records import HEAD_BYTES, ROW_BYTES, Setup, State
 
 
@@ -13,6 +13,8 @@ def copy_state(setup: Setup, target: State, source: State) -> None:
 @compiled
 def standing(setup: Setup, state: State, side: int) -> int:
     """The slots of a side's fighters who are still in the fight, as bits."""
+    if setup.n == 2:
+        return int(state.fighters[side].health > 0)
     first = setup.rows[side]
     slots = 0
     for row in range(first, setup.rows[side + 1]):
@@ -43,5 +45,4 @@ def lose_dice(state: State, row: int, cliche: int, dice: int) -> None:
     fighter = state.fighters[row]
     left = max(0, fighter.dice[cliche] - dice)
     fighter.dice[cliche] = left
-    if left == 0:
-        fighter.health = 0
+    fighter.health *= left > 0

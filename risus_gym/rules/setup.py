@@ -82,6 +82,7 @@ def build_setup(scenario: Scenario) -> Setup:
         if setup["advanced"]:
             sheet["zone"] = zones[listed]
             _fill_advanced(sheet, fighter)
+    setup["most_cliches"] = setup["fighters"]["n_cliches"].max()
 
     opening = [row for row, listed in enumerate(rows) if scenario.fighters[listed].wave == 1]
     names = [scenario.names[rows[row]] for row in opening]

@@ -3,9 +3,9 @@
 The solver, the environments, search and narration all go through these functions.
 """
 
+from risus_gym.compiler.intrinsics import lowest_bit, words
 from risus_gym.jit import compiled
 from risus_gym.rules.harm import heal, take_damage, take_hits
-from risus_gym.rules.memory import lowest_bit, words
 from risus_gym.rules.records import (
     ADVANCE,
     ALWAYS,

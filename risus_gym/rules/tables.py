@@ -4,10 +4,9 @@ import sys
 
 import numpy as np
 
-from risus_gym.jit import compiled
+from risus_gym.jit import compiled, out_of_line
 from risus_gym.limits import MAX_DICE, MAX_SIDES
 from risus_gym.rules.faces import MAX_POOL, ordinary_hits
-from risus_gym.rules.memory import scramble
 from risus_gym.rules.pools import GROUP_BITS, Pool, first_group
 from risus_gym.rules.records import Record, Setup, record, sparse_zeros
 
@@ -16,6 +15,7 @@ _OUTCOMES = 1 << 19
 _HITS = MAX_POOL + 1
 _TOTALS = 4 * MAX_DICE * MAX_SIDES + 1
 _CELLS = 1 << 20  # the most states that an all-out count may hold
+_HASH = 0x2545F4914F6CDD1D
 TOO_COSTLY = -1
 
 TABLE = record(
@@ -24,15 +24,16 @@ TABLE = record(
     defence_helpers="i8",
     start="i4",
     stop="i4",
-    mean=("f8", (2,)),  # hits on each role
+    mean=("f8", (2,)),  # hits on each role, but for those of a tie
     tie="f8",  # the chance of an ordinary exchange that hits both
+    spare="i8",  # makes a table one cache line
 )
 OUTCOME = record(chance="f8", on_attacker="i4", on_defender="i4")  # padding would slow every call
 TABLES = record(
+    slots=(TABLE, (_SLOTS,)),
     n_tables="i8",
     n_outcomes="i8",
     work="f8",  # arithmetic done so far, as `_cost` counts it
-    slots=(TABLE, (_SLOTS,)),
     outcomes=(OUTCOME, (_OUTCOMES,)),
     # Working space.
     sixes=("f8", (2, _HITS)),
@@ -212,10 +213,48 @@ def _fill(setup: Setup, tables: Record, table: Record, attack: Pool, defence: Po
     for i in range(table.start, table.stop):
         outcome = tables.outcomes[i]
         outcome.chance /= total
-        table.mean[0] += outcome.chance * outcome.on_attacker
-        table.mean[1] += outcome.chance * outcome.on_defender
         if not all_out and outcome.on_attacker == outcome.on_defender:
             table.tie = outcome.chance
+        else:
+            table.mean[0] += outcome.chance * outcome.on_attacker
+            table.mean[1] += outcome.chance * outcome.on_defender
+
+
+@compiled
+def _slot_for(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_out: int) -> tuple[int, int]:
+    """The slot that holds an exchange's table, or the empty one where it would go, and its key."""
+    helped = attack[2] | defence[2] != 0
+    variant = all_out | helped << 1 | setup.highest_die << 2 | setup.ties << 3 | setup.pair_lowest << 5
+    key = attack[0] + (attack[1] << 8) + (defence[0] << 16) + (defence[1] << 24) + (variant << 32)
+    slot = (key + attack[2] * _HASH + (defence[2] * _HASH << 7)) * _HASH >> 50 & (_SLOTS - 1)
+    while True:
+        table = tables.slots[slot]
+        if table.key == key and (
+            not helped or (table.attack_helpers, table.defence_helpers) == (attack[2], defence[2])
+        ):
+            return slot, key
+        if table.key == 0:
+            return slot, key
+        slot = (slot + 1) & (_SLOTS - 1)
+
+
+@compiled
+@out_of_line
+def _add_table(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_out: int, allowance: float) -> int:
+    cost = _cost(attack, defence, all_out)
+    if cost > allowance:
+        return TOO_COSTLY
+    if tables.n_tables > _SLOTS // 2 or tables.n_outcomes > _OUTCOMES - _HITS * _HITS:
+        for slot in range(_SLOTS):
+            tables.slots[slot].key = 0
+        tables.n_tables = tables.n_outcomes = 0
+    slot, key = _slot_for(setup, tables, attack, defence, all_out)
+    table = tables.slots[slot]
+    table.key, table.attack_helpers, table.defence_helpers = key, attack[2], defence[2]
+    _fill(setup, tables, table, attack, defence, all_out)
+    tables.n_tables += 1
+    tables.work += cost
+    return slot
 
 
 @compiled
@@ -224,28 +263,8 @@ def find_table(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_ou
 
     The slot is good until the next call.
     """
-    variant = 1 | setup.pair_lowest << 1 if all_out else setup.highest_die << 1 | setup.ties << 2
-    key = attack[0] | attack[1] << 8 | defence[0] << 16 | defence[1] << 24 | variant << 32
-    home = slot = scramble(key + 31 * attack[2] * 65537 + (defence[2] << 44)) & (_SLOTS - 1)
-    while tables.slots[slot].key:
-        table = tables.slots[slot]
-        if table.key == key and table.attack_helpers == attack[2] and table.defence_helpers == defence[2]:
-            return int(slot)
-        slot = (slot + 1) & (_SLOTS - 1)
-
-    cost = _cost(attack, defence, all_out)
-    if cost > allowance:
-        return TOO_COSTLY
-    if tables.n_tables > _SLOTS // 2 or tables.n_outcomes > _OUTCOMES - _HITS * _HITS:
-        for slot in range(_SLOTS):
-            tables.slots[slot].key = 0
-        tables.n_tables, tables.n_outcomes, slot = 0, 0, home
-    table = tables.slots[slot]
-    table.key, table.attack_helpers, table.defence_helpers = key, attack[2], defence[2]
-    _fill(setup, tables, table, attack, defence, all_out)
-    tables.n_tables += 1
-    tables.work += cost
-    return int(slot)
+    slot = _slot_for(setup, tables, attack, defence, all_out)[0]
+    return slot if tables.slots[slot].key else _add_table(setup, tables, attack, defence, all_out, allowance)
 
 
 def exchange_table(

@@ -1,7 +1,7 @@
 """Classic teams: forming, taking a loss, disbanding."""
 
+from risus_gym.compiler.intrinsics import count_bits, lowest_bit
 from risus_gym.jit import compiled
-from risus_gym.rules.memory import count_bits, lowest_bit
 from risus_gym.rules.records import (
     APART,
     ATTACKER,

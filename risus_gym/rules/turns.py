@@ -1,8 +1,8 @@
 """The course of a fight: its opening, whose turn it is, its end, and the next fight of a gauntlet."""
 
+from risus_gym.compiler.intrinsics import count_bits
 from risus_gym.jit import compiled
 from risus_gym.rules.harm import land_hits
-from risus_gym.rules.memory import count_bits
 from risus_gym.rules.records import (
     ATTACKER,
     BARE_HANDS,
@@ -61,7 +61,7 @@ def _open_fight(setup: Setup, state: State) -> None:
             fighter.health = min(fighter.health + setup.recover, sheet.max_health)
         else:
             fighter.health, fighter.lucky = sheet.health * present, sheet.lucky * present
-        for c in range(sheet.n_cliches):
+        for c in range(setup.most_cliches):
             rested = min(fighter.dice[c] + setup.recover, sheet.cliches[c].rating)
             fighter.dice[c] = rested if returning else sheet.cliches[c].dice * present
         if setup.advanced:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from risus_gym.compiler.intrinsics import lowest_bit
 from risus_gym.jit import compiled
 from risus_gym.rules.harm import gear_to_roll
-from risus_gym.rules.memory import lowest_bit
 from risus_gym.rules.pools import declared_pool
 from risus_gym.rules.records import (
     ATTACKER,

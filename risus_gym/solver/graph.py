@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from risus_gym.errors import TooLargeError
-from risus_gym.jit import built_for
+from risus_gym.jit import built_with
 from risus_gym.limits import MAX_FIGHTERS
 from risus_gym.rules.chances import amounts, initiative_orders
-from risus_gym.rules.records import GEAR_SLOTS, STATE, Array, Setup, kind_of_fight
+from risus_gym.rules.records import GEAR_SLOTS, STATE, Array, Setup, constants_of
 from risus_gym.rules.setup import gear_dice, wave_rows
 from risus_gym.rules.steps import reset, step
 from risus_gym.rules.tables import new_tables
@@ -56,7 +56,7 @@ class Graph:
         self.links.first_move[0] = self.links.first_edge[0] = 0
         slots = np.zeros(1 << 12, SLOT)
         fixed = (setup, self.layout, new_tables(), _gear_amounts(setup), *_initiative(setup), walk, self.keys)
-        while (status := built_for(kind_of_fight(setup), explore)(*fixed, slots, self.links)) == INDEX_FULL:
+        while (status := built_with(constants_of(setup), explore)(*fixed, slots, self.links)) == INDEX_FULL:
             indexed, slots = slots["node"][slots["node"] > 0] - 1, np.zeros(4 * len(slots), SLOT)
             index_keys(self.keys, indexed, slots)
 

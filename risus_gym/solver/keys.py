@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from risus_gym.compiler.intrinsics import scramble, words
 from risus_gym.errors import RisusError, TooLargeError
 from risus_gym.jit import compiled
-from risus_gym.rules.memory import scramble, words
 from risus_gym.rules.records import OVER, REGROUP, STATE, WIN, Array, Record, Setup, State, record
 from risus_gym.rules.roster import copy_state
 

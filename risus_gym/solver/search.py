@@ -9,9 +9,9 @@ import math
 
 import numpy as np
 
+from risus_gym.compiler.intrinsics import count_bits, long_at, lowest_bit, scramble
 from risus_gym.jit import compiled
 from risus_gym.rules.faces import roll
-from risus_gym.rules.memory import count_bits, long_at, lowest_bit, scramble
 from risus_gym.rules.records import (
     CHOICES,
     EXCHANGE,

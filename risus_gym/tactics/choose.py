@@ -1,8 +1,8 @@
 """A baseline's answer to any choice, and fights played on by baselines."""
 
+from risus_gym.compiler.intrinsics import count_bits, lowest_bit
 from risus_gym.jit import compiled
 from risus_gym.rules.faces import roll, whim
-from risus_gym.rules.memory import count_bits, lowest_bit
 from risus_gym.rules.records import (
     ATTACKER,
     BLOW,
@@ -67,28 +67,24 @@ def choose_all(
 
 @compiled
 def play_on(
-    setup: Setup,
-    state: State,
-    choice: int,
-    styles: tuple[int, int],
-    tray: Record,
-    tables: Record,
-    journal: Array,
+    setup: Setup, state: State, choice: int, seat: int, style: int, tray: Record, tables: Record, journal: Array
 ) -> int:
-    """Make this choice, then roll dice and play each side in its style.
+    """Make this choice, then roll dice, and play the side that isn't in the `seat` in this style.
 
-    Stops at the end, or at a choice of an `UNSCRIPTED` side, and returns that side's legal choices. Each
-    choice is added to `journal` while there is room; its first entry is the count.
+    Stops at the end, or at a choice that is left to the caller, and returns the legal choices. Each choice
+    is added to `journal` while there is room; its first entry is the count.
     """
     second = 0
     while True:
-        if state.phase < EXCHANGE and journal[0] + 1 < len(journal):
+        if len(journal) > 1 and state.phase < EXCHANGE and journal[0] + 1 < len(journal):
             journal[0] += 1
             journal[journal[0]] = choice
         choices = step(setup, state, choice, second, True)
-        if state.phase == OVER or (choices and styles[state.side] == UNSCRIPTED):
-            return choices
         if choices:
-            choice = choose(styles[state.side], setup, state, choices, tray, tables)
+            if state.side == seat or style == UNSCRIPTED:
+                return choices
+            choice = choose(style, setup, state, choices, tray, tables)
+        elif state.phase == OVER:
+            return 0
         else:
             choice, second = roll(setup, state, tray)

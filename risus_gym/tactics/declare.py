@@ -1,8 +1,8 @@
 """How the baselines declare a roll: which cliché, whether all-out, and any pump or Lucky Shot."""
 
+from risus_gym.compiler.intrinsics import lowest_bit
 from risus_gym.jit import compiled
 from risus_gym.rules.harm import can_hurt
-from risus_gym.rules.memory import lowest_bit
 from risus_gym.rules.pools import Pool, declared_pool, inappropriate, multipliers, pool_with
 from risus_gym.rules.records import ATTACKER, CLICHE, DEFENDER, Record, Setup, State
 from risus_gym.rules.tables import TOO_COSTLY, find_table, helper_dice
@@ -18,7 +18,7 @@ def best_cliche(setup: Setup, state: State, row: int) -> int:
     if state.teamed[sheet.side]:
         return int(fighter.contributed)
     best = top = 0
-    for c in range(sheet.n_cliches):
+    for c in range(setup.most_cliches):
         worth = 2 * fighter.dice[c] * (sheet.cliches[c].sides + 1) + sheet.cliches[c].inappropriate
         if worth > top:
             best, top = c, worth
@@ -101,12 +101,13 @@ def declare_greedily(setup: Setup, state: State, choices: int, tables: Record) -
         taking = (pumping - 1.0) * can_hurt(setup, state, other)
 
     best, top = 0, -1e300
+    naming, named, declared_all_out = state.phase == CLICHE, state.cliche[role], state.all_out
     while choices:
         choice = lowest_bit(choices)
         choices &= choices - 1
-        cliche, all_out, pump, lucky = choice >> 1, state.all_out | choice & 1, 0, 0
-        if state.phase != CLICHE:
-            cliche, all_out, pump, lucky = state.cliche[role], state.all_out, choice >> 1, choice & 1
+        cliche, all_out, pump, lucky = choice >> 1, declared_all_out | choice & 1, 0, 0
+        if not naming:
+            cliche, all_out, pump, lucky = named, declared_all_out, choice >> 1, choice & 1
         mine, odd = (
             pool_with(setup, state, role, cliche, pump, lucky),
             inappropriate(setup, state, role, cliche),
@@ -114,8 +115,9 @@ def declare_greedily(setup: Setup, state: State, choices: int, tables: Record) -
         attack, defence = (mine, theirs) if role == ATTACKER else (theirs, mine)
         table = tables.slots[_quick_table(setup, tables, attack, defence, all_out)]
         on_me, on_them = multipliers(setup, all_out, odd, they_are_odd)
-        worth = dealing * (on_them * (table.mean[other] - table.tie) + table.tie)
-        worth -= taking * (on_me * (table.mean[role] - table.tie) + table.tie) + pumping * pump
+        worth = dealing * on_them * table.mean[other] - taking * on_me * table.mean[role]
+        if setup.advanced or setup.pumps:  # otherwise a tie costs both the same, and nobody pumps
+            worth += (dealing - taking) * table.tie - pumping * pump
         if worth > top + 1e-9:
             best, top = choice, worth
     return best

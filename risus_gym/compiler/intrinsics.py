@@ -29,26 +29,27 @@ def _copy_bytes(typing: Any, target: Any, source: Any, size: Any) -> Any:
     return types.void(target, source, types.int64), build
 
 
-def _clear_row(typing: Any, row: Any) -> Any:
-    """Fill a contiguous array with zeros."""
+def _clear_row(typing: Any, row: Any, length: Any) -> Any:
+    """Fill the start of a contiguous array with zeros."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        view = context.make_array(row)(context, builder, args[0])
-        cgutils.memset(builder, view.data, builder.mul(view.nitems, view.itemsize), 0)
+        data = context.make_array(row)(context, builder, args[0]).data
+        cgutils.memset(builder, data, builder.mul(args[1], args[1].type(context.get_abi_sizeof(data.type.pointee))), 0)
 
-    return types.void(row), build
+    return types.void(row, types.int64), build
 
 
-def _prefetch(typing: Any, record: Any, offset: Any) -> Any:
-    """Start loading the cache line at an offset into a record."""
+def _prefetch(typing: Any, data: Any, offset: Any) -> Any:
+    """Start loading the cache line at so many bytes into a record or an array."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        pointer, number = cgutils.pointer_add(builder, args[0], args[1], cgutils.voidptr_t), cgutils.int32_t
+        start = context.make_array(data)(context, builder, args[0]).data if isinstance(data, types.Array) else args[0]
+        pointer, number = cgutils.pointer_add(builder, start, args[1], cgutils.voidptr_t), cgutils.int32_t
         kind = ir.FunctionType(ir.VoidType(), [pointer.type, number, number, number])
         load = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(load, [pointer, number(0), number(3), number(1)])
 
-    return types.void(record, types.int64), build
+    return types.void(data, types.int64), build
 
 
 def _long_at(typing: Any, record: Any, offset: Any) -> Any:
@@ -79,16 +80,33 @@ def _count_bits(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), build
 
 
+def build_scramble(builder: Any, value: Any) -> Any:
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        value = builder.mul(builder.xor(value, builder.lshr(value, value.type(shift))), value.type(factor))
+    return value
+
+
 def _scramble(typing: Any, number: Any) -> Any:
-    """The SplitMix64 finaliser, in wrapping 64-bit arithmetic: a hash, and the heart of the dice."""
+    """The SplitMix64 finaliser: a hash, and the heart of the dice."""
+    return types.int64(types.int64), lambda context, builder, signature, args: build_scramble(builder, args[0])
+
+
+def _add_atomically(typing: Any, row: Any, index: Any, amount: Any) -> Any:
+    """Add to a number that threads share, and return what it was."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        value = args[0]
-        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-            value = builder.mul(builder.xor(value, builder.lshr(value, value.type(shift))), value.type(factor))
-        return value
+        pointer = builder.gep(context.make_array(row)(context, builder, args[0]).data, [args[1]])
+        return builder.atomic_rmw("add", pointer, args[2], "seq_cst")
 
-    return types.int64(types.int64), build
+    return types.int64(row, types.int64, types.int64), build
+
+
+def _read_atomically(typing: Any, row: Any, index: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = builder.gep(context.make_array(row)(context, builder, args[0]).data, [args[1]])
+        return builder.load_atomic(pointer, "seq_cst", 8)
+
+    return types.int64(row, types.int64), build
 
 
 words = untyped_intrinsic(_words)
@@ -99,3 +117,5 @@ long_at = untyped_intrinsic(_long_at)
 lowest_bit = untyped_intrinsic(_lowest_bit)
 count_bits = untyped_intrinsic(_count_bits)
 scramble = untyped_intrinsic(_scramble)
+add_atomically = untyped_intrinsic(_add_atomically)
+read_atomically = untyped_intrinsic(_read_atomically)
