@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from risus_gym.errors import RisusError
 from risus_gym.limits import MAX_DICE, MAX_NAME_LENGTH, MAX_SIDES
@@ -26,6 +27,8 @@ _BARE = re.compile(
     r"(?=$| ?[,;|*†]|\.(?!\d)|(?::| [-–—/]) \D| ?\((?!\d)| (?:and|et|&) [^,;\d]{1,80}\d)",
     re.I,
 )
+_DICE = r"\d\d?(?:d\d{1,3})?"
+_RATING_FIRST = re.compile(rf"(?:[^:()\[\]]++: )?(\({_DICE}\)|\[{_DICE}\]|{_DICE}) ([A-ZÀ-Þ][^:()\[\]\d]*+)")
 
 
 def refusal(number: int, message: str) -> RisusError:
@@ -96,6 +99,27 @@ def _dice_and_sides(name: str, rating: str, number: int) -> tuple[int, int]:
 def whole_number(digits: str) -> int:
     """The number, cut off far above every limit, since `int` refuses thousands of digits."""
     return int(digits.lstrip("0")[:9] or "0")
+
+
+def refuse_ratings_first(lines: list[Line]) -> None:
+    """Refuse a sheet laid out as "(4) Viking", which can't be told from a numbered list or a wrapped line."""
+    opening = takewhile(lambda line: line.kind in ("", "name", "cliches"), lines)
+    found = {line: item for line in opening if line.kind != "name" and (item := _rating_first(line.text))}
+    if not found:
+        return
+    # Above several such lines, "Agent 7" is a name.
+    others = [line for line in lines if line not in found and line.kind in ("", "cliches")]
+    if any(is_rated(o.text) or (_BARE.search(o.text) and (o is not lines[0] or len(found) == 1)) for o in others):
+        return
+    line, item = next(iter(found.items()))
+    rating, name = item[1] if item[1][0] in "([" else f"({item[1]})", shorten(item[2].rstrip(". "))
+    raise refusal(line.number, f'a rating goes after its cliché. Write "{name} {rating}", not "{item[1]} {name}".')
+
+
+def _rating_first(text: str) -> re.Match[str] | None:
+    """The line's first item, if every item starts with a rating."""
+    first, *rest = re.split("[,;] ", text)
+    return _RATING_FIRST.fullmatch(first) if all(map(_RATING_FIRST.fullmatch, rest)) else None
 
 
 def bracket_bare_ratings(lines: list[Line]) -> list[Line]:

@@ -16,6 +16,7 @@ from risus_gym.scenario.ratings import (
     is_rated,
     looks_like_list,
     refusal,
+    refuse_ratings_first,
 )
 from risus_gym.scenario.sheet import Sheet
 from risus_gym.scenario.text import shorten
@@ -40,6 +41,7 @@ def read_sheet(text: str) -> Sheet:
     if not parts:
         raise RisusError('The sheet is empty. Give at least one cliché, such as "Viking (4)".')
     parts[:1] = _opening(parts)
+    refuse_ratings_first(parts)
     return _Reader(bracket_bare_ratings(parts)).read()
 
 
