@@ -12,13 +12,19 @@ from risus_gym.scenario.names import suggest
 from risus_gym.scenario.reader import read_sheet
 from risus_gym.scenario.text import clean, fold, shorten
 
+_PLAINER = {  # than pydantic's own words
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "should be a whole number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "should be true or false"),
+    **dict.fromkeys(("model_type", "dict_type"), "should be a table of keys and values"),
+    "string_type": "should be text",
+    "tuple_type": "should be a list",
+}
+
 
 class Model(BaseModel):
     """An immutable table of settings that refuses unknown keys with a suggestion."""
 
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=False, defer_build=True, allow_inf_nan=False
-    )
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
     @classmethod
@@ -78,8 +84,7 @@ def _explain(error: ValidationError, data: Any) -> str:
     elif first["type"] == "missing":
         cause = "this field is required."
     else:
-        wanted = {"tuple_type": "should be a list", "model_type": "should be a table of keys and values"}
-        cause = wanted.get(first["type"], first["msg"].removeprefix("Input "))
+        cause = _PLAINER.get(first["type"], first["msg"].removeprefix("Input "))
         cause += "." if first["type"] in ("too_long", "too_short") else f", not {shorten(repr(first['input']))}."
     return ": ".join([*places, cause])
 

@@ -14,6 +14,7 @@ from risus_gym.scenario.names import find
 from risus_gym.scenario.rules import Rules
 from risus_gym.scenario.text import fold, shorten
 
+USUAL_SIDES = ("Heroes", "Foes")  # for sheets that come without a scenario
 _ADVANCED_FIELDS = ("tough", "frail", "fast", "max_health", "health", "zone", "weapons", "items")
 
 
@@ -122,10 +123,8 @@ class Scenario(Model):
             if fighter.name and given.count(fold(fighter.name)) > 1:
                 raise RisusError(f'fighter "{fighter.name}": name: two fighters have this name.')
         if len(sides := self.side_names) != 2:
-            raise RisusError(
-                f"fighters: side: a fight has two sides, not {len(sides)} ({', '.join(sides)}). "
-                "Give allies the same side."
-            )
+            fix = "Give allies the same side." if len(sides) > 2 else "Give the foes another side."
+            raise RisusError(f"fighters: side: a fight has two sides, not {len(sides)} ({', '.join(sides)}). {fix}")
         self._check_waves()
         self._check_ground()
         self._check_order()
