@@ -82,6 +82,13 @@ def test_bob_against_randy_by_flags_alone():
     )
 
 
+def test_only_the_first_weapon_that_is_not_sheathed_is_in_hand():
+    weapons = ("Bob=small,sheathed", "Bob=large,Name=axe", "Bob=medium")
+    got = advice(BOB, RANDY, "--health", "Randy=1", *(word for weapon in weapons for word in ("--weapon", weapon)))
+    carried = "small weapon (small, not drawn), axe (large, in hand) and medium weapon (medium, not drawn)"
+    assert f"Bob carries {carried}." in got["assumptions"]
+
+
 def test_an_opening_that_the_dice_cannot_give_is_still_covered():
     got = advise(duel(armed(7, 3, fast="Fighter"), armed(3, 3), system="advanced"))
     assert [(each.chance, bool(each.options)) for each in got.outlooks] == [(pytest.approx(1), True), (0, True)]
@@ -91,6 +98,7 @@ def test_team_up_or_fight_apart():
     got = advice("Ann: Knight (4)", "Ogre (6)", "--ally", "Bo: Squire (3)")
     assert [option["label"] for option in got["options"]] == ["team up", "fight apart"]
     assert got["score"] == pytest.approx(solve(party([4, 3], [6])).score())
+    assert got["headline"].startswith("Heroes, team up")
 
 
 def test_an_estimate_is_labelled_and_close():
@@ -124,6 +132,7 @@ def test_the_largest_fight_within_the_limits_gets_an_estimate(system):
         ([CATMAN, ROBOT, "--inappropriate", "device"], 'Did you mean "Infernal Device"'),
         (["A: Thief (2)", "B: Thief (3)", "--inappropriate", "thief"], '"A: Thief" or "B: Thief"'),
         ([CATMAN, ROBOT, "--weapon", "Catman=huge"], "neither a size"),
+        ([CATMAN, ROBOT, "--weapon", "Catman=large,drawn=false"], 'sheathed after the damage, not "drawn=false"'),
         ([CATMAN, ROBOT, "--all-out"], "--attacked-with"),
         ([CATMAN, ROBOT, "--attacked-with", "Infernal Device", "--pump", "1"], "pumps"),
     ],

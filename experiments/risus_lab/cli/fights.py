@@ -8,7 +8,7 @@ from risus_gym.errors import RisusError
 from risus_gym.scenario.fields import at
 from risus_gym.scenario.fighter import MARKS
 from risus_gym.scenario.load import load_scenario
-from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.model import USUAL_SIDES, Scenario
 from risus_gym.scenario.names import find
 from risus_gym.scenario.reader import read_sheet
 from risus_gym.scenario.rules import Rules
@@ -16,8 +16,8 @@ from risus_gym.scenario.text import fold, read_text, shorten
 from risus_lab.cli.flags import FightFlags
 
 
-def pair(text: str, flag: str, form: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=") if flag == "--rule" else text.rpartition("=")
+def _pair(text: str, flag: str, form: str) -> tuple[str, str]:
+    key, equals, value = text.rpartition("=")
     if not (equals and key.strip() and value.strip()):
         raise RisusError(f'{flag} takes {form}, not "{shorten(text)}".')
     return key.strip(), value.strip()
@@ -25,7 +25,7 @@ def pair(text: str, flag: str, form: str) -> tuple[str, str]:
 
 def rules_of(flags: list[str] | None) -> dict[str, Any]:
     """The rule options that were given, checked."""
-    given = dict(pair(text, "--rule", "KEY=VALUE") for text in flags or ())
+    given = dict(_pair(text, "--rule", "KEY=VALUE") for text in flags or ())
     with at("--rule"):
         return Rules.from_dict(given).model_dump(exclude_unset=True)
 
@@ -52,11 +52,11 @@ def scenario_of(flags: FightFlags) -> Scenario:
             with at(f"--{mark}"):
                 i, c = scenario.cliche(reference)
             fighters[i][mark] = [*fighters[i].get(mark, ()), scenario.fighters[i].sheet.cliches[c].name]
-    for reference, left in (pair(text, "--dice", "CLICHE=N") for text in flags.dice or ()):
+    for reference, left in (_pair(text, "--dice", "CLICHE=N") for text in flags.dice or ()):
         with at("--dice"):
             i, c = scenario.cliche(reference)
         fighters[i].setdefault("dice", {})[scenario.fighters[i].sheet.cliches[c].name] = left
-    for name, left in (pair(text, "--health", "FIGHTER=N") for text in flags.health or ()):
+    for name, left in (_pair(text, "--health", "FIGHTER=N") for text in flags.health or ()):
         with at("--health"):
             fighters[find(name, scenario.names, "fighter")]["health"] = left
     for text in flags.weapon or ():
@@ -64,7 +64,7 @@ def scenario_of(flags: FightFlags) -> Scenario:
         with at("--weapon"):
             carried = fighters[find(name, scenario.names, "fighter")].setdefault("weapons", [])
         weapon["drawn"] = weapon["drawn"] and not any(other.get("drawn") for other in carried)
-        carried.append({"name": f"{weapon['damage']} weapon"} | weapon)
+        carried.append(weapon)
     for fighter, name in zip(fighters, scenario.names, strict=True):
         fighter["name"] = name
     first = {"first": flags.first} if flags.first else {}
@@ -81,10 +81,8 @@ def _base(flags: FightFlags) -> dict[str, Any]:
             f"Give two sheets, each in quotes, or --scenario FILE; got {len(sheets)}. For example: "
             '"Catman: Super Hero (4)" "Robot: Infernal Device (3)". Add more fighters with --ally and --foe.'
         )
-    sides = {"Your side": [sheets[0], *(flags.ally or ())], "The foes": [sheets[1], *(flags.foe or ())]}
-    return {
-        "fighters": [{"side": side, "cliches": sheet_text(text)} for side, texts in sides.items() for text in texts]
-    }
+    sides = zip(USUAL_SIDES, ([sheets[0], *(flags.ally or ())], [sheets[1], *(flags.foe or ())]), strict=True)
+    return {"fighters": [{"side": side, "cliches": sheet_text(text)} for side, texts in sides for text in texts]}
 
 
 def _weapon(text: str) -> tuple[str, dict[str, Any]]:
@@ -92,10 +90,16 @@ def _weapon(text: str) -> tuple[str, dict[str, Any]]:
     found = re.fullmatch(r"(.+?)=([^=,]+)((?:,[^,]*)*)", text[:1000])
     if not found:
         raise RisusError(f'--weapon takes FIGHTER=DAMAGE, such as Bob=medium, not "{shorten(text)}".')
-    weapon: dict[str, Any] = {"damage": found[2].strip(), "drawn": True}
+    damage = found[2].strip()
+    weapon: dict[str, Any] = {"name": f"{damage} weapon", "damage": damage, "drawn": True}
     for detail in found[3].split(",")[1:]:
+        key, _, value = detail.partition("=")
         if fold(detail) == "sheathed":
             weapon["drawn"] = False
+        elif fold(key) in ("name", "reach", "uses") and value.strip():
+            weapon[fold(key)] = value.strip()
         else:
-            weapon.update([pair(detail, "--weapon", "name=, reach=, uses= or sheathed after the damage")])
+            raise RisusError(
+                f'--weapon takes name=, reach=, uses= or sheathed after the damage, not "{shorten(detail)}".'
+            )
     return found[1], weapon

@@ -10,12 +10,11 @@ from risus_gym.limits import MAX_FIGHTERS
 from risus_gym.scenario.fields import Model, at
 from risus_gym.scenario.fighter import MARKS, Fighter
 from risus_gym.scenario.load import bundled, load_scenario, parse_table
-from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.model import USUAL_SIDES, Scenario
 from risus_gym.scenario.names import find
 from risus_gym.scenario.reader import read_sheet
 from risus_gym.scenario.text import decode, fold, shorten
 
-_SIDES = ("Heroes", "Foes")
 Side = Annotated[int, Field(ge=0, le=1)]
 
 
@@ -126,7 +125,7 @@ def _scenario(draft: Draft, fighters: list[dict[str, Any]]) -> Scenario:
     if {card.side for card in draft.cards} != {0, 1}:
         raise RisusError("Each side needs a fighter.")
     sides = [given.strip() for given in draft.sides]
-    for side, usual in enumerate(_SIDES):
+    for side, usual in enumerate(USUAL_SIDES):
         sides[side] = sides[side] or (usual if fold(usual) != fold(sides[1 - side]) else f"Other {usual}")
     if fold(sides[0]) == fold(sides[1]):
         raise RisusError("The two sides need different names.")
