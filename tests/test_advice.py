@@ -1,5 +1,6 @@
 """Advice, through the command and through Python."""
 
+import io
 import json
 import os
 import subprocess
@@ -7,9 +8,9 @@ import sys
 
 import pytest
 
-from risus_gym import Attack, advise, solve
+from risus_gym import Attack, RisusError, advise, solve
 from risus_gym.scenario.load import bundled
-from support import armed, duel, party, risus
+from support import after, armed, duel, party, risus
 
 CATMAN, ROBOT = "Catman: Public Domain Super Hero (4)", "Robot: Infernal Device (3)"
 BOB, RANDY = "Bob: Reckless Fighter (4)", "Randy: Annoying Computer Geek (3)"
@@ -59,6 +60,28 @@ def test_a_defender_who_has_heard_an_attack():
     assert {option.label for option, _ in calm.outlooks[0].options} == {"defend with Knight", "defend with Chef"}
     assert min(calm.odds.score, wild.odds.score) == pytest.approx(solve(duel(hero, 3) | {"first": "Blue"}).score())
     assert calm.odds.score != pytest.approx(wild.odds.score)
+
+
+def test_a_party_under_attack_is_compared_with_one_that_is_apart_too():
+    got = advise(party([3, 2], [3]), heard=Attack("Fighter", target="B"))
+    calm = after(party([3, 2], [3], all_out="never") | {"first": "U"}, "fight apart")
+    assert got.without_all_out.score == pytest.approx(solve(calm.fight).score(calm))
+    assert "Nobody has teamed up." in got.assumptions
+    assert "Nobody has teamed up." not in advise(duel(3, 3), heard=Attack("Fighter")).assumptions
+
+
+@pytest.mark.parametrize("command", ["advise", "play"])
+def test_a_slow_solve_is_announced_once_unless_it_is_skipped(command, monkeypatch):
+    monkeypatch.setattr("risus_gym.advice.adviser._SLOW_STATES", 0)
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
+    notes = [risus(command, CATMAN, ROBOT, *more).err.count("Note: Solving") for more in ([], ["--max-states", 1])]
+    assert notes == [1, 0]
+
+
+@pytest.mark.parametrize("limit", ["max_states", "budget"])
+def test_limits_below_one_are_refused(limit):
+    with pytest.raises(RisusError, match=limit):
+        advise("catman", **{limit: 0})
 
 
 def test_advice_that_picks_an_inappropriate_cliche_says_so():
@@ -133,6 +156,9 @@ def test_the_largest_fight_within_the_limits_gets_an_estimate(system):
         (["A: Thief (2)", "B: Thief (3)", "--inappropriate", "thief"], '"A: Thief" or "B: Thief"'),
         ([CATMAN, ROBOT, "--weapon", "Catman=huge"], "neither a size"),
         ([CATMAN, ROBOT, "--weapon", "Catman=large,drawn=false"], 'sheathed after the damage, not "drawn=false"'),
+        ([CATMAN, ROBOT, "--against", "search"], "No best reply"),
+        ([CATMAN, ROBOT, "--attacked-with", "Super Hero"], "the foe's attack: there is no cliché"),
+        (["--scenario", "gauntlet", "--attacked-with", "Terror of the Quay"], "Bosun cannot attack yet"),
         ([CATMAN, ROBOT, "--all-out"], "--attacked-with"),
         ([CATMAN, ROBOT, "--attacked-with", "Infernal Device", "--pump", "1"], "pumps"),
     ],

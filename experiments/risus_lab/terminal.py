@@ -30,6 +30,10 @@ def warn(text: str, label: str = "Warning") -> None:
     console(stderr=True).print(Text.assemble((f"{label}: ", "bold yellow"), _harmless(text)), soft_wrap=True)
 
 
+def note_slow_solve(states: float) -> None:
+    warn(f"Solving about {states / 1e6:.0f} million states. For a quick estimate, add --max-states 100000.", "Note")
+
+
 def say_json(data: Any) -> None:
     print(json.dumps(data, indent=2, allow_nan=False))
 

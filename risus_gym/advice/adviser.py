@@ -1,5 +1,6 @@
 """Working out advice, exactly if the fight can be solved and by search if it can't."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -13,17 +14,20 @@ from risus_gym.narration import enter_order
 from risus_gym.players import Optimal, Scripted, player
 from risus_gym.rules import records as r
 from risus_gym.rules.setup import wave_rows
+from risus_gym.scenario.fields import at
 from risus_gym.scenario.load import ScenarioLike, load_scenario
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.names import find
 from risus_gym.solver.estimate import Estimate
-from risus_gym.solver.graph import MAX_STATES, Graph, wave_orders
+from risus_gym.solver.graph import MAX_STATES, Graph, wave_orders, worth_trying
 from risus_gym.solver.play import Odds
 from risus_gym.solver.search import DEFAULT_BUDGET
-from risus_gym.solver.size import MAX_INITIATIVE_FIGHTERS
-from risus_gym.solver.solution import Solution
+from risus_gym.solver.size import MAX_INITIATIVE_FIGHTERS, rough_size
+from risus_gym.solver.solution import Solution, UngradableError
 from risus_gym.tactics.styles import STYLES, UNSCRIPTED
 from risus_gym.wording import listed
+
+_SLOW_STATES = 1_500_000
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Attack:
 
 
 class Adviser:
-    """Judges any position of one fight."""
+    """Judges any position of one fight. `on_slow_solve` is told roughly how many states a long wait is for."""
 
     def __init__(
         self,
@@ -46,7 +50,10 @@ class Adviser:
         against: str | Agent = "optimal",
         max_states: int = MAX_STATES,
         budget: int = DEFAULT_BUDGET,
+        on_slow_solve: Callable[[float], None] | None = None,
     ) -> None:
+        if on_slow_solve and (size := rough_size(fight._setup)) > _SLOW_STATES and worth_trying(size, max_states):
+            on_slow_solve(size)
         self.fight, self._foe, self._limits = fight, player(against), (max_states, budget)
         best_play = isinstance(self._foe, Optimal)
         self._style = (
@@ -57,6 +64,8 @@ class Adviser:
             self.judge = Solution(fight, Graph(fight._setup, max_states), (None, None))
             self.judge = self.judge if best_play else self.judge.played_by(None, self._foe)
             self.judge.score()
+        except UngradableError as error:
+            raise RisusError(f"No best reply to this foe can be worked out. {error}") from None
         except TooLargeError as error:
             if not best_play and not isinstance(self._foe, Scripted):
                 raise TooLargeError(f"{error} Estimates can be made against best play or a baseline only.") from None
@@ -69,6 +78,7 @@ class Adviser:
     def advice(self, position: Position, compare_without_all_out: bool = False) -> Advice:
         """Advice for the side listed first. The comparison is of the whole fight, from its start."""
         scenario = self.fight.scenario
+        apart = self.fight.start._phase == r.FORM != position._phase and not position._state["teamed"].any()
         if position._phase == r.INITIATIVE:
             odds = self.judge.odds(position)
             outlooks = tuple(self._after_initiative(position, side) for side in range(2))
@@ -82,9 +92,9 @@ class Adviser:
             odds=odds,
             exact=self.exact,
             outlooks=outlooks,
-            without_all_out=self._without_all_out() if compare_without_all_out else None,
+            without_all_out=self._without_all_out(apart) if compare_without_all_out else None,
             unit="health" if scenario.rules.system == "advanced" else "dice",
-            assumptions=tuple(assumptions(scenario, self._style, self.exact)),
+            assumptions=(*assumptions(scenario, self._style, self.exact), *["Nobody has teamed up."] * apart),
             warnings=scenario.warnings,
         )
 
@@ -132,7 +142,7 @@ class Adviser:
             position = option.after
         return sentence + (f" To form the team, {listed(plan)}." if plan else "")
 
-    def _without_all_out(self) -> Odds | None:
+    def _without_all_out(self, apart: bool) -> Odds | None:
         scenario = self.fight.scenario
         if all((fighter.all_out or scenario.rules.all_out) == "never" for fighter in scenario.fighters):
             return None
@@ -141,9 +151,8 @@ class Adviser:
         # An agent may be unable to play other rules than its own; the rest of the advice still stands.
         with suppress(RisusError):
             max_states, budget = self._limits
-            return Adviser(calm, self._foe, max_states if self.exact else max_states // 20, budget).judge.odds(
-                calm.start
-            )
+            adviser = Adviser(calm, self._foe, max_states if self.exact else max_states // 20, budget)
+            return adviser.judge.odds(_apart(calm.start) if apart else calm.start)
         return None
 
 
@@ -159,22 +168,33 @@ def advise(
 
     Past `max_states` the answer is an estimate, by searches of about `budget` steps.
     """
-    given = load_scenario(scenario)
-    if heard is None:
-        fight = Fight(given)
-        position = fight.start
-    else:
-        position = _under_attack(given, heard)
+    if not 1 <= max_states <= 200_000_000:
+        raise RisusError(f"max_states must be from 1 to 200,000,000, not {max_states}.")
+    if budget < 1:
+        raise RisusError(f"budget must be at least 1, not {budget}.")
+    position = opening(load_scenario(scenario), heard)
     return Adviser(position.fight, against, max_states, budget).advice(position, compare_without_all_out=True)
+
+
+def opening(scenario: Scenario, heard: Attack | None) -> Position:
+    """The position to advise on: the start, or the answer to an attack."""
+    return Fight(scenario).start if heard is None else _under_attack(scenario, heard)
+
+
+def _apart(position: Position) -> Position:
+    while position._phase == r.FORM:
+        position = position._stepped(r.APART)
+    return position
 
 
 def _under_attack(scenario: Scenario, heard: Attack) -> Position:
     """The position in which the defender answers. Any party fights apart."""
-    attacker, cliche = scenario.cliche(heard.cliche, among=[i for i, side in enumerate(scenario.sides) if side == 1])
+    with at("the foe's attack"):
+        attacker, cliche = scenario.cliche(heard.cliche, [i for i, side in enumerate(scenario.sides) if side == 1])
     name, used = scenario.names[attacker], scenario.fighters[attacker].sheet.cliches[cliche]
-    position = Fight(scenario.to_dict() | {"first": name}).start
-    while position._phase == r.FORM:
-        position = position._stepped(r.APART)
+    if (wave := scenario.fighters[attacker].wave) > 1:
+        raise RisusError(f"{name} cannot attack yet: it is in fight {wave} of the gauntlet.")
+    position = _apart(Fight(scenario.to_dict() | {"first": name}).start)
     cast = position.fight._cast
     ours = cast.names[: scenario.sides.count(0)]
     if len(ours) > 1 and heard.target is None:
@@ -183,15 +203,11 @@ def _under_attack(scenario: Scenario, heard: Attack) -> Position:
     if used not in cast.cliches[row]:
         raise RisusError(f"{name} cannot attack with {used.name}, which is marked unusable.")
     always = (scenario.fighters[attacker].all_out or scenario.rules.all_out) == "always"
+    with at("the attack's target"):
+        target = find(heard.target or ours[0], ours, "fighter")
     steps = [
-        (
-            r.ATTACK + find(heard.target or ours[0], ours, "fighter"),
-            "has nothing in hand that reaches the target",
-        ),
-        (
-            2 * cast.cliches[row].index(used) + (heard.all_out or always),
-            "may not go all-out under these rules",
-        ),
+        (r.ATTACK + target, "has nothing in hand that reaches the target"),
+        (2 * cast.cliches[row].index(used) + (heard.all_out or always), "may not go all-out under these rules"),
         (2 * heard.pump + heard.lucky_shot, _why_no_boost(scenario, heard)),
     ]
     for choice, why_not in steps:

@@ -41,8 +41,9 @@ def assumptions(scenario: Scenario, foe_style: str | None, exact: bool) -> Itera
 
 def _rules(scenario: Scenario) -> Iterator[str]:
     rules, aggressor = scenario.rules, scenario.side_names[scenario.aggressor_side]
-    within = f" within {count(rules.round_limit, 'round')}" if rules.round_limit else ""
-    press = f", and loses unless it wins{within}" if rules.round_limit or rules.system == "advanced" else ""
+    press = ", and loses if the fight never ends" if rules.system == "advanced" else ""
+    if rules.round_limit:
+        press = f", and loses if the fight outlasts {count(rules.round_limit, 'round')}"
     yield f"{rules.system.capitalize()} combat. The aggressor is {aggressor}{press}."
     if scenario.order:
         yield f"The order of turns is {', '.join(scenario.order)}."
@@ -74,7 +75,7 @@ def _cliches(scenario: Scenario) -> Iterator[str]:
 
 def _bodies(scenario: Scenario) -> Iterator[str]:
     named = list(zip(scenario.names, scenario.fighters, strict=True))
-    yield ("Health: " + ", ".join(f"{name} {f.health or f.full_health} of {f.full_health}" for name, f in named) + ".")
+    yield "Health: " + ", ".join(f"{name} {f.health or f.full_health} of {f.full_health}" for name, f in named) + "."
     if plain := [name for name, f in named if not (f.tough or f.frail or f.max_health)]:
         yield f"No toughness was given for {listed(plain)}: with no tough or frail cliché, health is {BASE_HEALTH}."
     if unarmed := [name for name, f in named if not f.weapons]:

@@ -6,13 +6,11 @@ from typer import Option
 
 from risus_gym.errors import RisusError
 from risus_lab.cli.flags import FightFlags, Json, takes_a_fight
-from risus_lab.terminal import say, say_json, say_table, warn
+from risus_lab.terminal import note_slow_solve, say, say_json, say_table, warn
 
 if TYPE_CHECKING:
     from risus_gym import Advice, Odds, Scenario
     from risus_gym.advice.report import Outlook
-
-_SLOW_STATES = 1_500_000
 
 
 @takes_a_fight
@@ -36,25 +34,25 @@ def advise(
     as_json: Json = False,
 ) -> None:
     """Say what the fighter listed first should do, with the odds of every option."""
-    import risus_gym
     from risus_lab.cli.fights import scenario_of
 
     scenario = scenario_of(flags)
     if attacked_with is None and (all_out or pump or lucky_shot or target):
-        raise RisusError("--all-out, --pump, --lucky-shot and --target describe the attack in --attacked-with.")
+        raise RisusError(
+            "--all-out, --pump, --lucky-shot and --target describe the attack in --attacked-with. "
+            "To change what is allowed, use --rule, as in --rule pumps=true."
+        )
     for warning in scenario.warnings:
         warn(warning)
 
     from risus_agents.named import load_agent
-    from risus_gym.solver.graph import MAX_STATES, worth_trying
-    from risus_gym.solver.size import rough_size
+    from risus_gym.advice.adviser import Adviser, Attack, opening
+    from risus_gym.solver.graph import MAX_STATES
 
-    size = rough_size(risus_gym.Fight(scenario)._setup)
-    if size > _SLOW_STATES and worth_trying(size, max_states or MAX_STATES):
-        warn(f"Solving about {size / 1e6:.0f} million states. For a quick estimate, add --max-states 100000.", "Note")
-
-    heard = None if attacked_with is None else risus_gym.Attack(attacked_with, all_out, pump, lucky_shot, target)
-    advice = risus_gym.advise(scenario, against=load_agent(against), heard=heard, max_states=max_states or MAX_STATES)
+    heard = None if attacked_with is None else Attack(attacked_with, all_out, pump, lucky_shot, target)
+    position = opening(scenario, heard)
+    adviser = Adviser(position.fight, load_agent(against), max_states or MAX_STATES, on_slow_solve=note_slow_solve)
+    advice = adviser.advice(position, compare_without_all_out=True)
     if as_json:
         say_json(advice.to_dict())
     else:

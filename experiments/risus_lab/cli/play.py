@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from risus_lab.cli.flags import FightFlags, takes_a_fight
-from risus_lab.terminal import say, warn
+from risus_lab.terminal import note_slow_solve, say, warn
 
 if TYPE_CHECKING:
     from risus_gym import Scenario
@@ -56,7 +56,9 @@ def play(
         say(f"This is the example {_EXAMPLE}. For a fight of your own, give two sheets or --scenario.")
     say(f"You play {names[yours]} against {names[1 - yours]} ({against}). Seed {seed}.", "bold")
     say(HELP)
-    adviser = Adviser(Fight(scenario), max_states=max_states or MAX_STATES, budget=_BUDGET)
+    adviser = Adviser(
+        Fight(scenario), max_states=max_states or MAX_STATES, budget=_BUDGET, on_slow_solve=note_slow_solve
+    )
     play_bout(Session(adviser), yours, foe, seed)
 
 
