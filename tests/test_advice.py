@@ -42,6 +42,11 @@ def test_json_for_every_bundled_scenario(name):
     assert scores == sorted(scores, reverse=True)
 
 
+def test_the_table_does_not_round_a_risk_away():
+    out = risus("advise", "Giant (6)", "Imp (2)", "--rule", "all_out=never").out
+    assert "attack with Giant  over 99.9%" in out
+
+
 def test_the_best_reply_to_a_style():
     assert advice(ROBOT, CATMAN, "--against", "cautious")["score"] == pytest.approx(
         solve(duel(3, 4)).played_by(None, "cautious").score()

@@ -38,7 +38,7 @@ class Advice:
             {
                 "title": o.title,
                 "chance": o.chance,
-                **_odds(o.odds),
+                **odds_dict(o.odds),
                 "expected": list(o.expected),
                 "prompt": o.prompt,
             }
@@ -47,29 +47,29 @@ class Advice:
         ]
         return {
             "headline": self.headline,
-            **_odds(self.odds),
+            **odds_dict(self.odds),
             "exact": self.exact,
             "unit": self.unit,
             "options": outlooks[0]["options"],
             "outlooks": outlooks,
-            "without_all_out": self.without_all_out and _odds(self.without_all_out),
+            "without_all_out": self.without_all_out and odds_dict(self.without_all_out),
             "assumptions": list(self.assumptions),
             "warnings": list(self.warnings),
         }
 
 
-def _odds(odds: Odds) -> dict[str, Any]:
+def odds_dict(odds: Odds) -> dict[str, Any]:
     return {"score": odds.score, **asdict(odds)}
 
 
 def _option(option: Option, odds: Odds) -> dict[str, Any]:
     return {
         "label": option.label,
-        **_odds(odds),
+        **odds_dict(odds),
         "all_out": option.all_out,
         "inappropriate": option.inappropriate,
     }
 
 
 def _waiting(outlook: Outlook) -> dict[str, Any]:
-    return {"label": "wait for the dice", **_odds(outlook.odds), "all_out": False, "inappropriate": None}
+    return {"label": "wait for the dice", **odds_dict(outlook.odds), "all_out": False, "inappropriate": None}

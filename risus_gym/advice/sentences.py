@@ -1,5 +1,7 @@
 """The opening sentences of advice."""
 
+from collections.abc import Iterable
+
 from risus_gym.advice.report import Outlook
 from risus_gym.fight import Option
 from risus_gym.scenario.model import Scenario
@@ -11,16 +13,23 @@ _NOTABLE_DRAW = 0.005
 
 def chance_to_win(scenario: Scenario, odds: Odds, places: int = 0) -> str:
     goal = f"to survive all {scenario.waves} fights" if scenario.waves > 1 else "to win"
-    shown = percent(odds.win, places) if odds.interval is None else _about(odds.win)
-    return f"{shown} {goal}" + _both_fall(odds)
+    return f"{win_text(odds, places)} {goal}" + _both_fall(odds)
+
+
+def win_text(odds: Odds, places: int) -> str:
+    """An estimate is kept vague: a sample that was never won doesn't show that winning is impossible."""
+    if odds.interval is None:
+        return percent(odds.win, places)
+    return "over 99%" if odds.win >= 0.995 else "under 1%" if odds.win < 0.005 else f"about {odds.win:.0%}"
+
+
+def shows_draws(rows: Iterable[Odds]) -> bool:
+    """Whether a table needs a column for both falling."""
+    return any(odds.draw >= _NOTABLE_DRAW / 10 for odds in rows)
 
 
 def _both_fall(odds: Odds) -> str:
     return f" (and {percent(odds.draw)} that both fall)" if odds.draw >= _NOTABLE_DRAW else ""
-
-
-def _about(chance: float) -> str:
-    return "over 99%" if chance >= 0.995 else "under 1%" if chance < 0.005 else f"about {chance:.0%}"
 
 
 def _rival(options: tuple[tuple[Option, Odds], ...]) -> tuple[str, Odds] | None:
@@ -42,7 +51,7 @@ def verdict(scenario: Scenario, outlook: Outlook, who: str) -> str:
     sentence = f"{expected}{who}, {'then ' * bool(expected)}{best.label}: "
     if rival := _rival(outlook.options):
         places = int(percent(odds.win) == percent(rival[1].win))
-        other = percent(rival[1].win, places) if odds.interval is None else _about(rival[1].win)
+        other = win_text(rival[1], places)
         sentence += f"{chance_to_win(scenario, odds, places)}, against {other}{_both_fall(rival[1])} if you {rival[0]}."
     else:
         sentence += f"{chance_to_win(scenario, odds)}."

@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from risus_gym.advice.adviser import Adviser
-from risus_gym.errors import RisusError
 from risus_gym.fight import Fight
 from risus_gym.limits import MAX_DICE
 from risus_gym.scenario.fields import at
@@ -67,8 +66,6 @@ def balance_foe(scenario: Scenario, target: float, foe: str | None = None, max_s
 
     Every size gets at least a glance, because all-out can make a larger foe the easier one.
     """
-    if not 0 < target < 1:
-        raise RisusError(f"the target is a chance between 0 and 1, not {target}.")
     place = _place_of(scenario, foe)
     glance, study = _Judge(min(_GLANCE_STATES, max_states), _GLANCE_BUDGET), _Judge(max_states, DEFAULT_BUDGET)
     tried = {dice: glance(dice, resized(scenario, place, dice)) for dice in range(1, MAX_DICE + 1)}

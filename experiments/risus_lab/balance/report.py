@@ -1,11 +1,11 @@
 """Balance results as text and as JSON."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from typing import Any
 
 from risus_gym.advice.assumptions import assumptions
-from risus_gym.advice.sentences import chance_to_win
+from risus_gym.advice.report import odds_dict
+from risus_gym.advice.sentences import chance_to_win, shows_draws
 from risus_gym.limits import MAX_DICE
 from risus_gym.scenario.builds import BUDGET, MOST_IN_ONE, SHOTS_PER_DIE
 from risus_gym.scenario.model import Scenario
@@ -25,7 +25,7 @@ _ESTIMATED = (
 
 
 def _odds_json(odds: Odds) -> dict[str, Any]:
-    return {"score": odds.score, "exact": odds.interval is None, **asdict(odds)}
+    return odds_dict(odds) | {"exact": odds.interval is None}
 
 
 def _between(interval: tuple[float, float]) -> str:
@@ -76,7 +76,7 @@ def show_foe(balance: Balance) -> None:
     )
     if abs(best.odds.win - balance.target) > _FAR:
         say(f"No size from 1 to {MAX_DICE} dice is close to the target. Try another foe, a mark or a rule as well.")
-    draws = any(near.odds.draw >= 0.0005 for near in balance.nearest)
+    draws = shows_draws(near.odds for near in balance.nearest)
     unit = "health" if scenario.rules.system == "advanced" else "dice"
 
     def row(near: Candidate) -> list[str]:

@@ -78,14 +78,15 @@ def _show(scenario: "Scenario", advice: "Advice") -> None:
 
 
 def _show_options(outlook: "Outlook", advice: "Advice") -> None:
+    from risus_gym.advice.sentences import shows_draws
     from risus_gym.wording import percent
 
     chance = "" if outlook.chance is None else f" ({percent(outlook.chance)} of the time)"
     say(f"{outlook.title}{chance}. {outlook.prompt}:" if outlook.title else f"{outlook.prompt}:")
-    draws = any(odds.draw >= 0.0005 for _, odds in outlook.options)
+    draws = shows_draws(odds for _, odds in outlook.options)
 
     def figures(odds: "Odds") -> list[str]:
-        shown = [f"{odds.win:.1%}", *[f"{odds.draw:.1%}", f"{odds.score:.1%}"] * draws]
+        shown = [percent(chance, 1) for chance in (odds.win, *(odds.draw, odds.score) * draws)]
         shown += [f"{odds.interval[0]:.1%} to {odds.interval[1]:.1%}"] if odds.interval else []
         return [*shown, f"{odds.exchanges:.1f}", f"{odds.lost:.1f}"]
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from risus_gym.advice.sentences import shows_draws
 from risus_gym.agent import Agent
 from risus_gym.errors import RisusError
+from risus_gym.wording import percent
 from risus_lab.session import Event, Session, key_of, seen_by
 from risus_lab.sparring.menu import Menu
 from risus_lab.sparring.review import review
@@ -65,13 +67,13 @@ def _ask(session: Session, side: int) -> None:
 def _show_hint(session: Session, side: int, menu: Menu) -> None:
     position, exact = session.position, session.adviser.exact
     ranked = [(option, seen_by(side, odds)) for option, odds in session.adviser.judge.ranked(position)[:_HINTED]]
-    draws = any(odds.draw >= 0.0005 for _, odds in ranked)
+    draws = shows_draws(odds for _, odds in ranked)
     basis = "if both sides play best from here" if exact else "estimated, since this fight is too large to solve"
     say(f"Best is {menu.entry(ranked[0][0])}: {ranked[0][0].label}. The odds, {basis}:")
     rows = []
     for option, odds in ranked:
         figures = (odds.win, odds.draw, odds.score) if draws else (odds.win,)
-        rows.append([menu.entry(option), option.label, *(f"{figure:.{int(exact)}%}" for figure in figures)])
+        rows.append([menu.entry(option), option.label, *(percent(figure, int(exact)) for figure in figures)])
     say_table(["type", "option", "win", *["both fall", "score"] * draws], rows, text_columns=2)
     if (others := len(position.options) - len(ranked)) > 0:
         say(f"Options not shown: {others}.")

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from risus_gym.advice.sentences import win_text
 from risus_gym.errors import RisusError
 from risus_gym.fight import Option, Position
 from risus_gym.narration import gear_rolled, hands
@@ -119,16 +120,11 @@ def _odds(odds: Odds) -> dict[str, Any]:
     return {
         "win": odds.win,
         "draw": odds.draw,
-        "win_text": percent(odds.win, 1) if places else _about(odds.win),
+        "win_text": win_text(odds, 1),
         "draw_text": percent(odds.draw, places) if odds.draw >= (0.0005 if places else 0.005) else None,
         "interval": odds.interval and f"{odds.interval[0]:.0%} to {odds.interval[1]:.0%}",
         "exchanges": round(odds.exchanges, 1),
     }
-
-
-def _about(chance: float) -> str:
-    """A sample that was never won doesn't show that winning is impossible."""
-    return "over 99%" if chance >= 0.995 else "under 1%" if chance < 0.005 else f"about {chance:.0%}"
 
 
 def _option(option: Option, odds: Odds | None) -> dict[str, Any]:
