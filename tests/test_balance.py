@@ -92,7 +92,7 @@ def test_every_legal_build_is_ranked_once():
     def ways(dice, most):
         return 1 if dice == 0 else sum(ways(dice - first, first) for first in range(1, min(dice, most) + 1))
 
-    found = answer("--builds", "Guard (4)", "--appropriate", "1")
+    found = answer("--builds", "Guard (4)", "--appropriate-count", "1")
     builds = {build["label"]: build for build in found["builds"]}
     assert len(builds) == len(found["builds"]) == sum(ways(dice, 4) for dice in range(1, 11))
     scores = [build["score"] for build in found["builds"]]
@@ -112,7 +112,7 @@ def test_every_legal_build_is_ranked_once():
         ([MARTA, "--win", "0.75"], "percentage from 1 to 99"),
         ([MARTA, "--win", "nan"], "percentage from 1 to 99"),
         ([MARTA, "--resize", "Marta"], "--resize"),
-        ([MARTA, "--appropriate", "1"], "goes with --builds"),
+        ([MARTA, "--appropriate-count", "1"], "goes with --builds"),
         (["--builds", "--win", "50"], "don't go with --builds"),
         (["--builds", "--ally", MARTA], "takes no --ally"),
         ([MARTA, "--scenario", "catman"], "not both"),

@@ -116,7 +116,7 @@ def _build_assumptions(entries: list[Entry], field: Scenario, appropriate: int |
     )
     yield "Both sides play best." if all(entry.exact for entry in entries) else _ESTIMATED
     if appropriate is None:
-        yield "Every cliché of a build is appropriate. --appropriate N changes that."
+        yield "Every cliché of a build is appropriate. --appropriate-count N changes that."
     else:
         yield f"A build has {count(appropriate, 'appropriate cliché')}, from its highest down; the rest are not."
     rules = field.rules.to_dict()

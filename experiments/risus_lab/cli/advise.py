@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from risus_gym.errors import RisusError
-from risus_lab.cli.flags import FightFlags, Json, takes_a_fight
+from risus_lab.cli.flags import FightFlags, Json, MaxStates, takes_a_fight
 from risus_lab.terminal import note_slow_solve, say, say_json, say_table, warn
 
 if TYPE_CHECKING:
@@ -27,13 +27,13 @@ def advise(
     pump: Annotated[int, Option(min=0, metavar="N", help="That attack is pumped by N dice.")] = 0,
     lucky_shot: Annotated[bool, Option("--lucky-shot", help="That attack spends a Lucky Shot.")] = False,
     target: Annotated[str | None, Option(metavar="FIGHTER", help="Whom that attack is on, in a party.")] = None,
-    max_states: Annotated[
-        int | None,
-        Option(min=1, max=200_000_000, metavar="N", help="Estimate fights with more states than this."),
-    ] = None,
+    max_states: MaxStates = None,
     as_json: Json = False,
 ) -> None:
-    """Say what the fighter listed first should do, with the odds of every option."""
+    """Give the best move for the side listed first, with the odds.
+
+    A flag marked "Advanced combat" turns it on. Repeat a flag to mark more clichés, or to add more fighters or weapons.
+    """
     from risus_lab.cli.fights import scenario_of
 
     scenario = scenario_of(flags)

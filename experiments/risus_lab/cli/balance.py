@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from risus_gym.errors import RisusError
-from risus_lab.cli.flags import FightFlags, Json, takes_a_fight
+from risus_lab.cli.flags import FightFlags, Json, MaxStates, takes_a_fight
 from risus_lab.terminal import say_json, warn
 
 _USUAL_WIN = 75
@@ -24,11 +24,15 @@ def balance(
         bool, Option("--builds", help="Instead, rank every starting build. Any sheets given are the field of foes.")
     ] = False,
     appropriate: Annotated[
-        int | None, Option(min=0, metavar="N", help="With --builds: only a build's N highest clichés are appropriate.")
+        int | None,
+        Option(
+            "--appropriate-count",
+            min=0,
+            metavar="N",
+            help="With --builds: only a build's N highest clichés are appropriate.",
+        ),
     ] = None,
-    max_states: Annotated[
-        int | None, Option(min=1, max=200_000_000, metavar="N", help="Estimate fights with more states than this.")
-    ] = None,
+    max_states: MaxStates = None,
     as_json: Json = False,
 ) -> None:
     """Say how many dice a foe should have, or rank the starting builds.
@@ -40,7 +44,7 @@ def balance(
     if builds and (win is not None or resize):
         raise RisusError("--win and --resize size a foe, so they don't go with --builds.")
     if appropriate is not None and not builds:
-        raise RisusError("--appropriate goes with --builds. To mark one cliché, use --inappropriate.")
+        raise RisusError("--appropriate-count goes with --builds. To mark one cliché, use --inappropriate.")
     if win is not None and not 1 <= win <= 99:
         raise RisusError(f"--win takes a percentage from 1 to 99, such as {_USUAL_WIN}, not {win:g}.")
     scenario = field_of(flags) if builds else encounter_of(flags)

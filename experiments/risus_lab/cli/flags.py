@@ -10,10 +10,14 @@ from typer import Argument, Option
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Force = Annotated[bool, Option("--force", help="Replace files that already exist.")]
-Seed = Annotated[int, Option(min=0, help="The same seed gives the same dice.")]
+Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same dice.")]
+MaxStates = Annotated[
+    int | None,
+    Option(min=1, max=200_000_000, metavar="N", help="Estimate the odds of a fight with more states than this."),
+]
 RuleFlags = Annotated[
     list[str] | None,
-    Option("--rule", metavar="KEY=VALUE", help="A rule option, such as pumps=true or all_out=never."),
+    Option("--rule", metavar="KEY=VALUE", help="A rule option, such as pumps=true, all_out=never or system=advanced."),
 ]
 AllowPickle = Annotated[bool, Option("--allow-pickle", help="Accept an SB3 zip. Loading one runs any code in it.")]
 WorkerCount = Annotated[int | None, Option("--workers", min=1, metavar="N", help="Default: one for each core.")]
@@ -30,8 +34,9 @@ class FightFlags:
     sheets: Annotated[
         list[str] | None,
         Argument(
-            metavar="[YOURS FOE]",
-            help='Two sheets, such as "Catman: Super Hero (4)". Each may be a file, or -.',
+            metavar="SHEET",
+            help='Yours, then the foe\'s. Each is text in quotes, such as "Catman: Super Hero (4)", or a file, '
+            "or - for standard input.",
         ),
     ] = None
     scenario: Annotated[
@@ -45,19 +50,20 @@ class FightFlags:
         _many("--inappropriate", "CLICHE", 'An inappropriate cliché; "Name: Cliché" if two have it.'),
     ] = None
     unusable: Annotated[list[str] | None, _many("--unusable", "CLICHE", "A cliché that is no use here.")] = None
-    tough: Annotated[list[str] | None, _many("--tough", "CLICHE", "Adds health. Implies advanced combat.")] = None
-    frail: Annotated[list[str] | None, _many("--frail", "CLICHE", "Takes health away. Likewise.")] = None
-    fast: Annotated[list[str] | None, _many("--fast", "CLICHE", "Rolls for initiative. Likewise.")] = None
+    tough: Annotated[list[str] | None, _many("--tough", "CLICHE", "Advanced combat: adds health.")] = None
+    frail: Annotated[list[str] | None, _many("--frail", "CLICHE", "Advanced combat: costs health.")] = None
+    fast: Annotated[list[str] | None, _many("--fast", "CLICHE", "Advanced combat: rolls initiative.")] = None
     weapon: Annotated[
         list[str] | None,
         _many(
             "--weapon",
             "FIGHTER=DAMAGE",
-            "A weapon in hand, such as Bob=medium or Bob=2d6,reach=1,sheathed. Likewise.",
+            "Advanced combat: a weapon in hand, such as Bob=medium or Bob=2d6. "
+            "You may add ,sheathed ,reach=2 ,uses=1 or ,name=axe",
         ),
     ] = None
-    health: Annotated[list[str] | None, _many("--health", "FIGHTER=N", "Mid-fight: health left. Likewise.")] = None
-    dice: Annotated[list[str] | None, _many("--dice", "CLICHE=N", "Mid-fight: dice left in a cliché.")] = None
+    health: Annotated[list[str] | None, _many("--health", "FIGHTER=N", "Advanced combat: health left.")] = None
+    dice: Annotated[list[str] | None, _many("--dice", "CLICHE=N", "The dice left in a cliché, in mid-fight.")] = None
     first: Annotated[str | None, Option(metavar="FIGHTER", help="Whose turn it is.")] = None
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from risus_lab.cli.flags import FightFlags, takes_a_fight
+from risus_lab.cli.flags import FightFlags, MaxStates, takes_a_fight
 from risus_lab.terminal import note_slow_solve, say, warn
 
 if TYPE_CHECKING:
@@ -27,12 +27,10 @@ def play(
         str, Option(metavar="NAME", help="The side that you play: 1, 2, its name or one of its fighters.")
     ] = "1",
     seed: Annotated[
-        int | None, Option(min=0, help="The same seed and choices give the same fight. Default: a new one.")
-    ] = None,
-    max_states: Annotated[
         int | None,
-        Option(min=1, max=200_000_000, metavar="N", help="Estimate hints and the review past this many states."),
+        Option(min=0, metavar="N", help="The same seed and choices give the same fight. Default: a new one."),
     ] = None,
+    max_states: MaxStates = None,
 ) -> None:
     """Fight in the terminal, with hints and a closing review. With no fight given, play an example."""
     from risus_lab.cli.fights import scenario_of
