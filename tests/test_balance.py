@@ -2,6 +2,7 @@
 
 import json
 from math import sqrt
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -71,6 +72,25 @@ def test_advanced_combat_with_a_party_file_and_no_foe(tmp_path):
     best = answer("--scenario", str(party), "--rule", "system=advanced", "--win", "40")["candidates"][0]
     assert best["scenario"]["rules"] == {"system": "advanced"}
     assert best["win"] == pytest.approx(solve(best["scenario"], 100_000).odds().win)
+
+
+@pytest.mark.parametrize("sides", [({"Side": "Us"}, {"SIDE": "us"}), ({}, {"side": "Bob"})])
+def test_a_party_file_gets_a_foe_however_its_one_side_is_written(sides, tmp_path):
+    fighters = [{"cliches": sheet} | side for sheet, side in zip(("Bob: Cook (1)", "Al: Poet (1)"), sides, strict=True)]
+    (party := tmp_path / "party.json").write_text(json.dumps({"Fighters": fighters}))
+    assert answer("--scenario", str(party))["foe"] == "Foe"
+
+
+def test_an_unusable_cliche_does_not_pick_the_foe_to_resize():
+    assert answer("Pim (1)", "Imp: Cook (9), Pest (1)", "--foe", "Orc (2)", "--unusable", "Cook")["foe"] == "Orc"
+
+
+def test_the_manual_gives_the_odds_that_are_printed():
+    page = (Path(__file__).parent.parent / "docs" / "balance.md").read_text(encoding="utf-8")
+    shown = text(MARTA, "--ally", "Osk: Goatherd (3)").partition("\nAssumed")[0]
+    assert "\n".join(line.rstrip() for line in shown.splitlines()) in page
+    fewer, more = (size["win"] for size in answer("A (4), B (3), C (2), D (1)")["tried"][3:5])
+    assert f"{fewer:.1%} against (4), and {more:.1%} against (5)" in page
 
 
 def test_resizing_keeps_the_rest_of_the_foe():

@@ -8,6 +8,7 @@ from risus_gym.advice.adviser import Adviser
 from risus_gym.fight import Fight
 from risus_gym.limits import MAX_DICE
 from risus_gym.scenario.fields import at
+from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.names import find
 from risus_gym.solver.play import Odds
@@ -92,7 +93,7 @@ def resized(scenario: Scenario, place: int, dice: int) -> Scenario:
     """The fight with one fighter unhurt, its best usable cliché at so many dice, and no usable one above that."""
     fighter = scenario.fighters[place]
     cliches = list(fighter.sheet.cliches)
-    usable = [i for i in range(len(cliches)) if i not in fighter.marked("unusable")]
+    usable = _usable(fighter)
     best = max(usable, key=lambda i: cliches[i].dice)
     for i in usable:
         cliches[i] = replace(cliches[i], dice=dice if i == best else min(dice, cliches[i].dice))
@@ -100,6 +101,11 @@ def resized(scenario: Scenario, place: int, dice: int) -> Scenario:
     sheet = replace(fighter.sheet, cliches=tuple(cliches))
     data["fighters"][place] |= {"cliches": str(sheet), "dice": {}, "health": None}
     return Scenario.from_dict(data)
+
+
+def _usable(fighter: Fighter) -> dict[int, int]:
+    """The dice of each usable cliché, by its place on the sheet."""
+    return {i: cliche.dice for i, cliche in enumerate(fighter.sheet.cliches) if i not in fighter.marked("unusable")}
 
 
 def _for_and_against(chance: float) -> float:
@@ -110,6 +116,6 @@ def _for_and_against(chance: float) -> float:
 def _place_of(scenario: Scenario, foe: str | None) -> int:
     foes = [place for place, side in enumerate(scenario.sides) if side == 1]
     if foe is None:
-        return max(foes, key=lambda place: max(cliche.dice for cliche in scenario.fighters[place].sheet.cliches))
+        return max(foes, key=lambda place: max(_usable(scenario.fighters[place]).values()))
     with at("--resize"):
         return foes[find(foe, [scenario.names[place] for place in foes], "foe")]

@@ -1,10 +1,12 @@
 """The scenario for `risus balance`, in which one side may be left out."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from risus_gym.errors import RisusError
 from risus_gym.scenario.fields import at
+from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.load import read_table
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.text import fold
@@ -51,8 +53,12 @@ def field_of(flags: FightFlags) -> Scenario:
 
 def _with_a_foe(data: Any) -> Any:
     """Anything malformed is left for the scenario's own checks to explain."""
-    fighters = data.get("fighters") if isinstance(data, dict) else None
-    if not (isinstance(fighters, list) and all(isinstance(fighter, dict) for fighter in fighters)):
+    key = next((key for key in data if fold(key) == "fighters"), None)
+    if not isinstance(listed := data.get(key), list):
         return data
-    sides = {fold(str(fighter.get("side") or place)) for place, fighter in enumerate(fighters)}
-    return data | {"fighters": [*fighters, {"cliches": _PLAIN_FOE}]} if len(sides) == 1 else data
+    with suppress(RisusError):
+        fighters = [Fighter.from_dict(fighter) for fighter in listed]
+        sides = {fold(fighter.side) for fighter in fighters if fighter.side}
+        if len(sides) + sum(not fighter.side and fold(fighter.called) not in sides for fighter in fighters) != 1:
+            return data
+    return data | {key: [*listed, {"cliches": _PLAIN_FOE}]}
