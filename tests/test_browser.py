@@ -136,6 +136,12 @@ def test_a_whole_fight_with_real_dice_an_undo_and_a_reload(page):
     expect(page.locator("#chances")).to_contain_text("100.0%")
 
 
+def test_a_later_foe_of_a_gauntlet_is_shown_waiting_and_not_at_zero_dice(page):
+    open_example(page, "gauntlet")
+    run_fight(page)
+    expect(page.locator("#standing .out")).to_have_text(["Press Gang waiting for fight 2", "Bosun waiting for fight 3"])
+
+
 def test_markup_in_a_name_is_shown_as_text(page):
     name = "<script>window.ran = 1</script><img src=x>"
     page.get_by_text("More: name").first.click()
@@ -195,6 +201,7 @@ def test_a_loaded_file_has_a_control_for_every_rule_and_is_saved_whole(page, tmp
     expect(page.get_by_role("alert")).to_contain_text("Loaded given.json")
     settle(page)
     expect(page.locator("#verdict")).to_contain_text("Estimated")
+    expect(page.locator("#verdict")).not_to_contain_text("play their best")
     for key in EVERY_FIELD["rules"]:
         expect(page.locator(f"[data-key=rule-{key}]")).to_have_count(1)
     with page.expect_download() as download:

@@ -91,6 +91,12 @@ def test_the_second_side_sees_its_own_score(play, side):
     assert account(out)[-1] == (100 if "Victory for Robot" in out else 0 if "Victory for Catman" in out else 50)
 
 
+def test_a_gauntlet_tells_the_fallen_from_the_waiting(play):
+    _, out, _ = play("--scenario", "gauntlet", "--seed", "1", typed=ALWAYS_FIRST)
+    assert "Rats: out\n  Press Gang: Cudgel-Happy Recruiters (" in out
+    assert "Bosun: waiting for fight 3" in out
+
+
 class Interrupted(io.StringIO):
     def readline(self, *_):
         raise KeyboardInterrupt

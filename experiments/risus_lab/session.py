@@ -120,6 +120,14 @@ def roll_awaited(position: Position) -> Roll | None:
     return _ROLLS.get(position._phase)
 
 
+def absences(position: Position) -> dict[str, str]:
+    """By name, why each fighter who isn't standing takes no part."""
+    scenario, now = position.fight.scenario, int(position._state["wave"]) + 1
+    waves = {name: fighter.wave for name, fighter in zip(scenario.names, scenario.fighters, strict=True)}
+    absent = (fighter.name for fighter in position.fighters if not fighter.standing)
+    return {name: f"waiting for fight {waves[name]}" if waves[name] > now else "out" for name in absent}
+
+
 def key_of(option: Option) -> tuple[int, ...]:
     """What tells an option from the others in its position. Labels can repeat."""
     return option._choices

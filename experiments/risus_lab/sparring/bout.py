@@ -6,7 +6,7 @@ from risus_gym.advice.sentences import shows_draws
 from risus_gym.agent import Agent
 from risus_gym.errors import RisusError
 from risus_gym.wording import percent
-from risus_lab.session import Event, Session, key_of, seen_by
+from risus_lab.session import Event, Session, absences, key_of, seen_by
 from risus_lab.sparring.menu import Menu
 from risus_lab.sparring.review import review
 from risus_lab.terminal import say, say_table
@@ -37,10 +37,10 @@ def _tell(lines: Iterable[str]) -> None:
 
 def _ask(session: Session, side: int) -> None:
     """Return once the position has changed. Quitting is the end of input."""
-    position, menu = session.position, Menu(session.position)
+    position, menu, absent = session.position, Menu(session.position), absences(session.position)
     say()
     for fighter in position.fighters:
-        say(f"  {fighter.name}: {fighter.summary if fighter.standing else 'not in the fight'}", "dim")
+        say(f"  {fighter.name}: {absent.get(fighter.name, fighter.summary)}", "dim")
     say(f"{position.prompt}:", "bold")
     _tell(menu.lines())
     while True:

@@ -13,7 +13,7 @@ from risus_gym.scenario.fields import Model
 from risus_gym.scenario.model import Scenario
 from risus_gym.solver.play import Odds
 from risus_gym.wording import percent
-from risus_lab.session import Event, Seed, Session, key_of, roll_awaited, score, seen_by
+from risus_lab.session import Event, Seed, Session, absences, key_of, roll_awaited, score, seen_by
 from risus_lab.web.tables import Tables
 
 MAX_EVENTS = 2000
@@ -88,11 +88,14 @@ def _view(session: Session) -> tuple[dict[str, Any], Odds]:
     options = [_option(option, seen_by(position.side or 0, its)) for option, its in ranked]
     options += [_option(option, None) for option in position.options if key_of(option) not in rated]
     log = [{"lines": session.opening, "dice": False}] if session.opening else []
+    absent = absences(position)
     view = {
         "events": [step.event.to_dict() for step in session.steps],
         "log": log + [{"lines": step.lines, "dice": step.option is None} for step in session.steps],
         "sides": position.fight.scenario.side_names,
-        "fighters": [asdict(f) | {"cliches": list(map(str, f.cliches))} for f in position.fighters],
+        "fighters": [
+            asdict(f) | {"cliches": list(map(str, f.cliches)), "absent": absent.get(f.name)} for f in position.fighters
+        ],
         "exact": session.adviser.exact,
         "odds": [_odds(seen_by(side, odds)) for side in range(2)],
         "prompt": position.prompt,

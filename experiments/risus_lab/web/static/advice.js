@@ -2,7 +2,7 @@
 
 import { ask } from "./api.js";
 import { byId, el, fill, fold, note } from "./dom.js";
-import { basis, optionList } from "./options.js";
+import { chancesNote, optionList } from "./options.js";
 
 let wanted = null;
 let asking = false;
@@ -12,7 +12,7 @@ function show(advice) {
   fill(
     byId("verdict"),
     advice.headline.split("\n").map((line, i) => el("p", { className: i ? "" : "headline" }, line)),
-    note(basis(advice.exact), " Chances to win for your side, if both sides play their best."),
+    note(chancesNote(advice.exact, "your side")),
     advice.warnings.map((warning) => el("p", { className: "warning" }, warning)),
   );
   fill(

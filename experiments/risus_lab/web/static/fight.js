@@ -5,7 +5,7 @@ import { chart } from "./chart.js";
 import { newSeed, rollView } from "./dice.js";
 import { button, byId, el, fill, note, tick } from "./dom.js";
 import { clearNotice, complain } from "./notices.js";
-import { basis, optionList } from "./options.js";
+import { basis, chancesNote, optionList } from "./options.js";
 import { standing } from "./standing.js";
 import { remember, state } from "./store.js";
 
@@ -56,7 +56,7 @@ function turn() {
   const npc = state.fight.npcs[view.side];
   return [
     npc && button("Let the NPC play on", () => move({}), { className: "primary large" }),
-    note(basis(view.exact), ` Chances to win for ${view.sides[view.side]}, if both sides play their best. Pick a move.`),
+    note(chancesNote(view.exact, view.sides[view.side]), " Pick a move."),
     optionList(view.options, (option) => act({ option: option.key })),
   ];
 }

@@ -11,7 +11,7 @@ function row(option, best, choose) {
     option.inappropriate && "inappropriate: needs a good description",
     odds?.draw_text && `both fall ${odds.draw_text}`,
     odds?.interval && `95% range of score ${odds.interval}`,
-    odds && `${odds.exchanges} exchanges to go`,
+    odds && `${odds.exchanges} ${odds.exchanges === 1 ? "exchange" : "exchanges"} to go`,
   ];
   const parts = [
     el("span", { className: "label" }, option.label, best && [" ", el("span", { className: "badge" }, "best")]),
@@ -56,3 +56,6 @@ export function basis(exact) {
     ? el("span", { className: "badge exact" }, "Exact")
     : el("span", { className: "badge estimated" }, "Estimated: too large to solve");
 }
+
+/** An estimate follows a search, so only exact odds are those of best play. */
+export const chancesNote = (exact, who) => [basis(exact), ` Chances to win for ${who}${exact ? ", if both sides play their best" : ""}.`];

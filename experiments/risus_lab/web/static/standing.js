@@ -2,7 +2,10 @@
 
 import { bar, el, field, note } from "./dom.js";
 
-function fighterRow(fighter, over) {
+function fighterRow(fighter) {
+  if (fighter.absent) {
+    return el("div", { className: "card out" }, el("h3", {}, fighter.name, " ", el("span", { className: "badge" }, fighter.absent)));
+  }
   const { health, max_health: full } = fighter;
   const facts = [
     health !== null && [`${health} of ${full} health`, `holding ${fighter.holding}`, `zone ${fighter.zone}`],
@@ -11,11 +14,10 @@ function fighterRow(fighter, over) {
     fighter.lucky_shots && `Lucky Shots: ${fighter.lucky_shots}`,
     fighter.uses_left.map(([name, uses]) => `${name} ×${uses}`),
   ];
-  const absent = over ? "out" : "not in the fight";
   return el(
     "div",
-    { className: fighter.standing ? "card" : "card out" },
-    el("h3", {}, fighter.name, !fighter.standing && [" ", el("span", { className: "badge" }, absent)]),
+    { className: "card" },
+    el("h3", {}, fighter.name),
     el("p", {}, fighter.cliches.join(", ")),
     health !== null && bar(health / full),
     note(facts.flat().filter(Boolean).join(" · ")),
@@ -24,7 +26,7 @@ function fighterRow(fighter, over) {
 
 export function standing(view, side, npcs, playedBy, choose) {
   const groups = Object.entries(npcs).map(([title, names]) => {
-    const group = el("optgroup", {}, names.map((name) => el("option", { value: name, selected: name === playedBy }, `NPC: ${name}`)));
+    const group = el("optgroup", {}, names.map((name) => el("option", { value: name }, `NPC: ${name}`)));
     group.label = title;
     return group;
   });
@@ -36,7 +38,7 @@ export function standing(view, side, npcs, playedBy, choose) {
     "section",
     { className: `panel side side-${side}`, label: view.sides[side] },
     fighters.length > 1 && el("h2", {}, view.sides[side]),
-    fighters.map((fighter) => fighterRow(fighter, view.over)),
+    fighters.map(fighterRow),
     field("Played by", menu),
   );
 }
