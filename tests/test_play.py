@@ -70,6 +70,11 @@ def test_a_bad_entry_asks_again_and_a_hint_gives_the_odds(play):
     assert account(out) == [71.4, 0, 0, 0, 71.4]
 
 
+def test_an_entry_in_another_encoding_is_only_a_bad_entry(play):
+    code, out, _ = play(*DUEL, typed=io.TextIOWrapper(io.BytesIO("é\nq\n".encode("cp1252")), "utf-8"))
+    assert (code, "is not an option" in out) == (0, True)
+
+
 def test_an_undone_choice_is_not_reviewed(play):
     sheets = ("A: Knight (9)", "B: Ogre (9)", "--rule", "system=advanced", "--against", "perfect", "--seed", "1")
     _, out, _ = play(*sheets, "--first", "A", typed="3\nundo\nquit\n")

@@ -1,6 +1,8 @@
 """`risus play`."""
 
+import io
 import secrets
+import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -57,6 +59,8 @@ def play(
     adviser = Adviser(
         Fight(scenario), max_states=max_states or MAX_STATES, budget=_BUDGET, on_slow_solve=note_slow_solve
     )
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
     play_bout(Session(adviser), yours, foe, seed)
 
 

@@ -57,7 +57,7 @@ class Review:
         else:
             worst = self.mistakes[0]
             yield (
-                f"Best choices: {self.made - len(self.mistakes)} of {self.made}. The costliest other, before exchange "
+                f"Choices that gave something up: {len(self.mistakes)} of {self.made}. The costliest, before exchange "
                 f"{worst.exchange}, was to {worst.chosen}: it was {100 * worst.cost:.1f} points better to "
                 f"{worst.better}."
             )
