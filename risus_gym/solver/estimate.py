@@ -16,13 +16,13 @@ from risus_gym.tactics.styles import STYLES, UNSCRIPTED
 
 MOST_OPTIONS = 8
 _MOST_PLAYS = 20_000
-_Z = 1.96
+Z_95 = 1.96
 
 
 def interval(score: float, plays: int) -> tuple[float, float]:
     """Wilson's 95% interval. Draws only make it a little too wide."""
-    centre = (score + _Z**2 / (2 * plays)) / (1 + _Z**2 / plays)
-    half = _Z * sqrt(score * (1 - score) / plays + _Z**2 / (4 * plays**2)) / (1 + _Z**2 / plays)
+    centre = (score + Z_95**2 / (2 * plays)) / (1 + Z_95**2 / plays)
+    half = Z_95 * sqrt(score * (1 - score) / plays + Z_95**2 / (4 * plays**2)) / (1 + Z_95**2 / plays)
     return max(0.0, min(score, centre - half)), min(1.0, max(score, centre + half))
 
 

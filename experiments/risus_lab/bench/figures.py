@@ -12,6 +12,7 @@ from risus_agents.grading import EVEN, POINTS, drawn_fights
 from risus_gym.errors import TooLargeError
 from risus_gym.players import Search
 from risus_gym.rules import records as r
+from risus_gym.solver.estimate import Z_95
 from risus_gym.solver.graph import spans
 from risus_gym.solver.solution import Solution, solve
 from risus_gym.solver.walks import visited
@@ -92,7 +93,7 @@ def small_parties() -> Iterator[Solution]:
 
 def search(solutions: Iterator[Solution]) -> None:
     regrets = [POINTS * sampled_regret(solution, Search(), 1, seed)[0] for seed, solution in enumerate(solutions)]
-    margin = 1.96 * np.std(regrets, ddof=1) / len(regrets) ** 0.5
+    margin = Z_95 * np.std(regrets, ddof=1) / len(regrets) ** 0.5
     print(f"{len(regrets)} fights: {np.mean(regrets):.2f} ± {margin:.2f} points")
 
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from risus_agents.grading import POINTS, points_given_up
+from risus_gym.solver.estimate import Z_95
 from risus_lab.bench.contest import Contest, Entry, one_fight, one_pair
 from risus_lab.bench.mistakes import Mistake
 from risus_lab.workers import Workers
 
 FORMAT, VERSION = "risus-gym-bench", 1
 OPTIMAL = "optimal"
-_Z = 1.96
 _MISTAKES = 3
 _ELO = 400 / math.log(10)
 
@@ -92,7 +92,7 @@ def ratings(scores: np.ndarray) -> np.ndarray:
 def _summed(title: str, fights: int, entry: Entry, contests: list[Contest]) -> Results:
     names, by_fight = entry.names, np.array([contest.scores for contest in contests])
     scores, exploitability = by_fight.mean(axis=0), np.array([contest.exploitability for contest in contests])
-    margins = _Z * POINTS * np.sqrt(sum(contest.variances for contest in contests)) / len(contests)
+    margins = Z_95 * POINTS * np.sqrt(sum(contest.variances for contest in contests)) / len(contests)
     graded = OPTIMAL in names and not np.isnan(exploitability[:, names.index(OPTIMAL)]).any()
     standings = []
     for i, (name, rating) in enumerate(zip(names, ratings(scores).tolist(), strict=True)):
