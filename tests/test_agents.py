@@ -2,6 +2,7 @@
 
 import io
 import json
+import pickle
 import zipfile
 from pathlib import Path
 
@@ -121,7 +122,9 @@ def test_difficulty_levels_get_stronger_in_order_under_any_rules(fight):
     regrets = [regret(solution, load_agent(name)) for name in ("random", *LEVELS, "perfect")]
     assert (np.diff(regrets) < 0).all()
     assert regrets[-1] == 0
-    novice = load_agent("novice")
+    novice = pickle.loads(pickle.dumps(load_agent("novice")))
+    asked = solution.played_by("optimal", novice).score() - solution.played_by(novice, "optimal").score()
+    assert regrets[1] == pytest.approx(50 * asked)
     assert_near(
         play_seat(Spec("duel", fight), novice, load_agent("greedy"), 3000, 0, 0),
         solution.played_by(novice, "greedy").score(),

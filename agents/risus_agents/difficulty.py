@@ -8,7 +8,7 @@ from risus_gym.envs.actions import action_table
 from risus_gym.players import Search, Solved
 from risus_gym.rules.records import CHOICES, Array
 from risus_gym.solver.graph import MAX_STATES, spans
-from risus_gym.solver.play import Play
+from risus_gym.solver.play import Play, Policy
 
 # The loss of score that makes a choice e times less likely. The level above these is `Optimal`.
 LEVELS = {"novice": 0.15, "casual": 0.06, "seasoned": 0.025, "expert": 0.008}
@@ -21,7 +21,7 @@ class Noisy(EngineAgent):
 
     def __init__(self, temperature: float, max_states: int = MAX_STATES) -> None:
         self._temperature = temperature
-        self._solved: Solved[Play] = Solved(lambda play: play, max_states)
+        self._solved: Solved[Play] = Solved(_whole, max_states)
 
     def probabilities(self, batch: Batch) -> NDArray[np.float64]:
         chances = self._chances(batch)
@@ -31,25 +31,46 @@ class Noisy(EngineAgent):
         by_action[rows, actions] = chances[rows, choices]
         return by_action
 
+    def policy_in(self, best: Play) -> Policy:
+        """How it plays both sides of a fight that is solved already: far quicker than asking about each state."""
+        weight = np.zeros(len(best.graph.links.choice))
+        for nodes in (*best.graph.owned_by(0), *best.graph.owned_by(1)):
+            moves, _, weights = self._weighed(best, nodes)
+            weight[moves] = weights
+        return Policy(weight=weight)
+
     def _choose(self, batch: Batch) -> Array:
         running = self._chances(batch).cumsum(axis=1)
         return (running > batch.rng.random((len(batch), 1)) * running[:, -1:]).argmax(axis=1)
 
     def _chances(self, batch: Batch) -> Array:
-        values = self._values(batch)
-        weights = np.exp((values - np.nanmax(values, axis=1, keepdims=True)) / self._temperature)
-        return np.nan_to_num(weights) / np.nansum(weights, axis=1, keepdims=True)
-
-    def _values(self, batch: Batch) -> Array:
-        """By row and choice, the score of the side that chooses; NaN for what is not on offer."""
-        values = np.full((len(batch), CHOICES), np.nan)
-        for rows, play in self._solved.groups(batch):
-            if play is not None:
-                moves, whose = spans(play.graph.links.first_move, play.graph.nodes(batch._states[rows]))
-                scores, first = play.move_scores(moves), batch._states["side"][rows[whose]] == 0
-                values[rows[whose], play.graph.links.choice[moves]] = np.where(first, scores, 1 - scores)
+        """By row and choice."""
+        chances = np.zeros((len(batch), CHOICES))
+        for rows, best in self._solved.groups(batch):
+            if best is not None:
+                moves, whose, weights = self._weighed(best, best.graph.nodes(batch._states[rows]))
+                chances[rows[whose], best.graph.links.choice[moves]] = weights
                 continue
-            for row, (branches, best) in zip(rows, Search(_SEARCH_BUDGET)._branches(batch._rows(rows)), strict=True):
+            for row, (branches, top) in zip(rows, Search(_SEARCH_BUDGET)._branches(batch._rows(rows)), strict=True):
                 tried = branches[branches["visits"] > 0]
-                values[row, tried["choice"]] = np.minimum(tried["value"], branches["value"][best])
-        return values
+                values = np.minimum(tried["value"], branches["value"][top])
+                chances[row, tried["choice"]] = self._softmax(values, np.zeros(len(tried), np.int64))
+        return chances
+
+    def _weighed(self, best: Play, nodes: Array) -> tuple[Array, Array, Array]:
+        """The moves of these decisions, whose each is, and its chance."""
+        moves, whose = spans(best.graph.links.first_move, nodes)
+        scores = best.move_scores(moves)
+        own = np.where(best.graph.links.owner[nodes][whose] == 0, scores, 1 - scores)
+        return moves, whose, self._softmax(own, whose)
+
+    def _softmax(self, values: Array, whose: Array) -> Array:
+        """Within each run of equal `whose`, which counts up from 0."""
+        highest = np.maximum.reduceat(values, np.flatnonzero(np.diff(whose, prepend=-1)))
+        weights = np.exp((values - highest[whose]) / self._temperature)
+        return weights / np.bincount(whose, weights)[whose]
+
+
+def _whole(play: Play) -> Play:
+    """Not a lambda, so that a level can be pickled."""
+    return play

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from risus_agents.difficulty import Noisy
 from risus_gym.agent import Agent
 from risus_gym.envs.spec import Spec
 from risus_gym.errors import TooLargeError
@@ -41,6 +42,8 @@ def seats(solution: Solution, agent: Agent) -> Seats:
     """How an agent plays each side of a fight."""
     if isinstance(agent, Optimal):
         return (Policy(pick=solution._play.picks),) * 2
+    if isinstance(agent, Noisy):
+        return (agent.policy_in(solution._play),) * 2
     first, second = (policy_of(agent, solution.fight, solution._graph, side, everywhere=False) for side in range(2))
     return first, second
 
