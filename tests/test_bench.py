@@ -99,6 +99,8 @@ def test_ratings_recover_known_strengths():
     [
         (["nowhere:Agent"], "No module named"),
         (["missing.npz"], "missing.npz"),
+        ([__file__], "class too"),
+        ([DOCS], "finished training run"),
         (["--suite", "dual"], 'Did you mean "duel"'),
         (["trained", "--scenario", "starting-characters"], "pumps"),
         (["--backend", "spark", "--fights", 1], "backend"),
@@ -107,3 +109,10 @@ def test_ratings_recover_known_strengths():
 def test_bad_input(arguments, cause):
     ran = risus("bench", *arguments)
     assert (ran.code, cause in ran.err) == (2, True), ran.err
+
+
+@pytest.mark.parametrize("method", ["act", "probabilities"])
+def test_a_crash_in_a_users_agent_is_one_line_with_its_place(method, tmp_path):
+    (path := tmp_path / "bad.py").write_text(f"{COIN}    def {method}(self, batch):\n        return batch.masks\n")
+    ran = risus("bench", f"{path}:Coin", "--only", "--scenario", "catman")
+    assert (ran.code, f"Coin.{method}() failed at line 6 of {path}: AttributeError" in ran.err) == (2, True), ran.err

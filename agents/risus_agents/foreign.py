@@ -5,14 +5,16 @@ import os
 import random
 import runpy
 import sys
+import traceback
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from risus_gym.agent import Agent, Batch
+from risus_gym.agent import Agent, Batch, EngineAgent
 from risus_gym.errors import RisusError
 from risus_gym.players import player
 
@@ -26,10 +28,35 @@ def from_code(reference: str) -> Agent:
         found = runpy.run_path(module) if module.endswith(".py") else vars(importlib.import_module(module))
         if name not in found:
             raise RisusError(f'{module} has no "{name}".')
-        return player(found[name]() if callable(found[name]) else found[name])
+        agent = player(found[name]() if callable(found[name]) else found[name])
     except Exception as error:
         cause = str(error) if isinstance(error, RisusError) else f"{type(error).__name__}: {error}"
         raise RisusError(f"{reference}: cannot be loaded: {cause}") from None
+    return agent if isinstance(agent, EngineAgent) else _Guarded(agent)
+
+
+class _Guarded:
+    """A user's agent, whose crashes are reported in one line, with their place."""
+
+    def __init__(self, agent: Agent) -> None:
+        self._agent = agent
+        if getattr(agent, "probabilities", None):
+            self.probabilities = partial(_ask, agent, "probabilities")
+
+    def act(self, batch: Batch) -> ArrayLike:
+        return _ask(self._agent, "act", batch)
+
+
+def _ask(agent: Agent, method: str, batch: Batch) -> ArrayLike:
+    try:
+        return cast(ArrayLike, getattr(agent, method)(batch))
+    except RisusError:
+        raise
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)[1:]
+        theirs = [frame for frame in frames if frame.filename == frames[0].filename]
+        place = f" at line {theirs[-1].lineno} of {theirs[-1].filename}" if theirs else ""
+        raise RisusError(f"{type(agent).__name__}.{method}() failed{place}: {type(error).__name__}: {error}") from error
 
 
 class StableBaselines:

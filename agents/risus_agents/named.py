@@ -10,6 +10,7 @@ from risus_agents.foreign import StableBaselines, from_code
 from risus_agents.policy import RUN_POLICY, Policy
 from risus_agents.shipped import TRAINED, Shipped
 from risus_gym.agent import Agent
+from risus_gym.errors import RisusError
 from risus_gym.players import NAMES, player
 from risus_gym.scenario.names import find
 from risus_gym.scenario.text import fold
@@ -27,6 +28,10 @@ def load_agent(name: str | os.PathLike[str], allow_pickle: bool = False) -> Agen
             return from_code(text)
         if not set(text) & set("./\\"):
             return _built_in(AGENT_NAMES[find(text, AGENT_NAMES, "agent")])
+    if path.suffix == ".py":
+        raise RisusError(f"{text}: name the agent's class too, as in {text}:MyAgent.")
+    if os.path.isdir(path) and not (path / RUN_POLICY).exists():
+        raise RisusError(f"{text}: there is no {RUN_POLICY} in it. Give the folder of one finished training run.")
     if allow_pickle and zipfile.is_zipfile(path) and zipfile.Path(path, "policy.pth").exists():
         return StableBaselines(path)
     return Policy.load(path / RUN_POLICY if os.path.isdir(path) else path)
