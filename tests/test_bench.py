@@ -116,3 +116,8 @@ def test_a_crash_in_a_users_agent_is_one_line_with_its_place(method, tmp_path):
     (path := tmp_path / "bad.py").write_text(f"{COIN}    def {method}(self, batch):\n        return batch.masks\n")
     ran = risus("bench", f"{path}:Coin", "--only", "--scenario", "catman")
     assert (ran.code, f"Coin.{method}() failed at line 6 of {path}: AttributeError" in ran.err) == (2, True), ran.err
+
+
+def test_what_an_agent_prints_stays_out_of_the_json(tmp_path):
+    (path := tmp_path / "loud.py").write_text("print('loading')" + COIN.replace("return", "return print('hm') or"))
+    assert f"{path}:Coin" in bench(f"{path}:Coin", "--only", "--scenario", "catman", "--plays", 2)

@@ -1,8 +1,9 @@
 """Spreading independent jobs over local cores or a cluster, through joblib."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any, TypeVar
@@ -83,5 +84,5 @@ class Workers:
 
 
 def _on_one_thread(job: Callable[..., T], *arguments: Any) -> T:
-    with threadpool_limits(1):
+    with threadpool_limits(1), redirect_stdout(sys.stderr):  # what a user's agent prints is not a result
         return job(*arguments)

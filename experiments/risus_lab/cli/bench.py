@@ -1,5 +1,7 @@
 """`risus bench`."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -62,7 +64,8 @@ def bench(
     for warning in scenarios[0].warnings if scenario else ():
         warn(warning)
 
-    names, methods = field_for(agents or [], only, scenarios, rules, allow_pickle)
+    with redirect_stdout(sys.stderr):  # a user's agent may print as it loads
+        names, methods = field_for(agents or [], only, scenarios, rules, allow_pickle)
     entry = Entry(names, allow_pickle, plays or (fights if kind == PARTY else None) or _PLAYS[kind], seed, methods)
     pool = Workers(workers, backend, address)
     if kind == PARTY:
