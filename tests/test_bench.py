@@ -121,3 +121,11 @@ def test_a_crash_in_a_users_agent_is_one_line_with_its_place(method, tmp_path):
 def test_what_an_agent_prints_stays_out_of_the_json(tmp_path):
     (path := tmp_path / "loud.py").write_text("print('loading')" + COIN.replace("return", "return print('hm') or"))
     assert f"{path}:Coin" in bench(f"{path}:Coin", "--only", "--scenario", "catman", "--plays", 2)
+
+
+def test_a_worker_that_outlives_a_run_loads_the_agent_again(tmp_path):
+    regrets = []
+    for style in ("bully", "optimal"):
+        (path := tmp_path / "mine.py").write_text(f"import risus_agents\nMine = risus_agents.load_agent({style!r})")
+        regrets.append(bench(f"{path}:Mine", "--only", "--scenario", "catman")[f"{path}:Mine"]["regret"])
+    assert regrets[0] > regrets[1] == 0

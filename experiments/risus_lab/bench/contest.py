@@ -1,5 +1,6 @@
 """One fight's share of a tournament. These run in worker processes, so they take names and plain data."""
 
+import secrets
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ import numpy as np
 
 from risus_agents.grading import Seats, match, points_given_up, seats
 from risus_agents.matches import play_out
-from risus_agents.named import load_agent
+from risus_agents.named import AGENT_NAMES, load_agent
 from risus_gym.agent import Agent
 from risus_gym.envs.spec import Spec
 from risus_gym.errors import TooLargeError
@@ -30,10 +31,16 @@ class Entry:
     plays: int  # of each fight from each seat, for a pair that can't be graded exactly
     seed: int
     methods: tuple[str, ...]
+    run: str = field(default_factory=secrets.token_hex)  # so that a cluster's workers don't play an earlier run's file
 
     def agent(self, name: str) -> Agent:
         """A fresh built-in agent, so that solved fights aren't kept; a user's own is loaded once."""
-        return _own_agent(name, self.allow_pickle) if set(name) & set(":./\\") else load_agent(name, self.allow_pickle)
+        return load_agent(name) if name in AGENT_NAMES else _own_agent(self, name)
+
+
+@lru_cache(maxsize=16)
+def _own_agent(entry: Entry, name: str) -> Agent:
+    return load_agent(name, entry.allow_pickle)
 
 
 @dataclass
@@ -57,9 +64,6 @@ class Contest:
     def sample(self, i: int, j: int, scores: np.ndarray) -> None:
         """A win and a loss are added for the variance, so that a clean sweep doesn't look exact."""
         self.record(i, j, float(scores.mean()), float(np.r_[scores, 0, 1].var(ddof=1) / len(scores)))
-
-
-_own_agent = lru_cache(maxsize=16)(load_agent)
 
 
 def one_fight(entry: Entry, number: int, scenario: dict[str, Any]) -> Contest:
