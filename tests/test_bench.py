@@ -8,12 +8,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from risus_gym import solve
+from risus_gym import RisusError, solve
+from risus_lab.bench.contest import Entry
 from risus_lab.bench.suites import draw_suite, load_suite
-from risus_lab.bench.tournament import ratings
+from risus_lab.bench.tournament import on_fights, ratings
+from risus_lab.workers import Workers
 from support import duel, party, risus
 
 DOCS = Path(__file__).parent.parent / "docs"
+HUGE = party(["A (4), B (4), C (2)"] * 5, [9, 9], pumps=True)
 COIN = """
 class Coin:
     def act(self, batch):
@@ -75,11 +78,20 @@ def test_an_agent_that_randomises_is_sampled_with_an_interval(tmp_path):
 
 
 def test_fights_too_large_to_solve_are_sampled(tmp_path):
-    (path := tmp_path / "big.json").write_text(json.dumps(party(["A (4), B (4), C (2)"] * 5, [9, 9], pumps=True)))
+    (path := tmp_path / "big.json").write_text(json.dumps(HUGE))
     for agents in (bench("--scenario", path, "--plays", 20), bench("--suite", "party", "--plays", 20)):
         assert "optimal" not in agents
         assert all(agent["regret"] is None for agent in agents.values())
         assert agents["greedy"]["against"]["random"]["margin"] > 0
+
+
+def test_a_suite_leaves_out_what_other_rules_make_too_large():
+    entry = Entry(("bully", "optimal"), False, 2, 0, ("scripted", "solver"))
+    results = on_fights("", entry, [HUGE, duel(4, 3)], Workers(1))
+    assert (results.fights, results.standings[1].worst["regret"][0]) == (1, 2)
+    assert results.warnings == ["Left out, as too large to solve under these rules: #1."]
+    with pytest.raises(RisusError, match="none of the fights"):
+        on_fights("", entry, [HUGE, HUGE], Workers(1))
 
 
 @pytest.mark.parametrize("where", [["--workers", 2], ["--workers", 2, "--backend", "dask"]])

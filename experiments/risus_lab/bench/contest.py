@@ -66,15 +66,22 @@ class Contest:
         self.record(i, j, float(scores.mean()), float(np.r_[scores, 0, 1].var(ddof=1) / len(scores)))
 
 
-def one_fight(entry: Entry, number: int, scenario: dict[str, Any]) -> Contest:
-    """Every pair in one fight: exactly where the fight and both agents allow it, else by playing."""
+def one_fight(entry: Entry, number: int, scenario: dict[str, Any], must_solve: bool) -> Contest | None:
+    """Every pair in one fight: exactly where the fight and both agents allow it, else by playing.
+
+    With `must_solve`, a fight that is too large gives None instead.
+    """
+    solution = None
+    with suppress(TooLargeError):
+        solution = solve(scenario)
+    if solution is None and must_solve:
+        return None
     contest = Contest.among(len(entry.names))
     agents = [entry.agent(name) for name in entry.names]
     exact: dict[int, Seats] = {}
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        with suppress(TooLargeError):
-            solution = solve(scenario)
+        if solution is not None:
             for i, (name, agent) in enumerate(zip(entry.names, agents, strict=True)):
                 with at(name), suppress(UngradableError):
                     exact[i] = seats(solution, agent)
@@ -82,7 +89,7 @@ def one_fight(entry: Entry, number: int, scenario: dict[str, Any]) -> Contest:
                     contest.exploitability[i] = points_given_up(match(solution, exact[i], (None, None)))
                     contest.mistakes[name] = [] if perfect else costliest(solution, exact[i], number)
         for i, j in combinations(range(len(agents)), 2):
-            if i in exact and j in exact:
+            if solution is not None and i in exact and j in exact:
                 contest.record(i, j, match(solution, exact[i], exact[j]))
             else:
                 seed = int(np.random.default_rng([entry.seed, number]).integers(2**63))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from risus_agents.grading import POINTS, points_given_up
+from risus_gym.errors import TooLargeError
 from risus_gym.solver.estimate import Z_95
 from risus_lab.bench.contest import Contest, Entry, one_fight, one_pair
 from risus_lab.bench.mistakes import Mistake
@@ -68,8 +69,16 @@ class Results:
 
 
 def on_fights(title: str, entry: Entry, scenarios: list[dict[str, Any]], workers: Workers) -> Results:
-    jobs = [(entry, number, scenario) for number, scenario in enumerate(scenarios, start=1)]
-    return _summed(title, len(jobs), entry, workers.map(one_fight, jobs, "Grading"))
+    """Of several fights, those too large to solve are left out, since one would leave every agent without a regret."""
+    jobs = [(entry, number, scenario, len(scenarios) > 1) for number, scenario in enumerate(scenarios, start=1)]
+    played = workers.map(one_fight, jobs, "Grading")
+    contests = {number: contest for number, contest in enumerate(played, start=1) if contest}
+    if not contests:
+        raise TooLargeError("Under these rules, none of the fights can be solved.")
+    results = _summed(title, len(contests), entry, contests)
+    if left_out := [f"#{number}" for number, contest in enumerate(played, start=1) if not contest]:
+        results.warnings.append(f"Left out, as too large to solve under these rules: {', '.join(left_out)}.")
+    return results
 
 
 def on_draws(title: str, entry: Entry, kind: str, rules: dict[str, Any], workers: Workers) -> Results:
@@ -77,7 +86,7 @@ def on_draws(title: str, entry: Entry, kind: str, rules: dict[str, Any], workers
     played = workers.map(one_pair, [(entry, kind, rules, *pair) for pair in pairs], "Playing")
     for pair, scores in zip(pairs, played, strict=True):
         contest.sample(*pair, scores)
-    return _summed(title, entry.plays, entry, [contest])
+    return _summed(title, entry.plays, entry, {1: contest})
 
 
 def ratings(scores: np.ndarray) -> np.ndarray:
@@ -89,7 +98,8 @@ def ratings(scores: np.ndarray) -> np.ndarray:
     return np.asarray(_ELO * np.log(strength))
 
 
-def _summed(title: str, fights: int, entry: Entry, contests: list[Contest]) -> Results:
+def _summed(title: str, fights: int, entry: Entry, by_number: dict[int, Contest]) -> Results:
+    numbers, contests = list(by_number), by_number.values()
     names, by_fight = entry.names, np.array([contest.scores for contest in contests])
     scores, exploitability = by_fight.mean(axis=0), np.array([contest.exploitability for contest in contests])
     margins = Z_95 * POINTS * np.sqrt(sum(contest.variances for contest in contests)) / len(contests)
@@ -108,7 +118,7 @@ def _summed(title: str, fights: int, entry: Entry, contests: list[Contest]) -> R
                 "regret": [points_given_up(s) for s in by_fight[:, i, names.index(OPTIMAL)]],
                 "exploitability": exploitability[:, i],
             }
-            worst = {measure: (int(np.argmax(points)) + 1, float(np.max(points))) for measure, points in each.items()}
+            worst = {measure: (numbers[np.argmax(points)], float(np.max(points))) for measure, points in each.items()}
         mistakes = sorted((m for contest in contests for m in contest.mistakes.get(name, ())), reverse=True)
         exploited = float(exploitability[:, i].mean()) if exact else None
         del against[name]
