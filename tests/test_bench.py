@@ -79,7 +79,7 @@ def test_an_agent_that_randomises_is_sampled_with_an_interval(tmp_path):
 
 def test_fights_too_large_to_solve_are_sampled(tmp_path):
     (path := tmp_path / "big.json").write_text(json.dumps(HUGE))
-    for agents in (bench("--scenario", path, "--plays", 20), bench("--suite", "party", "--plays", 20)):
+    for agents in (bench("--scenario", path, "--plays", 20), bench("--suite", "party", "--fights", 20)):
         assert "optimal" not in agents
         assert all(agent["regret"] is None for agent in agents.values())
         assert agents["greedy"]["against"]["random"]["margin"] > 0
@@ -115,6 +115,9 @@ def test_ratings_recover_known_strengths():
         ([DOCS], "finished training run"),
         (["--suite", "dual"], 'Did you mean "duel"'),
         (["trained", "--scenario", "starting-characters"], "pumps"),
+        (["--suite", "party", "--plays", 5], "give --fights"),
+        (["--scenario", "catman", "--fights", 5], "one fight"),
+        (["--out", __file__], "is a file"),
         (["--backend", "spark", "--fights", 1], "backend"),
     ],
 )

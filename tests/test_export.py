@@ -71,6 +71,7 @@ def test_the_card_command(tmp_path):
     assert ran.out == (tmp_path / "card.txt").read_text(encoding="utf-8")
     assert ran.out.startswith("Tactics for Robot against Catman")
     assert "--force" in risus("card", "--scenario", "catman", "--out", tmp_path / "card.txt").err
+    assert "is a directory" in risus("card", "--scenario", "catman", "--out", ".", "--force").err
     assert "one NPC" in risus("card", "--scenario", "two-against-an-ogre", "--npc", "Marta").err
 
 

@@ -98,7 +98,7 @@ def one_fight(entry: Entry, number: int, scenario: dict[str, Any], must_solve: b
     return contest
 
 
-def one_pair(entry: Entry, kind: str, rules: dict[str, Any], i: int, j: int) -> np.ndarray:
-    """Two agents over fights freshly drawn by an environment. Every pair meets the same fights."""
+def one_pair(entry: Entry, rules: dict[str, Any], i: int, j: int) -> np.ndarray:
+    """Two agents over `entry.plays` of Party-v0's fights. Every pair meets the same fights."""
     first, second = entry.agent(entry.names[i]), entry.agent(entry.names[j])
-    return np.asarray(play_out(Spec(kind, rules=rules), first, second, entry.plays, entry.seed))
+    return np.asarray(play_out(Spec("party", rules=rules), first, second, entry.plays, entry.seed))

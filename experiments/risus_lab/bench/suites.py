@@ -16,7 +16,6 @@ _LATEST = {"duel": "duel-v1", "advanced": "advanced-v1"}
 
 class Suite(NamedTuple):
     name: str
-    kind: str
     fights: list[dict[str, Any]]  # each has a `scenario` and its optimal `score`
 
 
@@ -26,9 +25,9 @@ def load_suite(name: str) -> Suite:
     names = [*_LATEST, PARTY, *files]
     name = names[find(name, names, "suite")]
     if name == PARTY:
-        return Suite(f"{ENV_IDS[PARTY]} draws", PARTY, [])
+        return Suite(f"{ENV_IDS[PARTY]} draws", [])
     data = json.loads(files[_LATEST.get(name, name)].read_text(encoding="utf-8"))
-    return Suite(data["name"], data["kind"], data["fights"])
+    return Suite(data["name"], data["fights"])
 
 
 def draw_suite(kind: str, size: int = SIZE) -> list[dict[str, Any]]:

@@ -81,9 +81,9 @@ def on_fights(title: str, entry: Entry, scenarios: list[dict[str, Any]], workers
     return results
 
 
-def on_draws(title: str, entry: Entry, kind: str, rules: dict[str, Any], workers: Workers) -> Results:
+def on_parties(title: str, entry: Entry, rules: dict[str, Any], workers: Workers) -> Results:
     pairs, contest = list(combinations(range(len(entry.names)), 2)), Contest.among(len(entry.names))
-    played = workers.map(one_pair, [(entry, kind, rules, *pair) for pair in pairs], "Playing")
+    played = workers.map(one_pair, [(entry, rules, *pair) for pair in pairs], "Playing")
     for pair, scores in zip(pairs, played, strict=True):
         contest.sample(*pair, scores)
     return _summed(title, entry.plays, entry, {1: contest})

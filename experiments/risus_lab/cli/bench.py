@@ -11,13 +11,14 @@ from risus_gym.errors import RisusError
 from risus_lab.cli.flags import Address, AllowPickle, Backend, Force, Json, RuleFlags, Seed, WorkerCount
 from risus_lab.terminal import say_json, warn
 
-_PLAYS = {"suite": 100, "scenario": 2000, "party": 4000}
+_SUITE_PLAYS, _SCENARIO_PLAYS, _PARTY_FIGHTS = 100, 2000, 4000
+_MOST = 200_000
 
 
 def bench(
     agents: Annotated[
         list[str] | None,
-        Argument(help="Agents to add: names, policy files, run folders, module:Class, or SB3 zips."),
+        Argument(help="Agents to add: names, policy files, run folders, module:Class, file.py:Class, or SB3 zips."),
     ] = None,
     suite: Annotated[
         str | None, Option(metavar="duel|advanced|party", help="Default: duel. Parties are drawn afresh and sampled.")
@@ -25,12 +26,16 @@ def bench(
     scenario: Annotated[str | None, Option(metavar="FILE", help="One fight of your own, instead of a suite.")] = None,
     rule: RuleFlags = None,
     only: Annotated[bool, Option("--only", help="Leave out the baselines and the shipped agent.")] = False,
-    fights: Annotated[int | None, Option(min=1, metavar="N", help="Just the first N of the suite.")] = None,
-    plays: Annotated[
-        int | None, Option(min=2, max=200_000, metavar="N", help="Plays per sampled figure and seat.")
+    fights: Annotated[
+        int | None, Option(min=1, max=_MOST, metavar="N", help="Just the first N of the suite, or N parties.")
     ] = None,
-    mistakes: Annotated[int, Option(min=0, max=3, metavar="N", help="How many to print for each agent.")] = 1,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Also write JSON, CSV and a plot here.")] = None,
+    plays: Annotated[
+        int | None, Option(min=2, max=_MOST, metavar="N", help="For a sampled figure: plays of each fight and seat.")
+    ] = None,
+    mistakes: Annotated[int, Option(min=0, max=3, metavar="N", help="Mistakes to print for each agent.")] = 1,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", file_okay=False, help="Also write JSON, CSV and a plot here.")
+    ] = None,
     force: Force = False,
     allow_pickle: AllowPickle = False,
     seed: Seed = 0,
@@ -45,20 +50,24 @@ def bench(
     from risus_lab.bench import report, tournament
     from risus_lab.bench.contest import Entry
     from risus_lab.bench.field import field_for
-    from risus_lab.bench.suites import PARTY, load_suite
+    from risus_lab.bench.suites import load_suite
     from risus_lab.cli.fights import rules_of
     from risus_lab.workers import Workers
 
     if suite and scenario:
         raise RisusError("Give --suite or --scenario, not both.")
+    if fights and scenario:
+        raise RisusError("--fights is for a suite, and --scenario is one fight. Did you mean --plays?")
     refuse_to_overwrite([out / name for name in report.FILES] if out else [], force)
     rules = rules_of(rule)
     if scenario:
-        title, kind, given = scenario, "scenario", [load_scenario(scenario)]
+        title, given, plays = scenario, [load_scenario(scenario)], plays or _SCENARIO_PLAYS
     else:
         frozen = load_suite(suite or "duel")
-        title, kind = frozen.name, PARTY if frozen.kind == PARTY else "suite"
-        given = [load_scenario(fight["scenario"]) for fight in frozen.fights[:fights]]
+        title, given = frozen.name, [load_scenario(fight["scenario"]) for fight in frozen.fights[:fights]]
+        if plays and not given:
+            raise RisusError("Each drawn party is played once from each seat, so give --fights and not --plays.")
+        plays = (plays or _SUITE_PLAYS) if given else (fights or _PARTY_FIGHTS)
     scenarios = [each.with_rules(**rules) for each in given]
     title += "".join(f", {flag}" for flag in rule or ())
     for warning in scenarios[0].warnings if scenario else ():
@@ -66,12 +75,12 @@ def bench(
 
     with redirect_stdout(sys.stderr):  # a user's agent may print as it loads
         names, methods = field_for(agents or [], only, scenarios, rules, allow_pickle)
-    entry = Entry(names, allow_pickle, plays or (fights if kind == PARTY else None) or _PLAYS[kind], seed, methods)
+    entry = Entry(names, allow_pickle, plays, seed, methods)
     pool = Workers(workers, backend, address)
-    if kind == PARTY:
-        results = tournament.on_draws(title, entry, PARTY, rules, pool)
-    else:
+    if scenarios:
         results = tournament.on_fights(title, entry, [each.to_dict() for each in scenarios], pool)
+    else:
+        results = tournament.on_parties(title, entry, rules, pool)
     if out:  # first, so that a closed pipe loses nothing
         report.write(results, out)
     for warning in results.warnings:

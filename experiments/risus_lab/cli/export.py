@@ -39,8 +39,10 @@ def _solved(flags: FightFlags, npc: str | None, max_states: int | None = None) -
 def card(
     flags: FightFlags,
     npc: Npc = None,
-    lines: Annotated[int, Option(min=0, max=20, help="The most if-then lines.")] = 6,
-    out: Annotated[Path | None, Option(metavar="FILE", help="Also write the card to this text file.")] = None,
+    lines: Annotated[int, Option(min=0, max=20, metavar="N", help="The most lines to add to the fallback ones.")] = 6,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", dir_okay=False, help="Also write the card to this text file.")
+    ] = None,
     force: Force = False,
 ) -> None:
     """Write a one-page tactics card that a GM can run by hand, with the exact points that it loses."""
@@ -70,7 +72,7 @@ def card(
 def lookup(
     flags: FightFlags,
     npc: Npc = None,
-    out: Annotated[Path | None, Option(metavar="FILE", help="Default: print it.")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Default: print it.")] = None,
     force: Force = False,
 ) -> None:
     """Export an NPC's best option in every situation, as JSON that a game can use without Python."""
