@@ -22,6 +22,11 @@ class Coin:
     def act(self, batch):
         return (batch.rng.random(batch.mask.shape) + batch.mask).argmax(axis=1)
 """
+POET = """
+class Poet:
+    def act(self, batch):
+        return [2 * ("defends" in batch.position(row).prompt) for row in range(len(batch))]
+"""
 
 
 def bench(*arguments):
@@ -46,6 +51,15 @@ def test_grades_are_the_solvers():
     assert (agents["optimal"]["regret"], agents["optimal"]["exploitability"]) == (0, 0)
     assert all(figure["exact"] for agent in agents.values() for figure in agent["against"].values())
     assert "Chose to attack with Infernal Device; best was to go all-out" in agents["cautious"]["mistakes"][0]["text"]
+
+
+def test_a_mistake_in_defence_tells_what_the_defender_knew(tmp_path):
+    fight = duel({"cliches": 3, "all_out": "always"}, {"cliches": "Brawler (4), Poet (1)", "inappropriate": ["Poet"]})
+    (path := tmp_path / "fight.json").write_text(json.dumps(fight))
+    (tmp_path / "poet.py").write_text(POET)
+    text = bench(name := f"{tmp_path / 'poet.py'}:Poet", "--only", "--scenario", path)[name]["mistakes"][0]["text"]
+    assert "; inappropriate: Poet]" in text
+    assert "Blue defends against Red, who chose to go all-out with Fighter. Chose to defend with Poet" in text
 
 
 def test_the_leaderboard_names_the_shipped_agent_and_its_method():

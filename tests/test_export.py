@@ -72,6 +72,7 @@ def test_the_card_command(tmp_path):
     assert ran.out.startswith("Tactics for Robot against Catman")
     assert "--force" in risus("card", "--scenario", "catman", "--out", tmp_path / "card.txt").err
     assert "is a directory" in risus("card", "--scenario", "catman", "--out", ".", "--force").err
+    assert "B: Y (3); inappropriate: Y\n" in risus("card", "A: X (3)", "B: Y (3)", "--inappropriate", "Y").out
     assert "one NPC" in risus("card", "--scenario", "two-against-an-ogre", "--npc", "Marta").err
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from risus_gym.agent import fight_batch
-from risus_gym.fight import Fight
+from risus_gym.fight import Fight, Position
 from risus_gym.players import Scripted
 from risus_gym.rules import records as r
 from risus_gym.rules.records import Array
-from risus_gym.wording import boosts
+from risus_gym.wording import Status, boosts
 
 # When a line applies. A decision's place here is its phase, plus 2 for a defender.
 OCCASIONS = (
@@ -38,6 +38,16 @@ class Deed(NamedTuple):
     occasions: tuple[int, ...]
     choices: Array  # by decision
     last_resort: bool = False  # it is on the card from the start
+
+
+def at_a_glance(position: Position) -> list[tuple[Status, str]]:
+    """Each standing fighter, with its summary and its inappropriate clichés."""
+    found = []
+    for fighter, sheet in zip(position.fighters, position.fight._setup["fighters"], strict=False):
+        odd = [c.name for c, marked in zip(fighter.cliches, sheet["cliches"]["inappropriate"], strict=False) if marked]
+        if fighter.standing:
+            found.append((fighter, fighter.summary + (f"; inappropriate: {', '.join(odd)}" if odd else "")))
+    return found
 
 
 def occasions(states: Array) -> Array:

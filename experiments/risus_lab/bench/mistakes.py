@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from risus_agents.export.vocabulary import at_a_glance
 from risus_agents.grading import POINTS, Seats
 from risus_gym.fight import Position
-from risus_gym.rules.records import Array
+from risus_gym.rules.records import ATTACKER, BOOST, CLICHE, STATE, Array
 from risus_gym.rules.steps import legal
 from risus_gym.solver.play import Play, Policy
 from risus_gym.solver.solution import Solution
 from risus_gym.solver.walks import visited
+from risus_gym.wording import Step, describe
 
 _WALKS = 100
 _NOTICEABLE = 1e-4
@@ -54,7 +56,17 @@ def _told(solution: Solution, position: Position, choice: int) -> str:
     """The mistake is completed as well as it can be, so that the words show only the choice at fault."""
     made = solution.best(position._stepped(choice)) if position._goes_on(choice) else position._completing((choice,))
     standing = " against ".join(
-        " and ".join(f"{f.name} [{f.summary}]" for f in position.fighters if f.side == side and f.standing)
+        " and ".join(f"{f.name} [{summary}]" for f, summary in at_a_glance(position) if f.side == side)
         for side in (position.side, 1 - (position.side or 0))
     )
-    return f"{standing}. {position.prompt}. Chose to {made.label}; best was to {solution.best(position).label}."
+    moment = position.prompt + _attack_answered(position)
+    return f"{standing}. {moment}. Chose to {made.label}; best was to {solution.best(position).label}."
+
+
+def _attack_answered(position: Position) -> str:
+    state = np.array([position._state], STATE)[0]
+    if state["phase"] not in (CLICHE, BOOST) or state["role"] == ATTACKER:
+        return ""
+    state["phase"], state["role"] = BOOST, ATTACKER
+    boost = int(2 * state["pump"][ATTACKER] + state["lucky"][ATTACKER])
+    return f", who chose to {describe(position.fight._cast, Step(state, boost))[0]}"

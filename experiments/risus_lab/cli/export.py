@@ -47,12 +47,13 @@ def card(
 ) -> None:
     """Write a one-page tactics card that a GM can run by hand, with the exact points that it loses."""
     from risus_agents.export.card import make_card
+    from risus_agents.export.vocabulary import at_a_glance
 
     refuse_to_overwrite([out] if out else [], force)
     solution, side = _solved(flags, npc, _CARD_STATES)
     made = make_card(solution, side, lines)
     text = [f"Tactics for {made.npc} against {solution.fight.scenario.side_names[1 - side]}", ""]
-    text += [f"{fighter.name}: {fighter.summary}" for fighter in solution.fight.start.fighters if fighter.standing]
+    text += [f"{fighter.name}: {summary}" for fighter, summary in at_a_glance(solution.fight.start)]
     text += ["", "Follow the first line that fits and that you are able to do."]
     for occasion, said in made.sections.items():
         text += ["", f"{occasion}:", *(f"  {number}. {line}" for number, line in enumerate(said, start=1))]
