@@ -1,6 +1,6 @@
 """Figures that the docs quote: `python -m risus_lab.bench.figures actions|search-duels|search-parties [FIGHTS]`."""
 
-import sys
+from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -98,10 +98,15 @@ def search(solutions: Iterator[Solution]) -> None:
 
 
 if __name__ == "__main__":
-    figure, count = sys.argv[1], int(sys.argv[2]) if sys.argv[2:] else 40
-    if figure == "actions":
-        actions(count)
-    elif figure == "search-duels":
-        search(solve(fight["scenario"]) for fight in load_suite("advanced").fights[:count])
+    parser = ArgumentParser(prog="python -m risus_lab.bench.figures")
+    parser.add_argument("figure", choices=("actions", "search-duels", "search-parties"))
+    parser.add_argument("fights", type=int, nargs="?", default=40)
+    asked = parser.parse_args()
+    if asked.fights < 2:
+        parser.error("it takes at least 2 fights")
+    if asked.figure == "actions":
+        actions(asked.fights)
+    elif asked.figure == "search-duels":
+        search(solve(fight["scenario"]) for fight in load_suite("advanced").fights[: asked.fights])
     else:
-        search(islice(small_parties(), count))
+        search(islice(small_parties(), asked.fights))
