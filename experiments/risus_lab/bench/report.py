@@ -18,8 +18,12 @@ def _shown(figure: Figure | None, places: int) -> str:
     return f"{figure.value:.{places}f}" + ("" if figure.margin is None else f"±{figure.margin:.{places}f}")
 
 
-def _worst(standing: Standing, measure: str) -> str:
-    fight, points = standing.worst.get(measure, (0, 0.0))
+def _exploited(standing: Standing) -> Figure | None:
+    return None if standing.exploitability is None else Figure(standing.exploitability)
+
+
+def _worst(standing: Standing) -> str:
+    fight, points = standing.worst.get("regret", (0, 0.0))
     return f"{points:.1f} (#{fight})" if points >= 0.05 else "-"
 
 
@@ -30,8 +34,7 @@ def show(results: Results, mistakes: int) -> None:
     columns = ["regret", "exploitability", *["worst regret"] * (results.fights > 1)] * graded
     rows = []
     for number, each in enumerate(standings, start=1):
-        exploitability = None if each.exploitability is None else Figure(each.exploitability)
-        grades = [_shown(each.regret, 2), _shown(exploitability, 2), _worst(each, "regret")][: len(columns)]
+        grades = [_shown(each.regret, 2), _shown(_exploited(each), 2), _worst(each)][: len(columns)]
         rows.append([f"{number:>2} {each.name}", each.method, *grades, f"{round(each.rating)}"])
     say_table(["agent", "method", *columns, "rating"], rows, text_columns=2)
     if graded:
@@ -82,25 +85,21 @@ def _plot(results: Results) -> bytes:
     from matplotlib.figure import Figure as Canvas
 
     standings = results.standings
-    series = {"rating (Elo, best at 0)": [each.rating for each in standings]}
+    series: dict[str, list[Figure | None]] = {"rating (Elo, best at 0)": [Figure(each.rating) for each in standings]}
     if graded := any(each.regret for each in standings):
-        series = {
-            "regret": [each.regret.value if each.regret else float("nan") for each in standings],
-            "exploitability": [
-                float("nan") if each.exploitability is None else each.exploitability for each in standings
-            ],
-        }
+        series = {"regret": [each.regret for each in standings], "exploitability": list(map(_exploited, standings))}
     with matplotlib.rc_context({"text.parse_math": False}):
         canvas = Canvas(figsize=(7, 1.2 + 0.42 * len(standings)), layout="constrained")
         axes, height = canvas.subplots(), 0.8 / len(series)
-        for k, ((label, values), colour) in enumerate(zip(series.items(), ("#004488", "#ddaa33"), strict=False)):
+        for k, ((label, figures), colour) in enumerate(zip(series.items(), ("#004488", "#ddaa33"), strict=False)):
             places = [row + (k - (len(series) - 1) / 2) * height for row in range(len(standings))]
-            bars = axes.barh(places, values, height, color=colour, label=label)
-            axes.bar_label(bars, fmt="%.2f" if graded else "%.0f", padding=2, fontsize=8)
+            bars = axes.barh(places, [each.value if each else 0 for each in figures], height, color=colour, label=label)
+            axes.bar_label(bars, [_shown(each, 2 if graded else 0) for each in figures], padding=2, fontsize=8)
         axes.set_yticks(range(len(standings)), [each.name[-40:] for each in standings])
-        axes.set(title=results.title, xlabel="points of score given up (lower is better)" if graded else "")
+        axes.set_title(f"{results.title}: {count(results.fights, 'fight')}")
+        axes.set(xlabel="points of score given up (lower is better)" if graded else "")
         axes.invert_yaxis()
-        axes.margins(x=0.1)
+        axes.margins(x=0.16)
         axes.legend(loc="upper right" if graded else "upper left")
         image = io.BytesIO()
         canvas.savefig(image, format="png", dpi=120)
