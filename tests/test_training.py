@@ -128,3 +128,8 @@ def test_a_run_stored_in_format_version_1_still_opens_and_resumes(tmp_path):
     shutil.copytree(stored, tmp_path / "run", ignore=shutil.ignore_patterns("policy.npz"))
     assert risus("train", tmp_path / "run").code == 0
     assert np.array_equal(weights(stored), weights(tmp_path / "run"))
+
+
+def test_a_recipe_that_would_make_ppo_divide_by_zero_is_refused():
+    with pytest.raises(RisusError, match="batch of one step"):
+        Recipe.from_dict({"envs": 8, "rollout": 16, "batch_size": 127})

@@ -22,14 +22,16 @@ def _count(most: int, least: int = 1) -> Any:
     return Field(ge=least, le=most)
 
 
+def _loaded(scenario: Any) -> Any:
+    return load_scenario(scenario) if isinstance(scenario, str) else scenario
+
+
 class Recipe(Model):
     """docs/training.md explains each key."""
 
     env: Annotated[str, AfterValidator(lambda name: ENV_IDS[kind_of(name)])] = ENV_IDS["duel"]
     rules: Rules = Field(default_factory=Rules)
-    scenario: Annotated[Scenario | None, BeforeValidator(lambda v: load_scenario(v) if isinstance(v, str) else v)] = (
-        None
-    )
+    scenario: Annotated[Scenario | None, BeforeValidator(_loaded)] = None
     method: Annotated[Literal["ppo", "distil"], Keyword] = "ppo"
     seed: Annotated[int, _count(2**32 - 1, 0), Number] = 0
     steps: Annotated[int, _count(10**12), Number] = 1_000_000
@@ -69,6 +71,8 @@ class Recipe(Model):
                 find(name, STYLES, "baseline")
         if self.method == "distil" and self.kind == "party" and self.scenario is None:
             raise RisusError("method: the default party fights are too large to solve, so they cannot be distilled.")
+        if self.method == "ppo" and self.envs * self.rollout % self.batch_size == 1:
+            raise RisusError("batch_size: envs × rollout leaves a last batch of one step, which PPO cannot learn from.")
         return self
 
 
