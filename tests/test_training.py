@@ -16,6 +16,7 @@ from risus_agents import Policy, load_agent
 from risus_agents.grading import regret
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_agents.training.train import train
+from risus_agents.training.yardstick import Yardstick
 from risus_gym import RisusError, solve
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.sb3 import RisusVecEnv
@@ -133,3 +134,8 @@ def test_a_run_stored_in_format_version_1_still_opens_and_resumes(tmp_path):
 def test_a_recipe_that_would_make_ppo_divide_by_zero_is_refused():
     with pytest.raises(RisusError, match="batch of one step"):
         Recipe.from_dict({"envs": 8, "rollout": 16, "batch_size": 127})
+
+
+def test_rules_that_leave_no_even_fight_are_graded_by_playing():
+    recipe = {"env": "AdvancedDuel-v0", "rules": {"zones": 5, "round_limit": 1}, "graded_fights": 1}
+    assert Yardstick(Recipe.from_dict(recipe)).name == "score_against_greedy"

@@ -1,6 +1,7 @@
 """Exact grades: what an agent gives up against optimal play, and against its own best response."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -23,13 +24,13 @@ Seats = tuple[Policy, Policy]
 def drawn_fights(kind: str, seed: int, rules: Mapping[str, Any] | None = None) -> Iterator[Fight]:
     """An environment's default fights, without end."""
     spec = Spec(kind, rules=rules)
-    for number in range(2**62):
+    for number in count():
         yield spec.drawn(np.random.default_rng([seed, number]))
 
 
-def even_fights(kind: str, seed: int, max_states: int, rules: Mapping[str, Any] | None = None) -> Iterator[Solution]:
-    """Those of `drawn_fights` that are solvable and evenly matched."""
-    for fight in drawn_fights(kind, seed, rules):
+def even_fights(fights: Iterable[Fight], max_states: int) -> Iterator[Solution]:
+    """Those that are solvable and evenly matched."""
+    for fight in fights:
         try:
             solution = solve(fight, max_states)
         except TooLargeError:

@@ -4,7 +4,7 @@ import json
 from itertools import islice
 from typing import Any, NamedTuple
 
-from risus_agents.grading import even_fights
+from risus_agents.grading import drawn_fights, even_fights
 from risus_gym.envs import ENV_IDS
 from risus_gym.scenario.load import bundled
 from risus_gym.scenario.names import find
@@ -32,5 +32,5 @@ def load_suite(name: str) -> Suite:
 
 def draw_suite(kind: str, size: int = SIZE) -> list[dict[str, Any]]:
     """The fights of a suite, drawn afresh."""
-    solutions = islice(even_fights(kind, SEED, MAX_STATES), size)
+    solutions = islice(even_fights(drawn_fights(kind, SEED), MAX_STATES), size)
     return [{"score": round(each.score(), 9), "scenario": each.fight.scenario.to_dict()} for each in solutions]
