@@ -15,6 +15,7 @@ from stable_baselines3.common.env_checker import check_env
 from risus_agents import Policy, load_agent
 from risus_agents.grading import regret
 from risus_agents.training.recipe import Recipe, load_recipe
+from risus_agents.training.run_folder import RunFolder
 from risus_agents.training.train import train
 from risus_agents.training.yardstick import Yardstick
 from risus_gym import RisusError, solve
@@ -98,7 +99,7 @@ def test_a_folder_with_anything_else_in_it_is_left_alone(tmp_path):
     assert "not a training run" in risus("train", recipe, "--out", tmp_path).err
     assert risus("train", recipe, "--out", tmp_path / "run").code == 0
     before = weights(tmp_path / "run")
-    assert "another seed" in risus("train", recipe, "--out", tmp_path / "run", "--seed", 1).err
+    assert "differs in seed" in risus("train", recipe, "--out", tmp_path / "run", "--seed", 1).err
     (tmp_path / "run" / "checkpoint.pt").write_bytes(b"PK\x03\x04 cut short")
     assert "damaged" in risus("train", tmp_path / "run").err
     assert np.array_equal(before, weights(tmp_path / "run"))
@@ -139,3 +140,9 @@ def test_a_recipe_that_would_make_ppo_divide_by_zero_is_refused():
 def test_rules_that_leave_no_even_fight_are_graded_by_playing():
     recipe = {"env": "AdvancedDuel-v0", "rules": {"zones": 5, "round_limit": 1}, "graded_fights": 1}
     assert Yardstick(Recipe.from_dict(recipe)).name == "score_against_greedy"
+
+
+def test_fixing_a_rule_at_its_default_is_another_recipe(tmp_path):
+    RunFolder(tmp_path).open(load_recipe("advanced"))
+    with pytest.raises(RisusError, match="differs in rules"):
+        RunFolder(tmp_path).check(load_recipe("advanced", rules={"zones": 1}))

@@ -4,6 +4,7 @@ import json
 import platform
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from risus_agents.policy import RUN_POLICY
 from risus_agents.training.recipe import Recipe
@@ -35,9 +36,11 @@ class RunFolder:
     def check(self, recipe: Recipe) -> None:
         """Refuse unless the folder is free, or holds a run of this very recipe."""
         if self.record.exists():
-            theirs, ours = self.recipe().model_dump(), recipe.model_dump()
+            theirs, ours = _recorded(self.recipe()), _recorded(recipe)
             if differing := [key for key in ours if ours[key] != theirs[key]]:
-                raise RisusError(f"{self.path} holds a run with another {', '.join(differing)}. Choose another --out.")
+                raise RisusError(
+                    f"{self.path} holds a run that differs in {', '.join(differing)}. Choose another --out."
+                )
         elif self.path.exists() and (not self.path.is_dir() or any(p.suffix != ".tmp" for p in self.path.iterdir())):
             raise RisusError(f"{self.path} is not empty, and is not a training run. Choose another --out.")
 
@@ -45,6 +48,11 @@ class RunFolder:
         self.check(recipe)
         if not self.record.exists():
             versions = {"python": platform.python_version()} | {name: metadata.version(name) for name in _PACKAGES}
-            whole = recipe.model_dump(mode="json") | {"rules": recipe.rules.model_dump(exclude_unset=True)}
+            whole = _recorded(recipe)
             record = {"format": FORMAT, "version": VERSION, "seed": recipe.seed, "recipe": whole, "versions": versions}
             write_file(self.record, json.dumps(record, indent=2) + "\n")
+
+
+def _recorded(recipe: Recipe) -> dict[str, Any]:
+    """Every key, but only the rules that were given: the environment varies some of the others."""
+    return recipe.model_dump(mode="json") | {"rules": recipe.rules.model_dump(exclude_unset=True)}
