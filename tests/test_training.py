@@ -1,6 +1,7 @@
 """Stable-Baselines3 on our environments, and `risus train`."""
 
 import json
+import shlex
 import shutil
 import warnings
 from pathlib import Path
@@ -146,3 +147,12 @@ def test_fixing_a_rule_at_its_default_is_another_recipe(tmp_path):
     RunFolder(tmp_path).open(load_recipe("advanced"))
     with pytest.raises(RisusError, match="differs in rules"):
         RunFolder(tmp_path).check(load_recipe("advanced", rules={"zones": 1}))
+
+
+def test_the_command_that_training_suggests_works(tmp_path):
+    brief = {"steps": 32, "stages": 1, "envs": 2, "graded_fights": 1}
+    rules = {"ties": "both", "all_out_triples": True, "round_limit": "none"}
+    (recipe := tmp_path / "recipe.json").write_text(json.dumps(brief | {"env": "AdvancedDuel-v0", "rules": rules}))
+    suggested = risus("train", recipe, "--out", tmp_path / "my run").out.partition("Compare it: risus ")[2]
+    ran = risus(*shlex.split(suggested), "--only", "--fights", 1)
+    assert ran.code == 0, ran.err

@@ -1,8 +1,9 @@
 """`risus train`."""
 
+import shlex
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -10,35 +11,37 @@ from risus_gym.errors import RisusError
 from risus_lab.cli.flags import Address, Backend, WorkerCount
 from risus_lab.terminal import progress, say, warn
 
+if TYPE_CHECKING:
+    from risus_agents.training.recipe import Recipe
+
 
 def train(
     recipe: Annotated[str, Argument(help="A TOML or JSON recipe, a bundled one by name, or a run's folder.")] = "demo",
     out: Annotated[Path | None, Option(metavar="DIR", help="The run's folder. Default: runs/RECIPE.")] = None,
-    steps: Annotated[int | None, Option(min=1, help="Instead of the recipe's.")] = None,
+    steps: Annotated[int | None, Option(min=1, metavar="N", help="Instead of the recipe's.")] = None,
     seed: Annotated[
         list[int] | None,
-        Option(min=0, max=2**32 - 1, help="Instead of the recipe's. Repeat it to train several, in DIR/seed-N."),
+        Option(
+            min=0, max=2**32 - 1, metavar="N", help="Instead of the recipe's. Repeat it for a run in each DIR/seed-N."
+        ),
     ] = None,
     workers: WorkerCount = None,
     backend: Backend = "local",
     address: Address = None,
 ) -> None:
     """Train an agent from a recipe. Run the same command again to resume."""
-    from risus_agents.training.recipe import Recipe, load_recipe
+    from risus_agents.training.recipe import load_recipe
     from risus_agents.training.run_folder import RunFolder
     from risus_lab.workers import Workers
 
     changes: dict[str, Any] = {"steps": steps} if steps else {}
     seeds = [{"seed": number} for number in dict.fromkeys(seed or ())] or [{}]
     earlier = RunFolder(Path(recipe))
-    recipes: list[Recipe]
     if earlier.record.is_file():
         out, recipes = out or earlier.path, [earlier.recipe().model_copy(update=changes | each) for each in seeds]
     else:
-        out, recipes = (
-            out or Path("runs", Path(recipe).stem),
-            [load_recipe(recipe, **changes, **each) for each in seeds],
-        )
+        out = out or Path("runs", Path(recipe).stem)
+        recipes = [load_recipe(recipe, **changes, **each) for each in seeds]
     runs = [(each, out / f"seed-{each.seed}" if len(recipes) > 1 else out) for each in recipes]
     for each, path in runs:
         RunFolder(path).check(each)
@@ -59,7 +62,14 @@ def train(
     except KeyboardInterrupt:
         warn("Run the same command again to resume from the last checkpoint.", "Stopped")
         raise Exit(130) from None
-    for (_, path), (measure, value) in zip(runs, results, strict=True):
+    for (each, path), (measure, value) in zip(runs, results, strict=True):
         folder = RunFolder(path)
         say(f"Saved {folder.policy}, with {measure.replace('_', ' ')} {value:.2f} points on the tuning fights.")
-        say(f"Its learning curve is {folder.plot}. Compare it: risus bench {path}")
+        say(f"Its learning curve is {folder.plot}. Compare it: {_bench_command(each, path)}")
+
+
+def _bench_command(recipe: "Recipe", path: Path) -> str:
+    """A policy refuses any other fights and rules than its own."""
+    fights = ["--scenario", "FILE"] if recipe.scenario else ["--suite", recipe.kind]
+    rules = [f"--rule={key}={value}".lower() for key, value in recipe.rules.model_dump(exclude_unset=True).items()]
+    return shlex.join(["risus", "bench", str(path), *fights, *rules])
