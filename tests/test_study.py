@@ -15,7 +15,7 @@ from risus_gym import RisusError, solve
 from risus_lab.cli import app
 from risus_lab.study import claims
 from risus_lab.study.board import Board
-from risus_lab.study.findings import PERMISSIONS, run_study
+from risus_lab.study.findings import GROUPS, PERMISSIONS, Trial, run_study
 from risus_lab.study.gm_sheet import gm_sheet
 from risus_lab.study.publish import FIGURES, PAGE, SHEET, TEXTS
 from risus_lab.study.scope import Scope, duel, study_rules
@@ -111,6 +111,12 @@ def test_verdicts_follow_the_figures(found):
     swapped = {at: pair._replace(tip=pair.never, never=pair.tip) for at, pair in found.pairs.items()}
     assert "backwards for winning, and it is right for speed" in claims.tip_verdict(found)
     assert "right for winning, and it is wrong for speed" in claims.tip_verdict(replace(found, pairs=swapped))
+
+
+def test_a_rule_that_is_only_easier_is_not_called_better(found):
+    usual = dict.fromkeys(THUMBS, 0.1) | {BEHIND: 0.0}
+    trials = [Trial(group, "", usual | {ALWAYS: 0.0005} if group == GROUPS[0] else usual) for group in GROUPS]
+    assert list(claims.better_in_groups(replace(found, trials=trials))) == []
 
 
 def test_the_sheet_shows_the_rules_given_and_stays_on_its_page(found):

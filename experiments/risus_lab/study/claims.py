@@ -83,9 +83,9 @@ def worst_case(found: Findings) -> str:
 
 def better_in_groups(found: Findings) -> Iterator[str]:
     for group, costs in found.group_costs.items():
-        if (better := easiest_good(costs)) != found.thumb:
-            saved = points(costs[found.thumb] - costs[better], 2)
-            yield f'In the group "{group}", "{str(better).lower()}" is {saved} points better.'
+        better = easiest_good(costs)
+        if (saved := costs[found.thumb] - costs[better]) >= NOTICEABLE:  # it may be only easier
+            yield f'In the group "{group}", "{str(better).lower()}" is {points(saved, 2)} points better.'
 
 
 def exceptions(found: Findings) -> str:

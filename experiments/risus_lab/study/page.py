@@ -7,7 +7,7 @@ from risus_gym.wording import listed
 from risus_lab.study import claims
 from risus_lab.study.board import Outcome
 from risus_lab.study.claims import chance, points
-from risus_lab.study.findings import GROUPS, PERMISSIONS, Findings
+from risus_lab.study.findings import GROUPS, PERMISSIONS, Change, Findings
 from risus_lab.study.scope import WEAPON, rule_flags, written
 from risus_lab.study.thumbs import ALWAYS, BEHIND, CLAUSE_PRICE, NEVER, THUMBS, TIP, easiest_good
 
@@ -143,8 +143,8 @@ def _players(found: Findings) -> list[str]:
 
 
 def _variants(found: Findings) -> list[str]:
-    def row(index: int) -> list[str]:
-        variant, gains, costs = found.changes[index]
+    def row(change: Change) -> list[str]:
+        variant, gains, costs = change
         best = easiest_good(costs)
         pays = sum(gain >= claims.NOTICEABLE for gain in gains.values())
         return [variant.title, str(best), points(costs[best]), points(costs[found.thumb]), f"{pays} of {len(gains)}"]
@@ -156,7 +156,7 @@ def _variants(found: Findings) -> list[str]:
         "your inappropriate cliché deals triple hits when all-out too.",
         _table(
             ["change", "best rule there", "it gives up", "the rule of thumb gives up", "pairs where all-out pays"],
-            map(row, range(len(found.changes))),
+            map(row, found.changes),
             text_columns=2,
         ),
         _bullets(claims.under_variants(found)),
