@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from risus_gym import RisusError, solve
+from risus_gym import Fight, RisusError, solve
 from risus_lab.bench.contest import Entry
 from risus_lab.bench.suites import draw_suite, load_suite
 from risus_lab.bench.tournament import on_fights, ratings
@@ -41,6 +41,15 @@ def test_a_suite_is_what_its_seed_draws(kind):
     assert len(fights) == 200
     assert all(0.2 <= fight["score"] <= 0.8 for fight in fights)
     assert draw_suite(kind, 3) == fights[:3]
+
+
+def test_a_suites_fighters_start_at_the_ends_of_any_ground():
+    suite = load_suite("advanced")
+    for fight, scenario in zip(suite.fights, suite.scenarios(None, {}), strict=True):
+        assert Fight(scenario)._setup == Fight(fight["scenario"])._setup
+    for zones in (1, 5):
+        for scenario in suite.scenarios(4, {"zones": zones}):
+            assert {fighter.zone for fighter in Fight(scenario).start.fighters} == {0, zones - 1}
 
 
 def test_grades_are_the_solvers():

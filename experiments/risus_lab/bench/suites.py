@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from risus_agents.grading import drawn_fights, even_fights
 from risus_gym.envs import ENV_IDS
-from risus_gym.scenario.load import bundled
+from risus_gym.scenario.load import bundled, load_scenario
+from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.names import find
 
 SEED, SIZE, MAX_STATES = 20261225, 200, 1_000_000
@@ -17,6 +18,14 @@ _LATEST = {"duel": "duel-v1", "advanced": "advanced-v1"}
 class Suite(NamedTuple):
     name: str
     fights: list[dict[str, Any]]  # each has a `scenario` and its optimal `score`
+
+    def scenarios(self, first: int | None, rules: dict[str, Any]) -> list[Scenario]:
+        """The first so many, under these rules. However long the ground is, they start at its ends."""
+        found = []
+        for fight in self.fights[:first]:
+            fighters = [fighter | {"zone": None} for fighter in fight["scenario"]["fighters"]]
+            found.append(load_scenario(fight["scenario"] | {"fighters": fighters}).with_rules(**rules))
+        return found
 
 
 def load_suite(name: str) -> Suite:

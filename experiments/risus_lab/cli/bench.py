@@ -61,14 +61,13 @@ def bench(
     refuse_to_overwrite([out / name for name in report.FILES] if out else [], force)
     rules = rules_of(rule)
     if scenario:
-        title, given, plays = scenario, [load_scenario(scenario)], plays or _SCENARIO_PLAYS
+        title, scenarios, plays = scenario, [load_scenario(scenario).with_rules(**rules)], plays or _SCENARIO_PLAYS
     else:
         frozen = load_suite(suite or "duel")
-        title, given = frozen.name, [load_scenario(fight["scenario"]) for fight in frozen.fights[:fights]]
-        if plays and not given:
+        title, scenarios = frozen.name, frozen.scenarios(fights, rules)
+        if plays and not scenarios:
             raise RisusError("Each drawn party is played once from each seat, so give --fights and not --plays.")
-        plays = (plays or _SUITE_PLAYS) if given else (fights or _PARTY_FIGHTS)
-    scenarios = [each.with_rules(**rules) for each in given]
+        plays = (plays or _SUITE_PLAYS) if scenarios else (fights or _PARTY_FIGHTS)
     title += "".join(f", {flag}" for flag in rule or ())
     for warning in scenarios[0].warnings if scenario else ():
         warn(warning)
