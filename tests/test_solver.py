@@ -2,13 +2,17 @@
 
 import json
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from risus_gym import RisusError, TooLargeError, load_scenario, solve
+from risus_gym import Fight, RisusError, TooLargeError, load_scenario, solve
+from risus_gym.solver.graph import Graph
+from risus_gym.solver.links import edges_of, spans
+from risus_gym.solver.play import Play
 from risus_gym.solver.solution import UngradableError
 from risus_lab.speed.recursion import duel_score
 from support import after, armed, duel, party
@@ -63,6 +67,57 @@ def test_the_solver_agrees_with_a_plain_recursion(red, blue, rules):
     assert solution.odds().score == pytest.approx(solution.ranked()[0][1].score) == solution.score()
     swapped = duel(blue, red, **rules) | {"aggressor": "Blue"}
     assert solve(swapped).score() == pytest.approx(1 - solution.score())
+
+
+@st.composite
+def duellists(draw):
+    ratings = draw(st.lists(st.sampled_from(["(1)", "(2)", "(3)", "[2]", "(2d10)"]), min_size=1, max_size=3))
+    return {
+        "cliches": ", ".join(f"C{i} {rating}" for i, rating in enumerate(ratings)),
+        "inappropriate": draw(st.sampled_from([[], ["C0"]])),
+        "lucky_shots": draw(st.integers(0, 2)),
+    } | draw(st.sampled_from([{}, {"dice": {"C0": 1}}, {"all_out": "never"}, {"all_out": "always"}]))
+
+
+VARIANTS = st.fixed_dictionaries(
+    {
+        "ties": st.sampled_from(["reroll", "underdog", "both"]),
+        "compare": st.sampled_from(["total", "highest"]),
+        "round_limit": st.sampled_from([None, 1, 2, 3, 50]),
+    }
+)
+OPENINGS = st.sampled_from([{}, {"first": "Blue"}, {"aggressor": "Blue"}, {"aggressor": "Blue", "first": "Red"}])
+
+
+def listing(graph):
+    """The whole graph and its values, with nodes numbered in the order of their keys."""
+    links, nodes = graph.links, np.lexsort(graph.keys.T)
+    moves, of_node = spans(links.first_move, nodes)
+    targets, chances, of_move = edges_of(links, moves)
+    by_node = graph.keys[nodes], links.owner[nodes], Play(graph, (None, None)).scores(nodes)
+    return *by_node, of_node, links.choice[moves], links.takes[moves], of_move, graph.keys[targets], chances
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(duellists(), duellists(), RULES, VARIANTS, OPENINGS)
+def test_the_walk_for_duels_finds_the_graph_that_the_walk_for_any_fight_does(red, blue, rules, variants, opening):
+    setup = Fight(duel(red, blue, **rules, **variants) | opening)._setup
+    quick = Graph(setup)
+    with mock.patch("risus_gym.solver.graph.is_quick_duel", return_value=False):
+        plain = Graph(setup)
+    assert (quick.order is None, plain.order is None) == (False, True)
+    assert quick.keys[0].tolist() == plain.keys[0].tolist()
+    for ours, theirs in zip(listing(quick), listing(plain), strict=True):
+        np.testing.assert_array_equal(ours, theirs)
+
+
+def test_a_duel_is_solved_with_just_enough_room_and_refused_with_any_less():
+    fight = duel("A (2), B (2)", "C (3), D (1)", ties="both", all_out="never")
+    solution = solve(fight)
+    assert solve(fight, max_states=solution.states).score() == solution.score()
+    for room in range(1, solution.states):
+        with pytest.raises(TooLargeError):
+            solve(fight, max_states=room)
 
 
 class HelperTakesEveryLoss:

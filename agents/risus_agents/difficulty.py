@@ -7,7 +7,8 @@ from risus_gym.agent import Batch, EngineAgent
 from risus_gym.envs.actions import action_table
 from risus_gym.players import Search, Solved
 from risus_gym.rules.records import CHOICES, Array
-from risus_gym.solver.graph import MAX_STATES, spans
+from risus_gym.solver.graph import MAX_STATES
+from risus_gym.solver.links import spans
 from risus_gym.solver.play import Play, Policy
 
 # The loss of score that makes a choice e times less likely. The level above these is `Optimal`.

@@ -7,6 +7,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+HASH = 0x2545F4914F6CDD1D  # multiplying by this stirs a number's low bits into its high ones
 untyped_intrinsic: Any = intrinsic
 
 

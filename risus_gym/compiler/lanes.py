@@ -36,9 +36,8 @@ def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def _reduce(builder: Any, operation: str, lanes: Any) -> Any:
     kind, name = ir.FunctionType(_SHORTS.element, [_SHORTS]), f"llvm.vector.reduce.{operation}.v{LANES}i16"
-    return builder.zext(
-        builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [lanes]), _LONGS.element
-    )
+    reduced = builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [lanes])
+    return builder.zext(reduced, _LONGS.element)
 
 
 def _build_below(builder: Any, seed: Any, limit: Any) -> Any:

@@ -11,7 +11,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, lowering, types
 from numba.core import ir as numba_ir
-from numba.core.ir_utils import guard
+from numba.core.ir_utils import get_definition, guard
 from numba.np import arrayobj
 
 from risus_gym.compiler.constants import field_name
@@ -62,7 +62,7 @@ class Lower(lowering.Lower):  # type: ignore[misc]
             return super().lower_getitem(resty, expr, value, index, signature)
         kind = self.typeof(value.name)
         item = arrayobj.load_item(self.context, self.builder, kind, pointer)
-        self._tag(kind.dtype, self._field(guard(self.func_ir.get_definition, value)))
+        self._tag(kind.dtype, self._field(guard(get_definition, self.func_ir, value)))
         return self.context.cast(self.builder, item, kind.dtype, resty)
 
     def lower_setitem(self, target_var: Any, index_var: Any, value_var: Any, signature: Any) -> Any:
@@ -73,7 +73,7 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         if isinstance(kind.dtype, types.Record):
             return cgutils.raw_memmove(self.builder, pointer, item, cgutils.intp_t(kind.dtype.size), 1)
         arrayobj.store_item(self.context, self.builder, kind, item, pointer)
-        return self._tag(kind.dtype, self._field(guard(self.func_ir.get_definition, target_var)))
+        return self._tag(kind.dtype, self._field(guard(get_definition, self.func_ir, target_var)))
 
     def _field(self, expr: Any) -> str | None:
         """The name of the record field that an expression reads, if it reads one."""

@@ -107,4 +107,5 @@ class Arena:
         return share_out(self._work, board, *mine, rows, actions, *result)
 
     def _work(self, *arguments: Any) -> None:
-        built_with(self._constants, advance)(*arguments, workbench.trays, workbench.tables)
+        arguments += (workbench.trays, workbench.tables)
+        built_with(self._constants, advance)(*arguments)

@@ -173,6 +173,6 @@ def constants_of(setup: Setup) -> Constants:
     return NO_CONSTANTS if setup["n"] != 2 else _ADVANCED_DUEL if setup["advanced"] else _CLASSIC_DUEL
 
 
-def sparse_zeros(length: int, dtype: np.dtype[np.void]) -> Array:
+def sparse_zeros(length: int, dtype: np.dtype[Any]) -> Array:
     """Zeros of which little will be touched. NumPy would ask for huge pages, and wait for each to be cleared."""
     return np.frombuffer(mmap.mmap(-1, length * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)

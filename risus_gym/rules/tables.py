@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 
+from risus_gym.compiler.intrinsics import HASH
 from risus_gym.jit import compiled, out_of_line
 from risus_gym.limits import MAX_DICE, MAX_SIDES
 from risus_gym.rules.faces import MAX_POOL, ordinary_hits
@@ -15,7 +16,6 @@ _OUTCOMES = 1 << 19
 _HITS = MAX_POOL + 1
 _TOTALS = 4 * MAX_DICE * MAX_SIDES + 1
 _CELLS = 1 << 20  # the most states that an all-out count may hold
-_HASH = 0x2545F4914F6CDD1D
 TOO_COSTLY = -1
 
 TABLE = record(
@@ -223,15 +223,13 @@ def _fill(setup: Setup, tables: Record, table: Record, attack: Pool, defence: Po
 @compiled
 def _slot_for(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_out: int) -> tuple[int, int]:
     """The slot that holds an exchange's table, or the empty one where it would go, and its key."""
-    helped = attack[2] | defence[2] != 0
+    helpers, helped = (attack[2], defence[2]), attack[2] | defence[2] != 0
     variant = all_out | helped << 1 | setup.highest_die << 2 | setup.ties << 3 | setup.pair_lowest << 5
     key = attack[0] + (attack[1] << 8) + (defence[0] << 16) + (defence[1] << 24) + (variant << 32)
-    slot = (key + attack[2] * _HASH + (defence[2] * _HASH << 7)) * _HASH >> 50 & (_SLOTS - 1)
+    slot = (key + attack[2] * HASH + (defence[2] * HASH << 7)) * HASH >> 50 & (_SLOTS - 1)
     while True:
         table = tables.slots[slot]
-        if table.key == key and (
-            not helped or (table.attack_helpers, table.defence_helpers) == (attack[2], defence[2])
-        ):
+        if table.key == key and (not helped or (table.attack_helpers, table.defence_helpers) == helpers):
             return slot, key
         if table.key == 0:
             return slot, key

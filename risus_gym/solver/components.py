@@ -6,7 +6,7 @@ import numpy as np
 
 from risus_gym.jit import compiled
 from risus_gym.rules.records import Array
-from risus_gym.solver.explore import TAKES_TURN, Links
+from risus_gym.solver.links import TAKES_TURN, Links
 from risus_gym.solver.task import Task, candidates
 
 ALONE, IN_CYCLE, ENDS_CYCLE = range(3)
@@ -15,7 +15,7 @@ ALONE, IN_CYCLE, ENDS_CYCLE = range(3)
 class Order(NamedTuple):
     nodes: Array
     kind: Array  # by place in `nodes`
-    place: Array  # by node
+    place: Array  # by node; only cycles need it
 
 
 def dependency_order(links: Links, task: Task, roots: Array) -> Order:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from risus_gym.jit import compiled
 from risus_gym.rules.records import Array, record, sparse_zeros
 from risus_gym.solver.components import Order
-from risus_gym.solver.explore import TAKES_EXCHANGE, Links
-from risus_gym.solver.task import MAXIMISE, MINIMISE, MIXED, Task, back_up, candidates, move_value
+from risus_gym.solver.links import TAKES_EXCHANGE, Links
+from risus_gym.solver.task import MAXIMISE, MINIMISE, MIXED, Task, back_up, candidates, move_value, weight_of
 
 # A node's value as `constant` plus its terms, which refer only to later nodes of the component.
 ROW = record(constant="f8", leaving="f8", share="f8", stop="i8", listed="i8", stuck="i8")
@@ -55,13 +55,14 @@ def _evaluate(links: Links, task: Task, order: Order, lo: int, hi: int, scratch:
         count = 0
         start, stop = candidates(links, task, node, False)
         for move in range(start, stop):
-            weight = task.weight[move] if task.play[links.owner[node]] == MIXED else 1.0
+            weight = weight_of(task, move) if task.play[links.owner[node]] == MIXED else 1.0
             if links.takes[move]:
                 constant += weight * task.per_exchange * (links.takes[move] >= TAKES_EXCHANGE)
                 leaving += weight * (1 - task.discount)
                 weight *= task.discount
+            shift = links.first_chance[move] - links.first_edge[move]
             for edge in range(links.first_edge[move], links.first_edge[move + 1]):
-                reached, share = links.target[edge], weight * links.chance[edge]
+                reached, share = links.target[edge], weight * links.chance[edge + shift]
                 if order.place[reached] < lo:
                     constant += share * task.value[reached]
                     leaving += share
@@ -114,7 +115,7 @@ def _improve(links: Links, task: Task, order: Order, lo: int, hi: int, play: int
             continue
         best = sign * task.value[node] + _GAIN * task.value[node]
         for move in range(links.first_move[node], links.first_move[node + 1]):
-            if task.weight[move] > 0 and move != task.pick[node]:
+            if weight_of(task, move) > 0 and move != task.pick[node]:
                 value = sign * move_value(links, task, move)
                 if value > best:
                     best, task.pick[node], changed = value, move, True
@@ -137,7 +138,7 @@ def _stall(links: Links, task: Task, order: Order, lo: int, hi: int, rows: Array
             start, stop = candidates(links, task, node, play == MINIMISE)
             stuck = play != MINIMISE
             for move in range(start, stop):
-                if play in (MINIMISE, MIXED) and task.weight[move] == 0:
+                if play in (MINIMISE, MIXED) and weight_of(task, move) == 0:
                     continue
                 stays = True
                 for edge in range(links.first_edge[move], links.first_edge[move + 1]):

@@ -1,7 +1,5 @@
 """The compiled walk that lists every state of a fight, with its moves and their outcomes."""
 
-from typing import NamedTuple
-
 from risus_gym.compiler.intrinsics import lowest_bit
 from risus_gym.jit import compiled
 from risus_gym.rules.harm import gear_to_roll
@@ -25,24 +23,9 @@ from risus_gym.rules.roster import copy_state
 from risus_gym.rules.steps import legal, step
 from risus_gym.rules.tables import TOO_COSTLY, find_table
 from risus_gym.solver.keys import pack, slot_of, unpack
+from risus_gym.solver.links import DICE, NO_ONE, TAKES_EXCHANGE, TAKES_TURN, Links
 
-DICE, NO_ONE = 2, 3  # the owners of nodes that belong to neither side
 DONE, INDEX_FULL, OVER_BUDGET = range(3)
-
-
-class Links(NamedTuple):
-    """A fight as a graph. A node has moves, and a move has edges: where it leads, and how likely that is."""
-
-    owner: Array  # by node
-    first_move: Array  # by node, with one more to mark the end
-    choice: Array  # by move
-    takes: Array  # by move: TAKES_TURN and TAKES_EXCHANGE
-    first_edge: Array  # by move, with one more
-    target: Array  # by edge
-    chance: Array  # by edge
-
-
-TAKES_TURN, TAKES_EXCHANGE = 1, 2
 
 # How far the walk has come, so that it can stop for a larger index and go on.
 WALK = record(
@@ -97,7 +80,7 @@ def explore(
     `amounts[row, slot]` are the chances of each roll of a piece of gear; `orders[wave]` and
     `order_chances[wave]` are the results of initiative.
     """
-    owner, first_move, choice_of, takes, first_edge, target, chance_of = links
+    owner, first_move, choice_of, takes, first_edge, first_chance, target, chance_of = links
     parent, chosen, child = walk.parent, walk.chosen, walk.child
     if walk.nodes == 0:
         _node_for(walk, layout, keys, slots, False)
@@ -129,7 +112,7 @@ def explore(
                 stop = amounts.shape[2]
             if move == len(choice_of) or edge + stop - start > len(target):
                 return OVER_BUDGET
-            choice_of[move] = choice
+            choice_of[move], first_chance[move] = choice, edge
             takes[move] = TAKES_TURN * (parent.phase == TURN) + TAKES_EXCHANGE * (chosen.phase == EXCHANGE)
 
             for outcome in range(start, stop):

@@ -9,16 +9,20 @@ from risus_gym.errors import TooLargeError
 from risus_gym.jit import built_with
 from risus_gym.limits import MAX_FIGHTERS
 from risus_gym.rules.chances import amounts, initiative_orders
-from risus_gym.rules.records import GEAR_SLOTS, STATE, Array, Setup, constants_of
+from risus_gym.rules.records import GEAR_SLOTS, STATE, Array, Setup, State, constants_of
 from risus_gym.rules.setup import gear_dice, wave_rows
 from risus_gym.rules.steps import reset, step
 from risus_gym.rules.tables import new_tables
-from risus_gym.solver.explore import INDEX_FULL, NO_ONE, OVER_BUDGET, WALK, Links, explore
-from risus_gym.solver.keys import SLOT, Index, index_keys, key_layout, unpack_nodes
+from risus_gym.solver.components import ALONE, Order
+from risus_gym.solver.duels.memory import DUEL_WALK, is_quick_duel, new_memory
+from risus_gym.solver.duels.walk import explore_duel, list_backwards
+from risus_gym.solver.explore import DONE, INDEX_FULL, WALK, explore
+from risus_gym.solver.keys import SLOT, Index, index_keys, key_layout, results_in, unpack_nodes
+from risus_gym.solver.links import NO_ONE, new_links, spans, trim
 from risus_gym.solver.size import rolls_initiative, rough_size
 
 MAX_STATES = 8_000_000
-_MOVES_PER_STATE, _EDGES_PER_STATE, _TABLE_WORK_PER_STATE = 3, 8, 1000
+_TABLE_WORK_PER_STATE = 1000
 _DOUBT = 2_000_000  # a fight whose rough size is this far past the budget, or five times it, is not even tried
 _LEAST_ROOM = 50_000
 _CHUNK = 1 << 13
@@ -28,43 +32,47 @@ class Graph:
     """The states reachable in a fight. Node 0 is its opening; choices with no alternative are skipped."""
 
     def __init__(self, setup: Setup, max_states: int = MAX_STATES) -> None:
-        self.setup = setup
+        self.setup, self._table_budget = setup, _TABLE_WORK_PER_STATE * max_states
+        self.order: Order | None = None  # of all its nodes, if the walk that found them knows one
         expected = rough_size(setup)
         room = int(min(max_states, max(_LEAST_ROOM, 3 * expected)))
-        found = worth_trying(expected, max_states) and self._explore(room, max_states)
-        if not found and not (room < max_states and self._explore(max_states, max_states)):
+        found = worth_trying(expected, max_states) and self._explore(room)
+        if not found and not (room < max_states and self._explore(max_states)):
             raise TooLargeError(f"This fight is past the exact solver's budget of {max_states:,} states.")
 
-    def _explore(self, room: int, max_states: int) -> bool:
-        """List the states, if there is room for them. Room costs nothing until it is written to."""
-        setup, walk = self.setup, np.zeros(1, WALK)[0]
-        walk["table_budget"] = _TABLE_WORK_PER_STATE * max_states
-        reset(setup, walk["child"])
-        step(setup, walk["child"], 0, 0, True)
-        self.layout = key_layout(setup, walk["child"])
-        moves, edges = _MOVES_PER_STATE * room, _EDGES_PER_STATE * room
-        self.keys = np.empty((room, 2), np.int64)
-        self.links = Links(
-            owner=np.empty(room, np.int8),
-            first_move=np.empty(room + 1, np.int32),
-            choice=np.empty(moves, np.int8),
-            takes=np.empty(moves, np.int8),
-            first_edge=np.empty(moves + 1, np.int32),
-            target=np.empty(edges, np.int32),
-            chance=np.empty(edges, np.float64),
-        )
-        self.links.first_move[0] = self.links.first_edge[0] = 0
-        slots = np.zeros(1 << 12, SLOT)
+    def _explore(self, room: int) -> bool:
+        """List the states, if there is room for them."""
+        opening = np.zeros(1, STATE)[0]
+        reset(self.setup, opening)
+        step(self.setup, opening, 0, 0, True)
+        self.layout = key_layout(self.setup, opening)
+        self.keys, self.links = np.empty((room, 2), np.int64), new_links(room)
+        used = self._walk_duel() if is_quick_duel(self.setup) else self._walk(opening)
+        if used:
+            self.keys.resize((used[0], 2), refcheck=False)
+            trim(self.links, *used)
+        return used is not None
+
+    def _walk(self, opening: State) -> tuple[int, int] | None:
+        """How many nodes and chances there are, if they fit."""
+        setup, walk, slots = self.setup, np.zeros(1, WALK)[0], np.zeros(1 << 12, SLOT)
+        walk["table_budget"], walk["child"] = self._table_budget, opening
         fixed = (setup, self.layout, new_tables(), _gear_amounts(setup), *_initiative(setup), walk, self.keys)
         while (status := built_with(constants_of(setup), explore)(*fixed, slots, self.links)) == INDEX_FULL:
             indexed, slots = slots["node"][slots["node"] > 0] - 1, np.zeros(4 * len(slots), SLOT)
             index_keys(self.keys, indexed, slots)
+        return (int(walk["nodes"]), int(walk["edges"])) if status == DONE else None
 
-        nodes, moves, edges = (int(walk[count]) for count in ("nodes", "moves", "edges"))
-        self.keys.resize((nodes, 2), refcheck=False)
-        for array, size in zip(self.links, (nodes, nodes + 1, moves, moves, moves + 1, edges, edges), strict=True):
-            array.resize(size, refcheck=False)
-        return status != OVER_BUDGET
+    def _walk_duel(self) -> tuple[int, int] | None:
+        setup, walk = self.setup, np.zeros(1, DUEL_WALK)[0]
+        walk["table_budget"] = self._table_budget
+        memory, explorer = new_memory(setup, walk, self.links), built_with(constants_of(setup), explore_duel)
+        if not explorer(setup, self.layout, new_tables(), walk, memory, self.keys, self.links):
+            return None
+        blocks, nodes = memory.blocks[: walk["blocks"]], np.empty(walk["nodes"], np.int32)
+        list_backwards(blocks.take(blocks["place"].argsort()), nodes)
+        self.order = Order(nodes, np.full(len(nodes), ALONE, np.int8), nodes[:0])
+        return len(nodes), int(walk["chances"])
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -94,21 +102,15 @@ class Graph:
             nodes = np.unique(following[~seen[following]]).astype(np.int64)
 
     @cached_property
-    def endings(self) -> tuple[Array, Array, Array]:
-        """The nodes at which the fight is over, their results, and what each side has left there."""
-        chunks = self.owned_by(NO_ONE)
-        results, left = [], []
-        for states in map(self.states, chunks):
-            results.append(states["result"].copy())
-            left.append(remaining(self.setup, states))
-        return np.concatenate(chunks), np.concatenate(results), np.concatenate(left)
+    def endings(self) -> tuple[Array, Array]:
+        """The nodes at which the fight is over, and their results."""
+        nodes = np.flatnonzero(self.links.owner == NO_ONE)
+        return nodes, results_in(self.layout, self.keys[nodes])
 
-
-def spans(first: Array, owners: Array) -> tuple[Array, Array]:
-    """The members of each owner's span of `first`, one after another, and whose each is."""
-    starts, sizes = first[owners], first[np.asarray(owners) + 1] - first[owners]
-    whose = np.repeat(np.arange(len(starts)), sizes)
-    return np.arange(len(whose)) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes), whose
+    @cached_property
+    def left(self) -> Array:
+        """What each side has left at each of the `endings`."""
+        return np.concatenate([remaining(self.setup, self.states(nodes)) for nodes in _chunks(self.endings[0])])
 
 
 def _chunks(nodes: Array) -> list[Array]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from risus_gym.compiler.intrinsics import scramble, words
+from risus_gym.compiler.intrinsics import HASH, scramble, words
 from risus_gym.errors import RisusError, TooLargeError
 from risus_gym.jit import compiled
 from risus_gym.rules.records import OVER, REGROUP, STATE, WIN, Array, Record, Setup, State, record
@@ -20,6 +20,7 @@ LAYOUT = record(
 )
 SLOT = record(low="i8", high="i8", node="i8")  # node + 1; 0 is an empty slot
 _WORD_BITS = 63
+_RESULT_WORD = dict(STATE.fields or ())["result"][1] // 2
 
 
 def _greatest_lasting(setup: Setup) -> Array:
@@ -108,7 +109,7 @@ def unpack(setup: Setup, layout: Record, low: int, high: int, state: State) -> N
 def slot_of(slots: Array, low: int, high: int) -> int:
     """Where a key is, or would go, in an open-addressed table whose size is a power of two."""
     mask = len(slots) - 1
-    at = scramble(low + high * 0x2545F4914F6CDD1D) & mask
+    at = scramble(low + high * HASH) & mask
     while slots[at].node and (slots[at].low != low or slots[at].high != high):
         at = (at + 1) & mask
     return int(at)
@@ -134,6 +135,13 @@ def _find_nodes(layout: Record, slots: Array, states: Array, nodes: Array) -> No
 def unpack_nodes(setup: Setup, layout: Record, keys: Array, nodes: Array, states: Array) -> None:
     for i in range(len(nodes)):
         unpack(setup, layout, keys[nodes[i], 0], keys[nodes[i], 1], states[i])
+
+
+def results_in(layout: Record, keys: Array) -> Array:
+    """The `result` of each key. It is among the first fields, so it is in the first word."""
+    fields = layout["fields"][: layout["low"]]
+    ((_, shift, bits),) = fields[fields["word"] == _RESULT_WORD].tolist()
+    return keys[:, 0] >> shift & (1 << bits) - 1
 
 
 class Index:

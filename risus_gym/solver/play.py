@@ -9,9 +9,9 @@ import numpy as np
 
 from risus_gym.rules.records import DRAWN, LOSS, WIN, Array
 from risus_gym.solver.components import ALONE, Order, dependency_order
-from risus_gym.solver.explore import DICE
-from risus_gym.solver.graph import Graph, spans
+from risus_gym.solver.graph import Graph
 from risus_gym.solver.keys import Index
+from risus_gym.solver.links import DICE, edges_of
 from risus_gym.solver.sweep import bar_inferior_moves, sweep
 from risus_gym.solver.task import MAXIMISE, MINIMISE, MIXED, PICKED, Task
 
@@ -50,7 +50,8 @@ class Play:
         self.graph, self._aggressor = graph, int(graph.setup["aggressor"])
         links = graph.links
         play = np.full(4, PICKED, np.int8)
-        pick, weight = links.first_move[:-1].copy(), np.ones(len(links.choice))
+        mixed = any(policy is not None and policy.weight is not None for policy in policies)
+        pick, weight = links.first_move[:-1].copy(), np.ones(len(links.choice) * mixed)
         for side, policy in enumerate(policies):
             if policy is None:
                 play[side] = MAXIMISE if side == self._aggressor else MINIMISE
@@ -62,8 +63,10 @@ class Play:
         results = graph.endings[1]
         payoff = (results if self._aggressor == 0 else WIN - results) / WIN
         self._task = Task(play, weight, pick, self._at_endings(payoff), 0.0, 1.0)
-        everywhere = everywhere and bool((play[:2] == PICKED).any())
-        self._order = dependency_order(links, self._task, np.arange(len(graph)) if everywhere else _OPENING)
+        picked = bool((play[:2] == PICKED).any())
+        roots = np.arange(len(graph)) if everywhere and picked and not graph.order else _OPENING
+        known = graph.order if everywhere or not picked else None
+        self._order = known or dependency_order(links, self._task, roots)
         sweep(links, self._task, self._order)
 
     def score(self, node: int = 0) -> float:
@@ -76,9 +79,8 @@ class Play:
         return value if self._aggressor == 0 else 1 - value
 
     def move_scores(self, moves: Array) -> Array:
-        links = self.graph.links
-        edges, of_move = spans(links.first_edge, moves)
-        return np.bincount(of_move, links.chance[edges] * self.scores(links.target[edges]), len(moves))
+        targets, chances, whose = edges_of(self.graph.links, moves)
+        return np.bincount(whose, chances * self.scores(targets), len(moves))
 
     @cached_property
     def picks(self) -> Array:
@@ -92,7 +94,7 @@ class Play:
         pick = task.pick.copy()
         if not free.any():
             return pick
-        weight = task.weight.copy()
+        weight = task.weight.copy() if len(task.weight) else np.ones(len(links.choice))
         bar_inferior_moves(links, task, weight)
         stages = [np.where(free, MAXIMISE, task.play).astype(np.int8)]
         if free[:2].all() and (self._order.kind != ALONE).any():
@@ -123,7 +125,7 @@ class Play:
 
     def odds(self, nodes: Array, had: int) -> list[Odds]:
         """The odds from each node, for a first side that `had` so many dice or so much health."""
-        _, results, left = self.graph.endings
+        results, left = self.graph.endings[1], self.graph.left
         aggressor_wins = results == (LOSS if self._aggressor else WIN)
         found = []
         for exchanges, pressed, draw, lost in self.expectations(

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from risus_gym.compiler.intrinsics import count_bits, long_at, lowest_bit, scramble
+from risus_gym.compiler.intrinsics import HASH, count_bits, long_at, lowest_bit, scramble
 from risus_gym.jit import compiled
 from risus_gym.rules.faces import roll
 from risus_gym.rules.records import (
@@ -55,7 +55,7 @@ def _slot(setup: Setup, state: State, nodes: Array) -> tuple[int, int]:
     size = HEAD_BYTES + setup.n * ROW_BYTES
     key = 0
     for offset in range(TALLY_BYTES, size, 8):
-        key = (key + long_at(state, min(offset, size - 8))) * 0x2545F4914F6CDD1D
+        key = (key + long_at(state, min(offset, size - 8))) * HASH
         key ^= key >> 29 & 0x7_FFFF_FFFF
     key = scramble(key) | 1
     at = (key >> 8) & (len(nodes) - 1)

@@ -12,8 +12,8 @@ from risus_gym.fight import Fight, Option, Position
 from risus_gym.players import Optimal, Scripted, player
 from risus_gym.rules.records import STATE, Array
 from risus_gym.scenario.load import ScenarioLike
-from risus_gym.solver.explore import TAKES_EXCHANGE
-from risus_gym.solver.graph import MAX_STATES, Graph, remaining, spans
+from risus_gym.solver.graph import MAX_STATES, Graph, remaining
+from risus_gym.solver.links import TAKES_EXCHANGE, edges_of, spans
 from risus_gym.solver.play import Odds, Play, Policy
 
 
@@ -103,12 +103,8 @@ class Solution:
         node = self._node(position._via[0])
         start = links.first_move[node]
         move = start + links.choice[start : links.first_move[node + 1]].tolist().index(position._via[1])
-        edges = slice(links.first_edge[move], links.first_edge[move + 1])
-        return (
-            links.target[edges].astype(np.int64),
-            links.chance[edges],
-            int(links.takes[move] >= TAKES_EXCHANGE),
-        )
+        targets, chances, _ = edges_of(links, np.array([move]))
+        return targets, chances, int(links.takes[move] >= TAKES_EXCHANGE)
 
     def _odds(self, positions: list[Position], since: Position) -> list[Odds]:
         following = [self._next(position) for position in positions]

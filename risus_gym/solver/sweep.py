@@ -2,14 +2,16 @@
 
 import numpy as np
 
+from risus_gym.compiler.intrinsics import prefetch
 from risus_gym.errors import TooLargeError
 from risus_gym.jit import compiled
 from risus_gym.rules.records import Array
 from risus_gym.solver.components import ALONE, ENDS_CYCLE, Order
 from risus_gym.solver.cycles import Scratch, new_scratch, solve_cycles
-from risus_gym.solver.explore import DICE, Links
+from risus_gym.solver.links import DICE, Links
 from risus_gym.solver.task import PICKED, Task, back_up, move_value
 
+_AHEAD = 12
 _TIE = 1e-11  # moves this close in score are equal
 
 
@@ -21,9 +23,22 @@ def sweep(links: Links, task: Task, order: Order) -> None:
 
 
 @compiled
+def _warm(links: Links, nodes: Array, place: int) -> None:
+    """Fetch the links of the nodes to come, in three stages, since each says where the next is."""
+    if place + 3 * _AHEAD < len(nodes):
+        prefetch(links.first_move, 4 * nodes[place + 3 * _AHEAD])
+        move = links.first_move[nodes[place + 2 * _AHEAD]]
+        prefetch(links.first_edge, 4 * move)
+        prefetch(links.first_chance, 4 * move)
+        prefetch(links.takes, move)
+        prefetch(links.target, 4 * links.first_edge[links.first_move[nodes[place + _AHEAD]]])
+
+
+@compiled
 def _sweep(links: Links, task: Task, order: Order, scratch: Scratch) -> bool:
     lo = 0
     for place in range(len(order.nodes)):
+        _warm(links, order.nodes, place)
         if order.kind[place] == ALONE:
             back_up(links, task, order.nodes[place])
             lo = place + 1

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from risus_gym.jit import compiled
 from risus_gym.rules.records import Array
-from risus_gym.solver.explore import TAKES_EXCHANGE, Links
+from risus_gym.solver.links import TAKES_EXCHANGE, Links
 
 # How an owner's nodes are played. The dice and the endings are always PICKED.
 MAXIMISE, MINIMISE, PICKED, MIXED = range(4)
@@ -14,7 +14,7 @@ class Task(NamedTuple):
     """A fight that never ends is worth 0, so `value` holds what the aggressor wants more of."""
 
     play: Array  # by owner
-    weight: Array  # by move: its chance if MIXED; otherwise 0 bars it from a free choice
+    weight: Array  # by move: its chance if MIXED; otherwise 0 bars it from a free choice. Empty: 1 for all
     pick: Array  # by node: the move taken, read if PICKED and written if the choice is free
     value: Array  # by node: given at the endings, and written elsewhere
     per_exchange: float  # added for each exchange
@@ -22,10 +22,15 @@ class Task(NamedTuple):
 
 
 @compiled
+def weight_of(task: Task, move: int) -> float:
+    return float(task.weight[move]) if len(task.weight) else 1.0
+
+
+@compiled
 def move_value(links: Links, task: Task, move: int) -> float:
-    total = 0.0
+    total, shift = 0.0, links.first_chance[move] - links.first_edge[move]
     for edge in range(links.first_edge[move], links.first_edge[move + 1]):
-        total += links.chance[edge] * task.value[links.target[edge]]
+        total += links.chance[edge + shift] * task.value[links.target[edge]]
     if links.takes[move]:
         total = task.discount * total + task.per_exchange * (links.takes[move] >= TAKES_EXCHANGE)
     return total
@@ -52,11 +57,11 @@ def back_up(links: Links, task: Task, node: int) -> None:
         task.value[node] = move_value(links, task, start)
         return
     sign = -1.0 if play == MINIMISE else 1.0
-    best, mean = -1e300, 0.0
+    best, pick, mean = -1e300, task.pick[node] + 0, 0.0
     for move in range(start, stop):
-        if task.weight[move] > 0:
+        if weight_of(task, move) > 0:
             value = move_value(links, task, move)
-            mean += task.weight[move] * value
-            if sign * value > best and play != MIXED:
-                best, task.pick[node] = sign * value, move
-    task.value[node] = mean if play == MIXED else sign * best
+            mean += weight_of(task, move) * value
+            pick = move if sign * value > best else pick
+            best = max(best, sign * value)
+    task.value[node], task.pick[node] = (mean, task.pick[node] + 0) if play == MIXED else (sign * best, pick)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from risus_gym.rules.records import Array
-from risus_gym.solver.explore import DICE, NO_ONE
-from risus_gym.solver.graph import Graph, spans
+from risus_gym.solver.graph import Graph
+from risus_gym.solver.links import DICE, NO_ONE, edges_of, spans
 
 _LONGEST = 80
 
@@ -34,6 +34,6 @@ def visited(
         moves, whose = spans(links.first_move, nodes)
         taken, deciding = _sampled(moves, whose, log_weights(moves, nodes[whose]), rng), links.owner[nodes] < DICE
         met.append((nodes[deciding], taken[deciding]))
-        edges, whose = spans(links.first_edge, taken)
-        nodes = links.target[_sampled(edges, whose, np.log(links.chance[edges]), rng)].astype(np.int64)
+        targets, chances, whose = edges_of(links, taken)
+        nodes = _sampled(targets, whose, np.log(chances), rng)
     return Visits(*map(np.concatenate, zip(*met, strict=True)))

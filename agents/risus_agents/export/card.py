@@ -11,7 +11,7 @@ from risus_agents.export.vocabulary import OCCASIONS, Deed, Sign, deeds, occasio
 from risus_agents.grading import POINTS
 from risus_gym.errors import RisusError
 from risus_gym.rules.records import Array
-from risus_gym.solver.graph import spans
+from risus_gym.solver.links import spans
 from risus_gym.solver.play import Play, Policy
 from risus_gym.solver.solution import Solution
 from risus_gym.solver.walks import visited

@@ -10,8 +10,8 @@ from risus_gym.envs.actions import action_table
 from risus_gym.envs.spec import Spec
 from risus_gym.errors import TooLargeError
 from risus_gym.rules.records import SETUP, Array
-from risus_gym.solver.explore import DICE
-from risus_gym.solver.graph import MAX_STATES, Graph, spans
+from risus_gym.solver.graph import MAX_STATES, Graph
+from risus_gym.solver.links import DICE, spans
 from risus_gym.solver.play import Play
 from risus_gym.solver.walks import visited
 

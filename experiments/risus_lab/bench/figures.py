@@ -13,7 +13,7 @@ from risus_gym.errors import TooLargeError
 from risus_gym.players import Search
 from risus_gym.rules import records as r
 from risus_gym.solver.estimate import Z_95
-from risus_gym.solver.graph import spans
+from risus_gym.solver.links import spans
 from risus_gym.solver.solution import Solution, solve
 from risus_gym.solver.walks import visited
 from risus_lab.bench.sampled import sampled_regret

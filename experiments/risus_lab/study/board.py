@@ -10,8 +10,8 @@ import numpy as np
 from risus_gym.fight import Fight
 from risus_gym.rules.records import ATTACKER, CLICHE, DRAWN, LOSS, WIN, Array
 from risus_gym.scenario.load import ScenarioLike
-from risus_gym.solver.explore import Links
-from risus_gym.solver.graph import Graph, remaining, spans
+from risus_gym.solver.graph import Graph, remaining
+from risus_gym.solver.links import Links, spans
 from risus_gym.solver.play import Play
 
 # Given the dice now in the attacker's best cliché and in the defender's, whether to go all-out. None is best play.
@@ -51,7 +51,7 @@ class Board:
     def __init__(self, scenario: ScenarioLike) -> None:
         self._fight = Fight(scenario)
         self._graph = Graph(self._fight._setup, _MAX_STATES)
-        self._endings = self._graph.endings
+        self._endings = self._graph.endings[1], self._graph.left
         self._attacks = self._attacks_of(0), self._attacks_of(1)
         self._scores: dict[bytes, float] = {}
         self._outcomes: dict[bytes, Outcome] = {}
@@ -70,7 +70,7 @@ class Board:
         return self._outcomes[key]
 
     def _outcome(self, barred: Array) -> Outcome:
-        _, results, left = self._endings
+        results, left = self._endings
         lost = remaining(self._graph.setup, np.array([self._fight.start._state])) - left
         won, beaten = results == WIN, results == LOSS
         exchanges, win, draw, loss, cost = (
@@ -82,7 +82,7 @@ class Board:
 
     def opening_gain(self) -> float:
         """The score that going all-out at the first attack adds to holding back, with best play afterwards."""
-        nodes = self._attacks[0].node[:1]  # nodes are numbered breadth first
+        nodes = self._attacks[0].node[:1]  # nodes are numbered from the opening
         moves = spans(self._graph.links.first_move, nodes)[0]
         scores, all_out = Play(self._graph, (None, None)).move_scores(moves), self._graph.links.choice[moves] % 2 == 1
         return float(scores[all_out].max() - scores[~all_out].max())
@@ -122,8 +122,8 @@ def _without(links: Links, barred: Array) -> Links:
         choice=links.choice[kept],
         takes=links.takes[kept],
         first_edge=_starts(sizes[kept]),
+        first_chance=links.first_chance[kept],
         target=links.target[edges],
-        chance=links.chance[edges],
     )
 
 
