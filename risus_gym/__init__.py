@@ -73,5 +73,5 @@ for _kind, _id in ENV_IDS.items():
         _id,
         entry_point="risus_gym.envs.single:RisusEnv",
         vector_entry_point="risus_gym.envs.vector:RisusVectorEnv",
-        kwargs={"kind": _kind},
+        kwargs={"_kind": _kind},
     )

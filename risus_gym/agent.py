@@ -14,7 +14,7 @@ from risus_gym.envs.features import feature_names, feature_places
 from risus_gym.envs.observe import mask_all, observe_all
 from risus_gym.errors import RisusError
 from risus_gym.fight import Fight, Option, Position
-from risus_gym.rules.records import SETUP, STATE, Array
+from risus_gym.rules.records import SETUP, Array
 from risus_gym.rules.steps import legal
 
 
@@ -123,6 +123,6 @@ def option_of(agent: Agent, position: Position, rng: np.random.Generator) -> Opt
     """What an agent does in a position."""
 
     def choose(at: Position) -> int:
-        return int(choices_of(agent, fight_batch(at.fight, np.array([at._state], STATE), rng))[0])
+        return int(choices_of(agent, fight_batch(at.fight, at._states(), rng))[0])
 
     return position._option_by(choose)

@@ -3,16 +3,20 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from risus_gym.errors import RisusError
 from risus_gym.rules import records as r
-from risus_gym.rules.records import STATE, State
+from risus_gym.rules.records import STATE, Array, State
 from risus_gym.rules.setup import build_setup
 from risus_gym.rules.steps import reset, step
 from risus_gym.scenario.load import ScenarioLike, load_scenario
 from risus_gym.wording import Cast, Status, Step, describe, status
+
+if TYPE_CHECKING:
+    from risus_gym.agent import Agent
 
 
 class Fight:
@@ -88,6 +92,15 @@ class Position:
             raise RisusError(f"There is nothing to roll. {self.prompt}.")
         return roll_dice(self, new_tray(int(np.random.default_rng(seed).integers(2**63)))).position
 
+    def ask(self, agent: "str | Agent", seed: int | np.random.Generator | None = None) -> Option:
+        """The option that an agent takes here."""
+        from risus_gym.agent import option_of
+        from risus_gym.players import player
+
+        if not self._legal:
+            raise RisusError(f"Nobody has a choice here. {self.prompt}.")
+        return option_of(player(agent), self, np.random.default_rng(seed))
+
     def __repr__(self) -> str:
         return f"<Position: {self.prompt}>"
 
@@ -103,11 +116,15 @@ class Position:
     def _forced(self) -> bool:
         return self._legal.bit_count() == 1
 
+    def _states(self) -> Array:
+        """A copy of its state, as an array of one."""
+        return np.array([self._state], STATE)
+
     def _stepped(self, first: int, second: int = 0) -> "Position":
         """After one of the engine's choices or rolls."""
         if self._legal and not self._legal >> first & 1:
             raise RisusError(f"That choice is not open here: {self.prompt}.")
-        state = np.array([self._state], STATE)[0]
+        state = self._states()[0]
         choices = step(self.fight._setup, state, first, second, False)
         via = self._via if self._forced else (self._state, first) if self._legal else None
         return Position(self.fight, state, choices, via)

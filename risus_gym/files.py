@@ -12,7 +12,7 @@ from risus_gym.errors import RisusError
 
 def write_file(path: Path, content: str | bytes) -> None:
     """Write all of it or none of it."""
-    scratch = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    scratch = path.parent / f".{path.name}.{secrets.token_hex(4)}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -30,6 +30,8 @@ def write_file(path: Path, content: str | bytes) -> None:
 def refuse_to_overwrite(paths: Iterable[Path], force: bool) -> None:
     """Call this before the work that would fill these paths."""
     for path in paths:
+        if blocker := next((parent for parent in path.parents if parent.is_file()), None):
+            raise RisusError(f"{path}: cannot be written, since {blocker} is a file and not a folder.")
         if path.exists() and not force:
             raise RisusError(f"{path} already exists. Choose another place, or pass --force to replace it.")
 

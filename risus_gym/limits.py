@@ -15,3 +15,4 @@ MAX_ROUNDS = 1000
 MAX_DICE_TERMS = 3
 MAX_NAME_LENGTH = 200
 MAX_FILE_BYTES = 1_000_000
+MAX_STATE_BUDGET = 200_000_000  # the most that `max_states` may be: the solver numbers edges in 32 bits

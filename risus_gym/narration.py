@@ -12,7 +12,7 @@ from risus_gym.rules import records as r
 from risus_gym.rules.faces import TRAY, roll, score_faces
 from risus_gym.rules.harm import counted_hits, gear_to_roll
 from risus_gym.rules.pools import declared_pool
-from risus_gym.rules.records import STATE, Record
+from risus_gym.rules.records import Record
 from risus_gym.rules.setup import gear_dice, wave_rows
 from risus_gym.rules.tables import helper_dice
 from risus_gym.scenario.names import find
@@ -48,7 +48,7 @@ def take(position: Position, option: Option) -> Told:
 
 def roll_dice(position: Position, tray: Record) -> Told:
     """Roll whatever the position is waiting for."""
-    state = np.array([position._state], STATE)[0]
+    state = position._states()[0]
     first, second = roll(position.fight._setup, state, tray)
     if position._phase == r.INITIATIVE:
         return _ordered(position, state["order"][: position.fight._setup["n"]].tolist())
@@ -116,7 +116,7 @@ def enter_order(position: Position, names: Sequence[str]) -> Told:
 
 
 def _ordered(position: Position, order: list[int]) -> Told:
-    state = np.array([position._state], STATE)[0]
+    state = position._states()[0]
     state["order"][: len(order)] = order
     names = [position.fight._cast.names[row] for row in order if state["fighters"][row]["health"]]
     return Told(replace(position, _state=state)._stepped(0), [f"Initiative: {', then '.join(names)}."])

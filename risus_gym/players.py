@@ -12,7 +12,7 @@ from risus_gym.errors import RisusError, TooLargeError
 from risus_gym.rules.records import SETUP, Array, Setup
 from risus_gym.scenario.names import find
 from risus_gym.scenario.text import shorten
-from risus_gym.solver.graph import MAX_STATES, Graph
+from risus_gym.solver.graph import MAX_STATES, Graph, check_budget
 from risus_gym.solver.play import Play
 from risus_gym.solver.search import DEFAULT_BUDGET, Plan
 from risus_gym.tactics.choose import choose_all
@@ -47,7 +47,7 @@ class Search(EngineAgent):
 
     _repeatable = False
 
-    def __init__(self, budget: int = DEFAULT_BUDGET) -> None:
+    def __init__(self, *, budget: int = DEFAULT_BUDGET) -> None:
         if budget < 1:
             raise RisusError(f"A search needs a budget of at least 1, not {budget}.")
         self._budget = budget
@@ -76,7 +76,9 @@ class Solved(Generic[T]):
         """The rows of each fight in a batch, with its solution; None if it is too large."""
         places, of_row = np.unique(batch._which, return_inverse=True)
         distinct: dict[bytes, int] = {}
-        fights = np.array([distinct.setdefault(batch._setups[p].tobytes(), len(distinct)) for p in places])
+        setups = np.zeros(len(places), SETUP)  # the bytes between fields are part of a key, and must not vary
+        setups[:] = batch._setups[places]
+        fights = np.array([distinct.setdefault(setup.tobytes(), len(distinct)) for setup in setups])
         for key, number in distinct.items():
             yield np.flatnonzero(fights[of_row] == number), self._solution(key)
 
@@ -102,7 +104,8 @@ class Solved(Generic[T]):
 class Optimal(EngineAgent):
     """Best play. In a fight of more than `max_states` states, `Search` takes over."""
 
-    def __init__(self, max_states: int = MAX_STATES) -> None:
+    def __init__(self, *, max_states: int = MAX_STATES) -> None:
+        check_budget(max_states)
         self._solved = Solved(Play.best_choices, max_states)
 
     def _choose(self, batch: Batch) -> Array:
@@ -115,7 +118,10 @@ class Optimal(EngineAgent):
 def player(who: str | Agent) -> Agent:
     """The built-in agent of that name; an agent is returned as it is."""
     if isinstance(who, str):
-        name = NAMES[find(who, NAMES, "agent")]
+        try:
+            name = NAMES[find(who, NAMES, "agent")]
+        except RisusError as error:
+            raise RisusError(f"{error} For any other, pass risus_agents.load_agent(name).") from None
         special: dict[str, Callable[[], Agent]] = {"optimal": Optimal, "search": Search}
         return special[name]() if name in special else (_Random if name == STYLES[RANDOM] else Scripted)(name)
     if isinstance(who, type) or not callable(getattr(who, "act", None)):

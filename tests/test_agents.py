@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 
 import risus_agents
-from risus_agents import OutsideTrainingWarning, Policy, Search, load_agent
+from risus_agents import Optimal, OutsideTrainingWarning, Policy, Search, load_agent
 from risus_agents.difficulty import LEVELS, Noisy
 from risus_agents.grading import regret
 from risus_agents.matches import play_out, play_seat
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_gym import Fight, RisusError, solve
-from risus_gym.agent import option_of
+from risus_gym.agent import fight_batch, option_of
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.spec import Spec
 from risus_gym.tactics.styles import STYLES
@@ -28,11 +28,34 @@ SHIPPED = Path(risus_agents.__file__).parent / "shipped"
 RNG = np.random.default_rng(0)
 
 
+def test_an_agent_can_be_asked_for_its_option_in_a_position():
+    start = Fight(duel(3, 4)).start
+    assert start.ask("optimal").label == "go all-out with Fighter" != start.ask("cautious").label
+    novice = load_agent("novice")
+    taken = [start.ask(novice, seed).label for seed in range(40)]
+    assert set(taken) == {option.label for option in start.options}
+    assert taken == [start.ask(novice, seed).label for seed in range(40)]
+    with pytest.raises(RisusError, match="load_agent"):
+        start.ask("novice")
+    with pytest.raises(RisusError, match="Nobody has a choice"):
+        start.options[0].after.options[0].after.ask(novice)
+
+
+def test_a_fight_is_solved_once_whatever_lies_between_the_fields_of_its_setup():
+    optimal, start = Optimal(), Fight(duel(3, 4)).start._settled()
+    for filler in range(3):
+        batch = fight_batch(start.fight, start._states(), RNG)
+        batch._setups.view(np.uint8)[:] = filler
+        batch._setups[:] = start.fight._setup
+        optimal.act(batch)
+    assert len(optimal._solved._kept) == 1
+
+
 @pytest.mark.parametrize("kind", ENV_IDS)
 def test_each_shipped_policy_is_small_and_made_by_its_recipe(kind):
     policy = Policy.load(SHIPPED / f"{kind}.npz")
     assert (SHIPPED / f"{kind}.npz").stat().st_size < 1_000_000
-    assert Recipe.from_dict(policy.about["recipe"]) == load_recipe(kind)
+    assert Recipe._from_dict(policy.about["recipe"]) == load_recipe(kind)
 
 
 @pytest.mark.parametrize(("suite", "most"), [("duel", 0.5), ("advanced", 1.5)])
@@ -133,7 +156,7 @@ def test_difficulty_levels_get_stronger_in_order_under_any_rules(fight):
 
 def test_a_difficulty_level_falls_back_on_search():
     start = Fight(duel(3, 4)).start
-    assert option_of(Noisy(0.005, max_states=1), start, RNG).label == "go all-out with Fighter"
+    assert option_of(Noisy(0.005, 1), start, RNG).label == "go all-out with Fighter"
 
 
 @pytest.mark.parametrize(
@@ -144,4 +167,4 @@ def test_a_difficulty_level_falls_back_on_search():
     ],
 )
 def test_search_gives_up_little(fight):
-    assert np.mean(sampled_regret(solve(fight), Search(100_000), 3, 0)) < 0.03
+    assert np.mean(sampled_regret(solve(fight), Search(budget=100_000), 3, 0)) < 0.03

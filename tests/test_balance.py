@@ -31,7 +31,7 @@ def test_a_balanced_encounter_wins_as_often_as_promised():
     assert promised["exact"]
     assert promised["win"] == pytest.approx(0.7, abs=0.1)
 
-    solution, tray, fights, wins = solve(promised["scenario"], 100_000), new_tray(1), 1000, 0
+    solution, tray, fights, wins = solve(promised["scenario"], max_states=100_000), new_tray(1), 1000, 0
     chosen = {}  # only for speed: the same situation gets the same choice
 
     def after_best(position):
@@ -63,7 +63,7 @@ def test_estimates_are_labelled_and_near_the_truth():
     low, high = best["interval"]
     assert not best["exact"]
     assert low < best["score"] < high
-    assert best["win"] == pytest.approx(solve(best["scenario"], 10_000).odds().win, abs=0.03)
+    assert best["win"] == pytest.approx(solve(best["scenario"], max_states=10_000).odds().win, abs=0.03)
 
 
 def test_advanced_combat_with_a_party_file_and_no_foe(tmp_path):
@@ -71,7 +71,7 @@ def test_advanced_combat_with_a_party_file_and_no_foe(tmp_path):
     party.write_text('[[fighters]]\ncliches = "Bob: Brawler (3)"\nmax_health = 4\n')
     best = answer("--scenario", str(party), "--rule", "system=advanced", "--win", "40")["candidates"][0]
     assert best["scenario"]["rules"] == {"system": "advanced"}
-    assert best["win"] == pytest.approx(solve(best["scenario"], 100_000).odds().win)
+    assert best["win"] == pytest.approx(solve(best["scenario"], max_states=100_000).odds().win)
 
 
 @pytest.mark.parametrize("sides", [({"Side": "Us"}, {"SIDE": "us"}), ({}, {"side": "Bob"})])
@@ -98,7 +98,7 @@ def test_resizing_keeps_the_rest_of_the_foe():
     scenario = load_scenario({"fighters": [{"cliches": MARTA}, troll | {"unusable": ["Cook"], "tough": ["Brute"]}]})
     smaller = resized(scenario, 1, 3).fighters[1]
     assert [str(cliche) for cliche in smaller.sheet.cliches] == ["Cook (9)", "Brute (3)", "Sneak [3]", "Poet (1)"]
-    assert (smaller.called, smaller.sheet.lucky_shots, smaller.full_health, smaller.dice) == ("Troll", 2, 13, {})
+    assert (smaller._called, smaller.sheet.lucky_shots, smaller._full_health, smaller.dice) == ("Troll", 2, 13, {})
 
 
 def test_the_named_foe_is_resized_and_a_hopeless_target_is_admitted():
@@ -119,7 +119,7 @@ def test_every_legal_build_is_ranked_once():
     assert scores == pytest.approx(sorted(scores, reverse=True))
 
     hero = {"cliches": "Knight (4), Poet (4), Cook (2)", "inappropriate": ["Poet", "Cook"]}
-    score = solve({"fighters": [hero, {"cliches": "Guard (4)"}]}, 10_000).score()
+    score = solve({"fighters": [hero, {"cliches": "Guard (4)"}]}, max_states=10_000).score()
     assert builds["4/4/2"]["score"] == pytest.approx(score)
     assert found["four_four_two"]["rank"] == 1 + sum(other > score + 1e-9 for other in scores)
     assert text("--builds", "Guard (2)").startswith("4/4/2 ranks ")

@@ -8,7 +8,13 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pydantic
 import pytest
+
+import risus_agents
+import risus_gym
+from risus_gym.advice.report import Outlook
+from risus_gym.wording import Status
 
 ROOT = Path(__file__).parent.parent
 
@@ -61,3 +67,15 @@ def test_links_lead_somewhere_and_python_examples_run(page):
     names = {}
     for example in re.findall(r"```python\n(.*?)```", text, re.S):
         exec(example, names)
+
+
+def test_the_public_names_are_those_on_the_api_page():
+    text = (ROOT / "docs/python.md").read_text(encoding="utf-8") + (ROOT / "docs/benchmark.md").read_text(
+        encoding="utf-8"
+    )
+    documented = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", text))))
+    public = {name: getattr(package, name) for package in (risus_gym, risus_agents) for name in package.__all__}
+    names = set(public)
+    for kind in (Outlook, Status, *(each for each in public.values() if isinstance(each, type))):
+        names |= {*vars(kind), *getattr(kind, "__dataclass_fields__", ())} - set(dir(pydantic.BaseModel))
+    assert {name for name in names if not name.startswith("_")} - documented == set()

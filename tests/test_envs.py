@@ -288,6 +288,11 @@ def test_pettingzoo_passes_its_own_tests(env_id):
     seed_test(lambda: aec.env(env_id), num_cycles=100)
 
 
+def test_pettingzoo_says_why_it_takes_no_opponent():
+    with pytest.raises(RisusError, match="no opponent to give"):
+        aec.env(opponent="greedy")
+
+
 def test_each_pettingzoo_seat_gets_its_own_reward():
     env, rng, returns = aec.env(scenario=duel(4, 3)), np.random.default_rng(0), {"side_0": [], "side_1": []}
     for seed in range(600):

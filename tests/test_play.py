@@ -156,7 +156,7 @@ def test_reviews_add_up_and_best_play_gives_up_nothing(name):
         assert (ours.slips, theirs.choices, theirs.slips) == pytest.approx((0, 0, -ours.choices), abs=1e-6)
         assert not theirs.mistakes
         assert all(len(step.before.options) != 1 for step in session.steps)
-        replayed = Session(adviser, [Event.from_dict(step.event.to_dict()) for step in session.steps])
+        replayed = Session(adviser, [Event._from_dict(step.event.to_dict()) for step in session.steps])
         assert [step.lines for step in replayed.steps] == [step.lines for step in session.steps]
 
 

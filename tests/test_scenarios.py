@@ -55,7 +55,7 @@ def test_references_ignore_case_accents_and_spaces():
         duel({"cliches": "Poet (1), Éclusière  à la retraite (4)", "tough": " ECLUSIERE a la retraite"}, 1)
         | {"first": "bLUE "}
     )
-    assert scenario.fighters[0].full_health == 14
+    assert scenario.fighters[0]._full_health == 14
     assert Fight(scenario).start.prompt == "Blue's turn"
 
 

@@ -216,7 +216,7 @@ def test_an_agent_that_hides_its_chances_is_not_graded_as_exact():
 )
 def test_a_fight_past_the_budget_is_refused(scenario, max_states):
     with pytest.raises(TooLargeError):
-        solve(scenario, max_states)
+        solve(scenario, max_states=max_states)
 
 
 def test_a_position_from_another_fight_is_refused():

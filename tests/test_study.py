@@ -55,7 +55,7 @@ def test_barring_moves_is_the_same_as_changing_the_rules(given, who):
     outcome = Board(scenario).outcome(*PERMISSIONS[who])
     for fighter, habit in zip(scenario["fighters"], PERMISSIONS[who], strict=True):
         fighter["all_out"] = {None: "attacker", NEVER: "never", ALWAYS: "always"}[habit]
-    odds = solve(scenario, 200_000).odds()
+    odds = solve(scenario, max_states=200_000).odds()
     assert (outcome.win, outcome.draw, outcome.exchanges) == pytest.approx((odds.win, odds.draw, odds.exchanges))
 
 
@@ -73,13 +73,15 @@ def test_a_rule_scores_the_same_as_an_agent_that_follows_it(thumb):
             return np.array(actions)
 
     scenario = duel(USUAL, (5,), (4,))
-    assert Board(scenario).score(thumb) == pytest.approx(solve(scenario, 1000).played_by(Follower(), None).score())
+    assert Board(scenario).score(thumb) == pytest.approx(
+        solve(scenario, max_states=1000).played_by(Follower(), None).score()
+    )
 
 
 @pytest.mark.parametrize("given", [{}, {"pumps": True}, {"system": "advanced"}])
 def test_the_heat_map_agrees_with_advice(given):
     scenario = duel(study_rules(given), (3,), (4,))
-    attacks = [pair for pair in solve(scenario, 2_000_000).ranked() if " with " in pair[0].label]
+    attacks = [pair for pair in solve(scenario, max_states=2_000_000).ranked() if " with " in pair[0].label]
     best = [max(odds.score for option, odds in attacks if option.all_out == wanted) for wanted in (True, False)]
     assert Board(scenario).opening_gain() == pytest.approx(best[0] - best[1])
 

@@ -88,7 +88,7 @@ def test_every_example_comes_back_from_its_draft(client):
     examples = ask(client, "start", {})["examples"]
     assert list(examples) == list(bundled("scenarios"))
     for name, draft in examples.items():
-        made, given = Scenario.from_dict(ask(client, "read", draft)["scenario"]), load_scenario(name)
+        made, given = Scenario._from_dict(ask(client, "read", draft)["scenario"]), load_scenario(name)
         assert (made.side_names, made.sides, made.first) == (given.side_names, given.sides, given.first)
         assert made.rules == given.rules
         for ours, theirs in zip(made.fighters, given.fighters, strict=True):

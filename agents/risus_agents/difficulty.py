@@ -52,7 +52,9 @@ class Noisy(EngineAgent):
                 moves, whose, weights = self._weighed(best, best.graph.nodes(batch._states[rows]))
                 chances[rows[whose], best.graph.links.choice[moves]] = weights
                 continue
-            for row, (branches, top) in zip(rows, Search(_SEARCH_BUDGET)._branches(batch._rows(rows)), strict=True):
+            for row, (branches, top) in zip(
+                rows, Search(budget=_SEARCH_BUDGET)._branches(batch._rows(rows)), strict=True
+            ):
                 tried = branches[branches["visits"] > 0]
                 values = np.minimum(tried["value"], branches["value"][top])
                 chances[row, tried["choice"]] = self._softmax(values, np.zeros(len(tried), np.int64))

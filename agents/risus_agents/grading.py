@@ -32,7 +32,7 @@ def even_fights(fights: Iterable[Fight], max_states: int) -> Iterator[Solution]:
     """Those that are solvable and evenly matched."""
     for fight in fights:
         try:
-            solution = solve(fight, max_states)
+            solution = solve(fight, max_states=max_states)
         except TooLargeError:
             continue
         if EVEN[0] <= solution.score() <= EVEN[1]:

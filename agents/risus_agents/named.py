@@ -18,7 +18,7 @@ from risus_gym.scenario.text import fold
 AGENT_NAMES = (*NAMES, TRAINED, *LEVELS, PERFECT)
 
 
-def load_agent(name: str | os.PathLike[str], allow_pickle: bool = False) -> Agent:
+def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> Agent:
     """A built-in agent, a policy file, a run's folder or `module:Class`; with `allow_pickle`, an SB3 zip too."""
     if isinstance(name, str) and fold(name) in AGENT_NAMES:
         return _built_in(fold(name))

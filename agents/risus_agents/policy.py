@@ -89,7 +89,7 @@ class Policy(EngineAgent):
                 (arrays[f"weights_{depth}"].astype(np.float32), arrays[f"biases_{depth}"].astype(np.float32))
                 for depth in range(meta["layers"])
             )
-            envelope, rules = Envelope(**meta["envelope"]), Rules.from_dict(meta["rules"])
+            envelope, rules = Envelope(**meta["envelope"]), Rules._from_dict(meta["rules"])
             policy = cls(dict(meta["about"]), envelope, rules, layers, arrays["seen"].astype(np.float32))
             policy._check_shapes(meta)
         except RisusError as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from risus_gym.advice.assumptions import assumptions
 from risus_gym.advice.report import Advice, Outlook
@@ -19,7 +19,7 @@ from risus_gym.scenario.load import ScenarioLike, load_scenario
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.names import find
 from risus_gym.solver.estimate import Estimate
-from risus_gym.solver.graph import MAX_STATES, Graph, wave_orders, worth_trying
+from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, wave_orders, worth_trying
 from risus_gym.solver.play import Odds
 from risus_gym.solver.search import DEFAULT_BUDGET
 from risus_gym.solver.size import MAX_INITIATIVE_FIGHTERS, rough_size
@@ -35,6 +35,7 @@ class Attack:
     """An attack that the side listed first has just heard."""
 
     cliche: str  # the foe's; "Fighter: Cliché" if more than one foe has it
+    _: KW_ONLY
     all_out: bool = False
     pump: int = 0
     lucky_shot: bool = False
@@ -168,8 +169,7 @@ def advise(
 
     Past `max_states` the answer is an estimate, by searches of about `budget` steps.
     """
-    if not 1 <= max_states <= 200_000_000:
-        raise RisusError(f"max_states must be from 1 to 200,000,000, not {max_states}.")
+    check_budget(max_states)
     if budget < 1:
         raise RisusError(f"budget must be at least 1, not {budget}.")
     position = opening(load_scenario(scenario), heard)
@@ -190,7 +190,9 @@ def _apart(position: Position) -> Position:
 def _under_attack(scenario: Scenario, heard: Attack) -> Position:
     """The position in which the defender answers. Any party fights apart."""
     with at("the foe's attack"):
-        attacker, cliche = scenario.cliche(heard.cliche, [i for i, side in enumerate(scenario.sides) if side == 1])
+        attacker, cliche = scenario._find_cliche(
+            heard.cliche, [i for i, side in enumerate(scenario.sides) if side == 1]
+        )
     name, used = scenario.names[attacker], scenario.fighters[attacker].sheet.cliches[cliche]
     if (wave := scenario.fighters[attacker].wave) > 1:
         raise RisusError(f"{name} cannot attack yet: it is in fight {wave} of the gauntlet.")

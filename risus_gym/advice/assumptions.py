@@ -33,14 +33,14 @@ def assumptions(scenario: Scenario, foe_style: str | None, exact: bool) -> Itera
     yield from _cliches(scenario)
     if scenario.rules.system == "advanced":
         yield from _bodies(scenario)
-    if scenario.waves > 1:
+    if scenario._waves > 1:
         back = scenario.rules.recover
         rest = "everything lost comes back" if back == "all" else f"each cliché and health recover by {back}"
-        yield f"{us} must win {scenario.waves} fights in a row. Between them {rest}, except Lucky Shots and items."
+        yield f"{us} must win {scenario._waves} fights in a row. Between them {rest}, except Lucky Shots and items."
 
 
 def _rules(scenario: Scenario) -> Iterator[str]:
-    rules, aggressor = scenario.rules, scenario.side_names[scenario.aggressor_side]
+    rules, aggressor = scenario.rules, scenario.side_names[scenario._aggressor_side]
     press = ", and loses if the fight never ends" if rules.system == "advanced" else ""
     if rules.round_limit:
         press = f", and loses if the fight outlasts {count(rules.round_limit, 'round')}"
@@ -65,7 +65,7 @@ def _cliches(scenario: Scenario) -> Iterator[str]:
         marked = [
             f"{name}'s {fighter.sheet.cliches[i].name}"
             for name, fighter in zip(scenario.names, scenario.fighters, strict=True)
-            for i in sorted(fighter.marked(mark))
+            for i in sorted(fighter._marked(mark))
         ]
         if marked:
             yield f"{mark.capitalize()}: {listed(marked)}."
@@ -75,7 +75,7 @@ def _cliches(scenario: Scenario) -> Iterator[str]:
 
 def _bodies(scenario: Scenario) -> Iterator[str]:
     named = list(zip(scenario.names, scenario.fighters, strict=True))
-    yield "Health: " + ", ".join(f"{name} {f.health or f.full_health} of {f.full_health}" for name, f in named) + "."
+    yield "Health: " + ", ".join(f"{name} {f.health or f._full_health} of {f._full_health}" for name, f in named) + "."
     if plain := [name for name, f in named if not (f.tough or f.frail or f.max_health)]:
         yield f"No toughness was given for {listed(plain)}: with no tough or frail cliché, health is {BASE_HEALTH}."
     if unarmed := [name for name, f in named if not f.weapons]:

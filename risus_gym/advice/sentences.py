@@ -12,7 +12,7 @@ _NOTABLE_DRAW = 0.005
 
 
 def chance_to_win(scenario: Scenario, odds: Odds, places: int = 0) -> str:
-    goal = f"to survive all {scenario.waves} fights" if scenario.waves > 1 else "to win"
+    goal = f"to survive all {scenario._waves} fights" if scenario._waves > 1 else "to win"
     return f"{win_text(odds, places)} {goal}" + _both_fall(odds)
 
 

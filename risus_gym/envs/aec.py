@@ -11,12 +11,15 @@ from risus_gym.agent import checked_actions
 from risus_gym.envs.spec import Spec, kind_of
 from risus_gym.envs.stepping import AGENT, TERMINATED
 from risus_gym.envs.story import RENDER_MODES, Story, journal_size
+from risus_gym.errors import RisusError
 
 _ROW = np.zeros(1, np.int64)
 
 
 def env(env_id: str = "risus_gym/Duel-v0", **arguments: Any) -> AECEnv:
     """The fights of a Gymnasium id as an AEC environment. It takes that id's arguments, but no opponent or seat."""
+    for refused in sorted({"opponent", "seat"} & set(arguments)):
+        raise RisusError(f"Both sides are yours to play here, so there is no {refused} to give.")
     return OrderEnforcingWrapper(_FightAEC(env_id, **arguments))
 
 

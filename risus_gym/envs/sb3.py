@@ -22,6 +22,7 @@ class RisusVecEnv(VecEnv):
         self,
         env_id: str = "risus_gym/Duel-v0",
         num_envs: int = 1,
+        *,
         max_episode_steps: int | None = None,
         threads: int | None = None,
         **arguments: Any,

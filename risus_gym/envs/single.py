@@ -20,8 +20,8 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
 
     metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
-    def __init__(self, kind: str = "duel", render_mode: str | None = None, **arguments: Any) -> None:
-        self._spec = Spec(kind, **arguments)
+    def __init__(self, *, _kind: str, render_mode: str | None = None, **arguments: Any) -> None:
+        self._spec = Spec(_kind, **arguments)
         self._arena = self._spec.arena(1, journal=journal_size(render_mode))
         self.render_mode = render_mode
         self.observation_space, self.action_space = self._spec.observation_space(), self._spec.action_space()

@@ -43,6 +43,7 @@ class Spec:
     def __init__(
         self,
         kind: str,
+        /,
         scenario: ScenarioLike | None = None,
         rules: Rules | Mapping[str, Any] | None = None,
         opponent: str | Agent = "greedy",
@@ -56,9 +57,11 @@ class Spec:
         if seat not in (None, 0, 1, "random"):
             raise RisusError(f'seat must be 0, 1 or "random", not {seat!r}.')
         with at("rules"):
-            given = (rules if isinstance(rules, Rules) else Rules.from_dict(rules or {})).model_dump(exclude_unset=True)
+            given = (rules if isinstance(rules, Rules) else Rules._from_dict(rules or {})).model_dump(
+                exclude_unset=True
+            )
         self._fight = None if scenario is None else Fight(load_scenario(scenario).with_rules(**given))
-        self.rules = self._fight.scenario.rules if self._fight else Rules.from_dict({"system": system} | given)
+        self.rules = self._fight.scenario.rules if self._fight else Rules._from_dict({"system": system} | given)
         self.opponent, self.strict = player(opponent), strict
         self._seat = RANDOM_SEAT if seat == "random" or (seat is None and not self._fight) else seat or 0
 

@@ -22,7 +22,8 @@ class RisusVectorEnv(VectorEnv[Any, Any, Any]):
     def __init__(
         self,
         num_envs: int = 1,
-        kind: str = "duel",
+        *,
+        _kind: str,
         max_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int | None = None,
@@ -33,7 +34,7 @@ class RisusVectorEnv(VectorEnv[Any, Any, Any]):
         if mode == AutoresetMode.DISABLED or render_mode is not None:
             raise RisusError('To render, or to turn autoreset off, pass vectorization_mode="sync" to make_vec.')
         self.metadata = self.metadata | {"autoreset_mode": mode}
-        self._spec, self._same_step = Spec(kind, **arguments), mode == AutoresetMode.SAME_STEP
+        self._spec, self._same_step = Spec(_kind, **arguments), mode == AutoresetMode.SAME_STEP
         self._arena = self._spec.arena(num_envs, max_episode_steps, threads, same_step=self._same_step)
         self.num_envs = num_envs
         self.single_observation_space = self._spec.observation_space()

@@ -26,7 +26,7 @@ def fighter_rows(scenario: Scenario) -> list[int]:
 
 def cliche_rows(fighter: Fighter) -> list[int]:
     """The positions on the sheet of the usable clichés, in the engine's order: most dice first."""
-    unusable, dice = fighter.marked("unusable"), fighter.dice_left
+    unusable, dice = fighter._marked("unusable"), fighter._dice_left
     return sorted((i for i in range(len(dice)) if i not in unusable), key=lambda i: -dice[i])
 
 
@@ -71,9 +71,9 @@ def gear_dice(gear: Record) -> Dice:
 
 def build_setup(scenario: Scenario) -> Setup:
     setup = rules_setup(scenario.rules)
-    rows, sides, zones = fighter_rows(scenario), scenario.sides, scenario.zones
+    rows, sides, zones = fighter_rows(scenario), scenario.sides, scenario._starting_zones
     setup["n"], setup["rows"] = len(rows), (0, sides.count(0), len(rows))
-    setup["waves"], setup["aggressor"] = scenario.waves, scenario.aggressor_side
+    setup["waves"], setup["aggressor"] = scenario._waves, scenario._aggressor_side
     for row, listed in enumerate(rows):
         fighter, sheet = scenario.fighters[listed], setup["fighters"][row]
         sheet["side"], sheet["wave"] = sides[listed], fighter.wave - 1
@@ -95,7 +95,7 @@ def build_setup(scenario: Scenario) -> Setup:
 
 
 def _fill_cliches(sheet: Record, fighter: Fighter) -> None:
-    usable, odd, dice = cliche_rows(fighter), fighter.marked("inappropriate"), fighter.dice_left
+    usable, odd, dice = cliche_rows(fighter), fighter._marked("inappropriate"), fighter._dice_left
     for c, i in enumerate(usable):
         cliche = fighter.sheet.cliches[i]
         sheet["cliches"][c] = (cliche.dice, dice[i], cliche.sides, cliche.double_pump, i in odd)
@@ -105,8 +105,8 @@ def _fill_cliches(sheet: Record, fighter: Fighter) -> None:
 
 
 def _fill_advanced(sheet: Record, fighter: Fighter) -> None:
-    sheet["max_health"], sheet["health"] = fighter.full_health, fighter.health or fighter.full_health
-    fast = [fighter.sheet.cliches[i] for i in sorted(fighter.marked("fast"))]
+    sheet["max_health"], sheet["health"] = fighter._full_health, fighter.health or fighter._full_health
+    fast = [fighter.sheet.cliches[i] for i in sorted(fighter._marked("fast"))]
     best = max(fast, key=lambda cliche: cliche.dice * (cliche.sides + 1), default=Cliche("", 1))
     sheet["fast_dice"], sheet["fast_sides"] = best.dice, best.sides
     sheet["n_weapons"], sheet["n_items"] = 1 + len(fighter.weapons), len(fighter.items)
@@ -124,7 +124,7 @@ def drawn_scenario(setup: Setup, rules: Rules) -> Scenario:
     varied = {"zones": int(setup["zones"]), "round_limit": int(setup["round_limit"]) or None}
     fighters = [_drawn_fighter(setup, row) for row in range(setup["n"])]
     aggressor = _SIDE_NAMES[1] if setup["aggressor"] else None
-    return Scenario.from_dict({"aggressor": aggressor, "rules": rules.to_dict() | varied, "fighters": fighters})
+    return Scenario._from_dict({"aggressor": aggressor, "rules": rules.to_dict() | varied, "fighters": fighters})
 
 
 def _drawn_fighter(setup: Setup, row: int) -> dict[str, Any]:

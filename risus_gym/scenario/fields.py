@@ -44,7 +44,7 @@ class Model(BaseModel):
         return known
 
     @classmethod
-    def from_dict(cls, data: Any) -> Self:
+    def _from_dict(cls, data: Any) -> Self:
         """Validate plain data. A `RisusError` names the fighter and the field at fault."""
         try:
             return cls.model_validate(data)
@@ -52,7 +52,7 @@ class Model(BaseModel):
             raise RisusError(_explain(error, data)) from None
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain data that `from_dict` reads back, without the settings left at their defaults."""
+        """Plain data that `_from_dict` reads back, without the settings left at their defaults."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
 

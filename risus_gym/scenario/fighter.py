@@ -100,26 +100,26 @@ class Fighter(Model):
         return _read_sheet(self.cliches)
 
     @property
-    def called(self) -> str:
+    def _called(self) -> str:
         """The name that it goes by."""
         return self.name or self.sheet.name or self.sheet.cliches[0].name
 
-    def marked(self, mark: str) -> set[int]:
+    def _marked(self, mark: str) -> set[int]:
         """The positions on the sheet of the clichés with one of the `MARKS`."""
         with at(mark):
             return {self._cliche(reference) for reference in set(getattr(self, mark))}
 
     @property
-    def dice_left(self) -> tuple[int, ...]:
+    def _dice_left(self) -> tuple[int, ...]:
         """The current dice of each cliché on the sheet."""
         with at("dice"):
             given = {self._cliche(reference): dice for reference, dice in self.dice.items()}
         return tuple(given.get(i, cliche.dice) for i, cliche in enumerate(self.sheet.cliches))
 
     @property
-    def full_health(self) -> int:
+    def _full_health(self) -> int:
         """`max_health`, or what its tough and frail clichés give."""
-        tough, frail = (sum(self.sheet.cliches[i].dice for i in self.marked(m)) for m in ("tough", "frail"))
+        tough, frail = (sum(self.sheet.cliches[i].dice for i in self._marked(m)) for m in ("tough", "frail"))
         return self.max_health or max(1, BASE_HEALTH + tough - frail)
 
     def _cliche(self, reference: str) -> int:
@@ -128,18 +128,18 @@ class Fighter(Model):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         cliches = self.sheet.cliches
-        marks = {mark: self.marked(mark) for mark in MARKS}
+        marks = {mark: self._marked(mark) for mark in MARKS}
         if len(marks["unusable"]) == len(cliches):
             raise RisusError("unusable: no cliché is left to fight with.")
         if both := marks["tough"] & marks["frail"]:
             raise RisusError(f'frail: "{cliches[min(both)].name}" is marked tough as well.')
-        for cliche, left in zip(cliches, self.dice_left, strict=True):
+        for cliche, left in zip(cliches, self._dice_left, strict=True):
             if left > cliche.dice:
                 raise RisusError(f"dice: {cliche} cannot have {left} dice left.")
-        if self.full_health > limits.MAX_HEALTH:
-            raise RisusError(f"tough: {self.full_health} health is past the limit of {limits.MAX_HEALTH}.")
-        if (self.health or 0) > self.full_health:
-            raise RisusError(f"health: {self.health} is more than its max_health of {self.full_health}.")
+        if self._full_health > limits.MAX_HEALTH:
+            raise RisusError(f"tough: {self._full_health} health is past the limit of {limits.MAX_HEALTH}.")
+        if (self.health or 0) > self._full_health:
+            raise RisusError(f"health: {self.health} is more than its max_health of {self._full_health}.")
         if sum(weapon.drawn for weapon in self.weapons) > 1:
             raise RisusError("weapons: only one can be drawn at a time.")
         return self

@@ -24,12 +24,12 @@ def load_scenario(source: ScenarioLike) -> Scenario:
     if isinstance(source, Scenario):
         return source
     if isinstance(source, Mapping):
-        return Scenario.from_dict(source)
+        return Scenario._from_dict(source)
     if not isinstance(source, str | os.PathLike):
         raise RisusError(f"a scenario is a path, a name or a dict, not {shorten(repr(source))}.")
     data = read_table(source, "scenarios")
     with at(os.fspath(source)):
-        return Scenario.from_dict(data)
+        return Scenario._from_dict(data)
 
 
 def bundled(kind: str) -> dict[str, Path]:

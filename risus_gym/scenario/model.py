@@ -30,7 +30,7 @@ class Scenario(Model):
     @property
     def names(self) -> tuple[str, ...]:
         """Each fighter's name. Fighters that would share one by default are numbered."""
-        called = [fighter.called for fighter in self.fighters]
+        called = [fighter._called for fighter in self.fighters]
         folded = [fold(name) for name in called]
         return tuple(
             name if folded.count(key) == 1 else f"{name} {folded[: i + 1].count(key)}"
@@ -51,7 +51,7 @@ class Scenario(Model):
         return tuple((names if sides.count(side) == 1 else labels)[sides.index(side)] for side in range(max(sides) + 1))
 
     @property
-    def aggressor_side(self) -> int:
+    def _aggressor_side(self) -> int:
         """The side that has to press the fight."""
         if self.aggressor is None:
             return 0
@@ -63,13 +63,13 @@ class Scenario(Model):
             return list(known.values())[find(self.aggressor, list(known), "side or fighter")]
 
     @property
-    def zones(self) -> tuple[int, ...]:
+    def _starting_zones(self) -> tuple[int, ...]:
         """The zone that each fighter starts in."""
-        ends = {self.aggressor_side: 0, 1 - self.aggressor_side: self.rules.zones - 1}
+        ends = {self._aggressor_side: 0, 1 - self._aggressor_side: self.rules.zones - 1}
         return tuple(ends[s] if f.zone is None else f.zone for f, s in zip(self.fighters, self.sides, strict=True))
 
     @property
-    def waves(self) -> int:
+    def _waves(self) -> int:
         """How many fights there are: more than one makes a gauntlet."""
         return max(fighter.wave for fighter in self.fighters)
 
@@ -86,7 +86,7 @@ class Scenario(Model):
             found.append('Only system = "advanced" uses zones; this fight is classic.')
         return tuple(found)
 
-    def cliche(self, reference: str, among: Sequence[int] | None = None) -> tuple[int, int]:
+    def _find_cliche(self, reference: str, among: Sequence[int] | None = None) -> tuple[int, int]:
         """The fighter and the place on its sheet of "Cliché", or of "Fighter: Cliché" if several have it."""
         sheets = {i: self.fighters[i].sheet for i in (range(len(self.fighters)) if among is None else among)}
         places = [(i, c) for i, sheet in sheets.items() for c in range(len(sheet.cliches))]
@@ -103,8 +103,8 @@ class Scenario(Model):
         """The same fight under other rules."""
         data = self.to_dict()
         with at("rules"):
-            given = Rules.from_dict(changes).model_dump(exclude_unset=True)
-        return self.from_dict(data | {"rules": data.get("rules", {}) | given})
+            given = Rules._from_dict(changes).model_dump(exclude_unset=True)
+        return self._from_dict(data | {"rules": data.get("rules", {}) | given})
 
     def _side_labels(self) -> list[str]:
         return [fighter.side or name for fighter, name in zip(self.fighters, self.names, strict=True)]
@@ -135,20 +135,20 @@ class Scenario(Model):
             if side == 0 and fighter.wave > 1:
                 raise RisusError(f'fighter "{name}": wave: the side listed first is in every fight.')
         sizes = Counter((side, fighter.wave) for fighter, side in zip(self.fighters, self.sides, strict=True))
-        for wave in range(1, self.waves + 1):
+        for wave in range(1, self._waves + 1):
             if not sizes[1, wave]:
                 raise RisusError(f"fighters: wave: no foe is in wave {wave}.")
         if max(sizes.values()) > MAX_PER_SIDE:
             raise RisusError(f"fighters: side: at most {MAX_PER_SIDE} fighters stand on a side at once.")
         endless = self.rules.system == "advanced" and self.rules.round_limit is None
-        if self.waves > 1 and self.aggressor_side == 1 and endless:
+        if self._waves > 1 and self._aggressor_side == 1 and endless:
             raise RisusError(
                 "aggressor: in an advanced gauntlet the side listed first must press on, unless there is a round_limit."
             )
 
     def _check_ground(self) -> None:
-        placed = list(zip(self.names, self.sides, self.zones, strict=True))
-        aggressor = self.aggressor_side
+        placed = list(zip(self.names, self.sides, self._starting_zones, strict=True))
+        aggressor = self._aggressor_side
         for name, side, zone in placed:
             if zone >= self.rules.zones:
                 raise RisusError(

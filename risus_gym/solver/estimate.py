@@ -8,7 +8,7 @@ import numpy as np
 from risus_gym.agent import option_of
 from risus_gym.fight import Option, Position
 from risus_gym.players import Scripted
-from risus_gym.rules.records import DRAWN, FORM, LOSS, STATE, WIN, Array
+from risus_gym.rules.records import DRAWN, FORM, LOSS, WIN, Array
 from risus_gym.solver.graph import remaining
 from risus_gym.solver.play import Odds
 from risus_gym.solver.search import Plan
@@ -86,7 +86,7 @@ class Estimate:
 
     def _followed(self, plan: Plan, start: Position, since: Position, budget: int) -> Odds:
         ends: Array = plan.follow(start._settled()._state, budget, _MOST_PLAYS)
-        setup, before = start.fight._setup, np.array([since._state], STATE)
+        setup, before = start.fight._setup, since._states()
         win, draw, loss = (float(np.mean(ends["result"] == result)) for result in (WIN, DRAWN, LOSS))
         exchanges = float(ends["exchanges"].mean() - before["exchanges"][0])
         odds = Odds(

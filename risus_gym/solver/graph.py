@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from risus_gym.errors import TooLargeError
+from risus_gym.errors import RisusError, TooLargeError
 from risus_gym.jit import built_with
-from risus_gym.limits import MAX_FIGHTERS
+from risus_gym.limits import MAX_FIGHTERS, MAX_STATE_BUDGET
 from risus_gym.rules.chances import amounts, initiative_orders
 from risus_gym.rules.records import GEAR_SLOTS, STATE, Array, Setup, State, constants_of
 from risus_gym.rules.setup import gear_dice, wave_rows
@@ -115,6 +115,11 @@ class Graph:
 
 def _chunks(nodes: Array) -> list[Array]:
     return [nodes[start : start + _CHUNK] for start in range(0, len(nodes), _CHUNK)]
+
+
+def check_budget(max_states: int) -> None:
+    if not 1 <= max_states <= MAX_STATE_BUDGET:
+        raise RisusError(f"max_states must be from 1 to {MAX_STATE_BUDGET:,}, not {max_states}.")
 
 
 def worth_trying(expected: float, max_states: int) -> bool:

@@ -12,7 +12,7 @@ from risus_gym.fight import Fight, Option, Position
 from risus_gym.players import Optimal, Scripted, player
 from risus_gym.rules.records import STATE, Array
 from risus_gym.scenario.load import ScenarioLike
-from risus_gym.solver.graph import MAX_STATES, Graph, remaining
+from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, remaining
 from risus_gym.solver.links import TAKES_EXCHANGE, edges_of, spans
 from risus_gym.solver.play import Odds, Play, Policy
 
@@ -109,7 +109,7 @@ class Solution:
     def _odds(self, positions: list[Position], since: Position) -> list[Odds]:
         following = [self._next(position) for position in positions]
         nodes = np.unique(np.concatenate([entry[0] for entry in following]))
-        had = int(remaining(self._graph.setup, np.array([since._state], STATE))[0, 0])
+        had = int(remaining(self._graph.setup, since._states())[0, 0])
         table = np.array([astuple(odds)[:-1] for odds in self._play.odds(nodes, had)])
         mixed = [Odds(*(chances @ table[np.searchsorted(nodes, at)]).tolist()) for at, chances, _ in following]
         return [
@@ -118,10 +118,9 @@ class Solution:
         ]
 
 
-def solve(scenario: ScenarioLike | Fight, max_states: int = MAX_STATES) -> Solution:
+def solve(scenario: ScenarioLike | Fight, *, max_states: int = MAX_STATES) -> Solution:
     """Solve a fight exactly, both sides playing best. Raises `TooLargeError` past `max_states`."""
-    if not 1 <= max_states <= 200_000_000:
-        raise RisusError(f"max_states must be from 1 to 200,000,000, not {max_states}.")
+    check_budget(max_states)
     fight = scenario if isinstance(scenario, Fight) else Fight(scenario)
     solution = Solution(fight, Graph(fight._setup, max_states), (None, None))
     solution.score()

@@ -80,4 +80,4 @@ def load_recipe(source: str | os.PathLike[str], **changes: Any) -> Recipe:
     """A recipe from a TOML or JSON file, or a bundled one by name."""
     data = read_table(source, "recipes")
     with at(os.fspath(source)):
-        return Recipe.from_dict(data | changes if isinstance(data, dict) else data)
+        return Recipe._from_dict(data | changes if isinstance(data, dict) else data)

@@ -31,7 +31,7 @@ class RunFolder:
             record = parse_table(text)
             if record.get("format") != FORMAT or record.get("version") != VERSION:
                 raise RisusError(f"it is not a run record of format version {VERSION}.")
-            return Recipe.from_dict(record.get("recipe"))
+            return Recipe._from_dict(record.get("recipe"))
 
     def check(self, recipe: Recipe) -> None:
         """Refuse unless the folder is free, or holds a run of this very recipe."""

@@ -30,7 +30,7 @@ class Yardstick:
         self._fights: list[Solution] = []
         if recipe.scenario is not None:
             with suppress(TooLargeError):
-                self._fights = [solve(spec.drawn(np.random.default_rng(0)), _SCENARIO_STATES)]
+                self._fights = [solve(spec.drawn(np.random.default_rng(0)), max_states=_SCENARIO_STATES)]
         elif recipe.kind != "party":
             drawn = drawn_fights(recipe.kind, TUNING_SEED, recipe.rules.model_dump(exclude_unset=True))
             even = even_fights(islice(drawn, _DRAWS * recipe.graded_fights), _QUICK_STATES[spec.rules.system])

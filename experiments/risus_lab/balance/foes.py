@@ -100,12 +100,12 @@ def resized(scenario: Scenario, place: int, dice: int) -> Scenario:
     data = scenario.to_dict()
     sheet = replace(fighter.sheet, cliches=tuple(cliches))
     data["fighters"][place] |= {"cliches": str(sheet), "dice": {}, "health": None}
-    return Scenario.from_dict(data)
+    return Scenario._from_dict(data)
 
 
 def _usable(fighter: Fighter) -> dict[int, int]:
     """The dice of each usable cliché, by its place on the sheet."""
-    return {i: cliche.dice for i, cliche in enumerate(fighter.sheet.cliches) if i not in fighter.marked("unusable")}
+    return {i: cliche.dice for i, cliche in enumerate(fighter.sheet.cliches) if i not in fighter._marked("unusable")}
 
 
 def _for_and_against(chance: float) -> float:

@@ -40,7 +40,7 @@ class Entry:
 
 @lru_cache(maxsize=16)
 def _own_agent(entry: Entry, name: str) -> Agent:
-    return load_agent(name, entry.allow_pickle)
+    return load_agent(name, allow_pickle=entry.allow_pickle)
 
 
 @dataclass

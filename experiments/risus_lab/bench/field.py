@@ -44,7 +44,7 @@ def field_for(
         names.append(OPTIMAL)
     methods = {}
     for name in names:
-        agent = load_agent(name, allow_pickle)
+        agent = load_agent(name, allow_pickle=allow_pickle)
         with at(name):
             methods[name] = _method(agent, setups)
     if len(methods) < 2:

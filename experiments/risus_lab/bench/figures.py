@@ -51,7 +51,7 @@ def actions(fights: int) -> None:
     somewhere: Counter[str] = Counter()
     for fight in islice(drawn_fights("advanced", _SEED), fights):
         with suppress(TooLargeError):
-            counts = +strictly_best(solve(fight, MAX_STATES))
+            counts = +strictly_best(solve(fight, max_states=MAX_STATES))
             tallies[bool(fight.scenario.rules.round_limit)] += counts
             somewhere.update(counts.keys())
     print(f"{somewhere['turns']} fights solved. Columns: no round limit, round limit, fights in which it ever is.")
@@ -86,7 +86,7 @@ def small_parties() -> Iterator[Solution]:
             "all_out": "never" if rng.random() < 0.25 else "attacker",
         }
         with suppress(TooLargeError):
-            solution = solve({"first": "Fighter 0", "rules": rules, "fighters": fighters}, MAX_STATES)
+            solution = solve({"first": "Fighter 0", "rules": rules, "fighters": fighters}, max_states=MAX_STATES)
             if EVEN[0] <= solution.score() <= EVEN[1]:
                 yield solution
 

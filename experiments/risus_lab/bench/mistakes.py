@@ -8,7 +8,7 @@ import numpy as np
 from risus_agents.export.vocabulary import at_a_glance
 from risus_agents.grading import POINTS, Seats
 from risus_gym.fight import Position
-from risus_gym.rules.records import ATTACKER, BOOST, CLICHE, STATE, Array
+from risus_gym.rules.records import ATTACKER, BOOST, CLICHE, Array
 from risus_gym.rules.steps import legal
 from risus_gym.solver.play import Play, Policy
 from risus_gym.solver.solution import Solution
@@ -64,7 +64,7 @@ def _told(solution: Solution, position: Position, choice: int) -> str:
 
 
 def _attack_answered(position: Position) -> str:
-    state = np.array([position._state], STATE)[0]
+    state = position._states()[0]
     if state["phase"] not in (CLICHE, BOOST) or state["role"] == ATTACKER:
         return ""
     state["phase"], state["role"] = BOOST, ATTACKER

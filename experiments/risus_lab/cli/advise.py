@@ -49,7 +49,11 @@ def advise(
     from risus_gym.advice.adviser import Adviser, Attack, opening
     from risus_gym.solver.graph import MAX_STATES
 
-    heard = None if attacked_with is None else Attack(attacked_with, all_out, pump, lucky_shot, target)
+    heard = (
+        None
+        if attacked_with is None
+        else Attack(attacked_with, all_out=all_out, pump=pump, lucky_shot=lucky_shot, target=target)
+    )
     position = opening(scenario, heard)
     adviser = Adviser(position.fight, load_agent(against), max_states or MAX_STATES, on_slow_solve=note_slow_solve)
     advice = adviser.advice(position, compare_without_all_out=True)

@@ -44,7 +44,7 @@ def bench(
     address: Address = None,
     as_json: Json = False,
 ) -> None:
-    """Play agents against each other from both seats, and grade them against perfect play."""
+    """Grade agents against perfect play, and against each other. They play from both seats."""
     from risus_gym.files import refuse_to_overwrite
     from risus_gym.scenario.load import load_scenario
     from risus_lab.bench import report, tournament

@@ -30,7 +30,7 @@ def encounter_of(flags: FightFlags) -> Scenario:
     if flags.scenario is not None:
         data = read_table(flags.scenario, "scenarios")
         with at(flags.scenario):
-            loaded: Any = Scenario.from_dict(_with_a_foe(data))  # a Scenario loads as itself
+            loaded: Any = Scenario._from_dict(_with_a_foe(data))  # a Scenario loads as itself
         return scenario_of(replace(flags, scenario=loaded))
     if len(sheets) not in (1, 2):
         raise RisusError(
@@ -57,8 +57,8 @@ def _with_a_foe(data: Any) -> Any:
     if not isinstance(listed := data.get(key), list):
         return data
     with suppress(RisusError):
-        fighters = [Fighter.from_dict(fighter) for fighter in listed]
+        fighters = [Fighter._from_dict(fighter) for fighter in listed]
         sides = {fold(fighter.side) for fighter in fighters if fighter.side}
-        if len(sides) + sum(not fighter.side and fold(fighter.called) not in sides for fighter in fighters) != 1:
+        if len(sides) + sum(not fighter.side and fold(fighter._called) not in sides for fighter in fighters) != 1:
             return data
     return data | {key: [*listed, {"cliches": _PLAIN_FOE}]}

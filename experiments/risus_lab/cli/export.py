@@ -19,18 +19,16 @@ _CARD_STATES = 2_000_000
 
 
 def _solved(flags: FightFlags, npc: str | None, max_states: int | None = None) -> tuple["Solution", int]:
-    from risus_gym.scenario.names import find
     from risus_gym.solver.graph import MAX_STATES
     from risus_gym.solver.solution import solve
-    from risus_lab.cli.fights import scenario_of
+    from risus_lab.cli.fights import scenario_of, side_of
 
     scenario = scenario_of(flags)
-    sides = dict(zip((*scenario.names, *scenario.side_names), (*scenario.sides, 0, 1), strict=True))
-    side = 1 if npc is None else list(sides.values())[find(npc, list(sides), "fighter")]
+    side = 1 if npc is None else side_of(scenario, npc, "--npc")
     for warning in scenario.warnings:
         warn(warning)
     try:
-        return solve(scenario, max_states or MAX_STATES), side
+        return solve(scenario, max_states=max_states or MAX_STATES), side
     except TooLargeError as error:
         raise TooLargeError(f"{error} Exports are exact, so leave out some clichés, items or fighters.") from None
 
@@ -45,7 +43,7 @@ def card(
     ] = None,
     force: Force = False,
 ) -> None:
-    """Write a one-page tactics card that a GM can run by hand, with the exact points that it loses."""
+    """Write a tactics card that a GM can run by hand. It states the exact points that it loses."""
     from risus_agents.export.card import make_card
     from risus_agents.export.vocabulary import at_a_glance
 
@@ -76,7 +74,7 @@ def lookup(
     out: Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Default: print it.")] = None,
     force: Force = False,
 ) -> None:
-    """Export an NPC's best option in every situation, as JSON that a game can use without Python."""
+    """Export an NPC's best option in every situation, as JSON. A game can use it without Python."""
     from risus_agents.export.lookup import lookup_table
 
     refuse_to_overwrite([out] if out else [], force)

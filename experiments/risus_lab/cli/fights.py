@@ -27,7 +27,7 @@ def rules_of(flags: list[str] | None) -> dict[str, Any]:
     """The rule options that were given, checked."""
     given = dict(_pair(text, "--rule", "KEY=VALUE") for text in flags or ())
     with at("--rule"):
-        return Rules.from_dict(given).model_dump(exclude_unset=True)
+        return Rules._from_dict(given).model_dump(exclude_unset=True)
 
 
 def sheet_text(argument: str, bare_word_is_file: bool = False) -> str:
@@ -43,18 +43,18 @@ def sheet_text(argument: str, bare_word_is_file: bool = False) -> str:
 def scenario_of(flags: FightFlags) -> Scenario:
     rules = rules_of(flags.rule)
     data = _base(flags)
-    scenario = Scenario.from_dict(data)
+    scenario = Scenario._from_dict(data)
     if flags.tough or flags.frail or flags.fast or flags.weapon or flags.health:
         rules.setdefault("system", "advanced")
     fighters = data["fighters"]
     for mark in MARKS:
         for reference in getattr(flags, mark) or ():
             with at(f"--{mark}"):
-                i, c = scenario.cliche(reference)
+                i, c = scenario._find_cliche(reference)
             fighters[i][mark] = [*fighters[i].get(mark, ()), scenario.fighters[i].sheet.cliches[c].name]
     for reference, left in (_pair(text, "--dice", "CLICHE=N") for text in flags.dice or ()):
         with at("--dice"):
-            i, c = scenario.cliche(reference)
+            i, c = scenario._find_cliche(reference)
         fighters[i].setdefault("dice", {})[scenario.fighters[i].sheet.cliches[c].name] = left
     for name, left in (_pair(text, "--health", "FIGHTER=N") for text in flags.health or ()):
         with at("--health"):
@@ -68,7 +68,7 @@ def scenario_of(flags: FightFlags) -> Scenario:
     for fighter, name in zip(fighters, scenario.names, strict=True):
         fighter["name"] = name
     first = {"first": flags.first} if flags.first else {}
-    return Scenario.from_dict(data | first | {"rules": data.get("rules", {}) | rules})
+    return Scenario._from_dict(data | first | {"rules": data.get("rules", {}) | rules})
 
 
 def _base(flags: FightFlags) -> dict[str, Any]:
@@ -103,3 +103,10 @@ def _weapon(text: str) -> tuple[str, dict[str, Any]]:
                 f'--weapon takes name=, reach=, uses= or sheathed after the damage, not "{shorten(detail)}".'
             )
     return found[1], weapon
+
+
+def side_of(scenario: Scenario, given: str, flag: str) -> int:
+    """The side that a flag names: by its name, by one of its fighters, or as 1 or 2."""
+    known = dict(zip((*scenario.side_names, *scenario.names), (0, 1, *scenario.sides), strict=True)) | {"1": 0, "2": 1}
+    with at(flag):
+        return list(known.values())[find(given, list(known), "side or fighter")]

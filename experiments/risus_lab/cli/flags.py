@@ -8,12 +8,14 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from risus_gym.limits import MAX_STATE_BUDGET
+
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Force = Annotated[bool, Option("--force", help="Replace files that already exist.")]
 Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same dice.")]
 MaxStates = Annotated[
     int | None,
-    Option(min=1, max=200_000_000, metavar="N", help="Estimate the odds of a fight with more states than this."),
+    Option(min=1, max=MAX_STATE_BUDGET, metavar="N", help="Estimate the odds of a fight with more states than this."),
 ]
 RuleFlags = Annotated[
     list[str] | None,

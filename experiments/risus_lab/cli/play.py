@@ -4,15 +4,12 @@ import io
 import secrets
 import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from risus_lab.cli.flags import FightFlags, MaxStates, takes_a_fight
 from risus_lab.terminal import note_slow_solve, say, warn
-
-if TYPE_CHECKING:
-    from risus_gym import Scenario
 
 _EXAMPLE = "starting-characters"
 _BUDGET = 500_000  # for each estimate: the review makes a few for every move
@@ -35,11 +32,11 @@ def play(
     max_states: MaxStates = None,
 ) -> None:
     """Fight in the terminal, with hints and a closing review. With no fight given, play an example."""
-    from risus_lab.cli.fights import scenario_of
+    from risus_lab.cli.fights import scenario_of, side_of
 
     example = not (flags.sheets or flags.ally or flags.foe) and flags.scenario is None
     scenario = scenario_of(replace(flags, scenario=_EXAMPLE) if example else flags)
-    yours = _side(scenario, side)
+    yours = side_of(scenario, side, "--side")
     for warning in scenario.warnings:
         warn(warning)
 
@@ -62,12 +59,3 @@ def play(
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     play_bout(Session(adviser), yours, foe, seed)
-
-
-def _side(scenario: "Scenario", given: str) -> int:
-    from risus_gym.scenario.fields import at
-    from risus_gym.scenario.names import find
-
-    known = dict(zip((*scenario.side_names, *scenario.names), (0, 1, *scenario.sides), strict=True)) | {"1": 0, "2": 1}
-    with at("--side"):
-        return list(known.values())[find(given, list(known), "side or fighter")]

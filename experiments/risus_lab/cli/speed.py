@@ -15,7 +15,7 @@ def speed(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Measure speed and memory, each beside its baseline in the same run. Takes a few minutes."""
+    """Measure speed and memory against baselines. Takes a few minutes."""
     from risus_gym.scenario.names import find
     from risus_lab.speed import processes, solving, stepping
 

@@ -14,7 +14,7 @@ def study(
     rule: RuleFlags = None,
     force: Force = False,
 ) -> None:
-    """Work out when to go all-out, and write a page, plots, CSV data and a printable GM's sheet."""
+    """Work out when to go all-out. Writes a page, plots, CSV data and a printable GM's sheet."""
     from risus_lab.cli.fights import rules_of
     from risus_lab.study.scope import Scope, study_rules
 

@@ -70,7 +70,7 @@ def all_out(n: int, m: int, lowest: bool = False) -> Hits:
 def duel_score(scenario: Scenario) -> float:
     """The first fighter's score when it attacks first, and both play best."""
     rules, fighters = scenario.rules, scenario.fighters
-    odd = [fighter.marked("inappropriate") for fighter in fighters]
+    odd = [fighter._marked("inappropriate") for fighter in fighters]
     double = [[cliche.double_pump for cliche in fighter.sheet.cliches] for fighter in fighters]
     modes = {"attacker": (False, True), "never": (False,), "always": (True,)}[rules.all_out]
 
@@ -102,4 +102,4 @@ def duel_score(scenario: Scenario) -> float:
                 best = max(best, worst)
         return best
 
-    return value(0, *((f.dice_left, f.lucky_shots or f.sheet.lucky_shots) for f in fighters))
+    return value(0, *((f._dice_left, f.lucky_shots or f.sheet.lucky_shots) for f in fighters))

@@ -71,7 +71,7 @@ class Board:
 
     def _outcome(self, barred: Array) -> Outcome:
         results, left = self._endings
-        lost = remaining(self._graph.setup, np.array([self._fight.start._state])) - left
+        lost = remaining(self._graph.setup, self._fight.start._states()) - left
         won, beaten = results == WIN, results == LOSS
         exchanges, win, draw, loss, cost = (
             self._play(barred)

@@ -7,7 +7,6 @@ from pathlib import Path
 from matplotlib import style
 from matplotlib.figure import Figure
 
-from risus_gym.errors import RisusError
 from risus_gym.files import refuse_to_overwrite, write_file
 from risus_gym.scenario.rules import Rules
 from risus_lab.study import data, plots
@@ -35,8 +34,6 @@ FIGURES: dict[str, Callable[[Findings], Figure]] = {
 
 def publish(rules: Rules, scope: Scope, folder: Path, force: bool) -> Findings:
     """Nothing is written until every file is ready."""
-    if blocker := next((path for path in (folder, *folder.parents) if path.is_file()), None):
-        raise RisusError(f"--out takes a folder, and {blocker} is a file.")
     refuse_to_overwrite((folder / name for name in (*TEXTS, *FIGURES)), force)
     found = run_study(rules, scope)
     files: dict[str, str | bytes] = {name: text(found) for name, text in TEXTS.items()}

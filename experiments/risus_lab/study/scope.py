@@ -36,7 +36,7 @@ class Variant(NamedTuple):
 
 def study_rules(given: Mapping[str, Any]) -> Rules:
     """The rules to study, if the study can answer for them."""
-    rules = Rules.from_dict({"recover": _RECOVER, **given})
+    rules = Rules._from_dict({"recover": _RECOVER, **given})
     for key, reason in _FIXED.items():
         if getattr(rules, key) != getattr(Rules(), key):
             raise RisusError(f"--rule: {key} cannot be set here: {reason}.")

@@ -54,14 +54,14 @@ def draft_of(scenario: Scenario) -> dict[str, Any]:
         card = Card(
             side=side,
             text=fighter.cliches,
-            marks={mark: [cliches[i] for i in sorted(fighter.marked(mark))] for mark in MARKS},
+            marks={mark: [cliches[i] for i in sorted(fighter._marked(mark))] for mark in MARKS},
             dice={cliches[find(cliche, cliches, "cliché")]: left for cliche, left in fighter.dice.items()},
             first=name == first,
             place=places.get(name),
             keys={key: value for key, value in keys.items() if key not in ("side", "cliches", "dice", *MARKS)},
         )
         cards.append(card)
-    aggressor = None if scenario.aggressor is None else scenario.aggressor_side
+    aggressor = None if scenario.aggressor is None else scenario._aggressor_side
     return Draft(sides=(sides[0], sides[1]), aggressor=aggressor, rules=data.get("rules", {}), cards=cards).model_dump()
 
 
@@ -71,7 +71,7 @@ def examples() -> dict[str, dict[str, Any]]:
 
 def load(data: Any) -> dict[str, Any]:
     """The draft of a scenario file."""
-    file = _File.from_dict(data)
+    file = _File._from_dict(data)
     name = shorten(file.name)
     try:
         content = base64.b64decode(file.base64, validate=True)
@@ -79,12 +79,12 @@ def load(data: Any) -> dict[str, Any]:
         raise RisusError(f"{name} did not arrive whole.") from None
     text = decode(content, name)
     with at(name):
-        return draft_of(Scenario.from_dict(parse_table(text)))
+        return draft_of(Scenario._from_dict(parse_table(text)))
 
 
 def read(data: Any) -> dict[str, Any]:
     """How each card is understood, and the scenario that they make or the reason that they make none."""
-    draft = Draft.from_dict(data)
+    draft = Draft._from_dict(data)
     readings, fighters = [], []
     for card in draft.cards:
         reading, fighter = _read_card(card)
@@ -111,14 +111,14 @@ def _read_card(card: Card) -> tuple[dict[str, Any], dict[str, Any] | None]:
         cliches = [cliche.name for cliche in sheet.cliches]
         reading["cliches"] = [{"name": cliche.name, "shown": str(cliche)} for cliche in sheet.cliches]
         reading |= {"name": sheet.name, "lucky_shots": sheet.lucky_shots, "warnings": sheet.warnings}
-        fighter = Fighter.from_dict(
+        fighter = Fighter._from_dict(
             card.keys
             | {mark: [name for name in cliches if name in card.marks.get(mark, ())] for mark in MARKS}
             | {"cliches": card.text, "dice": {name: card.dice[name] for name in cliches if name in card.dice}}
         )
     except RisusError as error:
         return reading | {"error": str(error)}, None
-    return reading | {"name": fighter.called, "health": fighter.full_health}, fighter.to_dict()
+    return reading | {"name": fighter._called, "health": fighter._full_health}, fighter.to_dict()
 
 
 def _scenario(draft: Draft, fighters: list[dict[str, Any]]) -> Scenario:
@@ -136,10 +136,10 @@ def _scenario(draft: Draft, fighters: list[dict[str, Any]]) -> Scenario:
         "rules": draft.rules,
         "fighters": [fighter | {"side": sides[card.side]} for card, fighter in listed],
     }
-    plain = Scenario.from_dict(data)
+    plain = Scenario._from_dict(data)
     opening = [(card, name) for (card, f), name in zip(listed, plain.names, strict=True) if f.get("wave", 1) == 1]
     data["first"] = next((name for card, name in opening if card.first), None)
     if any(card.place is not None for card, _ in opening):
         opening.sort(key=lambda entry: MAX_FIGHTERS if entry[0].place is None else entry[0].place)
         data["order"] = [name for _, name in opening]
-    return Scenario.from_dict(data)
+    return Scenario._from_dict(data)

@@ -19,4 +19,4 @@ def npc(name: str, max_states: int) -> Agent:
         raise RisusError(f'There is no NPC "{shorten(name)}". Choose from: {", ".join(AGENT_NAMES)}.')
     if name in LEVELS:
         return Noisy(LEVELS[name], max_states)
-    return Optimal(max_states) if name in (PERFECT, "optimal") else load_agent(name)
+    return Optimal(max_states=max_states) if name in (PERFECT, "optimal") else load_agent(name)

@@ -33,7 +33,7 @@ class _FightRequest(Model):
 
 
 def advice(tables: Tables, data: Any) -> dict[str, Any]:
-    with tables.use(Scenario.from_dict(data)) as table:
+    with tables.use(Scenario._from_dict(data)) as table:
         given = table.advice()
     outlooks = [
         {
@@ -54,12 +54,12 @@ def advice(tables: Tables, data: Any) -> dict[str, Any]:
 
 def fight(tables: Tables, data: Any) -> dict[str, Any]:
     """Replay the events, do what is asked, and describe where that leads."""
-    request = _FightRequest.from_dict(data)
+    request = _FightRequest._from_dict(data)
     if len(request.chart or [0]) != len(request.events) + 1:
         raise RisusError("chart: it needs a score for the start and for each event.")
     if request.act and len(request.events) == MAX_EVENTS:
         raise RisusError(f"The page keeps at most {MAX_EVENTS:,} moves and rolls of one fight.")
-    with tables.use(Scenario.from_dict(request.scenario)) as table:
+    with tables.use(Scenario._from_dict(request.scenario)) as table:
         agents = [None if name is None else table.npc(name) for name in request.npcs]
         session = Session(table.adviser(), request.events)
         if request.command == "undo":
