@@ -150,10 +150,18 @@ def compiled(function: F) -> F:
     return cast(F, _Compiled(function))
 
 
-def out_of_line(function: F) -> F:
-    """Under `@compiled`: never inline this, so that its callers keep their registers for their own work."""
-    cast(Any, function).llvm_attributes = ("noinline",)
-    return function
+def _marking(*attributes: str) -> Callable[[F], F]:
+    def mark(function: F) -> F:
+        cast(Any, function).llvm_attributes = attributes
+        return function
+
+    return mark
+
+
+# Hints that go under `@compiled`, for functions on which a profile has shown them to pay.
+in_line = _marking("alwaysinline")  # each call is optimised for its own arguments
+out_of_line = _marking("noinline")  # compiled once, however many calls there are
+rarely = _marking("noinline", "cold")  # callers are laid out for the case in which it isn't called
 
 
 def built_with(constants: Constants, function: F) -> F:

@@ -21,7 +21,7 @@ def field_name(fields: Iterable[str], field: str) -> str:
     return f"{FIELD_PREFIX}{zlib.crc32(' '.join(sorted(fields)).encode()):x}.{field}"
 
 
-def constants(kind: np.dtype[np.void], **values: Any) -> Constants:
+def constants(kind: np.dtype[np.void], /, **values: Any) -> Constants:
     """These fields have these values in every record of this kind. A build that knows one must not change it."""
     known = set()
     for field, value in values.items():

@@ -93,7 +93,7 @@ class Spec:
         fights = _Fights(self._fight, setups, self.rules)
         settings = {"draw": self._draw, "seat": self._seat, "max_steps": max_steps or 0} | settings
         # A build takes seconds to compile, so only the default fights get one of their own.
-        known = default_constants(setups[0], self.envelope) if self._default else constants_of(setups[0])
+        known = default_constants(setups[0], self._draw[0], self.envelope) if self._default else constants_of(setups[0])
         return Arena(setups, fights, self.envelope, self.opponent, known, threads, **settings)
 
     def drawn(self, rng: np.random.Generator) -> Fight:

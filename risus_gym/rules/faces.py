@@ -1,7 +1,7 @@
 """Real dice: rolling faces and scoring them. Everything that plays a fight, as opposed to solving it."""
 
 from risus_gym.compiler.lanes import GOLDEN, LANES, below, count_lanes, max_lanes, roll_lanes, sum_lanes
-from risus_gym.jit import compiled
+from risus_gym.jit import compiled, in_line, rarely
 from risus_gym.limits import MAX_DICE, MAX_DICE_TERMS, MAX_FIGHTERS, MAX_PER_SIDE
 from risus_gym.rules.harm import gear_to_roll
 from risus_gym.rules.pools import GROUP_BITS, Pool, declared_pool, first_group
@@ -71,38 +71,38 @@ def ordinary_hits(setup: Setup, lead: int, extra_dice: int) -> tuple[int, int]:
 
 
 @compiled
-def _total(tray: Record, role: int) -> int:
-    total = sum_lanes(tray.faces[role], 0, tray.size[role])
-    for start in range(LANES, tray.size[role], LANES):
+def _total(tray: Record, role: int, places: int) -> int:
+    total = 0
+    for start in range(0, places, LANES):
         total += sum_lanes(tray.faces[role], start, tray.size[role])
-    return int(total)
+    return total
 
 
 @compiled
-def _highest(tray: Record, role: int) -> int:
-    highest = max_lanes(tray.faces[role], 0, tray.size[role])
-    for start in range(LANES, tray.size[role], LANES):
+def _highest(tray: Record, role: int, places: int) -> int:
+    highest = 0
+    for start in range(0, places, LANES):
         highest = max(highest, max_lanes(tray.faces[role], start, tray.size[role]))
-    return int(highest)
+    return highest
 
 
 @compiled
-def _showing(tray: Record, role: int, face: int) -> int:
-    showing = count_lanes(tray.faces[role], 0, tray.size[role], face)
-    for start in range(LANES, tray.size[role], LANES):
+def _showing(tray: Record, role: int, places: int, face: int) -> int:
+    showing = 0
+    for start in range(0, places, LANES):
         showing += count_lanes(tray.faces[role], start, tray.size[role], face)
-    return int(showing)
+    return showing
 
 
 @compiled
-def _all_out_hits(setup: Setup, tray: Record) -> tuple[int, int]:
-    top = max(6, _highest(tray, ATTACKER), _highest(tray, DEFENDER))  # nearly always 6, which is quick to foresee
-
+@in_line
+def _all_out_hits(setup: Setup, tray: Record, places: int, top: int) -> tuple[int, int]:
     # Walk the faces from the pairing end. Dice wait until the other pool has one to set against them.
     waiting = attacker_waited = defender_waited = 0  # waiting: the attacker's if positive, else the defender's
     for i in range(top):
         face = 1 + i if setup.pair_lowest else top - i
-        arriving = _showing(tray, ATTACKER, face) - _showing(tray, DEFENDER, face)  # equal faces cancel, one for one
+        # Equal faces cancel, one for one.
+        arriving = _showing(tray, ATTACKER, places, face) - _showing(tray, DEFENDER, places, face)
         attacker_waited += max(0, min(waiting, -arriving))
         defender_waited += max(0, min(-waiting, arriving))
         waiting += arriving
@@ -120,15 +120,32 @@ def _all_out_hits(setup: Setup, tray: Record) -> tuple[int, int]:
 
 
 @compiled
+@in_line
+def _score(setup: Setup, tray: Record, all_out: int, places: int, top: int) -> tuple[int, int]:
+    """For pools of at most `places` dice, which show at most `top`."""
+    if all_out:
+        return _all_out_hits(setup, tray, places, top)
+    if setup.highest_die:
+        lead = _highest(tray, ATTACKER, places) - _highest(tray, DEFENDER, places)
+    else:
+        lead = _total(tray, ATTACKER, places) - _total(tray, DEFENDER, places)
+    return ordinary_hits(setup, lead, tray.size[ATTACKER] - tray.size[DEFENDER])
+
+
+@compiled
+@rarely
+def _score_any(setup: Setup, tray: Record, all_out: int) -> tuple[int, int]:
+    places = max(tray.size[ATTACKER], tray.size[DEFENDER])
+    return _score(setup, tray, all_out, places, max(_highest(tray, ATTACKER, places), _highest(tray, DEFENDER, places)))
+
+
+@compiled
 def score_faces(setup: Setup, tray: Record, all_out: int) -> tuple[int, int]:
     """Hits on (attacker, defender) from the faces in the tray, before tripling. No hits means roll again."""
-    if all_out:
-        return _all_out_hits(setup, tray)
-    if setup.highest_die:
-        lead = _highest(tray, ATTACKER) - _highest(tray, DEFENDER)
-    else:
-        lead = _total(tray, ATTACKER) - _total(tray, DEFENDER)
-    return ordinary_hits(setup, lead, tray.size[ATTACKER] - tray.size[DEFENDER])
+    few = max(tray.size[ATTACKER], tray.size[DEFENDER]) <= LANES
+    if few and max(_highest(tray, ATTACKER, LANES), _highest(tray, DEFENDER, LANES)) <= 6:
+        return _score(setup, tray, all_out, LANES, 6)  # the usual roll, for which every loop has a known length
+    return _score_any(setup, tray, all_out)
 
 
 @compiled

@@ -16,7 +16,7 @@ _OUTCOMES = 1 << 19
 _HITS = MAX_POOL + 1
 _TOTALS = 4 * MAX_DICE * MAX_SIDES + 1
 _CELLS = 1 << 20  # the most states that an all-out count may hold
-TOO_COSTLY = -1
+TOO_COSTLY = UNKNOWN = -1
 
 TABLE = record(
     key="i8",  # 0: this slot is empty
@@ -253,6 +253,13 @@ def _add_table(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_ou
     tables.n_tables += 1
     tables.work += cost
     return slot
+
+
+@compiled
+def known_table(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_out: int) -> int:
+    """The slot of the table for an exchange, or `UNKNOWN` if it has not been worked out."""
+    slot, key = _slot_for(setup, tables, attack, defence, all_out)
+    return slot if tables.slots[slot].key == key else UNKNOWN
 
 
 @compiled

@@ -1,7 +1,7 @@
 """A baseline's answer to any choice, and fights played on by baselines."""
 
 from risus_gym.compiler.intrinsics import count_bits, lowest_bit
-from risus_gym.jit import compiled
+from risus_gym.jit import compiled, out_of_line
 from risus_gym.rules.faces import roll, whim
 from risus_gym.rules.records import (
     ATTACKER,
@@ -39,21 +39,27 @@ def _take_the_blow(style: int, setup: Setup, state: State, choices: int) -> int:
 
 
 @compiled
-def choose(style: int, setup: Setup, state: State, choices: int, tray: Record, tables: Record) -> int:
+@out_of_line
+def _choose_by_rule(style: int, setup: Setup, state: State, choices: int, tray: Record) -> int:
     if style == RANDOM:
         for _ in range(whim(tray, count_bits(choices))):
             choices &= choices - 1
     elif state.phase == TURN:
         return basic_action(style, setup, state, choices)
     elif state.phase <= BOOST:
-        if style == GREEDY:
-            return declare_greedily(setup, state, choices, tables)
         return declare_by_rule(style, setup, state, choices)
     elif state.phase == CONTRIBUTE:
         return best_cliche(setup, state, state.who[ATTACKER])
     elif state.phase == BLOW:
         return _take_the_blow(style, setup, state, choices)
     return int(lowest_bit(choices))  # team up, let the first of equals lead, stay together
+
+
+@compiled
+def choose(style: int, setup: Setup, state: State, choices: int, tray: Record, tables: Record) -> int:
+    if style == GREEDY and TURN < state.phase <= BOOST:
+        return declare_greedily(setup, state, choices, tables)
+    return _choose_by_rule(style, setup, state, choices, tray)
 
 
 @compiled

@@ -1,11 +1,11 @@
 """How the baselines declare a roll: which cliché, whether all-out, and any pump or Lucky Shot."""
 
 from risus_gym.compiler.intrinsics import lowest_bit
-from risus_gym.jit import compiled
+from risus_gym.jit import compiled, in_line, rarely
 from risus_gym.rules.harm import can_hurt
 from risus_gym.rules.pools import Pool, declared_pool, inappropriate, multipliers, pool_with
 from risus_gym.rules.records import ATTACKER, CLICHE, DEFENDER, Record, Setup, State
-from risus_gym.rules.tables import TOO_COSTLY, find_table, helper_dice
+from risus_gym.rules.tables import TOO_COSTLY, UNKNOWN, find_table, helper_dice, known_table
 from risus_gym.tactics.styles import BERSERKER, BULLY, TRICKSTER, UNDERDOG
 
 _QUICK_TABLE = 1e6  # the most work that a baseline spends on one outcome table
@@ -60,10 +60,9 @@ def declare_by_rule(style: int, setup: Setup, state: State, choices: int) -> int
 
 
 @compiled
+@rarely
 def _quick_table(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_out: int) -> int:
     """The table of this exchange or, if that would be slow to work out, of a scale model of it."""
-    if attack[2] and defence[2]:
-        attack, defence = _without_helpers(attack), _without_helpers(defence)
     while True:
         slot = find_table(setup, tables, attack, defence, all_out, _QUICK_TABLE)
         if slot != TOO_COSTLY:
@@ -80,13 +79,14 @@ def _quick_table(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_
 
 
 @compiled
-def declare_greedily(setup: Setup, state: State, choices: int, tables: Record) -> int:
+@in_line
+def _greediest(setup: Setup, state: State, choices: int, tables: Record, role: int, naming: bool) -> int:
     """The most hits dealt less hits taken, in this exchange alone.
 
     An attacker expects the defender's best cliché. A pumped die counts as a hit taken. In advanced combat
     each hit weighs as much as its mean damage.
     """
-    role, other = state.role + 0, 1 - state.role
+    other = 1 - role
     if role == ATTACKER:
         answer = best_cliche(setup, state, state.who[DEFENDER])
         theirs = pool_with(setup, state, DEFENDER, answer, 0, 0)
@@ -101,7 +101,7 @@ def declare_greedily(setup: Setup, state: State, choices: int, tables: Record) -
         taking = (pumping - 1.0) * can_hurt(setup, state, other)
 
     best, top = 0, -1e300
-    naming, named, declared_all_out = state.phase == CLICHE, state.cliche[role], state.all_out
+    named, declared_all_out = state.cliche[role], state.all_out
     while choices:
         choice = lowest_bit(choices)
         choices &= choices - 1
@@ -113,7 +113,10 @@ def declare_greedily(setup: Setup, state: State, choices: int, tables: Record) -
             inappropriate(setup, state, role, cliche),
         )
         attack, defence = (mine, theirs) if role == ATTACKER else (theirs, mine)
-        table = tables.slots[_quick_table(setup, tables, attack, defence, all_out)]
+        if attack[2] and defence[2]:
+            attack, defence = _without_helpers(attack), _without_helpers(defence)
+        slot = known_table(setup, tables, attack, defence, all_out)
+        table = tables.slots[_quick_table(setup, tables, attack, defence, all_out) if slot == UNKNOWN else slot]
         on_me, on_them = multipliers(setup, all_out, odd, they_are_odd)
         worth = dealing * on_them * table.mean[other] - taking * on_me * table.mean[role]
         if setup.advanced or setup.pumps:  # otherwise a tie costs both the same, and nobody pumps
@@ -121,3 +124,12 @@ def declare_greedily(setup: Setup, state: State, choices: int, tables: Record) -
         if worth > top + 1e-9:
             best, top = choice, worth
     return best
+
+
+@compiled
+def declare_greedily(setup: Setup, state: State, choices: int, tables: Record) -> int:
+    if state.phase != CLICHE:
+        return _greediest(setup, state, choices, tables, state.role, False)
+    if state.role == ATTACKER:
+        return _greediest(setup, state, choices, tables, ATTACKER, True)
+    return _greediest(setup, state, choices, tables, DEFENDER, True)
