@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from risus_gym.narration import new_tray
 from risus_gym.rules.chances import amounts, initiative_orders
-from risus_gym.rules.faces import score_faces
+from risus_gym.rules.faces import roll_exchange, score_faces
 from risus_gym.rules.setup import rules_setup
 from risus_gym.rules.tables import exchange_table, new_tables
 from risus_gym.scenario.dice import read_dice
@@ -85,6 +85,23 @@ def test_the_quick_rules_example_and_its_remark(defence, pairing, hits):
 def test_faces_are_scored_as_the_rules_say(attack, defence, variant):
     all_out, rules = variant[0], Rules(**variant[1])
     assert scored(attack, defence, all_out, rules) == literal(attack, defence, all_out, rules)
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(
+    *[st.tuples(st.integers(1, 10), st.sampled_from([4, 6, 6, 6, 8]), st.sampled_from([0, 0, 0, 3]))] * 2,
+    st.sampled_from(VARIANTS),
+    st.integers(0, 2**32),
+)
+def test_a_roll_gives_the_hits_of_the_faces_that_it_leaves_in_the_tray(attack, defence, variant, seed):
+    all_out, rules, tray = variant[0], Rules(**variant[1]), new_tray(seed)
+    hits = roll_exchange(rules_setup(rules), tray, pool(*attack), pool(*defence), int(all_out))
+    faces = [tray["faces"][role, : tray["size"][role]].tolist() for role in range(2)]
+    for shown, (dice, sides, helpers) in zip(faces, (attack, defence), strict=True):
+        assert dice <= len(shown) <= dice + helpers
+        assert set(shown[:dice]) <= set(range(1, sides + 1))
+        assert set(shown[dice:]) <= {6}
+    assert hits == literal(*faces, all_out, rules)
 
 
 @pytest.mark.parametrize(("all_out", "options"), VARIANTS)

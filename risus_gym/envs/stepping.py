@@ -8,11 +8,11 @@ from risus_gym.envs.crew import hand_in, take_lot
 from risus_gym.envs.draws import DRAW, GIVEN, draw_fight
 from risus_gym.envs.features import PLACES
 from risus_gym.envs.observe import observe
+from risus_gym.envs.playing import play_on
 from risus_gym.jit import compiled
 from risus_gym.rules.faces import whim
 from risus_gym.rules.records import DRAWN, HEAD_BYTES, OVER, ROW_BYTES, SHEET, Array, Record, Setup, State, record
 from risus_gym.rules.steps import reset
-from risus_gym.tactics.choose import play_on
 
 _LINE = 64  # bytes in a cache line
 _SHEET_BYTES = SHEET.itemsize

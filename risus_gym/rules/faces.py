@@ -45,10 +45,10 @@ def _die(tray: Record, sides: int) -> int:
 
 
 @compiled
-def _roll_pool(tray: Record, role: int, pool: Pool) -> None:
+@in_line
+def _roll_pool(tray: Record, role: int, pool: Pool, places: int) -> None:
     size, sides, helpers = pool
-    roll_lanes(tray.faces[role], 0, tray.seed, sides)
-    for start in range(LANES, size, LANES):
+    for start in range(0, places, LANES):
         roll_lanes(tray.faces[role], start, tray.seed + start * GOLDEN, sides)
     tray.seed += size * GOLDEN
     while helpers:
@@ -133,19 +133,29 @@ def _score(setup: Setup, tray: Record, all_out: int, places: int, top: int) -> t
 
 
 @compiled
-@rarely
-def _score_any(setup: Setup, tray: Record, all_out: int) -> tuple[int, int]:
+def score_faces(setup: Setup, tray: Record, all_out: int) -> tuple[int, int]:
+    """Hits on (attacker, defender) from the faces in the tray, before tripling. No hits means roll again."""
     places = max(tray.size[ATTACKER], tray.size[DEFENDER])
     return _score(setup, tray, all_out, places, max(_highest(tray, ATTACKER, places), _highest(tray, DEFENDER, places)))
 
 
 @compiled
-def score_faces(setup: Setup, tray: Record, all_out: int) -> tuple[int, int]:
-    """Hits on (attacker, defender) from the faces in the tray, before tripling. No hits means roll again."""
-    few = max(tray.size[ATTACKER], tray.size[DEFENDER]) <= LANES
-    if few and max(_highest(tray, ATTACKER, LANES), _highest(tray, DEFENDER, LANES)) <= 6:
-        return _score(setup, tray, all_out, LANES, 6)  # the usual roll, for which every loop has a known length
-    return _score_any(setup, tray, all_out)
+@rarely
+def _roll_any(setup: Setup, tray: Record, attack: Pool, defence: Pool, all_out: int) -> tuple[int, int]:
+    _roll_pool(tray, ATTACKER, attack, attack[0])
+    _roll_pool(tray, DEFENDER, defence, defence[0])
+    return score_faces(setup, tray, all_out)
+
+
+@compiled
+def roll_exchange(setup: Setup, tray: Record, attack: Pool, defence: Pool, all_out: int) -> tuple[int, int]:
+    """Roll both pools into the tray, once, and score them."""
+    if max(attack[0], defence[0]) > LANES or max(attack[1], defence[1]) > 6 or attack[2] | defence[2]:
+        return _roll_any(setup, tray, attack, defence, all_out)
+    # The usual roll, for which every loop has a known length.
+    _roll_pool(tray, ATTACKER, attack, LANES)
+    _roll_pool(tray, DEFENDER, defence, LANES)
+    return _score(setup, tray, all_out, LANES, 6)
 
 
 @compiled
@@ -196,8 +206,6 @@ def roll(setup: Setup, state: State, tray: Record) -> tuple[int, int]:
         return _roll_gear(setup.fighters[row].gear[slot], tray), 0
     attack, defence = declared_pool(setup, state, ATTACKER), declared_pool(setup, state, DEFENDER)
     while True:
-        _roll_pool(tray, ATTACKER, attack)
-        _roll_pool(tray, DEFENDER, defence)
-        hits = score_faces(setup, tray, state.all_out)
+        hits = roll_exchange(setup, tray, attack, defence, state.all_out)
         if hits[0] + hits[1] > 0:
             return hits

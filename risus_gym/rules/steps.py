@@ -4,7 +4,7 @@ The solver, the environments, search and narration all go through these function
 """
 
 from risus_gym.compiler.intrinsics import lowest_bit, words
-from risus_gym.jit import compiled
+from risus_gym.jit import compiled, in_line
 from risus_gym.rules.harm import heal, take_damage, take_hits
 from risus_gym.rules.records import (
     ADVANCE,
@@ -64,6 +64,7 @@ def _basic_actions(setup: Setup, state: State) -> int:
 
 
 @compiled
+@in_line
 def legal(setup: Setup, state: State) -> int:
     """The choices open to `state.side`, as bits. None if the dice are next or the fight is over."""
     if state.phase >= EXCHANGE:
@@ -106,23 +107,25 @@ def _take_basic_action(setup: Setup, state: State, choice: int) -> None:
 
 
 @compiled
-def _apply_choice(setup: Setup, state: State, choice: int) -> None:
-    if state.phase == CLICHE:
-        state.cliche[state.role] = choice >> 1
+@in_line
+def apply_choice(setup: Setup, state: State, phase: int, role: int, choice: int) -> None:
+    """`phase` and `role` are the state's, which a caller may know in advance."""
+    if phase == CLICHE:
+        state.cliche[role] = choice >> 1
         state.all_out |= choice & 1
         state.phase = BOOST
-    elif state.phase == BOOST:
-        state.pump[state.role], state.lucky[state.role] = choice >> 1, choice & 1
-        state.phase = CLICHE if state.role == ATTACKER else EXCHANGE
-        state.role, state.side = 1 - state.role, 1 - state.side
-    elif state.phase == TURN:
+    elif phase == BOOST:
+        state.pump[role], state.lucky[role] = choice >> 1, choice & 1
+        state.phase = CLICHE if role == ATTACKER else EXCHANGE
+        state.role, state.side = 1 - role, 1 - state.side
+    elif phase == TURN:
         _take_basic_action(setup, state, choice)
     else:
         decide_for_team(setup, state, choice)
 
 
 @compiled
-def _apply_roll(setup: Setup, state: State, first: int, second: int) -> None:
+def apply_roll(setup: Setup, state: State, first: int, second: int) -> None:
     if state.phase == EXCHANGE:
         take_hits(setup, state, first, second)
     elif state.phase == DAMAGE:
@@ -142,10 +145,10 @@ def step(setup: Setup, state: State, first: int, second: int, skip_forced: bool)
     With `skip_forced`, choices with no alternative are made too.
     """
     if EXCHANGE <= state.phase < OPENING:
-        _apply_roll(setup, state, first, second)
+        apply_roll(setup, state, first, second)
     while True:
         if state.phase < EXCHANGE:
-            _apply_choice(setup, state, first)
+            apply_choice(setup, state, state.phase, state.role, first)
         proceed(setup, state)
         choices = legal(setup, state)
         if not skip_forced or choices == 0 or choices & (choices - 1):

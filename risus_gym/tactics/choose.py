@@ -1,25 +1,23 @@
-"""A baseline's answer to any choice, and fights played on by baselines."""
+"""A baseline's answer to any choice."""
 
 from risus_gym.compiler.intrinsics import count_bits, lowest_bit
-from risus_gym.jit import compiled, out_of_line
-from risus_gym.rules.faces import roll, whim
+from risus_gym.jit import compiled, in_line, out_of_line
+from risus_gym.rules.faces import whim
 from risus_gym.rules.records import (
     ATTACKER,
     BLOW,
     BOOST,
     CONTRIBUTE,
-    EXCHANGE,
-    OVER,
     TURN,
     Array,
     Record,
     Setup,
     State,
 )
-from risus_gym.rules.steps import legal, step
+from risus_gym.rules.steps import legal
 from risus_gym.tactics.declare import best_cliche, declare_by_rule, declare_greedily
 from risus_gym.tactics.manoeuvre import basic_action
-from risus_gym.tactics.styles import CAUTIOUS, GREEDY, RANDOM, TURTLE, UNSCRIPTED
+from risus_gym.tactics.styles import CAUTIOUS, GREEDY, RANDOM, TURTLE
 
 
 @compiled
@@ -56,6 +54,7 @@ def _choose_by_rule(style: int, setup: Setup, state: State, choices: int, tray: 
 
 
 @compiled
+@in_line
 def choose(style: int, setup: Setup, state: State, choices: int, tray: Record, tables: Record) -> int:
     if style == GREEDY and TURN < state.phase <= BOOST:
         return declare_greedily(setup, state, choices, tables)
@@ -69,28 +68,3 @@ def choose_all(
     for i in range(len(states)):
         setup = setups[which[i]]
         out[i] = choose(style, setup, states[i], legal(setup, states[i]), tray, tables)
-
-
-@compiled
-def play_on(
-    setup: Setup, state: State, choice: int, seat: int, style: int, tray: Record, tables: Record, journal: Array
-) -> int:
-    """Make this choice, then roll dice, and play the side that isn't in the `seat` in this style.
-
-    Stops at the end, or at a choice that is left to the caller, and returns the legal choices. Each choice
-    is added to `journal` while there is room; its first entry is the count.
-    """
-    second = 0
-    while True:
-        if len(journal) > 1 and state.phase < EXCHANGE and journal[0] + 1 < len(journal):
-            journal[0] += 1
-            journal[journal[0]] = choice
-        choices = step(setup, state, choice, second, True)
-        if choices:
-            if state.side == seat or style == UNSCRIPTED:
-                return choices
-            choice = choose(style, setup, state, choices, tray, tables)
-        elif state.phase == OVER:
-            return 0
-        else:
-            choice, second = roll(setup, state, tray)

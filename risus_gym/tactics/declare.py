@@ -80,6 +80,15 @@ def _quick_table(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_
 
 @compiled
 @in_line
+def _rough_table(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_out: int) -> int:
+    if attack[2] and defence[2]:
+        attack, defence = _without_helpers(attack), _without_helpers(defence)
+    slot = known_table(setup, tables, attack, defence, all_out)
+    return _quick_table(setup, tables, attack, defence, all_out) if slot == UNKNOWN else slot
+
+
+@compiled
+@in_line
 def _greediest(setup: Setup, state: State, choices: int, tables: Record, role: int, naming: bool) -> int:
     """The most hits dealt less hits taken, in this exchange alone.
 
@@ -101,32 +110,30 @@ def _greediest(setup: Setup, state: State, choices: int, tables: Record, role: i
         taking = (pumping - 1.0) * can_hurt(setup, state, other)
 
     best, top = 0, -1e300
-    named, declared_all_out = state.cliche[role], state.all_out
+    named, declared_all_out = state.cliche[role] + 0, state.all_out + 0
     while choices:
-        choice = lowest_bit(choices)
-        choices &= choices - 1
-        cliche, all_out, pump, lucky = choice >> 1, declared_all_out | choice & 1, 0, 0
-        if not naming:
-            cliche, all_out, pump, lucky = named, declared_all_out, choice >> 1, choice & 1
-        mine, odd = (
-            pool_with(setup, state, role, cliche, pump, lucky),
-            inappropriate(setup, state, role, cliche),
-        )
-        attack, defence = (mine, theirs) if role == ATTACKER else (theirs, mine)
-        if attack[2] and defence[2]:
-            attack, defence = _without_helpers(attack), _without_helpers(defence)
-        slot = known_table(setup, tables, attack, defence, all_out)
-        table = tables.slots[_quick_table(setup, tables, attack, defence, all_out) if slot == UNKNOWN else slot]
-        on_me, on_them = multipliers(setup, all_out, odd, they_are_odd)
-        worth = dealing * on_them * table.mean[other] - taking * on_me * table.mean[role]
-        if setup.advanced or setup.pumps:  # otherwise a tie costs both the same, and nobody pumps
-            worth += (dealing - taking) * table.tie - pumping * pump
-        if worth > top + 1e-9:
-            best, top = choice, worth
+        pair = lowest_bit(choices) >> 1  # a cliché, held back or all-out; or a pump, without or with a Lucky Shot
+        cliche, pump = (pair, 0) if naming else (named, pair)
+        odd = inappropriate(setup, state, role, cliche)
+        for half in range(1 if naming and role == DEFENDER else 2):
+            if not choices >> (2 * pair + half) & 1:
+                continue
+            all_out, lucky = (half if role == ATTACKER else declared_all_out, 0) if naming else (declared_all_out, half)
+            mine = pool_with(setup, state, role, cliche, pump, lucky)
+            attack, defence = (mine, theirs) if role == ATTACKER else (theirs, mine)
+            table = tables.slots[_rough_table(setup, tables, attack, defence, all_out)]
+            on_me, on_them = multipliers(setup, all_out, odd, they_are_odd)
+            worth = dealing * on_them * table.mean[other] - taking * on_me * table.mean[role]
+            if setup.advanced or setup.pumps:  # otherwise a tie costs both the same, and nobody pumps
+                worth += (dealing - taking) * table.tie - pumping * pump
+            if worth > top + 1e-9:
+                best, top = 2 * pair + half, worth
+        choices &= ~(0b11 << 2 * pair)
     return best
 
 
 @compiled
+@in_line
 def declare_greedily(setup: Setup, state: State, choices: int, tables: Record) -> int:
     if state.phase != CLICHE:
         return _greediest(setup, state, choices, tables, state.role, False)
