@@ -60,7 +60,7 @@ def _single_rate(env_id: str) -> Callable[[], float]:
 
 def environments() -> Iterator[Row]:
     for kind, target in _TARGETS.items():
-        ours, theirs = by_turns(15, vector_rate(ENV_IDS[kind]), vector_rate(CARTPOLE))
+        ours, theirs = by_turns(99, vector_rate(ENV_IDS[kind]), vector_rate(CARTPOLE))
         yield Row(f"{ENV_IDS[kind]}, {ENVS:,} envs", ours, theirs, "steps/s", ours / theirs, at_least=target)
     ours, theirs = by_turns(9, _single_rate(ENV_IDS["duel"]), _single_rate(CARTPOLE))
     yield Row(f"{ENV_IDS['duel']}, one env", ours, theirs, "steps/s", ours / theirs, at_least=0.5)
