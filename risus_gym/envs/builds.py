@@ -18,6 +18,8 @@ _NEVER_DRAWN = (
     "first",
     "ordered",
     "most_cliches",
+    "most_weapons",
+    "most_items",
 )
 
 

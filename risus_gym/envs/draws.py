@@ -7,13 +7,15 @@ import numpy as np
 from risus_gym.jit import compiled
 from risus_gym.rules.faces import whim
 from risus_gym.rules.records import FIRST_ITEM, GEAR, Record, Setup, record
-from risus_gym.rules.setup import gear_record
+from risus_gym.rules.setup import gear_record, rules_setup
 from risus_gym.scenario.builds import starting_builds
 from risus_gym.scenario.dice import BARE_HANDS
 from risus_gym.scenario.fighter import BASE_HEALTH
+from risus_gym.scenario.rules import Rules
 
 GIVEN, DUELS, PARTIES = range(3)  # what to draw: nothing, as the fight is given, or one of these
 CLICHES = 4
+_WEAPONS = 3  # bare hands included
 _DAMAGE = ("small", "small", "medium", "medium", "medium", "medium", "large", "very large")
 _HEALING = ("1d6", "2d6")
 
@@ -49,6 +51,17 @@ def catalogue(pumps: bool) -> Record:
     for i, dice in enumerate(_HEALING):
         stock["potions"][i] = gear_record(dice, uses=1)
     return stock
+
+
+def blank_setup(rules: Rules, kind: int) -> Setup:
+    """A setup for `draw_fight` to fill in."""
+    setup = rules_setup(rules)
+    setup["most_cliches"] = 2 if kind == DUELS and setup["advanced"] else CLICHES
+    if setup["advanced"]:
+        setup["most_weapons"], setup["most_items"] = _WEAPONS, 1
+    if kind == DUELS:
+        setup["n"], setup["rows"] = 2, (0, 1, 2)
+    return setup
 
 
 @compiled
@@ -99,7 +112,7 @@ def _equip(stock: Record, setup: Setup, sheet: Record, tray: Record) -> None:
     carried = whim(tray, 100)
     sheet.n_weapons, sheet.n_items = 1 + (carried >= 10) + (carried >= 82), _chance(tray, 30)
     sheet.gear[0] = stock.bare_hands
-    for slot in range(1, 3):
+    for slot in range(1, _WEAPONS):
         grenade = slot == 2 and _chance(tray, 40)
         sheet.gear[slot] = stock.grenade if grenade else stock.weapons[whim(tray, len(stock.weapons))]
         sheet.gear[slot].reach = 1 if grenade else 1 + whim(tray, 2) if _chance(tray, 35) else 0
@@ -112,7 +125,7 @@ def _equip(stock: Record, setup: Setup, sheet: Record, tray: Record) -> None:
 
 @compiled
 def draw_fight(draw: Record, setup: Setup, tray: Record) -> None:
-    """Fill in the fighters of a setup that already has its rules and, for a duel, its two rows."""
+    """Fill in the fighters of a blank setup, or of one that was drawn before."""
     heroes = foes = 1
     rivals = False
     if draw.kind == PARTIES:

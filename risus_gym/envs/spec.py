@@ -12,7 +12,7 @@ from risus_gym.envs import ENV_IDS
 from risus_gym.envs.actions import action_names
 from risus_gym.envs.arena import Arena
 from risus_gym.envs.builds import default_constants
-from risus_gym.envs.draws import CLICHES, DRAW, DUELS, GIVEN, PARTIES, catalogue, draw_fight
+from risus_gym.envs.draws import DRAW, DUELS, GIVEN, PARTIES, blank_setup, catalogue, draw_fight
 from risus_gym.envs.envelope import ADVANCED_DUEL, DUEL, PARTY, Envelope, needed_by
 from risus_gym.envs.features import feature_names
 from risus_gym.envs.stepping import RANDOM_SEAT
@@ -20,7 +20,7 @@ from risus_gym.errors import RisusError
 from risus_gym.fight import Fight
 from risus_gym.players import player
 from risus_gym.rules.records import SETUP, Setup, constants_of
-from risus_gym.rules.setup import drawn_scenario, rules_setup
+from risus_gym.rules.setup import drawn_scenario
 from risus_gym.scenario.fields import at
 from risus_gym.scenario.load import ScenarioLike, load_scenario
 from risus_gym.scenario.names import find, suggest
@@ -105,11 +105,7 @@ class Spec:
         return Fight(drawn_scenario(setup, self.rules))
 
     def _blank(self) -> Setup:
-        setup = rules_setup(self.rules)
-        setup["most_cliches"] = CLICHES
-        if self._draw["kind"][0] == DUELS:
-            setup["n"], setup["rows"] = 2, (0, 1, 2)
-        return setup
+        return blank_setup(self.rules, self._draw["kind"][0])
 
     def refuse_illegal(self, actions: Any, masks: Any) -> None:
         """In strict mode, raise before anything has changed."""

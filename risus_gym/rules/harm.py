@@ -17,7 +17,7 @@ from risus_gym.rules.records import (
     Setup,
     State,
 )
-from risus_gym.rules.roster import lose_dice, reaches
+from risus_gym.rules.roster import lose_dice, reaches, side_of
 
 
 @compiled
@@ -65,7 +65,7 @@ def land_hits(setup: Setup, state: State) -> None:
     """Land what can be landed without a roll or a choice; when nothing is left, close the exchange."""
     for role in range(2):
         row = state.who[role]
-        side = setup.fighters[row].side
+        side = side_of(setup, row)
         if not (setup.advanced or state.teamed[side]):
             lose_dice(state, row, state.cliche[role], state.hits[role])
             state.hits[role] = 0

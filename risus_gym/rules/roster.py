@@ -11,13 +11,22 @@ def copy_state(setup: Setup, target: State, source: State) -> None:
 
 
 @compiled
+def rows_of(setup: Setup, side: int) -> tuple[int, int]:
+    """A side's first row, and the one after its last. A duel needs no looking up, so its builds lose their loops."""
+    return (side, side + 1) if setup.n == 2 else (setup.rows[side] + 0, setup.rows[side + 1] + 0)
+
+
+@compiled
+def side_of(setup: Setup, row: int) -> int:
+    return row if setup.n == 2 else setup.fighters[row].side + 0
+
+
+@compiled
 def standing(setup: Setup, state: State, side: int) -> int:
     """The slots of a side's fighters who are still in the fight, as bits."""
-    if setup.n == 2:
-        return int(state.fighters[side].health > 0)
-    first = setup.rows[side]
+    first, stop = rows_of(setup, side)
     slots = 0
-    for row in range(first, setup.rows[side + 1]):
+    for row in range(first, stop):
         slots |= (state.fighters[row].health > 0) << (row - first)
     return slots
 

@@ -82,7 +82,8 @@ def build_setup(scenario: Scenario) -> Setup:
         if setup["advanced"]:
             sheet["zone"] = zones[listed]
             _fill_advanced(sheet, fighter)
-    setup["most_cliches"] = setup["fighters"]["n_cliches"].max()
+    for things in ("cliches", "weapons", "items"):
+        setup[f"most_{things}"] = setup["fighters"][f"n_{things}"].max()
 
     opening = [row for row, listed in enumerate(rows) if scenario.fighters[listed].wave == 1]
     names = [scenario.names[rows[row]] for row in opening]

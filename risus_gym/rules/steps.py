@@ -32,7 +32,7 @@ from risus_gym.rules.records import (
     Setup,
     State,
 )
-from risus_gym.rules.roster import distance, forward, reaches, standing
+from risus_gym.rules.roster import distance, forward, reaches, rows_of, standing
 from risus_gym.rules.teams import decide_for_team, team_choices
 from risus_gym.rules.turns import proceed
 
@@ -42,24 +42,24 @@ EVEN = 0x1555_5555_5555_5555  # the choices without their odd half: not all-out,
 @compiled
 def _basic_actions(setup: Setup, state: State) -> int:
     row, enemy = state.who[ATTACKER], 1 - state.side
+    first, stop = rows_of(setup, enemy)
     if not setup.advanced:
         if state.teamed[enemy]:
-            return int(1 << (ATTACK + state.leader[enemy] - setup.rows[enemy]))
+            return int(1 << (ATTACK + state.leader[enemy] - first))
         return standing(setup, state, enemy) << ATTACK
     sheet, fighter = setup.fighters[row], state.fighters[row]
     choices = 1 << DODGE | 1 << WAIT | 1 << ADVANCE
-    for other in range(setup.rows[enemy], setup.rows[enemy + 1]):
+    for other in range(first, stop):
         if state.fighters[other].health > 0:
-            choices |= reaches(setup, state, row, other) << (ATTACK + other - setup.rows[enemy])
+            choices |= reaches(setup, state, row, other) << (ATTACK + other - first)
             if distance(state, row, other) == 0:
                 choices &= ~(1 << ADVANCE)
     choices |= (0 <= fighter.zone - forward(setup, state.side) < setup.zones) << RETREAT
-    for weapon in range(sheet.n_weapons):
-        if weapon != fighter.hand and (sheet.gear[weapon].uses == 0 or fighter.uses[weapon] > 0):
-            choices |= 1 << (DRAW + weapon)
-    for item in range(sheet.n_items):
-        if fighter.uses[FIRST_ITEM + item] > 0 and fighter.health < sheet.max_health:
-            choices |= 1 << (USE + item)
+    for weapon in range(setup.most_weapons):
+        usable = (weapon < sheet.n_weapons) & ((sheet.gear[weapon].uses == 0) | (fighter.uses[weapon] > 0))
+        choices |= (usable & (weapon != fighter.hand)) << (DRAW + weapon)
+    for item in range(setup.most_items):
+        choices |= ((fighter.uses[FIRST_ITEM + item] > 0) & (fighter.health < sheet.max_health)) << (USE + item)
     return int(choices)
 
 
@@ -90,7 +90,7 @@ def _take_basic_action(setup: Setup, state: State, choice: int) -> None:
     fighter = state.fighters[state.who[ATTACKER]]
     state.phase = BETWEEN
     if choice < DRAW:
-        state.who[DEFENDER] = setup.rows[1 - state.side] + choice - ATTACK
+        state.who[DEFENDER] = rows_of(setup, 1 - state.side)[0] + choice - ATTACK
         state.phase = CLICHE
     elif choice < USE:
         fighter.hand = choice - DRAW

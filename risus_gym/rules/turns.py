@@ -8,6 +8,7 @@ from risus_gym.rules.records import (
     BARE_HANDS,
     BETWEEN,
     DRAWN,
+    FIRST_ITEM,
     FORM,
     INITIATIVE,
     LANDING,
@@ -20,7 +21,7 @@ from risus_gym.rules.records import (
     Setup,
     State,
 )
-from risus_gym.rules.roster import standing
+from risus_gym.rules.roster import side_of, standing
 from risus_gym.rules.teams import dissolve, review_team
 
 PATIENCE = 100  # in play, a fight in which nobody is hurt for this many rounds is one that never ends
@@ -65,7 +66,9 @@ def _open_fight(setup: Setup, state: State) -> None:
             rested = min(fighter.dice[c] + setup.recover, sheet.cliches[c].rating)
             fighter.dice[c] = rested if returning else sheet.cliches[c].dice * present
         if setup.advanced:
-            for slot in range(0 if returning else len(fighter.uses)):
+            for slot in range(0 if returning else setup.most_weapons):
+                fighter.uses[slot] = sheet.gear[slot].uses * present
+            for slot in range(FIRST_ITEM, FIRST_ITEM + (0 if returning else setup.most_items)):
                 fighter.uses[slot] = sheet.gear[slot].uses * present
             spent = sheet.gear[sheet.hand].uses > 0 and fighter.uses[sheet.hand] == 0
             fighter.hand = BARE_HANDS if spent or not present else sheet.hand
@@ -107,7 +110,7 @@ def _next_turn(setup: Setup, state: State) -> bool:
     """Give the turn to the first in the order who hasn't acted this round, if anyone."""
     for place in range(setup.n):
         row = state.order[place]
-        fighter, side = state.fighters[row], setup.fighters[row].side
+        fighter, side = state.fighters[row], side_of(setup, row)
         if fighter.acted or fighter.health == 0:
             continue
         if state.teamed[side]:

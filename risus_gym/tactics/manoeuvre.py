@@ -14,7 +14,7 @@ from risus_gym.rules.records import (
     Setup,
     State,
 )
-from risus_gym.rules.roster import distance, reaches
+from risus_gym.rules.roster import distance, reaches, rows_of
 from risus_gym.tactics.declare import best_cliche
 from risus_gym.tactics.styles import SKIRMISHER, TURTLE
 
@@ -24,12 +24,12 @@ _WORTH_A_TURN = 0.6  # the gain in mean damage for which a fighter stops to chan
 @compiled
 def _weakest_target(setup: Setup, state: State, choices: int) -> int:
     """Focus fire: the attack on whoever is nearest to falling, or WAIT if nobody is in reach."""
-    first = setup.rows[1 - state.side]
+    first, stop = rows_of(setup, 1 - state.side)
     target, least = WAIT, 1 << 30
-    for row in range(first, setup.rows[2 - state.side]):
+    for row in range(first, stop):
         if choices >> (ATTACK + row - first) & 1:
             enemy = state.fighters[row]
-            strength = enemy.health * enemy.dice[best_cliche(setup, state, row)]
+            strength = enemy.health * enemy.dice[best_cliche(setup, state, row)] if stop - first > 1 else 0
             if strength < least:
                 target, least = ATTACK + row - first, strength
     return target
@@ -40,7 +40,7 @@ def _weapon_for(style: int, setup: Setup, state: State, choices: int, gap: int) 
     """The hardest hitter that reaches, else the hardest hitter. A skirmisher wants reach above all."""
     sheet, hand = setup.fighters[state.who[ATTACKER]], state.fighters[state.who[ATTACKER]].hand
     best, top = hand + 0, -1.0
-    for weapon in range(sheet.n_weapons):
+    for weapon in range(setup.most_weapons):
         if weapon == hand or choices >> (DRAW + weapon) & 1:
             gear = sheet.gear[weapon]
             worth = gear.mean + 1000.0 * (gear.reach >= gap) + _WORTH_A_TURN * (weapon == hand)
@@ -59,14 +59,15 @@ def basic_action(style: int, setup: Setup, state: State, choices: int) -> int:
     row = state.who[ATTACKER]
     sheet, me = setup.fighters[row], state.fighters[row]
     gap, their_reach, threatened = 1 << 30, 0, False
-    for other in range(setup.rows[1 - state.side], setup.rows[2 - state.side]):
+    first, stop = rows_of(setup, 1 - state.side)
+    for other in range(first, stop):
         if state.fighters[other].health > 0:
             gap = min(gap, distance(state, row, other))
             their_reach = max(their_reach, setup.fighters[other].gear[state.fighters[other].hand].reach)
             threatened |= reaches(setup, state, other, row)
 
     hurt = 2 * me.health <= sheet.max_health
-    for item in range(sheet.n_items):
+    for item in range(setup.most_items):
         worth_using = sheet.max_health - me.health >= sheet.gear[FIRST_ITEM + item].mean
         if choices >> (USE + item) & 1 and ((worth_using and (style == TURTLE or not threatened)) or hurt):
             return int(USE + item)
