@@ -30,7 +30,7 @@ def vector_rate(env_id: str, size: int = ENVS) -> Callable[[], float]:
             start = time.perf_counter()
             _, _, terminated, truncated, info = env.step(actions)
             spent += time.perf_counter() - start
-            decisions += size - ended.sum()
+            decisions += size - int(ended.sum())
             ended = terminated | truncated
         return decisions / spent
 
