@@ -40,4 +40,5 @@ def speed(
         target = f"at least {row.at_least}" if row.at_least else f"at most {row.at_most}" if row.at_most else ""
         figures = amount(row.ours, row.unit), amount(row.baseline, row.unit), f"{row.ratio:.3g}"
         table.append([row.work, *figures, target, {True: "met", False: "missed", None: ""}[row.met]])
-    say_table(["work", "ours", "baseline", "ratio", "target", ""], table)
+    if table:
+        say_table(["work", "ours", "baseline", "ratio", "target", ""], table)
