@@ -31,8 +31,9 @@ _LINE = 16
 
 def new_board(rows: int, threads: int | None) -> Array:
     """Rows to share out. Without a number of threads, as many as pay."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    threads = threads or max(1, min(cores, rows // _ROWS_PER_THREAD))
+    if threads is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        threads = max(1, min(cores, rows // _ROWS_PER_THREAD))
     board, bounds = np.zeros((threads + 1, _LINE), np.int64), np.arange(threads + 1) * rows // threads
     board[1:, _NEXT], board[1:, _STOP], board[0, _LEFT] = bounds[:-1], bounds[1:], rows
     return board

@@ -14,12 +14,12 @@ from risus_gym.scenario.fighter import BASE_HEALTH
 from risus_gym.scenario.rules import Rules
 
 GIVEN, DUELS, PARTIES = range(3)  # what to draw: nothing, as the fight is given, or one of these
-CLICHES = 4
+_CLICHES = 4
 _WEAPONS = 3  # bare hands included
 _DAMAGE = ("small", "small", "medium", "medium", "medium", "medium", "large", "very large")
 _HEALING = ("1d6", "2d6")
 
-BUILD = record(dice=("i1", (CLICHES,)), double_pump=("i1", (CLICHES,)), n_cliches="i1", lucky="i1")
+BUILD = record(dice=("i1", (_CLICHES,)), double_pump=("i1", (_CLICHES,)), n_cliches="i1", lucky="i1")
 CATALOGUE = record(
     n_builds="i4",
     builds=(BUILD, (256,)),
@@ -36,7 +36,7 @@ DRAW = record(kind="i4", vary_zones="i2", vary_round_limit="i2", catalogue=CATAL
 def catalogue(pumps: bool) -> Record:
     """What there is to draw from. A build without Lucky Shots is listed three times, to be the usual kind."""
     stock = np.zeros(1, CATALOGUE)[0]
-    builds = [b for b in starting_builds(pumps) if len(b.dice) <= CLICHES and b.lucky_shots <= 3]
+    builds = [b for b in starting_builds(pumps) if len(b.dice) <= _CLICHES and b.lucky_shots <= 3]
     builds += 2 * [build for build in builds if not build.lucky_shots]
     stock["n_builds"] = len(builds)
     for entry, build in zip(stock["builds"], builds, strict=False):
@@ -56,7 +56,7 @@ def catalogue(pumps: bool) -> Record:
 def blank_setup(rules: Rules, kind: int) -> Setup:
     """A setup for `draw_fight` to fill in."""
     setup = rules_setup(rules)
-    setup["most_cliches"] = 2 if kind == DUELS and setup["advanced"] else CLICHES
+    setup["most_cliches"] = 2 if kind == DUELS and setup["advanced"] else _CLICHES
     if setup["advanced"]:
         setup["most_weapons"], setup["most_items"] = _WEAPONS, 1
     if kind == DUELS:
@@ -80,14 +80,14 @@ def _set_cliche(sheet: Record, c: int, dice: int, double_pump: int, odd: bool) -
 def _character(stock: Record, sheet: Record, tray: Record) -> None:
     build = stock.builds[whim(tray, stock.n_builds)]
     sheet.n_cliches, sheet.lucky = build.n_cliches, build.lucky
-    for c in range(CLICHES):
+    for c in range(_CLICHES):
         _set_cliche(sheet, c, build.dice[c], build.double_pump[c], _chance(tray, 30))
 
 
 @compiled
 def _npc(sheet: Record, dice: int) -> None:
     sheet.n_cliches, sheet.lucky = 1, 0
-    for c in range(CLICHES):
+    for c in range(_CLICHES):
         _set_cliche(sheet, c, dice * (c == 0), 0, False)
 
 

@@ -12,7 +12,7 @@ from risus_gym.tactics.styles import UNSCRIPTED
 
 @compiled
 def _note(journal: Array, choice: int) -> None:
-    if len(journal) > 1 and journal[0] + 1 < len(journal):
+    if journal[0] + 1 < len(journal):
         journal[0] += 1
         journal[journal[0]] = choice
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from risus_gym.agent import checked_actions
 from risus_gym.envs.spec import Spec
-from risus_gym.envs.stepping import AGENT, ILLEGAL, TERMINATED, TRUNCATED
+from risus_gym.envs.stepping import AGENT, ILLEGAL, TERMINATED, TRUNCATED, Result
 from risus_gym.errors import RisusError
 
 
@@ -53,8 +53,7 @@ class RisusVectorEnv(VectorEnv[Any, Any, Any]):
             self._arena.seed(self.np_random)
         self._begun = True
         result = self._arena.reset()
-        info = {"action_mask": result.masks, "seat": result.seats}
-        return result.observations, info | {f"_{key}": self._everyone.copy() for key in info}
+        return result.observations, self._info(result)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         if not self._begun:
@@ -64,16 +63,8 @@ class RisusVectorEnv(VectorEnv[Any, Any, Any]):
             acting = self._arena.waiting == AGENT
             self._spec.refuse_illegal(checked[acting], self.action_masks()[acting])
         result = self._arena.step(checked)
-        flags, everyone = result.flags, self._everyone
-        terminated, truncated = flags[TERMINATED], flags[TRUNCATED]
-        info: dict[str, Any] = {
-            "action_mask": result.masks,
-            "_action_mask": everyone.copy(),
-            "seat": result.seats,
-            "_seat": everyone.copy(),
-            "illegal_action": flags[ILLEGAL],
-            "_illegal_action": everyone.copy(),
-        }
+        terminated, truncated, info = result.flags[TERMINATED], result.flags[TRUNCATED], self._info(result)
+        info["illegal_action"], info["_illegal_action"] = result.flags[ILLEGAL], self._everyone.copy()
         if self._same_step and (ended := terminated | truncated).any():
             result.last_observations[~ended] = 0
             info |= {"final_obs": result.last_observations, "_final_obs": ended}
@@ -83,3 +74,11 @@ class RisusVectorEnv(VectorEnv[Any, Any, Any]):
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now, a row for each episode."""
         return self._arena.masks()
+
+    def _info(self, result: Result) -> dict[str, Any]:
+        return {
+            "action_mask": result.masks,
+            "_action_mask": self._everyone.copy(),
+            "seat": result.seats,
+            "_seat": self._everyone.copy(),
+        }

@@ -268,8 +268,8 @@ def find_table(setup: Setup, tables: Record, attack: Pool, defence: Pool, all_ou
 
     The slot is good until the next call.
     """
-    slot = _slot_for(setup, tables, attack, defence, all_out)[0]
-    return slot if tables.slots[slot].key else _add_table(setup, tables, attack, defence, all_out, allowance)
+    slot = known_table(setup, tables, attack, defence, all_out)
+    return _add_table(setup, tables, attack, defence, all_out, allowance) if slot == UNKNOWN else slot
 
 
 def exchange_table(

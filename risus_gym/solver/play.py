@@ -64,9 +64,11 @@ class Play:
         payoff = (results if self._aggressor == 0 else WIN - results) / WIN
         self._task = Task(play, weight, pick, self._at_endings(payoff), 0.0, 1.0)
         picked = bool((play[:2] == PICKED).any())
-        roots = np.arange(len(graph)) if everywhere and picked and not graph.order else _OPENING
-        known = graph.order if everywhere or not picked else None
-        self._order = known or dependency_order(links, self._task, roots)
+        if graph.order and (everywhere or not picked):
+            self._order = graph.order
+        else:
+            roots = np.arange(len(graph)) if everywhere and picked else _OPENING
+            self._order = dependency_order(links, self._task, roots)
         sweep(links, self._task, self._order)
 
     def score(self, node: int = 0) -> float:
