@@ -9,19 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
+from risus_gym.base.errors import RisusError, TooLargeError
 from risus_gym.envs import ENV_IDS
-from risus_gym.errors import RisusError, TooLargeError
 
 if TYPE_CHECKING:
-    from risus_gym.advice import Advice, Attack, advise
-    from risus_gym.agent import Agent, Batch
-    from risus_gym.fight import Fight, Option, Position
+    from risus_gym.analysis.adviser import Attack, advise
+    from risus_gym.analysis.report import Advice
+    from risus_gym.analysis.solution import Solution, solve
+    from risus_gym.game.agent import Agent, Batch
+    from risus_gym.game.fight import Fight, Option, Position
     from risus_gym.scenario.load import load_scenario
     from risus_gym.scenario.model import Scenario
-    from risus_gym.scenario.reader import read_sheet
-    from risus_gym.scenario.sheet import Cliche, Sheet
+    from risus_gym.sheets.reader import read_sheet
+    from risus_gym.sheets.sheet import Cliche, Sheet
     from risus_gym.solver.play import Odds
-    from risus_gym.solver.solution import Solution, solve
 
 __all__ = [
     "Advice",
@@ -45,15 +46,16 @@ __all__ = [
 ]
 
 _HOMES = {
-    "advice": ("Advice", "Attack", "advise"),
-    "agent": ("Agent", "Batch"),
-    "fight": ("Fight", "Option", "Position"),
+    "analysis.adviser": ("Attack", "advise"),
+    "analysis.report": ("Advice",),
+    "game.agent": ("Agent", "Batch"),
+    "game.fight": ("Fight", "Option", "Position"),
     "scenario.load": ("load_scenario",),
     "scenario.model": ("Scenario",),
-    "scenario.reader": ("read_sheet",),
-    "scenario.sheet": ("Cliche", "Sheet"),
+    "sheets.reader": ("read_sheet",),
+    "sheets.sheet": ("Cliche", "Sheet"),
     "solver.play": ("Odds",),
-    "solver.solution": ("Solution", "solve"),
+    "analysis.solution": ("Solution", "solve"),
 }
 
 

@@ -9,7 +9,7 @@ from unittest import mock
 import numpy as np
 
 from risus_gym import Fight
-from risus_gym.narration import enter_faces
+from risus_gym.game.narration import enter_faces
 from risus_lab.cli import main
 
 

@@ -77,7 +77,7 @@ def test_a_party_under_attack_is_compared_with_one_that_is_apart_too():
 
 @pytest.mark.parametrize("command", ["advise", "play"])
 def test_a_slow_solve_is_announced_once_unless_it_is_skipped(command, monkeypatch):
-    monkeypatch.setattr("risus_gym.advice.adviser._SLOW_STATES", 0)
+    monkeypatch.setattr("risus_gym.analysis.adviser._SLOW_STATES", 0)
     monkeypatch.setattr(sys, "stdin", io.StringIO())
     notes = [risus(command, CATMAN, ROBOT, *more).err.count("Note: Solving") for more in ([], ["--max-states", 1])]
     assert notes == [1, 0]

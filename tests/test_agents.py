@@ -16,12 +16,13 @@ from risus_agents.grading import regret
 from risus_agents.matches import play_out, play_seat
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_gym import Fight, RisusError, solve
-from risus_gym.agent import fight_batch, option_of
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.spec import Spec
+from risus_gym.game.agent import fight_batch, option_of
+from risus_gym.scenario.fields import parse
 from risus_gym.tactics.styles import STYLES
-from risus_lab.bench.sampled import sampled_regret
-from risus_lab.bench.suites import load_suite
+from risus_lab.research.bench.sampled import sampled_regret
+from risus_lab.research.bench.suites import load_suite
 from support import armed, assert_near, duel, party
 
 SHIPPED = Path(risus_agents.__file__).parent / "shipped"
@@ -55,7 +56,7 @@ def test_a_fight_is_solved_once_whatever_lies_between_the_fields_of_its_setup():
 def test_each_shipped_policy_is_small_and_made_by_its_recipe(kind):
     policy = Policy.load(SHIPPED / f"{kind}.npz")
     assert (SHIPPED / f"{kind}.npz").stat().st_size < 1_000_000
-    assert Recipe._from_dict(policy.about["recipe"]) == load_recipe(kind)
+    assert parse(Recipe, policy.about["recipe"]) == load_recipe(kind)
 
 
 @pytest.mark.parametrize(("suite", "most"), [("duel", 0.5), ("advanced", 1.5)])

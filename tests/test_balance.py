@@ -8,10 +8,11 @@ import pytest
 from typer.testing import CliRunner
 
 from risus_gym import RisusError, load_scenario, solve
-from risus_gym.narration import new_tray, roll_dice
+from risus_gym.game.narration import new_tray, roll_dice
 from risus_gym.rules.records import TALLY_BYTES
-from risus_lab.balance.foes import resized
+from risus_gym.scenario.fighter import full_health, known_as
 from risus_lab.cli import app
+from risus_lab.table.balance.foes import resized
 
 MARTA = "Marta: Harbour Pilot (4), Card Sharp (2)"
 
@@ -98,7 +99,7 @@ def test_resizing_keeps_the_rest_of_the_foe():
     scenario = load_scenario({"fighters": [{"cliches": MARTA}, troll | {"unusable": ["Cook"], "tough": ["Brute"]}]})
     smaller = resized(scenario, 1, 3).fighters[1]
     assert [str(cliche) for cliche in smaller.sheet.cliches] == ["Cook (9)", "Brute (3)", "Sneak [3]", "Poet (1)"]
-    assert (smaller._called, smaller.sheet.lucky_shots, smaller._full_health, smaller.dice) == ("Troll", 2, 13, {})
+    assert (known_as(smaller), smaller.sheet.lucky_shots, full_health(smaller), smaller.dice) == ("Troll", 2, 13, {})
 
 
 def test_the_named_foe_is_resized_and_a_hopeless_target_is_admitted():

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from risus_gym import Fight, RisusError, solve
-from risus_lab.bench.contest import Entry
-from risus_lab.bench.suites import draw_suite, load_suite
-from risus_lab.bench.tournament import on_fights, ratings
-from risus_lab.workers import Workers
+from risus_lab.research.bench.contest import Entry
+from risus_lab.research.bench.suites import draw_suite, load_suite
+from risus_lab.research.bench.tournament import on_fights, ratings
+from risus_lab.research.workers import Workers
 from support import duel, party, risus
 
 DOCS = Path(__file__).parent.parent / "docs"

@@ -13,8 +13,8 @@ import pytest
 
 import risus_agents
 import risus_gym
-from risus_gym.advice.report import Outlook
-from risus_gym.wording import Status
+from risus_gym.analysis.report import Outlook
+from risus_gym.game.wording import Status
 
 ROOT = Path(__file__).parent.parent
 
@@ -38,7 +38,7 @@ def test_the_wheel_holds_everything_and_works_away_from_the_checkout(tmp_path):
         "risus_configs",
     }
     assert len(list(site.glob("*/py.typed"))) == len(list(site.glob("risus_agents/shipped/*.npz"))) == 3
-    assert (site / "risus_lab/web/static/index.html").exists()
+    assert (site / "risus_lab/table/web/static/index.html").exists()
     program = "import risus_gym, risus_configs; print(risus_configs.__file__, risus_gym.load_scenario('catman').names)"
     assert re.match(rf"{re.escape(str(site))}.*Catman", run(program, tmp_path, PYTHONPATH=str(site)).stdout)
 

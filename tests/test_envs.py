@@ -13,12 +13,12 @@ from pettingzoo.test import api_test, seed_test
 
 from risus_agents.matches import play_seat
 from risus_gym import Fight, RisusError, solve
-from risus_gym.agent import option_of
 from risus_gym.compiler.constants import NO_CONSTANTS
 from risus_gym.envs import ENV_IDS, aec
 from risus_gym.envs.spec import Spec
-from risus_gym.narration import new_tray, roll_dice
-from risus_gym.players import player
+from risus_gym.game.agent import option_of
+from risus_gym.game.narration import new_tray, roll_dice
+from risus_gym.game.players import player
 from risus_gym.rules.setup import build_setup
 from risus_gym.tactics.styles import STYLES
 from support import armed, assert_near, duel, party

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from risus_gym.narration import new_tray
+from risus_gym.game.narration import new_tray
 from risus_gym.rules.chances import amounts, initiative_orders
 from risus_gym.rules.faces import roll_exchange, score_faces
 from risus_gym.rules.setup import rules_setup
 from risus_gym.rules.tables import exchange_table, new_tables
 from risus_gym.scenario.dice import read_dice
 from risus_gym.scenario.rules import Rules
-from risus_lab.speed.solving import icepool_tables
+from risus_lab.research.speed.solving import icepool_tables
 from support import after, dice_of, duel
 
 VARIANTS = [(True, {"pairing": pairing}) for pairing in ("highest", "lowest")] + [

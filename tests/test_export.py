@@ -9,7 +9,7 @@ import pytest
 from risus_agents.export.card import make_card
 from risus_agents.export.lookup import lookup_table
 from risus_gym import solve
-from risus_gym.narration import new_tray, roll_dice
+from risus_gym.game.narration import new_tray, roll_dice
 from support import armed, duel, party, risus
 
 RANGED = duel(

@@ -8,13 +8,14 @@ import sys
 import pytest
 
 from risus_agents.named import load_agent
-from risus_gym.advice.adviser import Adviser
-from risus_gym.errors import RisusError
-from risus_gym.fight import Fight
+from risus_gym.analysis.adviser import Adviser
+from risus_gym.base.errors import RisusError
+from risus_gym.game.fight import Fight
+from risus_gym.scenario.fields import parse
 from risus_lab.cli import main
-from risus_lab.session import Event, Session, key_of
-from risus_lab.sparring.menu import Menu
-from risus_lab.sparring.review import review
+from risus_lab.table.session import Event, Session, key_of
+from risus_lab.table.sparring.menu import Menu
+from risus_lab.table.sparring.review import review
 
 DUEL = ("Catman: Super Hero (4)", "Robot: Infernal Device (3)")
 ALWAYS_FIRST = "1\n" * 200
@@ -156,7 +157,7 @@ def test_reviews_add_up_and_best_play_gives_up_nothing(name):
         assert (ours.slips, theirs.choices, theirs.slips) == pytest.approx((0, 0, -ours.choices), abs=1e-6)
         assert not theirs.mistakes
         assert all(len(step.before.options) != 1 for step in session.steps)
-        replayed = Session(adviser, [Event._from_dict(step.event.to_dict()) for step in session.steps])
+        replayed = Session(adviser, [parse(Event, step.event.to_dict()) for step in session.steps])
         assert [step.lines for step in replayed.steps] == [step.lines for step in session.steps]
 
 

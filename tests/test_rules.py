@@ -3,7 +3,7 @@
 import pytest
 
 from risus_gym import Fight, RisusError, load_scenario
-from risus_gym.narration import enter_amount, enter_faces, enter_order, hands
+from risus_gym.game.narration import enter_amount, enter_faces, enter_order, hands
 from support import after, armed, dice_of, duel, labels, party
 
 EXCHANGE = ("attack with Fighter", "defend with Fighter")

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from risus_agents.training.recipe import load_recipe
 from risus_gym import Fight, RisusError, Scenario, load_scenario
-from risus_gym.files import csv_text, write_file
+from risus_gym.base.files import csv_text, write_file
+from risus_gym.scenario.fighter import full_health
 from risus_gym.scenario.load import bundled, read_table
 from support import duel, party, risus
 
@@ -55,7 +56,7 @@ def test_references_ignore_case_accents_and_spaces():
         duel({"cliches": "Poet (1), Éclusière  à la retraite (4)", "tough": " ECLUSIERE a la retraite"}, 1)
         | {"first": "bLUE "}
     )
-    assert scenario.fighters[0]._full_health == 14
+    assert full_health(scenario.fighters[0]) == 14
     assert Fight(scenario).start.prompt == "Blue's turn"
 
 

@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from risus_gym import limits
-from risus_gym.errors import RisusError
-from risus_gym.scenario.reader import read_sheet
-from risus_gym.scenario.sheet import Cliche, Sheet
-from risus_gym.scenario.text import decode
+from risus_gym.base import limits
+from risus_gym.base.errors import RisusError
+from risus_gym.base.text import decode
+from risus_gym.sheets.reader import read_sheet
+from risus_gym.sheets.sheet import Cliche, Sheet
 
 CASES = json.loads((Path(__file__).parent / "data" / "sheets.json").read_text(encoding="utf-8"))["cases"]
 GOOD = [case for case in CASES if "error" not in case["expect"]]
@@ -86,7 +86,7 @@ def test_reference_refusals(case):
         f"Bob\nAge: 52\nDescription: Tall, and owns\n3 boats.\n{COLUMN}",
         f"Bob\nDescription: Tall and\nrather grumpy\n{COLUMN}",
         f"Bob\nA tall man who has seen too much of the sea.\n{INLINE}",
-        f"Bob\n{COLUMN}\nHook: Owes the\nHarbour Board 12\nTale: Long.\n\nIt began in 1902.",
+        f"Bob\n{COLUMN}\nHook: Owes the\nHarbour SolvedDuel 12\nTale: Long.\n\nIt began in 1902.",
         f"Bob\n{COLUMN}\n\nHe has never once been seen to smile.",
         f"Bob\n{INLINE}\nFavourite food: Eels",
         f"Bob\n{INLINE}. He hates geese.",

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from risus_gym import Fight, RisusError, TooLargeError, load_scenario, solve
+from risus_gym.analysis.solution import UngradableError
 from risus_gym.solver.graph import Graph
 from risus_gym.solver.links import edges_of, spans
 from risus_gym.solver.play import Play
-from risus_gym.solver.solution import UngradableError
-from risus_lab.speed.recursion import duel_score
+from risus_lab.research.speed.recursion import duel_score
 from support import after, armed, duel, party
 from team_oracle import best_score
 

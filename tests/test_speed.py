@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from risus_lab.speed import measure, stepping
-from risus_lab.speed.measure import Row
+from risus_lab.research.speed import measure, stepping
+from risus_lab.research.speed.measure import Row
 from support import risus
 
 

@@ -13,13 +13,13 @@ from typer.testing import CliRunner
 
 from risus_gym import RisusError, solve
 from risus_lab.cli import app
-from risus_lab.study import claims
-from risus_lab.study.board import Board
-from risus_lab.study.findings import GROUPS, PERMISSIONS, Trial, run_study
-from risus_lab.study.gm_sheet import gm_sheet
-from risus_lab.study.publish import FIGURES, PAGE, SHEET, TEXTS
-from risus_lab.study.scope import Scope, duel, study_rules
-from risus_lab.study.thumbs import ALWAYS, BEHIND, NEVER, THUMBS, TIP, Thumb
+from risus_lab.research.study import claims
+from risus_lab.research.study.duel import SolvedDuel
+from risus_lab.research.study.findings import GROUPS, PERMISSIONS, Trial, run_study
+from risus_lab.research.study.gm_sheet import gm_sheet
+from risus_lab.research.study.publish import FIGURES, PAGE, SHEET, TEXTS
+from risus_lab.research.study.scope import Scope, duel, study_rules
+from risus_lab.research.study.thumbs import ALWAYS, BEHIND, NEVER, THUMBS, TIP, Thumb
 
 DOCS = Path(__file__).parent.parent / "docs" / "study"
 SMALL = Scope(top=6, variant_top=2, starters=((3, 2),), foes=(3,), gauntlets=((2, 2, 2),))
@@ -52,7 +52,7 @@ def test_reference_values(found):
 @pytest.mark.parametrize("who", PERMISSIONS)
 def test_barring_moves_is_the_same_as_changing_the_rules(given, who):
     scenario = duel(study_rules(given), (3, 2), (4,))
-    outcome = Board(scenario).outcome(*PERMISSIONS[who])
+    outcome = SolvedDuel(scenario).outcome(*PERMISSIONS[who])
     for fighter, habit in zip(scenario["fighters"], PERMISSIONS[who], strict=True):
         fighter["all_out"] = {None: "attacker", NEVER: "never", ALWAYS: "always"}[habit]
     odds = solve(scenario, max_states=200_000).odds()
@@ -73,7 +73,7 @@ def test_a_rule_scores_the_same_as_an_agent_that_follows_it(thumb):
             return np.array(actions)
 
     scenario = duel(USUAL, (5,), (4,))
-    assert Board(scenario).score(thumb) == pytest.approx(
+    assert SolvedDuel(scenario).score(thumb) == pytest.approx(
         solve(scenario, max_states=1000).played_by(Follower(), None).score()
     )
 
@@ -83,12 +83,12 @@ def test_the_heat_map_agrees_with_advice(given):
     scenario = duel(study_rules(given), (3,), (4,))
     attacks = [pair for pair in solve(scenario, max_states=2_000_000).ranked() if " with " in pair[0].label]
     best = [max(odds.score for option, odds in attacks if option.all_out == wanted) for wanted in (True, False)]
-    assert Board(scenario).opening_gain() == pytest.approx(best[0] - best[1])
+    assert SolvedDuel(scenario).opening_gain() == pytest.approx(best[0] - best[1])
 
 
 def test_the_winners_loss_in_a_fight_worked_by_hand():
     # (2) against (1) rolls higher with chance 181/216 and lower with 20/216. It wins hurt half as often as it is hit.
-    assert Board(duel(USUAL, (2,), (1,))).outcome(NEVER, NEVER).winner_loses == pytest.approx(20 / 201 / 2)
+    assert SolvedDuel(duel(USUAL, (2,), (1,))).outcome(NEVER, NEVER).winner_loses == pytest.approx(20 / 201 / 2)
 
 
 def test_mean_matches_by_brute_force():
@@ -135,7 +135,7 @@ def test_the_sheet_shows_the_rules_given_and_stays_on_its_page(found):
 
 
 def test_the_command_writes_everything_and_overwrites_only_when_asked(tmp_path, monkeypatch):
-    monkeypatch.setattr("risus_lab.study.scope.Scope", lambda: SMALL)
+    monkeypatch.setattr("risus_lab.research.study.scope.Scope", lambda: SMALL)
     (tmp_path / PAGE).write_text("mine")
     command = ["study", "--out", str(tmp_path), "--rule", "ties=both"]
     assert "already exists" in str(CliRunner().invoke(app, command).exception)

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from risus_gym.errors import RisusError
-from risus_gym.limits import MAX_FILE_BYTES
-from risus_gym.scenario.text import clean, decode, did_you_mean, fold, read_text, shorten
+from risus_gym.base.errors import RisusError
+from risus_gym.base.limits import MAX_FILE_BYTES
+from risus_gym.base.text import clean, decode, did_you_mean, fold, read_text, shorten
 
 TEXT = "Éclusière “Zoé” – (4)\nPoet (1)\n"
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=100)

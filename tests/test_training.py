@@ -15,13 +15,14 @@ from stable_baselines3.common.env_checker import check_env
 
 from risus_agents import Policy, load_agent
 from risus_agents.grading import regret
+from risus_agents.training.evaluation import Evaluation
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_agents.training.run_folder import RunFolder
 from risus_agents.training.train import train
-from risus_agents.training.yardstick import Yardstick
 from risus_gym import RisusError, solve
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.sb3 import RisusVecEnv
+from risus_gym.scenario.fields import parse
 from risus_gym.scenario.load import bundled
 from support import duel, risus
 
@@ -74,7 +75,7 @@ def test_the_native_vec_env_keeps_sb3s_contract():
 
 @pytest.mark.parametrize("method", RECIPES)
 def test_a_run_learns_and_an_interrupted_one_ends_the_same(method, tmp_path):
-    recipe = Recipe._from_dict(RECIPES[method])
+    recipe = parse(Recipe, RECIPES[method])
     measure, value = train(recipe, tmp_path / "whole")
     assert (measure, value < 1.5) == ("regret", True)
 
@@ -89,7 +90,7 @@ def test_a_run_learns_and_an_interrupted_one_ends_the_same(method, tmp_path):
     assert (ran.code, "last checkpoint" in ran.err) == (0, True)
     assert np.array_equal(weights(tmp_path / "whole"), weights(tmp_path / "parts"))
     record = json.loads((tmp_path / "parts" / "run.json").read_text())
-    assert (record["seed"], Recipe._from_dict(record["recipe"]), "torch" in record["versions"]) == (0, recipe, True)
+    assert (record["seed"], parse(Recipe, record["recipe"]), "torch" in record["versions"]) == (0, recipe, True)
     assert (tmp_path / "parts" / "curve.png").read_bytes().startswith(b"\x89PNG")
     assert any((tmp_path / "parts" / "tensorboard").iterdir())
     assert risus("advise", "A (3)", "B (4)", "--against", tmp_path / "parts").code == 0
@@ -135,12 +136,12 @@ def test_a_run_stored_in_format_version_1_still_opens_and_resumes(tmp_path):
 
 def test_a_recipe_that_would_make_ppo_divide_by_zero_is_refused():
     with pytest.raises(RisusError, match="batch of one step"):
-        Recipe._from_dict({"envs": 8, "rollout": 16, "batch_size": 127})
+        parse(Recipe, {"envs": 8, "rollout": 16, "batch_size": 127})
 
 
 def test_rules_that_leave_no_even_fight_are_graded_by_playing():
     recipe = {"env": "AdvancedDuel-v0", "rules": {"zones": 5, "round_limit": 1}, "graded_fights": 1}
-    assert Yardstick(Recipe._from_dict(recipe)).name == "score_against_greedy"
+    assert Evaluation(parse(Recipe, recipe)).name == "score_against_greedy"
 
 
 def test_fixing_a_rule_at_its_default_is_another_recipe(tmp_path):

@@ -12,12 +12,13 @@ import pytest
 from fastapi.testclient import TestClient
 
 from risus_gym import advise
+from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.load import bundled, load_scenario
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.rules import Rules
-from risus_lab.web import guard, tables, views
-from risus_lab.web.app import create_app
+from risus_lab.table.web import guard, tables, views
+from risus_lab.table.web.app import create_app
 
 CATMAN = load_scenario("catman").to_dict()
 EVERY_FIELD = {
@@ -88,7 +89,7 @@ def test_every_example_comes_back_from_its_draft(client):
     examples = ask(client, "start", {})["examples"]
     assert list(examples) == list(bundled("scenarios"))
     for name, draft in examples.items():
-        made, given = Scenario._from_dict(ask(client, "read", draft)["scenario"]), load_scenario(name)
+        made, given = parse(Scenario, ask(client, "read", draft)["scenario"]), load_scenario(name)
         assert (made.side_names, made.sides, made.first) == (given.side_names, given.sides, given.first)
         assert made.rules == given.rules
         for ours, theirs in zip(made.fighters, given.fighters, strict=True):

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.agent import Batch, EngineAgent
-from risus_gym.envs.actions import action_table
-from risus_gym.players import Search, Solved
+from risus_gym.encoding.actions import action_table
+from risus_gym.game.agent import Batch, EngineAgent
+from risus_gym.game.players import Search, Solved
 from risus_gym.rules.records import CHOICES, Array
 from risus_gym.solver.graph import MAX_STATES
 from risus_gym.solver.links import spans

@@ -14,9 +14,9 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from risus_gym.agent import Agent, Batch, EngineAgent
-from risus_gym.errors import RisusError
-from risus_gym.players import player
+from risus_gym.base.errors import RisusError
+from risus_gym.game.agent import Agent, Batch, EngineAgent
+from risus_gym.game.players import player
 
 
 def from_code(reference: str) -> Agent:

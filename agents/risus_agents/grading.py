@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from risus_agents.difficulty import Noisy
-from risus_gym.agent import Agent
+from risus_gym.analysis.solution import Solution, policy_of, solve
+from risus_gym.base.errors import TooLargeError
 from risus_gym.envs.spec import Spec
-from risus_gym.errors import TooLargeError
-from risus_gym.fight import Fight
-from risus_gym.players import Optimal
+from risus_gym.game.agent import Agent
+from risus_gym.game.fight import Fight
+from risus_gym.game.players import Optimal
 from risus_gym.solver.play import Play, Policy
-from risus_gym.solver.solution import Solution, policy_of, solve
 
 EVEN = (0.2, 0.8)  # the optimal scores of the fights that are worth grading on
 POINTS = 100

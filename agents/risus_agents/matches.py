@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from risus_gym.agent import Agent, choices_of
 from risus_gym.envs.spec import Spec
 from risus_gym.envs.stepping import AGENT, TERMINATED
+from risus_gym.game.agent import Agent, choices_of
 from risus_gym.rules.records import OVER, Array
 
 

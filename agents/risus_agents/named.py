@@ -9,11 +9,11 @@ from risus_agents.difficulty import LEVELS, PERFECT, Noisy
 from risus_agents.foreign import StableBaselines, from_code
 from risus_agents.policy import RUN_POLICY, Policy
 from risus_agents.shipped import TRAINED, Shipped
-from risus_gym.agent import Agent
-from risus_gym.errors import RisusError
-from risus_gym.players import NAMES, player
-from risus_gym.scenario.names import find
-from risus_gym.scenario.text import fold
+from risus_gym.base.errors import RisusError
+from risus_gym.base.names import find
+from risus_gym.base.text import fold
+from risus_gym.game.agent import Agent
+from risus_gym.game.players import NAMES, player
 
 AGENT_NAMES = (*NAMES, TRAINED, *LEVELS, PERFECT)
 

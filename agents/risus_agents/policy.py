@@ -14,16 +14,17 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.agent import Batch, EngineAgent
-from risus_gym.envs.actions import action_names, action_table
-from risus_gym.envs.envelope import Envelope, needed_by
-from risus_gym.envs.features import feature_names
-from risus_gym.errors import RisusError
-from risus_gym.files import write_file
+from risus_gym.base.errors import RisusError
+from risus_gym.base.files import write_file
+from risus_gym.base.text import shorten
+from risus_gym.encoding.actions import action_names, action_table
+from risus_gym.encoding.envelope import Envelope, needed_by
+from risus_gym.encoding.features import feature_names
+from risus_gym.game.agent import Batch, EngineAgent
 from risus_gym.rules.records import Array
 from risus_gym.rules.setup import rules_setup
+from risus_gym.scenario.fields import parse
 from risus_gym.scenario.rules import Rules
-from risus_gym.scenario.text import shorten
 
 FORMAT, VERSION = "risus-gym-policy", 1
 RUN_POLICY = "policy.npz"  # its name in a run's folder
@@ -89,7 +90,7 @@ class Policy(EngineAgent):
                 (arrays[f"weights_{depth}"].astype(np.float32), arrays[f"biases_{depth}"].astype(np.float32))
                 for depth in range(meta["layers"])
             )
-            envelope, rules = Envelope(**meta["envelope"]), Rules._from_dict(meta["rules"])
+            envelope, rules = Envelope(**meta["envelope"]), parse(Rules, meta["rules"])
             policy = cls(dict(meta["about"]), envelope, rules, layers, arrays["seen"].astype(np.float32))
             policy._check_shapes(meta)
         except RisusError as error:

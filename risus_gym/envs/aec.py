@@ -7,11 +7,11 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from risus_gym.agent import checked_actions
+from risus_gym.base.errors import RisusError
 from risus_gym.envs.spec import Spec, kind_of
 from risus_gym.envs.stepping import AGENT, TERMINATED
 from risus_gym.envs.story import RENDER_MODES, Story, journal_size
-from risus_gym.errors import RisusError
+from risus_gym.game.agent import checked_actions
 
 _ROW = np.zeros(1, np.int64)
 

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.agent import Agent, Batch, choices_of
 from risus_gym.compiler.constants import Constants
-from risus_gym.envs.actions import action_names, action_table
+from risus_gym.encoding.actions import action_names, action_table
+from risus_gym.encoding.envelope import Envelope
+from risus_gym.encoding.features import feature_names, feature_places
+from risus_gym.encoding.observe import mask_all
 from risus_gym.envs.crew import new_board, share_out
-from risus_gym.envs.envelope import Envelope
-from risus_gym.envs.features import feature_names, feature_places
-from risus_gym.envs.observe import mask_all
 from risus_gym.envs.stepping import EPISODE, FINISHED, OPPONENT, SETTINGS, Result, advance
-from risus_gym.fight import Fight
+from risus_gym.game.agent import Agent, Batch, choices_of
+from risus_gym.game.fight import Fight
+from risus_gym.game.players import Scripted
 from risus_gym.jit import built_with
-from risus_gym.players import Scripted
 from risus_gym.rules.records import STATE, Array, Record
 from risus_gym.tactics.styles import UNSCRIPTED
 from risus_gym.tactics.workbench import workbench

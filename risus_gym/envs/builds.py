@@ -1,10 +1,10 @@
 """What never changes in an environment's default fights, for a build of the step that is theirs alone."""
 
 from risus_gym.compiler.constants import Constants, constants
-from risus_gym.envs.actions import action_table
+from risus_gym.encoding.actions import action_table
+from risus_gym.encoding.envelope import Envelope
+from risus_gym.encoding.features import feature_places
 from risus_gym.envs.draws import DRAW
-from risus_gym.envs.envelope import Envelope
-from risus_gym.envs.features import feature_places
 from risus_gym.envs.stepping import SETTINGS
 from risus_gym.rules.records import CLASSIC, CLICHE_RECORD, ONE_WAVE, SETUP, SHEET, STATE, Record, Setup, constants_of
 

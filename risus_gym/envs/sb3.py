@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvObs, VecEnvStepReturn
 
-from risus_gym.agent import checked_actions
 from risus_gym.envs.spec import Spec, kind_of
 from risus_gym.envs.stepping import ILLEGAL, TERMINATED, TRUNCATED
+from risus_gym.game.agent import checked_actions
 
 
 class RisusVecEnv(VecEnv):

@@ -7,10 +7,10 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.errors import RisusError
 from risus_gym.envs.spec import Spec
 from risus_gym.envs.story import RENDER_MODES, Story, journal_size
-from risus_gym.errors import RisusError
-from risus_gym.fight import Position
+from risus_gym.game.fight import Position
 
 Observation = NDArray[np.float32]
 

@@ -7,23 +7,23 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from risus_gym.agent import Agent
+from risus_gym.base.errors import RisusError, at
+from risus_gym.base.names import find, suggest
+from risus_gym.encoding.actions import action_names
+from risus_gym.encoding.envelope import ADVANCED_DUEL, DUEL, PARTY, Envelope, needed_by
+from risus_gym.encoding.features import feature_names
 from risus_gym.envs import ENV_IDS
-from risus_gym.envs.actions import action_names
 from risus_gym.envs.arena import Arena
 from risus_gym.envs.builds import default_constants
 from risus_gym.envs.draws import DRAW, DUELS, GIVEN, PARTIES, blank_setup, catalogue, draw_fight
-from risus_gym.envs.envelope import ADVANCED_DUEL, DUEL, PARTY, Envelope, needed_by
-from risus_gym.envs.features import feature_names
 from risus_gym.envs.stepping import RANDOM_SEAT
-from risus_gym.errors import RisusError
-from risus_gym.fight import Fight
-from risus_gym.players import player
+from risus_gym.game.agent import Agent
+from risus_gym.game.fight import Fight
+from risus_gym.game.players import player
 from risus_gym.rules.records import SETUP, Setup, constants_of
 from risus_gym.rules.setup import drawn_scenario
-from risus_gym.scenario.fields import at
+from risus_gym.scenario.fields import parse
 from risus_gym.scenario.load import ScenarioLike, load_scenario
-from risus_gym.scenario.names import find, suggest
 from risus_gym.scenario.rules import Rules
 from risus_gym.tactics.workbench import workbench
 
@@ -57,11 +57,9 @@ class Spec:
         if seat not in (None, 0, 1, "random"):
             raise RisusError(f'seat must be 0, 1 or "random", not {seat!r}.')
         with at("rules"):
-            given = (rules if isinstance(rules, Rules) else Rules._from_dict(rules or {})).model_dump(
-                exclude_unset=True
-            )
+            given = (rules if isinstance(rules, Rules) else parse(Rules, rules or {})).model_dump(exclude_unset=True)
         self._fight = None if scenario is None else Fight(load_scenario(scenario).with_rules(**given))
-        self.rules = self._fight.scenario.rules if self._fight else Rules._from_dict({"system": system} | given)
+        self.rules = self._fight.scenario.rules if self._fight else parse(Rules, {"system": system} | given)
         self.opponent, self.strict = player(opponent), strict
         self._seat = RANDOM_SEAT if seat == "random" or (seat is None and not self._fight) else seat or 0
 

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from risus_gym.compiler.intrinsics import clear_row, prefetch
-from risus_gym.envs.actions import ACTIONS, choice_for, write_mask
+from risus_gym.encoding.actions import ACTIONS, choice_for, write_mask
+from risus_gym.encoding.features import PLACES
+from risus_gym.encoding.observe import observe
 from risus_gym.envs.crew import hand_in, take_lot
 from risus_gym.envs.draws import DRAW, GIVEN, draw_fight
-from risus_gym.envs.features import PLACES
-from risus_gym.envs.observe import observe
 from risus_gym.envs.playing import play_on
 from risus_gym.jit import compiled
 from risus_gym.rules.faces import whim

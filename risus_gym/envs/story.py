@@ -1,8 +1,8 @@
 """Text rendering of the one episode in an arena."""
 
+from risus_gym.base.errors import RisusError
 from risus_gym.envs.arena import Arena
-from risus_gym.errors import RisusError
-from risus_gym.narration import Replay
+from risus_gym.game.narration import Replay
 
 RENDER_MODES = ["ansi", "human"]
 _JOURNAL = 1 << 18

@@ -8,10 +8,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from risus_gym.agent import checked_actions
+from risus_gym.base.errors import RisusError
 from risus_gym.envs.spec import Spec
 from risus_gym.envs.stepping import AGENT, ILLEGAL, TERMINATED, TRUNCATED, Result
-from risus_gym.errors import RisusError
+from risus_gym.game.agent import checked_actions
 
 
 class RisusVectorEnv(VectorEnv[Any, Any, Any]):

@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.limits import MAX_HEALTH
+from risus_gym.base.limits import MAX_HEALTH
 from risus_gym.scenario.dice import Dice
 
 

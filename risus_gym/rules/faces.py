@@ -1,8 +1,8 @@
 """Real dice: rolling faces and scoring them. Everything that plays a fight, as opposed to solving it."""
 
+from risus_gym.base.limits import MAX_DICE, MAX_DICE_TERMS, MAX_FIGHTERS, MAX_PER_SIDE
 from risus_gym.compiler.lanes import GOLDEN, LANES, below, count_lanes, max_lanes, roll_lanes, sum_lanes
 from risus_gym.jit import compiled, in_line, rarely
-from risus_gym.limits import MAX_DICE, MAX_DICE_TERMS, MAX_FIGHTERS, MAX_PER_SIDE
 from risus_gym.rules.harm import gear_to_roll
 from risus_gym.rules.pools import GROUP_BITS, Pool, declared_pool, first_group
 from risus_gym.rules.records import (

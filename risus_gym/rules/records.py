@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from risus_gym.base.limits import MAX_CLICHES, MAX_DICE_TERMS, MAX_FIGHTERS, MAX_ITEMS, MAX_WEAPONS
 from risus_gym.compiler.constants import NO_CONSTANTS, Constants, constants
-from risus_gym.limits import MAX_CLICHES, MAX_DICE_TERMS, MAX_FIGHTERS, MAX_ITEMS, MAX_WEAPONS
 
 # NumPy records, which compiled code receives as pointers and reads by field name.
 Setup: TypeAlias = Any

@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from risus_gym.limits import MAX_HEALTH
+from risus_gym.base.limits import MAX_HEALTH
+from risus_gym.base.names import find
 from risus_gym.rules.chances import mean_amount
 from risus_gym.rules.records import ALL_OUT_RULES, FIRST_ITEM, GEAR, NOBODY, SETUP, TIE_RULES, Record, Setup
 from risus_gym.scenario.dice import BARE_HANDS, SIZES, Dice, read_dice
-from risus_gym.scenario.fighter import Fighter
-from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.names import find
+from risus_gym.scenario.fields import parse
+from risus_gym.scenario.fighter import Fighter, dice_left, full_health, marked
+from risus_gym.scenario.model import Scenario, aggressor_side, starting_zones, wave_count
 from risus_gym.scenario.rules import Rules
-from risus_gym.scenario.sheet import Cliche
+from risus_gym.sheets.sheet import Cliche
 
 _SIDE_NAMES = ("Red", "Blue")
 _CLICHE_NAMES = ("Brawler", "Duellist", "Trickster", "Acrobat")
@@ -26,7 +27,7 @@ def fighter_rows(scenario: Scenario) -> list[int]:
 
 def cliche_rows(fighter: Fighter) -> list[int]:
     """The positions on the sheet of the usable clichés, in the engine's order: most dice first."""
-    unusable, dice = fighter._marked("unusable"), fighter._dice_left
+    unusable, dice = marked(fighter, "unusable"), dice_left(fighter)
     return sorted((i for i in range(len(dice)) if i not in unusable), key=lambda i: -dice[i])
 
 
@@ -71,9 +72,9 @@ def gear_dice(gear: Record) -> Dice:
 
 def build_setup(scenario: Scenario) -> Setup:
     setup = rules_setup(scenario.rules)
-    rows, sides, zones = fighter_rows(scenario), scenario.sides, scenario._starting_zones
+    rows, sides, zones = fighter_rows(scenario), scenario.sides, starting_zones(scenario)
     setup["n"], setup["rows"] = len(rows), (0, sides.count(0), len(rows))
-    setup["waves"], setup["aggressor"] = scenario._waves, scenario._aggressor_side
+    setup["waves"], setup["aggressor"] = wave_count(scenario), aggressor_side(scenario)
     for row, listed in enumerate(rows):
         fighter, sheet = scenario.fighters[listed], setup["fighters"][row]
         sheet["side"], sheet["wave"] = sides[listed], fighter.wave - 1
@@ -96,7 +97,7 @@ def build_setup(scenario: Scenario) -> Setup:
 
 
 def _fill_cliches(sheet: Record, fighter: Fighter) -> None:
-    usable, odd, dice = cliche_rows(fighter), fighter._marked("inappropriate"), fighter._dice_left
+    usable, odd, dice = cliche_rows(fighter), marked(fighter, "inappropriate"), dice_left(fighter)
     for c, i in enumerate(usable):
         cliche = fighter.sheet.cliches[i]
         sheet["cliches"][c] = (cliche.dice, dice[i], cliche.sides, cliche.double_pump, i in odd)
@@ -106,8 +107,8 @@ def _fill_cliches(sheet: Record, fighter: Fighter) -> None:
 
 
 def _fill_advanced(sheet: Record, fighter: Fighter) -> None:
-    sheet["max_health"], sheet["health"] = fighter._full_health, fighter.health or fighter._full_health
-    fast = [fighter.sheet.cliches[i] for i in sorted(fighter._marked("fast"))]
+    sheet["max_health"], sheet["health"] = full_health(fighter), fighter.health or full_health(fighter)
+    fast = [fighter.sheet.cliches[i] for i in sorted(marked(fighter, "fast"))]
     best = max(fast, key=lambda cliche: cliche.dice * (cliche.sides + 1), default=Cliche("", 1))
     sheet["fast_dice"], sheet["fast_sides"] = best.dice, best.sides
     sheet["n_weapons"], sheet["n_items"] = 1 + len(fighter.weapons), len(fighter.items)
@@ -125,7 +126,7 @@ def drawn_scenario(setup: Setup, rules: Rules) -> Scenario:
     varied = {"zones": int(setup["zones"]), "round_limit": int(setup["round_limit"]) or None}
     fighters = [_drawn_fighter(setup, row) for row in range(setup["n"])]
     aggressor = _SIDE_NAMES[1] if setup["aggressor"] else None
-    return Scenario._from_dict({"aggressor": aggressor, "rules": rules.to_dict() | varied, "fighters": fighters})
+    return parse(Scenario, {"aggressor": aggressor, "rules": rules.to_dict() | varied, "fighters": fighters})
 
 
 def _drawn_fighter(setup: Setup, row: int) -> dict[str, Any]:

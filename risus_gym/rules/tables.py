@@ -4,9 +4,9 @@ import sys
 
 import numpy as np
 
+from risus_gym.base.limits import MAX_DICE, MAX_SIDES
 from risus_gym.compiler.intrinsics import HASH
 from risus_gym.jit import compiled, out_of_line
-from risus_gym.limits import MAX_DICE, MAX_SIDES
 from risus_gym.rules.faces import MAX_POOL, ordinary_hits
 from risus_gym.rules.pools import GROUP_BITS, Pool, first_group
 from risus_gym.rules.records import Record, Setup, record, sparse_zeros

@@ -1,1 +1,1 @@
-"""What people write: sheets, scenario files and their validation."""
+"""Validated fights, and their files."""

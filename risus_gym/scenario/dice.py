@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from risus_gym.errors import RisusError
-from risus_gym.limits import MAX_DICE, MAX_DICE_TERMS, MAX_HEALTH, MAX_NAME_LENGTH, MAX_SIDES
-from risus_gym.scenario.text import did_you_mean, fold, shorten
+from risus_gym.base.errors import RisusError
+from risus_gym.base.limits import MAX_DICE, MAX_DICE_TERMS, MAX_HEALTH, MAX_NAME_LENGTH, MAX_SIDES
+from risus_gym.base.text import did_you_mean, fold, shorten
 
 SIZES = {"very small": "1d6-3", "small": "1d6-2", "medium": "1d6", "large": "1d6+2", "very large": "1d6+3"}
 BARE_HANDS = "very small"

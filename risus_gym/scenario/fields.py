@@ -1,16 +1,16 @@
 """What the scenario and recipe models share: strictness, field types and readable errors."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from typing import Annotated, Any, Self
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
-from risus_gym.errors import RisusError
-from risus_gym.limits import MAX_NAME_LENGTH
-from risus_gym.scenario.names import suggest
-from risus_gym.scenario.reader import read_sheet
-from risus_gym.scenario.text import clean, fold, shorten
+from risus_gym.base.errors import RisusError
+from risus_gym.base.limits import MAX_NAME_LENGTH
+from risus_gym.base.names import suggest
+from risus_gym.base.text import clean, fold, shorten
+from risus_gym.sheets.reader import read_sheet
 
 _PLAINER = {  # than pydantic's own words
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "should be a whole number"),
@@ -43,26 +43,20 @@ class Model(BaseModel):
             known[key] = value
         return known
 
-    @classmethod
-    def _from_dict(cls, data: Any) -> Self:
-        """Validate plain data. A `RisusError` names the fighter and the field at fault."""
-        try:
-            return cls.model_validate(data)
-        except ValidationError as error:
-            raise RisusError(_explain(error, data)) from None
-
     def to_dict(self) -> dict[str, Any]:
-        """Plain data that `_from_dict` reads back, without the settings left at their defaults."""
+        """Plain data that `parse` reads back, without the settings left at their defaults."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    """Prefix any `RisusError` raised inside with where it happened."""
+M = TypeVar("M", bound=Model)
+
+
+def parse(model: type[M], data: Any) -> M:
+    """Validate plain data. A `RisusError` names the fighter and the field at fault."""
     try:
-        yield
-    except RisusError as error:
-        raise type(error)(f"{place}: {error}") from None
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise RisusError(_explain(error, data)) from None
 
 
 def _explain(error: ValidationError, data: Any) -> str:

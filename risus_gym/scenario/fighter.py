@@ -5,15 +5,15 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from risus_gym import limits
-from risus_gym.errors import RisusError
+from risus_gym.base import limits
+from risus_gym.base.errors import RisusError, at
+from risus_gym.base.names import find
+from risus_gym.base.text import clean
 from risus_gym.scenario.dice import read_dice
-from risus_gym.scenario.fields import Model, Name, Names, Number, at
-from risus_gym.scenario.names import find
-from risus_gym.scenario.reader import read_sheet
+from risus_gym.scenario.fields import Model, Name, Names, Number
 from risus_gym.scenario.rules import AllOut
-from risus_gym.scenario.sheet import Sheet
-from risus_gym.scenario.text import clean
+from risus_gym.sheets.reader import read_sheet
+from risus_gym.sheets.sheet import Sheet
 
 BASE_HEALTH = 10
 MARKS = ("inappropriate", "unusable", "tough", "frail", "fast")
@@ -99,47 +99,49 @@ class Fighter(Model):
         """The `cliches` text as understood."""
         return _read_sheet(self.cliches)
 
-    @property
-    def _called(self) -> str:
-        """The name that it goes by."""
-        return self.name or self.sheet.name or self.sheet.cliches[0].name
-
-    def _marked(self, mark: str) -> set[int]:
-        """The positions on the sheet of the clichés with one of the `MARKS`."""
-        with at(mark):
-            return {self._cliche(reference) for reference in set(getattr(self, mark))}
-
-    @property
-    def _dice_left(self) -> tuple[int, ...]:
-        """The current dice of each cliché on the sheet."""
-        with at("dice"):
-            given = {self._cliche(reference): dice for reference, dice in self.dice.items()}
-        return tuple(given.get(i, cliche.dice) for i, cliche in enumerate(self.sheet.cliches))
-
-    @property
-    def _full_health(self) -> int:
-        """`max_health`, or what its tough and frail clichés give."""
-        tough, frail = (sum(self.sheet.cliches[i].dice for i in self._marked(m)) for m in ("tough", "frail"))
-        return self.max_health or max(1, BASE_HEALTH + tough - frail)
-
-    def _cliche(self, reference: str) -> int:
-        return find(reference, [cliche.name for cliche in self.sheet.cliches], "cliché")
-
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         cliches = self.sheet.cliches
-        marks = {mark: self._marked(mark) for mark in MARKS}
+        marks = {mark: marked(self, mark) for mark in MARKS}
         if len(marks["unusable"]) == len(cliches):
             raise RisusError("unusable: no cliché is left to fight with.")
         if both := marks["tough"] & marks["frail"]:
             raise RisusError(f'frail: "{cliches[min(both)].name}" is marked tough as well.')
-        for cliche, left in zip(cliches, self._dice_left, strict=True):
+        for cliche, left in zip(cliches, dice_left(self), strict=True):
             if left > cliche.dice:
                 raise RisusError(f"dice: {cliche} cannot have {left} dice left.")
-        if self._full_health > limits.MAX_HEALTH:
-            raise RisusError(f"tough: {self._full_health} health is past the limit of {limits.MAX_HEALTH}.")
-        if (self.health or 0) > self._full_health:
-            raise RisusError(f"health: {self.health} is more than its max_health of {self._full_health}.")
+        if full_health(self) > limits.MAX_HEALTH:
+            raise RisusError(f"tough: {full_health(self)} health is past the limit of {limits.MAX_HEALTH}.")
+        if (self.health or 0) > full_health(self):
+            raise RisusError(f"health: {self.health} is more than its max_health of {full_health(self)}.")
         if sum(weapon.drawn for weapon in self.weapons) > 1:
             raise RisusError("weapons: only one can be drawn at a time.")
         return self
+
+
+def known_as(fighter: Fighter) -> str:
+    """The name that it goes by."""
+    return fighter.name or fighter.sheet.name or fighter.sheet.cliches[0].name
+
+
+def marked(fighter: Fighter, mark: str) -> set[int]:
+    """The positions on the sheet of the clichés with one of the `MARKS`."""
+    with at(mark):
+        return {cliche_place(fighter, reference) for reference in set(getattr(fighter, mark))}
+
+
+def dice_left(fighter: Fighter) -> tuple[int, ...]:
+    """The current dice of each cliché on the sheet."""
+    with at("dice"):
+        given = {cliche_place(fighter, reference): dice for reference, dice in fighter.dice.items()}
+    return tuple(given.get(i, cliche.dice) for i, cliche in enumerate(fighter.sheet.cliches))
+
+
+def full_health(fighter: Fighter) -> int:
+    """`max_health`, or what its tough and frail clichés give."""
+    tough, frail = (sum(fighter.sheet.cliches[i].dice for i in marked(fighter, m)) for m in ("tough", "frail"))
+    return fighter.max_health or max(1, BASE_HEALTH + tough - frail)
+
+
+def cliche_place(fighter: Fighter, reference: str) -> int:
+    return find(reference, [cliche.name for cliche in fighter.sheet.cliches], "cliché")

@@ -9,10 +9,10 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from risus_gym.errors import RisusError
-from risus_gym.scenario.fields import at
+from risus_gym.base.errors import RisusError, at
+from risus_gym.base.text import did_you_mean, read_text, shorten
+from risus_gym.scenario.fields import parse
 from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.text import did_you_mean, read_text, shorten
 
 ScenarioLike: TypeAlias = Scenario | Mapping[str, Any] | str | os.PathLike[str]
 
@@ -24,12 +24,12 @@ def load_scenario(source: ScenarioLike) -> Scenario:
     if isinstance(source, Scenario):
         return source
     if isinstance(source, Mapping):
-        return Scenario._from_dict(source)
+        return parse(Scenario, source)
     if not isinstance(source, str | os.PathLike):
         raise RisusError(f"a scenario is a path, a name or a dict, not {shorten(repr(source))}.")
     data = read_table(source, "scenarios")
     with at(os.fspath(source)):
-        return Scenario._from_dict(data)
+        return parse(Scenario, data)
 
 
 def bundled(kind: str) -> dict[str, Path]:

@@ -6,13 +6,13 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from risus_gym.errors import RisusError
-from risus_gym.limits import MAX_FIGHTERS, MAX_PER_SIDE
-from risus_gym.scenario.fields import Model, Name, Names, at
-from risus_gym.scenario.fighter import Fighter
-from risus_gym.scenario.names import find
+from risus_gym.base.errors import RisusError, at
+from risus_gym.base.limits import MAX_FIGHTERS, MAX_PER_SIDE
+from risus_gym.base.names import find
+from risus_gym.base.text import fold, shorten
+from risus_gym.scenario.fields import Model, Name, Names, parse
+from risus_gym.scenario.fighter import Fighter, known_as
 from risus_gym.scenario.rules import Rules
-from risus_gym.scenario.text import fold, shorten
 
 USUAL_SIDES = ("Heroes", "Foes")  # for sheets that come without a scenario
 _ADVANCED_FIELDS = ("tough", "frail", "fast", "max_health", "health", "zone", "weapons", "items")
@@ -30,7 +30,7 @@ class Scenario(Model):
     @property
     def names(self) -> tuple[str, ...]:
         """Each fighter's name. Fighters that would share one by default are numbered."""
-        called = [fighter._called for fighter in self.fighters]
+        called = [known_as(fighter) for fighter in self.fighters]
         folded = [fold(name) for name in called]
         return tuple(
             name if folded.count(key) == 1 else f"{name} {folded[: i + 1].count(key)}"
@@ -51,29 +51,6 @@ class Scenario(Model):
         return tuple((names if sides.count(side) == 1 else labels)[sides.index(side)] for side in range(max(sides) + 1))
 
     @property
-    def _aggressor_side(self) -> int:
-        """The side that has to press the fight."""
-        if self.aggressor is None:
-            return 0
-        labelled = {fold(label): side for label, side in zip(self._side_labels(), self.sides, strict=True)}
-        if fold(self.aggressor) in labelled:
-            return labelled[fold(self.aggressor)]
-        known = dict(zip((*self._side_labels(), *self.names), self.sides * 2, strict=True))
-        with at("aggressor"):
-            return list(known.values())[find(self.aggressor, list(known), "side or fighter")]
-
-    @property
-    def _starting_zones(self) -> tuple[int, ...]:
-        """The zone that each fighter starts in."""
-        ends = {self._aggressor_side: 0, 1 - self._aggressor_side: self.rules.zones - 1}
-        return tuple(ends[s] if f.zone is None else f.zone for f, s in zip(self.fighters, self.sides, strict=True))
-
-    @property
-    def _waves(self) -> int:
-        """How many fights there are: more than one makes a gauntlet."""
-        return max(fighter.wave for fighter in self.fighters)
-
-    @property
     def warnings(self) -> tuple[str, ...]:
         """What was given but plays no part in the fight."""
         found = []
@@ -86,25 +63,12 @@ class Scenario(Model):
             found.append('Only system = "advanced" uses zones; this fight is classic.')
         return tuple(found)
 
-    def _find_cliche(self, reference: str, among: Sequence[int] | None = None) -> tuple[int, int]:
-        """The fighter and the place on its sheet of "Cliché", or of "Fighter: Cliché" if several have it."""
-        sheets = {i: self.fighters[i].sheet for i in (range(len(self.fighters)) if among is None else among)}
-        places = [(i, c) for i, sheet in sheets.items() for c in range(len(sheet.cliches))]
-        plain, names = [sheets[i].cliches[c].name for i, c in places], self.names
-        full = [f"{names[i]}: {name}" for (i, _), name in zip(places, plain, strict=True)]
-        wanted = fold(reference.replace(":", " : "))
-        hits = [k for k in range(len(places)) if wanted in (fold(n[k].replace(":", " : ")) for n in (plain, full))]
-        if len(hits) > 1:
-            choices = " or ".join(f'"{full[k]}"' for k in hits)
-            raise RisusError(f'"{shorten(reference)}" fits more than one cliché. Write {choices}.')
-        return places[hits[0] if hits else find(reference, full if ":" in reference else plain, "cliché")]
-
     def with_rules(self, **changes: Any) -> Self:
         """The same fight under other rules."""
         data = self.to_dict()
         with at("rules"):
-            given = Rules._from_dict(changes).model_dump(exclude_unset=True)
-        return self._from_dict(data | {"rules": data.get("rules", {}) | given})
+            given = parse(Rules, changes).model_dump(exclude_unset=True)
+        return parse(type(self), data | {"rules": data.get("rules", {}) | given})
 
     def _side_labels(self) -> list[str]:
         return [fighter.side or name for fighter, name in zip(self.fighters, self.names, strict=True)]
@@ -135,20 +99,20 @@ class Scenario(Model):
             if side == 0 and fighter.wave > 1:
                 raise RisusError(f'fighter "{name}": wave: the side listed first is in every fight.')
         sizes = Counter((side, fighter.wave) for fighter, side in zip(self.fighters, self.sides, strict=True))
-        for wave in range(1, self._waves + 1):
+        for wave in range(1, wave_count(self) + 1):
             if not sizes[1, wave]:
                 raise RisusError(f"fighters: wave: no foe is in wave {wave}.")
         if max(sizes.values()) > MAX_PER_SIDE:
             raise RisusError(f"fighters: side: at most {MAX_PER_SIDE} fighters stand on a side at once.")
         endless = self.rules.system == "advanced" and self.rules.round_limit is None
-        if self._waves > 1 and self._aggressor_side == 1 and endless:
+        if wave_count(self) > 1 and aggressor_side(self) == 1 and endless:
             raise RisusError(
                 "aggressor: in an advanced gauntlet the side listed first must press on, unless there is a round_limit."
             )
 
     def _check_ground(self) -> None:
-        placed = list(zip(self.names, self.sides, self._starting_zones, strict=True))
-        aggressor = self._aggressor_side
+        placed = list(zip(self.names, self.sides, starting_zones(self), strict=True))
+        aggressor = aggressor_side(self)
         for name, side, zone in placed:
             if zone >= self.rules.zones:
                 raise RisusError(
@@ -170,3 +134,40 @@ class Scenario(Model):
             listed = sorted(find(name, opening, "fighter") for name in self.order)
             if listed and listed != list(range(len(opening))):
                 raise RisusError(f"list each of these once: {', '.join(opening)}.")
+
+
+def aggressor_side(scenario: Scenario) -> int:
+    """The side that has to press the fight."""
+    if scenario.aggressor is None:
+        return 0
+    labelled = {fold(label): side for label, side in zip(scenario._side_labels(), scenario.sides, strict=True)}
+    if fold(scenario.aggressor) in labelled:
+        return labelled[fold(scenario.aggressor)]
+    known = dict(zip((*scenario._side_labels(), *scenario.names), scenario.sides * 2, strict=True))
+    with at("aggressor"):
+        return list(known.values())[find(scenario.aggressor, list(known), "side or fighter")]
+
+
+def starting_zones(scenario: Scenario) -> tuple[int, ...]:
+    """The zone that each fighter starts in."""
+    ends = {aggressor_side(scenario): 0, 1 - aggressor_side(scenario): scenario.rules.zones - 1}
+    return tuple(ends[s] if f.zone is None else f.zone for f, s in zip(scenario.fighters, scenario.sides, strict=True))
+
+
+def wave_count(scenario: Scenario) -> int:
+    """How many fights there are: more than one makes a gauntlet."""
+    return max(fighter.wave for fighter in scenario.fighters)
+
+
+def find_cliche(scenario: Scenario, reference: str, among: Sequence[int] | None = None) -> tuple[int, int]:
+    """The fighter and the place on its sheet of "Cliché", or of "Fighter: Cliché" if several have it."""
+    sheets = {i: scenario.fighters[i].sheet for i in (range(len(scenario.fighters)) if among is None else among)}
+    places = [(i, c) for i, sheet in sheets.items() for c in range(len(sheet.cliches))]
+    plain, names = [sheets[i].cliches[c].name for i, c in places], scenario.names
+    full = [f"{names[i]}: {name}" for (i, _), name in zip(places, plain, strict=True)]
+    wanted = fold(reference.replace(":", " : "))
+    hits = [k for k in range(len(places)) if wanted in (fold(n[k].replace(":", " : ")) for n in (plain, full))]
+    if len(hits) > 1:
+        choices = " or ".join(f'"{full[k]}"' for k in hits)
+        raise RisusError(f'"{shorten(reference)}" fits more than one cliché. Write {choices}.')
+    return places[hits[0] if hits else find(reference, full if ":" in reference else plain, "cliché")]

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from risus_gym.errors import RisusError
-from risus_gym.limits import MAX_HEALTH, MAX_ROUNDS, MAX_ZONES
+from risus_gym.base.errors import RisusError
+from risus_gym.base.limits import MAX_HEALTH, MAX_ROUNDS, MAX_ZONES
+from risus_gym.base.text import fold, shorten
 from risus_gym.scenario.fields import Keyword, Model, Number
-from risus_gym.scenario.text import fold, shorten
 
 AllOut = Annotated[Literal["attacker", "never", "always"], Keyword]
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from risus_gym.errors import RisusError, TooLargeError
+from risus_gym.base.errors import RisusError, TooLargeError
+from risus_gym.base.limits import MAX_FIGHTERS, MAX_STATE_BUDGET
 from risus_gym.jit import built_with
-from risus_gym.limits import MAX_FIGHTERS, MAX_STATE_BUDGET
 from risus_gym.rules.chances import amounts, initiative_orders
 from risus_gym.rules.records import GEAR_SLOTS, STATE, Array, Setup, State, constants_of
 from risus_gym.rules.setup import gear_dice, wave_rows

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from risus_gym.base.errors import RisusError, TooLargeError
 from risus_gym.compiler.intrinsics import HASH, scramble, words
-from risus_gym.errors import RisusError, TooLargeError
 from risus_gym.jit import compiled
 from risus_gym.rules.records import OVER, REGROUP, STATE, WIN, Array, Record, Setup, State, record
 from risus_gym.rules.roster import copy_state

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from risus_gym.base.errors import TooLargeError
 from risus_gym.compiler.intrinsics import prefetch
-from risus_gym.errors import TooLargeError
 from risus_gym.jit import compiled
 from risus_gym.rules.records import Array
 from risus_gym.solver.components import ALONE, ENDS_CYCLE, Order

@@ -9,11 +9,11 @@ import numpy as np
 
 from risus_agents.export.vocabulary import OCCASIONS, Deed, Sign, deeds, occasions, signs
 from risus_agents.grading import POINTS
-from risus_gym.errors import RisusError
+from risus_gym.analysis.solution import Solution
+from risus_gym.base.errors import RisusError
 from risus_gym.rules.records import Array
 from risus_gym.solver.links import spans
 from risus_gym.solver.play import Play, Policy
-from risus_gym.solver.solution import Solution
 from risus_gym.solver.walks import visited
 
 _WALKS = 3000

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from risus_gym.errors import TooLargeError
-from risus_gym.fight import Fight
+from risus_gym.analysis.solution import Solution
+from risus_gym.base.errors import TooLargeError
+from risus_gym.game.fight import Fight
 from risus_gym.rules import records as r
 from risus_gym.rules.records import Array
-from risus_gym.solver.solution import Solution
 
 FORMAT, VERSION = "risus-gym-lookup", 1
 QUESTIONS = ("turn", "defend", "form", "contribute", "lead", "blow", "regroup")

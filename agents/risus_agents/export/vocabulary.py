@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_gym.agent import fight_batch
-from risus_gym.fight import Fight, Position
-from risus_gym.players import Scripted
+from risus_gym.game.agent import fight_batch
+from risus_gym.game.fight import Fight, Position
+from risus_gym.game.players import Scripted
+from risus_gym.game.wording import Status, boosts
 from risus_gym.rules import records as r
 from risus_gym.rules.records import Array
-from risus_gym.wording import Status, boosts
 
 # When a line applies. A decision's place here is its phase, plus 2 for a defender.
 OCCASIONS = (

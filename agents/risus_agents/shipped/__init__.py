@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from risus_agents.policy import Policy
-from risus_gym.agent import Batch, EngineAgent
+from risus_gym.game.agent import Batch, EngineAgent
 from risus_gym.rules.records import Array
 
 TRAINED = "trained"

@@ -15,7 +15,7 @@ from risus_agents.policy import Policy
 from risus_agents.training.learner import layers_of, policy_from, stage_rng, widen
 from risus_agents.training.lessons import Lessons, lessons_from
 from risus_agents.training.recipe import Recipe
-from risus_gym.errors import RisusError
+from risus_gym.base.errors import RisusError
 
 _SOFTNESS = 0.01  # the loss of score that makes an action e times less wanted
 _DITHERING = 0.01  # charged for any action but the solver's, since waiting often ties with attacking

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from risus_agents.training.recipe import Recipe
-from risus_gym.agent import Batch
-from risus_gym.envs.actions import action_table
+from risus_gym.base.errors import TooLargeError
+from risus_gym.encoding.actions import action_table
 from risus_gym.envs.spec import Spec
-from risus_gym.errors import TooLargeError
+from risus_gym.game.agent import Batch
 from risus_gym.rules.records import SETUP, Array
 from risus_gym.solver.graph import MAX_STATES, Graph
 from risus_gym.solver.links import DICE, spans

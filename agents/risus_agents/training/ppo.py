@@ -15,9 +15,9 @@ from stable_baselines3.common.logger import configure
 from risus_agents.policy import Policy
 from risus_agents.training.learner import layers_of, policy_from, stage_rng, widen
 from risus_agents.training.recipe import Recipe
-from risus_gym.agent import Batch, EngineAgent
 from risus_gym.envs.sb3 import RisusVecEnv
-from risus_gym.players import Scripted
+from risus_gym.game.agent import Batch, EngineAgent
+from risus_gym.game.players import Scripted
 from risus_gym.rules.records import Array
 
 _PAST_SELVES = 8

@@ -5,13 +5,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from risus_gym.base.errors import RisusError, at
+from risus_gym.base.names import find
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.spec import Spec, kind_of
-from risus_gym.errors import RisusError
-from risus_gym.scenario.fields import Keyword, Model, Names, Number, at
+from risus_gym.scenario.fields import Keyword, Model, Names, Number, parse
 from risus_gym.scenario.load import load_scenario, read_table
 from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.names import find
 from risus_gym.scenario.rules import Rules
 from risus_gym.tactics.styles import STYLES
 
@@ -80,4 +80,4 @@ def load_recipe(source: str | os.PathLike[str], **changes: Any) -> Recipe:
     """A recipe from a TOML or JSON file, or a bundled one by name."""
     data = read_table(source, "recipes")
     with at(os.fspath(source)):
-        return Recipe._from_dict(data | changes if isinstance(data, dict) else data)
+        return parse(Recipe, data | changes if isinstance(data, dict) else data)

@@ -8,11 +8,11 @@ from typing import Any
 
 from risus_agents.policy import RUN_POLICY
 from risus_agents.training.recipe import Recipe
-from risus_gym.errors import RisusError
-from risus_gym.files import write_file
-from risus_gym.scenario.fields import at
+from risus_gym.base.errors import RisusError, at
+from risus_gym.base.files import write_file
+from risus_gym.base.text import read_text
+from risus_gym.scenario.fields import parse
 from risus_gym.scenario.load import parse_table
-from risus_gym.scenario.text import read_text
 
 FORMAT, VERSION = "risus-gym-run", 1
 _PACKAGES = ("risus-gym", "gymnasium", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
@@ -31,7 +31,7 @@ class RunFolder:
             record = parse_table(text)
             if record.get("format") != FORMAT or record.get("version") != VERSION:
                 raise RisusError(f"it is not a run record of format version {VERSION}.")
-            return Recipe._from_dict(record.get("recipe"))
+            return parse(Recipe, record.get("recipe"))
 
     def check(self, recipe: Recipe) -> None:
         """Refuse unless the folder is free, or holds a run of this very recipe."""

@@ -13,14 +13,14 @@ from threadpoolctl import threadpool_limits
 from torch.utils.tensorboard import SummaryWriter
 
 from risus_agents.training.distil import Distiller
+from risus_agents.training.evaluation import Evaluation
 from risus_agents.training.learner import METHODS, Learner
 from risus_agents.training.ppo import PPOLearner
 from risus_agents.training.recipe import Recipe
 from risus_agents.training.run_folder import VERSION, RunFolder
-from risus_agents.training.yardstick import Yardstick
-from risus_gym.errors import RisusError
-from risus_gym.files import csv_text, write_file
-from risus_gym.players import player
+from risus_gym.base.errors import RisusError
+from risus_gym.base.files import csv_text, write_file
+from risus_gym.game.players import player
 
 Curve = list[tuple[int, float]]
 _LABELS = {"regret": "regret (points; lower is better)", "score_against_greedy": "score against greedy (%)"}
@@ -46,20 +46,20 @@ def _train(recipe: Recipe, folder: RunFolder, advance: Callable[[int], None]) ->
     learner: Learner = PPOLearner(recipe) if recipe.method == "ppo" else Distiller(recipe)
     curve = _resume(learner, folder.checkpoint) if folder.checkpoint.exists() else []
     advance(curve[-1][0] if curve else 0)
-    yardstick = Yardstick(recipe)
-    marks = {name: yardstick(player(name)) for name in ("greedy", "underdog")}
+    evaluation = Evaluation(recipe)
+    marks = {name: evaluation(player(name)) for name in ("greedy", "underdog")}
     for stage in range(len(curve), recipe.stages):
         steps = learner.learn(stage, advance, folder.logs)
-        curve.append((steps, yardstick(learner.policy())))
+        curve.append((steps, evaluation(learner.policy())))
         with SummaryWriter(str(folder.logs), filename_suffix=".curve") as log:
-            log.add_scalar(f"grade/{yardstick.name}", curve[-1][1], steps)
+            log.add_scalar(f"grade/{evaluation.name}", curve[-1][1], steps)
         saved = io.BytesIO()
         torch.save({"version": VERSION, "curve": curve, "learner": learner.state()}, saved)
         write_file(folder.checkpoint, saved.getvalue())
-        write_file(folder.curve, csv_text([("steps", yardstick.name), *curve]))
-    write_file(folder.plot, _plot(recipe, yardstick.name, curve, marks))
+        write_file(folder.curve, csv_text([("steps", evaluation.name), *curve]))
+    write_file(folder.plot, _plot(recipe, evaluation.name, curve, marks))
     learner.policy().save(folder.policy)
-    return yardstick.name, curve[-1][1]
+    return evaluation.name, curve[-1][1]
 
 
 def _resume(learner: Learner, checkpoint: Path) -> Curve:

@@ -1,1 +1,1 @@
-"""Tournaments and the leaderboard."""
+"""A released path. The benchmark is in `risus_lab.research.bench`."""

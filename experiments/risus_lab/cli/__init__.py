@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from risus_gym.errors import RisusError
+from risus_gym.base.errors import RisusError
 from risus_lab.cli import advise, balance, bench, export, play, serve, sheet, speed, study, train
 from risus_lab.terminal import warn
 

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from risus_gym.errors import RisusError
+from risus_gym.base.errors import RisusError
 from risus_lab.cli.flags import FightFlags, Json, MaxStates, takes_a_fight
 from risus_lab.terminal import note_slow_solve, say, say_json, say_table, warn
 
 if TYPE_CHECKING:
     from risus_gym import Advice, Odds, Scenario
-    from risus_gym.advice.report import Outlook
+    from risus_gym.analysis.report import Outlook
 
 
 @takes_a_fight
@@ -46,7 +46,7 @@ def advise(
         warn(warning)
 
     from risus_agents.named import load_agent
-    from risus_gym.advice.adviser import Adviser, Attack, opening
+    from risus_gym.analysis.adviser import Adviser, Attack, opening
     from risus_gym.solver.graph import MAX_STATES
 
     heard = (
@@ -64,7 +64,7 @@ def advise(
 
 
 def _show(scenario: "Scenario", advice: "Advice") -> None:
-    from risus_gym.advice.sentences import chance_to_win
+    from risus_gym.analysis.sentences import chance_to_win
 
     say(advice.headline, "bold")
     for outlook in advice.outlooks:
@@ -82,8 +82,8 @@ def _show(scenario: "Scenario", advice: "Advice") -> None:
 
 
 def _show_options(outlook: "Outlook", advice: "Advice") -> None:
-    from risus_gym.advice.sentences import shows_draws
-    from risus_gym.wording import percent
+    from risus_gym.analysis.sentences import shows_draws
+    from risus_gym.base.phrases import percent
 
     chance = "" if outlook.chance is None else f" ({percent(outlook.chance)} of the time)"
     say(f"{outlook.title}{chance}. {outlook.prompt}:" if outlook.title else f"{outlook.prompt}:")

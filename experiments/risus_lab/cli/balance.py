@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from risus_gym.errors import RisusError
+from risus_gym.base.errors import RisusError
 from risus_lab.cli.flags import FightFlags, Json, MaxStates, takes_a_fight
 from risus_lab.terminal import say_json, warn
 
@@ -51,9 +51,9 @@ def balance(
     for warning in scenario.warnings:
         warn(warning)
 
-    from risus_lab.balance import report
-    from risus_lab.balance.builds import rank_builds
-    from risus_lab.balance.foes import MAX_STATES, balance_foe
+    from risus_lab.table.balance import report
+    from risus_lab.table.balance.builds import rank_builds
+    from risus_lab.table.balance.foes import MAX_STATES, balance_foe
 
     if builds:
         if scenario.rules.pumps or scenario.rules.system == "advanced":

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from risus_gym.errors import RisusError
+from risus_gym.base.errors import RisusError
 from risus_lab.cli.flags import Address, AllowPickle, Backend, Force, Json, RuleFlags, Seed, WorkerCount
 from risus_lab.terminal import say_json, warn
 
@@ -45,14 +45,14 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Grade agents against perfect play, and against each other. They play from both seats."""
-    from risus_gym.files import refuse_to_overwrite
+    from risus_gym.base.files import refuse_to_overwrite
     from risus_gym.scenario.load import load_scenario
-    from risus_lab.bench import report, tournament
-    from risus_lab.bench.contest import Entry
-    from risus_lab.bench.field import field_for
-    from risus_lab.bench.suites import load_suite
     from risus_lab.cli.fights import rules_of
-    from risus_lab.workers import Workers
+    from risus_lab.research.bench import report, tournament
+    from risus_lab.research.bench.contest import Entry
+    from risus_lab.research.bench.field import field_for
+    from risus_lab.research.bench.suites import load_suite
+    from risus_lab.research.workers import Workers
 
     if suite and scenario:
         raise RisusError("Give --suite or --scenario, not both.")

@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from risus_gym.errors import RisusError
-from risus_gym.scenario.fields import at
-from risus_gym.scenario.fighter import Fighter
+from risus_gym.base.errors import RisusError, at
+from risus_gym.base.text import fold
+from risus_gym.scenario.fields import parse
+from risus_gym.scenario.fighter import Fighter, known_as
 from risus_gym.scenario.load import read_table
 from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.text import fold
 from risus_lab.cli.fights import scenario_of
 from risus_lab.cli.flags import FightFlags
 
@@ -30,7 +30,7 @@ def encounter_of(flags: FightFlags) -> Scenario:
     if flags.scenario is not None:
         data = read_table(flags.scenario, "scenarios")
         with at(flags.scenario):
-            loaded: Any = Scenario._from_dict(_with_a_foe(data))  # a Scenario loads as itself
+            loaded: Any = parse(Scenario, _with_a_foe(data))  # a Scenario loads as itself
         return scenario_of(replace(flags, scenario=loaded))
     if len(sheets) not in (1, 2):
         raise RisusError(
@@ -57,8 +57,8 @@ def _with_a_foe(data: Any) -> Any:
     if not isinstance(listed := data.get(key), list):
         return data
     with suppress(RisusError):
-        fighters = [Fighter._from_dict(fighter) for fighter in listed]
+        fighters = [parse(Fighter, fighter) for fighter in listed]
         sides = {fold(fighter.side) for fighter in fighters if fighter.side}
-        if len(sides) + sum(not fighter.side and fold(fighter._called) not in sides for fighter in fighters) != 1:
+        if len(sides) + sum(not fighter.side and fold(known_as(fighter)) not in sides for fighter in fighters) != 1:
             return data
     return data | {key: [*listed, {"cliches": _PLAIN_FOE}]}

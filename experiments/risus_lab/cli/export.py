@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from risus_gym.errors import TooLargeError
-from risus_gym.files import refuse_to_overwrite, write_file
+from risus_gym.base.errors import TooLargeError
+from risus_gym.base.files import refuse_to_overwrite, write_file
 from risus_lab.cli.flags import FightFlags, Force, takes_a_fight
 from risus_lab.terminal import say, warn
 
@@ -19,8 +19,8 @@ _CARD_STATES = 2_000_000
 
 
 def _solved(flags: FightFlags, npc: str | None, max_states: int | None = None) -> tuple["Solution", int]:
+    from risus_gym.analysis.solution import solve
     from risus_gym.solver.graph import MAX_STATES
-    from risus_gym.solver.solution import solve
     from risus_lab.cli.fights import scenario_of, side_of
 
     scenario = scenario_of(flags)

@@ -4,15 +4,15 @@ import os
 import re
 from typing import Any
 
-from risus_gym.errors import RisusError
-from risus_gym.scenario.fields import at
+from risus_gym.base.errors import RisusError, at
+from risus_gym.base.names import find
+from risus_gym.base.text import fold, read_text, shorten
+from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import MARKS
 from risus_gym.scenario.load import load_scenario
-from risus_gym.scenario.model import USUAL_SIDES, Scenario
-from risus_gym.scenario.names import find
-from risus_gym.scenario.reader import read_sheet
+from risus_gym.scenario.model import USUAL_SIDES, Scenario, find_cliche
 from risus_gym.scenario.rules import Rules
-from risus_gym.scenario.text import fold, read_text, shorten
+from risus_gym.sheets.reader import read_sheet
 from risus_lab.cli.flags import FightFlags
 
 
@@ -27,7 +27,7 @@ def rules_of(flags: list[str] | None) -> dict[str, Any]:
     """The rule options that were given, checked."""
     given = dict(_pair(text, "--rule", "KEY=VALUE") for text in flags or ())
     with at("--rule"):
-        return Rules._from_dict(given).model_dump(exclude_unset=True)
+        return parse(Rules, given).model_dump(exclude_unset=True)
 
 
 def sheet_text(argument: str, bare_word_is_file: bool = False) -> str:
@@ -43,18 +43,18 @@ def sheet_text(argument: str, bare_word_is_file: bool = False) -> str:
 def scenario_of(flags: FightFlags) -> Scenario:
     rules = rules_of(flags.rule)
     data = _base(flags)
-    scenario = Scenario._from_dict(data)
+    scenario = parse(Scenario, data)
     if flags.tough or flags.frail or flags.fast or flags.weapon or flags.health:
         rules.setdefault("system", "advanced")
     fighters = data["fighters"]
     for mark in MARKS:
         for reference in getattr(flags, mark) or ():
             with at(f"--{mark}"):
-                i, c = scenario._find_cliche(reference)
+                i, c = find_cliche(scenario, reference)
             fighters[i][mark] = [*fighters[i].get(mark, ()), scenario.fighters[i].sheet.cliches[c].name]
     for reference, left in (_pair(text, "--dice", "CLICHE=N") for text in flags.dice or ()):
         with at("--dice"):
-            i, c = scenario._find_cliche(reference)
+            i, c = find_cliche(scenario, reference)
         fighters[i].setdefault("dice", {})[scenario.fighters[i].sheet.cliches[c].name] = left
     for name, left in (_pair(text, "--health", "FIGHTER=N") for text in flags.health or ()):
         with at("--health"):
@@ -68,7 +68,7 @@ def scenario_of(flags: FightFlags) -> Scenario:
     for fighter, name in zip(fighters, scenario.names, strict=True):
         fighter["name"] = name
     first = {"first": flags.first} if flags.first else {}
-    return Scenario._from_dict(data | first | {"rules": data.get("rules", {}) | rules})
+    return parse(Scenario, data | first | {"rules": data.get("rules", {}) | rules})
 
 
 def _base(flags: FightFlags) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from risus_gym.limits import MAX_STATE_BUDGET
+from risus_gym.base.limits import MAX_STATE_BUDGET
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Force = Annotated[bool, Option("--force", help="Replace files that already exist.")]

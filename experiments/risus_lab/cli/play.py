@@ -41,11 +41,11 @@ def play(
         warn(warning)
 
     from risus_agents.named import load_agent
-    from risus_gym.advice.adviser import Adviser
-    from risus_gym.fight import Fight
+    from risus_gym.analysis.adviser import Adviser
+    from risus_gym.game.fight import Fight
     from risus_gym.solver.graph import MAX_STATES
-    from risus_lab.session import Session
-    from risus_lab.sparring.bout import HELP, play_bout
+    from risus_lab.table.session import Session
+    from risus_lab.table.sparring.bout import HELP, play_bout
 
     foe, names = load_agent(against), scenario.side_names
     seed = secrets.randbelow(1_000_000) if seed is None else seed

@@ -14,7 +14,7 @@ def sheet(
     as_json: Json = False,
 ) -> None:
     """Show how a pasted character sheet is understood."""
-    from risus_gym.scenario.reader import read_sheet
+    from risus_gym.sheets.reader import read_sheet
     from risus_lab.cli.fights import sheet_text
 
     read = read_sheet(sheet_text(file, bare_word_is_file=True))

@@ -16,8 +16,8 @@ def speed(
     as_json: Json = False,
 ) -> None:
     """Measure speed and memory against baselines. Takes a few minutes."""
-    from risus_gym.scenario.names import find
-    from risus_lab.speed import processes, solving, stepping
+    from risus_gym.base.names import find
+    from risus_lab.research.speed import processes, solving, stepping
 
     known = {"envs": stepping.environments, "solver": solving.solver, "tables": solving.tables}
     known |= {"advice": processes.advice, "growth": processes.growth, "training": stepping.training}

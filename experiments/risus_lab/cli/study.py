@@ -16,12 +16,12 @@ def study(
 ) -> None:
     """Work out when to go all-out. Writes a page, plots, CSV data and a printable GM's sheet."""
     from risus_lab.cli.fights import rules_of
-    from risus_lab.study.scope import Scope, study_rules
+    from risus_lab.research.study.scope import Scope, study_rules
 
     rules = study_rules(rules_of(rule))
 
-    from risus_lab.study.claims import price
-    from risus_lab.study.publish import PAGE, SHEET, publish
+    from risus_lab.research.study.claims import price
+    from risus_lab.research.study.publish import PAGE, SHEET, publish
 
     found = publish(rules, Scope(), out, force)
     say(f"{found.thumb}.", "bold")

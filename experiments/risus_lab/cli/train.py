@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from risus_gym.errors import RisusError
+from risus_gym.base.errors import RisusError
 from risus_lab.cli.flags import Address, Backend, WorkerCount
 from risus_lab.terminal import progress, say, warn
 
@@ -32,7 +32,7 @@ def train(
     """Train an agent from a recipe. Run the same command again to resume."""
     from risus_agents.training.recipe import load_recipe
     from risus_agents.training.run_folder import RunFolder
-    from risus_lab.workers import Workers
+    from risus_lab.research.workers import Workers
 
     changes: dict[str, Any] = {"steps": steps} if steps else {}
     seeds = [{"seed": number} for number in dict.fromkeys(seed or ())] or [{}]

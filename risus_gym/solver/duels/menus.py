@@ -1,8 +1,8 @@
 """The ways in which a classic duellist can declare a roll, which depend on nothing but its own condition."""
 
+from risus_gym.base.limits import MAX_CLICHES, MAX_DICE
 from risus_gym.compiler.intrinsics import count_bits, lowest_bit
 from risus_gym.jit import compiled, out_of_line
-from risus_gym.limits import MAX_CLICHES, MAX_DICE
 from risus_gym.rules.records import STATE, Array, Record, Setup, State, record
 from risus_gym.rules.roster import copy_state
 from risus_gym.rules.steps import legal, step

@@ -1,0 +1,1 @@
+"""For the researcher: the benchmark, the study and speed."""

@@ -1,0 +1,68 @@
+"""Who takes part in a tournament."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from risus_agents.difficulty import Noisy
+from risus_agents.named import AGENT_NAMES, load_agent
+from risus_agents.policy import Policy
+from risus_agents.shipped import TRAINED, Shipped
+from risus_gym.base.errors import RisusError, TooLargeError, at
+from risus_gym.base.text import fold
+from risus_gym.envs.spec import Spec
+from risus_gym.game.agent import Agent
+from risus_gym.game.fight import Fight
+from risus_gym.game.players import Optimal, Scripted, Search
+from risus_gym.rules.records import Array
+from risus_gym.scenario.model import Scenario
+from risus_gym.solver.graph import Graph
+from risus_gym.tactics.styles import STYLES
+from risus_lab.research.bench.tournament import OPTIMAL
+
+_ADVANCED_ONLY = ("skirmisher", "turtle")  # in classic combat they play as cautious does
+_METHODS = {Scripted: "scripted", Optimal: "solver", Search: "search", Noisy: "solver with noise"}
+
+
+def field_for(
+    asked: list[str], only: bool, scenarios: list[Scenario], rules: dict[str, Any], allow_pickle: bool
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The agents' names and methods, for these fights or, given none, for drawn parties."""
+    fights = [Fight(each) for each in scenarios] or [Spec("party", rules=rules).drawn(np.random.default_rng(0))]
+    setups = np.array([fight._setup for fight in fights])
+    names = [fold(name) if fold(name) in AGENT_NAMES else name for name in asked]
+    if not only:
+        names += [name for name in STYLES if setups["advanced"].any() or name not in _ADVANCED_ONLY]
+        try:
+            _method(Shipped(), setups)
+            names.append(TRAINED)
+        except RisusError as error:
+            warnings.warn(f"The shipped agent sits this out. {error}", stacklevel=1)
+    if len(scenarios) > 1 or (scenarios and _solvable(fights[0])):
+        names.append(OPTIMAL)
+    methods = {}
+    for name in names:
+        agent = load_agent(name, allow_pickle=allow_pickle)
+        with at(name):
+            methods[name] = _method(agent, setups)
+    if len(methods) < 2:
+        raise RisusError("A tournament needs at least two agents.")
+    return tuple(methods), tuple(methods.values())
+
+
+def _method(agent: Agent, setups: Array) -> str:
+    """How an agent came to be. A policy that can't play these fights is refused now, not halfway through."""
+    agent = agent.policy_for(setups) if isinstance(agent, Shipped) else agent
+    if isinstance(agent, Policy):
+        agent._check_fights(setups)
+        return str(agent.about.get("method", "learned"))
+    return next((method for kind, method in _METHODS.items() if isinstance(agent, kind)), "your own")
+
+
+def _solvable(fight: Fight) -> bool:
+    try:
+        Graph(fight._setup)
+    except TooLargeError:
+        return False
+    return True

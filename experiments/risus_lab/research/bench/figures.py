@@ -1,0 +1,112 @@
+"""Figures that the docs quote. `python -m risus_lab.research.bench.figures --help` lists them."""
+
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+
+from risus_agents.grading import EVEN, POINTS, drawn_fights
+from risus_gym.analysis.estimate import Z_95
+from risus_gym.analysis.solution import Solution, solve
+from risus_gym.base.errors import TooLargeError
+from risus_gym.game.players import Search
+from risus_gym.rules import records as r
+from risus_gym.solver.links import spans
+from risus_gym.solver.walks import visited
+from risus_lab.research.bench.sampled import sampled_regret
+from risus_lab.research.bench.suites import MAX_STATES, load_suite
+
+_SEED = 2
+_WALKS = 200
+_STRICTLY = 1e-6
+_ACTIONS = {r.ATTACK: "attack", r.DRAW: "draw", r.USE: "use", r.ADVANCE: "advance"}
+_ACTIONS |= {r.RETREAT: "retreat", r.DODGE: "dodge", r.WAIT: "wait"}
+
+
+def strictly_best(solution: Solution) -> Counter[str]:
+    """Over sample plays of one fight under best play: how often each kind of action beats every other kind."""
+    graph, play, links = solution._graph, solution._play, solution._graph.links
+    rng = np.random.default_rng(_SEED)
+    met = visited(graph, np.zeros(_WALKS, np.int64), lambda moves, nodes: 99.0 * (play.picks[nodes] == moves), rng)
+    states, (moves, whose) = graph.states(met.nodes), spans(links.first_move, met.nodes)
+    turns, attacks = states["phase"] == r.TURN, (states["phase"] == r.CLICHE) & (states["role"] == r.ATTACKER)
+    kinds = np.where(
+        turns[whose], np.searchsorted(list(_ACTIONS), links.choice[moves], "right") - 1, links.choice[moves] & 1
+    )
+    scores = np.full((len(states), len(_ACTIONS)), -np.inf)
+    np.maximum.at(scores, (whose, kinds), play.move_scores(moves) * (1 - 2 * states["side"][whose]))
+    clear = np.diff(np.sort(scores, axis=1)[:, -2:], axis=1)[:, 0] > _STRICTLY
+    names = np.array(list(_ACTIONS.values()))[scores.argmax(axis=1)]
+    counts = Counter(np.where(clear, names, "a tie")[turns].tolist())
+    counts["turns"], counts["attacks"] = int(turns.sum()), int(attacks.sum())
+    counts["all-out"] = int((attacks & clear & (scores.argmax(axis=1) == 1)).sum())
+    return counts
+
+
+def actions(fights: int) -> None:
+    tallies: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
+    somewhere: Counter[str] = Counter()
+    for fight in islice(drawn_fights("advanced", _SEED), fights):
+        with suppress(TooLargeError):
+            counts = +strictly_best(solve(fight, max_states=MAX_STATES))
+            tallies[bool(fight.scenario.rules.round_limit)] += counts
+            somewhere.update(counts.keys())
+    print(f"{somewhere['turns']} fights solved. Columns: no round limit, round limit, fights in which it ever is.")
+    for name in (*_ACTIONS.values(), "a tie", "all-out"):
+        shares = (
+            tally[name] / max(1, tally["attacks" if name == "all-out" else "turns"]) for tally in tallies.values()
+        )
+        print(name, *(f"{share:.1%}" for share in shares), f"{somewhere[name] / somewhere['turns']:.0%}")
+
+
+def small_parties() -> Iterator[Solution]:
+    """Two or three heroes against a boss, and sometimes a horde: solvable, and evenly matched."""
+    rng = np.random.default_rng(_SEED)
+    while True:
+        advanced, heroes = rng.random() < 0.25, 2 + (rng.random() < 0.3)
+        sheets = [
+            f"Main ({rng.integers(2, 5)})" + f", Other ({rng.integers(2, 4)})" * (heroes == 2 and rng.random() < 0.5)
+            for _ in range(heroes)
+        ]
+        fighters: list[dict[str, object]] = [
+            {"side": "Heroes", "cliches": sheet, "inappropriate": ["Other"] * ("Other" in sheet)} for sheet in sheets
+        ]
+        fighters += [
+            {"side": "Foes", "cliches": f"Foe ({dice})"}
+            for dice in (rng.integers(4, 10), rng.integers(2, 5))[: 1 + (rng.random() < 0.4)]
+        ]
+        for number, fighter in enumerate(fighters):
+            fighter["name"] = f"Fighter {number}"
+            fighter |= {"max_health": int(rng.integers(3, 7))} if advanced else {}
+        rules = {
+            "system": "advanced" if advanced else "classic",
+            "all_out": "never" if rng.random() < 0.25 else "attacker",
+        }
+        with suppress(TooLargeError):
+            solution = solve({"first": "Fighter 0", "rules": rules, "fighters": fighters}, max_states=MAX_STATES)
+            if EVEN[0] <= solution.score() <= EVEN[1]:
+                yield solution
+
+
+def search(solutions: Iterator[Solution]) -> None:
+    regrets = [POINTS * sampled_regret(solution, Search(), 1, seed)[0] for seed, solution in enumerate(solutions)]
+    margin = Z_95 * np.std(regrets, ddof=1) / len(regrets) ** 0.5
+    print(f"{len(regrets)} fights: {np.mean(regrets):.2f} ± {margin:.2f} points")
+
+
+if __name__ == "__main__":
+    parser = ArgumentParser(prog="python -m risus_lab.research.bench.figures")
+    parser.add_argument("figure", choices=("actions", "search-duels", "search-parties"))
+    parser.add_argument("fights", type=int, nargs="?", default=40)
+    asked = parser.parse_args()
+    if asked.fights < 2:
+        parser.error("it takes at least 2 fights")
+    if asked.figure == "actions":
+        actions(asked.fights)
+    elif asked.figure == "search-duels":
+        search(solve(fight["scenario"]) for fight in load_suite("advanced").fights[: asked.fights])
+    else:
+        search(islice(small_parties(), asked.fights))

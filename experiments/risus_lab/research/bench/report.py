@@ -1,0 +1,106 @@
+"""A tournament's results as terminal tables, JSON, CSV and a plot."""
+
+import io
+import json
+from pathlib import Path
+
+from risus_gym.base.files import csv_text, write_file
+from risus_gym.base.phrases import count
+from risus_lab.research.bench.tournament import Figure, Results, Standing
+from risus_lab.terminal import say, say_table
+
+FILES = ("results.json", "leaderboard.csv", "cross-table.csv", "leaderboard.png")
+
+
+def _shown(figure: Figure | None, places: int) -> str:
+    if figure is None:
+        return "-"
+    return f"{figure.value:.{places}f}" + ("" if figure.margin is None else f"±{figure.margin:.{places}f}")
+
+
+def _exploited(standing: Standing) -> Figure | None:
+    return None if standing.exploitability is None else Figure(standing.exploitability)
+
+
+def _worst(standing: Standing) -> str:
+    fight, points = standing.worst.get("regret", (0, 0.0))
+    return f"{points:.1f} (#{fight})" if points >= 0.05 else "-"
+
+
+def show(results: Results, mistakes: int) -> None:
+    standings = results.standings
+    say(f"{results.title}: {count(results.fights, 'fight')}, each from both seats.", "bold")
+    graded = any(each.regret for each in standings)
+    columns = ["regret", "exploitability", *["worst regret"] * (results.fights > 1)] * graded
+    rows = []
+    for number, each in enumerate(standings, start=1):
+        grades = [_shown(each.regret, 2), _shown(_exploited(each), 2), _worst(each)][: len(columns)]
+        rows.append([f"{number:>2} {each.name}", each.method, *grades, f"{round(each.rating)}"])
+    say_table(["agent", "method", *columns, "rating"], rows, text_columns=2)
+    if graded:
+        say("Regret is the points of score given up against optimal play; exploitability, against the best response.")
+
+    say("\nScore of each row against each column, in points; 50 is a tie.")
+    sampled = [figure.margin for each in standings for figure in each.against.values() if figure.margin is not None]
+
+    def cell(figure: Figure | None) -> str:
+        return "" if figure is None else "~" * (figure.margin is not None) + f"{figure.value:.1f}"
+
+    cells = (
+        [row[0], *(cell(each.against.get(other.name)) for other in standings)]
+        for row, each in zip(rows, standings, strict=True)
+    )
+    say_table(["", *map(str, range(1, len(standings) + 1))], cells)
+    if sampled:
+        say(f"~ and ± mark sampled figures, each ~ within ±{max(sampled):.1f} at 95%. Any others are exact.")
+    else:
+        say("Every figure is exact.")
+
+    if mistakes and any(each.mistakes for each in standings):
+        say("\nCostliest mistakes, with the points lost each time:")
+        for each in standings:
+            for mistake in each.mistakes[:mistakes]:
+                say(f"- {each.name}, {mistake.points:.1f} in fight #{mistake.fight}: {mistake.text}")
+
+
+def write(results: Results, folder: Path) -> None:
+    board: list[list[object]] = [["agent", "method", "regret", "regret_margin", "exploitability", "rating"]]
+    table: list[list[object]] = [["agent", "opponent", "score", "margin"]]
+    for each in results.standings:
+        regret = (each.regret.value, each.regret.margin) if each.regret else (None, None)
+        board.append([each.name, each.method, *regret, each.exploitability, each.rating])
+        table += [[each.name, other, figure.value, figure.margin] for other, figure in each.against.items()]
+    contents: tuple[str | bytes, ...] = (
+        json.dumps(results.to_dict(), indent=2) + "\n",
+        csv_text(board),
+        csv_text(table),
+        _plot(results),
+    )
+    for name, content in zip(FILES, contents, strict=True):
+        write_file(folder / name, content)
+
+
+def _plot(results: Results) -> bytes:
+    import matplotlib
+    from matplotlib.figure import Figure as Canvas
+
+    standings = results.standings
+    series: dict[str, list[Figure | None]] = {"rating (Elo, best at 0)": [Figure(each.rating) for each in standings]}
+    if graded := any(each.regret for each in standings):
+        series = {"regret": [each.regret for each in standings], "exploitability": list(map(_exploited, standings))}
+    with matplotlib.rc_context({"text.parse_math": False}):
+        canvas = Canvas(figsize=(7, 1.2 + 0.42 * len(standings)), layout="constrained")
+        axes, height = canvas.subplots(), 0.8 / len(series)
+        for k, ((label, figures), colour) in enumerate(zip(series.items(), ("#004488", "#ddaa33"), strict=False)):
+            places = [row + (k - (len(series) - 1) / 2) * height for row in range(len(standings))]
+            bars = axes.barh(places, [each.value if each else 0 for each in figures], height, color=colour, label=label)
+            axes.bar_label(bars, [_shown(each, 2 if graded else 0) for each in figures], padding=2, fontsize=8)
+        axes.set_yticks(range(len(standings)), [each.name[-40:] for each in standings])
+        axes.set_title(f"{results.title}: {count(results.fights, 'fight')}")
+        axes.set(xlabel="points of score given up (lower is better)" if graded else "")
+        axes.invert_yaxis()
+        axes.margins(x=0.16)
+        axes.legend(loc="upper right" if graded else "upper left")
+        image = io.BytesIO()
+        canvas.savefig(image, format="png", dpi=120)
+    return image.getvalue()

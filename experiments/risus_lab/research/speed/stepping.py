@@ -1,0 +1,105 @@
+"""The environments against CartPole, and inside MaskablePPO."""
+
+import time
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from risus_gym.envs import ENV_IDS
+from risus_lab.research.speed.measure import Row, by_turns, seconds
+
+CARTPOLE = "CartPole-v1"
+ENVS = 4096
+_TARGETS = {"duel": 0.5, "advanced": 0.25, "party": 0.1}
+
+
+def vector_rate(env_id: str, size: int = ENVS) -> Callable[[], float]:
+    """Decisions a second under random legal play. A step that only resets takes time, but isn't counted."""
+    env, rng = gymnasium.make_vec(env_id, size), np.random.default_rng(0)
+    info, ended = env.reset(seed=0)[1], np.zeros(size, bool)
+
+    def rate() -> float:
+        nonlocal info, ended
+        spent = decisions = 0.0
+        for _ in range(30):
+            mask = info.get("action_mask", np.ones((size, 2), bool))
+            actions = (rng.random(mask.shape, np.float32) + mask).argmax(axis=1)
+            start = time.perf_counter()
+            _, _, terminated, truncated, info = env.step(actions)
+            spent += time.perf_counter() - start
+            decisions += size - int(ended.sum())
+            ended = terminated | truncated
+        return decisions / spent
+
+    rate()
+    return rate
+
+
+def _single_rate(env_id: str) -> Callable[[], float]:
+    env, rng = gymnasium.make(env_id), np.random.default_rng(0)
+    info, both = env.reset(seed=0)[1], np.ones(2, bool)
+
+    def rate() -> float:
+        nonlocal info
+        spent, picks = 0.0, rng.random(3000).tolist()
+        for pick in picks:
+            legal = info.get("action_mask", both).nonzero()[0]
+            action = int(legal[int(pick * len(legal))])
+            start = time.perf_counter()
+            _, _, terminated, truncated, info = env.step(action)
+            if terminated or truncated:
+                info = env.reset()[1]
+            spent += time.perf_counter() - start
+        return len(picks) / spent
+
+    return rate
+
+
+def environments() -> Iterator[Row]:
+    for kind, target in _TARGETS.items():
+        ours, theirs = by_turns(99, vector_rate(ENV_IDS[kind]), vector_rate(CARTPOLE))
+        yield Row(f"{ENV_IDS[kind]}, {ENVS:,} envs", ours, theirs, "steps/s", ours / theirs, at_least=target)
+    ours, theirs = by_turns(9, _single_rate(ENV_IDS["duel"]), _single_rate(CARTPOLE))
+    yield Row(f"{ENV_IDS['duel']}, one env", ours, theirs, "steps/s", ours / theirs, at_least=0.5)
+
+
+def training() -> Iterator[Row]:
+    """The demo's settings against the default opponent. Needs the train extra."""
+    if not find_spec("sb3_contrib"):
+        return
+    from stable_baselines3.common.vec_env import DummyVecEnv
+
+    from risus_agents.training.ppo import make_model
+    from risus_agents.training.recipe import load_recipe
+    from risus_gym.envs.sb3 import RisusVecEnv
+
+    recipe = load_recipe("demo")
+    steps = 4 * recipe.envs * recipe.rollout
+
+    def run(env: Any) -> tuple[float, float]:
+        """Steps a second, and the share of the time spent in the environment."""
+        model = make_model(recipe, env)
+        inside: list[float] = []
+        model.learn(1)
+        for name in ("step", "env_method"):
+            setattr(env, name, _timed(getattr(env, name), inside))
+        total = seconds(lambda: model.learn(steps))
+        return steps / total, sum(inside) / total
+
+    ours, share = run(RisusVecEnv(recipe.env, recipe.envs))
+    theirs, _ = run(DummyVecEnv([lambda: gymnasium.make(recipe.env)] * recipe.envs))
+    yield Row("MaskablePPO on RisusVecEnv, against DummyVecEnv", ours, theirs, "steps/s", ours / theirs)
+    yield Row("the share of that time spent in RisusVecEnv", 100 * share, None, "%", share, at_most=0.1)
+
+
+def _timed(method: Callable[..., Any], spent: list[float]) -> Callable[..., Any]:
+    def timed(*args: Any, **kwargs: Any) -> Any:
+        start = time.perf_counter()
+        result = method(*args, **kwargs)
+        spent.append(time.perf_counter() - start)
+        return result
+
+    return timed

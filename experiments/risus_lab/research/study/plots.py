@@ -1,0 +1,61 @@
+"""The page's plots."""
+
+from matplotlib.figure import Figure
+
+from risus_lab.research.study import claims
+from risus_lab.research.study.findings import PERMISSIONS, Findings
+from risus_lab.research.study.heat import GAIN_KEY, amount_map, gain_map
+
+_WAYS = {"never": "no all-out", "best": "both may, and play best", "always": "every exchange all-out"}
+_BARS = (("white", ""), ("#0b3c6b", ""), ("#f5b968", "////"), ("#5b9bd0", ""), ("#e4e4e4", "...."))
+
+
+def when_plot(found: Findings) -> Figure:
+    figure = Figure(figsize=(6.6, 6), layout="constrained")
+    axes = figure.subplots()
+    gain_map(axes, {at: pair.gain for at, pair in found.pairs.items()}, 11)
+    figure.suptitle(str(found.thumb), weight="bold", wrap=True)
+    axes.set_title("Points of score gained by going all-out at your first attack", size=11)
+    figure.legend(handles=GAIN_KEY, loc="outside lower center", ncols=3, frameon=False)
+    return figure
+
+
+def pairs_plot(found: Findings) -> Figure:
+    figure = Figure(figsize=(11, 10.5), layout="constrained")
+    measures = (
+        ("win", "Your win chance, %", 100, 0),
+        ("exchanges", "Exchanges", 1, 1),
+        ("winner_loses", f"{claims.unit(found).capitalize()} the winner loses", 1, 1),
+    )
+    for row, (measure, title, scale, places) in zip(figure.subplots(3, 3), measures, strict=True):
+        grids = [{at: scale * getattr(getattr(p, way), measure) for at, p in found.pairs.items()} for way in _WAYS]
+        most = max(max(grid.values()) for grid in grids)
+        for axes, grid, way in zip(row, grids, _WAYS.values(), strict=True):
+            amount_map(axes, grid, most, places, 8)
+            axes.set_title(f"{title}\n{way}", size=11)
+    return figure
+
+
+def players_plot(found: Findings) -> Figure:
+    figure = Figure(figsize=(11, 4.4), layout="constrained")
+    axes, rows = figure.subplots(), found.players
+    for i, (who, (colour, hatch)) in enumerate(zip(PERMISSIONS, _BARS, strict=True)):
+        places = [at + (i - 2) * 0.17 for at in range(len(rows))]
+        heights = [100 * wins[who] for wins in rows.values()]
+        bars = axes.bar(places, heights, 0.17, color=colour, hatch=hatch, edgecolor="black", linewidth=0.6, label=who)
+        axes.bar_label(bars, fmt="%.0f", size=6.5, padding=1)
+    axes.set_xticks(range(len(rows)), [claims.foes(waves) + "\nin a row" * (len(waves) > 1) for waves in rows])
+    axes.set(ylim=(0, 106), xlabel="foe", ylabel="a starting character's win chance, %")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(title="Who may go all-out", loc="outside upper center", ncols=len(_BARS), frameon=False)
+    return figure
+
+
+def variants_plot(found: Findings) -> Figure:
+    figure = Figure(figsize=(11, 6.4), layout="constrained")
+    for axes, change in zip(figure.subplots(2, 4).flat, found.changes, strict=True):
+        gain_map(axes, change.gains, 9)
+        axes.set_title(change.variant.title, size=10)
+    figure.suptitle("Points of score gained by going all-out at your first attack")
+    figure.legend(handles=GAIN_KEY, loc="outside lower center", ncols=3, frameon=False)
+    return figure

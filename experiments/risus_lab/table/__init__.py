@@ -1,0 +1,1 @@
+"""For the GM: the page, sparring and balance."""

@@ -1,0 +1,171 @@
+"""Balance results as text and as JSON."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from risus_gym.analysis.assumptions import assumptions
+from risus_gym.analysis.report import odds_dict
+from risus_gym.analysis.sentences import chance_to_win, shows_draws
+from risus_gym.base.limits import MAX_DICE
+from risus_gym.base.phrases import count, listed, percent
+from risus_gym.scenario.builds import BUDGET, MOST_IN_ONE, SHOTS_PER_DIE
+from risus_gym.scenario.model import Scenario
+from risus_gym.solver.play import Odds
+from risus_lab.table.balance.builds import CLAIMED_BEST, Entry
+from risus_lab.table.balance.foes import Balance, Candidate
+from risus_lab.terminal import say, say_table
+
+_FAR = 0.1
+_TOP = 10
+_ESTIMATED = (
+    "Estimates stand in where a fight is too large to solve. They follow a search as far as it looked and the greedy "
+    "baseline after that; their 95% intervals are for the score, and cover sampling error only, not the gap to "
+    "best play."
+)
+
+
+def _odds_json(odds: Odds) -> dict[str, Any]:
+    return odds_dict(odds) | {"exact": odds.interval is None}
+
+
+def _between(interval: tuple[float, float]) -> str:
+    return f"{interval[0]:.1%} to {interval[1]:.1%}"
+
+
+def _dice(number: int) -> str:
+    return count(number, "die", "dice")
+
+
+def _cliches(scenario: Scenario, place: int) -> str:
+    return ", ".join(map(str, scenario.fighters[place].sheet.cliches))
+
+
+def _show_assumed(lines: Iterable[str]) -> None:
+    say("\nAssumed:")
+    for line in lines:
+        say(f"- {line}")
+
+
+def _foe_assumptions(balance: Balance) -> Iterator[str]:
+    best_play, *rest = assumptions(balance.nearest[0].scenario, None, exact=True)
+    exact = [candidate.exact for candidate in balance.nearest]
+    yield from [best_play] * any(exact) + [_ESTIMATED] * (not all(exact)) + rest
+
+
+def foe_json(balance: Balance) -> dict[str, Any]:
+    def sized(candidate: Candidate) -> dict[str, Any]:
+        return {"dice": candidate.dice, **_odds_json(candidate.odds)}
+
+    return {
+        "foe": balance.nearest[0].scenario.names[balance.foe],
+        "target": balance.target,
+        "candidates": [sized(near) | {"scenario": near.scenario.to_dict()} for near in balance.nearest],
+        "tried": [sized(candidate) for candidate in balance.tried],
+        "assumptions": list(_foe_assumptions(balance)),
+    }
+
+
+def show_foe(balance: Balance) -> None:
+    best = balance.nearest[0]
+    scenario = best.scenario
+    foe, party = scenario.names[balance.foe], [n for n, s in zip(scenario.names, scenario.sides, strict=True) if s == 0]
+    say(
+        f"Give {foe} {_dice(best.dice)}. {listed(party)}: {chance_to_win(scenario, best.odds)}, "
+        f"in about {best.odds.exchanges:.1f} exchanges.",
+        "bold",
+    )
+    if abs(best.odds.win - balance.target) > _FAR:
+        say(f"No size from 1 to {MAX_DICE} dice is close to the target. Try another foe, a mark or a rule as well.")
+    draws = shows_draws(near.odds for near in balance.nearest)
+    unit = "health" if scenario.rules.system == "advanced" else "dice"
+
+    def row(near: Candidate) -> list[str]:
+        odds = near.odds
+        return [
+            _cliches(near.scenario, balance.foe),
+            percent(odds.win, 1),
+            *[percent(odds.draw, 1), percent(odds.score, 1)] * draws,
+            f"{odds.exchanges:.1f}",
+            f"{odds.lost:.1f}",
+            f"estimate, {_between(odds.interval)}" if odds.interval else "exact",
+        ]
+
+    say(f"\nNearest to a {100 * balance.target:g}% win:")
+    say_table([foe, "win", *["both fall", "score"] * draws, "exchanges", f"{unit} lost", ""], map(row, balance.nearest))
+    for fewer, more in balance.easier_with_more:
+        say(
+            f"More dice are not always harder: the win chance is {percent(fewer.odds.win, 1)} against "
+            f"{_dice(fewer.dice)} and {percent(more.odds.win, 1)} against {more.dice}."
+        )
+    _show_assumed(_foe_assumptions(balance))
+
+
+def _field(field: Scenario) -> list[int]:
+    return [place for place, side in enumerate(field.sides) if side == 1]
+
+
+def _build_assumptions(entries: list[Entry], field: Scenario, appropriate: int | None) -> Iterator[str]:
+    doubles = "a double-pump die, in square brackets, costs two" if field.rules.pumps else "none is double-pump"
+    yield (
+        f"A build spends all {BUDGET} dice, at most {MOST_IN_ONE} in a cliché; {doubles}. "
+        f"Each die not in a cliché buys {SHOTS_PER_DIE} Lucky Shots."
+    )
+    yield (
+        "It meets each foe alone, as the aggressor, fresh and with all its Lucky Shots. Its score is the mean chance "
+        "to win, plus half the chance that both fall. Only combat is counted."
+    )
+    yield "Both sides play best." if all(entry.exact for entry in entries) else _ESTIMATED
+    if appropriate is None:
+        yield "Every cliché of a build is appropriate. --appropriate-count N changes that."
+    else:
+        yield f"A build has {count(appropriate, 'appropriate cliché')}, from its highest down; the rest are not."
+    rules = field.rules.to_dict()
+    yield "Rules: " + (", ".join(f"{key}={str(value).lower()}" for key, value in rules.items()) or "the defaults") + "."
+    if field.rules.system == "advanced":
+        arms = listed([weapon.name for weapon in field.fighters[0].weapons] or ["bare hands"])
+        yield f"No cliché of a build is tough, frail or fast, and it fights with: {arms}."
+
+
+def _claim(entries: list[Entry]) -> tuple[Entry, list[Entry]]:
+    """4/4/2, and the builds that have no Lucky Shots either."""
+    claimed = next(entry for entry in entries if entry.build == CLAIMED_BEST)
+    return claimed, [entry for entry in entries if not entry.build.lucky_shots]
+
+
+def builds_json(entries: list[Entry], field: Scenario, appropriate: int | None) -> dict[str, Any]:
+    claimed, plain = _claim(entries)
+    return {
+        "field": [{"name": field.names[place], "cliches": _cliches(field, place)} for place in _field(field)],
+        "four_four_two": {"rank": claimed.rank(entries), "rank_without_lucky_shots": claimed.rank(plain)},
+        "builds": [
+            {"rank": entry.rank(entries), "label": entry.label, "score": entry.score, "exact": entry.exact}
+            | entry.build._asdict()
+            | {"against": [_odds_json(odds) for odds in entry.odds]}
+            for entry in entries
+        ],
+        "assumptions": list(_build_assumptions(entries, field, appropriate)),
+    }
+
+
+def show_builds(entries: list[Entry], field: Scenario, appropriate: int | None) -> None:
+    claimed, plain = _claim(entries)
+    exact = all(entry.exact for entry in entries)
+    say(
+        f"{claimed.label} ranks {'about ' * (not exact)}{claimed.rank(entries)} of {len(entries)} builds, scoring "
+        f"{percent(claimed.score, 1)}. The best is {entries[0].label}, at {percent(entries[0].score, 1)}.",
+        "bold",
+    )
+    leaders = listed([f"{entry.label} at {percent(entry.score, 1)}" for entry in plain[:3]])
+    say(f"Of the {len(plain)} without Lucky Shots it ranks {claimed.rank(plain)}. They are led by {leaders}.\n")
+
+    def row(entry: Entry) -> list[str]:
+        certainty = ["exact" if entry.exact else f"estimate, {_between(entry.interval)}"] * (not exact)
+        scores = (entry.score, *(odds.score for odds in entry.odds))
+        return [str(entry.rank(entries)), entry.label, *(percent(score, 1) for score in scores), *certainty]
+
+    shown = [entry for i, entry in enumerate(entries) if i < _TOP or entry is claimed or entry is plain[0]]
+    foes = [field.names[place] for place in _field(field)]
+    say_table(["rank", "build", "score", *foes, *[""] * (not exact)], map(row, shown), text_columns=2)
+    say("--json lists every build.")
+    say("\nThe field: " + "; ".join(f"{field.names[place]}: {_cliches(field, place)}" for place in _field(field)) + ".")
+    _show_assumed(_build_assumptions(entries, field, appropriate))

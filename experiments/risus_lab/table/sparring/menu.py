@@ -1,0 +1,64 @@
+"""A position's options as a short menu: a line for each move, with pumps and Lucky Shots typed after it."""
+
+import re
+from collections.abc import Iterator
+
+from risus_gym.base.errors import RisusError
+from risus_gym.base.phrases import count
+from risus_gym.base.text import shorten
+from risus_gym.game.fight import Option, Position
+from risus_lab.table.session import key_of
+
+_BOOST = r"p(?:ump)? ?(?P<pump>[0-9]{1,3})|(?P<lucky>l(?:ucky(?: shot)?)?)"
+_ENTRY = re.compile(r"([0-9]{1,4})\.?(.*)")
+
+
+def _split(option: Option) -> tuple[tuple[int, ...], tuple[int, bool]]:
+    """An option's move, and its pump and Lucky Shot. Only an attack or a defence takes several choices."""
+    key = key_of(option)
+    return (key[:-1], (key[-1] >> 1, bool(key[-1] & 1))) if len(key) > 1 else (key, (0, False))
+
+
+class Menu:
+    def __init__(self, position: Position) -> None:
+        self._moves: dict[tuple[int, ...], dict[tuple[int, bool], Option]] = {}
+        for option in position.options:
+            move, boost = _split(option)
+            self._moves.setdefault(move, {})[boost] = option
+
+    def lines(self) -> Iterator[str]:
+        for number, ways in enumerate(self._moves.values(), 1):
+            plain, most = ways[0, False], max(pump for pump, _ in ways)
+            notes = ["inappropriate"] * bool(plain.inappropriate) + [f"pump up to {most}"] * bool(most)
+            yield f"{number:>3}. {plain.label}" + (f"  ({'; '.join(notes)})" if notes else "")
+        extras = {(1, False): '"{} pump 1" to pump a die', (0, True): '"{} lucky" to spend a Lucky Shot'}
+        tips = []
+        for boost, tip in extras.items():
+            tips += [tip.format(n) for n, ways in enumerate(self._moves.values(), 1) if boost in ways][:1]
+        if tips:
+            yield f"     Type, say, {' or '.join(tips)}{', or both' * (len(tips) > 1)}."
+
+    def entry(self, option: Option) -> str:
+        """What to type for an option."""
+        move, (pump, lucky) = _split(option)
+        return f"{list(self._moves).index(move) + 1}" + f" pump {pump}" * bool(pump) + " lucky" * lucky
+
+    def read(self, typed: str) -> Option:
+        """The option that an entry means."""
+        found = _ENTRY.fullmatch(" ".join(typed.lower().replace(",", " ").split()))
+        boosts = list(re.finditer(_BOOST, found[2])) if found else []
+        pumps = [int(boost["pump"]) for boost in boosts if boost["pump"]]
+        if not found or re.sub(_BOOST, "", found[2]).strip() or len(pumps) > 1:
+            raise RisusError(
+                f'"{shorten(typed)}" is not an option. Type a number from 1 to {len(self._moves)}, hint, undo or quit.'
+            )
+        if not 1 <= int(found[1]) <= len(self._moves):
+            raise RisusError(f"There is no option {found[1]}: they run from 1 to {len(self._moves)}.")
+        ways = list(self._moves.values())[int(found[1]) - 1]
+        pump, lucky, most = sum(pumps), any(boost["lucky"] for boost in boosts), max(pump for pump, _ in ways)
+        if pump > most:
+            limit = f"by at most {count(most, 'die', 'dice')}"
+            raise RisusError(f"That option can be pumped {limit}." if most else "That option cannot be pumped.")
+        if (pump, lucky) not in ways:
+            raise RisusError("There is no Lucky Shot to spend on that.")
+        return ways[pump, lucky]

@@ -1,0 +1,224 @@
+"""Working out advice, exactly if the fight can be solved and by search if it can't."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass
+
+from risus_gym.analysis.assumptions import assumptions
+from risus_gym.analysis.estimate import Estimate
+from risus_gym.analysis.report import Advice, Outlook
+from risus_gym.analysis.sentences import chance_to_win, verdict
+from risus_gym.analysis.solution import Solution, UngradableError
+from risus_gym.base.errors import RisusError, TooLargeError, at
+from risus_gym.base.names import find
+from risus_gym.base.phrases import listed
+from risus_gym.game.agent import Agent
+from risus_gym.game.fight import Fight, Position
+from risus_gym.game.narration import enter_order
+from risus_gym.game.players import Optimal, Scripted, player
+from risus_gym.rules import records as r
+from risus_gym.rules.setup import wave_rows
+from risus_gym.scenario.load import ScenarioLike, load_scenario
+from risus_gym.scenario.model import Scenario, find_cliche
+from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, wave_orders, worth_trying
+from risus_gym.solver.play import Odds
+from risus_gym.solver.search import DEFAULT_BUDGET
+from risus_gym.solver.size import MAX_INITIATIVE_FIGHTERS, rough_size
+from risus_gym.tactics.styles import STYLES, UNSCRIPTED
+
+_SLOW_STATES = 1_500_000
+
+
+@dataclass(frozen=True)
+class Attack:
+    """An attack that the side listed first has just heard."""
+
+    cliche: str  # the foe's; "Fighter: Cliché" if more than one foe has it
+    _: KW_ONLY
+    all_out: bool = False
+    pump: int = 0
+    lucky_shot: bool = False
+    target: str | None = None  # needed only if more than one fighter could be meant
+
+
+class Adviser:
+    """Judges any position of one fight. `on_slow_solve` is told roughly how many states a long wait is for."""
+
+    def __init__(
+        self,
+        fight: Fight,
+        against: str | Agent = "optimal",
+        max_states: int = MAX_STATES,
+        budget: int = DEFAULT_BUDGET,
+        on_slow_solve: Callable[[float], None] | None = None,
+    ) -> None:
+        if on_slow_solve and (size := rough_size(fight._setup)) > _SLOW_STATES and worth_trying(size, max_states):
+            on_slow_solve(size)
+        self.fight, self._foe, self._limits = fight, player(against), (max_states, budget)
+        best_play = isinstance(self._foe, Optimal)
+        self._style = (
+            None if best_play else STYLES[self._foe._style] if isinstance(self._foe, Scripted) else "the agent given"
+        )
+        self.judge: Solution | Estimate
+        try:
+            self.judge = Solution(fight, Graph(fight._setup, max_states), (None, None))
+            self.judge = self.judge if best_play else self.judge.played_by(None, self._foe)
+            self.judge.score()
+        except UngradableError as error:
+            raise RisusError(f"No best reply to this foe can be worked out. {error}") from None
+        except TooLargeError as error:
+            if not best_play and not isinstance(self._foe, Scripted):
+                raise TooLargeError(f"{error} Estimates can be made against best play or a baseline only.") from None
+            self.judge = Estimate(budget, self._foe._style if isinstance(self._foe, Scripted) else UNSCRIPTED)
+
+    @property
+    def exact(self) -> bool:
+        return isinstance(self.judge, Solution)
+
+    def advice(self, position: Position, compare_without_all_out: bool = False) -> Advice:
+        """Advice for the side listed first. The comparison is of the whole fight, from its start."""
+        scenario = self.fight.scenario
+        apart = self.fight.start._phase == r.FORM != position._phase and not position._state["teamed"].any()
+        if position._phase == r.INITIATIVE:
+            odds = self.judge.odds(position)
+            outlooks = tuple(self._after_initiative(position, side) for side in range(2))
+            sentences = [f"{scenario.side_names[0]}: {chance_to_win(scenario, odds)} before initiative is rolled."]
+            sentences += [f"{outlook.title}: {self._verdict(outlook)}" for outlook in outlooks]
+        else:
+            outlooks = (self._outlook(position, "", None),)
+            odds, sentences = outlooks[0].odds, [self._verdict(outlooks[0])]
+        return Advice(
+            headline="\n".join(sentences),
+            odds=odds,
+            exact=self.exact,
+            outlooks=outlooks,
+            without_all_out=self._without_all_out(apart) if compare_without_all_out else None,
+            unit="health" if scenario.rules.system == "advanced" else "dice",
+            assumptions=(*assumptions(scenario, self._style, self.exact), *["Nobody has teamed up."] * apart),
+            warnings=scenario.warnings,
+        )
+
+    def _outlook(self, start: Position, title: str, chance: float | None) -> Outlook:
+        position, expected = start, []
+        while position.side == 1:
+            option = self.judge.best(position)
+            if position._phase not in (r.CONTRIBUTE, r.LEAD):
+                expected.append(f"{self.fight._cast.decider(position._state)} to {option.label}")
+            position = option.after
+        options = tuple(self.judge.ranked(position))
+        odds = options[0][1] if options and not (self.exact and expected) else self.judge.odds(start)
+        return Outlook(title, chance, odds, tuple(expected), position.prompt, options)
+
+    def _after_initiative(self, position: Position, side: int) -> Outlook:
+        """One side's quickest fighter goes first, and the rest follow by their mean rolls."""
+        setup, names, wave = self.fight._setup, self.fight._cast.names, int(position._state["wave"])
+        sheets = setup["fighters"]
+        rows = wave_rows(setup, wave)
+        rows.sort(key=lambda row: -int(sheets[row]["fast_dice"]) * (int(sheets[row]["fast_sides"]) + 1))
+        rows.insert(0, rows.pop(next(i for i, row in enumerate(rows) if sheets[row]["side"] == side)))
+        order, chance = [names[row] for row in rows], None
+        if len(rows) <= MAX_INITIATIVE_FIGHTERS:
+            chance = sum(p for led, p in wave_orders(setup, wave).items() if sheets[led[0]]["side"] == side)
+        title = ("Going first", "Going second")[side] + (f", say in the order {', '.join(order)}" * (len(rows) > 2))
+        after = enter_order(position, order).position
+        try:
+            return self._outlook(after, title, chance)
+        except RisusError:  # the dice cannot give this order, so it is no part of what was solved
+            given = self.fight.scenario.to_dict() | {"order": order}
+            other = Adviser(Fight(given), self._foe, *self._limits)
+            return other._outlook(other.fight.start, title, chance)
+
+    def _verdict(self, outlook: Outlook) -> str:
+        cast, scenario = self.fight._cast, self.fight.scenario
+        if not outlook.options:
+            return verdict(scenario, outlook, scenario.side_names[0])
+        best = outlook.options[0][0]
+        sentence = verdict(scenario, outlook, best._decider)
+        position, plan = best.after, []
+        while best.label == "team up" and position._phase in (r.CONTRIBUTE, r.LEAD):
+            option = self.judge.best(position)
+            who = f"have {cast.decider(position._state)} " * (position._phase == r.CONTRIBUTE)
+            plan.append(who + option.label)
+            position = option.after
+        return sentence + (f" To form the team, {listed(plan)}." if plan else "")
+
+    def _without_all_out(self, apart: bool) -> Odds | None:
+        scenario = self.fight.scenario
+        if all((fighter.all_out or scenario.rules.all_out) == "never" for fighter in scenario.fighters):
+            return None
+        data = scenario.with_rules(all_out="never").to_dict()
+        calm = Fight(data | {"fighters": [fighter | {"all_out": None} for fighter in data["fighters"]]})
+        # An agent may be unable to play other rules than its own; the rest of the advice still stands.
+        with suppress(RisusError):
+            max_states, budget = self._limits
+            adviser = Adviser(calm, self._foe, max_states if self.exact else max_states // 20, budget)
+            return adviser.judge.odds(_apart(calm.start) if apart else calm.start)
+        return None
+
+
+def advise(
+    scenario: ScenarioLike,
+    *,
+    against: str | Agent = "optimal",
+    heard: Attack | None = None,
+    max_states: int = MAX_STATES,
+    budget: int = DEFAULT_BUDGET,
+) -> Advice:
+    """Advice for the side listed first, against a foe who plays best or as the agent given.
+
+    Past `max_states` the answer is an estimate, by searches of about `budget` steps.
+    """
+    check_budget(max_states)
+    if budget < 1:
+        raise RisusError(f"budget must be at least 1, not {budget}.")
+    position = opening(load_scenario(scenario), heard)
+    return Adviser(position.fight, against, max_states, budget).advice(position, compare_without_all_out=True)
+
+
+def opening(scenario: Scenario, heard: Attack | None) -> Position:
+    """The position to advise on: the start, or the answer to an attack."""
+    return Fight(scenario).start if heard is None else _under_attack(scenario, heard)
+
+
+def _apart(position: Position) -> Position:
+    while position._phase == r.FORM:
+        position = position._stepped(r.APART)
+    return position
+
+
+def _under_attack(scenario: Scenario, heard: Attack) -> Position:
+    """The position in which the defender answers. Any party fights apart."""
+    with at("the foe's attack"):
+        attacker, cliche = find_cliche(
+            scenario, heard.cliche, [i for i, side in enumerate(scenario.sides) if side == 1]
+        )
+    name, used = scenario.names[attacker], scenario.fighters[attacker].sheet.cliches[cliche]
+    if (wave := scenario.fighters[attacker].wave) > 1:
+        raise RisusError(f"{name} cannot attack yet: it is in fight {wave} of the gauntlet.")
+    position = _apart(Fight(scenario.to_dict() | {"first": name}).start)
+    cast = position.fight._cast
+    ours = cast.names[: scenario.sides.count(0)]
+    if len(ours) > 1 and heard.target is None:
+        raise RisusError(f"Say who is attacked: {listed(ours, 'or')}.")
+    row = cast.names.index(name)
+    if used not in cast.cliches[row]:
+        raise RisusError(f"{name} cannot attack with {used.name}, which is marked unusable.")
+    always = (scenario.fighters[attacker].all_out or scenario.rules.all_out) == "always"
+    with at("the attack's target"):
+        target = find(heard.target or ours[0], ours, "fighter")
+    steps = [
+        (r.ATTACK + target, "has nothing in hand that reaches the target"),
+        (2 * cast.cliches[row].index(used) + (heard.all_out or always), "may not go all-out under these rules"),
+        (2 * heard.pump + heard.lucky_shot, _why_no_boost(scenario, heard)),
+    ]
+    for choice, why_not in steps:
+        if choice not in position._choices:
+            raise RisusError(f"{name} {why_not}.")
+        position = position._stepped(choice)
+    return position
+
+
+def _why_no_boost(scenario: Scenario, heard: Attack) -> str:
+    if heard.pump and not scenario.rules.pumps:
+        return "cannot pump unless the rule pumps is true"
+    return "cannot pay for that: a pump must leave a die, and a Lucky Shot must be on the sheet"

@@ -1,0 +1,89 @@
+"""What advice takes for granted, in words."""
+
+from collections.abc import Iterator
+
+from risus_gym.analysis.estimate import MOST_OPTIONS
+from risus_gym.base.phrases import count, listed
+from risus_gym.scenario.dice import BARE_HANDS, SIZES
+from risus_gym.scenario.fighter import BASE_HEALTH, full_health, marked
+from risus_gym.scenario.model import Scenario, aggressor_side, wave_count
+
+_ALL_OUT = {
+    "attacker": "Whoever attacks may go all-out",
+    "never": "Nobody may go all-out",
+    "always": "Every exchange is all-out",
+}
+_TIES = {"reroll": "are rolled again", "underdog": "go to the smaller pool", "both": "hit both sides"}
+
+
+def assumptions(scenario: Scenario, foe_style: str | None, exact: bool) -> Iterator[str]:
+    us, them = scenario.side_names
+    if exact and foe_style:
+        yield f"The foe ({them}) plays as {foe_style}; this is the best reply to that."
+    elif exact:
+        yield "Both sides play best from here on."
+    else:
+        foe = f" The foe ({them}) plays as {foe_style} throughout." if foe_style else ""
+        yield (
+            "This fight is too large to solve, so these are estimates. They assume that play follows a search "
+            f"as far as it looked and the greedy baseline after that.{foe} The 95% intervals cover sampling "
+            f"error only, not the gap to best play. At most {MOST_OPTIONS} promising options are listed."
+        )
+    yield from _rules(scenario)
+    yield from _cliches(scenario)
+    if scenario.rules.system == "advanced":
+        yield from _bodies(scenario)
+    if wave_count(scenario) > 1:
+        back = scenario.rules.recover
+        rest = "everything lost comes back" if back == "all" else f"each cliché and health recover by {back}"
+        fights = wave_count(scenario)
+        yield f"{us} must win {fights} fights in a row. Between them {rest}, except Lucky Shots and items."
+
+
+def _rules(scenario: Scenario) -> Iterator[str]:
+    rules, aggressor = scenario.rules, scenario.side_names[aggressor_side(scenario)]
+    press = ", and loses if the fight never ends" if rules.system == "advanced" else ""
+    if rules.round_limit:
+        press = f", and loses if the fight outlasts {count(rules.round_limit, 'round')}"
+    yield f"{rules.system.capitalize()} combat. The aggressor is {aggressor}{press}."
+    if scenario.order:
+        yield f"The order of turns is {', '.join(scenario.order)}."
+    if scenario.first:
+        rest = "; the sides then alternate as listed" if len(scenario.fighters) > 2 and not scenario.order else ""
+        yield f"It is {scenario.first}'s turn{rest}."
+    own = [f"{name}: {f.all_out}" for name, f in zip(scenario.names, scenario.fighters, strict=True) if f.all_out]
+    all_out = _ALL_OUT[rules.all_out] + (f" (except {listed(own)})" if own else "")
+    if rules.all_out != "never" or own:
+        triples = "hit triple then too" if rules.all_out_triples else "earn nothing extra then"
+        all_out += f". Dice pair off from the {rules.pairing}, and inappropriate clichés {triples}"
+    yield all_out + "."
+    compared = "Only the highest die counts, and ties" if rules.compare == "highest" else "Tied totals"
+    yield f"{compared} {_TIES[rules.ties]}. Pumps are {'allowed' if rules.pumps else 'off'}."
+
+
+def _cliches(scenario: Scenario) -> Iterator[str]:
+    for mark in ("inappropriate", "unusable"):
+        names = [
+            f"{name}'s {fighter.sheet.cliches[i].name}"
+            for name, fighter in zip(scenario.names, scenario.fighters, strict=True)
+            for i in sorted(marked(fighter, mark))
+        ]
+        if names:
+            yield f"{mark.capitalize()}: {listed(names)}."
+        elif mark == "inappropriate":
+            yield "No cliché was marked inappropriate."
+
+
+def _bodies(scenario: Scenario) -> Iterator[str]:
+    named = list(zip(scenario.names, scenario.fighters, strict=True))
+    yield "Health: " + ", ".join(f"{name} {f.health or full_health(f)} of {full_health(f)}" for name, f in named) + "."
+    if plain := [name for name, f in named if not (f.tough or f.frail or f.max_health)]:
+        yield f"No toughness was given for {listed(plain)}: with no tough or frail cliché, health is {BASE_HEALTH}."
+    if unarmed := [name for name, f in named if not f.weapons]:
+        yield f"No weapon was given for {listed(unarmed)}: bare hands do {SIZES[BARE_HANDS]}."
+    for name, fighter in named:
+        carried = [f"{w.name} ({w.damage}, {'in hand' if w.drawn else 'not drawn'})" for w in fighter.weapons]
+        if carried:
+            yield f"{name} carries {listed(carried)}."
+    if not (scenario.first or scenario.order) and (slow := [name for name, f in named if not f.fast]):
+        yield f"No fast cliché was given for {listed(slow)}: one die for initiative."

@@ -1,0 +1,75 @@
+"""What advice consists of."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from risus_gym.game.fight import Option
+from risus_gym.solver.play import Odds
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """The next decision of the side listed first, in one way that the fight can open."""
+
+    title: str  # "Going first" or "Going second" before initiative, else empty
+    chance: float | None  # of this opening, where it is known
+    odds: Odds
+    expected: tuple[str, ...]  # what the foe is expected to do before the decision
+    prompt: str
+    options: tuple[tuple[Option, Odds], ...]  # best first; none if dice are rolled before the next decision
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Everything is for the side listed first."""
+
+    headline: str
+    odds: Odds
+    exact: bool
+    outlooks: tuple[Outlook, ...]
+    without_all_out: Odds | None  # None if nobody may go all-out anyway
+    unit: str  # what `Odds.lost` counts: "dice" or "health"
+    assumptions: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `risus advise --json` prints."""
+        outlooks = [
+            {
+                "title": o.title,
+                "chance": o.chance,
+                **odds_dict(o.odds),
+                "expected": list(o.expected),
+                "prompt": o.prompt,
+            }
+            | {"options": [_option(option, odds) for option, odds in o.options] or [_waiting(o)]}
+            for o in self.outlooks
+        ]
+        return {
+            "headline": self.headline,
+            **odds_dict(self.odds),
+            "exact": self.exact,
+            "unit": self.unit,
+            "options": outlooks[0]["options"],
+            "outlooks": outlooks,
+            "without_all_out": self.without_all_out and odds_dict(self.without_all_out),
+            "assumptions": list(self.assumptions),
+            "warnings": list(self.warnings),
+        }
+
+
+def odds_dict(odds: Odds) -> dict[str, Any]:
+    return {"score": odds.score, **asdict(odds)}
+
+
+def _option(option: Option, odds: Odds) -> dict[str, Any]:
+    return {
+        "label": option.label,
+        **odds_dict(odds),
+        "all_out": option.all_out,
+        "inappropriate": option.inappropriate,
+    }
+
+
+def _waiting(outlook: Outlook) -> dict[str, Any]:
+    return {"label": "wait for the dice", **odds_dict(outlook.odds), "all_out": False, "inappropriate": None}

@@ -1,0 +1,1 @@
+"""What every other part uses: errors, limits, files, text and names."""

@@ -1,0 +1,21 @@
+"""The errors that users are meant to see."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class RisusError(ValueError):
+    """Bad input. The message names the cause and is fit to show as it is."""
+
+
+class TooLargeError(RisusError):
+    """A fight has more states than the exact solver's budget allows."""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Prefix any `RisusError` raised inside with where it happened."""
+    try:
+        yield
+    except RisusError as error:
+        raise type(error)(f"{place}: {error}") from None

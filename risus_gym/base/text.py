@@ -1,0 +1,138 @@
+"""Text as people save and type it: encodings, tidy names and near misses."""
+
+import codecs
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Literal
+
+from risus_gym.base.errors import RisusError
+from risus_gym.base.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
+
+_QUOTE_LENGTH = 60
+
+# UTF-32 comes first: its little-endian mark starts with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b", b"{\\rtf")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}m")  # left in text that was copied from a terminal
+
+# Controls that aren't white space, soft hyphens, zero-width characters and bidirectional marks.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e"
+    "\u2060-\u206f\ufeff\ufff9-\ufffb\ufffe\uffff\U000e0000-\U000e007f]"
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_SYMBOL_RUN = re.compile(r"[^\w\x00-\x7f]{32}")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛′ʼ´`", "'")
+    | dict.fromkeys("“”„‟″«»", '"')
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+)
+
+
+def decode(data: bytes, source: str) -> str:
+    """The text in a file's bytes, with LF line ends. `source` names the file in errors."""
+    if len(data) > MAX_FILE_BYTES:
+        raise RisusError(f"{source} is too large: the limit is {MAX_FILE_BYTES / 1e6:g} MB.")
+    text = None if data.startswith(_BINARY_STARTS) else _decode(data)
+    if text is None or "\0" in text or len(_CONTROL.findall(text)) > 4 + len(text) // 20:
+        raise RisusError(f"{source} is not a plain text file. Save it as UTF-8 text.")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(data: bytes) -> str | None:
+    wide = _wide_encoding(data)
+    try:
+        return data.decode(wide or "utf-8")
+    except UnicodeDecodeError:
+        return None if wide else data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    """UTF-16 or UTF-32, known by its mark or by zero bytes that keep to one side of each pair."""
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    even, odd = data[::2].count(0), data[1::2].count(0)
+    if max(even, odd) <= max(4 * min(even, odd), len(data) // 20):
+        return None
+    return "utf-16-le" if odd > even else "utf-16-be"
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """The text of a file, or of standard input for "-"."""
+    name = os.fspath(path)
+    source = "Standard input" if name == "-" else clean(name)
+    try:
+        data = _read_stdin() if name == "-" else _read_file(name)
+    except FileNotFoundError:
+        raise RisusError(f"{source}: no such file.") from None
+    except (OSError, ValueError) as error:
+        if os.path.isdir(name):
+            raise RisusError(f"{source} is a folder, not a file.") from None
+        reason = getattr(error, "strerror", None) or str(error)
+        raise RisusError(f"{source} can't be read: {reason.lower()}.") from None
+    return decode(data, source)
+
+
+def _read_file(name: str) -> bytes:
+    with open(name, "rb") as file:
+        return file.read(MAX_FILE_BYTES + 1)
+
+
+def _read_stdin() -> bytes:
+    if sys.stdin is None:
+        raise OSError("it is closed")
+    if not hasattr(sys.stdin, "buffer"):  # notebooks and IDEs swap in a text-only stream
+        return sys.stdin.read(MAX_FILE_BYTES + 1).encode("utf-8", "replace")
+    return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+
+
+def clean(text: str) -> str:
+    """One line that is safe to print: composed accents, single plain spaces, nothing invisible."""
+    text = _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", _COLOUR_CODE.sub("", text)))
+    return _normalize("NFC", " ".join(text.split()))
+
+
+def _normalize(form: Literal["NFC", "NFKD"], text: str) -> str:
+    """Normalise in pieces, since sorting one long run of combining marks takes quadratic time."""
+    if text.isascii():
+        return text
+    cuts = [0, *(run.end() for run in _SYMBOL_RUN.finditer(text)), len(text)]
+    return "".join(unicodedata.normalize(form, text[start:end]) for start, end in pairwise(cuts))
+
+
+def fold(text: str) -> str:
+    """A key for comparing names that ignores case, accents, stray spaces and the style of quotes."""
+    text = _normalize("NFKD", clean(text).translate(_PLAIN)).casefold()
+    return " ".join(_ACCENT.sub("", text).translate(_PLAIN).split())
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """' Did you mean "X"?' for the choice nearest to `word`, or '' if none is near."""
+    from difflib import get_close_matches
+
+    key = fold(word[:MAX_NAME_LENGTH])
+    by_key = {fold(choice[:MAX_NAME_LENGTH]): choice for choice in choices}
+    near = get_close_matches(key, by_key, n=1) or [
+        other for other in by_key if min(len(key), len(other)) >= 3 and (key in other or other in key)
+    ]
+    return f' Did you mean "{clean(by_key[near[0]])}"?' if near else ""
+
+
+def shorten(text: str) -> str:
+    """`text`, cleaned and cut to a length that suits an error message."""
+    text = clean(text)
+    return text if len(text) <= _QUOTE_LENGTH else text[: _QUOTE_LENGTH - 3].rstrip() + "..."

@@ -1,0 +1,1 @@
+"""What a network sees and answers: envelopes, features and actions."""

@@ -1,0 +1,116 @@
+"""What is where in an observation, for a given envelope."""
+
+from functools import cache
+
+import numpy as np
+
+from risus_gym.encoding.envelope import Envelope
+from risus_gym.rules.records import Record, record
+
+_PHASES = ("turn", "attack_cliche", "attack_boost", "defence_cliche", "defence_boost")
+_TEAM_PHASES = ("form", "contribute", "lead", "blow", "regroup")
+
+# The plain fields of each block. The constants below are their places.
+RULES = ("pumps", "pairing_lowest", "all_out_triples", "ties_underdog", "ties_both", "compare_highest")
+PUMPS, PAIRING, TRIPLES, TIES, _, HIGHEST = range(len(RULES))
+FIGHT = (
+    "aggressor",
+    "urgency",
+    "declared_all_out",
+    "declared_inappropriate",
+    "declared_pump",
+    "declared_lucky",
+)
+AGGRESSOR, URGENCY, ALL_OUT, DECLARED_ODD, DECLARED_PUMP, DECLARED_LUCKY = range(len(FIGHT))
+FIGHTER = ("lucky_shots", "never_all_out", "always_all_out")
+LUCKY, NEVER_ALL_OUT, _ = range(len(FIGHTER))
+CLICHE = ("inappropriate", "double_pump", "funky", "declared")
+ODD, DOUBLE_PUMP, FUNKY, DECLARED = range(len(CLICHE))
+BODY = ("health", "max_health", "dodging", "acted", "damage", "reach", "limited", "in_reach")
+HEALTH, MAX_HEALTH, DODGING, ACTED, DAMAGE, REACH, LIMITED, IN_REACH = range(len(BODY))
+WEAPON = ("usable", "in_hand", "damage", "reach", "uses", "in_reach")
+USABLE, IN_HAND, WEAPON_DAMAGE, WEAPON_REACH, WEAPON_USES, WEAPON_IN_REACH = range(len(WEAPON))
+ITEM = ("uses", "heals")
+ITEM_USES, HEALS = range(len(ITEM))
+SIDE = ("standing", "teamed", "helpers_dice", "doubled", "hits_due")
+STANDING, TEAMED, HELPERS, DOUBLED, HITS_DUE = range(len(SIDE))
+MEMBER = (
+    "standing",
+    "acted",
+    "in_focus",
+    "leader",
+    "lucky_shots",
+    "contributed",
+    "contributed_inappropriate",
+)
+UP, HAS_ACTED, IN_FOCUS, LEADER, MEMBER_LUCKY, CONTRIBUTED, CONTRIBUTED_ODD = range(len(MEMBER))
+MEMBER_BODY = ("health", "zone", "dodging", "damage", "reach", "place_in_order")
+MEMBER_HEALTH, MEMBER_ZONE, MEMBER_DODGING, MEMBER_DAMAGE, MEMBER_REACH, PLACE = range(len(MEMBER_BODY))
+
+# Where each block starts; -1 if the envelope has none. Pairs are (mine, the foe's).
+_PAIR = ("i4", (2,))
+_COUNTS = ("size", "fighters", "cliches", "dice", "health", "zones", "member_size")
+PLACES = record(
+    **dict.fromkeys(_COUNTS, "i4"),
+    **dict.fromkeys(("phase", "rules", "fight", "pool", "system", "gap", "vengeance", "gauntlet"), "i4"),
+    **dict.fromkeys(("fighter", "cliche", "body", "health_level", "zone", "weapon", "item", "side", "member"), _PAIR),
+)
+
+
+@cache
+def _layout(envelope: Envelope) -> tuple[Record, tuple[str, ...]]:
+    places = np.zeros(1, PLACES)
+    places.view(np.int32)[:] = -1
+    names: list[str] = []
+
+    def block(field: str, labels: list[str], whose: int | None = None) -> None:
+        if whose is None:
+            places[field] = len(names)
+        else:
+            places[field][0, whose] = len(names)
+        names.extend(labels if whose is None else [f"{('me', 'foe')[whose]}.{label}" for label in labels])
+
+    party = envelope.fighters > 1
+    dice, cliches = range(1, envelope.dice + 1), range(envelope.cliches)
+    member = [*MEMBER, *(f"cliche_{c}.{part}" for c in cliches for part in ("dice", "inappropriate"))]
+    member += MEMBER_BODY if envelope.health else ()
+    block("phase", [f"phase={phase}" for phase in _PHASES + (_TEAM_PHASES if party else ())])
+    block("rules", [f"rule.{rule}" for rule in RULES])
+    block("fight", list(FIGHT))
+    block("pool", [f"declared_pool={size}" for size in range(1, envelope.dice + 2)])
+    for whose in range(2):
+        block("fighter", list(FIGHTER), whose)
+        parts = [*CLICHE, *(f"dice={d}" for d in dice)]
+        block("cliche", [f"cliche_{c}.{part}" for c in cliches for part in parts], whose)
+    if envelope.health:
+        block("system", ["rule.advanced", "rule.zones"])
+        block("gap", [f"distance={gap}" for gap in range(envelope.zones)])
+        for whose in range(2):
+            block("body", list(BODY), whose)
+            block("health_level", [f"health={level}" for level in range(1, envelope.health + 1)], whose)
+            block("zone", [f"zones_behind={zone}" for zone in range(envelope.zones)], whose)
+            block("weapon", [f"weapon_{w}.{part}" for w in range(envelope.weapons) for part in WEAPON], whose)
+            block("item", [f"item_{i}.{part}" for i in range(envelope.items) for part in ITEM], whose)
+    if party:
+        block("vengeance", ["rule.vengeance_exchange"])
+        for whose in range(2):
+            block("side", [f"side.{part}" for part in SIDE], whose)
+            block("member", [f"slot_{s}.{part}" for s in range(envelope.fighters) for part in member], whose)
+    if envelope.waves > 1:
+        block(
+            "gauntlet",
+            ["rule.recover", "running_the_gauntlet", *(f"wave={w + 1}" for w in range(envelope.waves))],
+        )
+
+    sizes = (len(names), envelope.fighters, envelope.cliches, envelope.dice, envelope.health, envelope.zones)
+    for field, count in zip(_COUNTS, (*sizes, len(member)), strict=True):
+        places[field] = count
+    return places[0], tuple(names)
+
+
+def feature_places(envelope: Envelope) -> Record:
+    return _layout(envelope)[0]
+
+
+def feature_names(envelope: Envelope) -> tuple[str, ...]:
+    return _layout(envelope)[1]

@@ -1,0 +1,1 @@
+"""A fight as Python objects: positions, options, agents, and the words for them."""

@@ -1,0 +1,129 @@
+"""The built-in agents that an environment can be given by name."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_gym.base.errors import RisusError, TooLargeError
+from risus_gym.base.names import find
+from risus_gym.base.text import shorten
+from risus_gym.game.agent import Agent, Batch, EngineAgent
+from risus_gym.rules.records import SETUP, Array, Setup
+from risus_gym.solver.graph import MAX_STATES, Graph, check_budget
+from risus_gym.solver.play import Play
+from risus_gym.solver.search import DEFAULT_BUDGET, Plan
+from risus_gym.tactics.choose import choose_all
+from risus_gym.tactics.styles import RANDOM, STYLES
+from risus_gym.tactics.workbench import workbench
+
+NAMES = (*STYLES, "search", "optimal")
+_KEPT_STATES = 30_000_000  # of solved fights, before the least recently used are forgotten
+
+T = TypeVar("T")
+
+
+class Scripted(EngineAgent):
+    """A baseline, by name."""
+
+    def __init__(self, name: str) -> None:
+        self._style = find(name, STYLES, "baseline")
+
+    def _choose(self, batch: Batch) -> Array:
+        choices = np.empty(len(batch), np.int64)
+        choose_all(self._style, batch._setups, batch._which, batch._states, *workbench.seeded(batch.rng), choices)
+        return choices
+
+
+class _Random(Scripted):
+    def probabilities(self, batch: Batch) -> NDArray[np.float64]:
+        return np.asarray(batch.mask / batch.mask.sum(axis=1, keepdims=True))
+
+
+class Search(EngineAgent):
+    """Monte Carlo search, spending `budget` steps of the rules on each decision."""
+
+    _repeatable = False
+
+    def __init__(self, *, budget: int = DEFAULT_BUDGET) -> None:
+        if budget < 1:
+            raise RisusError(f"A search needs a budget of at least 1, not {budget}.")
+        self._budget = budget
+
+    def _branches(self, batch: Batch) -> Iterator[tuple[Array, int]]:
+        for which, state in zip(batch._which, batch._states, strict=True):
+            yield Plan(batch._setups[which], state, batch.rng, self._budget).branches(state)
+
+    def _choose(self, batch: Batch) -> Array:
+        return np.array([branches["choice"][best] for branches, best in self._branches(batch)], np.int64)
+
+
+class Solved(Generic[T]):
+    """Solves each fight that turns up in a batch, and keeps what `keep` takes from the solution."""
+
+    def __init__(self, keep: Callable[[Play], T], max_states: int) -> None:
+        self._keep, self._max_states = keep, max_states
+        self._kept: OrderedDict[bytes, tuple[int, T | None]] = OrderedDict()
+        self._states = 0
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy starts with nothing solved."""
+        return vars(self) | {"_kept": OrderedDict(), "_states": 0}
+
+    def groups(self, batch: Batch) -> Iterator[tuple[Array, T | None]]:
+        """The rows of each fight in a batch, with its solution; None if it is too large."""
+        places, of_row = np.unique(batch._which, return_inverse=True)
+        distinct: dict[bytes, int] = {}
+        setups = np.zeros(len(places), SETUP)  # the bytes between fields are part of a key, and must not vary
+        setups[:] = batch._setups[places]
+        fights = np.array([distinct.setdefault(setup.tobytes(), len(distinct)) for setup in setups])
+        for key, number in distinct.items():
+            yield np.flatnonzero(fights[of_row] == number), self._solution(key)
+
+    def _solution(self, key: bytes) -> T | None:
+        if key not in self._kept:
+            self._kept[key] = self._solve(np.frombuffer(bytearray(key), SETUP)[0])
+            self._states += self._kept[key][0]
+            while self._states > _KEPT_STATES and len(self._kept) > 1:
+                self._states -= self._kept.popitem(last=False)[1][0]
+        self._kept.move_to_end(key)
+        return self._kept[key][1]
+
+    def _solve(self, setup: Setup) -> tuple[int, T | None]:
+        overhead = 1000
+        try:
+            play = Play(Graph(setup, self._max_states), (None, None))
+            kept = self._keep(play)
+        except TooLargeError:
+            return overhead, None
+        return overhead + len(play.graph) * (5 if kept is play else 1), kept
+
+
+class Optimal(EngineAgent):
+    """Best play. In a fight of more than `max_states` states, `Search` takes over."""
+
+    def __init__(self, *, max_states: int = MAX_STATES) -> None:
+        check_budget(max_states)
+        self._solved = Solved(Play.best_choices, max_states)
+
+    def _choose(self, batch: Batch) -> Array:
+        choices = np.empty(len(batch), np.int64)
+        for rows, best in self._solved.groups(batch):
+            choices[rows] = best(batch._states[rows]) if best else Search()._choose(batch._rows(rows))
+        return choices
+
+
+def player(who: str | Agent) -> Agent:
+    """The built-in agent of that name; an agent is returned as it is."""
+    if isinstance(who, str):
+        try:
+            name = NAMES[find(who, NAMES, "agent")]
+        except RisusError as error:
+            raise RisusError(f"{error} For any other, pass risus_agents.load_agent(name).") from None
+        special: dict[str, Callable[[], Agent]] = {"optimal": Optimal, "search": Search}
+        return special[name]() if name in special else (_Random if name == STYLES[RANDOM] else Scripted)(name)
+    if isinstance(who, type) or not callable(getattr(who, "act", None)):
+        raise RisusError(f"An agent is a name or an object with an act(batch) method, not {shorten(repr(who))}.")
+    return who
