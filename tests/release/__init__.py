@@ -1,0 +1,1 @@
+"""What release 0.1.0 promised. See the README beside this file."""
