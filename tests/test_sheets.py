@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
@@ -126,10 +126,11 @@ def test_layouts_of_one_character(text):
         ),
         *("Lucky Shots: O O O", "Lucky\nShots x3.", "Lucky Shots:\n[] [] []", "**Lucky Shots:** 3"),
         *("Lucky Shots (x3)", "+3 Lucky Shots", "Lucky Shots (3): [] [] []", "Coups de chance : 3"),
+        *("Lucky Shots 3/3", "Lucky Shots: 3 / 6", "Lucky Shots (3 of 3)", "3/3 Lucky Shots"),
     ],
 )
 def test_lucky_shots(joint, shots):
-    assert read_sheet(f"Bob\n{INLINE}{joint}{shots}") == Sheet("Bob", CLICHES, 3)
+    assert replace(read_sheet(f"Bob\n{INLINE}{joint}{shots}"), sidekicks=()) == Sheet("Bob", CLICHES, 3)
 
 
 @pytest.mark.parametrize(
@@ -175,22 +176,25 @@ def test_names_keep_their_text(text, name, cliches):
 @pytest.mark.parametrize(
     ("extra", "named"),
     [
-        ("\nQuesting Dice: 5", "Questing Dice"),
-        (", Questing Dice (5)", "Questing Dice"),
-        ("; 5 Questing Dice (revenge)", "Questing Dice"),
-        ("\nQuesting Dice (finding her\nstolen anvil) [] [] []", "Questing Dice"),
-        ("\nQuesting Dice: Find the Grail (5)", "Grail"),
-        ("\nShield-Mate: Mule (3), Kicker (2)", "Mule"),
-        ("\nSidekick: Mule (3), Lucky Shots (3)", "Mule"),
-        ("\nSidekick – Dobbin: Mule (3)", "Dobbin"),
-        ("\nSidekick (Dobbin) Mule (3)", "Dobbin"),
-        ("\nLoyal Sidekick: Mule (3)", "Mule"),
-        ("\nSidekick Dobbin: Mule (3)", "Mule"),
-        (", Sidekick: Mule (3)", "Mule"),
-        ("\n\nSidekick:\nDobbin\nClichés: Mule (3)", "Mule"),
+        ("\nQuesting Dice: plenty", "Questing Dice"),
+        ("\nQuesting Dice (revenge): 5\nQuesting Dice (love): 5", "love"),
+        ("\nSidekick: A mule", "mule"),
+        ("\nSidekick: Mule (d8)", "Mule"),
         ("\nGear: Axe (+1)", "Axe"),
         ("\nMagic Axe (+1)", "Axe"),
-        ("\nMagic Axe (+1 die to Sea Viking)", "Axe"),
+        ("\nGear: Axe (+1 to Sea Viking when angry)", "Axe"),
+        ("\nGear: Axe, +1 to Sea Viking\nagainst trolls", "Axe"),
+        ("\nGear: Axe (+1 to chopping)", "Axe"),
+        ("\nTale: He seeks the Axe (+1 to Sea Viking).", "Axe"),
+        ("\nWithout tools: Baker", "Baker"),
+        (" x2 damage", "x2"),
+        ("\n\nPreaching 4", "Preaching"),
+        ("\nStrength: 12", "Strength"),
+        ("\nGM Notes: Treat as Spy (5) at night", "Spy"),
+        ("\nDescription: Tall.\nFirst Seen In: Ferret Tales (12)", "Ferret"),
+        ("\n\nTrivia: Based on a man in the second Ferret book (2)", "Ferret"),
+        ("\nGear:\nTorches (3) x4", "Torches"),
+        ("\nSulky Baritone With No Sense Of Pitch Or Timing", "Baritone"),
         (" +1 with a ladle", "ladle"),
         (" (+1 with a ladle)", "ladle"),
         ("\nBoost: Cook", "Boost"),
@@ -233,6 +237,7 @@ def test_warnings_are_capped():
     ("text", "cause"),
     [
         (" \n", "empty"),
+        ("{\\rtf1 Viking (4)}", "not plain text"),
         ("Viking", "Line 1: no cliché with a dice rating"),
         ("(4)", "no cliché before it"),
         ("4 Viking\n3 Poet", 'Line 1: a rating goes after its cliché. Write "Viking (4)", not "4 Viking".'),

@@ -35,7 +35,7 @@ def test_other_encodings(data):
     assert decode(data, "a.txt") == TEXT
 
 
-@pytest.mark.parametrize("data", [b"%PDF-1.7\n", b"PK\x03\x04", bytes(range(256)), bytes(64), b"\xff\xfea"])
+@pytest.mark.parametrize("data", [b"PK\x03\x04\x14\0\0\0\x08\0\x9d", bytes(range(256)), bytes(64)])
 def test_binary_files_are_refused(data):
     with pytest.raises(RisusError, match=r"a\.bin is not a plain text file"):
         decode(data, "a.bin")

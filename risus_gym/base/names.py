@@ -1,16 +1,31 @@
 """Finding the cliché or fighter that somebody means."""
 
+import re
 from collections.abc import Sequence
 
 from risus_gym.base.errors import RisusError
+from risus_gym.base.limits import MAX_NAME_LENGTH
 from risus_gym.base.text import clean, did_you_mean, fold, shorten
+
+_SHORTEST_PART = 3  # fewer letters from inside a word are likelier a slip than a reference
+
+
+def fitting(reference: str, names: Sequence[str], whole_words: bool = False) -> list[int]:
+    """The names that fit best: as written, else ignoring case, accents and spaces, else as words, else as letters."""
+    written, key, keys = clean(reference), fold(reference), [fold(name) for name in names]
+    words = re.compile(rf"(?<!\w){re.escape(key[: MAX_NAME_LENGTH * 2])}(?!\w)")
+    ways = (
+        [name == written for name in names],
+        [name == key for name in keys],
+        [bool(key and words.search(name)) for name in keys],
+        [len(key) >= _SHORTEST_PART and key in name and not whole_words for name in keys],
+    )
+    return next(([i for i, fits in enumerate(way) if fits] for way in ways if any(way)), [])
 
 
 def find(reference: str, names: Sequence[str], kind: str) -> int:
-    """The index of the one name that fits: as written, else ignoring case, accents and spaces."""
-    written, folded = clean(reference), fold(reference)
-    hits = [i for i, name in enumerate(names) if name == written]
-    hits = hits or [i for i, name in enumerate(names) if fold(name) == folded]
+    """The index of the one name that fits. Part of a name is enough, if no other name has that part."""
+    hits = fitting(reference, names)
     if len(hits) == 1:
         return hits[0]
     if hits:

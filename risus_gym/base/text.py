@@ -1,6 +1,5 @@
 """Text as people save and type it: encodings, tidy names and near misses."""
 
-import codecs
 import os
 import re
 import sys
@@ -9,20 +8,14 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Literal
 
+from charset_normalizer import from_bytes
+
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
 
 _QUOTE_LENGTH = 60
 
-# UTF-32 comes first: its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b", b"{\\rtf")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}m")  # left in text that was copied from a terminal
 
@@ -46,29 +39,10 @@ def decode(data: bytes, source: str) -> str:
     """The text in a file's bytes, with LF line ends. `source` names the file in errors."""
     if len(data) > MAX_FILE_BYTES:
         raise RisusError(f"{source} is too large: the limit is {MAX_FILE_BYTES / 1e6:g} MB.")
-    text = None if data.startswith(_BINARY_STARTS) else _decode(data)
-    if text is None or "\0" in text or len(_CONTROL.findall(text)) > 4 + len(text) // 20:
+    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    if best is None or "\0" in str(best):
         raise RisusError(f"{source} is not a plain text file. Save it as UTF-8 text.")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(data: bytes) -> str | None:
-    wide = _wide_encoding(data)
-    try:
-        return data.decode(wide or "utf-8")
-    except UnicodeDecodeError:
-        return None if wide else data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, known by its mark or by zero bytes that keep to one side of each pair."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if max(even, odd) <= max(4 * min(even, odd), len(data) // 20):
-        return None
-    return "utf-16-le" if odd > even else "utf-16-be"
+    return str(best).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: str | os.PathLike[str]) -> str:

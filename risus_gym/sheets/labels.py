@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from risus_gym.base.limits import MAX_LUCKY_SHOTS
 from risus_gym.sheets.markup import Line
-from risus_gym.sheets.ratings import is_rated, refusal, whole_number
+from risus_gym.sheets.ratings import is_rated, whole_number
 
 _CLICHES = (
     r"(?:(?:primary|secondary|main|other|minor|starting|double[- ]pump(?:ed)?) )?clich[eéè]s?"
@@ -18,14 +17,17 @@ _LABELS = {
     "companion": rf"(?:(?:{_SIDEKICK})(?: (?:and|&) (?:{_SIDEKICK}))?|companions?|all(?:y|ies)|familiar|pets?"
     r"|mount|steed|hench(?:m[ae]n)|minions?|followers?|acolytes?|compagnons?|faire-valoir)"
     r"(?: \([^()]{1,60}\))?",
-    "extra": r"boosts?|bonus(?:es)?(?:[- ]dic?e)?(?: gear| items?| equipment)?|weapons?|armou?r|armes?|armure"
-    r"|special(?: rules?| abilit(?:y|ies))?|abilities|powers?|spells?|magic items?|health|hp|hit points"
+    "count": r"(?:head )?count|number(?: appearing)?|quantity|nombre",
+    "lost": r"(?:without|lost|missing|no) tools|tools lost",
+    "weapon": r"bonus(?:es)?(?:[- ]dic?e)?(?: gear| items?| equipment)?|weapons?|armou?r|armes?|armure|magic items?",
+    "extra": r"boosts?|special(?: rules?| abilit(?:y|ies))?|abilities|powers?|spells?|health|hp|hit points"
     r"|weakness(?:es)?",
+    "gear": r"(?:proper )?tools?(?: of (?:the )?trade)?|gear|equipment|inventory|possessions|items|[ée]quipement"
+    r"|matériel|outils(?: du métier)?",
     "prose": r"hooks?(?: (?:and|&) tales?)?|tales?|desc(?:ription)?|background|backstory|history|story|bio"
-    r"|biography|appearance|personality|notes?|quotes?|motto|concept|player|age|height|weight|race|gender"
-    r"|sex|level|xp|total(?: dice)?|source|goals?|motivation|(?:proper )?tools?(?: of (?:the )?trade)?|gear"
-    r"|equipment|inventory|possessions|items|treasure|loot|accroches?|histoire|historique|apparence|âge"
-    r"|[ée]quipement|matériel|outils(?: du métier)?|joueur|trésor",
+    r"|biography|appearance|personality|(?:(?:[\w.'’]{1,15} ){1,2}(?=notes?:))?notes?|quotes?|motto|concept|player"
+    r"|age|height|weight|race|gender|sex|level|xp|total(?: dice)?|source|goals?|motivation|tactics|treasure|loot"
+    r"|accroches?|histoire|historique|apparence|âge|joueur|trésor",
 }
 _ANY_LABEL = "|".join(f"(?P<{kind}>{words})" for kind, words in _LABELS.items())
 
@@ -33,7 +35,8 @@ _WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight"
 _NUMBER = rf"(?:\d++(?![./]\d)|(?:{'|'.join(_WORDS)})\b)"
 _BOX = r"\[ ?[x_✓]? ?\]|\( ?\)|[☐□▢◻⬜❏❑❒○◯●■☑☒]|o(?=o*+(?!\w))"
 _BOXES = rf"(?:,? ?(?:{_BOX})){{1,400}}+"
-_COUNT = rf"(?:[(\[] ?[x×]? ?{_NUMBER} ?[)\]]|[x×]? ?{_NUMBER}x?)(?: ?:?{_BOXES})?|[(\[]?{_BOXES}[)\]]?"
+_LEFT = rf"(?:\d++(?: ?/ ?| of | out of )\d++|{_NUMBER})"  # in "2/3", two are left
+_COUNT = rf"(?:[(\[] ?[x×]? ?{_LEFT} ?[)\]]|[x×]? ?{_LEFT}x?)(?: ?:?{_BOXES})?|[(\[]?{_BOXES}[)\]]?"
 _POOL = r"(?P<lucky>lucky[- ]?shots?|coups? de (?:chance|bol))|questing (?:dice|die)|dés de quête"
 _ITEM_START = r"(?:^|(?<=[.,;|)\]•])|(?<= [-–—/])|(?<=\d ))"
 
@@ -52,15 +55,19 @@ _LOOSE_LABEL = re.compile(
 )
 _TALLY = re.compile(
     rf"{_ITEM_START} ?(?:(?:and|with|plus|has|et|[+&]) ?)?(?P<open>\()?(?P<body>"
-    rf"(?P<before>{_NUMBER} ?[x×]? ?|^{_BOXES} ?)?(?:{_POOL})\b(?: ?\((?![\dx× )])[^()]{{1,200}}\))?"
+    rf"(?P<before>{_LEFT} ?[x×]? ?|^{_BOXES} ?)?(?:{_POOL})\b(?: ?\((?![\dx× )])[^()]{{1,200}}\))?"
     rf"(?: ?[-–—:=]? ?(?P<after>{_COUNT}))?)(?(open)\))",
     re.I,
 )
 _ONLY_COUNT = re.compile(rf"(?:{_COUNT})(?= ?[.,;]|$)", re.I)
 _OPEN_POOL = re.compile(rf"(?:(?:{_POOL}) ?:?|(?P<half>lucky|questing)|[,;] (?P<count>{_NUMBER}))$", re.I)
+_AFTER_QUEST = re.compile(rf"(\(\d\d?\)|(?<=[)\w]) ?(?!o){_BOXES}|(?<=[):]) x?\d\d?)\.?$")
 _POOL_START = re.compile(_POOL, re.I)
 _POOL_END = re.compile(r"(?:shots?|dice)\b", re.I)
+_FURTHER_LIST = re.compile(r"other|secondary|minor|double", re.I)
 _LOOK_BACK = 24
+
+TALLIES = ("lucky", "questing", "count")  # the kinds of part that give one number, and end no section
 
 
 def labelled(lines: Iterable[Line]) -> Iterator[Line]:
@@ -71,6 +78,11 @@ def labelled(lines: Iterable[Line]) -> Iterator[Line]:
                 yield part
             else:
                 yield from cut_at_tallies(part)
+
+
+def is_main_list(part: Line) -> bool:
+    """Whether the part is labelled "Clichés", as against "Other clichés"."""
+    return part.kind == "cliches" and not _FURTHER_LIST.match(part.label)
 
 
 def _rejoin_pools(lines: Iterable[Line]) -> Iterator[Line]:
@@ -146,20 +158,17 @@ def cut_at_tallies(part: Line) -> Iterator[Line]:
         yield part._replace(text=rest.lstrip(" ,;.|"), kind="prose")
 
 
-def lucky_shots(part: Line) -> int:
-    """The number in a part whose kind is "lucky"."""
+def pool_size(part: Line) -> int | None:
+    """The number of Lucky Shots or Questing Dice that a part gives, if it is clear."""
     tally = _TALLY.match(part.text)
-    written = tally and (tally["before"] or tally["after"])
+    after_quest = _AFTER_QUEST.search(part.text[-_LOOK_BACK * 2 :]) if part.kind == "questing" else None
+    written = (tally and (tally["before"] or tally["after"])) or (after_quest and after_quest[1])
     if not written:
-        raise refusal(part.number, 'the number of Lucky Shots is missing or unclear. Write "Lucky Shots: 3".')
-    if number := re.search(_NUMBER, written, re.I):
+        return None
+    if number := re.search(rf"\d+|{_NUMBER}", written, re.I):
         word = number[0].lower()
-        count = whole_number(word) if word.isdecimal() else _number_word(word)
-    else:
-        count = len(re.findall(_BOX, written, re.I))
-    if count > MAX_LUCKY_SHOTS:
-        raise refusal(part.number, f"too many Lucky Shots: the limit is {MAX_LUCKY_SHOTS}.")
-    return count
+        return whole_number(word) if word.isdecimal() else _number_word(word)
+    return len(re.findall(_BOX, written, re.I))
 
 
 def _number_word(word: str) -> int:

@@ -1,16 +1,21 @@
-"""The warnings on a sheet: text that wasn't read as a cliché and may bear on a fight."""
+"""The warnings on a sheet. Whatever is not a name or a cliché passes through here, so no rating is lost unsaid."""
 
 import re
 
 from risus_gym.base.text import shorten
-from risus_gym.sheets.ratings import RATING
+from risus_gym.sheets.markup import Line
+from risus_gym.sheets.ratings import LIKE_A_RATING
+
+# How the warnings end that stop holding once the GM has decided.
+ONLY_ON_QUEST = "only if the GM says that the quest applies."
+ONLY_IF_BROUGHT = "only if the GM brings it in."
 
 _MAX_WARNINGS = 20
 _LEAD_IN = 30
 _BEARS_ON_FIGHT = re.compile(
     r"(?<!\w)[+−-]\d|\+ ?\d|\b\d*+d\d|\b(?:bonus|boost|dice\b|dés\b|\d die\b|extra die\b|questing|lucky shot"
     r"|side[- ]?kick|shield[- ]?mate|pump(?:s|ed)?\b|re-?roll|hit points|only (?:when|while|if|in|at)\b"
-    rf"|inappropriate)|{RATING.pattern}",
+    rf"|inappropriate|\d of them\b)|{LIKE_A_RATING.pattern}",
     re.I,
 )
 
@@ -24,24 +29,21 @@ class Notes:
 
     def __init__(self) -> None:
         self._warnings: list[tuple[int, str]] = []
-        self._left_out = 0
 
-    def warn(self, number: int, message: str) -> None:
-        if len(self._warnings) < _MAX_WARNINGS:
-            self._warnings.append((number, message))
-        else:
-            self._left_out += 1
+    def warn(self, number: int, text: str, verdict: str) -> None:
+        self._warnings.append((number, f'"{shorten(text)}" {verdict}'))
 
     def unmodelled(self, number: int, text: str) -> None:
-        self.warn(number, f'"{shorten(text)}" is not modelled and has no effect on the fight.')
+        self.warn(number, text, "is not modelled and has no effect on the fight.")
 
-    def skip(self, number: int, text: str) -> None:
+    def skip(self, line: Line) -> None:
         """Pass over prose, with a warning if it speaks of dice or bonuses."""
-        if found := _BEARS_ON_FIGHT.search(text):
+        if found := _BEARS_ON_FIGHT.search(line.text):
             start = found.start() - _LEAD_IN
-            self.unmodelled(number, text if start < _LEAD_IN // 2 else "..." + text[start:])
+            self.unmodelled(line.number, line.text if start < _LEAD_IN // 2 else "..." + line.text[start:])
 
     def warnings(self) -> tuple[str, ...]:
         ordered = sorted(self._warnings, key=lambda warning: warning[0])
-        more = [f"There are {self._left_out} more warnings."] if self._left_out else []
-        return (*(f"Line {number}: {message}" for number, message in ordered), *more)
+        shown = tuple(f"Line {number}: {message}" for number, message in ordered[:_MAX_WARNINGS])
+        left_out = len(ordered) - len(shown)
+        return (*shown, f"There are {left_out} more warnings.") if left_out else shown

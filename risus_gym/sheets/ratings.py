@@ -15,12 +15,13 @@ FOOTNOTE_MARKS = "*†‡¹²³"
 # Wider than what is valid, so that "{4}", "(d8)" and "(4+1)" get a refusal of their own.
 RATING = re.compile(
     r"[(\[{<] ?(?:-?\d++(?: ?d ?\d*+)?(?: ?[-+/.,] ?\d++(?:d\d*+)?)?|d ?\d++)(?: ?(?:dice|die|dés?))?"
-    r"\*{0,3} ?[)\]}>](?![<>\"=@_)]|[^\W¹²³])",
+    r"\*{0,3} ?[)\]}>](?![<>\"=@_)]|\d)",
     re.I,
 )
 _VALID = re.compile(r"(\d+)(?: ?d ?(\d*))?(?: ?(?:dice|die|dés?))?", re.I)
 _BRACKET = re.compile(r"[()\[{<]")
-_YEAR = re.compile(r"\((?:1\d|20)\d\d(?:-\d+)?\)(?= [\w(\[])")
+YEAR = re.compile(r"\((?:1\d|20)\d\d(?:-\d+)?\)")
+_YEAR_IN_NAME = re.compile(rf"{YEAR.pattern}(?= [\w(\[])")
 _ITEM_END = re.compile(r"\.?$|[,;] ?[^\W\da-z]")
 _BARE = re.compile(
     r"(?=[x×d\d])(?:(?<=[ :=|–—…])|(?<=\D[-.]))[x×]?(\d++(?:d\d*+)?|d\d++)(?: (?:dice|die|dés?))?"
@@ -28,6 +29,15 @@ _BARE = re.compile(
     re.I,
 )
 _DICE = r"\d\d?(?:d\d{1,3})?"
+# Wider still: what must never be passed over without a word.
+LIKE_A_RATING = re.compile(
+    rf"(?!{YEAR.pattern})(?:{RATING.pattern})|[(\[] ?{_DICE}(?:[)\]]|$)|\((?:one|two|three|four|five|six|[l?])\)"
+    rf"|= ?{_DICE}\b|(?<![^ )\](])(?-i:[x×]) ?\d",
+    re.I,
+)
+_UNCLOSED = re.compile(rf"[(\[] ?{_DICE}(?= ?(?:[,;.:](?!\d)|[-–—] |[A-Z\n]|$)[^()\[\]]*+(?:$|[(\[]))")
+_UNOPENED = re.compile(rf"(?:^|[)\]])[^()\[\]]*? ({_DICE}[)\]])")
+_BARE_LINE = re.compile(rf"[^\W\da-z][^\d:=()\[\]]{{1,80}}?(?: ?([:=–—]| -|\.\.+) ?| )({_DICE})\.?")
 _RATING_FIRST = re.compile(rf"(?:[^:()\[\]]++: )?(\({_DICE}\)|\[{_DICE}\]|{_DICE}) ([A-ZÀ-Þ][^:()\[\]\d]*+)")
 
 
@@ -48,7 +58,7 @@ def find_ratings(text: str) -> Iterator[re.Match[str]]:
             continue
         if rating := RATING.match(text, at):
             resume = rating.end()
-            if not depth and not _YEAR.match(text, at):
+            if not depth and not _YEAR_IN_NAME.match(text, at):
                 yield rating
         elif bracket[0] == "(":
             depth += nests and at < last_close
@@ -60,19 +70,19 @@ def is_rated(text: str) -> bool:
     return next(find_ratings(text), None) is not None
 
 
-def looks_like_list(text: str) -> bool:
-    """Whether a line reads as clichés, as against a sentence that happens to hold a number in brackets."""
-    rating = next(find_ratings(text), None)
-    if rating is None or text[0].islower():
-        return False
-    after = text[rating.end() :].lstrip(FOOTNOTE_MARKS + " ")
-    return not after[:1].islower() or (after.startswith(("and ", "et ")) and is_rated(after))
+def cliche_ratings(text: str) -> list[re.Match[str]]:
+    """The ratings that end a cliché. Of two in a row, a long first one belongs to the name: "Agent (99) (3)"."""
+    found = list(find_ratings(text))
+    following = [rating.start() for rating in found[1:]] + [len(text) + 2]
+    return [
+        rating
+        for rating, start in zip(found, following, strict=False)
+        if start - rating.end() > 1 or text[rating.end() : start].strip() or len(rating[0]) == len("(4)")
+    ]
 
 
 def rated_cliche(name: str, rating: str, number: int) -> Cliche:
     """The cliché that a name and a bracketed rating stand for."""
-    if not name:
-        raise refusal(number, f'the rating {shorten(rating)} has no cliché before it. Write "Viking (4)".')
     if len(name) > MAX_NAME_LENGTH:
         raise refusal(number, f'"{shorten(name)}" is too long: the limit is {MAX_NAME_LENGTH} characters.')
     dice, sides = _dice_and_sides(shorten(name), rating, number)
@@ -122,12 +132,34 @@ def _rating_first(text: str) -> re.Match[str] | None:
     return _RATING_FIRST.fullmatch(first) if all(map(_RATING_FIRST.fullmatch, rest)) else None
 
 
+def refuse_broken_ratings(lines: list[Line]) -> None:
+    """Refuse, among the clichés, a rating that lacks a bracket: "Viking (4", "Viking 4)" or "Viking = 4"."""
+    text = "\n".join(line.text for line in lines)
+    for broken, group in ((_UNCLOSED.search(text), 0), (_UNOPENED.search(text), 1)):
+        if broken:
+            line = lines[text.count("\n", 0, broken.start(group))]
+            raise refusal(line.number, f'the rating "{broken[group]}" in "{shorten(line.text)}" lacks a bracket.')
+    bare = [(line, found) for line in lines if (found := _BARE_LINE.fullmatch(line.text))]
+    for (line, found), (_, other) in zip(bare, bare[1:] + bare[:1], strict=True):
+        if found[1] == "=" or (found[1] and other is not found and max(len(found[2]), len(other[2])) == 1):
+            raise refusal(
+                line.number,
+                f'"{shorten(line.text)}" is rated without brackets, and other lines with them. '
+                f"Write every cliché's rating as ({found[2]}), and leave out what is no cliché.",
+            )
+
+
+def is_bare_line(text: str) -> bool:
+    """Whether a line is only words and a small number, as "Preaching: 4" is."""
+    return _BARE_LINE.fullmatch(text) is not None
+
+
 def bracket_bare_ratings(lines: list[Line]) -> list[Line]:
     """Turn "Viking 4" and "Viking – 4" into "Viking (4)", on a sheet with no ratings in round brackets."""
     candidates = [i for i, line in enumerate(lines) if line.kind in ("", "cliches")]
     if any(_has_round_rating(lines[i]) for i in candidates):
         return lines
-    bare = [i for i in candidates if _BARE.search(lines[i].text) and not _rating_follows(lines, i)]
+    bare = [i for i in candidates if _BARE.search(lines[i].text)]
     if bare and bare[0] == 0 and _is_numbered_name(lines, bare):
         del bare[0]
     result = list(lines)
@@ -152,10 +184,6 @@ def _bracketed(text: str) -> str:
         return f"({number[1]})" if counts else number[0]
 
     return _BARE.sub(bracket, text)
-
-
-def _rating_follows(lines: list[Line], i: int) -> bool:
-    return i + 1 < len(lines) and RATING.match(lines[i + 1].text) is not None
 
 
 def _is_numbered_name(lines: list[Line], bare: list[int]) -> bool:

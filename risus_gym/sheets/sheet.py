@@ -19,17 +19,32 @@ class Cliche:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A character. `warnings` names whatever was on the page, may bear on a fight, and isn't modelled."""
+    """A character. `warnings` names whatever may bear on a fight and was left out, or was read one way of two."""
 
     name: str | None
     cliches: tuple[Cliche, ...]
     lucky_shots: int = 0
     warnings: tuple[str, ...] = field(default=(), compare=False)
+    count: int = 1  # how many fighters share this sheet
+    bonus_dice: tuple[tuple[str, int], ...] = ()  # a cliché's name, and the dice that its gear adds
+    without_tools: tuple[str, ...] = ()
+    questing_dice: int = 0
+    sidekicks: tuple["Sheet", ...] = ()
 
     def __str__(self) -> str:
         """The sheet as text that reads back the same."""
         lines = [f"Name: {self.name}"] if self.name else []
         lines.append("Clichés: " + ", ".join(map(str, self.cliches)))
-        if self.lucky_shots:
-            lines.append(f"Lucky Shots: {self.lucky_shots}")
+        lines += [f"Count: {self.count}"] * (self.count > 1)
+        lines += [f"Lucky Shots: {self.lucky_shots}"] * bool(self.lucky_shots)
+        lines += [f"Questing Dice: {self.questing_dice}"] * bool(self.questing_dice)
+        lines += [f"Bonus dice: +{dice} to {cliche}" for cliche, dice in self.bonus_dice]
+        lines += [f"Without tools: {cliche}" for cliche in self.without_tools]
+        lines += [f"Sidekick: {sidekick._in_one_line()}" for sidekick in self.sidekicks]
         return "\n".join(lines)
+
+    def _in_one_line(self) -> str:
+        listed = ", ".join(map(str, self.cliches)) + f" x{self.count}" * (self.count > 1)
+        return (
+            f"{self.name}: " * bool(self.name) + listed + f", Lucky Shots: {self.lucky_shots}" * bool(self.lucky_shots)
+        )

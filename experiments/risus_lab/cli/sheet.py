@@ -21,7 +21,7 @@ def sheet(
     for warning in read.warnings:
         warn(warning)
     if as_json:
-        say_json(asdict(read))
+        say_json(asdict(read) | {"bonus_dice": dict(read.bonus_dice)})
         return
     say(read.name or "(no name)", "bold")
     rows = ([c.name, "double-pump" * c.double_pump, f"{c.dice}d{c.sides}"] for c in read.cliches)
