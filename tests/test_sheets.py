@@ -99,6 +99,8 @@ def test_reference_refusals(case):
         "Bob\nSea Viking (4) (rows), Bad Poet (3) (rhymes,\nscans), Cook (2) (stews)",
         "Bob\nSea Viking (4): rows; Bad Poet (3): rhymes; Cook (2): stews",
         "Bob\nSea Viking (4)\nRows boats and raids the coast.\nBad Poet (3)\n(rhymes)\nCook (2)",
+        "Bob\nSea Viking (4)\n(rows, and\nraids); Bad Poet (3) (rhymes); Cook\n(2)",
+        "Bob\nSea Viking (4)\n- rows boats\nBad Poet (3)\n- rhymes\nCook (2)",
         "Bob\nSea Viking: 4\nBad Poet: 3\nCook: 2\nHook: Is 12",
         "Bob\nSea Viking 4, Bad Poet 3 and Cook 2",
         "Bob: Sea Viking 4d6, Bad Poet 3d, Cook 2.",

@@ -18,7 +18,8 @@ from risus_gym.sheets.sheet import Cliche
 _SEPARATOR = re.compile(r"(?:[,;/|•·&]|\+(?! ?\d))[ ,;]*+(?:(?:and|et|&)(?: |$))?|(?:and|AND|et)(?: |$)")
 _FULL_STOP = re.compile(r"\. (?=(?:[A-ZÀ-Þ][\w'’-]*+ ?){1,4}$)")
 _CONJUNCTION = re.compile(r"^(?:and|et|&) ")
-_BRACKETED = re.compile(r" ?(?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\])")
+_IN_BRACKETS = r"(?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\])"
+_BRACKETED = re.compile(rf" ?{_IN_BRACKETS}|\n{_IN_BRACKETS}(?=[,;.\n])")
 _DASHES = ("-", "–", "—", ":", "=")
 _CLICHE_WORDS = 8
 _MOST_RATINGS = 10 * MAX_CLICHES  # with those inside remarks
@@ -103,13 +104,14 @@ class ClicheList:
             ]
             start = max(ended, default=0)
             return lines[:start], shapes.unwrap(line.text for line in lines[start:])
-        if self._runs_on and tail.text.startswith(_DASHES) and re.search(r"(?:;|, and) [A-Z][^.;]*$", tail.text):
+        after_remark = tail.text.startswith(_DASHES) and re.search(r"(?:;|, and) [A-Z][^.;]*$", tail.text[-300:])
+        if after_remark and (self._runs_on or shapes.dangles(tail.text)):
             return self._within_line(tail._replace(text=shapes.unwrap(line.text for line in (tail, *below))))
         return self._in_column(tail, below)
 
     def _in_column(self, tail: Line, below: list[Line]) -> tuple[list[Line], str] | None:
         """The same where no comma or bullet helps. The name is the last line, and any lines that wrap into it."""
-        start, loose = len(below) - 1, _remark_length(tail, below[:-1], self._capitalised)
+        start, loose = len(below) - 1, self._remark_length(tail, below[:-1])
         last_remark = [tail, *below][loose].text
         if start == loose and self._is_lower(below[start].text) and last_remark and last_remark[-1] not in ".!?":
             return None
@@ -143,7 +145,7 @@ class ClicheList:
 
     def _pass_over(self, tail: Line, lines: list[Line], promised: bool) -> None:
         """Check that the unrated lines under a cliché are prose, and not a cliché that lacks its rating."""
-        loose = lines if promised else lines[_remark_length(tail, lines, self._capitalised) :]
+        loose = lines if promised else lines[self._remark_length(tail, lines) :]
         loose = [line for line in loose if line.text]
         for line in loose:
             if line.bullet and self._is_item(line) and not bears_on_fight(line.text):
@@ -161,6 +163,18 @@ class ClicheList:
             raise _no_rating(first)
         if shapes.is_title_case(first.text):
             self._notes.warn(first.number, first.text, "has no rating and was left out.")
+
+    def _remark_length(self, tail: Line, lines: list[Line]) -> int:
+        """How many of the lines under a rating plainly carry on the remark about it."""
+        above = tail.text
+        for count, line in enumerate(lines):
+            unfinished = bool(above) and not above.endswith((".", "!", "?"))
+            finishes = unfinished and (shapes.dangles(above) or line.text.endswith((".", "!", "?")))
+            aside = line.text[:1] == "(" or bears_on_fight(line.text) or self._is_lower(line.text)
+            if line.gap or (self._is_item(line) if line.bullet else not (finishes or aside)):
+                return count
+            above = line.text
+        return len(lines)
 
     def _remark(self, lines: list[Line], rated_line: int) -> None:
         for line in shapes.paragraphs(line for line in lines if line.text.strip(",. ")):
@@ -185,13 +199,9 @@ class ClicheList:
         last = self._bullet[-1:]
         return not self.cliches or line.bullet == self._bullet or (last in (".", ")") and line.bullet[-1] == last)
 
-    @property
-    def _capitalised(self) -> bool:
-        return bool(self.cliches) and not self.cliches[-1].name[0].islower()
-
     def _is_lower(self, text: str) -> bool:
         """Whether text starts in lower case on a sheet whose clichés don't."""
-        return self._capitalised and text[:1].islower()
+        return bool(self.cliches) and not self.cliches[-1].name[0].islower() and text[:1].islower()
 
 
 def _cut_brackets(stretch: list[Line]) -> tuple[list[Line], list[Line]]:
@@ -203,19 +213,6 @@ def _cut_brackets(stretch: list[Line]) -> tuple[list[Line], list[Line]]:
     tail, *below = stretch[text.count("\n", 0, end) :]
     rest = text[end:].partition("\n")[0].lstrip(FOOTNOTE_MARKS + " ")
     return [Line(stretch[0].number, " ".join(text[:end].split()))], [Line(tail.number, rest), *below]
-
-
-def _remark_length(tail: Line, lines: list[Line], capitalised: bool) -> int:
-    """How many of the lines under a rating plainly carry on the remark about it."""
-    above = tail.text
-    for count, line in enumerate(lines):
-        unfinished = bool(above) and not above.endswith((".", "!", "?"))
-        finishes = unfinished and (shapes.dangles(above) or line.text.endswith((".", "!", "?")))
-        aside = line.text[:1] == "(" or bears_on_fight(line.text) or (capitalised and line.text[:1].islower())
-        if line.gap or line.bullet or not (finishes or aside):
-            return count
-        above = line.text
-    return len(lines)
 
 
 def _trim(name: str) -> str:

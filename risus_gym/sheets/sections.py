@@ -109,7 +109,7 @@ def _is_labelled_prose(line: Line, previous: Line) -> bool:
     """Whether a line under the clichés is one such as "Favourite food: Eels", and so ends the list."""
     promised = shapes.dangles(previous.text) or (previous.kind == "cliches" and not previous.text)
     labelled = bool(shapes.other_label(line.text)) and not line.text.endswith(":")
-    return labelled and not promised and not shapes.looks_like_list(line.text)
+    return labelled and not promised and (line.gap or not shapes.looks_like_list(line.text))
 
 
 def _find_name(found: Sections, opening: list[Line], parts: list[Line]) -> None:
@@ -128,12 +128,12 @@ def _find_name(found: Sections, opening: list[Line], parts: list[Line]) -> None:
 
 def _refuse_sentences(lines: list[Line], named: bool) -> None:
     """Refuse "Varkesh has two clichés: ...", since there is no telling where such a sentence's names start."""
+    unlabelled = not any(line.kind for line in lines)
     for i, line in enumerate(lines):
         label = lines[i + 1].label if i == 0 and not named and lines[1:] else ""
         text = f"{line.text} {label} x" if label else line.text
-        feeds_list = bool(label) or not any(each.kind for each in lines)
         listing = _IN_A_SENTENCE.search(text) or (i == 0 and not named and is_rated(text) and _IS_A.match(text))
-        if feeds_list and listing and (is_rated(text) or not shapes.is_sentence(text)):
+        if (label or unlabelled) and listing and (is_rated(text) or not shapes.is_sentence(text)):
             raise refusal(
                 line.number,
                 f'"{shorten(line.text)}" gives clichés in a sentence. List them, as in "Bob: Viking (4), Poet (3)".',
