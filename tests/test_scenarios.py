@@ -174,3 +174,9 @@ def test_a_failed_write_leaves_nothing_behind(tmp_path):
     with pytest.raises(RisusError, match="cannot be written"):
         write_file(tmp_path / "folder", "text")
     assert [path.name for path in tmp_path.iterdir()] == ["folder"]
+
+
+def test_a_number_never_makes_one_fighters_name_anothers():
+    sheets = ["Hero (4)", "Goblin: Sneak (2)", "goblin: Sneak (2)", "Goblin 2: Sneak (2)"]
+    fighters = [{"cliches": sheet, "side": "Them" if i else "Us"} for i, sheet in enumerate(sheets)]
+    assert load_scenario({"fighters": fighters}).names == ("Hero", "Goblin 1", "goblin 3", "Goblin 2")

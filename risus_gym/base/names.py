@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import count
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_NAME_LENGTH
@@ -40,3 +41,15 @@ def suggest(reference: str, names: Sequence[str]) -> str:
     if len(containing) == 1:
         return f' Did you mean "{containing[0]}"?'
     return did_you_mean(reference, names) or f" Choose from: {', '.join(names)}."
+
+
+def numbered(names: Sequence[str]) -> tuple[str, ...]:
+    """The names, with a number after each that is shared. A number that would give another's name is skipped."""
+    folded = [fold(name) for name in names]
+    taken, distinct = set(folded), []
+    for name, key in zip(names, folded, strict=True):
+        if folded.count(key) > 1:
+            name = next(f"{name} {number}" for number in count(1) if fold(f"{name} {number}") not in taken)
+            taken.add(fold(name))
+        distinct.append(name)
+    return tuple(distinct)

@@ -8,7 +8,7 @@ from pydantic import Field, field_validator, model_validator
 
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.limits import MAX_FIGHTERS, MAX_PER_SIDE
-from risus_gym.base.names import find
+from risus_gym.base.names import find, numbered
 from risus_gym.base.text import fold, shorten
 from risus_gym.scenario.fields import Model, Name, Names, parse
 from risus_gym.scenario.fighter import Fighter, known_as
@@ -30,12 +30,7 @@ class Scenario(Model):
     @property
     def names(self) -> tuple[str, ...]:
         """Each fighter's name. Fighters that would share one by default are numbered."""
-        called = [known_as(fighter) for fighter in self.fighters]
-        folded = [fold(name) for name in called]
-        return tuple(
-            name if folded.count(key) == 1 else f"{name} {folded[: i + 1].count(key)}"
-            for i, (name, key) in enumerate(zip(called, folded, strict=True))
-        )
+        return numbered([known_as(fighter) for fighter in self.fighters])
 
     @property
     def sides(self) -> tuple[int, ...]:
