@@ -8,11 +8,12 @@ import pytest
 from typer.testing import CliRunner
 
 from risus_gym import RisusError, load_scenario, solve
+from risus_gym.base.limits import MAX_PER_SIDE
 from risus_gym.game.narration import new_tray, roll_dice
 from risus_gym.rules.records import TALLY_BYTES
 from risus_gym.scenario.fighter import full_health, known_as
 from risus_lab.cli import app
-from risus_lab.table.balance.foes import resized
+from risus_lab.table.balance.sizes import resized
 
 MARTA = "Marta: Harbour Pilot (4), Card Sharp (2)"
 
@@ -97,16 +98,38 @@ def test_the_manual_gives_the_odds_that_are_printed():
 def test_resizing_keeps_the_rest_of_the_foe():
     troll = {"cliches": "Troll: Cook (9), Brute (6), Sneak [4], Poet (1); Lucky Shots x2", "dice": {"Brute": 5}}
     scenario = load_scenario({"fighters": [{"cliches": MARTA}, troll | {"unusable": ["Cook"], "tough": ["Brute"]}]})
-    smaller = resized(scenario, 1, 3).fighters[1]
+    smaller = resized(scenario, [1], 3).fighters[1]
     assert [str(cliche) for cliche in smaller.sheet.cliches] == ["Cook (9)", "Brute (3)", "Sneak [3]", "Poet (1)"]
     assert (known_as(smaller), smaller.sheet.lucky_shots, full_health(smaller), smaller.dice) == ("Troll", 2, 13, {})
 
 
 def test_the_named_foe_is_resized_and_a_hopeless_target_is_admitted():
     shown = text("Pim: Lookout (1)", "Ogre: Bully (6)", "--foe", "Imp: Pest $x$ (1)", "--resize", "Imp")
-    assert shown.startswith("Give Imp ")
+    assert shown.startswith("With all-out: No size of Imp is close to the target")
     assert "Pest $x$" in shown
-    assert "is close to the target" in shown
+
+
+def test_the_answer_comes_with_all_out_and_without():
+    both, book = answer("Pim (3)"), answer("Pim (3)", "--by-the-book")
+    assert both["without_all_out"]["tried"] == book["tried"] != both["tried"]
+    assert book["without_all_out"] is None
+
+
+def test_a_group_is_resized_together():
+    found = answer("Pim (4)", "Rats (1) x2", "--by-the-book")
+    best = found["candidates"][0]
+    assert (found["foe"], best["count"], best["dice"] > 1) == ("Rats", 2, True)
+    assert [each.sheet.cliches[0].dice for each in load_scenario(best["scenario"]).fighters[1:]] == [best["dice"]] * 2
+
+
+def test_the_number_of_foes_can_vary():
+    flags = ["--how-many", "--resize", "Rats", "--first", "Rats", "--by-the-book", "--max-states", "50000"]
+    found = answer("Pim (3)", "King: Rat (2)\nRats (1) x2", *flags)
+    assert [size["count"] for size in found["tried"]] == list(range(1, MAX_PER_SIDE))
+    best = found["candidates"][0]
+    scenario = load_scenario(best["scenario"])
+    assert scenario.names[1:] == ("King", *(f"Rats {head + 1}" for head in range(best["count"])))
+    assert best["win"] == pytest.approx(solve(scenario).odds().win)
 
 
 def test_every_legal_build_is_ranked_once():
@@ -135,6 +158,8 @@ def test_every_legal_build_is_ranked_once():
         ([MARTA, "--resize", "Marta"], "--resize"),
         ([MARTA, "--appropriate-count", "1"], "goes with --builds"),
         (["--builds", "--win", "50"], "don't go with --builds"),
+        ([MARTA, "--how-many"], "needs a foe"),
+        ([MARTA, "--by-the-book", "--rule", "all_out=always"], "nobody may go all-out"),
         (["--builds", "--ally", MARTA], "takes no --ally"),
         ([MARTA, "--scenario", "catman"], "not both"),
     ],

@@ -1,6 +1,8 @@
 """Printing. Results go to stdout and the rest to stderr; users' text is never read as markup."""
 
 import json
+import shlex
+import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -32,6 +34,11 @@ def warn(text: str, label: str = "Warning") -> None:
 
 def note_slow_solve(states: float) -> None:
     warn(f"Solving about {states / 1e6:.0f} million states. For a quick estimate, add --max-states 100000.", "Note")
+
+
+def command_line(arguments: Sequence[str]) -> str:
+    """A command to suggest, quoted for the user's shell. Windows' cmd.exe would keep single quotes."""
+    return subprocess.list2cmdline(arguments) if sys.platform == "win32" else shlex.join(arguments)
 
 
 def say_json(data: Any) -> None:

@@ -19,7 +19,8 @@ from risus_gym.game.players import Optimal, Scripted, player
 from risus_gym.rules import records as r
 from risus_gym.rules.setup import wave_rows
 from risus_gym.scenario.load import ScenarioLike, load_scenario
-from risus_gym.scenario.model import Scenario, find_cliche
+from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.references import find_cliches
 from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, wave_orders, worth_trying
 from risus_gym.solver.play import Odds
 from risus_gym.solver.search import DEFAULT_BUDGET
@@ -189,9 +190,9 @@ def _apart(position: Position) -> Position:
 def _under_attack(scenario: Scenario, heard: Attack) -> Position:
     """The position in which the defender answers. Any party fights apart."""
     with at("the foe's attack"):
-        attacker, cliche = find_cliche(
+        attacker, cliche = find_cliches(
             scenario, heard.cliche, [i for i, side in enumerate(scenario.sides) if side == 1]
-        )
+        )[0]
     name, used = scenario.names[attacker], scenario.fighters[attacker].sheet.cliches[cliche]
     if (wave := scenario.fighters[attacker].wave) > 1:
         raise RisusError(f"{name} cannot attack yet: it is in fight {wave} of the gauntlet.")

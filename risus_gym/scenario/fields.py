@@ -77,9 +77,11 @@ def _explain(error: ValidationError, data: Any) -> str:
         cause = str(first["ctx"]["error"])
     elif first["type"] == "missing":
         cause = "this field is required."
+    elif first["type"] == "too_long":
+        cause = f"there are {len(first['input'])}, and the limit is {first['ctx']['max_length']}."
     else:
         cause = _PLAINER.get(first["type"], first["msg"].removeprefix("Input "))
-        cause += "." if first["type"] in ("too_long", "too_short") else f", not {shorten(repr(first['input']))}."
+        cause += "." if first["type"] == "too_short" else f", not {shorten(repr(first['input']))}."
     return ": ".join([*places, cause])
 
 

@@ -1,5 +1,6 @@
 """One fighter of a scenario, and its gear."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any, Self
 
@@ -90,6 +91,11 @@ class Fighter(Model):
     zone: Annotated[int, Field(ge=0), Number] | None = Field(None, description="Default: its side's end.")
     weapons: tuple[Weapon, ...] = Field((), max_length=limits.MAX_WEAPONS)
     items: tuple[Item, ...] = Field((), max_length=limits.MAX_ITEMS)
+    questing_dice: Annotated[int, Field(ge=0, le=limits.MAX_LUCKY_SHOTS), Number] | None = Field(
+        None, description="Default: those on the sheet."
+    )
+    on_quest: bool = Field(False, description="Its quest applies, so its Questing Dice count as Lucky Shots.")
+    sidekicks: bool = Field(False, description="The sidekicks on its sheet join its side, as fighters of their own.")
     wave: Annotated[int, Field(ge=1, le=limits.MAX_FIGHTERS), Number] = Field(
         1, description="Which fight of a gauntlet this foe appears in."
     )
@@ -114,6 +120,10 @@ class Fighter(Model):
             raise RisusError(f"tough: {full_health(self)} health is past the limit of {limits.MAX_HEALTH}.")
         if (self.health or 0) > full_health(self):
             raise RisusError(f"health: {self.health} is more than its max_health of {full_health(self)}.")
+        if self.on_quest and self.questing_dice is None and not self.sheet.questing_dice:
+            raise RisusError('on_quest: the sheet has no Questing Dice. Add a line such as "Questing Dice: 5".')
+        if self.sidekicks and not self.sheet.sidekicks:
+            raise RisusError('sidekicks: the sheet has none. Add a line such as "Sidekick: Stubborn Mule (3)".')
         if sum(weapon.drawn for weapon in self.weapons) > 1:
             raise RisusError("weapons: only one can be drawn at a time.")
         return self
@@ -141,6 +151,17 @@ def full_health(fighter: Fighter) -> int:
     """`max_health`, or what its tough and frail clichés give."""
     tough, frail = (sum(fighter.sheet.cliches[i].dice for i in marked(fighter, m)) for m in ("tough", "frail"))
     return fighter.max_health or max(1, BASE_HEALTH + tough - frail)
+
+
+def with_sidekicks(fighter: Fighter) -> list[Fighter]:
+    """The fighter, and after it any sidekicks that it brings in. The key is then spent, so none comes twice."""
+    if not fighter.sidekicks:
+        return [fighter]
+    side = fighter.side or known_as(fighter)
+    joining = [replace(sheet, count=1) for sheet in fighter.sheet.sidekicks for _ in range(min(sheet.count, 99))]
+    shared = {"side": side, "wave": fighter.wave, "zone": fighter.zone}
+    sidekicks = [Fighter.model_validate(shared | {"cliches": str(sheet)}) for sheet in joining]
+    return [fighter.model_copy(update={"side": side, "sidekicks": False}), *sidekicks]
 
 
 def cliche_place(fighter: Fighter, reference: str) -> int:

@@ -13,10 +13,14 @@ from risus_gym.base.errors import RisusError, at
 from risus_gym.base.text import did_you_mean, read_text, shorten
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.pasted import with_head_counts
 
 ScenarioLike: TypeAlias = Scenario | Mapping[str, Any] | str | os.PathLike[str]
 
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+_COMMENT = r"(?://|#)[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+_JSON_START = re.compile(rf"(?:\s|{_COMMENT})*+\{{")
+_STRING_OR_COMMENT = re.compile(rf'"(?:[^"\\\n]|\\.)*+"?|{_COMMENT}')
 
 
 def load_scenario(source: ScenarioLike) -> Scenario:
@@ -24,12 +28,12 @@ def load_scenario(source: ScenarioLike) -> Scenario:
     if isinstance(source, Scenario):
         return source
     if isinstance(source, Mapping):
-        return parse(Scenario, source)
+        return with_head_counts(parse(Scenario, source))
     if not isinstance(source, str | os.PathLike):
         raise RisusError(f"a scenario is a path, a name or a dict, not {shorten(repr(source))}.")
     data = read_table(source, "scenarios")
     with at(os.fspath(source)):
-        return parse(Scenario, data)
+        return with_head_counts(parse(Scenario, data))
 
 
 def bundled(kind: str) -> dict[str, Path]:
@@ -54,12 +58,12 @@ def read_table(source: str | os.PathLike[str], kind: str) -> Any:
 
 
 def parse_table(text: str) -> Any:
-    """JSON if the text opens with a brace, else TOML."""
+    """JSON if the text opens with a brace, else TOML. Either may have comments."""
     text = _ODD_SPACES.sub(" ", text)
-    is_json = text.lstrip().startswith("{")
+    is_json = _JSON_START.match(text) is not None
     try:
         if is_json:
-            return json.loads(text, object_pairs_hook=_unique_keys)
+            return json.loads(_STRING_OR_COMMENT.sub(_without_comment, text), object_pairs_hook=_unique_keys)
         # tomllib takes quadratic time and memory over one long dotted key.
         if any(line.partition("=")[0].count(".") > 500 for line in text.splitlines()):
             raise RecursionError
@@ -71,6 +75,11 @@ def parse_table(text: str) -> Any:
     except ValueError as error:
         hint = ' Curly quotes must be straight ones (").' if re.search("[=:] *[“”‘’]", text) else ""
         raise RisusError(f"not valid {'JSON' if is_json else 'TOML'}: {error}.{hint}") from None
+
+
+def _without_comment(found: re.Match[str]) -> str:
+    """A comment gives way to its line ends, so that errors still name the right line."""
+    return found[0] if found[0].startswith('"') else "\n" * found[0].count("\n")
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

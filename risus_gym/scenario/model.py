@@ -1,7 +1,6 @@
 """A whole scenario: who fights whom, under which rules."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -9,12 +8,14 @@ from pydantic import Field, field_validator, model_validator
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.limits import MAX_FIGHTERS, MAX_PER_SIDE
 from risus_gym.base.names import find, numbered
-from risus_gym.base.text import fold, shorten
+from risus_gym.base.text import fold
 from risus_gym.scenario.fields import Model, Name, Names, parse
-from risus_gym.scenario.fighter import Fighter, known_as
+from risus_gym.scenario.fighter import Fighter, known_as, with_sidekicks
 from risus_gym.scenario.rules import Rules
+from risus_gym.sheets.notes import ONLY_IF_BROUGHT, ONLY_ON_QUEST
 
 USUAL_SIDES = ("Heroes", "Foes")  # for sheets that come without a scenario
+GRUNT_SQUAD = 'Make a crowd into one grunt squad: a single fighter with more dice, such as "Bandit Horde (6)".'
 _ADVANCED_FIELDS = ("tough", "frail", "fast", "max_health", "health", "zone", "weapons", "items")
 
 
@@ -50,8 +51,9 @@ class Scenario(Model):
         """What was given but plays no part in the fight."""
         found = []
         classic = self.rules.system == "classic"
-        for name, fighter in zip(self.names, self.fighters, strict=True):
-            found += [f"{name}: {warning}" for warning in fighter.sheet.warnings]
+        for i, (name, fighter) in enumerate(zip(self.names, self.fighters, strict=True)):
+            if not i or fighter.cliches != self.fighters[i - 1].cliches:  # once for a whole head count
+                found += [f"{name}: {warning}" for warning in self._sheet_warnings(fighter)]
             if classic and (idle := [key for key in _ADVANCED_FIELDS if getattr(fighter, key)]):
                 found.append(f'{name}: only system = "advanced" uses {", ".join(idle)}; this fight is classic.')
         if classic and self.rules.zones > 1:
@@ -65,6 +67,14 @@ class Scenario(Model):
             given = parse(Rules, changes).model_dump(exclude_unset=True)
         return parse(type(self), data | {"rules": data.get("rules", {}) | given})
 
+    def _sheet_warnings(self, fighter: Fighter) -> list[str]:
+        """Those of a sheet's warnings that the scenario has not settled."""
+        sheet, present = fighter.sheet, {other.sheet.cliches for other in self.fighters}
+        brought = all(sidekick.cliches in present for sidekick in sheet.sidekicks)
+        settled = (ONLY_ON_QUEST,) * fighter.on_quest + (ONLY_IF_BROUGHT,) * brought
+        found = [warning for warning in sheet.warnings if not warning.endswith(settled)]
+        return found + [f"it is one fighter here, in spite of its head count of {sheet.count}."] * (sheet.count > 1)
+
     def _side_labels(self) -> list[str]:
         return [fighter.side or name for fighter, name in zip(self.fighters, self.names, strict=True)]
 
@@ -72,8 +82,14 @@ class Scenario(Model):
     @classmethod
     def _within_limit(cls, fighters: Any) -> Any:
         if isinstance(fighters, list | tuple) and not 2 <= len(fighters) <= MAX_FIGHTERS:
-            raise RisusError(f"a fight needs 2 to {MAX_FIGHTERS} fighters, not {len(fighters)}.")
+            hint = f" {GRUNT_SQUAD}" * (len(fighters) > MAX_FIGHTERS)
+            raise RisusError(f"a fight needs 2 to {MAX_FIGHTERS} fighters, not {len(fighters)}.{hint}")
         return fighters
+
+    @field_validator("fighters")
+    @classmethod
+    def _bring_sidekicks(cls, fighters: tuple[Fighter, ...]) -> Any:
+        return cls._within_limit(tuple(each for fighter in fighters for each in with_sidekicks(fighter)))
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -98,7 +114,7 @@ class Scenario(Model):
             if not sizes[1, wave]:
                 raise RisusError(f"fighters: wave: no foe is in wave {wave}.")
         if max(sizes.values()) > MAX_PER_SIDE:
-            raise RisusError(f"fighters: side: at most {MAX_PER_SIDE} fighters stand on a side at once.")
+            raise RisusError(f"fighters: side: at most {MAX_PER_SIDE} fighters stand on a side at once. {GRUNT_SQUAD}")
         endless = self.rules.system == "advanced" and self.rules.round_limit is None
         if wave_count(self) > 1 and aggressor_side(self) == 1 and endless:
             raise RisusError(
@@ -154,15 +170,7 @@ def wave_count(scenario: Scenario) -> int:
     return max(fighter.wave for fighter in scenario.fighters)
 
 
-def find_cliche(scenario: Scenario, reference: str, among: Sequence[int] | None = None) -> tuple[int, int]:
-    """The fighter and the place on its sheet of "Cliché", or of "Fighter: Cliché" if several have it."""
-    sheets = {i: scenario.fighters[i].sheet for i in (range(len(scenario.fighters)) if among is None else among)}
-    places = [(i, c) for i, sheet in sheets.items() for c in range(len(sheet.cliches))]
-    plain, names = [sheets[i].cliches[c].name for i, c in places], scenario.names
-    full = [f"{names[i]}: {name}" for (i, _), name in zip(places, plain, strict=True)]
-    wanted = fold(reference.replace(":", " : "))
-    hits = [k for k in range(len(places)) if wanted in (fold(n[k].replace(":", " : ")) for n in (plain, full))]
-    if len(hits) > 1:
-        choices = " or ".join(f'"{full[k]}"' for k in hits)
-        raise RisusError(f'"{shorten(reference)}" fits more than one cliché. Write {choices}.')
-    return places[hits[0] if hits else find(reference, full if ":" in reference else plain, "cliché")]
+def by_the_book(scenario: Scenario) -> Scenario:
+    """The same fight with nobody allowed to go all-out, which is a house rule."""
+    data = scenario.with_rules(all_out="never").to_dict()
+    return parse(Scenario, data | {"fighters": [fighter | {"all_out": None} for fighter in data["fighters"]]})

@@ -1,4 +1,4 @@
-"""Turning a pasted roster into the fighters of one side."""
+"""Turning a pasted roster into the fighters of one side, and head counts into fighters."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -6,11 +6,13 @@ from typing import Any
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_PER_SIDE
+from risus_gym.base.names import find
 from risus_gym.base.text import shorten
+from risus_gym.scenario.fields import parse
+from risus_gym.scenario.model import GRUNT_SQUAD, Scenario
+from risus_gym.sheets.counts import cut_count
 from risus_gym.sheets.reader import read_roster, read_sheet
 from risus_gym.sheets.sheet import Sheet
-
-GRUNT_SQUAD = 'Make a crowd into one grunt squad: a single fighter with more dice, such as "Bandit Horde (6)".'
 
 
 @dataclass(frozen=True)
@@ -20,19 +22,45 @@ class Pasted:
     doubt: str | None  # how an ambiguous list was read; see `read_roster`
 
 
-def pasted_fighters(text: str, bestiary: bool | None = None) -> Pasted:
-    """One fighter for each character in `text`, and for each head of a head count."""
-    roster = read_roster(text, bestiary)
+def pasted_fighters(paste: str, bestiary: bool | None = None) -> Pasted:
+    """One fighter for each character in a paste, and for each head of a head count."""
+    roster = read_roster(paste, bestiary)
     check_side_size(sum(sheet.count for sheet in roster.sheets))
     fighters: list[dict[str, Any]] = []
     warnings: list[str] = []
     for sheet, written in zip(roster.sheets, roster.texts, strict=True):
-        one = replace(sheet, count=1)
-        if not _reads_as(written, one):
-            written = str(one)
+        text = _text_of_one(sheet, written)
+        if bestiary is False and len(read_sheet(text).warnings) > len(sheet.warnings):
+            text = _text_of_one(sheet, f"Clichés:\n{written}")  # the label settles the doubt for good
+        if not read_sheet(text).warnings:
             warnings += [f"{shorten(sheet.name or sheet.cliches[0].name)}: {warning}" for warning in sheet.warnings]
-        fighters += [{"cliches": written} for _ in range(sheet.count)]
+        fighters += [{"cliches": text} for _ in range(sheet.count)]
     return Pasted(tuple(fighters), tuple(warnings), roster.doubt)
+
+
+def with_head_counts(scenario: Scenario) -> Scenario:
+    """The scenario with a fighter for each head, where a sheet has a head count."""
+    if all(fighter.sheet.count == 1 for fighter in scenario.fighters):
+        return scenario
+    fighters, called = [], {}
+    for fighter, name in zip(scenario.fighters, scenario.names, strict=True):
+        check_side_size(heads := fighter.sheet.count)
+        called[name] = [f"{name} {head + 1}" for head in range(heads)] if heads > 1 else [name]
+        one = fighter.to_dict() | {
+            "cliches": _text_of_one(fighter.sheet, fighter.cliches),
+            "side": fighter.side or name,
+        }
+        fighters += [one | {"name": each} for each in called[name]]
+    opening = [name for name, fighter in zip(called, scenario.fighters, strict=True) if fighter.wave == 1]
+
+    def now_called(reference: str) -> list[str]:
+        return called[opening[find(reference, opening, "fighter")]]
+
+    turns = {
+        "first": scenario.first and now_called(scenario.first)[0],
+        "order": [name for reference in scenario.order for name in now_called(reference)],
+    }
+    return parse(Scenario, scenario.to_dict() | turns | {"fighters": fighters})
 
 
 def check_side_size(size: int) -> None:
@@ -40,8 +68,11 @@ def check_side_size(size: int) -> None:
         raise RisusError(f"{size} fighters are too many: at most {MAX_PER_SIDE} stand on a side at once. {GRUNT_SQUAD}")
 
 
-def _reads_as(text: str, sheet: Sheet) -> bool:
-    """Whether a character's own lines can stand for it. They can't if they hold a head count, or someone else too."""
+def _text_of_one(sheet: Sheet, written: str) -> str:
+    """A text for one head of a sheet. It keeps the user's own lines, unless they hold someone else as well."""
+    one = replace(sheet, count=1)
+    uncounted = "\n".join(cut_count(line)[0] for line in written.splitlines()) if sheet.count > 1 else written
     with suppress(RisusError):
-        return read_sheet(text) == sheet
-    return False
+        if read_sheet(uncounted) == one:
+            return uncounted
+    return str(one)

@@ -80,7 +80,7 @@ class ClicheList:
         """The remarks and the name in ", Cook" or in "- shoes horses; Cook"."""
         if separator := _SEPARATOR.match(piece.text):
             return [], piece.text[separator.end() :]
-        if not piece.text.startswith(_DASHES):
+        if not piece.text.startswith(("+", *_DASHES)):
             return [], piece.text.lstrip(". ")
         text = piece.text.lstrip("-–—:= ")
         remark, _, name = text.rpartition(next((mark for mark in ("; ", ". ", ", ") if mark in text), "\n"))

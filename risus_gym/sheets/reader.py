@@ -19,7 +19,7 @@ from risus_gym.base.text import shorten
 from risus_gym.sheets.character import read_character
 from risus_gym.sheets.labels import cut_at_tallies, labelled
 from risus_gym.sheets.markup import Line, plain_lines
-from risus_gym.sheets.ratings import RATING, bracket_bare_ratings, is_rated, refusal, refuse_ratings_first
+from risus_gym.sheets.ratings import RATING, bracket_bare_ratings, is_rated, refuse_ratings_first
 from risus_gym.sheets.roster import split
 from risus_gym.sheets.sheet import Sheet
 
@@ -27,6 +27,10 @@ _DICE_TOTAL = re.compile(r" \([1-9]\d dice\)$", re.I)
 _LOOSE_END = re.compile(rf"{RATING.pattern}|[x×]\d+(?:$|[:.,])", re.I)
 _MAX_PARTS = 20_000
 _MAX_CHARACTERS = 200
+
+
+class SeveralCharactersError(RisusError):
+    """A text holds a roster where one sheet was wanted."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +49,8 @@ def read_sheet(text: str) -> Sheet:
     if characters[1:]:
         second = read_character(characters[1])
         names = " and ".join(shorten(each.name or each.cliches[0].name) for each in (sheet, second))
-        raise refusal(
-            characters[1][0].number, f"the text holds more than one character ({names}). Give one sheet at a time."
+        raise SeveralCharactersError(
+            f"Line {characters[1][0].number}: the text holds more than one character ({names})."
         )
     has_remarks = any(not part.kind and not part.text.rstrip(".,;").endswith((")", "]")) for part in characters[0])
     if doubtful and has_remarks:  # as a bestiary has

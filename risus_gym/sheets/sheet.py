@@ -40,10 +40,11 @@ class Sheet:
         lines += [f"Questing Dice: {self.questing_dice}"] * bool(self.questing_dice)
         lines += [f"Bonus dice: +{dice} to {cliche}" for cliche, dice in self.bonus_dice]
         lines += [f"Without tools: {cliche}" for cliche in self.without_tools]
-        lines += [f"Sidekick: {sidekick._in_one_line()}" for sidekick in self.sidekicks]
+        lines += [f"Sidekick: {sidekick.in_one_line()}" for sidekick in self.sidekicks]
         return "\n".join(lines)
 
-    def _in_one_line(self) -> str:
+    def in_one_line(self) -> str:
+        """The name, clichés, head count and Lucky Shots, as a sidekick is written."""
         listed = ", ".join(map(str, self.cliches)) + f" x{self.count}" * (self.count > 1)
         return (
             f"{self.name}: " * bool(self.name) + listed + f", Lucky Shots: {self.lucky_shots}" * bool(self.lucky_shots)

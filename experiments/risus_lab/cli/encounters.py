@@ -34,8 +34,8 @@ def encounter_of(flags: FightFlags) -> Scenario:
         return scenario_of(replace(flags, scenario=loaded))
     if len(sheets) not in (1, 2):
         raise RisusError(
-            f"Give one sheet of the party, then the foe's if you have one; got {len(sheets)} sheets. For example: "
-            '"Marta: Harbour Pilot (4)" --ally "Osk: Goatherd (3)". Or give --scenario FILE, or --builds.'
+            f"Give the party, then the foes if you have any; got {len(sheets)} sheets. For example: "
+            '"Marta: Harbour Pilot (4); Osk: Goatherd (3)". Or give --scenario FILE, or --builds.'
         )
     hero, foe, *others = [*sheets, *foes] if sheets[1:] or foes else [*sheets, _PLAIN_FOE]
     return scenario_of(replace(flags, sheets=[hero, foe], foe=others))

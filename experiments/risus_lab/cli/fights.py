@@ -1,22 +1,26 @@
 """Building a scenario from flags."""
 
-import os
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.names import find
-from risus_gym.base.text import fold, read_text, shorten
+from risus_gym.base.text import fold, shorten
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import MARKS
 from risus_gym.scenario.load import load_scenario
-from risus_gym.scenario.model import USUAL_SIDES, Scenario, find_cliche
+from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book
+from risus_gym.scenario.references import find_cliches, find_fighters
 from risus_gym.scenario.rules import Rules
-from risus_gym.sheets.reader import read_sheet
 from risus_lab.cli.flags import FightFlags
+from risus_lab.cli.pastes import fighters_in
+
+Fields = dict[str, Any]  # one fighter, as a scenario file has it
 
 
-def _pair(text: str, flag: str, form: str) -> tuple[str, str]:
+def pair(text: str, flag: str, form: str) -> tuple[str, str]:
+    """The two halves of KEY=VALUE."""
     key, equals, value = text.rpartition("=")
     if not (equals and key.strip() and value.strip()):
         raise RisusError(f'{flag} takes {form}, not "{shorten(text)}".')
@@ -25,64 +29,90 @@ def _pair(text: str, flag: str, form: str) -> tuple[str, str]:
 
 def rules_of(flags: list[str] | None) -> dict[str, Any]:
     """The rule options that were given, checked."""
-    given = dict(_pair(text, "--rule", "KEY=VALUE") for text in flags or ())
+    given = dict(pair(text, "--rule", "KEY=VALUE") for text in flags or ())
     with at("--rule"):
         return parse(Rules, given).model_dump(exclude_unset=True)
 
 
-def sheet_text(argument: str, bare_word_is_file: bool = False) -> str:
-    """A sheet from the command line: the text itself, or a file that holds it."""
-    like_a_path = r"[^\n()\[\]]*\w\.[a-zA-Z]{2,4}" + r"|[^\s()\[\]]+" * bare_word_is_file
-    is_file = argument == "-" or os.path.exists(argument) or re.fullmatch(like_a_path, argument[:1000])
-    text = read_text(argument) if is_file else argument
-    with at(argument if is_file else f'sheet "{shorten(argument)}"'):
-        read_sheet(text)
-    return text
-
-
 def scenario_of(flags: FightFlags) -> Scenario:
     rules = rules_of(flags.rule)
-    data = _base(flags)
-    scenario = parse(Scenario, data)
+    if flags.by_the_book and rules.get("all_out", "never") != "never":
+        raise RisusError(f"--by-the-book means that nobody may go all-out, so drop --rule all_out={rules['all_out']}.")
     if flags.tough or flags.frail or flags.fast or flags.weapon or flags.health:
         rules.setdefault("system", "advanced")
-    fighters = data["fighters"]
-    for mark in MARKS:
-        for reference in getattr(flags, mark) or ():
-            with at(f"--{mark}"):
-                i, c = find_cliche(scenario, reference)
-            fighters[i][mark] = [*fighters[i].get(mark, ()), scenario.fighters[i].sheet.cliches[c].name]
-    for reference, left in (_pair(text, "--dice", "CLICHE=N") for text in flags.dice or ()):
-        with at("--dice"):
-            i, c = find_cliche(scenario, reference)
-        fighters[i].setdefault("dice", {})[scenario.fighters[i].sheet.cliches[c].name] = left
-    for name, left in (_pair(text, "--health", "FIGHTER=N") for text in flags.health or ()):
-        with at("--health"):
-            fighters[find(name, scenario.names, "fighter")]["health"] = left
-    for text in flags.weapon or ():
-        name, weapon = _weapon(text)
-        with at("--weapon"):
-            carried = fighters[find(name, scenario.names, "fighter")].setdefault("weapons", [])
-        weapon["drawn"] = weapon["drawn"] and not any(other.get("drawn") for other in carried)
-        carried.append(weapon)
-    for fighter, name in zip(fighters, scenario.names, strict=True):
+    draft = _Draft(_base(flags))
+    for name in flags.sidekick or ():
+        for fighter in draft.fighters("--sidekick", name):
+            fighter["sidekicks"] = True
+    draft = _Draft(parse(Scenario, draft.data))  # the other flags may now speak of the sidekicks
+    _mark_cliches(draft, flags)
+    _equip_fighters(draft, flags)
+    for fighter, name in zip(draft.data["fighters"], draft.scenario.names, strict=True):
         fighter["name"] = name
-    first = {"first": flags.first} if flags.first else {}
-    return parse(Scenario, data | first | {"rules": data.get("rules", {}) | rules})
+    if flags.first:
+        draft.data["first"] = draft.fighters("--first", flags.first)[0]["name"]
+    scenario = parse(Scenario, draft.data | {"rules": draft.data.get("rules", {}) | rules})
+    return by_the_book(scenario) if flags.by_the_book else scenario
 
 
-def _base(flags: FightFlags) -> dict[str, Any]:
+class _Draft:
+    """A scenario as plain data, in which flags find what to change."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.data = scenario, scenario.to_dict()
+
+    def fighters(self, flag: str, reference: str) -> list[Fields]:
+        with at(flag):
+            return [self.data["fighters"][i] for i in find_fighters(self.scenario, reference)]
+
+    def cliches(self, flag: str, reference: str) -> Iterator[tuple[Fields, str]]:
+        with at(flag):
+            places = find_cliches(self.scenario, reference)
+        return ((self.data["fighters"][i], self.scenario.fighters[i].sheet.cliches[c].name) for i, c in places)
+
+
+def _base(flags: FightFlags) -> Scenario:
     if flags.scenario is not None:
         if flags.sheets or flags.ally or flags.foe:
             raise RisusError("Give sheets or --scenario, not both.")
-        return load_scenario(flags.scenario).to_dict()
+        return load_scenario(flags.scenario)
     if len(sheets := flags.sheets or []) != 2:
         raise RisusError(
             f"Give two sheets, each in quotes, or --scenario FILE; got {len(sheets)}. For example: "
-            '"Catman: Super Hero (4)" "Robot: Infernal Device (3)". Add more fighters with --ally and --foe.'
+            '"Catman: Super Hero (4)" "Robot: Infernal Device (3)". Each may hold several characters.'
         )
     sides = zip(USUAL_SIDES, ([sheets[0], *(flags.ally or ())], [sheets[1], *(flags.foe or ())]), strict=True)
-    return {"fighters": [{"side": side, "cliches": sheet_text(text)} for side, texts in sides for text in texts]}
+    fighters = [each | {"side": side} for side, given in sides for each in fighters_in(given, flags.bestiary)]
+    return parse(Scenario, {"fighters": fighters})
+
+
+def _mark_cliches(draft: _Draft, flags: FightFlags) -> None:
+    for mark in MARKS:
+        for reference in getattr(flags, mark) or ():
+            for fighter, cliche in draft.cliches(_flag(mark), reference):
+                fighter.setdefault(mark, []).append(cliche)
+    for key in ("dice",):
+        for reference, number in (pair(text, _flag(key), "CLICHE=N") for text in getattr(flags, key) or ()):
+            for fighter, cliche in draft.cliches(_flag(key), reference):
+                fighter.setdefault(key, {})[cliche] = number
+
+
+def _equip_fighters(draft: _Draft, flags: FightFlags) -> None:
+    for name, left in (pair(text, "--health", "FIGHTER=N") for text in flags.health or ()):
+        for fighter in draft.fighters("--health", name):
+            fighter["health"] = left
+    for name, weapon in map(_weapon, flags.weapon or ()):
+        for fighter in draft.fighters("--weapon", name):
+            carried = fighter.setdefault("weapons", [])
+            carried.append(weapon | {"drawn": weapon["drawn"] and not any(other.get("drawn") for other in carried)})
+    for text in flags.quest or ():
+        name, dice = pair(text, "--quest", "FIGHTER or FIGHTER=N") if "=" in text else (text, None)
+        for fighter in draft.fighters("--quest", name):
+            fighter |= {"on_quest": True} | ({"questing_dice": dice} if dice else {})
+
+
+def _flag(key: str) -> str:
+    return "--" + key.replace("_", "-")
 
 
 def _weapon(text: str) -> tuple[str, dict[str, Any]]:

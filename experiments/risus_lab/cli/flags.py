@@ -21,6 +21,14 @@ RuleFlags = Annotated[
     list[str] | None,
     Option("--rule", metavar="KEY=VALUE", help="A rule option, such as pumps=true, all_out=never or system=advanced."),
 ]
+Bestiary = Annotated[
+    bool | None,
+    Option(
+        "--bestiary/--no-bestiary",
+        show_default=False,
+        help="Whether rated lines with no name above them are a character each, or the clichés of one.",
+    ),
+]
 AllowPickle = Annotated[bool, Option("--allow-pickle", help="Accept an SB3 zip. Loading one runs any code in it.")]
 WorkerCount = Annotated[int | None, Option("--workers", min=1, metavar="N", help="Default: one for each core.")]
 Backend = Annotated[str, Option(metavar="local|dask|ray", help="Where the work runs.")]
@@ -38,20 +46,29 @@ class FightFlags:
         Argument(
             metavar="SHEET",
             help='Yours, then the foe\'s. Each is text in quotes, such as "Catman: Super Hero (4)", or a file, '
-            "or - for standard input.",
+            "or - for standard input. Each may hold several characters, and a head count such as x4.",
         ),
     ] = None
     scenario: Annotated[
         str | None, Option(metavar="FILE", help="A TOML or JSON scenario, or a bundled one such as catman.")
     ] = None
-    ally: Annotated[list[str] | None, _many("--ally", "SHEET", "One more fighter on your side.")] = None
-    foe: Annotated[list[str] | None, _many("--foe", "SHEET", "One more fighter on the other side.")] = None
+    ally: Annotated[list[str] | None, _many("--ally", "SHEET", "More fighters on your side.")] = None
+    foe: Annotated[list[str] | None, _many("--foe", "SHEET", "More fighters on the other side.")] = None
+    bestiary: Bestiary = None
     rule: RuleFlags = None
+    by_the_book: Annotated[bool, Option("--by-the-book", help="Nobody may go all-out, which is a house rule.")] = False
     inappropriate: Annotated[
         list[str] | None,
         _many("--inappropriate", "CLICHE", 'An inappropriate cliché; "Name: Cliché" if two have it.'),
     ] = None
     unusable: Annotated[list[str] | None, _many("--unusable", "CLICHE", "A cliché that is no use here.")] = None
+    quest: Annotated[
+        list[str] | None,
+        _many("--quest", "FIGHTER", "This fighter's quest applies, so its Questing Dice count. FIGHTER=N gives it N."),
+    ] = None
+    sidekick: Annotated[
+        list[str] | None, _many("--sidekick", "FIGHTER", "Bring in the sidekicks on this fighter's sheet.")
+    ] = None
     tough: Annotated[list[str] | None, _many("--tough", "CLICHE", "Advanced combat: adds health.")] = None
     frail: Annotated[list[str] | None, _many("--frail", "CLICHE", "Advanced combat: costs health.")] = None
     fast: Annotated[list[str] | None, _many("--fast", "CLICHE", "Advanced combat: rolls initiative.")] = None

@@ -1,33 +1,70 @@
 """`risus sheet` and `risus schema`."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument
+from typer import Argument, Option
 
-from risus_lab.cli.flags import Json
+from risus_gym.base.errors import RisusError, at
+from risus_lab.cli.flags import Bestiary, Json
 from risus_lab.terminal import say, say_json, say_table, warn
+
+if TYPE_CHECKING:
+    from risus_gym import Sheet
 
 
 def sheet(
-    file: Annotated[str, Argument(metavar="FILE", help="A file with one character in it, - for stdin, or the text.")],
+    file: Annotated[str, Argument(metavar="FILE", help="A file with the sheet in it, - for stdin, or the text.")],
+    everyone: Annotated[bool, Option("--all", help="Read several characters.")] = False,
+    bestiary: Bestiary = None,
     as_json: Json = False,
 ) -> None:
-    """Show how a pasted character sheet is understood."""
-    from risus_gym.sheets.reader import read_sheet
-    from risus_lab.cli.fights import sheet_text
+    """Show how a pasted character sheet, or a whole roster, is understood."""
+    from risus_gym.sheets.reader import SeveralCharactersError, read_roster, read_sheet
+    from risus_lab.cli.pastes import SETTLE_DOUBT, text_of
 
-    read = read_sheet(sheet_text(file, bare_word_is_file=True))
-    for warning in read.warnings:
+    text, source = text_of(file, bare_word_is_file=True)
+    if bestiary is not None and not everyone:
+        raise RisusError("--bestiary and --no-bestiary say how to read several characters, so they go with --all.")
+    with at(source):
+        try:
+            roster = read_roster(text, bestiary) if everyone else None
+            sheets = roster.sheets if roster else (read_sheet(text),)
+        except SeveralCharactersError as error:
+            raise RisusError(f"{error} To read them all, add --all.") from None
+    doubts = [f"{roster.doubt} {SETTLE_DOUBT}"] if roster and roster.doubt else []
+    for warning in (*doubts, *(warning for each in sheets for warning in each.warnings)):
         warn(warning)
     if as_json:
-        say_json(asdict(read) | {"bonus_dice": dict(read.bonus_dice)})
+        say_json({"sheets": [*map(_data, sheets)], "warnings": doubts} if everyone else _data(sheets[0]))
         return
-    say(read.name or "(no name)", "bold")
-    rows = ([c.name, "double-pump" * c.double_pump, f"{c.dice}d{c.sides}"] for c in read.cliches)
+    for i, each in enumerate(sheets):
+        _show(each, "\n" * bool(i))
+
+
+def _data(read: "Sheet") -> dict[str, Any]:
+    return asdict(read) | {"bonus_dice": dict(read.bonus_dice), "sidekicks": [*map(_data, read.sidekicks)]}
+
+
+def _show(read: "Sheet", lead: str) -> None:
+    from risus_gym.base.phrases import count
+
+    say(lead + (read.name or "(no name)") + f", {read.count} of them" * (read.count > 1), "bold")
+    bonuses = {cliche: count(dice, "bonus die", "bonus dice") for cliche, dice in read.bonus_dice}
+    rows = []
+    for cliche in read.cliches:
+        notes = (
+            "double-pump" * cliche.double_pump,
+            bonuses.get(cliche.name),
+            "no tools" * (cliche.name in read.without_tools),
+        )
+        rows.append([cliche.name, ", ".join(filter(None, notes)), f"{cliche.dice}d{cliche.sides}"])
     say_table(["cliché", "", "dice"], rows, text_columns=2)
-    if read.lucky_shots:
-        say(f"Lucky Shots: {read.lucky_shots}")
+    for pool, size in (("Lucky Shots", read.lucky_shots), ("Questing Dice", read.questing_dice)):
+        if size:
+            say(f"{pool}: {size}")
+    for sidekick in read.sidekicks:
+        say(f"Sidekick: {sidekick.in_one_line()}")
 
 
 def schema() -> None:

@@ -1,6 +1,5 @@
 """`risus train`."""
 
-import shlex
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from risus_gym.base.errors import RisusError
 from risus_lab.cli.flags import Address, Backend, WorkerCount
-from risus_lab.terminal import progress, say, warn
+from risus_lab.terminal import command_line, progress, say, warn
 
 if TYPE_CHECKING:
     from risus_agents.training.recipe import Recipe
@@ -72,4 +71,4 @@ def _bench_command(recipe: "Recipe", path: Path) -> str:
     """A policy refuses any other fights and rules than its own."""
     fights = ["--scenario", "FILE"] if recipe.scenario else ["--suite", recipe.kind]
     rules = [f"--rule={key}={value}".lower() for key, value in recipe.rules.model_dump(exclude_unset=True).items()]
-    return shlex.join(["risus", "bench", str(path), *fights, *rules])
+    return command_line(["risus", "bench", str(path), *fights, *rules])

@@ -4,15 +4,13 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from risus_gym.analysis.adviser import Adviser
 from risus_gym.base.phrases import count
-from risus_gym.game.fight import Fight
 from risus_gym.scenario.builds import Build, starting_builds
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.model import Scenario
 from risus_gym.sheets.sheet import Cliche, Sheet
 from risus_gym.solver.play import Odds
-from risus_lab.table.balance.foes import MAX_STATES
+from risus_lab.table.balance.odds import MAX_STATES, opening_odds
 
 CLAIMED_BEST = Build((4, 4, 2), (False,) * 3, 0)
 _BUDGET = 300_000
@@ -61,8 +59,7 @@ def rank_builds(field: Scenario, appropriate: int | None = None, max_states: int
     ]
 
     def odds(hero: dict[str, Any], foe: dict[str, Any]) -> Odds:
-        fight = Fight({"rules": field.rules.to_dict(), "fighters": [hero, foe]})
-        return Adviser(fight, max_states=max_states, budget=_BUDGET).judge.odds(fight.start)
+        return opening_odds({"rules": field.rules.to_dict(), "fighters": [hero, foe]}, max_states, _BUDGET)
 
     entries = [
         Entry(build, tuple(odds(_fighter(build, field.fighters[0], appropriate), foe) for foe in foes))

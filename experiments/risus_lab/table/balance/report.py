@@ -6,7 +6,6 @@ from typing import Any
 from risus_gym.analysis.assumptions import assumptions
 from risus_gym.analysis.report import odds_dict
 from risus_gym.analysis.sentences import chance_to_win, shows_draws
-from risus_gym.base.limits import MAX_DICE
 from risus_gym.base.phrases import count, listed, percent
 from risus_gym.scenario.builds import BUDGET, MOST_IN_ONE, SHOTS_PER_DIE
 from risus_gym.scenario.model import Scenario
@@ -46,43 +45,72 @@ def _show_assumed(lines: Iterable[str]) -> None:
         say(f"- {line}")
 
 
-def _foe_assumptions(balance: Balance) -> Iterator[str]:
-    best_play, *rest = assumptions(balance.nearest[0].scenario, None, exact=True)
-    exact = [candidate.exact for candidate in balance.nearest]
+def _foe_assumptions(balance: Balance, calm: Balance | None) -> Iterator[str]:
+    best_play, *rest = assumptions(balance.nearest[0].size.scenario, None, exact=True)
+    exact = [candidate.exact for each in (balance, calm) if each for candidate in each.nearest]
     yield from [best_play] * any(exact) + [_ESTIMATED] * (not all(exact)) + rest
 
 
-def foe_json(balance: Balance) -> dict[str, Any]:
+def foe_json(balance: Balance, calm: Balance | None) -> dict[str, Any]:
+    """`calm` is the answer if nobody may go all-out, unless that is the rule already."""
+
     def sized(candidate: Candidate) -> dict[str, Any]:
-        return {"dice": candidate.dice, **_odds_json(candidate.odds)}
+        return {"dice": candidate.size.dice, "count": candidate.size.heads, **_odds_json(candidate.odds)}
+
+    def answer(each: Balance) -> dict[str, Any]:
+        return {
+            "candidates": [sized(near) | {"scenario": near.size.scenario.to_dict()} for near in each.nearest],
+            "tried": [sized(candidate) for candidate in each.tried],
+        }
 
     return {
-        "foe": balance.nearest[0].scenario.names[balance.foe],
+        "foe": balance.foe,
         "target": balance.target,
-        "candidates": [sized(near) | {"scenario": near.scenario.to_dict()} for near in balance.nearest],
-        "tried": [sized(candidate) for candidate in balance.tried],
-        "assumptions": list(_foe_assumptions(balance)),
+        **answer(balance),
+        "without_all_out": calm and answer(calm),
+        "assumptions": list(_foe_assumptions(balance, calm)),
     }
 
 
-def show_foe(balance: Balance) -> None:
-    best = balance.nearest[0]
-    scenario = best.scenario
-    foe, party = scenario.names[balance.foe], [n for n, s in zip(scenario.names, scenario.sides, strict=True) if s == 0]
-    say(
-        f"Give {foe} {_dice(best.dice)}. {listed(party)}: {chance_to_win(scenario, best.odds)}, "
-        f"in about {best.odds.exchanges:.1f} exchanges.",
-        "bold",
+def show_foe(balance: Balance, calm: Balance | None) -> None:
+    answers = {"With all-out: ": balance, "By the book: ": calm} if calm else {"": balance}
+    for rules, each in answers.items():
+        say(rules + _verdict(each), "bold")
+    for rules, each in answers.items():
+        say(f"\nNearest to a {100 * each.target:g}% win{', ' * bool(rules)}{rules.lower().rstrip(': ')}:")
+        _show_nearest(each)
+    _show_assumed([*_foe_assumptions(balance, calm), *["By the book, nobody may go all-out."] * bool(calm)])
+
+
+def _sized(balance: Balance, candidate: Candidate) -> str:
+    size = candidate.size
+    return (
+        f"{size.heads} of {balance.foe}" if balance.vary == "count" else _dice(size.dice) + " each" * (size.heads > 1)
     )
-    if abs(best.odds.win - balance.target) > _FAR:
-        say(f"No size from 1 to {MAX_DICE} dice is close to the target. Try another foe, a mark or a rule as well.")
+
+
+def _verdict(balance: Balance) -> str:
+    best = balance.nearest[0]
+    scenario, size = best.size.scenario, _sized(balance, best)
+    party = listed([name for name, side in zip(scenario.names, scenario.sides, strict=True) if side == 0])
+    result = f"{party}: {chance_to_win(scenario, best.odds)}, in about {best.odds.exchanges:.1f} exchanges."
+    if abs(best.odds.win - balance.target) <= _FAR:
+        return f"Send {size}. {result}" if balance.vary == "count" else f"Give {balance.foe} {size}. {result}"
+    if balance.vary == "count":
+        return f"No number of them is close to the target, so change their dice too. The nearest is {size}. {result}"
+    too_easy = all(candidate.odds.win > balance.target for candidate in balance.tried)
+    remedy = "add more foes" if too_easy else "change the other foes, a mark or a rule too"
+    return f"No size of {balance.foe} is close to the target, so {remedy}. The nearest is {size}. {result}"
+
+
+def _show_nearest(balance: Balance) -> None:
     draws = shows_draws(near.odds for near in balance.nearest)
-    unit = "health" if scenario.rules.system == "advanced" else "dice"
+    unit = "health" if balance.nearest[0].size.scenario.rules.system == "advanced" else "dice"
 
     def row(near: Candidate) -> list[str]:
-        odds = near.odds
+        (_, heads, scenario), odds = near
         return [
-            _cliches(near.scenario, balance.foe),
+            _cliches(scenario, balance.place) + f" x{heads}" * (heads > 1 or balance.vary == "count"),
             percent(odds.win, 1),
             *[percent(odds.draw, 1), percent(odds.score, 1)] * draws,
             f"{odds.exchanges:.1f}",
@@ -90,14 +118,13 @@ def show_foe(balance: Balance) -> None:
             f"estimate, {_between(odds.interval)}" if odds.interval else "exact",
         ]
 
-    say(f"\nNearest to a {100 * balance.target:g}% win:")
-    say_table([foe, "win", *["both fall", "score"] * draws, "exchanges", f"{unit} lost", ""], map(row, balance.nearest))
+    headings = [balance.foe, "win", *["both fall", "score"] * draws, "exchanges", f"{unit} lost", ""]
+    say_table(headings, map(row, balance.nearest))
     for fewer, more in balance.easier_with_more:
         say(
-            f"More dice are not always harder: the win chance is {percent(fewer.odds.win, 1)} against "
-            f"{_dice(fewer.dice)} and {percent(more.odds.win, 1)} against {more.dice}."
+            f"More is not always harder: the win chance is {percent(fewer.odds.win, 1)} against "
+            f"{_sized(balance, fewer)} and {percent(more.odds.win, 1)} against {_sized(balance, more)}."
         )
-    _show_assumed(_foe_assumptions(balance))
 
 
 def _field(field: Scenario) -> list[int]:

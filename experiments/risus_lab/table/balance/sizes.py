@@ -1,0 +1,79 @@
+"""One fight in every size: with more or fewer dice for a group of foes, or with more or fewer of them."""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from risus_gym.base.errors import RisusError, at
+from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_PER_SIDE
+from risus_gym.base.names import fitting
+from risus_gym.scenario.fields import parse
+from risus_gym.scenario.fighter import Fighter, marked
+from risus_gym.scenario.model import Scenario, aggressor_side
+from risus_gym.scenario.references import find_fighters, group_name, group_of
+
+Vary = Literal["dice", "count"]
+
+
+class Size(NamedTuple):
+    dice: int  # in the foe's best cliché
+    heads: int
+    scenario: Scenario
+
+
+def foes_to_resize(scenario: Scenario, reference: str | None) -> list[int]:
+    """The places of the foe or group that is named, or else of the highest rated foe and any like it."""
+    foes = [place for place, side in enumerate(scenario.sides) if side == 1]
+    if reference is None:
+        return group_of(scenario, max(foes, key=lambda place: max(_usable(scenario.fighters[place]).values())))
+    with at("--resize"):
+        return find_fighters(scenario, reference, foes)
+
+
+def sizes_of(scenario: Scenario, group: list[int], vary: Vary) -> list[Size]:
+    """From the smallest up."""
+    first = scenario.fighters[group[0]]
+    if vary == "dice":
+        return [Size(dice, len(group), resized(scenario, group, dice)) for dice in range(1, MAX_DICE + 1)]
+    if scenario.order:
+        raise RisusError("--how-many adds and removes foes, so the scenario can't fix their order of turns.")
+    beside = sum(
+        side == 1 and each.wave == first.wave for each, side in zip(scenario.fighters, scenario.sides, strict=True)
+    )
+    most = len(group) + min(MAX_PER_SIDE - beside, MAX_FIGHTERS - len(scenario.fighters))
+    dice = max(_usable(first).values())
+    return [Size(dice, heads, recounted(scenario, group, heads)) for heads in range(1, most + 1)]
+
+
+def resized(scenario: Scenario, group: list[int], dice: int) -> Scenario:
+    """The fight with each of a group unhurt, its best usable cliché at so many dice, and no usable one above that."""
+    data = scenario.to_dict()
+    for place in group:
+        fighter = scenario.fighters[place]
+        cliches, usable = list(fighter.sheet.cliches), _usable(fighter)
+        best = max(usable, key=lambda i: cliches[i].dice)
+        for i in usable:
+            cliches[i] = replace(cliches[i], dice=dice if i == best else min(dice, cliches[i].dice))
+        sheet = replace(fighter.sheet, cliches=tuple(cliches))
+        data["fighters"][place] |= {"cliches": str(sheet), "dice": {}, "health": None}
+    return parse(Scenario, data)
+
+
+def recounted(scenario: Scenario, group: list[int], heads: int) -> Scenario:
+    """The fight with so many unhurt copies of a group's first member in place of the group."""
+    data, names, first = scenario.to_dict(), scenario.names, group[0]
+    named = [fighter | {"name": name} for fighter, name in zip(data["fighters"], names, strict=True)]
+    others = [fighter for place, fighter in enumerate(named) if place not in group]
+    taken, base = {fighter["name"] for fighter in others}, group_name(scenario, first)
+    free = [name for number in range(1, 2 * MAX_FIGHTERS) if (name := f"{base} {number}") not in taken]
+    model = named[first] | {"side": scenario.fighters[first].side or names[first], "dice": {}, "health": None}
+    data["fighters"] = [*others[:first], *(model | {"name": name} for name in free[:heads]), *others[first:]]
+    if scenario.first and set(fitting(scenario.first, names)) <= set(group):
+        data["first"] = free[0]
+    if aggressor_side(scenario) == 1:
+        data["aggressor"] = model["side"]
+    return parse(Scenario, data)
+
+
+def _usable(fighter: Fighter) -> dict[int, int]:
+    """The dice of each usable cliché, by its place on the sheet."""
+    return {i: cliche.dice for i, cliche in enumerate(fighter.sheet.cliches) if i not in marked(fighter, "unusable")}
