@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from risus_gym.analysis.adviser import Attack, advise
     from risus_gym.analysis.report import Advice
     from risus_gym.analysis.solution import Solution, solve
-    from risus_gym.game.agent import Agent, Batch
-    from risus_gym.game.fight import Fight, Option, Position
+    from risus_gym.game.agent import Agent
+    from risus_gym.game.fight import Batch, Fight, Option, Position
     from risus_gym.scenario.load import load_scenario
     from risus_gym.scenario.model import Scenario
     from risus_gym.sheets.reader import read_sheet
@@ -48,8 +48,8 @@ __all__ = [
 _HOMES = {
     "analysis.adviser": ("Attack", "advise"),
     "analysis.report": ("Advice",),
-    "game.agent": ("Agent", "Batch"),
-    "game.fight": ("Fight", "Option", "Position"),
+    "game.agent": ("Agent",),
+    "game.fight": ("Batch", "Fight", "Option", "Position"),
     "scenario.load": ("load_scenario",),
     "scenario.model": ("Scenario",),
     "sheets.reader": ("read_sheet",),

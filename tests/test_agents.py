@@ -18,7 +18,8 @@ from risus_agents.training.recipe import Recipe, load_recipe
 from risus_gym import Fight, RisusError, solve
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.spec import Spec
-from risus_gym.game.agent import fight_batch, option_of
+from risus_gym.game.fight import fight_batch, settled, setup_of, state_of
+from risus_gym.jit.records import columns, stack
 from risus_gym.scenario.fields import parse
 from risus_gym.tactics.styles import STYLES
 from risus_lab.research.bench.sampled import sampled_regret
@@ -43,11 +44,11 @@ def test_an_agent_can_be_asked_for_its_option_in_a_position():
 
 
 def test_a_fight_is_solved_once_whatever_lies_between_the_fields_of_its_setup():
-    optimal, start = Optimal(), Fight(duel(3, 4)).start._settled()
+    optimal, start = Optimal(), settled(Fight(duel(3, 4)).start)
     for filler in range(3):
-        batch = fight_batch(start.fight, start._states(), RNG)
-        batch._setups.view(np.uint8)[:] = filler
-        batch._setups[:] = start.fight._setup
+        batch = fight_batch(start.fight, stack([state_of(start)]), RNG)
+        batch.setups.view(np.uint8)[:] = filler
+        batch.setups[:] = columns(setup_of(start.fight))
         optimal.act(batch)
     assert len(optimal._solved._kept) == 1
 
@@ -126,12 +127,12 @@ def test_a_bad_policy_file_is_refused_with_the_reason(content, reason, tmp_path)
 )
 def test_a_policy_refuses_other_rules_and_larger_fights(fight, reason):
     with pytest.raises(RisusError, match=reason):
-        option_of(load_agent(SHIPPED / "duel.npz"), Fight(fight).start, RNG)
+        Fight(fight).start.ask(load_agent(SHIPPED / "duel.npz"), RNG)
 
 
 def test_a_policy_warns_of_what_it_never_met():
     with pytest.warns(OutsideTrainingWarning, match="funky"):
-        option_of(load_agent(SHIPPED / "duel.npz"), Fight(duel("A (3d10)", 3)).start, RNG)
+        Fight(duel("A (3d10)", 3)).start.ask(load_agent(SHIPPED / "duel.npz"), RNG)
 
 
 @pytest.mark.parametrize(
@@ -157,7 +158,7 @@ def test_difficulty_levels_get_stronger_in_order_under_any_rules(fight):
 
 def test_a_difficulty_level_falls_back_on_search():
     start = Fight(duel(3, 4)).start
-    assert option_of(Noisy(0.005, 1), start, RNG).label == "go all-out with Fighter"
+    assert start.ask(Noisy(0.005, 1), RNG).label == "go all-out with Fighter"
 
 
 @pytest.mark.parametrize(

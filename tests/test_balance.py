@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 from risus_gym import RisusError, load_scenario, solve
 from risus_gym.base.limits import MAX_PER_SIDE
-from risus_gym.game.narration import new_tray, roll_dice
-from risus_gym.rules.records import TALLY_BYTES
+from risus_gym.game.fight import new_roller
+from risus_gym.game.narration import roll_dice
 from risus_gym.scenario.fighter import full_health, known_as
 from risus_lab.cli import app
 from risus_lab.table.balance.sizes import resized
@@ -33,11 +33,11 @@ def test_a_balanced_encounter_wins_as_often_as_promised():
     assert promised["exact"]
     assert promised["win"] == pytest.approx(0.7, abs=0.1)
 
-    solution, tray, fights, wins = solve(promised["scenario"], max_states=100_000), new_tray(1), 1000, 0
+    solution, roller, fights, wins = solve(promised["scenario"], max_states=100_000), new_roller(1), 1000, 0
     chosen = {}  # only for speed: the same situation gets the same choice
 
     def after_best(position):
-        situation = position._state.tobytes()[TALLY_BYTES:]
+        situation = position
         if situation not in chosen:
             chosen[situation] = solution.best(position).after
         return chosen[situation]
@@ -45,7 +45,7 @@ def test_a_balanced_encounter_wins_as_often_as_promised():
     for _ in range(fights):
         position = solution.fight.start
         while not position.over:
-            position = roll_dice(position, tray).position if position.side is None else after_best(position)
+            position = roll_dice(position, roller).position if position.side is None else after_best(position)
         wins += position.score == 1
     chance = promised["win"]
     assert wins / fights == pytest.approx(chance, abs=3 * sqrt(chance * (1 - chance) / fights))

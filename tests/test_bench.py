@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from risus_gym import Fight, RisusError, solve
+from risus_gym.game.fight import setup_of
 from risus_lab.research.bench.contest import Entry
 from risus_lab.research.bench.suites import draw_suite, load_suite
 from risus_lab.research.bench.tournament import on_fights, ratings
@@ -46,7 +47,7 @@ def test_a_suite_is_what_its_seed_draws(kind):
 def test_a_suites_fighters_start_at_the_ends_of_any_ground():
     suite = load_suite("advanced")
     for fight, scenario in zip(suite.fights, suite.scenarios(None, {}), strict=True):
-        assert Fight(scenario)._setup == Fight(fight["scenario"])._setup
+        assert setup_of(Fight(scenario)) == setup_of(Fight(fight["scenario"]))
     for zones in (1, 5):
         for scenario in suite.scenarios(4, {"zones": zones}):
             assert {fighter.zone for fighter in Fight(scenario).start.fighters} == {0, zones - 1}

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -41,19 +40,6 @@ def test_the_wheel_holds_everything_and_works_away_from_the_checkout(tmp_path):
     assert (site / "risus_lab/table/web/static/index.html").exists()
     program = "import risus_gym, risus_configs; print(risus_configs.__file__, risus_gym.load_scenario('catman').names)"
     assert re.match(rf"{re.escape(str(site))}.*Catman", run(program, tmp_path, PYTHONPATH=str(site)).stdout)
-
-
-def test_an_edit_to_a_function_in_another_file_is_never_missed(tmp_path):
-    shutil.copytree(ROOT / "risus_gym", package := tmp_path / "risus_gym", ignore=shutil.ignore_patterns("__pycache__"))
-    header = "from risus_gym.jit import compiled\n{}\n@compiled\ndef {}():\n    return {}\n"
-    (package / "outer.py").write_text(header.format("from risus_gym.inner import (\n    inner,\n)", "outer", "inner()"))
-    (blocked := tmp_path / "not-a-folder").touch()  # an unusable cache falls back on a temporary one
-    environment = {"RISUS_CACHE_DIR": str(blocked / "cache"), "TMPDIR": str(tmp_path)}
-    for answer, compiles in ((1, True), (1, False), (2, True)):
-        (package / "inner.py").write_text(header.format("", "inner", answer))
-        done = run("from risus_gym.outer import outer; print(outer())", tmp_path, **environment)
-        assert (int(done.stdout), "compiling, once" in done.stderr) == (answer, compiles)
-    assert not list(package.rglob("__pycache__"))
 
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -13,12 +13,13 @@ from pettingzoo.test import api_test, seed_test
 
 from risus_agents.matches import play_seat
 from risus_gym import Fight, RisusError, solve
-from risus_gym.compiler.constants import NO_CONSTANTS
 from risus_gym.envs import ENV_IDS, aec
 from risus_gym.envs.spec import Spec
-from risus_gym.game.agent import option_of
-from risus_gym.game.narration import new_tray, roll_dice
+from risus_gym.game.fight import new_roller
+from risus_gym.game.narration import roll_dice
 from risus_gym.game.players import player
+from risus_gym.jit.constants import NO_CONSTANTS
+from risus_gym.jit.records import columns
 from risus_gym.rules.setup import build_setup
 from risus_gym.tactics.styles import STYLES
 from support import armed, assert_near, duel, party
@@ -114,11 +115,11 @@ def test_random_play_in_the_vector_env_reaches_its_exact_score(name):
 
 
 def test_narrated_play_with_real_faces_reaches_the_solvers_score():
-    solution, tray, scores = solve(duel(4, 3)), new_tray(7), []
+    solution, roller, scores = solve(duel(4, 3)), new_roller(7), []
     for _ in range(500):
         position = solution.fight.start
         while not position.over:
-            position = roll_dice(position, tray).position if position.side is None else solution.best(position).after
+            position = roll_dice(position, roller).position if position.side is None else solution.best(position).after
         scores.append(position.score)
     assert_near(scores, solution.score())
 
@@ -130,7 +131,7 @@ def test_equal_swordsmen_who_start_apart_meet_and_finish():
         env.reset(seed=seed)
         ended = False
         while not ended:
-            ended = env.step(optimal.act(env._arena.batch(np.zeros(1, int)))[0])[2]
+            ended = env.step(optimal.act(env._episodes.batch(np.zeros(1, int)))[0])[2]
         assert not all(each.standing for each in env.position.fighters)
     assert spec.action_names == env.action_names
 
@@ -150,12 +151,12 @@ def test_results_depend_on_neither_threads_nor_where_the_opponent_runs(env_id):
 @pytest.mark.parametrize("env_id", IDS)
 def test_the_build_for_default_fights_agrees_with_the_build_for_any_fight(env_id, opponent):
     special, general = (gymnasium.make_vec(env_id, 700, opponent=opponent) for _ in range(2))
-    assert special._arena._constants
-    general._arena._constants = NO_CONSTANTS
+    assert special._episodes.constants
+    general._episodes.constants = NO_CONSTANTS
     assert np.array_equal(trace(special), trace(general))
 
 
-def test_environments_in_different_threads_share_the_crew_without_mixing():
+def test_environments_in_different_threads_share_the_pool_without_mixing():
     envs = [gymnasium.make_vec(DUEL, 700, threads=2) for _ in range(4)]
     with ThreadPoolExecutor(3) as pool:
         together = list(pool.map(trace, envs[1:]))
@@ -166,15 +167,15 @@ def test_environments_in_different_threads_share_the_crew_without_mixing():
 @pytest.mark.parametrize("kind", ENV_IDS)
 def test_every_baseline_plays_drawn_fights_legally_and_beats_random(kind, rules):
     spec = Spec(kind, rules=rules)
-    arena, rng = spec.arena(300), np.random.default_rng(0)
-    arena.seed(0)
-    masks = arena.reset().masks
+    episodes, rng = spec.episodes(300), np.random.default_rng(0)
+    episodes.seed(0)
+    masks = episodes.reset().masks
     for _ in range(12):
-        batch = arena.batch(np.flatnonzero(arena.episodes["choices"]))
+        batch = episodes.batch(np.flatnonzero(episodes.episodes["choices"]))
         for style in STYLES:
             agent = player(style)
-            assert (arena.episodes["choices"][batch._which] >> agent._choose(batch) & 1).all(), style
-        result = arena.step(random_actions(masks, rng))
+            assert (episodes.episodes["choices"][batch.which] >> agent.choose(batch) & 1).all(), style
+        result = episodes.step(random_actions(masks, rng))
         masks = result.masks
         assert np.abs(result.observations).max() <= 1
     for style in STYLES[1:]:
@@ -185,16 +186,14 @@ def test_every_baseline_plays_drawn_fights_legally_and_beats_random(kind, rules)
 
 @pytest.mark.parametrize("kind", ENV_IDS)
 def test_a_drawn_fight_reads_back_as_the_same_fight(kind):
-    arena = Spec(kind, rules={"pumps": True}).arena(40)
-    arena.seed(0)
+    episodes = Spec(kind, rules={"pumps": True}).episodes(40)
+    episodes.seed(0)
     for _ in range(3):
-        arena.reset()
-    for row, setup in enumerate(arena.setups):
-        again = build_setup(arena.fight(row).scenario)
-        assert (again["fighters"] == setup["fighters"])[: setup["n"]].all()
-        assert (again["aggressor"], again["zones"], again["round_limit"]) == tuple(
-            setup[["aggressor", "zones", "round_limit"]].tolist()
-        )
+        episodes.reset()
+    for row, setup in enumerate(episodes.setups):
+        again = columns(build_setup(episodes.fight(row).scenario))
+        assert (again["sheets"] == setup["sheets"])[: setup["n"]].all()
+        assert (again["aggressor"], again["rules"]) == (setup["aggressor"], setup["rules"])
 
 
 def test_an_illegal_action_is_flagged_and_becomes_the_first_legal_one():
@@ -328,4 +327,4 @@ def test_each_pettingzoo_seat_gets_its_own_reward():
 )
 def test_each_baseline_has_its_character(style, fight, label):
     start = Fight({"first": "Red"} | fight).start
-    assert option_of(player(style), start, np.random.default_rng(0)).label == label
+    assert start.ask(player(style), np.random.default_rng(0)).label == label

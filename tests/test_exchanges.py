@@ -8,11 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from risus_gym.game.narration import new_tray
+from risus_gym.game.fight import new_roller
 from risus_gym.rules.chances import amounts, initiative_orders
-from risus_gym.rules.faces import roll_exchange, score_faces
-from risus_gym.rules.setup import rules_setup
-from risus_gym.rules.tables import exchange_table, new_tables
+from risus_gym.rules.faces import Roller, roll, score_faces
+from risus_gym.rules.outcomes import roll_outcomes
+from risus_gym.rules.pools import scoring_of
+from risus_gym.rules.records import DAMAGE, EXCHANGE, Setup, State
+from risus_gym.rules.setup import gear_record, rules_setup
 from risus_gym.scenario.dice import read_dice
 from risus_gym.scenario.rules import Rules
 from risus_lab.research.speed.solving import icepool_tables
@@ -46,14 +48,28 @@ def literal(attack, defence, all_out, rules):
 
 
 def scored(attack, defence, all_out, rules):
-    tray = new_tray(0)
-    for role, faces in enumerate((attack, defence)):
-        tray["size"][role], tray["faces"][role, : len(faces)] = len(faces), faces
-    return score_faces(rules_setup(rules), tray, int(all_out))
+    roller = Roller()
+    for rolled, faces in zip(roller.rolled, (attack, defence), strict=True):
+        rolled.size, rolled.faces[: len(faces)] = len(faces), faces
+    return score_faces(scoring_of(rules_setup(rules), all_out), roller, 8)
 
 
-def pool(dice, sides=6, helpers=0, helper_sides=6):
-    return dice, sides, (helper_sides << 5 | helpers) if helpers else 0
+def exchange(attack, defence, all_out, rules):
+    """The setup and state in which two pools are about to be rolled. A pool is (dice, sides, helpers, their sides)."""
+    setup, state = rules_setup(rules), State(phase=EXCHANGE, all_out=all_out)
+    setup.n, setup.rows[:] = 4, (0, 2, 4)
+    for side, pool in enumerate((attack, defence)):
+        dice, sides, helpers, helper_sides = pool + (6, 0, 6)[len(pool) - 1 :]
+        state.who[side] = state.leader[side] = 2 * side
+        state.teamed[side] = helpers > 0
+        for row, (count, kind) in enumerate(((dice, sides), (helpers, helper_sides)), 2 * side):
+            setup.sheets[row].side, setup.sheets[row].cliches[0].sides = side, kind
+            state.fighters[row].health, state.fighters[row].dice[0] = count > 0, count
+    return setup, state
+
+
+def table(attack, defence, all_out, rules):
+    return {(o.first, o.second): o.chance for o in roll_outcomes(*exchange(attack, defence, all_out, rules), 1e9)}
 
 
 def rolls(dice, sides=6, helpers=0, helper_sides=6):
@@ -93,10 +109,10 @@ def test_faces_are_scored_as_the_rules_say(attack, defence, variant):
     st.sampled_from(VARIANTS),
     st.integers(0, 2**32),
 )
-def test_a_roll_gives_the_hits_of_the_faces_that_it_leaves_in_the_tray(attack, defence, variant, seed):
-    all_out, rules, tray = variant[0], Rules(**variant[1]), new_tray(seed)
-    hits = roll_exchange(rules_setup(rules), tray, pool(*attack), pool(*defence), int(all_out))
-    faces = [tray["faces"][role, : tray["size"][role]].tolist() for role in range(2)]
+def test_a_roll_gives_the_hits_of_the_faces_that_it_leaves_in_the_roller(attack, defence, variant, seed):
+    all_out, rules, roller = variant[0], Rules(**variant[1]), new_roller(seed)
+    hits = roll(*exchange(attack, defence, all_out, rules), roller)
+    faces = [rolled.faces[: rolled.size] for rolled in roller.rolled]
     for shown, (dice, sides, helpers) in zip(faces, (attack, defence), strict=True):
         assert dice <= len(shown) <= dice + helpers
         assert set(shown[:dice]) <= set(range(1, sides + 1))
@@ -106,7 +122,7 @@ def test_a_roll_gives_the_hits_of_the_faces_that_it_leaves_in_the_tray(attack, d
 
 @pytest.mark.parametrize(("all_out", "options"), VARIANTS)
 def test_tables_match_every_possible_roll(all_out, options):
-    rules, tables = Rules(**options), new_tables()
+    rules = Rules(**options)
     pools = [(1,), (2,), (3,), (2, 10), (3, 4), (2, 6, 2), (1, 4, 2, 8), (1, 8, 1, 4)]
     for attack, defence in [*product(pools, repeat=2), ((4,), (3,))]:
         ways = Counter()
@@ -114,22 +130,18 @@ def test_tables_match_every_possible_roll(all_out, options):
             ways[literal(a, d, all_out, rules)] += p * q
         del ways[0, 0]
         expected = {hits: count / ways.total() for hits, count in ways.items()}
-        assert exchange_table(rules_setup(rules), tables, pool(*attack), pool(*defence), all_out) == pytest.approx(
-            expected
-        )
+        assert table(attack, defence, all_out, rules) == pytest.approx(expected)
 
 
 def test_all_out_tables_match_icepool_up_to_ten_dice():
-    setup, tables = rules_setup(Rules()), new_tables()
     for (n, m), die in icepool_tables().items():
         expected = {hits: ways / die.denominator() for hits, ways in die.items() if ways}
-        assert exchange_table(setup, tables, pool(n), pool(m), True) == pytest.approx(expected)
+        assert table((n,), (m,), True, Rules()) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("helpers", "published"), [(3, [65, 41, 23, 11]), (6, [78, 59, 40, 25])])
 def test_published_odds_of_a_team_rolling_strictly_higher(helpers, published):
-    setup, tables = rules_setup(Rules(ties="both")), new_tables()
-    chances = [exchange_table(setup, tables, pool(3, helpers=helpers), pool(m), False)[0, 1] for m in (3, 4, 5, 6)]
+    chances = [table((3, 6, helpers), (m,), False, Rules(ties="both"))[0, 1] for m in (3, 4, 5, 6)]
     assert [round(100 * chance) for chance in chances] == published
 
 
@@ -149,6 +161,10 @@ def test_published_odds_of_a_team_rolling_strictly_higher(helpers, published):
 def test_damage_distributions(expression, equally_likely):
     expected = np.bincount(equally_likely, minlength=201) / len(equally_likely)
     assert amounts(read_dice(expression)) == pytest.approx(expected)
+    setup, state = Setup(), State(phase=DAMAGE)
+    setup.sheets[0].gear[0] = gear_record(expression)
+    listed = {outcome.first: outcome.chance for outcome in roll_outcomes(setup, state, 1e9)}
+    assert listed == pytest.approx({amount: chance for amount, chance in enumerate(expected) if chance})
 
 
 def test_initiative_orders():

@@ -9,7 +9,8 @@ import pytest
 from risus_agents.export.card import make_card
 from risus_agents.export.lookup import lookup_table
 from risus_gym import solve
-from risus_gym.game.narration import new_tray, roll_dice
+from risus_gym.game.fight import new_roller
+from risus_gym.game.narration import roll_dice
 from support import armed, duel, party, risus
 
 RANGED = duel(
@@ -104,13 +105,13 @@ def parsed(label, names):
     "fight", [RANGED, duel("C (3), D (2); Lucky Shots x1", "A [3], B (3); Lucky Shots x1", pumps=True)]
 )
 def test_a_game_that_follows_the_table_plays_best(fight):
-    solution, rng, tray, answered = solve(fight), np.random.default_rng(0), new_tray(0), 0
+    solution, rng, roller, answered = solve(fight), np.random.default_rng(0), new_roller(0), 0
     table = json.loads(json.dumps(lookup_table(solution, 1)))
     for _ in range(40):
         position, heard = solution.fight.start, {}
         while not position.over:
             if position.side is None:
-                position, heard = roll_dice(position, tray).position, {}
+                position, heard = roll_dice(position, roller).position, {}
                 continue
             if position.side == 1 and len(position.options) > 1:
                 number, score = table["table"][situation(table, position, heard)]

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from risus_agents.training.recipe import load_recipe
 from risus_gym import Fight, RisusError, Scenario, load_scenario
 from risus_gym.base.files import csv_text, write_file
+from risus_gym.game.fight import setup_of
 from risus_gym.scenario.fighter import full_health
 from risus_gym.scenario.load import bundled, read_table
 from support import duel, party, risus
@@ -46,7 +47,7 @@ def test_resaved_files_give_the_clean_result(form, tmp_path):
     ):
         (tmp_path / name).write_bytes(SAVED[form](text))
         fight = Fight(tmp_path / name)
-        assert (fight._setup == expected._setup, fight.start.fighters) == (True, expected.start.fighters)
+        assert (setup_of(fight) == setup_of(expected), fight.start.fighters) == (True, expected.start.fighters)
     (tmp_path / "recipe.toml").write_bytes(SAVED[form]("# café\n" + bundled("recipes")["demo"].read_text()))
     assert load_recipe(tmp_path / "recipe.toml") == load_recipe("demo")
 

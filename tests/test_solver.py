@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from risus_gym import Fight, RisusError, TooLargeError, load_scenario, solve
 from risus_gym.analysis.solution import UngradableError
+from risus_gym.game.fight import setup_of
 from risus_gym.solver.graph import Graph
 from risus_gym.solver.links import edges_of, spans
 from risus_gym.solver.play import Play
@@ -101,7 +102,7 @@ def listing(graph):
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(duellists(), duellists(), RULES, VARIANTS, OPENINGS)
 def test_the_walk_for_duels_finds_the_graph_that_the_walk_for_any_fight_does(red, blue, rules, variants, opening):
-    setup = Fight(duel(red, blue, **rules, **variants) | opening)._setup
+    setup = setup_of(Fight(duel(red, blue, **rules, **variants) | opening))
     quick = Graph(setup)
     with mock.patch("risus_gym.solver.graph.is_quick_duel", return_value=False):
         plain = Graph(setup)

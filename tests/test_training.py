@@ -34,7 +34,7 @@ RECIPES = {
 
 
 def weights(folder):
-    return np.concatenate([array.ravel() for layer in load_agent(folder)._layers for array in layer])
+    return np.concatenate([array.ravel() for layer in load_agent(folder).layers for array in layer])
 
 
 @pytest.mark.parametrize("env_id", ENV_IDS.values())

@@ -3,13 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.encoding.actions import action_table
-from risus_gym.game.agent import Batch, EngineAgent
+from risus_gym.encoding.decisions import Decisions, actions_for
+from risus_gym.game.agent import EngineAgent
 from risus_gym.game.players import Search, Solved
-from risus_gym.rules.records import CHOICES, Array
+from risus_gym.jit.records import Floats, Ints
+from risus_gym.rules.choices import MAX_CHOICES
 from risus_gym.solver.graph import MAX_STATES
 from risus_gym.solver.links import spans
-from risus_gym.solver.play import Play, Policy
+from risus_gym.solver.play import Play, Strategy
 
 # The loss of score that makes a choice e times less likely. The level above these is `Optimal`.
 LEVELS = {"novice": 0.15, "casual": 0.06, "seasoned": 0.025, "expert": 0.008}
@@ -24,54 +25,52 @@ class Noisy(EngineAgent):
         self._temperature = temperature
         self._solved: Solved[Play] = Solved(_whole, max_states)
 
-    def probabilities(self, batch: Batch) -> NDArray[np.float64]:
+    def probabilities(self, batch: Decisions) -> NDArray[np.float64]:
         chances = self._chances(batch)
         rows, choices = np.nonzero(chances)
         by_action = np.zeros(batch.mask.shape)
-        actions = action_table(batch._envelope)["action"][batch._states["phase"][rows], choices]
+        actions = actions_for(batch, choices, rows)
         by_action[rows, actions] = chances[rows, choices]
         return by_action
 
-    def policy_in(self, best: Play) -> Policy:
+    def strategy_in(self, best: Play) -> Strategy:
         """How it plays both sides of a fight that is solved already: far quicker than asking about each state."""
         weight = np.zeros(len(best.graph.links.choice))
         for nodes in (*best.graph.owned_by(0), *best.graph.owned_by(1)):
             moves, _, weights = self._weighed(best, nodes)
             weight[moves] = weights
-        return Policy(weight=weight)
+        return Strategy(weight=weight)
 
-    def _choose(self, batch: Batch) -> Array:
+    def choose(self, batch: Decisions) -> Ints:
         running = self._chances(batch).cumsum(axis=1)
-        return (running > batch.rng.random((len(batch), 1)) * running[:, -1:]).argmax(axis=1)
+        return np.asarray((running > batch.rng.random((len(batch), 1)) * running[:, -1:]).argmax(axis=1))
 
-    def _chances(self, batch: Batch) -> Array:
+    def _chances(self, batch: Decisions) -> Floats:
         """By row and choice."""
-        chances = np.zeros((len(batch), CHOICES))
+        chances = np.zeros((len(batch), MAX_CHOICES))
         for rows, best in self._solved.groups(batch):
             if best is not None:
-                moves, whose, weights = self._weighed(best, best.graph.nodes(batch._states[rows]))
+                moves, whose, weights = self._weighed(best, best.graph.nodes(batch.states[rows]))
                 chances[rows[whose], best.graph.links.choice[moves]] = weights
                 continue
-            for row, (branches, top) in zip(
-                rows, Search(budget=_SEARCH_BUDGET)._branches(batch._rows(rows)), strict=True
-            ):
+            for row, (branches, top) in zip(rows, Search(budget=_SEARCH_BUDGET).branches(batch[rows]), strict=True):
                 tried = branches[branches["visits"] > 0]
                 values = np.minimum(tried["value"], branches["value"][top])
                 chances[row, tried["choice"]] = self._softmax(values, np.zeros(len(tried), np.int64))
         return chances
 
-    def _weighed(self, best: Play, nodes: Array) -> tuple[Array, Array, Array]:
+    def _weighed(self, best: Play, nodes: Ints) -> tuple[Ints, Ints, Floats]:
         """The moves of these decisions, whose each is, and its chance."""
         moves, whose = spans(best.graph.links.first_move, nodes)
         scores = best.move_scores(moves)
         own = np.where(best.graph.links.owner[nodes][whose] == 0, scores, 1 - scores)
         return moves, whose, self._softmax(own, whose)
 
-    def _softmax(self, values: Array, whose: Array) -> Array:
+    def _softmax(self, values: Floats, whose: Ints) -> Floats:
         """Within each run of equal `whose`, which counts up from 0."""
         highest = np.maximum.reduceat(values, np.flatnonzero(np.diff(whose, prepend=-1)))
         weights = np.exp((values - highest[whose]) / self._temperature)
-        return weights / np.bincount(whose, weights)[whose]
+        return np.asarray(weights / np.bincount(whose, weights)[whose])
 
 
 def _whole(play: Play) -> Play:

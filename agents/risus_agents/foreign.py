@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from risus_gym.base.errors import RisusError
-from risus_gym.game.agent import Agent, Batch, EngineAgent
+from risus_gym.game.agent import Agent, EngineAgent
+from risus_gym.game.fight import Batch
 from risus_gym.game.players import player
 
 

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 
 from risus_agents.difficulty import Noisy
-from risus_gym.analysis.solution import Solution, policy_of, solve
+from risus_gym.analysis.solution import Solution, play_of, solve, strategy_of
 from risus_gym.base.errors import TooLargeError
 from risus_gym.envs.spec import Spec
 from risus_gym.game.agent import Agent
 from risus_gym.game.fight import Fight
 from risus_gym.game.players import Optimal
-from risus_gym.solver.play import Play, Policy
+from risus_gym.solver.play import Play, Strategy
 
 EVEN = (0.2, 0.8)  # the optimal scores of the fights that are worth grading on
 POINTS = 100
 
-Seats = tuple[Policy, Policy]
+Seats = tuple[Strategy, Strategy]
 
 
 def drawn_fights(kind: str, seed: int, rules: Mapping[str, Any] | None = None) -> Iterator[Fight]:
@@ -42,17 +42,19 @@ def even_fights(fights: Iterable[Fight], max_states: int) -> Iterator[Solution]:
 def seats(solution: Solution, agent: Agent) -> Seats:
     """How an agent plays each side of a fight."""
     if isinstance(agent, Optimal):
-        return (Policy(pick=solution._play.picks),) * 2
+        return (Strategy(pick=play_of(solution).picks),) * 2
     if isinstance(agent, Noisy):
-        return (agent.policy_in(solution._play),) * 2
-    first, second = (policy_of(agent, solution.fight, solution._graph, side, everywhere=False) for side in range(2))
+        return (agent.strategy_in(play_of(solution)),) * 2
+    first, second = (
+        strategy_of(agent, solution.fight, play_of(solution).graph, side, everywhere=False) for side in range(2)
+    )
     return first, second
 
 
 def match(solution: Solution, ours: Seats, theirs: Seats | tuple[None, None]) -> float:
     """Our mean score over both seats. Against None it is against the best response."""
-    first = Play(solution._graph, (ours[0], theirs[1]), everywhere=False).score()
-    second = Play(solution._graph, (theirs[0], ours[1]), everywhere=False).score()
+    first = Play(play_of(solution).graph, (ours[0], theirs[1]), everywhere=False).score()
+    second = Play(play_of(solution).graph, (theirs[0], ours[1]), everywhere=False).score()
     return (first + 1 - second) / 2
 
 

@@ -2,31 +2,33 @@
 
 import numpy as np
 
+from risus_gym.encoding.decisions import actions_for
 from risus_gym.envs.spec import Spec
 from risus_gym.envs.stepping import AGENT, TERMINATED
 from risus_gym.game.agent import Agent, choices_of
-from risus_gym.rules.records import OVER, Array
+from risus_gym.jit.records import Floats
+from risus_gym.rules.records import OVER
 
 
-def play_out(spec: Spec, agent: Agent, opponent: Agent, fights: int, seed: int) -> Array:
+def play_out(spec: Spec, agent: Agent, opponent: Agent, fights: int, seed: int) -> Floats:
     """The agent's score in each of so many fights: the mean of one play from each seat."""
     return (play_seat(spec, agent, opponent, fights, seed, 0) + play_seat(spec, agent, opponent, fights, seed, 1)) / 2
 
 
-def play_seat(spec: Spec, agent: Agent, opponent: Agent, fights: int, seed: int, seat: int) -> Array:
+def play_seat(spec: Spec, agent: Agent, opponent: Agent, fights: int, seed: int, seat: int) -> Floats:
     """The same seed draws the same fights from either seat."""
-    arena = spec.arena(fights, threads=1, observing=False, seat=seat)
-    arena.play_against(opponent)
-    arena.seed(seed)
-    arena.reset()
+    episodes = spec.episodes(fights, threads=1, observing=False, seat=seat)
+    episodes.play_against(opponent)
+    episodes.seed(seed)
+    episodes.reset()
     scores, rows = np.zeros(fights), np.arange(fights)
     while len(rows):
         actions = np.zeros(fights, np.int64)
-        if len(choosing := rows[arena.states["phase"][rows] != OVER]):
-            batch = arena.batch(choosing)
-            actions[choosing] = batch._actions(choices_of(agent, batch))
-        result = arena.step(actions, rows)
+        if len(choosing := rows[episodes.states["phase"][rows] != OVER]):
+            batch = episodes.batch(choosing)
+            actions[choosing] = actions_for(batch, choices_of(agent, batch))
+        result = episodes.step(actions, rows)
         ended = result.flags[TERMINATED]
         scores[ended] = (result.rewards[ended] + 1) / 2
-        rows = rows[arena.waiting[rows] == AGENT]
+        rows = rows[episodes.waiting[rows] == AGENT]
     return scores

@@ -17,29 +17,22 @@ from numpy.typing import NDArray
 from risus_gym.base.errors import RisusError
 from risus_gym.base.files import write_file
 from risus_gym.base.text import shorten
-from risus_gym.encoding.actions import action_names, action_table
+from risus_gym.encoding.actions import action_names
+from risus_gym.encoding.decisions import Decisions, choices_for
 from risus_gym.encoding.envelope import Envelope, needed_by
 from risus_gym.encoding.features import feature_names
-from risus_gym.game.agent import Batch, EngineAgent
-from risus_gym.rules.records import Array
-from risus_gym.rules.setup import rules_setup
+from risus_gym.game.agent import EngineAgent
+from risus_gym.jit.records import Floats, Ints, RecordArray
+from risus_gym.rules.options import SWITCHES, rule_codes
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.rules import Rules
 
 FORMAT, VERSION = "risus-gym-policy", 1
 RUN_POLICY = "policy.npz"  # its name in a run's folder
 _MAX_BYTES = 256_000_000
-_RULE_FIELDS = {
-    "system": "advanced",
-    "all_out": "all_out",
-    "pairing": "pair_lowest",
-    "all_out_triples": "all_out_triples",
-    "pumps": "pumps",
-    "ties": "ties",
-    "compare": "highest_die",
-    "vengeance": "vengeance_at_once",
-}
 _SLACK = 1e-3
+
+Layers = tuple[tuple[NDArray[np.float32], NDArray[np.float32]], ...]  # weights and biases, with ReLU between layers
 
 
 class OutsideTrainingWarning(UserWarning):
@@ -51,26 +44,26 @@ class Policy(EngineAgent):
     """A learned agent. It plays its likeliest legal action, and refuses fights that it wasn't made for."""
 
     about: dict[str, Any]  # where it came from: `env`, `method`, `recipe` and so on
-    _envelope: Envelope
-    _rules: Rules
-    _layers: tuple[tuple[Array, Array], ...]  # weights and biases, with ReLU between layers
-    _seen: Array  # the least and the greatest value of each feature in training
-    _warned: set[str] = field(default_factory=set)
+    envelope: Envelope
+    rules: Rules
+    layers: Layers
+    seen: NDArray[np.float32]  # the least and the greatest value of each feature in training
+    _warned: set[str] = field(default_factory=set, init=False)
 
     def logits(self, observations: NDArray[np.float32]) -> NDArray[np.float32]:
         """The network's output for observations from the environment that it was trained in."""
         signal = observations
-        for depth, (weights, biases) in enumerate(self._layers):
+        for depth, (weights, biases) in enumerate(self.layers):
             signal = (np.maximum(signal, 0, out=signal) if depth else signal) @ weights
             signal += biases
         return signal
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        meta = {"format": FORMAT, "version": VERSION, "about": self.about, "envelope": asdict(self._envelope)}
-        meta |= {"rules": self._rules.to_dict(), "features": feature_names(self._envelope)}
-        meta |= {"actions": action_names(self._envelope), "layers": len(self._layers)}
-        arrays = {"meta": np.frombuffer(json.dumps(meta).encode(), np.uint8), "seen": self._seen}
-        for depth, (weights, biases) in enumerate(self._layers):
+        meta = {"format": FORMAT, "version": VERSION, "about": self.about, "envelope": asdict(self.envelope)}
+        meta |= {"rules": self.rules.to_dict(), "features": feature_names(self.envelope)}
+        meta |= {"actions": action_names(self.envelope), "layers": len(self.layers)}
+        arrays: dict[str, Any] = {"meta": np.frombuffer(json.dumps(meta).encode(), np.uint8), "seen": self.seen}
+        for depth, (weights, biases) in enumerate(self.layers):
             arrays |= {f"weights_{depth}": weights, f"biases_{depth}": biases}
         packed = io.BytesIO()
         np.savez_compressed(packed, **arrays)
@@ -100,50 +93,50 @@ class Policy(EngineAgent):
         return policy
 
     def _check_shapes(self, meta: dict[str, Any]) -> None:
-        features, actions = feature_names(self._envelope), action_names(self._envelope)
+        features, actions = feature_names(self.envelope), action_names(self.envelope)
         if tuple(meta["features"]) != features or tuple(meta["actions"]) != actions:
             raise RisusError("its observations or actions do not match those of its envelope.")
-        widths = [len(features), *(len(biases) for _, biases in self._layers)]
-        shapes = [(weights.shape, biases.shape) for weights, biases in self._layers]
+        widths = [len(features), *(len(biases) for _, biases in self.layers)]
+        shapes = [(weights.shape, biases.shape) for weights, biases in self.layers]
         chained = shapes == [((a, b), (b,)) for a, b in pairwise(widths)]
-        if not (shapes and chained and widths[-1] == len(actions) and self._seen.shape == (2, len(features))):
+        if not (shapes and chained and widths[-1] == len(actions) and self.seen.shape == (2, len(features))):
             raise RisusError("its arrays do not match its observations and actions.")
-        if not all(np.isfinite(array).all() for layer in self._layers for array in layer):
+        if not all(np.isfinite(array).all() for layer in self.layers for array in layer):
             raise RisusError("some of its weights are not numbers.")
 
-    def _choose(self, batch: Batch) -> Array:
-        fits = not self._envelope.shortfall(batch._envelope)  # then one fight speaks for all, as they share rules
-        self._check_fights(batch._setups[batch._which[:1] if fits else np.unique(batch._which)])
-        mine = batch if batch._envelope == self._envelope else replace(batch, _envelope=self._envelope)
+    def choose(self, batch: Decisions) -> Ints:
+        fits = not self.envelope.shortfall(batch.envelope)  # then one fight speaks for all, as they share rules
+        self.check_fights(batch.setups[batch.which[:1] if fits else np.unique(batch.which)])
+        mine = batch if batch.envelope == self.envelope else replace(batch, envelope=self.envelope)
         self._check_features(mine.observation)
-        return self._best(mine)
+        return self.best_choices(mine)
 
-    def _best(self, batch: Batch, noise: Array = 0.0) -> Array:
+    def best_choices(self, batch: Decisions, noise: Floats | float = 0.0) -> Ints:
         """The choices for a batch in this policy's own envelope, unchecked."""
         actions = np.where(batch.mask, self.logits(batch.observation) + noise, -np.inf).argmax(axis=1)
-        return action_table(self._envelope)["choice"][actions].astype(np.int64)
+        return choices_for(batch, actions)
 
-    def _check_fights(self, setups: Array) -> None:
-        trained = rules_setup(self._rules)
-        for rule, name in _RULE_FIELDS.items():
-            if (setups[name] != trained[name]).any():
-                value = json.dumps(getattr(self._rules, rule))
+    def check_fights(self, setups: RecordArray) -> None:
+        trained = rule_codes(self.rules)
+        for rule in SWITCHES:
+            if (setups["rules"][rule] != getattr(trained, rule)).any():
+                value = json.dumps(getattr(self.rules, rule))
                 raise RisusError(f"This policy was trained with {rule} = {value}, and this fight has another rule.")
-        if lacking := self._envelope.shortfall(needed_by(setups)):
+        if lacking := self.envelope.shortfall(needed_by(setups)):
             raise RisusError(f"This fight is outside the policy's envelope: it needs {lacking}.")
 
-    def _check_features(self, observations: Array) -> None:
+    def _check_features(self, observations: NDArray[np.float32]) -> None:
         low, high = observations.min(axis=0, initial=np.inf), observations.max(axis=0, initial=-np.inf)
-        outside = np.flatnonzero((low < self._seen[0] - _SLACK) | (high > self._seen[1] + _SLACK))
+        outside = np.flatnonzero((low < self.seen[0] - _SLACK) | (high > self.seen[1] + _SLACK))
         if len(outside) and not self._warned:
-            self._warned.update(feature_names(self._envelope)[i] for i in outside)
+            self._warned.update(feature_names(self.envelope)[i] for i in outside)
             message = (
                 f"This policy may play badly here: training never showed it such {', '.join(sorted(self._warned)[:4])}."
             )
             warnings.warn(message, OutsideTrainingWarning, stacklevel=2)
 
 
-def _read_arrays(path: Path) -> dict[str, Array]:
+def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
     try:
         with path.open("rb") as file:
             if file.read(2) != b"PK":

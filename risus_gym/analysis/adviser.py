@@ -13,18 +13,20 @@ from risus_gym.base.errors import RisusError, TooLargeError, at
 from risus_gym.base.names import find
 from risus_gym.base.phrases import listed
 from risus_gym.game.agent import Agent
-from risus_gym.game.fight import Fight, Position
+from risus_gym.game.fight import Fight, Position, action_of, choices_at, chosen, made_of, names_of, setup_of, state_of
 from risus_gym.game.narration import enter_order
 from risus_gym.game.players import Optimal, Scripted, player
-from risus_gym.rules import records as r
-from risus_gym.rules.setup import wave_rows
+from risus_gym.rules.chances import wave_orders, wave_rows
+from risus_gym.rules.choices import FIGHT_APART, attacking, boosting, naming
+from risus_gym.rules.outcomes import MAX_INITIATIVE_FIGHTERS
+from risus_gym.rules.records import CONTRIBUTE, FORM, INITIATIVE, LEAD
 from risus_gym.scenario.load import ScenarioLike, load_scenario
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.references import find_cliches
-from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, wave_orders, worth_trying
+from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, worth_trying
 from risus_gym.solver.play import Odds
 from risus_gym.solver.search import DEFAULT_BUDGET
-from risus_gym.solver.size import MAX_INITIATIVE_FIGHTERS, rough_size
+from risus_gym.solver.size import rough_size
 from risus_gym.tactics.styles import STYLES, UNSCRIPTED
 
 _SLOW_STATES = 1_500_000
@@ -53,16 +55,16 @@ class Adviser:
         budget: int = DEFAULT_BUDGET,
         on_slow_solve: Callable[[float], None] | None = None,
     ) -> None:
-        if on_slow_solve and (size := rough_size(fight._setup)) > _SLOW_STATES and worth_trying(size, max_states):
+        if on_slow_solve and (size := rough_size(setup_of(fight))) > _SLOW_STATES and worth_trying(size, max_states):
             on_slow_solve(size)
         self.fight, self._foe, self._limits = fight, player(against), (max_states, budget)
         best_play = isinstance(self._foe, Optimal)
         self._style = (
-            None if best_play else STYLES[self._foe._style] if isinstance(self._foe, Scripted) else "the agent given"
+            None if best_play else STYLES[self._foe.style] if isinstance(self._foe, Scripted) else "the agent given"
         )
         self.judge: Solution | Estimate
         try:
-            self.judge = Solution(fight, Graph(fight._setup, max_states), (None, None))
+            self.judge = Solution(fight, Graph(setup_of(fight), max_states), (None, None))
             self.judge = self.judge if best_play else self.judge.played_by(None, self._foe)
             self.judge.score()
         except UngradableError as error:
@@ -70,7 +72,7 @@ class Adviser:
         except TooLargeError as error:
             if not best_play and not isinstance(self._foe, Scripted):
                 raise TooLargeError(f"{error} Estimates can be made against best play or a baseline only.") from None
-            self.judge = Estimate(budget, self._foe._style if isinstance(self._foe, Scripted) else UNSCRIPTED)
+            self.judge = Estimate(budget, self._foe.style if isinstance(self._foe, Scripted) else UNSCRIPTED)
 
     @property
     def exact(self) -> bool:
@@ -79,8 +81,10 @@ class Adviser:
     def advice(self, position: Position, compare_without_all_out: bool = False) -> Advice:
         """Advice for the side listed first. The comparison is of the whole fight, from its start."""
         scenario = self.fight.scenario
-        apart = self.fight.start._phase == r.FORM != position._phase and not position._state["teamed"].any()
-        if position._phase == r.INITIATIVE:
+        apart = state_of(self.fight.start).phase == FORM != state_of(position).phase and not any(
+            state_of(position).teamed
+        )
+        if state_of(position).phase == INITIATIVE:
             odds = self.judge.odds(position)
             outlooks = tuple(self._after_initiative(position, side) for side in range(2))
             sentences = [f"{scenario.side_names[0]}: {chance_to_win(scenario, odds)} before initiative is rolled."]
@@ -103,8 +107,8 @@ class Adviser:
         position, expected = start, []
         while position.side == 1:
             option = self.judge.best(position)
-            if position._phase not in (r.CONTRIBUTE, r.LEAD):
-                expected.append(f"{self.fight._cast.decider(position._state)} to {option.label}")
+            if state_of(position).phase not in (CONTRIBUTE, LEAD):
+                expected.append(f"{names_of(self.fight).decider(state_of(position))} to {option.label}")
             position = option.after
         options = tuple(self.judge.ranked(position))
         odds = options[0][1] if options and not (self.exact and expected) else self.judge.odds(start)
@@ -112,14 +116,14 @@ class Adviser:
 
     def _after_initiative(self, position: Position, side: int) -> Outlook:
         """One side's quickest fighter goes first, and the rest follow by their mean rolls."""
-        setup, names, wave = self.fight._setup, self.fight._cast.names, int(position._state["wave"])
-        sheets = setup["fighters"]
+        setup, names, wave = setup_of(self.fight), names_of(self.fight).fighters, state_of(position).wave
+        sheets = setup.sheets
         rows = wave_rows(setup, wave)
-        rows.sort(key=lambda row: -int(sheets[row]["fast_dice"]) * (int(sheets[row]["fast_sides"]) + 1))
-        rows.insert(0, rows.pop(next(i for i, row in enumerate(rows) if sheets[row]["side"] == side)))
+        rows.sort(key=lambda row: -sheets[row].fast_dice * (sheets[row].fast_sides + 1))
+        rows.insert(0, rows.pop(next(i for i, row in enumerate(rows) if sheets[row].side == side)))
         order, chance = [names[row] for row in rows], None
         if len(rows) <= MAX_INITIATIVE_FIGHTERS:
-            chance = sum(p for led, p in wave_orders(setup, wave).items() if sheets[led[0]]["side"] == side)
+            chance = sum(p for led, p in wave_orders(setup, wave).items() if sheets[led[0]].side == side)
         title = ("Going first", "Going second")[side] + (f", say in the order {', '.join(order)}" * (len(rows) > 2))
         after = enter_order(position, order).position
         try:
@@ -130,15 +134,15 @@ class Adviser:
             return other._outlook(other.fight.start, title, chance)
 
     def _verdict(self, outlook: Outlook) -> str:
-        cast, scenario = self.fight._cast, self.fight.scenario
+        names, scenario = names_of(self.fight), self.fight.scenario
         if not outlook.options:
             return verdict(scenario, outlook, scenario.side_names[0])
         best = outlook.options[0][0]
-        sentence = verdict(scenario, outlook, best._decider)
+        sentence = verdict(scenario, outlook, names.decider(state_of(made_of(best)[0])))
         position, plan = best.after, []
-        while best.label == "team up" and position._phase in (r.CONTRIBUTE, r.LEAD):
+        while action_of(best) == "team_up" and state_of(position).phase in (CONTRIBUTE, LEAD):
             option = self.judge.best(position)
-            who = f"have {cast.decider(position._state)} " * (position._phase == r.CONTRIBUTE)
+            who = f"have {names.decider(state_of(position))} " * (state_of(position).phase == CONTRIBUTE)
             plan.append(who + option.label)
             position = option.after
         return sentence + (f" To form the team, {listed(plan)}." if plan else "")
@@ -182,8 +186,8 @@ def opening(scenario: Scenario, heard: Attack | None) -> Position:
 
 
 def _apart(position: Position) -> Position:
-    while position._phase == r.FORM:
-        position = position._stepped(r.APART)
+    while state_of(position).phase == FORM:
+        position = chosen(position, FIGHT_APART)
     return position
 
 
@@ -197,25 +201,25 @@ def _under_attack(scenario: Scenario, heard: Attack) -> Position:
     if (wave := scenario.fighters[attacker].wave) > 1:
         raise RisusError(f"{name} cannot attack yet: it is in fight {wave} of the gauntlet.")
     position = _apart(Fight(scenario.to_dict() | {"first": name}).start)
-    cast = position.fight._cast
-    ours = cast.names[: scenario.sides.count(0)]
+    names = names_of(position.fight)
+    ours = names.fighters[: scenario.sides.count(0)]
     if len(ours) > 1 and heard.target is None:
         raise RisusError(f"Say who is attacked: {listed(ours, 'or')}.")
-    row = cast.names.index(name)
-    if used not in cast.cliches[row]:
+    row = names.fighters.index(name)
+    if used not in names.cliches[row]:
         raise RisusError(f"{name} cannot attack with {used.name}, which is marked unusable.")
     always = (scenario.fighters[attacker].all_out or scenario.rules.all_out) == "always"
     with at("the attack's target"):
         target = find(heard.target or ours[0], ours, "fighter")
     steps = [
-        (r.ATTACK + target, "has nothing in hand that reaches the target"),
-        (2 * cast.cliches[row].index(used) + (heard.all_out or always), "may not go all-out under these rules"),
-        (2 * heard.pump + heard.lucky_shot, _why_no_boost(scenario, heard)),
+        (attacking(target), "has nothing in hand that reaches the target"),
+        (naming(names.cliches[row].index(used), heard.all_out or always), "may not go all-out under these rules"),
+        (boosting(heard.pump, heard.lucky_shot), _why_no_boost(scenario, heard)),
     ]
     for choice, why_not in steps:
-        if choice not in position._choices:
+        if choice not in choices_at(position):
             raise RisusError(f"{name} {why_not}.")
-        position = position._stepped(choice)
+        position = chosen(position, choice)
     return position
 
 

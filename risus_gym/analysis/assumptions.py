@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from risus_gym.analysis.estimate import MOST_OPTIONS
 from risus_gym.base.phrases import count, listed
-from risus_gym.scenario.dice import BARE_HANDS, SIZES
+from risus_gym.scenario.dice import SIZES, UNARMED
 from risus_gym.scenario.fighter import BASE_HEALTH, full_health, marked
 from risus_gym.scenario.model import Scenario, aggressor_side, wave_count
 
@@ -80,7 +80,7 @@ def _bodies(scenario: Scenario) -> Iterator[str]:
     if plain := [name for name, f in named if not (f.tough or f.frail or f.max_health)]:
         yield f"No toughness was given for {listed(plain)}: with no tough or frail cliché, health is {BASE_HEALTH}."
     if unarmed := [name for name, f in named if not f.weapons]:
-        yield f"No weapon was given for {listed(unarmed)}: bare hands do {SIZES[BARE_HANDS]}."
+        yield f"No weapon was given for {listed(unarmed)}: bare hands do {SIZES[UNARMED]}."
     for name, fighter in named:
         carried = [f"{w.name} ({w.damage}, {'in hand' if w.drawn else 'not drawn'})" for w in fighter.weapons]
         if carried:

@@ -5,10 +5,11 @@ from math import sqrt
 
 import numpy as np
 
-from risus_gym.game.agent import option_of
-from risus_gym.game.fight import Option, Position
+from risus_gym.game.fight import Option, Position, choices_at, chosen, is_forced, option_by, settled, setup_of, state_of
 from risus_gym.game.players import Scripted
-from risus_gym.rules.records import DRAWN, FORM, LOSS, WIN, Array
+from risus_gym.jit.records import stack
+from risus_gym.rules.choices import opens_an_option
+from risus_gym.rules.records import BOTH_FALL, FORM, LOSS, WIN
 from risus_gym.solver.graph import remaining
 from risus_gym.solver.play import Odds
 from risus_gym.solver.search import Plan
@@ -37,14 +38,14 @@ class Estimate:
 
     def best(self, position: Position) -> Option:
         if (style := self._styles[position.side or 0]) != UNSCRIPTED:
-            return option_of(Scripted(STYLES[style]), position, np.random.default_rng(0))
+            return position.ask(Scripted(STYLES[style]), np.random.default_rng(0))
         return self._planned(self._plan(position, self._budget // 8), position)
 
     def ranked(self, position: Position) -> list[tuple[Option, Odds]]:
         """The most promising options, best first for the side that chooses."""
         if position.side is None:
             return []
-        if position._phase == FORM:  # each answer opens a different fight, which deserves its own search
+        if state_of(position).phase == FORM:  # each answer opens a different fight, which deserves its own search
             rated = [(option, self.odds(option.after)) for option in position.options]
         else:
             plan = self._plan(position, self._budget * 2 // 3)
@@ -54,29 +55,33 @@ class Estimate:
         return sorted(rated, key=lambda pair: (pair[1].score if position.side else -pair[1].score, pair[1].exchanges))
 
     def _plan(self, position: Position, budget: int) -> Plan:
-        root = position._settled()._state
-        return Plan(position.fight._setup, root, np.random.default_rng(0), budget, self._styles)
+        root = state_of(settled(position))
+        return Plan(setup_of(position.fight), root, np.random.default_rng(0), budget, self._styles)
 
     def _planned(self, plan: Plan, position: Position, made: tuple[int, ...] = ()) -> Option:
         """The option that begins with these choices and goes on as the plan says."""
         waiting = list(made)
 
         def choose(at: Position) -> int:
-            branches, best = plan.branches(at._state)
-            return waiting.pop(0) if waiting else int(branches["choice"][best]) if len(branches) else at._choices[0]
+            branches, best = plan.branches(state_of(at))
+            return waiting.pop(0) if waiting else int(branches["choice"][best]) if len(branches) else choices_at(at)[0]
 
-        return position._option_by(choose)
+        return option_by(position, choose)
 
     def _shortlist(self, plan: Plan, position: Position) -> list[Option]:
         """The options that the search tried most, with room kept for both going all-out and holding back."""
 
         def tried(at: Position, made: tuple[int, ...], visits: float) -> list[tuple[float, tuple[int, ...]]]:
-            branches = [] if at._forced else plan.branches(at._state)[0].tolist()
-            shares = {choice: count for _, count, choice in branches} or dict.fromkeys(at._choices[:1], visits)
+            branches = [] if is_forced(at) else plan.branches(state_of(at))[0].tolist()
+            shares = {choice: count for _, count, choice in branches} or dict.fromkeys(choices_at(at)[:1], visits)
             found: list[tuple[float, tuple[int, ...]]] = []
             for choice, count in shares.items():
-                path = made if at._forced else (*made, choice)
-                found += tried(at._stepped(choice), path, count) if at._goes_on(choice) else [(count, path)]
+                path = made if is_forced(at) else (*made, choice)
+                found += (
+                    tried(chosen(at, choice), path, count)
+                    if opens_an_option(state_of(at).phase, choice)
+                    else [(count, path)]
+                )
             return found
 
         paths = sorted(tried(position, (), 1), key=lambda entry: -entry[0])[: 8 * MOST_OPTIONS]
@@ -85,9 +90,9 @@ class Estimate:
         return list(dict.fromkeys(option for option in (*kept, *options) if option))[:MOST_OPTIONS]
 
     def _followed(self, plan: Plan, start: Position, since: Position, budget: int) -> Odds:
-        ends: Array = plan.follow(start._settled()._state, budget, _MOST_PLAYS)
-        setup, before = start.fight._setup, since._states()
-        win, draw, loss = (float(np.mean(ends["result"] == result)) for result in (WIN, DRAWN, LOSS))
+        ends = plan.follow(state_of(settled(start)), budget, _MOST_PLAYS)
+        setup, before = setup_of(start.fight), stack([state_of(since)])
+        win, draw, loss = (float(np.mean(ends["result"] == result)) for result in (WIN, BOTH_FALL, LOSS))
         exchanges = float(ends["exchanges"].mean() - before["exchanges"][0])
         odds = Odds(
             win,

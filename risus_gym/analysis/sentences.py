@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from risus_gym.analysis.report import Outlook
 from risus_gym.base.phrases import percent
-from risus_gym.game.fight import Option
+from risus_gym.game.fight import Option, action_of
 from risus_gym.scenario.model import Scenario, wave_count
 from risus_gym.solver.play import Odds
 
@@ -35,8 +35,8 @@ def _both_fall(odds: Odds) -> str:
 def _rival(options: tuple[tuple[Option, Odds], ...]) -> tuple[str, Odds] | None:
     """The comparison that a GM cares about: all-out against holding back, or else the runner-up."""
     best = options[0][0]
-    attacking = best.label.startswith(("attack", "go all-out"))
-    for option, odds in options if attacking else ():
+    is_attack = action_of(best) == "attack"
+    for option, odds in options if is_attack else ():
         if option.all_out != best.all_out:
             return "go all-out" if option.all_out else "hold back this time", odds
     return (options[1][0].label, options[1][1]) if len(options) > 1 else None

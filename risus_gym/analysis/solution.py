@@ -4,17 +4,31 @@ from dataclasses import astuple, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from risus_gym.base.errors import RisusError
-from risus_gym.encoding.actions import action_table
-from risus_gym.game.agent import Agent, Batch, EngineAgent, choices_of, fight_batch
-from risus_gym.game.fight import Fight, Option, Position
+from risus_gym.encoding.decisions import actions_for
+from risus_gym.game.agent import Agent, EngineAgent, choices_of
+from risus_gym.game.fight import (
+    Batch,
+    Fight,
+    Option,
+    Position,
+    fight_batch,
+    last_choice,
+    made_of,
+    option_by,
+    settled,
+    setup_of,
+    state_of,
+)
 from risus_gym.game.players import Optimal, Scripted, player
-from risus_gym.rules.records import STATE, Array
+from risus_gym.jit.records import Floats, Ints, stack
+from risus_gym.rules.records import State
 from risus_gym.scenario.load import ScenarioLike
 from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, remaining
 from risus_gym.solver.links import TAKES_EXCHANGE, edges_of, spans
-from risus_gym.solver.play import Odds, Play, Policy
+from risus_gym.solver.play import Odds, Play, Strategy
 
 
 class UngradableError(RisusError):
@@ -24,12 +38,12 @@ class UngradableError(RisusError):
 class Solution:
     """A fight under one way of playing it. Scores and odds are those of the side listed first."""
 
-    def __init__(self, fight: Fight, graph: Graph, policies: tuple[Policy | None, Policy | None]) -> None:
-        self.fight, self._graph, self._policies = fight, graph, policies
+    def __init__(self, fight: Fight, graph: Graph, strategies: tuple[Strategy | None, Strategy | None]) -> None:
+        self.fight, self._graph, self._strategies = fight, graph, strategies
 
     @cached_property
     def _play(self) -> Play:
-        return Play(self._graph, self._policies)
+        return Play(self._graph, self._strategies)
 
     @property
     def states(self) -> int:
@@ -54,7 +68,7 @@ class Solution:
         position = self._own(position)
         if position.side is None:
             raise RisusError(f"Nobody has a choice here. {position.prompt}.")
-        return position._option_by(lambda at: int(self._graph.links.choice[self._played(self._node(at._state))]))
+        return option_by(position, lambda at: int(self._graph.links.choice[self._played(self._node(state_of(at)))]))
 
     def ranked(self, position: Position | None = None) -> list[tuple[Option, Odds]]:
         """Every option in a position, best first for the side that chooses."""
@@ -62,54 +76,56 @@ class Solution:
         if position.side is None:
             return []
         options, sign = position.options, 1 if position.side else -1
-        best = self.best(position)._choices if self._policies[position.side] is None else None
+        best = made_of(self.best(position))[1] if self._strategies[position.side] is None else None
         pairs = zip(options, self._odds([option.after for option in options], position), strict=True)
-        return sorted(pairs, key=lambda p: (p[0]._choices != best, sign * round(p[1].score, 10), p[1].exchanges))
+        return sorted(pairs, key=lambda p: (made_of(p[0])[1] != best, sign * round(p[1].score, 10), p[1].exchanges))
 
     def played_by(self, first: str | Agent | None, second: str | Agent | None) -> "Solution":
         """The same fight with each side played by an agent. A side given None plays the best response."""
-        return Solution(self.fight, self._graph, (self._policy(first, 0), self._policy(second, 1)))
+        return Solution(self.fight, self._graph, (self._strategy(first, 0), self._strategy(second, 1)))
 
     def _own(self, position: Position | None) -> Position:
-        if position and position.fight is not self.fight and position.fight._setup != self.fight._setup:
+        if position and position.fight is not self.fight and setup_of(position.fight) != setup_of(self.fight):
             raise RisusError("This position is from another fight than the one that was solved.")
         return position or self.fight.start
 
-    def _policy(self, who: str | Agent | None, side: int) -> Policy | None:
+    def _strategy(self, who: str | Agent | None, side: int) -> Strategy | None:
         if who is None:
             return None
         agent = player(who)
         if isinstance(agent, Optimal):
-            best = self._play if self._policies == (None, None) else Play(self._graph, (None, None))
-            return Policy(pick=best.picks)
-        return policy_of(agent, self.fight, self._graph, side)
+            best = self._play if self._strategies == (None, None) else Play(self._graph, (None, None))
+            return Strategy(pick=best.picks)
+        return strategy_of(agent, self.fight, self._graph, side)
 
-    def _node(self, state: Array) -> int:
-        return int(self._graph.nodes(np.array([state], STATE))[0])
+    def _node(self, state: State) -> int:
+        return int(self._graph.nodes(stack([state]))[0])
 
     def _played(self, node: int) -> int:
-        """The move played at a node; of a mixed policy's, the likeliest."""
+        """The move played at a node; of a mixed strategy's, the likeliest."""
         links = self._graph.links
-        policy = self._policies[links.owner[node]]
-        if policy is None or policy.weight is None:
+        strategy = self._strategies[links.owner[node]]
+        if strategy is None or strategy.weight is None:
             return int(self._play.picks[node])
-        return int(links.first_move[node] + policy.weight[links.first_move[node] : links.first_move[node + 1]].argmax())
+        return int(
+            links.first_move[node] + strategy.weight[links.first_move[node] : links.first_move[node + 1]].argmax()
+        )
 
-    def _next(self, position: Position) -> tuple[Array, Array, int]:
+    def _next(self, position: Position) -> tuple[Ints, Floats, int]:
         """The nodes that a position stands for, their chances, and the exchanges rolled on the way."""
         links = self._graph.links
-        if position._via is None:
-            return np.array([self._node(position._settled()._state)]), np.ones(1), 0
-        node = self._node(position._via[0])
+        if (via := last_choice(position)) is None:
+            return np.array([self._node(state_of(settled(position)))]), np.ones(1), 0
+        node = self._node(via[0])
         start = links.first_move[node]
-        move = start + links.choice[start : links.first_move[node + 1]].tolist().index(position._via[1])
+        move = start + links.choice[start : links.first_move[node + 1]].tolist().index(via[1])
         targets, chances, _ = edges_of(links, np.array([move]))
         return targets, chances, int(links.takes[move] >= TAKES_EXCHANGE)
 
     def _odds(self, positions: list[Position], since: Position) -> list[Odds]:
         following = [self._next(position) for position in positions]
         nodes = np.unique(np.concatenate([entry[0] for entry in following]))
-        had = int(remaining(self._graph.setup, since._states())[0, 0])
+        had = int(remaining(self._graph.setup, stack([state_of(since)]))[0, 0])
         table = np.array([astuple(odds)[:-1] for odds in self._play.odds(nodes, had)])
         mixed = [Odds(*(chances @ table[np.searchsorted(nodes, at)]).tolist()) for at, chances, _ in following]
         return [
@@ -118,20 +134,25 @@ class Solution:
         ]
 
 
+def play_of(solution: Solution) -> Play:
+    """The solver's arrays behind a solution."""
+    return solution._play
+
+
 def solve(scenario: ScenarioLike | Fight, *, max_states: int = MAX_STATES) -> Solution:
     """Solve a fight exactly, both sides playing best. Raises `TooLargeError` past `max_states`."""
     check_budget(max_states)
     fight = scenario if isinstance(scenario, Fight) else Fight(scenario)
-    solution = Solution(fight, Graph(fight._setup, max_states), (None, None))
+    solution = Solution(fight, Graph(setup_of(fight), max_states), (None, None))
     solution.score()
     return solution
 
 
-def policy_of(agent: Agent, fight: Fight, graph: Graph, side: int, everywhere: bool = True) -> Policy:
+def strategy_of(agent: Agent, fight: Fight, graph: Graph, side: int, everywhere: bool = True) -> Strategy:
     """Ask an agent about every decision of a side; unless `everywhere`, only those that its own play can meet."""
     links, rng = graph.links, np.random.default_rng(0)
     probabilities = getattr(agent, "probabilities", None)
-    if probabilities is None and not getattr(agent, "_repeatable", True):
+    if probabilities is None and not getattr(agent, "repeatable", True):
         raise UngradableError("This agent's choices are random, so it cannot be graded exactly.")
     pick, weight = links.first_move[:-1].copy(), np.zeros(len(links.choice) if probabilities else 0)
     everywhere = everywhere or probabilities is not None or isinstance(agent, Scripted)  # asking is then quicker
@@ -139,21 +160,21 @@ def policy_of(agent: Agent, fight: Fight, graph: Graph, side: int, everywhere: b
         batch = fight_batch(fight, graph.states(nodes), rng)
         moves, rows = spans(links.first_move, nodes)
         if probabilities:
-            actions = action_table(batch._envelope)["action"][batch._states["phase"][rows], links.choice[moves]]
+            actions = actions_for(batch, links.choice[moves], rows)
             weight[moves] = _legal_chances(probabilities(batch), batch)[rows, actions]
             continue
         choices = choices_of(agent, batch)
         if not isinstance(agent, EngineAgent) and (choices != choices_of(agent, batch)).any():
             raise UngradableError("This agent randomises. Give it a probabilities(batch) method to grade it exactly.")
         pick[nodes] = moves[links.choice[moves] == choices[rows]]
-    return Policy(weight=weight) if probabilities else Policy(pick=pick)
+    return Strategy(weight=weight) if probabilities else Strategy(pick=pick)
 
 
-def _legal_chances(given: Array, batch: Batch) -> Array:
+def _legal_chances(given: ArrayLike, batch: Batch) -> Floats:
     """An agent's chances, with those of illegal actions moved to the first legal one, as in play."""
     chances = np.array(given, float)
     if chances.shape != batch.mask.shape or (chances < 0).any() or not np.allclose(chances.sum(axis=1), 1, atol=1e-4):
         raise RisusError(f"probabilities() must give an array of shape {batch.mask.shape} whose rows add up to 1.")
     chances[np.arange(len(batch)), batch.mask.argmax(axis=1)] += (chances * ~batch.mask).sum(axis=1)
     chances *= batch.mask
-    return chances / chances.sum(axis=1, keepdims=True)
+    return np.asarray(chances / chances.sum(axis=1, keepdims=True))

@@ -2,42 +2,70 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import Annotated
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from risus_gym.compiler.intrinsics import clear_row, lowest_bit
+from risus_gym.base.errors import RisusError
 from risus_gym.encoding.envelope import Envelope
-from risus_gym.jit import compiled
-from risus_gym.rules import records as r
-from risus_gym.rules.records import CHOICES, OVER, Array, Record, record
+from risus_gym.jit.kernel import ADVICE, AGENTS, kernel
+from risus_gym.jit.primitives import clear_bytes
+from risus_gym.jit.records import Int8, Int16, Matrix, Record, Row, columns
+from risus_gym.rules import choices as c
+from risus_gym.rules.records import (
+    BARE_HANDS,
+    BLOW,
+    BOOST,
+    CLICHE,
+    CONTRIBUTE,
+    FIRST_ITEM,
+    FORM,
+    LEAD,
+    OVER,
+    REGROUP,
+    TURN,
+    Situations,
+)
+from risus_gym.rules.steps import legal
 
-ACTIONS = record(count="i2", action=("i2", (OVER + 1, CHOICES)), phase=("i1", (256,)), choice=("i1", (256,)))
+_MAX_ACTIONS = 256
+NO_ACTION = -1
+
+
+class ActionTable(Record):
+    """Which action each phase's choices are, and the reverse."""
+
+    count: Int16
+    action: Annotated[Row[Annotated[Row[Int16], c.MAX_CHOICES]], OVER + 1]
+    phase: Annotated[Row[Int8], _MAX_ACTIONS]
+    choice: Annotated[Row[Int8], _MAX_ACTIONS]
 
 
 def _listing(envelope: Envelope) -> Iterator[tuple[str, int, int]]:
-    for c in range(envelope.cliches):
-        yield f"cliche_{c}", r.CLICHE, 2 * c
-        yield f"cliche_{c}_all_out", r.CLICHE, 2 * c + 1
+    for cliche in range(envelope.cliches):
+        yield f"cliche_{cliche}", CLICHE, c.naming(cliche, False)
+        yield f"cliche_{cliche}_all_out", CLICHE, c.naming(cliche, True)
     for pump in range(envelope.dice):
-        yield f"pump_{pump}", r.BOOST, 2 * pump
-        yield f"pump_{pump}_lucky_shot", r.BOOST, 2 * pump + 1
+        yield f"pump_{pump}", BOOST, c.boosting(pump, False)
+        yield f"pump_{pump}_lucky_shot", BOOST, c.boosting(pump, True)
     slots = range(envelope.fighters)
     if envelope.health or envelope.fighters > 1:
-        yield from ((f"attack_{slot}", r.TURN, r.ATTACK + slot) for slot in slots)
+        yield from ((f"attack_{slot}", TURN, c.attacking(slot)) for slot in slots)
     if envelope.health:
-        yield "bare_hands", r.TURN, r.DRAW
-        yield from ((f"draw_{w}", r.TURN, r.DRAW + 1 + w) for w in range(envelope.weapons))
-        yield from ((f"use_{i}", r.TURN, r.USE + i) for i in range(envelope.items))
-        moves = {"advance": r.ADVANCE, "retreat": r.RETREAT, "dodge": r.DODGE, "wait": r.WAIT}
-        yield from ((name, r.TURN, choice) for name, choice in moves.items())
+        yield "bare_hands", TURN, c.taking_up(BARE_HANDS)
+        yield from ((f"draw_{weapon}", TURN, c.taking_up(1 + weapon)) for weapon in range(envelope.weapons))
+        yield from ((f"use_{item}", TURN, c.taking_up(FIRST_ITEM + item)) for item in range(envelope.items))
+        yield from ((name, TURN, choice) for name, choice in c.PLAIN_ACTIONS.items())
     if envelope.fighters > 1:
-        yield from (("team_up", r.FORM, r.TEAM_UP), ("fight_apart", r.FORM, r.APART))
-        yield from ((f"contribute_{c}", r.CONTRIBUTE, c) for c in range(envelope.cliches))
-        yield from ((f"leader_{slot}", r.LEAD, slot) for slot in slots)
+        yield from (("team_up", FORM, c.TEAM_UP), ("fight_apart", FORM, c.FIGHT_APART))
+        yield from ((f"contribute_{cliche}", CONTRIBUTE, cliche) for cliche in range(envelope.cliches))
+        yield from ((f"leader_{slot}", LEAD, slot) for slot in slots)
         for slot in slots:
-            yield from ((f"assign_{slot}", r.BLOW, 2 * slot), (f"volunteer_{slot}", r.BLOW, 2 * slot + 1))
-        yield from (("stay_together", r.REGROUP, r.STAY), ("disband", r.REGROUP, r.DISBAND))
-        yield from ((f"drop_out_{slot}", r.REGROUP, r.DROP_OUT + slot) for slot in slots)
+            yield f"assign_{slot}", BLOW, c.placing(slot, False)
+            yield f"volunteer_{slot}", BLOW, c.placing(slot, True)
+        yield from (("stay_together", REGROUP, c.STAY_TOGETHER), ("disband", REGROUP, c.DISBAND))
+        yield from ((f"drop_out_{slot}", REGROUP, c.dropping(slot)) for slot in slots)
 
 
 @cache
@@ -46,34 +74,46 @@ def action_names(envelope: Envelope) -> tuple[str, ...]:
 
 
 @cache
-def action_table(envelope: Envelope) -> Record:
-    """Which action each phase's choices are, and the reverse."""
-    table = np.zeros(1, ACTIONS)[0]
-    table["count"] = len(action_names(envelope))
+def action_table(envelope: Envelope) -> ActionTable:
+    table = ActionTable()
+    table.count, columns(table)["action"] = len(action_names(envelope)), NO_ACTION
     for action, (_, phase, choice) in enumerate(_listing(envelope)):
-        table["action"][phase, choice], table["phase"][action], table["choice"][action] = (
-            action,
-            phase,
-            choice,
-        )
+        table.action[phase][choice], table.phase[action], table.choice[action] = action, phase, choice
     return table
 
 
-@compiled
-def write_mask(table: Record, phase: int, choices: int, mask: Array) -> None:
+def write_mask(table: ActionTable, phase: int, choices: int, mask: NDArray[np.bool_]) -> None:
     """Mark the legal actions. A fight that is over offers action 0."""
-    clear_row(mask, table.count)
+    clear_bytes(mask, table.count)
     mask[0] = choices == 0
     while choices:
-        mask[table.action[phase, lowest_bit(choices)]] = True
-        choices &= choices - 1
+        action, choices = table.action[phase][c.first_of(choices)], c.rest_of(choices)
+        if action == NO_ACTION:
+            raise NotImplementedError("A legal choice has no action in this envelope.")
+        mask[action] = True
 
 
-@compiled
-def choice_for(table: Record, phase: int, choices: int, action: int) -> tuple[int, bool]:
+@kernel(AGENTS, ADVICE)
+def mask_all(table: ActionTable, situations: Situations, masks: Matrix[np.bool_]) -> None:
+    for i in range(len(masks)):
+        state = situations.states[i]
+        write_mask(table, state.phase, legal(situations.setups[situations.which[i]], state), masks[i])
+
+
+def choice_for(table: ActionTable, phase: int, choices: int, action: int) -> tuple[int, bool]:
     """The choice that an action stands for, and whether it was illegal and became the first legal one."""
     if choices == 0:
         return 0, action != 0
-    if table.phase[action] == phase and choices >> table.choice[action] & 1:
-        return table.choice[action] + 0, False
-    return lowest_bit(choices), True
+    if table.phase[action] == phase and c.offers(choices, table.choice[action]):
+        return table.choice[action], False
+    return c.first_of(choices), True
+
+
+def checked_actions(actions: ArrayLike, rows: int, n_actions: int) -> NDArray[np.int64]:
+    given = np.asarray(actions)
+    if given.shape != (rows,) or given.dtype.kind not in "iu":
+        raise RisusError(f"Expected {rows} whole-number actions, not {given.dtype} of shape {given.shape}.")
+    checked = np.ascontiguousarray(given, np.int64)
+    if rows and np.maximum.reduce(checked.view(np.uint64)) >= n_actions:
+        raise RisusError(f"Actions run from 0 to {n_actions - 1}; got {given.min()} to {given.max()}.")
+    return checked

@@ -6,7 +6,10 @@ import numpy as np
 
 from risus_gym.base import limits
 from risus_gym.base.errors import RisusError
-from risus_gym.rules.records import SLOTS, Array, Setup
+from risus_gym.jit.records import RecordArray, stack
+from risus_gym.rules.choices import SLOTS
+from risus_gym.rules.options import ADVANCED
+from risus_gym.rules.records import Setup
 
 _MOST = {
     "fighters": SLOTS,
@@ -55,17 +58,16 @@ ADVANCED_DUEL = Envelope(health=16, zones=3, weapons=2, items=1)
 PARTY = Envelope(fighters=6, dice=10)
 
 
-def needed_by(setups: Array) -> Envelope:
-    """The smallest envelope that holds a fight, or each of an array of them."""
-    setups = np.atleast_1d(setups)
+def needed_by(setups: RecordArray) -> Envelope:
+    """The smallest envelope that holds each of these fights."""
     present = np.arange(limits.MAX_FIGHTERS) < setups["n"][:, None]
-    sheets, advanced = setups["fighters"], int(setups["advanced"].max())
+    sheets, advanced = setups["sheets"], bool((setups["rules"]["system"] == ADVANCED).any())
     return Envelope(
         fighters=int(np.diff(setups["rows"]).max()),
         cliches=int(sheets["n_cliches"][present].max()),
         dice=int(sheets["cliches"]["rating"][present].max()),
         health=advanced * int(sheets["max_health"][present].max()),
-        zones=advanced * int(setups["zones"].max()),
+        zones=advanced * int(setups["rules"]["zones"].max()),
         weapons=advanced * (int(sheets["n_weapons"][present].max()) - 1),
         items=int(sheets["n_items"][present].max()),
         waves=int(setups["waves"].max()),
@@ -74,5 +76,5 @@ def needed_by(setups: Array) -> Envelope:
 
 def envelope_for(setup: Setup) -> Envelope:
     """The envelope of the environment that a fight belongs in, widened to fit."""
-    needed = needed_by(setup)
+    needed = needed_by(stack([setup]))
     return (PARTY if needed.fighters > 1 else DUEL) | (ADVANCED_DUEL if needed.health else DUEL) | needed

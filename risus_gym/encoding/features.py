@@ -1,18 +1,19 @@
 """What is where in an observation, for a given envelope."""
 
 from functools import cache
+from typing import Annotated
 
 import numpy as np
 
 from risus_gym.encoding.envelope import Envelope
-from risus_gym.rules.records import Record, record
+from risus_gym.jit.records import Int32, Record, Row, size_of, view
 
 _PHASES = ("turn", "attack_cliche", "attack_boost", "defence_cliche", "defence_boost")
 _TEAM_PHASES = ("form", "contribute", "lead", "blow", "regroup")
 
 # The plain fields of each block. The constants below are their places.
 RULES = ("pumps", "pairing_lowest", "all_out_triples", "ties_underdog", "ties_both", "compare_highest")
-PUMPS, PAIRING, TRIPLES, TIES, _, HIGHEST = range(len(RULES))
+PUMPS, PAIRING, TRIPLES, UNDERDOG_TIES, BOTH_TIES, HIGHEST = range(len(RULES))
 FIGHT = (
     "aggressor",
     "urgency",
@@ -21,13 +22,13 @@ FIGHT = (
     "declared_pump",
     "declared_lucky",
 )
-AGGRESSOR, URGENCY, ALL_OUT, DECLARED_ODD, DECLARED_PUMP, DECLARED_LUCKY = range(len(FIGHT))
+AGGRESSOR, URGENCY, ALL_OUT, DECLARED_INAPPROPRIATE, DECLARED_PUMP, DECLARED_LUCKY = range(len(FIGHT))
 FIGHTER = ("lucky_shots", "never_all_out", "always_all_out")
-LUCKY, NEVER_ALL_OUT, _ = range(len(FIGHTER))
-CLICHE = ("inappropriate", "double_pump", "funky", "declared")
-ODD, DOUBLE_PUMP, FUNKY, DECLARED = range(len(CLICHE))
+LUCKY, CANNOT_GO_ALL_OUT, MUST_GO_ALL_OUT = range(len(FIGHTER))
+CLICHE_PARTS = ("inappropriate", "double_pump", "funky", "declared")
+INAPPROPRIATE, DOUBLE_PUMP, FUNKY, DECLARED = range(len(CLICHE_PARTS))
 BODY = ("health", "max_health", "dodging", "acted", "damage", "reach", "limited", "in_reach")
-HEALTH, MAX_HEALTH, DODGING, ACTED, DAMAGE, REACH, LIMITED, IN_REACH = range(len(BODY))
+HEALTH, FULL_HEALTH, DODGING, ACTED, HELD_DAMAGE, REACH, LIMITED, IN_REACH = range(len(BODY))
 WEAPON = ("usable", "in_hand", "damage", "reach", "uses", "in_reach")
 USABLE, IN_HAND, WEAPON_DAMAGE, WEAPON_REACH, WEAPON_USES, WEAPON_IN_REACH = range(len(WEAPON))
 ITEM = ("uses", "heals")
@@ -43,31 +44,52 @@ MEMBER = (
     "contributed",
     "contributed_inappropriate",
 )
-UP, HAS_ACTED, IN_FOCUS, LEADER, MEMBER_LUCKY, CONTRIBUTED, CONTRIBUTED_ODD = range(len(MEMBER))
+UP, HAS_ACTED, IN_FOCUS, LEADER, MEMBER_LUCKY, CONTRIBUTED, CONTRIBUTED_INAPPROPRIATE = range(len(MEMBER))
 MEMBER_BODY = ("health", "zone", "dodging", "damage", "reach", "place_in_order")
 MEMBER_HEALTH, MEMBER_ZONE, MEMBER_DODGING, MEMBER_DAMAGE, MEMBER_REACH, PLACE = range(len(MEMBER_BODY))
 
-# Where each block starts; -1 if the envelope has none. Pairs are (mine, the foe's).
-_PAIR = ("i4", (2,))
-_COUNTS = ("size", "fighters", "cliches", "dice", "health", "zones", "member_size")
-PLACES = record(
-    **dict.fromkeys(_COUNTS, "i4"),
-    **dict.fromkeys(("phase", "rules", "fight", "pool", "system", "gap", "vengeance", "gauntlet"), "i4"),
-    **dict.fromkeys(("fighter", "cliche", "body", "health_level", "zone", "weapon", "item", "side", "member"), _PAIR),
-)
+_Pair = Annotated[Row[Int32], 2]  # mine, then the foe's
+
+
+class Places(Record):
+    """The envelope's sizes, and where each block starts: -1 if the envelope has none."""
+
+    size: Int32
+    fighters: Int32
+    cliches: Int32
+    dice: Int32
+    health: Int32
+    zones: Int32
+    member_size: Int32
+    phase: Int32
+    rules: Int32
+    fight: Int32
+    pool: Int32
+    system: Int32
+    gap: Int32
+    vengeance: Int32
+    gauntlet: Int32
+    fighter: _Pair
+    cliche: _Pair
+    body: _Pair
+    health_level: _Pair
+    zone: _Pair
+    weapon: _Pair
+    item: _Pair
+    side: _Pair
+    member: _Pair
 
 
 @cache
-def _layout(envelope: Envelope) -> tuple[Record, tuple[str, ...]]:
-    places = np.zeros(1, PLACES)
-    places.view(np.int32)[:] = -1
+def _layout(envelope: Envelope) -> tuple[Places, tuple[str, ...]]:
+    places = view(Places, np.full(size_of(Places), -1, np.int8))
     names: list[str] = []
 
     def block(field: str, labels: list[str], whose: int | None = None) -> None:
         if whose is None:
-            places[field] = len(names)
+            setattr(places, field, len(names))
         else:
-            places[field][0, whose] = len(names)
+            getattr(places, field)[whose] = len(names)
         names.extend(labels if whose is None else [f"{('me', 'foe')[whose]}.{label}" for label in labels])
 
     party = envelope.fighters > 1
@@ -80,7 +102,7 @@ def _layout(envelope: Envelope) -> tuple[Record, tuple[str, ...]]:
     block("pool", [f"declared_pool={size}" for size in range(1, envelope.dice + 2)])
     for whose in range(2):
         block("fighter", list(FIGHTER), whose)
-        parts = [*CLICHE, *(f"dice={d}" for d in dice)]
+        parts = [*CLICHE_PARTS, *(f"dice={d}" for d in dice)]
         block("cliche", [f"cliche_{c}.{part}" for c in cliches for part in parts], whose)
     if envelope.health:
         block("system", ["rule.advanced", "rule.zones"])
@@ -102,13 +124,12 @@ def _layout(envelope: Envelope) -> tuple[Record, tuple[str, ...]]:
             ["rule.recover", "running_the_gauntlet", *(f"wave={w + 1}" for w in range(envelope.waves))],
         )
 
-    sizes = (len(names), envelope.fighters, envelope.cliches, envelope.dice, envelope.health, envelope.zones)
-    for field, count in zip(_COUNTS, (*sizes, len(member)), strict=True):
-        places[field] = count
-    return places[0], tuple(names)
+    places.size, places.member_size, places.fighters = len(names), len(member), envelope.fighters
+    places.cliches, places.dice, places.health, places.zones = len(cliches), len(dice), envelope.health, envelope.zones
+    return places, tuple(names)
 
 
-def feature_places(envelope: Envelope) -> Record:
+def feature_places(envelope: Envelope) -> Places:
     return _layout(envelope)[0]
 
 

@@ -1,88 +1,96 @@
 """Writing an observation: the fight as one side sees it, in numbers from -1 to 1."""
 
-from risus_gym.compiler.intrinsics import count_bits, lowest_bit
+import numpy as np
+from numpy.typing import NDArray
+
 from risus_gym.encoding import features as f
-from risus_gym.encoding.actions import write_mask
-from risus_gym.jit import compiled
-from risus_gym.rules.pools import declared_pool, inappropriate
+from risus_gym.encoding.features import Places
+from risus_gym.jit.kernel import ADVICE, AGENTS, kernel
+from risus_gym.jit.records import Matrix
+from risus_gym.rules.fighters import count_standing, distance, next_standing
+from risus_gym.rules.options import (
+    ALWAYS_ALL_OUT,
+    AVENGE_AT_ONCE,
+    HIGHEST_DIE,
+    NEVER_ALL_OUT,
+    PAIR_FROM_LOWEST,
+    TIES_HIT_BOTH,
+    TIES_TO_UNDERDOG,
+)
+from risus_gym.rules.pools import declared_pool, is_inappropriate
 from risus_gym.rules.records import (
     ATTACKER,
     BLOW,
     BOOST,
-    CHOSEN,
     CLICHE,
     CONTRIBUTE,
     DEFENDER,
     EXCHANGE,
     FIRST_ITEM,
-    NEVER,
-    REROLL,
     TURN,
-    UNDERDOG,
-    Array,
-    Record,
     Setup,
+    Situations,
     State,
+    is_advanced,
+    is_declaring,
 )
-from risus_gym.rules.roster import distance, standing
-from risus_gym.rules.steps import legal
 
-_CLICHE, _WEAPON, _ITEM, _MEMBER = len(f.CLICHE), len(f.WEAPON), len(f.ITEM), len(f.MEMBER)
+_CLICHE, _WEAPON, _ITEM, _MEMBER = len(f.CLICHE_PARTS), len(f.WEAPON), len(f.ITEM), len(f.MEMBER)
 
 
-@compiled
 def _squash(amount: float, half: float) -> float:
     """From 0 toward 1, reaching a half at `half`."""
     return amount / (amount + half)
 
 
-@compiled
 def _focus(setup: Setup, state: State, side: int) -> int:
     """The row that matters most on a side: whoever is in the exchange or up next, else its leader or first."""
     if setup.n == 2:
         return side
     first = setup.rows[side]
-    if state.phase in (CLICHE, BOOST):
-        return int(state.who[state.role if side == state.side else 1 - state.role])
+    if is_declaring(state):
+        return state.who[state.role if side == state.side else 1 - state.role]
     if state.phase in (TURN, CONTRIBUTE) and side == state.side:
-        return int(state.who[ATTACKER])
-    left = standing(setup, state, side)
-    return int(state.leader[side] if state.teamed[side] else first + (lowest_bit(left) if left else 0))
+        return state.who[ATTACKER]
+    return state.leader[side] if state.teamed[side] else max(first, next_standing(setup, state, side, first))
 
 
-@compiled
-def _write_fight(at: Record, setup: Setup, state: State, side: int, out: Array) -> None:
+def _write_fight(at: Places, setup: Setup, state: State, side: int, out: NDArray[np.float32]) -> None:
     choosing, later = state.phase < EXCHANGE, (state.role == DEFENDER) | (state.phase > BOOST)
     out[at.phase + choosing * (state.phase + 2 * later)] = choosing
-    out[at.rules + f.PUMPS], out[at.rules + f.PAIRING] = setup.pumps, setup.pair_lowest
-    out[at.rules + f.TRIPLES], out[at.rules + f.HIGHEST] = setup.all_out_triples, setup.highest_die
-    if setup.ties != REROLL:
-        out[at.rules + f.TIES + setup.ties - UNDERDOG] = 1
+    out[at.rules + f.PUMPS], out[at.rules + f.PAIRING] = setup.rules.pumps, setup.rules.pairing == PAIR_FROM_LOWEST
+    out[at.rules + f.TRIPLES], out[at.rules + f.HIGHEST] = (
+        setup.rules.all_out_triples,
+        setup.rules.compare == HIGHEST_DIE,
+    )
+    out[at.rules + f.UNDERDOG_TIES] = setup.rules.ties == TIES_TO_UNDERDOG
+    out[at.rules + f.BOTH_TIES] = setup.rules.ties == TIES_HIT_BOTH
     out[at.fight + f.AGGRESSOR] = side == setup.aggressor
     if state.rounds_left:
         out[at.fight + f.URGENCY] = 2 / (state.rounds_left + 1)
     if state.phase == BOOST or (state.phase == CLICHE and state.role == DEFENDER):
         out[at.fight + f.ALL_OUT] = state.all_out
-        out[at.fight + f.DECLARED_ODD] = inappropriate(setup, state, ATTACKER, state.cliche[ATTACKER])
+        out[at.fight + f.DECLARED_INAPPROPRIATE] = is_inappropriate(
+            setup, state, state.who[ATTACKER], state.cliche[ATTACKER]
+        )
         out[at.fight + f.DECLARED_LUCKY] = state.lucky[ATTACKER]
         if state.pump[ATTACKER]:
             out[at.fight + f.DECLARED_PUMP] = state.pump[ATTACKER] / at.dice
-        out[at.pool + min(declared_pool(setup, state, ATTACKER)[0] - 1, at.dice)] = 1
+        out[at.pool + min(declared_pool(setup, state, ATTACKER).dice - 1, at.dice)] = 1
     if at.gauntlet >= 0:
-        out[at.gauntlet], out[at.gauntlet + 1] = _squash(setup.recover, 3.0), side == 0 and setup.waves > 1
+        out[at.gauntlet], out[at.gauntlet + 1] = _squash(setup.rules.recover, 3.0), side == 0 and setup.waves > 1
         out[at.gauntlet + 2 + state.wave] = 1
 
 
-@compiled
-def _write_fighter(at: Record, setup: Setup, state: State, row: int, whose: int, out: Array) -> None:
-    sheet, fighter = setup.fighters[row], state.fighters[row]
+def _write_fighter(at: Places, setup: Setup, state: State, row: int, whose: int, out: NDArray[np.float32]) -> None:
+    sheet, fighter = setup.sheets[row], state.fighters[row]
     out[at.fighter[whose] + f.LUCKY] = _squash(fighter.lucky, 2.0)
-    if sheet.all_out != CHOSEN:
-        out[at.fighter[whose] + f.NEVER_ALL_OUT + sheet.all_out - NEVER] = 1
+    out[at.fighter[whose] + f.CANNOT_GO_ALL_OUT] = sheet.all_out == NEVER_ALL_OUT
+    out[at.fighter[whose] + f.MUST_GO_ALL_OUT] = sheet.all_out == ALWAYS_ALL_OUT
     size = _CLICHE + at.dice
     for c in range(at.cliches):  # a missing cliché is all zeros, and a loop of fixed length is quicker
         start, cliche = at.cliche[whose] + c * size, sheet.cliches[c]
-        out[start + f.ODD], out[start + f.DOUBLE_PUMP] = cliche.inappropriate, cliche.double_pump
+        out[start + f.INAPPROPRIATE], out[start + f.DOUBLE_PUMP] = cliche.inappropriate, cliche.double_pump
         if cliche.sides * (cliche.sides - 6):
             out[start + f.FUNKY] = (cliche.sides - 6) / (cliche.sides + 6)
         out[start + f.DECLARED + fighter.dice[c]] = min(1, fighter.dice[c])  # its dice come after DECLARED
@@ -91,20 +99,21 @@ def _write_fighter(at: Record, setup: Setup, state: State, row: int, whose: int,
     out[at.cliche[whose] + state.cliche[role] * size + f.DECLARED] = declared
 
 
-@compiled
-def _write_body(at: Record, setup: Setup, state: State, row: int, gap: int, whose: int, out: Array) -> None:
-    sheet, fighter = setup.fighters[row], state.fighters[row]
+def _write_body(
+    at: Places, setup: Setup, state: State, row: int, gap: int, whose: int, out: NDArray[np.float32]
+) -> None:
+    sheet, fighter = setup.sheets[row], state.fighters[row]
     start, held = at.body[whose], sheet.gear[fighter.hand]
-    out[start + f.HEALTH], out[start + f.MAX_HEALTH] = (
+    out[start + f.HEALTH], out[start + f.FULL_HEALTH] = (
         fighter.health / at.health,
         sheet.max_health / at.health,
     )
     out[start + f.DODGING], out[start + f.ACTED] = fighter.dodging, fighter.acted
-    out[start + f.DAMAGE], out[start + f.REACH] = _squash(held.mean, 4.0), min(1.0, held.reach / at.zones)
+    out[start + f.HELD_DAMAGE], out[start + f.REACH] = _squash(held.mean, 4.0), min(1.0, held.reach / at.zones)
     out[start + f.LIMITED], out[start + f.IN_REACH] = held.uses > 0, held.reach >= gap
     if fighter.health:
         out[at.health_level[whose] + fighter.health - 1] = 1
-    out[at.zone[whose] + (fighter.zone if sheet.side == setup.aggressor else setup.zones - 1 - fighter.zone)] = 1
+    out[at.zone[whose] + (fighter.zone if sheet.side == setup.aggressor else setup.rules.zones - 1 - fighter.zone)] = 1
     for slot in range(1, sheet.n_weapons):
         start, gear, uses = at.weapon[whose] + (slot - 1) * _WEAPON, sheet.gear[slot], fighter.uses[slot]
         if gear.uses == 0 or uses > 0:
@@ -122,12 +131,13 @@ def _write_body(at: Record, setup: Setup, state: State, row: int, gap: int, whos
             out[start + f.HEALS] = _squash(sheet.gear[FIRST_ITEM + item].mean, 4.0)
 
 
-@compiled
-def _write_side(at: Record, setup: Setup, state: State, side: int, focus: int, whose: int, out: Array) -> None:
+def _write_side(
+    at: Places, setup: Setup, state: State, side: int, focus: int, whose: int, out: NDArray[np.float32]
+) -> None:
     summary, per_die, teamed = at.side[whose], 1 / at.dice, state.teamed[side]
     helping = 0
     for row in range(setup.rows[side], setup.rows[side + 1]):
-        sheet, member = setup.fighters[row], state.fighters[row]
+        sheet, member = setup.sheets[row], state.fighters[row]
         if member.health == 0:
             continue
         start = at.member[whose] + (row - setup.rows[side]) * at.member_size
@@ -143,26 +153,26 @@ def _write_side(at: Record, setup: Setup, state: State, side: int, focus: int, w
                 leads,
                 member.dice[member.contributed] * per_die,
             )
-            out[start + f.CONTRIBUTED_ODD] = sheet.cliches[member.contributed].inappropriate
+            out[start + f.CONTRIBUTED_INAPPROPRIATE] = sheet.cliches[member.contributed].inappropriate
             helping += 0 if leads else member.dice[member.contributed]
         for c in range(sheet.n_cliches):
             out[start + _MEMBER + 2 * c] = member.dice[c] * per_die
             out[start + _MEMBER + 2 * c + 1] = sheet.cliches[c].inappropriate
-        if setup.advanced:
+        if is_advanced(setup):
             start, held = start + _MEMBER + 2 * at.cliches, sheet.gear[member.hand]
             out[start + f.MEMBER_HEALTH], out[start + f.MEMBER_DODGING] = (
                 member.health / at.health,
                 member.dodging,
             )
             out[start + f.MEMBER_ZONE] = (
-                member.zone if side == setup.aggressor else setup.zones - 1 - member.zone
+                member.zone if side == setup.aggressor else setup.rules.zones - 1 - member.zone
             ) / at.zones
             out[start + f.MEMBER_DAMAGE] = _squash(held.mean, 4.0)
             out[start + f.MEMBER_REACH] = min(1.0, held.reach / at.zones)
             for place in range(setup.n - 1, -1, -1):
                 if state.order[place] == row:
                     out[start + f.PLACE] = place / setup.n
-    out[summary + f.STANDING] = count_bits(standing(setup, state, side)) / at.fighters
+    out[summary + f.STANDING] = count_standing(setup, state, side) / at.fighters
     out[summary + f.TEAMED], out[summary + f.HELPERS] = teamed, _squash(helping, 6.0)
     if state.legacy[side]:
         out[summary + f.DOUBLED] = 1
@@ -170,32 +180,25 @@ def _write_side(at: Record, setup: Setup, state: State, side: int, focus: int, w
         out[summary + f.HITS_DUE] = _squash(state.hits[state.role if side == state.side else 1 - state.role], 2.0)
 
 
-@compiled
-def observe(at: Record, setup: Setup, state: State, side: int, out: Array) -> None:
+def observe(at: Places, setup: Setup, state: State, side: int, out: NDArray[np.float32]) -> None:
     """Write into `out`, which starts as all zeros."""
     _write_fight(at, setup, state, side, out)
     rows = _focus(setup, state, side), _focus(setup, state, 1 - side)
     gap = distance(state, rows[0], rows[1])
-    if setup.advanced:
-        out[at.system], out[at.system + 1], out[at.gap + gap] = 1, setup.zones / at.zones, 1
+    if is_advanced(setup):
+        out[at.system], out[at.system + 1], out[at.gap + gap] = 1, setup.rules.zones / at.zones, 1
     if at.vengeance >= 0:
-        out[at.vengeance] = setup.vengeance_at_once
+        out[at.vengeance] = setup.rules.vengeance == AVENGE_AT_ONCE
     _write_fighter(at, setup, state, rows[0], 0, out)
     _write_fighter(at, setup, state, rows[1], 1, out)
     for whose in range(2):
-        if setup.advanced:
+        if is_advanced(setup):
             _write_body(at, setup, state, rows[whose], gap, whose, out)
         if at.vengeance >= 0:
             _write_side(at, setup, state, side ^ whose, rows[whose], whose, out)
 
 
-@compiled
-def observe_all(at: Record, setups: Array, which: Array, states: Array, sides: Array, out: Array) -> None:
-    for i in range(len(states)):
-        observe(at, setups[which[i]], states[i], sides[i], out[i])
-
-
-@compiled
-def mask_all(table: Record, setups: Array, which: Array, states: Array, masks: Array) -> None:
-    for i in range(len(states)):
-        write_mask(table, states[i].phase, legal(setups[which[i]], states[i]), masks[i])
+@kernel(AGENTS, ADVICE)
+def observe_all(at: Places, situations: Situations, sides: NDArray[np.int16], out: Matrix[np.float32]) -> None:
+    for i in range(len(out)):
+        observe(at, situations.setups[situations.which[i]], situations.states[i], sides[i], out[i])

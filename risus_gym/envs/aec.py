@@ -8,10 +8,11 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from risus_gym.base.errors import RisusError
+from risus_gym.encoding.actions import checked_actions
+from risus_gym.encoding.decisions import choices_for, seen_by
 from risus_gym.envs.spec import Spec, kind_of
 from risus_gym.envs.stepping import AGENT, TERMINATED
 from risus_gym.envs.story import RENDER_MODES, Story, journal_size
-from risus_gym.game.agent import checked_actions
 
 _ROW = np.zeros(1, np.int64)
 
@@ -29,8 +30,8 @@ class _FightAEC(AECEnv):  # type: ignore[misc]
     def __init__(self, env_id: str, render_mode: str | None = None, **arguments: Any) -> None:
         super().__init__()
         self._spec = Spec(kind_of(env_id), opponent="random", seat=0, **arguments)
-        self._arena = self._spec.arena(1, journal=journal_size(render_mode), observing=False)
-        self._arena.play_against(None)
+        self._episodes = self._spec.episodes(1, journal=journal_size(render_mode), observing=False)
+        self._episodes.play_against(None)
         self.render_mode = render_mode
         self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
         self.possible_agents = ["side_0", "side_1"]
@@ -52,8 +53,8 @@ class _FightAEC(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._arena.seed(seed)
-        self._arena.reset()
+            self._episodes.seed(seed)
+        self._episodes.reset()
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = (
             dict.fromkeys(self.agents, 0.0),
@@ -64,13 +65,13 @@ class _FightAEC(AECEnv):  # type: ignore[misc]
             dict.fromkeys(self.agents, False),
         )
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._story = Story(self._arena) if self.render_mode else None
+        self._story = Story(self._episodes) if self.render_mode else None
         self._pass_the_turn()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        batch = self._arena.batch(_ROW)
+        batch = self._episodes.batch(_ROW)
         moving = agent == self.agent_selection and not self.terminations.get(agent, True)
-        seen = batch._seen_by(np.array([self.possible_agents.index(agent)], np.int16))
+        seen = seen_by(batch, np.array([self.possible_agents.index(agent)], np.int16))
         return {"observation": seen[0], "action_mask": (batch.mask[0] & moving).astype(np.int8)}
 
     def step(self, action: int | None) -> None:
@@ -78,12 +79,12 @@ class _FightAEC(AECEnv):  # type: ignore[misc]
         if self.terminations[agent]:
             self._was_dead_step(action)
             return
-        batch = self._arena.batch(_ROW)
+        batch = self._episodes.batch(_ROW)
         actions = checked_actions(np.array([action]), 1, len(self.action_names))
         if self._spec.strict:
             self._spec.refuse_illegal(actions, batch.mask)
         self.infos[agent] = {"illegal_action": not batch.mask[0, actions[0]]}
-        result = self._arena.step(actions if agent == "side_0" else batch._choices(actions))
+        result = self._episodes.step(actions if agent == "side_0" else choices_for(batch, actions))
         self._cumulative_rewards[agent] = 0.0
         self.rewards = {"side_0": float(result.rewards[0]), "side_1": 0.0 - float(result.rewards[0])}
         self.terminations = dict.fromkeys(self.agents, bool(result.flags[TERMINATED, 0]))
@@ -98,6 +99,6 @@ class _FightAEC(AECEnv):  # type: ignore[misc]
         """There is nothing to release."""
 
     def _pass_the_turn(self) -> None:
-        self.agent_selection: str = "side_0" if self._arena.waiting[0] == AGENT else "side_1"
+        self.agent_selection: str = "side_0" if self._episodes.waiting[0] == AGENT else "side_1"
         if self._story and self.render_mode == "human":
             print(self._story.more(), end="")

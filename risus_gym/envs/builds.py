@@ -1,32 +1,38 @@
-"""What never changes in an environment's default fights, for a build of the step that is theirs alone."""
+"""What never changes in an environment's fights, for builds of the step that are quicker than the general one."""
 
-from risus_gym.compiler.constants import Constants, constants
 from risus_gym.encoding.actions import action_table
 from risus_gym.encoding.envelope import Envelope
 from risus_gym.encoding.features import feature_places
-from risus_gym.envs.draws import DRAW
-from risus_gym.envs.stepping import SETTINGS
-from risus_gym.rules.records import CLASSIC, CLICHE_RECORD, ONE_WAVE, SETUP, SHEET, STATE, Record, Setup, constants_of
+from risus_gym.envs.draws import Sampling
+from risus_gym.envs.stepping import Settings
+from risus_gym.jit.constants import NO_CONSTANTS, Constants, constants
+from risus_gym.jit.records import Record
+from risus_gym.rules.options import ADVANCED, CLASSIC, SWITCHES, RuleCodes
+from risus_gym.rules.records import ClicheSetup, FighterSetup, FighterState, Setup, State, is_advanced
 
-_NEVER_DRAWN = (
-    "pumps",
-    "pair_lowest",
-    "all_out_triples",
-    "ties",
-    "highest_die",
-    "vengeance_at_once",
-    "first",
-    "ordered",
-    "most_cliches",
-    "most_weapons",
-    "most_items",
-)
+_ONE_WAVE = constants(Setup, waves=1) | constants(FighterSetup, wave=0) | constants(State, wave=0)
+_CLASSIC = constants(RuleCodes, system=CLASSIC) | constants(FighterState, dodging=0)
+_CLASSIC |= constants(Setup, most_weapons=0, most_items=0)
+_DUEL = _ONE_WAVE | constants(Setup, n=2, rows=(0, 1, 2)) | constants(State, teamed=0)
+_DUEL |= constants(FighterState, doubled=0)
 
 
-def default_constants(blank: Setup, draw: Record, envelope: Envelope) -> Constants:
-    """For fighters drawn into this setup, which has the default rules."""
-    known = constants_of(blank) | ONE_WAVE | constants(SETUP, **{field: blank[field] for field in _NEVER_DRAWN})
-    known |= constants(SHEET, all_out=blank["all_out"]) | constants(CLICHE_RECORD, sides=6, double_pump=0)
-    known |= constants(SETTINGS, places=feature_places(envelope), actions=action_table(envelope))
-    known |= constants(DRAW, **{field: draw[field] for field in ("kind", "vary_zones", "vary_round_limit")})
-    return known if blank["advanced"] else known | CLASSIC | constants(STATE, rounds_left=0)
+def duel_constants(setup: Setup) -> Constants:
+    """What is the same in every classic duel, or in every advanced one. Nothing, for any other fight."""
+    if setup.n != 2:
+        return NO_CONSTANTS
+    return _DUEL | (constants(RuleCodes, system=ADVANCED) if is_advanced(setup) else _CLASSIC)
+
+
+def default_constants(blank: Setup, sampling: Sampling, envelope: Envelope) -> Constants:
+    """For fighters drawn into this setup. If the draws come to vary a field, take it out of here."""
+
+    def as_in(record: Record, *fields: str) -> Constants:
+        return constants(type(record), **{field: getattr(record, field) for field in fields})
+
+    known = duel_constants(blank) | _ONE_WAVE | as_in(blank.rules, *SWITCHES)
+    known |= as_in(blank, "first", "ordered", "most_cliches", "most_weapons", "most_items")
+    known |= as_in(sampling, "kind", "vary_zones", "vary_round_limit")
+    known |= constants(FighterSetup, all_out=blank.rules.all_out) | constants(ClicheSetup, sides=6, double_pump=0)
+    known |= constants(Settings, places=feature_places(envelope), actions=action_table(envelope))
+    return known if is_advanced(blank) else known | _CLASSIC | constants(State, rounds_left=0)

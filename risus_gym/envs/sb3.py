@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvObs, VecEnvStepReturn
 
+from risus_gym.encoding.actions import checked_actions
 from risus_gym.envs.spec import Spec, kind_of
 from risus_gym.envs.stepping import ILLEGAL, TERMINATED, TRUNCATED
-from risus_gym.game.agent import checked_actions
+from risus_gym.game.agent import Agent
+from risus_gym.game.players import player
 
 
 class RisusVecEnv(VecEnv):
@@ -28,17 +30,17 @@ class RisusVecEnv(VecEnv):
         **arguments: Any,
     ) -> None:
         self._spec = Spec(kind_of(env_id), **arguments)
-        self._arena = self._spec.arena(num_envs, max_episode_steps, threads, same_step=True)
+        self._episodes = self._spec.episodes(num_envs, max_episode_steps, threads, same_step=True)
         self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
         self._actions = np.zeros(num_envs, np.int64)
         super().__init__(num_envs, self._spec.observation_space(), self._spec.action_space())
 
     def reset(self) -> VecEnvObs:
         if self._seeds[0] is not None:
-            self._arena.seed(self._seeds[0])
+            self._episodes.seed(self._seeds[0])
         self._reset_seeds()
         self._reset_options()
-        return np.asarray(self._arena.reset().observations)
+        return np.asarray(self._episodes.reset().observations)
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = checked_actions(actions, self.num_envs, len(self.action_names))
@@ -46,7 +48,7 @@ class RisusVecEnv(VecEnv):
             self._spec.refuse_illegal(self._actions, self.action_masks())
 
     def step_wait(self) -> VecEnvStepReturn:
-        result = self._arena.step(self._actions)
+        result = self._episodes.step(self._actions)
         dones = result.flags[TERMINATED] | result.flags[TRUNCATED]
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         ended = np.flatnonzero(dones)
@@ -61,9 +63,13 @@ class RisusVecEnv(VecEnv):
             infos[i]["illegal_action"] = True
         return result.observations, result.rewards.astype(np.float32), dones, infos
 
+    def play_against(self, opponent: str | Agent) -> None:
+        """Change the opponent of every episode, as self-play does between rollouts."""
+        self._episodes.play_against(player(opponent))
+
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now, a row for each episode."""
-        return self._arena.masks()
+        return self._episodes.masks()
 
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> Any:
         if method_name != "action_masks":

@@ -22,12 +22,13 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
 
     def __init__(self, *, _kind: str, render_mode: str | None = None, **arguments: Any) -> None:
         self._spec = Spec(_kind, **arguments)
-        self._arena = self._spec.arena(1, journal=journal_size(render_mode))
+        self._episodes = self._spec.episodes(1, journal=journal_size(render_mode))
         self.render_mode = render_mode
         self.observation_space, self.action_space = self._spec.observation_space(), self._spec.action_space()
         self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
         self._action = np.zeros(1, np.int64)
-        self._mask = np.zeros((1, len(self.action_names)), bool)
+        self._result = self._episodes.new_result()  # written over at each step, which is quicker than a new one
+        self._result.masks[:] = False
         self._story: Story | None = None
         self._running = self._begun = False
 
@@ -36,15 +37,15 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None or not self._begun:
-            self._arena.seed(self.np_random)
-        result = self._arena.reset()
-        self._mask = result.masks
+            self._episodes.seed(self.np_random)
+        self._result.flags[:], self._result.rewards[:] = False, 0
+        result = self._episodes.reset(into=self._result)
         self._running = self._begun = True
         self._seat: int = result.seats.item()
         if self.render_mode:
-            self._story = Story(self._arena)
+            self._story = Story(self._episodes)
             self._show()
-        return result.observations[0], {"action_mask": self._mask[0].copy(), "seat": self._seat}
+        return result.observations[0].copy(), {"action_mask": result.masks[0].copy(), "seat": self._seat}
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not self._running:
@@ -53,26 +54,25 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
             raise RisusError(f"Actions run from 0 to {len(self.action_names) - 1}; got {number}.")
         self._action[0] = number
         if self._spec.strict:
-            self._spec.refuse_illegal(self._action, self._mask)
-        result = self._arena.step(self._action)
-        self._mask = result.masks
-        terminated, truncated, illegal = result.flags[:, 0].tolist()
+            self._spec.refuse_illegal(self._action, self._result.masks)
+        result = self._episodes.step(self._action, into=self._result)
+        terminated, truncated, illegal = result.flags.ravel().tolist()
         self._running = not terminated
         if self.render_mode:
             self._show()
-        info = {"action_mask": self._mask[0].copy(), "seat": self._seat, "illegal_action": illegal}
-        return result.observations[0], result.rewards.item(), terminated, truncated, info
+        info = {"action_mask": result.masks[0].copy(), "seat": self._seat, "illegal_action": illegal}
+        return result.observations[0].copy(), result.rewards.item(), terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now."""
-        return np.array(self._mask[0])
+        return np.array(self._result.masks[0])
 
     @property
     def position(self) -> Position:
         """The fight as it stands, in readable form."""
         if not self._begun:
             raise gymnasium.error.ResetNeeded("No fight has begun: call reset().")
-        return self._arena.batch(np.zeros(1, np.int64)).position(0)
+        return self._episodes.batch(np.zeros(1, np.int64)).position(0)
 
     def render(self) -> Any:
         """In "ansi" mode, the story since the last call. In "human" mode it is printed as it happens."""

@@ -1,4 +1,4 @@
-"""The arguments that all the environments share, and the arena and spaces that follow from them."""
+"""The arguments that all the environments share, and the episodes and spaces that follow from them."""
 
 from collections.abc import Mapping
 from dataclasses import fields
@@ -13,19 +13,20 @@ from risus_gym.encoding.actions import action_names
 from risus_gym.encoding.envelope import ADVANCED_DUEL, DUEL, PARTY, Envelope, needed_by
 from risus_gym.encoding.features import feature_names
 from risus_gym.envs import ENV_IDS
-from risus_gym.envs.arena import Arena
-from risus_gym.envs.builds import default_constants
-from risus_gym.envs.draws import DRAW, DUELS, GIVEN, PARTIES, blank_setup, catalogue, draw_fight
+from risus_gym.envs.builds import default_constants, duel_constants
+from risus_gym.envs.drawn import drawn_scenario
+from risus_gym.envs.draws import DUELS, GIVEN, PARTIES, Sampling, blank_setup, catalogue, draw_fight
+from risus_gym.envs.episodes import Episodes
 from risus_gym.envs.stepping import RANDOM_SEAT
 from risus_gym.game.agent import Agent
-from risus_gym.game.fight import Fight
+from risus_gym.game.fight import Fight, setup_of
 from risus_gym.game.players import player
-from risus_gym.rules.records import SETUP, Setup, constants_of
-from risus_gym.rules.setup import drawn_scenario
+from risus_gym.jit.records import RecordArray, stack, view
+from risus_gym.rules.records import Setup
+from risus_gym.rules.scratch import scratch
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.load import ScenarioLike, load_scenario
 from risus_gym.scenario.rules import Rules
-from risus_gym.tactics.workbench import workbench
 
 KINDS = {"duel": (DUEL, "classic"), "advanced": (ADVANCED_DUEL, "advanced"), "party": (PARTY, "classic")}
 _ARGUMENTS = ("scenario", "rules", "opponent", "seat", "strict", *(field.name for field in fields(Envelope)))
@@ -63,16 +64,15 @@ class Spec:
         self.opponent, self.strict = player(opponent), strict
         self._seat = RANDOM_SEAT if seat == "random" or (seat is None and not self._fight) else seat or 0
 
-        self._draw = np.zeros(1, DRAW)
-        self._draw["kind"] = GIVEN if self._fight else PARTIES if kind == "party" else DUELS
-        self._draw["catalogue"] = catalogue(self.rules.pumps)
+        self._sampling = sampling = Sampling()
+        sampling.kind = GIVEN if self._fight else PARTIES if kind == "party" else DUELS
+        sampling.catalogue = catalogue(self.rules.pumps)
         if self.rules.system == "advanced":
-            self._draw["vary_zones"], self._draw["vary_round_limit"] = (
-                "zones" not in given,
-                "round_limit" not in given,
-            )
+            sampling.vary_zones, sampling.vary_round_limit = "zones" not in given, "round_limit" not in given
             envelope |= ADVANCED_DUEL | Envelope(zones=self.rules.zones)
-        self.envelope = envelope | Envelope(**wider) | (needed_by(self._fight._setup) if self._fight else envelope)
+        self.envelope = (
+            envelope | Envelope(**wider) | (needed_by(stack([setup_of(self._fight)])) if self._fight else envelope)
+        )
         self.action_names, self.feature_names = action_names(self.envelope), feature_names(self.envelope)
         self._default = not (self._fight or given) and self.envelope == KINDS[kind][0]
 
@@ -82,28 +82,30 @@ class Spec:
     def action_space(self) -> spaces.Discrete[np.int64]:
         return spaces.Discrete(len(self.action_names))
 
-    def arena(self, size: int, max_steps: int | None = None, threads: int | None = None, **settings: Any) -> Arena:
+    def episodes(
+        self, size: int, max_steps: int | None = None, threads: int | None = None, **settings: Any
+    ) -> Episodes:
         for name, value in (("num_envs", size), ("max_episode_steps", max_steps), ("threads", threads)):
             if value is not None and not (isinstance(value, int | np.integer) and value >= 1):
                 raise RisusError(f"{name} must be a whole number of at least 1, not {value!r}.")
-        setups = np.zeros(size, SETUP)
-        setups[:] = self._fight._setup if self._fight else self._blank()
+        setup = setup_of(self._fight) if self._fight else self._blank()
+        setups = stack([setup] * size)
         fights = _Fights(self._fight, setups, self.rules)
-        settings = {"draw": self._draw, "seat": self._seat, "max_steps": max_steps or 0} | settings
+        settings = {"sampling": self._sampling, "seat": self._seat, "max_steps": max_steps or 0} | settings
         # A build takes seconds to compile, so only the default fights get one of their own.
-        known = default_constants(setups[0], self._draw[0], self.envelope) if self._default else constants_of(setups[0])
-        return Arena(setups, fights, self.envelope, self.opponent, known, threads, **settings)
+        known = default_constants(setup, self._sampling, self.envelope) if self._default else duel_constants(setup)
+        return Episodes(setups, fights, self.envelope, self.opponent, known, threads, **settings)
 
     def drawn(self, rng: np.random.Generator) -> Fight:
         """One fight, drawn as an episode's is."""
         if self._fight:
             return self._fight
         setup = self._blank()
-        draw_fight(self._draw[0], setup, workbench.seeded(rng)[0])
+        draw_fight(self._sampling, setup, scratch.seeded(rng))
         return Fight(drawn_scenario(setup, self.rules))
 
     def _blank(self) -> Setup:
-        return blank_setup(self.rules, self._draw["kind"][0])
+        return blank_setup(self.rules, self._sampling.kind)
 
     def refuse_illegal(self, actions: Any, masks: Any) -> None:
         """In strict mode, raise before anything has changed."""
@@ -113,10 +115,10 @@ class Spec:
 
 
 class _Fights:
-    """The fight in each of an arena's rows."""
+    """The fight in each row of the episodes."""
 
-    def __init__(self, given: Fight | None, setups: Any, rules: Rules) -> None:
+    def __init__(self, given: Fight | None, setups: RecordArray, rules: Rules) -> None:
         self._given, self._setups, self._rules = given, setups, rules
 
     def __call__(self, row: int) -> Fight:
-        return self._given or Fight(drawn_scenario(self._setups[row], self._rules))
+        return self._given or Fight(drawn_scenario(view(Setup, self._setups, row), self._rules))

@@ -2,81 +2,116 @@
 
 from typing import NamedTuple
 
-from risus_gym.compiler.intrinsics import clear_row, prefetch
-from risus_gym.encoding.actions import ACTIONS, choice_for, write_mask
-from risus_gym.encoding.features import PLACES
-from risus_gym.encoding.observe import observe
-from risus_gym.envs.crew import hand_in, take_lot
-from risus_gym.envs.draws import DRAW, GIVEN, draw_fight
-from risus_gym.envs.playing import play_on
-from risus_gym.jit import compiled
-from risus_gym.rules.faces import whim
-from risus_gym.rules.records import DRAWN, HEAD_BYTES, OVER, ROW_BYTES, SHEET, Array, Record, Setup, State, record
-from risus_gym.rules.steps import reset
+import numpy as np
+from numpy.typing import NDArray
 
-_LINE = 64  # bytes in a cache line
-_SHEET_BYTES = SHEET.itemsize
+from risus_gym.encoding.actions import ActionTable, choice_for, write_mask
+from risus_gym.encoding.features import Places
+from risus_gym.encoding.observe import observe
+from risus_gym.envs.draws import GIVEN, Sampling, draw_fight
+from risus_gym.jit.hashing import random_below
+from risus_gym.jit.kernel import in_line, kernel
+from risus_gym.jit.primitives import clear_bytes, prefetch
+from risus_gym.jit.records import Int16, Int32, Int64, Matrix, Record, Row, size_of
+from risus_gym.rules.faces import Roller, roll
+from risus_gym.rules.records import BOTH_FALL, OVER, FighterSetup, Setup, State, is_advanced, is_roll, state_bytes
+from risus_gym.rules.steps import apply_choice, apply_roll, begin, settle
+from risus_gym.rules.tables import Tables
+from risus_gym.tactics.choose import choose
+from risus_gym.tactics.styles import UNSCRIPTED
+
 RANDOM_SEAT = 2
 FINISHED, AGENT, OPPONENT = range(3)  # what an episode is waiting for: a reset, or one of the two players
-
-SETTINGS = record(
-    max_steps="i8",  # 0: no limit
-    seat="i2",
-    opponent="i2",  # a style
-    same_step="i2",  # an episode that ends starts again within the step
-    observing="i2",
-    draw=DRAW,
-    places=PLACES,
-    actions=ACTIONS,
-)
-EPISODE = record(
-    seed="i8",
-    whim="i8",
-    first_seed="i8",  # from which narration rolls the same dice again
-    choices="i8",
-    steps="i8",
-    seat="i4",
-    waiting="i4",
-)
 TERMINATED, TRUNCATED, ILLEGAL = range(3)  # the rows of `flags`
+_LINE = 64  # bytes in a cache line
+_SHEET_BYTES = size_of(FighterSetup)
+
+
+class Settings(Record):
+    max_steps: Int64  # 0: no limit
+    seat: Int16
+    opponent: Int16  # a style
+    same_step: Int16  # an episode that ends starts again within the step
+    observing: Int16
+    sampling: Sampling
+    places: Places
+    actions: ActionTable
+
+
+class Episode(Record):
+    dice_seed: Int64
+    other_seed: Int64
+    first_seed: Int64  # from which narration rolls the same dice again
+    choices: Int64
+    steps: Int64
+    seat: Int32
+    waiting: Int32
+
+
+class Fights(NamedTuple):
+    """The episodes in progress, a row for each."""
+
+    setups: Row[Setup]
+    states: Row[State]
+    episodes: Row[Episode]
+    journal: NDArray[np.int32]  # for narration: a count, then each choice that had an alternative, while there is room
 
 
 class Result(NamedTuple):
     """What a step gives."""
 
-    observations: Array
-    masks: Array
-    rewards: Array
-    flags: Array  # TERMINATED, TRUNCATED and ILLEGAL
-    seats: Array
-    last_observations: Array  # with same-step resets: valid for the episodes that ended
+    observations: Matrix[np.float32]
+    masks: Matrix[np.bool_]
+    rewards: NDArray[np.float64]
+    flags: Matrix[np.bool_]
+    seats: NDArray[np.int64]
+    last_observations: Matrix[np.float32]  # with same-step resets: valid for the episodes that ended
 
 
-@compiled
-def _warm(settings: Record, setup: Setup, state: State, observation: Array) -> None:
-    """Fetch the next episode's memory while this one is being played."""
-    for offset in range(0, HEAD_BYTES + setup.n * ROW_BYTES + _LINE - 1, _LINE):
+def _fetch(settings: Settings, setup: Setup, state: State, observation: NDArray[np.float32]) -> None:
+    """Start loading the next episode's memory while this one is being played."""
+    for offset in range(0, state_bytes(setup) + _LINE - 1, _LINE):
         prefetch(state, offset)
     for row in range(setup.n):
-        for offset in range(0, _SHEET_BYTES if setup.advanced else 2 * _LINE, _LINE):
-            prefetch(setup.fighters[row], offset)
+        for offset in range(0, _SHEET_BYTES if is_advanced(setup) else 2 * _LINE, _LINE):
+            prefetch(setup.sheets[row], offset)
     for offset in range(0, 4 * settings.places.size, _LINE):
         prefetch(observation, offset)
 
 
-@compiled
-def _start(settings: Record, setup: Setup, state: State, episode: Record, tray: Record, journal: Array) -> None:
-    if settings.draw.kind != GIVEN:
-        draw_fight(settings.draw, setup, tray)
-    episode.seat = whim(tray, 2) if settings.seat == RANDOM_SEAT else settings.seat
-    episode.steps, episode.first_seed = 0, tray.seed
-    if len(journal) > 1:  # threads share an unused journal, and writing to it would slow them all
-        journal[0] = 0
-    reset(setup, state)
+def _start(settings: Settings, setup: Setup, state: State, episode: Episode, roller: Roller) -> None:
+    if settings.sampling.kind != GIVEN:
+        draw_fight(settings.sampling, setup, roller)
+    episode.seat = random_below(roller.other, 2) if settings.seat == RANDOM_SEAT else settings.seat
+    episode.steps, episode.first_seed = 0, roller.dice.seed
+    begin(setup, state)
 
 
-@compiled
-def _report(settings: Record, setup: Setup, state: State, episode: Record, result: Result, i: int) -> bool:
+def _note(journal: NDArray[np.int32], choice: int) -> None:
+    if journal[0] + 1 < len(journal):
+        journal[0] += 1
+        journal[journal[0]] = choice
+
+
+@in_line
+def _play_on(
+    setup: Setup, state: State, seat: int, style: int, roller: Roller, tables: Tables, journal: NDArray[np.int32]
+) -> int:
+    """Roll dice and play the opponent in its style, up to the end or a choice for the caller. Returns what is legal."""
+    while True:
+        choices = settle(setup, state)
+        if is_roll(state):
+            first, second = roll(setup, state, roller)
+            apply_roll(setup, state, first, second)
+        elif state.phase == OVER or state.side == seat or style == UNSCRIPTED:
+            return choices
+        else:
+            choice = choose(style, setup, state, choices, roller, tables)
+            _note(journal, choice)
+            apply_choice(setup, state, choice)
+
+
+def _report(settings: Settings, setup: Setup, state: State, episode: Episode, result: Result, i: int) -> bool:
     """Write what the agent is told, and return whether the episode starts again within the step."""
     # A fight that ends before the agent has had a choice still takes one step, to pay its reward.
     over = state.phase == OVER and episode.steps > 0
@@ -84,65 +119,53 @@ def _report(settings: Record, setup: Setup, state: State, episode: Record, resul
     episode.waiting, result.seats[i] = FINISHED if ended else AGENT, episode.seat
     if ended:
         result.flags[TERMINATED if over else TRUNCATED, i] = True
-        result.rewards[i] = (state.result - DRAWN) * (1 - 2 * episode.seat) if over else 0
+        result.rewards[i] = (state.result - BOTH_FALL) * (1 - 2 * episode.seat) if over else 0
     again = ended and settings.same_step != 0
     if settings.observing:
         out = result.last_observations[i] if again else result.observations[i]
-        clear_row(out, settings.places.size)
+        clear_bytes(out, 4 * settings.places.size)
         observe(settings.places, setup, state, episode.seat, out)
     write_mask(settings.actions, state.phase, episode.choices, result.masks[i])
-    return bool(again)
+    return again
 
 
-@compiled
-def advance(
-    board: Array,
-    hand: int,
-    all_settings: Array,
-    setups: Array,
-    states: Array,
-    episodes: Array,
-    journal: Array,
-    rows: Array,
-    actions: Array,
-    observations: Array,
-    masks: Array,
-    rewards: Array,
-    flags: Array,
-    seats: Array,
-    last_observations: Array,
-    trays: Array,
-    all_tables: Array,
-) -> None:
-    """Take each of these episodes to the agent's next choice, counting those that wait on the opponent instead.
+@kernel("this environment")
+def step_all(
+    settings: Settings,
+    fights: Fights,
+    actions: NDArray[np.int64],
+    result: Result,
+    rows: NDArray[np.int64],
+    roller: Roller,
+    tables: Tables,
+) -> int:
+    """Take each of these rows to the agent's next choice, and count those that wait on the opponent instead.
 
     An episode's entry in `actions` is the agent's action, the opponent's choice, or ignored, according
     to what it was waiting for. `rewards` and `flags` start as zeros.
     """
-    settings, tray, tables = all_settings[0], trays[0], all_tables[0]
-    result = Result(observations, masks, rewards, flags, seats, last_observations)
-    start, stop = take_lot(board, hand)
-    while start < stop:
-        k, waiting = start, 0
-        while k < stop:
-            i, following, later = rows[k], rows[min(k + 1, len(rows) - 1)], rows[min(k + 2, len(rows) - 1)]
-            prefetch(setups[later], 0)
-            _warm(settings, setups[following], states[following], observations[following])
-            setup, state, episode, choice = setups[i], states[i], episodes[i], actions[i]
-            tray.seed, tray.whim = episode.seed, episode.whim
-            if episode.waiting == AGENT:
-                choice, flags[ILLEGAL, i] = choice_for(settings.actions, state.phase, episode.choices, choice)
-                episode.steps += 1
-            elif episode.waiting == FINISHED:
-                _start(settings, setup, state, episode, tray, journal)
-            if state.phase != OVER:
-                episode.choices = play_on(setup, state, choice, episode.seat, settings.opponent, tray, tables, journal)
-            episode.seed, episode.whim = tray.seed, tray.whim
-            if state.side != episode.seat and state.phase != OVER:
-                episode.waiting = OPPONENT
-                waiting += 1
-                k += 1
-            elif not _report(settings, setup, state, episode, result, i):
-                k += 1
-        hand_in(board, stop - start, waiting)
-        start, stop = take_lot(board, hand)
+    done = waiting = 0
+    while done < len(rows):
+        i, following, later = rows[done], rows[min(done + 1, len(rows) - 1)], rows[min(done + 2, len(rows) - 1)]
+        prefetch(fights.setups[later], 0)
+        if settings.observing:
+            _fetch(settings, fights.setups[following], fights.states[following], result.observations[following])
+        setup, state, episode, choice = fights.setups[i], fights.states[i], fights.episodes[i], actions[i]
+        roller.dice.seed, roller.other.seed = episode.dice_seed, episode.other_seed
+        if episode.waiting == AGENT:
+            choice, result.flags[ILLEGAL, i] = choice_for(settings.actions, state.phase, episode.choices, choice)
+            episode.steps += 1
+        if episode.waiting == FINISHED:
+            _start(settings, setup, state, episode, roller)
+        elif state.phase != OVER:
+            _note(fights.journal, choice)
+            apply_choice(setup, state, choice)
+        episode.choices = _play_on(setup, state, episode.seat, settings.opponent, roller, tables, fights.journal)
+        episode.dice_seed, episode.other_seed = roller.dice.seed, roller.other.seed
+        if state.side != episode.seat and state.phase != OVER:
+            episode.waiting = OPPONENT
+            waiting += 1
+            done += 1
+        elif not _report(settings, setup, state, episode, result, i):
+            done += 1
+    return waiting

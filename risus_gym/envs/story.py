@@ -1,7 +1,7 @@
-"""Text rendering of the one episode in an arena."""
+"""Text rendering of a single episode."""
 
 from risus_gym.base.errors import RisusError
-from risus_gym.envs.arena import Arena
+from risus_gym.envs.episodes import Episodes
 from risus_gym.game.narration import Replay
 
 RENDER_MODES = ["ansi", "human"]
@@ -17,10 +17,10 @@ def journal_size(render_mode: str | None) -> int:
 class Story:
     """Replays an episode from its seed and choices, so rendering never changes what happens."""
 
-    def __init__(self, arena: Arena) -> None:
-        self._journal, self._told = arena.journal, 0
-        start = arena.fight(0).start
-        self._replay = Replay(start, int(arena.episodes["first_seed"][0]))
+    def __init__(self, episodes: Episodes) -> None:
+        self._journal, self._told = episodes.journal, 0
+        start = episodes.fight(0).start
+        self._replay = Replay(start, int(episodes.episodes["first_seed"][0]))
         self._opening = [f"{f.name}: {f.summary}" for f in start.fighters if f.standing]
 
     def more(self) -> str:

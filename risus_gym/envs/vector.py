@@ -9,9 +9,9 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from risus_gym.base.errors import RisusError
+from risus_gym.encoding.actions import checked_actions
 from risus_gym.envs.spec import Spec
 from risus_gym.envs.stepping import AGENT, ILLEGAL, TERMINATED, TRUNCATED, Result
-from risus_gym.game.agent import checked_actions
 
 
 class RisusVectorEnv(VectorEnv[Any, Any, Any]):
@@ -35,7 +35,7 @@ class RisusVectorEnv(VectorEnv[Any, Any, Any]):
             raise RisusError('To render, or to turn autoreset off, pass vectorization_mode="sync" to make_vec.')
         self.metadata = self.metadata | {"autoreset_mode": mode}
         self._spec, self._same_step = Spec(_kind, **arguments), mode == AutoresetMode.SAME_STEP
-        self._arena = self._spec.arena(num_envs, max_episode_steps, threads, same_step=self._same_step)
+        self._episodes = self._spec.episodes(num_envs, max_episode_steps, threads, same_step=self._same_step)
         self.num_envs = num_envs
         self.single_observation_space = self._spec.observation_space()
         self.single_action_space = self._spec.action_space()
@@ -50,9 +50,9 @@ class RisusVectorEnv(VectorEnv[Any, Any, Any]):
             raise RisusError('To reset only some episodes, pass vectorization_mode="sync" to make_vec.')
         super().reset(seed=seed)
         if seed is not None or not self._begun:
-            self._arena.seed(self.np_random)
+            self._episodes.seed(self.np_random)
         self._begun = True
-        result = self._arena.reset()
+        result = self._episodes.reset()
         return result.observations, self._info(result)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
@@ -60,9 +60,9 @@ class RisusVectorEnv(VectorEnv[Any, Any, Any]):
             raise gymnasium.error.ResetNeeded("No fight has begun: call reset().")
         checked = checked_actions(actions, self.num_envs, len(self.action_names))
         if self._spec.strict:
-            acting = self._arena.waiting == AGENT
+            acting = self._episodes.waiting == AGENT
             self._spec.refuse_illegal(checked[acting], self.action_masks()[acting])
-        result = self._arena.step(checked)
+        result = self._episodes.step(checked)
         terminated, truncated, info = result.flags[TERMINATED], result.flags[TRUNCATED], self._info(result)
         info["illegal_action"], info["_illegal_action"] = result.flags[ILLEGAL], self._everyone.copy()
         if self._same_step and (ended := terminated | truncated).any():
@@ -73,7 +73,7 @@ class RisusVectorEnv(VectorEnv[Any, Any, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now, a row for each episode."""
-        return self._arena.masks()
+        return self._episodes.masks()
 
     def _info(self, result: Result) -> dict[str, Any]:
         return {

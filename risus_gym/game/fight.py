@@ -1,22 +1,31 @@
-"""A fight and its positions: the plain, immutable face of the engine."""
+"""A fight and its positions: the plain, immutable face of the engine.
+
+The functions at the end are how the rest of the project reaches the records behind that face.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from risus_gym.base.errors import RisusError
-from risus_gym.game.wording import Cast, Status, Step, describe, status
-from risus_gym.rules import records as r
-from risus_gym.rules.records import STATE, Array, State
+from risus_gym.encoding.decisions import Decisions
+from risus_gym.encoding.envelope import envelope_for
+from risus_gym.game.agent import Agent, choices_of
+from risus_gym.game.players import player
+from risus_gym.game.wording import FightNames, Status, describe, status
+from risus_gym.jit.records import RecordArray, stack, view
+from risus_gym.rules.choices import each_of, first_of, how_many, meaning_of, offers, opens_an_option
+from risus_gym.rules.faces import Roller, roll
+from risus_gym.rules.outcomes import apply_outcome, roll_outcomes
+from risus_gym.rules.records import ATTACKER, OVER, TALLY_BYTES, WIN, Setup, State, is_declaring, is_roll, state_bytes
 from risus_gym.rules.setup import build_setup
-from risus_gym.rules.steps import reset, step
+from risus_gym.rules.steps import apply_choice, apply_roll, begin, legal
+from risus_gym.rules.turns import proceed
 from risus_gym.scenario.load import ScenarioLike, load_scenario
 
-if TYPE_CHECKING:
-    from risus_gym.game.agent import Agent
+_MOST_WORK = 1e10  # on the table behind `outcomes`
 
 
 class Fight:
@@ -25,14 +34,14 @@ class Fight:
     def __init__(self, scenario: ScenarioLike) -> None:
         self.scenario = load_scenario(scenario)
         self._setup = build_setup(self.scenario)
-        self._cast = Cast(self.scenario, self._setup)
+        self._names = FightNames(self.scenario, self._setup)
 
     @cached_property
     def start(self) -> "Position":
         """The position before anything has been chosen or rolled."""
-        state = np.zeros(1, STATE)[0]
-        reset(self._setup, state)
-        return Position(self, state, 0)._stepped(0)
+        state = State()
+        begin(self._setup, state)
+        return position_at(self, state)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,119 +53,210 @@ class Option:
     all_out: bool
     inappropriate: str | None  # the inappropriate cliché that it uses, which takes a good description
     _choices: tuple[int, ...] = field(repr=False)
-    _decider: str = field(repr=False)
+    _before: "Position" = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Position:
-    """A moment in a fight: a side has options, or dice are to be rolled, or it is over."""
+    """A moment in a fight: a side has options, or dice are to be rolled, or it is over.
+
+    Positions are equal if they are the same situation of the same fight, however they were reached.
+    """
 
     fight: Fight
     _state: State
-    _legal: int  # the engine's choices, as bits
+    _legal: int  # the engine's set of choices
     _via: tuple[State, int] | None = None  # the last real choice since any roll, and where it was made
 
     @property
     def side(self) -> int | None:
         """The side that has options here: 0 is the side listed first."""
-        return int(self._state["side"]) if self._legal else None
+        return self._state.side if self._legal else None
 
     @property
     def over(self) -> bool:
-        return self._phase == r.OVER
+        return self._state.phase == OVER
 
     @property
     def score(self) -> float | None:
         """Once it is over: 1 if the side listed first won, 0 if it lost, a half if both fell."""
-        return int(self._state["result"]) / r.WIN if self.over else None
+        return self._state.result / WIN if self.over else None
 
     @property
     def fighters(self) -> tuple[Status, ...]:
         """How each fighter stands, side 0 first."""
-        return tuple(status(self.fight._cast, self._state, row) for row in range(self.fight._setup["n"]))
+        return tuple(status(self.fight._names, self._state, row) for row in range(self.fight._setup.n))
 
     @property
     def prompt(self) -> str:
         """What is happening, in a few words."""
-        return self.fight._cast.prompt(self._state)
+        return self.fight._names.prompt(self._state)
 
     @cached_property
     def options(self) -> tuple[Option, ...]:
-        return tuple(self._options())
+        return tuple(each_option(self))
 
     def roll(self, seed: int | np.random.Generator | None = None) -> "Position":
         """The position after rolling the dice that are next: an exchange, damage, healing or initiative."""
-        from risus_gym.game.narration import new_tray, roll_dice
+        return rolled(self._awaiting_dice(), new_roller(int(np.random.default_rng(seed).integers(2**63))))[0]
 
-        if self.over or self._legal:
-            raise RisusError(f"There is nothing to roll. {self.prompt}.")
-        return roll_dice(self, new_tray(int(np.random.default_rng(seed).integers(2**63)))).position
+    def outcomes(self) -> tuple[tuple[float, "Position"], ...]:
+        """Each position that the next roll can lead to, after its chance."""
+        setup, found = self._awaiting_dice().fight._setup, dict[Position, float]()
+        for outcome in roll_outcomes(setup, self._state, _MOST_WORK):
+            state = self._state.copy()
+            apply_outcome(setup, state, outcome)
+            position = position_at(self.fight, state)
+            found[position] = found.get(position, 0.0) + outcome.chance
+        return tuple((chance, position) for position, chance in found.items())
 
-    def ask(self, agent: "str | Agent", seed: int | np.random.Generator | None = None) -> Option:
+    def ask(self, agent: str | Agent, seed: int | np.random.Generator | None = None) -> Option:
         """The option that an agent takes here."""
-        from risus_gym.game.agent import option_of
-        from risus_gym.game.players import player
-
         if not self._legal:
             raise RisusError(f"Nobody has a choice here. {self.prompt}.")
-        return option_of(player(agent), self, np.random.default_rng(seed))
+        asked, rng = player(agent), np.random.default_rng(seed)
+        return option_by(self, lambda at: int(choices_of(asked, fight_batch(self.fight, stack([at._state]), rng))[0]))
+
+    def _awaiting_dice(self) -> "Position":
+        if not is_roll(self._state):
+            raise RisusError(f"There is nothing to roll. {self.prompt}.")
+        return self
+
+    @cached_property
+    def _situation(self) -> bytes:
+        return bytes(self._state)[TALLY_BYTES : state_bytes(self.fight._setup)]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position) or self._situation != other._situation:
+            return False
+        return self.fight is other.fight or self.fight.scenario == other.fight.scenario
+
+    def __hash__(self) -> int:
+        return hash(self._situation)
 
     def __repr__(self) -> str:
         return f"<Position: {self.prompt}>"
 
-    @property
-    def _phase(self) -> int:
-        return int(self._state["phase"])
 
-    @property
-    def _choices(self) -> list[int]:
-        return [choice for choice in range(self._legal.bit_length()) if self._legal >> choice & 1]
+@dataclass(frozen=True, eq=False, repr=False)
+class Batch(Decisions):
+    """Decisions to make, one to a row. Each is seen from the side that makes it."""
 
-    @property
-    def _forced(self) -> bool:
-        return self._legal.bit_count() == 1
+    _fight: Callable[[int], Fight]  # by place in `setups`
 
-    def _states(self) -> Array:
-        """A copy of its state, as an array of one."""
-        return np.array([self._state], STATE)
+    def position(self, row: int) -> Position:
+        """One decision in readable form. Much slower than the arrays."""
+        return position_at(self._fight(int(self.which[row])), view(State, self.states[[row]]))
 
-    def _stepped(self, first: int, second: int = 0) -> "Position":
-        """After one of the engine's choices or rolls."""
-        if self._legal and not self._legal >> first & 1:
-            raise RisusError(f"That choice is not open here: {self.prompt}.")
-        state = self._states()[0]
-        choices = step(self.fight._setup, state, first, second, False)
-        via = self._via if self._forced else (self._state, first) if self._legal else None
-        return Position(self.fight, state, choices, via)
 
-    def _settled(self) -> "Position":
-        """After any choices that have no alternative."""
-        position = self
-        while position._forced:
-            position = position._stepped(position._choices[0])
-        return position
+def fight_batch(fight: Fight, states: RecordArray, rng: np.random.Generator) -> Batch:
+    """Decisions from one fight, in the envelope of the environment that it belongs in."""
+    setups, which = stack([fight._setup]), np.zeros(len(states), np.int64)
+    return Batch(rng, envelope_for(fight._setup), setups, which, states, lambda _: fight)
 
-    def _goes_on(self, choice: int) -> bool:
-        """Whether this choice is only the start of an option."""
-        return self._phase == r.CLICHE or (self._phase == r.TURN and choice < r.DRAW)
 
-    def _options(self, made: tuple[int, ...] = ()) -> Iterator[Option]:
-        for choice in self._choices:
-            if self._goes_on(choice):
-                yield from self._stepped(choice)._options((*made, choice))
+def setup_of(fight: Fight) -> Setup:
+    """Not to be changed."""
+    return fight._setup
+
+
+def names_of(fight: Fight) -> FightNames:
+    return fight._names
+
+
+def state_of(position: Position) -> State:
+    """Not to be changed: take a `copy`."""
+    return position._state
+
+
+def last_choice(position: Position) -> tuple[State, int] | None:
+    """The last choice that had an alternative, and the state that it was made in, unless dice were rolled since."""
+    return position._via
+
+
+def made_of(option: Option) -> tuple[Position, tuple[int, ...]]:
+    """Where an option was taken, and the engine's choices that it consists of."""
+    return option._before, option._choices
+
+
+def action_of(option: Option) -> str:
+    """Its kind, as `rules.choices.meaning_of` names it, with "attack" or "defend" for any part of a declaration."""
+    state = option._before._state
+    if is_declaring(state):
+        return "attack" if state.role == ATTACKER else "defend"
+    return meaning_of(state.phase, option._choices[0]).action
+
+
+def position_at(fight: Fight, state: State, via: tuple[State, int] | None = None) -> Position:
+    """The position takes the state over, and works through any passing phase."""
+    proceed(fight._setup, state)
+    return Position(fight, state, legal(fight._setup, state), via)
+
+
+def choices_at(position: Position) -> list[int]:
+    return each_of(position._legal)
+
+
+def is_forced(position: Position) -> bool:
+    return how_many(position._legal) == 1
+
+
+def chosen(position: Position, choice: int) -> Position:
+    """After one of the engine's choices."""
+    if not offers(position._legal, choice):
+        raise RisusError(f"That choice is not open here: {position.prompt}.")
+    state = position._state.copy()
+    apply_choice(position.fight._setup, state, choice)
+    return position_at(position.fight, state, position._via if is_forced(position) else (position._state, choice))
+
+
+def settled(position: Position) -> Position:
+    """After any choices that have no alternative."""
+    while is_forced(position):
+        position = chosen(position, first_of(position._legal))
+    return position
+
+
+def new_roller(seed: int) -> Roller:
+    """Dice that give the same rolls for the same seed."""
+    roller = Roller()
+    roller.dice.seed = seed
+    return roller
+
+
+def rolled(position: Position, roller: Roller) -> tuple[Position, tuple[int, int]]:
+    """After a roll, and the roll's two numbers. Its faces stay in the roller."""
+    setup, state = position.fight._setup, position._state.copy()
+    result = roll(setup, state, roller)
+    apply_roll(setup, state, *result)
+    return position_at(position.fight, state), result
+
+
+def _completed(before: Position, last: Position, choices: tuple[int, ...]) -> Option:
+    label, all_out, inappropriate = describe(before.fight._names, last._state, choices[-1])
+    return Option(label, chosen(last, choices[-1]), all_out, inappropriate, choices, before)
+
+
+def each_option(position: Position) -> Iterator[Option]:
+    """One at a time, since there may be thousands."""
+
+    def following(at: Position, made: tuple[int, ...]) -> Iterator[Option]:
+        for choice in choices_at(at):
+            if opens_an_option(at._state.phase, choice):
+                yield from following(chosen(at, choice), (*made, choice))
             else:
-                yield self._completing((*made, choice))
+                yield _completed(position, at, (*made, choice))
 
-    def _completing(self, choices: tuple[int, ...]) -> Option:
-        """The option whose last choice is made here."""
-        label, all_out, odd = describe(self.fight._cast, Step(self._state, choices[-1]))
-        return Option(label, self._stepped(choices[-1]), all_out, odd, choices, self.fight._cast.decider(self._state))
+    return following(position, ())
 
-    def _option_by(self, choose: Callable[["Position"], int]) -> Option:
-        """The option that results from asking for each real choice in turn."""
-        position, made = self, []
-        while True:
-            made.append(position._choices[0] if position._forced else choose(position))
-            if not position._goes_on(made[-1]):
-                return position._completing(tuple(made))
-            position = position._stepped(made[-1])
+
+def option_by(position: Position, choose: Callable[[Position], int], ask_if_forced: bool = False) -> Option:
+    """The option that results from asking for each real choice in turn."""
+    at, made = position, []
+    while True:
+        made.append(choose(at) if ask_if_forced or not is_forced(at) else first_of(at._legal))
+        if not offers(at._legal, made[-1]):
+            raise RisusError(f"That choice is not open here: {position.prompt}.")
+        if not opens_an_option(at._state.phase, made[-1]):
+            return _completed(position, at, tuple(made))
+        at = chosen(at, made[-1])

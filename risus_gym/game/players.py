@@ -10,14 +10,16 @@ from numpy.typing import NDArray
 from risus_gym.base.errors import RisusError, TooLargeError
 from risus_gym.base.names import find
 from risus_gym.base.text import shorten
-from risus_gym.game.agent import Agent, Batch, EngineAgent
-from risus_gym.rules.records import SETUP, Array, Setup
+from risus_gym.encoding.decisions import Decisions, situations_of
+from risus_gym.game.agent import Agent, EngineAgent
+from risus_gym.jit.records import Ints, RecordArray, view, zeros
+from risus_gym.rules.records import Setup, State
+from risus_gym.rules.scratch import scratch
 from risus_gym.solver.graph import MAX_STATES, Graph, check_budget
 from risus_gym.solver.play import Play
 from risus_gym.solver.search import DEFAULT_BUDGET, Plan
 from risus_gym.tactics.choose import choose_all
 from risus_gym.tactics.styles import RANDOM, STYLES
-from risus_gym.tactics.workbench import workbench
 
 NAMES = (*STYLES, "search", "optimal")
 _KEPT_STATES = 30_000_000  # of solved fights, before the least recently used are forgotten
@@ -29,35 +31,38 @@ class Scripted(EngineAgent):
     """A baseline, by name."""
 
     def __init__(self, name: str) -> None:
-        self._style = find(name, STYLES, "baseline")
+        self.style = find(name, STYLES, "baseline")
 
-    def _choose(self, batch: Batch) -> Array:
+    def choose(self, batch: Decisions) -> Ints:
         choices = np.empty(len(batch), np.int64)
-        choose_all(self._style, batch._setups, batch._which, batch._states, *workbench.seeded(batch.rng), choices)
+        choose_all.sized(len(batch))(
+            self.style, situations_of(batch), scratch.seeded(batch.rng), scratch.tables, choices
+        )
         return choices
 
 
 class _Random(Scripted):
-    def probabilities(self, batch: Batch) -> NDArray[np.float64]:
+    def probabilities(self, batch: Decisions) -> NDArray[np.float64]:
         return np.asarray(batch.mask / batch.mask.sum(axis=1, keepdims=True))
 
 
 class Search(EngineAgent):
     """Monte Carlo search, spending `budget` steps of the rules on each decision."""
 
-    _repeatable = False
+    repeatable = False
 
     def __init__(self, *, budget: int = DEFAULT_BUDGET) -> None:
         if budget < 1:
             raise RisusError(f"A search needs a budget of at least 1, not {budget}.")
         self._budget = budget
 
-    def _branches(self, batch: Batch) -> Iterator[tuple[Array, int]]:
-        for which, state in zip(batch._which, batch._states, strict=True):
-            yield Plan(batch._setups[which], state, batch.rng, self._budget).branches(state)
+    def branches(self, batch: Decisions) -> Iterator[tuple[RecordArray, int]]:
+        for row, which in enumerate(batch.which):
+            state = view(State, batch.states, row)
+            yield Plan(view(Setup, batch.setups, which), state, batch.rng, self._budget).branches(state)
 
-    def _choose(self, batch: Batch) -> Array:
-        return np.array([branches["choice"][best] for branches, best in self._branches(batch)], np.int64)
+    def choose(self, batch: Decisions) -> Ints:
+        return np.array([branches["choice"][best] for branches, best in self.branches(batch)], np.int64)
 
 
 class Solved(Generic[T]):
@@ -72,19 +77,19 @@ class Solved(Generic[T]):
         """A copy starts with nothing solved."""
         return vars(self) | {"_kept": OrderedDict(), "_states": 0}
 
-    def groups(self, batch: Batch) -> Iterator[tuple[Array, T | None]]:
+    def groups(self, batch: Decisions) -> Iterator[tuple[Ints, T | None]]:
         """The rows of each fight in a batch, with its solution; None if it is too large."""
-        places, of_row = np.unique(batch._which, return_inverse=True)
+        places, of_row = np.unique(batch.which, return_inverse=True)
         distinct: dict[bytes, int] = {}
-        setups = np.zeros(len(places), SETUP)  # the bytes between fields are part of a key, and must not vary
-        setups[:] = batch._setups[places]
+        setups = zeros(Setup, len(places))  # the bytes between fields are part of a key, and must not vary
+        setups[:] = batch.setups[places]
         fights = np.array([distinct.setdefault(setup.tobytes(), len(distinct)) for setup in setups])
         for key, number in distinct.items():
             yield np.flatnonzero(fights[of_row] == number), self._solution(key)
 
     def _solution(self, key: bytes) -> T | None:
         if key not in self._kept:
-            self._kept[key] = self._solve(np.frombuffer(bytearray(key), SETUP)[0])
+            self._kept[key] = self._solve(view(Setup, bytearray(key)))
             self._states += self._kept[key][0]
             while self._states > _KEPT_STATES and len(self._kept) > 1:
                 self._states -= self._kept.popitem(last=False)[1][0]
@@ -108,10 +113,10 @@ class Optimal(EngineAgent):
         check_budget(max_states)
         self._solved = Solved(Play.best_choices, max_states)
 
-    def _choose(self, batch: Batch) -> Array:
+    def choose(self, batch: Decisions) -> Ints:
         choices = np.empty(len(batch), np.int64)
         for rows, best in self._solved.groups(batch):
-            choices[rows] = best(batch._states[rows]) if best else Search()._choose(batch._rows(rows))
+            choices[rows] = best(batch.states[rows]) if best else Search().choose(batch[rows])
         return choices
 
 

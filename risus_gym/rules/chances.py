@@ -1,4 +1,4 @@
-"""The exact chances of the rolls that aren't exchanges: damage, healing and initiative."""
+"""Chances that are worked out before a fight: the mean of a piece of gear, and the results of initiative."""
 
 from functools import cache, lru_cache
 from itertools import permutations
@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.limits import MAX_HEALTH
+from risus_gym.rules.fighters import takes_part
+from risus_gym.rules.records import Setup
 from risus_gym.scenario.dice import Dice
 
 
@@ -58,3 +60,14 @@ def initiative_orders(pools: tuple[tuple[int, int], ...]) -> dict[tuple[int, ...
         return split / (1 - float(led_by(order, len(order)).sum()))
 
     return {order: chance(order) for order in permutations(range(len(pools))) if chance(order) > 0}
+
+
+def wave_rows(setup: Setup, wave: int) -> list[int]:
+    return [row for row in range(setup.n) if takes_part(setup, row, wave)]
+
+
+def wave_orders(setup: Setup, wave: int) -> dict[tuple[int, ...], float]:
+    """The chance of each order of the rows that take part in a wave."""
+    rows = wave_rows(setup, wave)
+    pools = tuple((setup.sheets[row].fast_dice, setup.sheets[row].fast_sides) for row in rows)
+    return {tuple(rows[i] for i in order): chance for order, chance in initiative_orders(pools).items()}

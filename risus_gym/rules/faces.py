@@ -1,211 +1,150 @@
 """Real dice: rolling faces and scoring them. Everything that plays a fight, as opposed to solving it."""
 
-from risus_gym.base.limits import MAX_DICE, MAX_DICE_TERMS, MAX_FIGHTERS, MAX_PER_SIDE
-from risus_gym.compiler.lanes import GOLDEN, LANES, below, count_lanes, max_lanes, roll_lanes, sum_lanes
-from risus_gym.jit import compiled, in_line, rarely
+from typing import Annotated
+
+from risus_gym.base.limits import MAX_DICE_TERMS, MAX_FIGHTERS, MAX_POOL, MAX_SIDES
+from risus_gym.jit.hashing import Stream, random_below
+from risus_gym.jit.kernel import in_line, out_of_line
+from risus_gym.jit.records import Int16, Int32, Record, Row
+from risus_gym.rules.fighters import rows_of, side_of, takes_part
 from risus_gym.rules.harm import gear_to_roll
-from risus_gym.rules.pools import GROUP_BITS, Pool, declared_pool, first_group
-from risus_gym.rules.records import (
-    ATTACKER,
-    BOTH,
-    DEFENDER,
-    EXCHANGE,
-    INITIATIVE,
-    UNDERDOG,
-    Record,
-    Setup,
-    State,
-    record,
-)
-from risus_gym.rules.turns import takes_part
-
-MAX_POOL = 4 * MAX_DICE + (MAX_PER_SIDE - 1) * MAX_DICE  # doubled, double-pumped, and every helper's die a six
-
-# Where dice are rolled. The last roll stays in it, for narration.
-TRAY = record(
-    seed="i8",  # the SplitMix64 stream of the fight's dice
-    whim="i8",  # a second stream for all other chance, so that the same choices always meet the same dice
-    size=("i2", (2,)),
-    faces=("i2", (2, MAX_POOL + LANES)),
-    initiative=("i4", (2, MAX_FIGHTERS)),
-)
+from risus_gym.rules.pools import Pool, Scoring, all_out_hits, declared_pool, helping, ordinary_hits, scoring_of
+from risus_gym.rules.records import ATTACKER, DEFENDER, EXCHANGE, INITIATIVE, Gear, Setup, State
 
 
-@compiled
-def whim(tray: Record, limit: int) -> int:
-    """A random number below `limit`, at most 32,768, that leaves the fight's dice alone."""
-    tray.whim += GOLDEN
-    return int(below(tray.whim, limit))
+class Faces(Record):
+    size: Int16
+    faces: Annotated[Row[Int16], MAX_POOL]
 
 
-@compiled
-def _die(tray: Record, sides: int) -> int:
-    tray.seed += GOLDEN
-    return int(1 + below(tray.seed, sides))
+class Roller(Record):
+    """Where dice are rolled. The last roll stays in it, for narration."""
+
+    dice: Stream
+    other: Stream  # for all other chance, so that the same choices always meet the same dice
+    rolled: Annotated[Row[Faces], 2]  # by role
+    surplus: Annotated[Row[Int16], MAX_SIDES + 1]  # by face: the attacker's dice that show it, less the defender's
+    ahead: Annotated[Row[Int32], MAX_FIGHTERS]  # by row, for initiative: how many go before it
+    mark: Annotated[Row[Int32], MAX_FIGHTERS]
 
 
-@compiled
+def _die(roller: Roller, sides: int) -> int:
+    return 1 + random_below(roller.dice, sides)
+
+
+def _add_sixes(roller: Roller, role: int, dice: int, sides: int) -> None:
+    rolled = roller.rolled[role]
+    for _ in range(dice):
+        rolled.faces[rolled.size] = 6
+        rolled.size += _die(roller, sides) >= 6
+
+
+@out_of_line
+def _roll_helpers(setup: Setup, state: State, roller: Roller, role: int) -> None:
+    """The d6s first, then the funky dice from the last helper back. Seeded episodes depend on this order."""
+    first, stop = rows_of(setup, side_of(setup, state.who[role]))
+    for funky in range(2):
+        for row in range(stop - 1, first - 1, -1):
+            dice, sides = helping(setup, state, row)
+            if (sides != 6) == funky:
+                _add_sixes(roller, role, dice, sides)
+
+
 @in_line
-def _roll_pool(tray: Record, role: int, pool: Pool, places: int) -> None:
-    size, sides, helpers = pool
-    for start in range(0, places, LANES):
-        roll_lanes(tray.faces[role], start, tray.seed + start * GOLDEN, sides)
-    tray.seed += size * GOLDEN
-    while helpers:
-        dice, sides = first_group(helpers)
-        for _ in range(dice):
-            tray.faces[role, size] = 6
-            size += _die(tray, sides) >= 6
-        helpers >>= GROUP_BITS
-    tray.size[role] = size
+def _roll_pool(setup: Setup, state: State, roller: Roller, role: int, pool: Pool) -> None:
+    rolled = roller.rolled[role]
+    for i in range(pool.dice):
+        rolled.faces[i] = _die(roller, pool.sides)
+    rolled.size = pool.dice
+    if pool.helpers:
+        _roll_helpers(setup, state, roller, role)
 
 
-@compiled
-def ordinary_hits(setup: Setup, lead: int, extra_dice: int) -> tuple[int, int]:
-    """Hits on (attacker, defender), given how far the attacker's roll leads and how many more dice it rolled."""
-    if lead == 0 and setup.ties == BOTH:
-        return 1, 1
-    if lead == 0 and setup.ties == UNDERDOG:
-        lead = -extra_dice
-    return int(lead < 0), int(lead > 0)
+def _value(scoring: Scoring, rolled: Faces) -> int:
+    value = 0
+    for i in range(rolled.size):
+        value = max(value, rolled.faces[i]) if scoring.highest_die else value + rolled.faces[i]
+    return value
 
 
-@compiled
-def _total(tray: Record, role: int, places: int) -> int:
-    total = 0
-    for start in range(0, places, LANES):
-        total += sum_lanes(tray.faces[role], start, tray.size[role])
-    return total
-
-
-@compiled
-def _highest(tray: Record, role: int, places: int) -> int:
-    highest = 0
-    for start in range(0, places, LANES):
-        highest = max(highest, max_lanes(tray.faces[role], start, tray.size[role]))
-    return highest
-
-
-@compiled
-def _showing(tray: Record, role: int, places: int, face: int) -> int:
-    showing = 0
-    for start in range(0, places, LANES):
-        showing += count_lanes(tray.faces[role], start, tray.size[role], face)
-    return showing
-
-
-@compiled
 @in_line
-def _all_out_hits(setup: Setup, tray: Record, places: int, top: int) -> tuple[int, int]:
+def _pairs_won(scoring: Scoring, roller: Roller, top: int) -> tuple[int, int]:
+    """By the attacker and by the defender, once equal faces have cancelled."""
+    for face in range(1, top + 1):
+        roller.surplus[face] = 0
+    for role in range(2):
+        rolled = roller.rolled[role]
+        for i in range(rolled.size):
+            roller.surplus[rolled.faces[i]] += 1 if role == ATTACKER else -1
     # Walk the faces from the pairing end. Dice wait until the other pool has one to set against them.
     waiting = attacker_waited = defender_waited = 0  # waiting: the attacker's if positive, else the defender's
-    for i in range(top):
-        face = 1 + i if setup.pair_lowest else top - i
-        # Equal faces cancel, one for one.
-        arriving = _showing(tray, ATTACKER, places, face) - _showing(tray, DEFENDER, places, face)
+    for walked in range(top):
+        arriving = roller.surplus[1 + walked if scoring.pair_from_lowest else top - walked]
         attacker_waited += max(0, min(waiting, -arriving))
         defender_waited += max(0, min(-waiting, arriving))
         waiting += arriving
-    on_attacker, on_defender = defender_waited, attacker_waited  # from the top, the die that waited is higher
-    if setup.pair_lowest:
-        on_attacker, on_defender = on_defender, on_attacker
-
-    spare = tray.size[ATTACKER] - tray.size[DEFENDER]
-    cancelled = min(tray.size[ATTACKER], tray.size[DEFENDER]) - on_attacker - on_defender
-    if spare > 0:
-        return on_attacker + cancelled, on_defender + spare * (on_defender > 0)
-    if spare < 0:
-        return on_attacker - spare * (on_attacker > 0), on_defender + cancelled
-    return on_attacker, on_defender
+    # From the top, the die that waited is the higher one.
+    return (defender_waited, attacker_waited) if scoring.pair_from_lowest else (attacker_waited, defender_waited)
 
 
-@compiled
 @in_line
-def _score(setup: Setup, tray: Record, all_out: int, places: int, top: int) -> tuple[int, int]:
-    """For pools of at most `places` dice, which show at most `top`."""
-    if all_out:
-        return _all_out_hits(setup, tray, places, top)
-    if setup.highest_die:
-        lead = _highest(tray, ATTACKER, places) - _highest(tray, DEFENDER, places)
-    else:
-        lead = _total(tray, ATTACKER, places) - _total(tray, DEFENDER, places)
-    return ordinary_hits(setup, lead, tray.size[ATTACKER] - tray.size[DEFENDER])
+def score_faces(scoring: Scoring, roller: Roller, top: int) -> tuple[int, int]:
+    """Hits on (attacker, defender) from the faces rolled, none above `top`, before tripling. None means roll again."""
+    attack, defence = roller.rolled[ATTACKER], roller.rolled[DEFENDER]
+    if not scoring.all_out:
+        return ordinary_hits(scoring, _value(scoring, attack) - _value(scoring, defence), attack.size - defence.size)
+    attacker_won, defender_won = _pairs_won(scoring, roller, top)
+    return all_out_hits(attacker_won, defender_won, attack.size, defence.size)
 
 
-@compiled
-def score_faces(setup: Setup, tray: Record, all_out: int) -> tuple[int, int]:
-    """Hits on (attacker, defender) from the faces in the tray, before tripling. No hits means roll again."""
-    places = max(tray.size[ATTACKER], tray.size[DEFENDER])
-    return _score(setup, tray, all_out, places, max(_highest(tray, ATTACKER, places), _highest(tray, DEFENDER, places)))
+def _roll_exchange(setup: Setup, state: State, roller: Roller) -> tuple[int, int]:
+    attack, defence = declared_pool(setup, state, ATTACKER), declared_pool(setup, state, DEFENDER)
+    while True:
+        _roll_pool(setup, state, roller, ATTACKER, attack)
+        _roll_pool(setup, state, roller, DEFENDER, defence)
+        hits = score_faces(scoring_of(setup, state.all_out), roller, max(6, attack.sides, defence.sides))
+        if hits[0] + hits[1] > 0:
+            return hits
 
 
-@compiled
-@rarely
-def _roll_any(setup: Setup, tray: Record, attack: Pool, defence: Pool, all_out: int) -> tuple[int, int]:
-    _roll_pool(tray, ATTACKER, attack, attack[0])
-    _roll_pool(tray, DEFENDER, defence, defence[0])
-    return score_faces(setup, tray, all_out)
-
-
-@compiled
-def roll_exchange(setup: Setup, tray: Record, attack: Pool, defence: Pool, all_out: int) -> tuple[int, int]:
-    """Roll both pools into the tray, once, and score them."""
-    if max(attack[0], defence[0]) > LANES or max(attack[1], defence[1]) > 6 or attack[2] | defence[2]:
-        return _roll_any(setup, tray, attack, defence, all_out)
-    # The usual roll, for which every loop has a known length.
-    _roll_pool(tray, ATTACKER, attack, LANES)
-    _roll_pool(tray, DEFENDER, defence, LANES)
-    return _score(setup, tray, all_out, LANES, 6)
-
-
-@compiled
-def _roll_gear(gear: Record, tray: Record) -> int:
-    total, rolled = gear.bonus + 0, 0
+def _roll_gear(gear: Gear, roller: Roller) -> int:
+    total, rolled = gear.bonus, roller.rolled[0]
+    rolled.size = 0
     for term in range(MAX_DICE_TERMS):
         for _ in range(abs(gear.counts[term])):
-            face = tray.faces[0, rolled] = _die(tray, gear.sides[term])
+            face = rolled.faces[rolled.size] = _die(roller, gear.sides[term])
             total += face if gear.counts[term] > 0 else -face
-            rolled += 1
-    tray.size[0] = rolled
-    return int(max(0, total))
+            rolled.size += 1
+    return max(0, total)
 
 
-@compiled
-def _roll_initiative(setup: Setup, state: State, tray: Record) -> None:
+def _roll_initiative(setup: Setup, state: State, roller: Roller) -> None:
     """Everyone rolls until nobody is tied; a later roll only ever breaks the ties of an earlier one."""
-    behind, mark = 0, 1  # rows of `tray.initiative`: how many are ahead of a fighter, and its latest standing
     for row in range(setup.n):
-        tray.initiative[behind, row] = 0
+        roller.ahead[row] = 0
     tied = True
     while tied:
-        for row in range(setup.n):
-            sheet = setup.fighters[row]
-            total = 0
+        for row in range(setup.n):  # the lower a fighter's mark, the sooner it goes
+            sheet, total = setup.sheets[row], 0
             for _ in range(sheet.fast_dice):
-                total += _die(tray, sheet.fast_sides)
+                total += _die(roller, sheet.fast_sides)
             present = takes_part(setup, row, state.wave)
-            tray.initiative[mark, row] = (tray.initiative[behind, row] << 12) - total if present else 1 << 20 | row
+            roller.mark[row] = (roller.ahead[row] << 12) - total if present else (1 << 20) + row
         tied = False
         for row in range(setup.n):
             ahead = 0
             for other in range(setup.n):
-                ahead += tray.initiative[mark, other] < tray.initiative[mark, row]
-                tied |= other != row and tray.initiative[mark, other] == tray.initiative[mark, row]
-            tray.initiative[behind, row] = ahead
-            state.order[ahead] = row
+                ahead += roller.mark[other] < roller.mark[row]
+                tied |= other != row and roller.mark[other] == roller.mark[row]
+            roller.ahead[row], state.order[ahead] = ahead, row
 
 
-@compiled
-def roll(setup: Setup, state: State, tray: Record) -> tuple[int, int]:
-    """Roll the dice that the state is waiting for, and return what `step` takes."""
+def roll(setup: Setup, state: State, roller: Roller) -> tuple[int, int]:
+    """Roll the dice that the state is waiting for, and return what `apply_roll` takes."""
+    if state.phase == EXCHANGE:
+        return _roll_exchange(setup, state, roller)
     if state.phase == INITIATIVE:
-        _roll_initiative(setup, state, tray)
+        _roll_initiative(setup, state, roller)
         return 0, 0
-    if state.phase != EXCHANGE:
-        row, slot = gear_to_roll(state)
-        return _roll_gear(setup.fighters[row].gear[slot], tray), 0
-    attack, defence = declared_pool(setup, state, ATTACKER), declared_pool(setup, state, DEFENDER)
-    while True:
-        hits = roll_exchange(setup, tray, attack, defence, state.all_out)
-        if hits[0] + hits[1] > 0:
-            return hits
+    row, slot = gear_to_roll(state)
+    return _roll_gear(setup.sheets[row].gear[slot], roller), 0

@@ -1,13 +1,13 @@
 """What hits do: they cost dice in classic combat and health in advanced combat."""
 
-from risus_gym.jit import compiled
-from risus_gym.rules.pools import avenging, inappropriate, multipliers
+from risus_gym.rules.fighters import lose_dice, reaches, side_of
+from risus_gym.rules.options import TIES_HIT_BOTH
+from risus_gym.rules.pools import hit_value, is_avenging, is_inappropriate
 from risus_gym.rules.records import (
     ATTACKER,
     BARE_HANDS,
     BETWEEN,
     BLOW,
-    BOTH,
     DAMAGE,
     DEFENDER,
     FIRST_ITEM,
@@ -16,34 +16,32 @@ from risus_gym.rules.records import (
     REGROUP,
     Setup,
     State,
+    is_advanced,
 )
-from risus_gym.rules.roster import lose_dice, reaches, side_of
 
 
-@compiled
 def can_hurt(setup: Setup, state: State, role: int) -> bool:
     """Whether this role's hits count. A defender's don't if it dodges, can't reach, or holds a grenade."""
-    if role == ATTACKER or not setup.advanced:
+    if role == ATTACKER or not is_advanced(setup):
         return True
     row = state.who[DEFENDER]
     defender = state.fighters[row]
-    if defender.dodging or setup.fighters[row].gear[defender.hand].uses:
+    if defender.dodging or setup.sheets[row].gear[defender.hand].uses:
         return False
     return reaches(setup, state, row, state.who[ATTACKER])
 
 
-@compiled
 def counted_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) -> tuple[int, int]:
     """The hits of a roll after tripling, less those that can do no harm."""
-    attack_odd = inappropriate(setup, state, ATTACKER, state.cliche[ATTACKER])
-    defence_odd = inappropriate(setup, state, DEFENDER, state.cliche[DEFENDER])
-    times = multipliers(setup, state.all_out, attack_odd, defence_odd)
-    if setup.ties != BOTH or state.all_out or on_attacker != on_defender:  # a tie that hits both is never tripled
-        on_attacker, on_defender = on_attacker * times[0], on_defender * times[1]
+    is_tie = setup.rules.ties == TIES_HIT_BOTH and not state.all_out and on_attacker == on_defender
+    if not is_tie:
+        attack = is_inappropriate(setup, state, state.who[ATTACKER], state.cliche[ATTACKER])
+        defence = is_inappropriate(setup, state, state.who[DEFENDER], state.cliche[DEFENDER])
+        on_attacker *= hit_value(setup, state.all_out, defence, attack)
+        on_defender *= hit_value(setup, state.all_out, attack, defence)
     return on_attacker * can_hurt(setup, state, DEFENDER), on_defender
 
 
-@compiled
 def take_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) -> None:
     """The dice have fallen: pay for pumps and Lucky Shots, and line the hits up to land."""
     state.hits[ATTACKER], state.hits[DEFENDER] = counted_hits(setup, state, on_attacker, on_defender)
@@ -51,48 +49,45 @@ def take_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) ->
         fighter = state.fighters[state.who[role]]
         fighter.dice[state.cliche[role]] -= state.pump[role]
         fighter.lucky -= state.lucky[role]
-        fighter.doubled -= avenging(setup, state, role)
+        fighter.doubled -= is_avenging(setup, state, role)
         state.pump[role] = state.lucky[role] = 0
-        if setup.advanced:
+        if is_advanced(setup):
             state.cliche[role] = 0
     state.all_out = 0
     state.exchanges += 1
     state.phase = LANDING
 
 
-@compiled
 def land_hits(setup: Setup, state: State) -> None:
     """Land what can be landed without a roll or a choice; when nothing is left, close the exchange."""
     for role in range(2):
         row = state.who[role]
         side = side_of(setup, row)
-        if not (setup.advanced or state.teamed[side]):
+        if not (is_advanced(setup) or state.teamed[side]):
             lose_dice(state, row, state.cliche[role], state.hits[role])
             state.hits[role] = 0
         elif state.hits[role]:
-            state.phase = DAMAGE if setup.advanced else BLOW
+            state.phase = DAMAGE if is_advanced(setup) else BLOW
             state.role, state.side = role, side
             return
     attacker = state.fighters[state.who[ATTACKER]]
-    if setup.advanced and attacker.uses[attacker.hand] > 0:
+    if is_advanced(setup) and attacker.uses[attacker.hand] > 0:
         attacker.uses[attacker.hand] -= 1
         if attacker.uses[attacker.hand] == 0:
             attacker.hand = BARE_HANDS
     for side in range(2):
-        state.due[side] = REGROUP * state.teamed[side]
+        state.due[side] = REGROUP if state.teamed[side] else 0
     state.phase = BETWEEN
 
 
-@compiled
 def gear_to_roll(state: State) -> tuple[int, int]:
     """The row and gear slot whose dice are rolled now, for damage or for healing."""
     if state.phase == HEAL:
-        return state.who[ATTACKER] + 0, FIRST_ITEM + state.item
+        return state.who[ATTACKER], FIRST_ITEM + state.item
     striker = state.who[1 - state.role]
-    return striker + 0, state.fighters[striker].hand + 0
+    return striker, state.fighters[striker].hand
 
 
-@compiled
 def take_damage(state: State, damage: int) -> None:
     """One hit's damage. A fighter who falls still deals the hits that it scored."""
     victim = state.fighters[state.who[state.role]]
@@ -103,10 +98,9 @@ def take_damage(state: State, damage: int) -> None:
     state.phase = LANDING
 
 
-@compiled
 def heal(setup: Setup, state: State, amount: int) -> None:
     row = state.who[ATTACKER]
     fighter = state.fighters[row]
-    fighter.health = min(fighter.health + amount, setup.fighters[row].max_health)
+    fighter.health = min(fighter.health + amount, setup.sheets[row].max_health)
     state.item = 0
     state.phase = BETWEEN

@@ -1,84 +1,123 @@
-"""What each side of an exchange rolls."""
+"""What each side of an exchange rolls, and how the roll is scored."""
 
-from typing import TypeAlias
+from typing import NamedTuple
 
-from risus_gym.jit import compiled
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_gym.jit.kernel import ADVICE, kernel
+from risus_gym.jit.records import Row
+from risus_gym.rules.fighters import side_of
+from risus_gym.rules.options import AVENGE_AT_ONCE, HIGHEST_DIE, PAIR_FROM_LOWEST, TIES_HIT_BOTH, TIES_TO_UNDERDOG
 from risus_gym.rules.records import ATTACKER, DEFENDER, Setup, State
 
-# (dice, sides, helpers). `helpers` packs one 12-bit group for each lot of helpers' dice: 32 * sides + dice.
-Pool: TypeAlias = tuple[int, int, int]
-
-GROUP_BITS = 12
-GROUP_DICE = 31
 DODGE_DICE = 2
 TRIPLE = 3
 
 
-@compiled
-def first_group(helpers: int) -> tuple[int, int]:
-    """The (dice, sides) of the lowest group of helpers."""
-    return helpers & GROUP_DICE, (helpers >> 5) & 127
+class Pool(NamedTuple):
+    dice: int
+    sides: int
+    helpers: int  # the dice of a team's helpers, of which only the sixes count
 
 
-@compiled
-def _helpers(setup: Setup, state: State, side: int) -> int:
-    """A team's helpers, their ordinary dice pooled so that like teams share a table."""
-    helpers = ordinary = 0
-    for row in range(setup.rows[side], setup.rows[side + 1]):
-        member = state.fighters[row]
-        if member.health > 0 and row != state.leader[side]:
-            dice, sides = (
-                member.dice[member.contributed],
-                setup.fighters[row].cliches[member.contributed].sides,
-            )
-            if sides == 6:
-                ordinary += dice
-            else:
-                helpers = helpers << GROUP_BITS | sides << 5 | dice
-    while ordinary > 0:
-        helpers = helpers << GROUP_BITS | 6 << 5 | min(ordinary, GROUP_DICE)
-        ordinary -= GROUP_DICE
-    return helpers
+class Scoring(NamedTuple):
+    """All that turning faces into hits may depend on. Outcome tables are kept under these and the pools."""
+
+    all_out: int
+    pair_from_lowest: int
+    highest_die: int
+    ties: int
 
 
-@compiled
-def avenging(setup: Setup, state: State, role: int) -> bool:
+def scoring_of(setup: Setup, all_out: int) -> Scoring:
+    rules = setup.rules
+    if all_out:
+        return Scoring(1, int(rules.pairing == PAIR_FROM_LOWEST), 0, 0)
+    return Scoring(0, 0, int(rules.compare == HIGHEST_DIE), rules.ties)
+
+
+def own_dice(setup: Setup, state: State, row: int, cliche: int, doubled: bool) -> int:
+    """What a cliché rolls before any pump, Lucky Shot or dodge."""
+    return state.fighters[row].dice[cliche] * (1 + doubled)
+
+
+def helping(setup: Setup, state: State, row: int) -> tuple[int, int]:
+    """The (dice, sides) with which a member of a team helps. Its leader and the fallen have no dice."""
+    member = state.fighters[row]
+    helps = member.health > 0 and row != state.leader[side_of(setup, row)]
+    dice = own_dice(setup, state, row, member.contributed, False) if helps else 0
+    return dice, setup.sheets[row].cliches[member.contributed].sides
+
+
+def helper_dice(setup: Setup, state: State, side: int) -> int:
+    dice = 0
+    if state.teamed[side]:
+        for row in range(setup.rows[side], setup.rows[side + 1]):
+            dice += helping(setup, state, row)[0]
+    return dice
+
+
+def is_avenging(setup: Setup, state: State, role: int) -> bool:
     """Whether this role rolls a doubled pool."""
-    return bool(state.fighters[state.who[role]].doubled != 0 and (role == ATTACKER or setup.vengeance_at_once != 0))
+    return state.fighters[state.who[role]].doubled != 0 and (
+        role == ATTACKER or setup.rules.vengeance == AVENGE_AT_ONCE
+    )
 
 
-@compiled
 def pool_with(setup: Setup, state: State, role: int, cliche: int, pump: int, lucky: int) -> Pool:
     """The pool that a role would roll if it declared this."""
     row = state.who[role]
-    sheet, fighter = setup.fighters[row], state.fighters[row]
-    rated = sheet.cliches[cliche]
-    dice = (fighter.dice[cliche] << avenging(setup, state, role)) + (pump << rated.double_pump) + lucky
+    rated = setup.sheets[row].cliches[cliche]
+    dice = own_dice(setup, state, row, cliche, is_avenging(setup, state, role)) + pump * (1 + rated.double_pump) + lucky
     if role == DEFENDER:
-        dice += DODGE_DICE * fighter.dodging
-    return dice, rated.sides + 0, _helpers(setup, state, sheet.side) if state.teamed[sheet.side] else 0
+        dice += DODGE_DICE * state.fighters[row].dodging
+    return Pool(dice, rated.sides, helper_dice(setup, state, side_of(setup, row)))
 
 
-@compiled
 def declared_pool(setup: Setup, state: State, role: int) -> Pool:
     return pool_with(setup, state, role, state.cliche[role], state.pump[role], state.lucky[role])
 
 
-@compiled
-def inappropriate(setup: Setup, state: State, role: int, cliche: int) -> int:
-    """1 if a role fights inappropriately with this cliché, else 0. A team does only if every member does."""
-    sheet = setup.fighters[state.who[role]]
-    if not state.teamed[sheet.side]:
-        return int(sheet.cliches[cliche].inappropriate)
-    for row in range(setup.rows[sheet.side], setup.rows[sheet.side + 1]):
-        member = state.fighters[row]
-        if member.health > 0 and not setup.fighters[row].cliches[member.contributed].inappropriate:
-            return 0
-    return 1
+def is_inappropriate(setup: Setup, state: State, row: int, cliche: int) -> bool:
+    """Whether a fighter who rolls this cliché fights inappropriately. A team does only if every member does."""
+    side = side_of(setup, row)
+    if not state.teamed[side]:
+        return setup.sheets[row].cliches[cliche].inappropriate != 0
+    for other in range(setup.rows[side], setup.rows[side + 1]):
+        member = state.fighters[other]
+        if member.health > 0 and not setup.sheets[other].cliches[member.contributed].inappropriate:
+            return False
+    return True
 
 
-@compiled
-def multipliers(setup: Setup, all_out: int, attack_odd: int, defence_odd: int) -> tuple[int, int]:
-    """What each hit on the attacker and on the defender counts as, given which clichés are inappropriate."""
-    extra = (TRIPLE - 1) * (setup.all_out_triples | (all_out == 0))
-    return 1 + extra * (defence_odd & ~attack_odd), 1 + extra * (attack_odd & ~defence_odd)
+def hit_value(setup: Setup, all_out: int, dealt_inappropriately: bool, taken_inappropriately: bool) -> int:
+    """What one hit counts as: three, if an inappropriate cliché deals it to an appropriate one."""
+    may_triple = (all_out == 0) | (setup.rules.all_out_triples != 0)
+    return TRIPLE if may_triple & dealt_inappropriately & (not taken_inappropriately) else 1
+
+
+def ordinary_hits(scoring: Scoring, lead: int, extra_dice: int) -> tuple[int, int]:
+    """Hits on (attacker, defender), given how far the attacker's roll leads and how many more dice it rolled."""
+    if lead == 0 and scoring.ties == TIES_HIT_BOTH:
+        return 1, 1
+    if lead == 0 and scoring.ties == TIES_TO_UNDERDOG:
+        lead = -extra_dice
+    return int(lead < 0), int(lead > 0)
+
+
+def all_out_hits(attacker_won: int, defender_won: int, attack_dice: int, defence_dice: int) -> tuple[int, int]:
+    """Hits on (attacker, defender), given the pairs that each won. The other pairs cancelled."""
+    pairs, spare = min(attack_dice, defence_dice), abs(attack_dice - defence_dice)
+    if attack_dice > defence_dice:
+        return pairs - attacker_won, attacker_won + spare * (attacker_won > 0)
+    if defence_dice > attack_dice:
+        return defender_won + spare * (defender_won > 0), pairs - defender_won
+    return defender_won, attacker_won
+
+
+@kernel(ADVICE)
+def declared_dice(setup: Setup, states: Row[State], role: int, dice: NDArray[np.int64]) -> None:
+    """How many dice a role has declared, in each of many states."""
+    for i in range(len(states)):
+        dice[i] = declared_pool(setup, states[i], role).dice

@@ -1,131 +1,94 @@
 """Stepping a fight: what is legal, what a choice does, and what a roll does.
 
-The solver, the environments, search and narration all go through these functions.
+The solver, the environments, the judge and narration all go through these functions.
 """
 
-from risus_gym.compiler.intrinsics import lowest_bit, words
-from risus_gym.jit import compiled, in_line
+from risus_gym.jit.kernel import in_line
+from risus_gym.rules.actions import basic_actions, take_basic_action
+from risus_gym.rules.choices import (
+    boosts,
+    cliche_of,
+    first_of,
+    is_all_out,
+    namings,
+    pump_of,
+    rest_of,
+    spends_lucky_shot,
+)
 from risus_gym.rules.harm import heal, take_damage, take_hits
+from risus_gym.rules.options import ALWAYS_ALL_OUT, NEVER_ALL_OUT
 from risus_gym.rules.records import (
-    ADVANCE,
-    ALWAYS,
-    ATTACK,
     ATTACKER,
     BETWEEN,
     BOOST,
     CLICHE,
     DAMAGE,
     DEFENDER,
-    DODGE,
-    DRAW,
     EXCHANGE,
-    FIRST_ITEM,
-    HEAD_BYTES,
     HEAL,
-    NEVER,
     OPENING,
-    RETREAT,
-    ROW_BYTES,
     TURN,
-    USE,
-    WAIT,
     Setup,
     State,
+    clear_state,
+    is_choice,
 )
-from risus_gym.rules.roster import distance, forward, reaches, rows_of, standing
 from risus_gym.rules.teams import decide_for_team, team_choices
 from risus_gym.rules.turns import proceed
 
-EVEN = 0x1555_5555_5555_5555  # the choices without their odd half: not all-out, or no Lucky Shot
+
+@in_line
+def _cliches(setup: Setup, state: State) -> int:
+    row = state.who[state.role]
+    sheet, contributed = setup.sheets[row], state.fighters[row].contributed
+    start, stop = (contributed, contributed + 1) if state.teamed[state.side] else (0, sheet.n_cliches)
+    if state.role == DEFENDER:
+        return namings(start, stop, True, False)
+    return namings(start, stop, sheet.all_out != ALWAYS_ALL_OUT, sheet.all_out != NEVER_ALL_OUT)
 
 
-@compiled
-def _basic_actions(setup: Setup, state: State) -> int:
-    row, enemy = state.who[ATTACKER], 1 - state.side
-    first, stop = rows_of(setup, enemy)
-    if not setup.advanced:
-        if state.teamed[enemy]:
-            return int(1 << (ATTACK + state.leader[enemy] - first))
-        return standing(setup, state, enemy) << ATTACK
-    sheet, fighter = setup.fighters[row], state.fighters[row]
-    choices = 1 << DODGE | 1 << WAIT | 1 << ADVANCE
-    for other in range(first, stop):
-        if state.fighters[other].health > 0:
-            choices |= reaches(setup, state, row, other) << (ATTACK + other - first)
-            if distance(state, row, other) == 0:
-                choices &= ~(1 << ADVANCE)
-    choices |= (0 <= fighter.zone - forward(setup, state.side) < setup.zones) << RETREAT
-    for weapon in range(setup.most_weapons):
-        usable = (weapon < sheet.n_weapons) & ((sheet.gear[weapon].uses == 0) | (fighter.uses[weapon] > 0))
-        choices |= (usable & (weapon != fighter.hand)) << (DRAW + weapon)
-    for item in range(setup.most_items):
-        choices |= ((fighter.uses[FIRST_ITEM + item] > 0) & (fighter.health < sheet.max_health)) << (USE + item)
-    return int(choices)
+@in_line
+def _boosts(setup: Setup, state: State) -> int:
+    fighter = state.fighters[state.who[state.role]]
+    return boosts(fighter.dice[state.cliche[state.role]] - 1 if setup.rules.pumps else 0, fighter.lucky > 0)
 
 
-@compiled
 @in_line
 def legal(setup: Setup, state: State) -> int:
-    """The choices open to `state.side`, as bits. None if the dice are next or the fight is over."""
-    if state.phase >= EXCHANGE:
-        return 0
+    """The set of choices open to `state.side`. It is empty if the dice are next or the fight is over."""
     if state.phase == TURN:
-        return _basic_actions(setup, state)
-    if state.phase > BOOST:
-        return team_choices(setup, state)
-    row = state.who[state.role]
-    sheet, fighter = setup.fighters[row], state.fighters[row]
+        return basic_actions(setup, state)
+    if state.phase == CLICHE:
+        return _cliches(setup, state)
     if state.phase == BOOST:
-        pumps = fighter.dice[state.cliche[state.role]] if setup.pumps else 1
-        choices = (1 << 2 * pumps) - 1
-        return int(choices if fighter.lucky > 0 else choices & EVEN)
-    choices = 0b11 << 2 * fighter.contributed if state.teamed[state.side] else (1 << 2 * sheet.n_cliches) - 1
-    if state.role == DEFENDER or sheet.all_out == NEVER:
-        return int(choices & EVEN)
-    return int(choices & ~EVEN if sheet.all_out == ALWAYS else choices)
+        return _boosts(setup, state)
+    return team_choices(setup, state) if is_choice(state) else 0
 
 
-@compiled
-def _take_basic_action(setup: Setup, state: State, choice: int) -> None:
-    fighter = state.fighters[state.who[ATTACKER]]
-    state.phase = BETWEEN
-    if choice < DRAW:
-        state.who[DEFENDER] = rows_of(setup, 1 - state.side)[0] + choice - ATTACK
-        state.phase = CLICHE
-    elif choice < USE:
-        fighter.hand = choice - DRAW
-    elif choice < ADVANCE:
-        state.item = choice - USE
-        fighter.uses[FIRST_ITEM + state.item] -= 1
-        state.phase = HEAL
-    elif choice == ADVANCE:
-        fighter.zone += forward(setup, state.side)
-    elif choice == RETREAT:
-        fighter.zone -= forward(setup, state.side)
-    elif choice == DODGE:
-        fighter.dodging = 1
-
-
-@compiled
 @in_line
-def apply_choice(setup: Setup, state: State, phase: int, role: int, choice: int) -> None:
-    """`phase` and `role` are the state's, which a caller may know in advance."""
-    if phase == CLICHE:
-        state.cliche[role] = choice >> 1
-        state.all_out |= choice & 1
+def apply_choice(setup: Setup, state: State, choice: int) -> None:
+    """Make a legal choice. Follow this with `proceed` or `settle`."""
+    role = state.role
+    if state.phase == TURN:
+        take_basic_action(setup, state, choice)
+    elif state.phase == CLICHE:
+        state.cliche[role] = cliche_of(choice)
+        state.all_out |= is_all_out(choice)
         state.phase = BOOST
-    elif phase == BOOST:
-        state.pump[role], state.lucky[role] = choice >> 1, choice & 1
+    elif state.phase == BOOST:
+        state.pump[role], state.lucky[role] = pump_of(choice), spends_lucky_shot(choice)
         state.phase = CLICHE if role == ATTACKER else EXCHANGE
         state.role, state.side = 1 - role, 1 - state.side
-    elif phase == TURN:
-        _take_basic_action(setup, state, choice)
     else:
         decide_for_team(setup, state, choice)
 
 
-@compiled
 def apply_roll(setup: Setup, state: State, first: int, second: int) -> None:
+    """Take the result of a roll. Follow this with `proceed` or `settle`.
+
+    For an exchange the two numbers are the hits on the attacker and on the defender. For damage or healing the
+    first is the amount. The result of initiative must be in `state.order` already.
+    """
     if state.phase == EXCHANGE:
         take_hits(setup, state, first, second)
     elif state.phase == DAMAGE:
@@ -136,30 +99,17 @@ def apply_roll(setup: Setup, state: State, first: int, second: int) -> None:
         state.phase = BETWEEN
 
 
-@compiled
-def step(setup: Setup, state: State, first: int, second: int, skip_forced: bool) -> int:
-    """Apply one choice or roll, and return the choices that are then legal.
-
-    `first` and `second` mean, by phase: a legal choice; the hits on the attacker and on the defender;
-    the damage or healing rolled; or nothing, for initiative, whose result is written to `state.order`.
-    With `skip_forced`, choices with no alternative are made too.
-    """
-    if EXCHANGE <= state.phase < OPENING:
-        apply_roll(setup, state, first, second)
+def settle(setup: Setup, state: State) -> int:
+    """Proceed, making any choices that have no alternative, and return the choices that are then legal."""
     while True:
-        if state.phase < EXCHANGE:
-            apply_choice(setup, state, state.phase, state.role, first)
         proceed(setup, state)
         choices = legal(setup, state)
-        if not skip_forced or choices == 0 or choices & (choices - 1):
+        if choices == 0 or rest_of(choices):
             return choices
-        first = lowest_bit(choices)
+        apply_choice(setup, state, first_of(choices))
 
 
-@compiled
-def reset(setup: Setup, state: State) -> None:
-    """Make a state ready for its first `step`, which takes no choice and opens the fight."""
-    flat = words(state)
-    for i in range((HEAD_BYTES + setup.n * ROW_BYTES) // 2):
-        flat[i] = 0
+def begin(setup: Setup, state: State) -> None:
+    """Start the fight. Follow this with `proceed` or `settle`."""
+    clear_state(setup, state)
     state.phase = OPENING

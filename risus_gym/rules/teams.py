@@ -1,52 +1,64 @@
 """Classic teams: forming, taking a loss, disbanding."""
 
-from risus_gym.compiler.intrinsics import count_bits, lowest_bit
-from risus_gym.jit import compiled
+from risus_gym.jit.kernel import out_of_line
+from risus_gym.rules.choices import (
+    DISBAND,
+    FIGHT_APART,
+    STAY_TOGETHER,
+    TEAM_UP,
+    all_below,
+    dropped_by,
+    dropping,
+    only,
+    only_if,
+    placing,
+    victim_of,
+    volunteers,
+)
+from risus_gym.rules.fighters import count_standing, lose_dice, next_standing, rows_of
 from risus_gym.rules.records import (
-    APART,
     ATTACKER,
     BETWEEN,
     BLOW,
     CONTRIBUTE,
-    DISBAND,
-    DROP_OUT,
     FORM,
     LANDING,
     LEAD,
-    STAY,
+    NOBODY,
+    REGROUP,
     Setup,
     State,
 )
-from risus_gym.rules.roster import lose_dice, standing
 
 
-@compiled
+def _contributed_dice(state: State, row: int) -> int:
+    member = state.fighters[row]
+    return member.dice[member.contributed] if member.health > 0 else 0
+
+
 def team_choices(setup: Setup, state: State) -> int:
     """The legal choices in the team phases."""
     if state.phase == FORM:
-        return 0b11
+        return only(TEAM_UP) | only(FIGHT_APART)
     if state.phase == CONTRIBUTE:
-        return int((1 << setup.fighters[state.who[ATTACKER]].n_cliches) - 1)
-    first = setup.rows[state.side]
+        return all_below(setup.sheets[state.who[ATTACKER]].n_cliches)
+    first, stop = rows_of(setup, state.side)
     choices = most = 0
-    for slot in range(setup.rows[state.side + 1] - first):
-        member = state.fighters[first + slot]
-        dice = member.dice[member.contributed]
-        if member.health == 0:
+    for slot in range(stop - first):
+        dice = _contributed_dice(state, first + slot)
+        if dice == 0:
             continue
         if state.phase == BLOW:
-            can_volunteer = dice >= 2 * state.hits[state.role]
-            choices |= (1 + 2 * can_volunteer) << (2 * slot)
+            choices |= only(placing(slot, False)) | only_if(dice >= 2 * state.hits[state.role], placing(slot, True))
         elif state.phase == LEAD:
             if dice > most:
                 choices, most = 0, dice
-            choices |= (dice == most) << slot
+            choices |= only_if(dice == most, slot)
         else:
-            choices |= 1 << STAY | 1 << DISBAND | 1 << (DROP_OUT + slot)
+            choices |= only(STAY_TOGETHER) | only(DISBAND) | only(dropping(slot))
     return choices
 
 
-@compiled
 def dissolve(setup: Setup, state: State, side: int, cost: int) -> None:
     """End a team, at a cost in dice to each member who still stands."""
     for row in range(setup.rows[side], setup.rows[side + 1]):
@@ -60,47 +72,52 @@ def dissolve(setup: Setup, state: State, side: int, cost: int) -> None:
     state.due[side] = FORM
 
 
-@compiled
 def review_team(setup: Setup, state: State, side: int) -> None:
     """A team ends when its leader is out, which costs the rest a die, or is left alone, which is free."""
     leader_fell = state.fighters[state.leader[side]].health == 0
-    if leader_fell or count_bits(standing(setup, state, side)) < 2:
+    if leader_fell or count_standing(setup, state, side) < 2:
         dissolve(setup, state, side, int(leader_fell))
 
 
-@compiled
+def _ask_next_member(setup: Setup, state: State, start: int) -> None:
+    """Each standing member names its cliché, and then the side picks a leader."""
+    row = next_standing(setup, state, state.side, start)
+    state.phase, state.who[ATTACKER] = (LEAD, 0) if row == NOBODY else (CONTRIBUTE, row)
+
+
+def _take_the_blow(setup: Setup, state: State, row: int, volunteering: int) -> None:
+    side, hits = state.side, state.hits[state.role]
+    lose_dice(state, row, state.fighters[row].contributed, 2 * hits if volunteering else hits)
+    state.hits[state.role] = 0
+    leader = state.fighters[state.leader[side]]
+    if volunteering and leader.health > 0:
+        leader.doubled = 1
+    elif volunteering:
+        state.legacy[side] = 1
+    state.phase = LANDING
+
+
+@out_of_line
 def decide_for_team(setup: Setup, state: State, choice: int) -> None:
     """Apply a choice in one of the team phases."""
     side, phase = state.side, state.phase
     first = setup.rows[side]
     state.phase = BETWEEN
-    if phase == FORM and choice == APART:
+    if phase == FORM and choice == TEAM_UP:
+        _ask_next_member(setup, state, first)
+    elif phase == FORM:
         state.legacy[side] = 0
-    elif phase in (FORM, CONTRIBUTE):
-        asked = 0
-        if phase == CONTRIBUTE:
-            state.fighters[state.who[ATTACKER]].contributed = choice
-            asked = state.who[ATTACKER] - first + 1
-        waiting = standing(setup, state, side) >> asked << asked
-        state.phase = CONTRIBUTE if waiting else LEAD
-        state.who[ATTACKER] = first + lowest_bit(waiting) if waiting else 0
+    elif phase == CONTRIBUTE:
+        state.fighters[state.who[ATTACKER]].contributed = choice
+        _ask_next_member(setup, state, state.who[ATTACKER] + 1)
     elif phase == LEAD:
         state.teamed[side], state.leader[side] = 1, first + choice
         state.fighters[first + choice].doubled, state.legacy[side] = state.legacy[side], 0
     elif phase == BLOW:
-        row, volunteers = first + (choice >> 1), choice & 1
-        lose_dice(state, row, state.fighters[row].contributed, state.hits[state.role] << volunteers)
-        leader = state.fighters[state.leader[side]]
-        if volunteers and leader.health > 0:
-            leader.doubled = 1
-        elif volunteers:
-            state.legacy[side] = 1
-        state.hits[state.role] = 0
-        state.phase = LANDING
+        _take_the_blow(setup, state, first + victim_of(choice), volunteers(choice))
     elif choice == DISBAND:
         dissolve(setup, state, side, 1)
-    elif choice >= DROP_OUT:
-        row = first + choice - DROP_OUT
-        member = state.fighters[row]
-        lose_dice(state, row, member.contributed, member.dice[member.contributed])
-        state.due[side] = phase
+    elif choice != STAY_TOGETHER:
+        row = first + dropped_by(choice)
+        lose_dice(state, row, state.fighters[row].contributed, _contributed_dice(state, row))
+        state.due[side] = REGROUP

@@ -8,7 +8,7 @@ from risus_gym.base.limits import MAX_DICE, MAX_DICE_TERMS, MAX_HEALTH, MAX_NAME
 from risus_gym.base.text import did_you_mean, fold, shorten
 
 SIZES = {"very small": "1d6-3", "small": "1d6-2", "medium": "1d6", "large": "1d6+2", "very large": "1d6+3"}
-BARE_HANDS = "very small"
+UNARMED = "very small"
 
 _TERM = re.compile(r" ?([+-]) ?(?:([0-9]*)d([0-9]+)|([0-9]+)) ?")
 _DASHES = str.maketrans("−–—", "---")

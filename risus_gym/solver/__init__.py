@@ -1,1 +1,1 @@
-"""Exact values, best responses, search and advice."""
+"""Exact values and best responses, on arrays. It knows nothing of agents."""

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from risus_gym.jit import compiled
-from risus_gym.rules.records import Array
+from risus_gym.jit.kernel import ADVICE, kernel
+from risus_gym.jit.records import Matrix
 from risus_gym.solver.links import TAKES_TURN, Links
 from risus_gym.solver.task import Task, candidates
 
@@ -13,21 +14,28 @@ ALONE, IN_CYCLE, ENDS_CYCLE = range(3)
 
 
 class Order(NamedTuple):
-    nodes: Array
-    kind: Array  # by place in `nodes`
-    place: Array  # by node; only cycles need it
+    nodes: NDArray[np.int32]
+    kind: NDArray[np.int8]  # by place in `nodes`
+    place: NDArray[np.int32]  # by node; only cycles need it
 
 
-def dependency_order(links: Links, task: Task, roots: Array) -> Order:
+def dependency_order(links: Links, task: Task, roots: NDArray[np.int64]) -> Order:
     """The nodes that can be reached from the roots, when play is as the task says."""
     n = len(links.owner)
     order = Order(np.empty(n, np.int32), np.empty(n, np.int8), np.zeros(n, np.int32))
-    count = _tarjan(links, task, roots, order, np.empty(n, np.int32), np.empty((n, 4), np.int32))
+    count = _tarjan.sized(n)(links, task, roots, order, np.empty(n, np.int32), np.empty((n, 4), np.int32))
     return Order(order.nodes[:count], order.kind[:count], order.place)
 
 
-@compiled
-def _tarjan(links: Links, task: Task, roots: Array, order: Order, open_nodes: Array, path: Array) -> int:
+@kernel(ADVICE)
+def _tarjan(
+    links: Links,
+    task: Task,
+    roots: NDArray[np.int64],
+    order: Order,
+    open_nodes: NDArray[np.int32],
+    path: Matrix[np.int32],
+) -> int:
     """Tarjan's algorithm, without recursion.
 
     `order.place` doubles as the mark of a node: 0 if unseen, minus its height in `open_nodes` while it
@@ -36,7 +44,8 @@ def _tarjan(links: Links, task: Task, roots: Array, order: Order, open_nodes: Ar
     """
     mark = order.place
     count = height = depth = 0
-    for root in roots:
+    for i in range(len(roots)):
+        root = roots[i]
         entering = root if mark[root] == 0 else -1
         while entering >= 0 or depth > 0:
             if entering >= 0:
@@ -47,7 +56,7 @@ def _tarjan(links: Links, task: Task, roots: Array, order: Order, open_nodes: Ar
                 path[depth, 0], path[depth, 3] = entering, height + 1
                 path[depth, 1], path[depth, 2] = links.first_edge[start], links.first_edge[stop]
                 depth += 1
-            node, edge, lowest = path[depth - 1, 0], path[depth - 1, 1] + 0, path[depth - 1, 3] + 0
+            node, edge, lowest = path[depth - 1, 0], path[depth - 1, 1], path[depth - 1, 3]
             entering = -1
             while edge < path[depth - 1, 2] and entering < 0:
                 reached = links.target[edge]

@@ -7,32 +7,44 @@ The component is the places `lo` to `hi` of an `Order`; whatever it leads to has
 
 from typing import NamedTuple
 
-from risus_gym.jit import compiled
-from risus_gym.rules.records import Array, record, sparse_zeros
+from risus_gym.jit.records import Float64, Int64, Record, Row, dtype_of, sparse_zeros
 from risus_gym.solver.components import Order
 from risus_gym.solver.links import TAKES_EXCHANGE, Links
 from risus_gym.solver.task import MAXIMISE, MINIMISE, MIXED, Task, back_up, candidates, move_value, weight_of
 
-# A node's value as `constant` plus its terms, which refer only to later nodes of the component.
-ROW = record(constant="f8", leaving="f8", share="f8", stop="i8", listed="i8", stuck="i8")
-TERM = record(share="f8", row="i8")
+
+class Equation(Record):
+    """A node's value as `constant` plus its terms, which refer only to later nodes of the component."""
+
+    constant: Float64
+    leaving: Float64
+    share: Float64
+    stop: Int64
+    listed: Int64
+    stuck: Int64
+
+
+class Term(Record):
+    share: Float64
+    row: Int64
+
+
 _TERMS = 1 << 23
 _WARM_UP = 3
 _GAIN = 1e-13  # the least relative gain for which a strategy changes
 _MAX_ROUNDS = 1000
 
 
-class Scratch(NamedTuple):
-    rows: Array
-    terms: Array
+class Equations(NamedTuple):
+    rows: Row[Equation]
+    terms: Row[Term]
 
 
-def new_scratch(nodes: int) -> Scratch:
-    return Scratch(sparse_zeros(nodes + 1, ROW), sparse_zeros(_TERMS + 2 * nodes, TERM))
+def new_equations(nodes: int) -> Equations:
+    return Equations(sparse_zeros(dtype_of(Equation), nodes + 1), sparse_zeros(dtype_of(Term), _TERMS + 2 * nodes))
 
 
-@compiled
-def _add_share(rows: Array, row: int, share: float, count: int) -> int:
+def _add_share(rows: Row[Equation], row: int, share: float, count: int) -> int:
     """Add to the row being built. `rows[:count].listed` are the rows that it has a share of."""
     if rows[row].share == 0.0 and share > 0.0:
         rows[count].listed = row
@@ -41,13 +53,12 @@ def _add_share(rows: Array, row: int, share: float, count: int) -> int:
     return count
 
 
-@compiled
-def _evaluate(links: Links, task: Task, order: Order, lo: int, hi: int, scratch: Scratch) -> bool:
+def _evaluate(links: Links, task: Task, order: Order, lo: int, hi: int, equations: Equations) -> bool:
     """Exact values under the current picks; False if out of room.
 
     The chance of leaving is carried along and never found by subtraction, so a tiny one stays accurate.
     """
-    rows, terms = scratch
+    rows, terms = equations
     used = 0
     for i in range(hi - lo):
         node = order.nodes[lo + i]
@@ -104,7 +115,6 @@ def _evaluate(links: Links, task: Task, order: Order, lo: int, hi: int, scratch:
     return True
 
 
-@compiled
 def _improve(links: Links, task: Task, order: Order, lo: int, hi: int, play: int) -> bool:
     """Switch one player to strictly better moves, if it has any."""
     sign = -1.0 if play == MINIMISE else 1.0
@@ -122,8 +132,7 @@ def _improve(links: Links, task: Task, order: Order, lo: int, hi: int, play: int
     return changed
 
 
-@compiled
-def _stall(links: Links, task: Task, order: Order, lo: int, hi: int, rows: Array) -> None:
+def _stall(links: Links, task: Task, order: Order, lo: int, hi: int, rows: Row[Equation]) -> None:
     """Have the minimiser stall wherever it can for ever: no single switch would show that as a gain."""
     for i in range(hi - lo):
         rows[i].stuck = True
@@ -157,8 +166,7 @@ def _stall(links: Links, task: Task, order: Order, lo: int, hi: int, rows: Array
             task.pick[node] = rows[i].listed
 
 
-@compiled
-def solve_cycles(links: Links, task: Task, order: Order, lo: int, hi: int, scratch: Scratch) -> bool:
+def solve_cycles(links: Links, task: Task, order: Order, lo: int, hi: int, equations: Equations) -> bool:
     """Values and free picks for the component; False if it is too tangled to finish."""
     minimising = MINIMISE in (task.play[0], task.play[1])
     maximising = MAXIMISE in (task.play[0], task.play[1])
@@ -168,8 +176,8 @@ def solve_cycles(links: Links, task: Task, order: Order, lo: int, hi: int, scrat
     answering = True  # the maximiser has a new strategy, to which the minimiser must find its best reply
     for _ in range(_MAX_ROUNDS):
         if answering and minimising:
-            _stall(links, task, order, lo, hi, scratch.rows)
-        if not _evaluate(links, task, order, lo, hi, scratch):
+            _stall(links, task, order, lo, hi, equations.rows)
+        if not _evaluate(links, task, order, lo, hi, equations):
             return False
         answering = not (minimising and _improve(links, task, order, lo, hi, MINIMISE))
         if answering and not (maximising and _improve(links, task, order, lo, hi, MAXIMISE)):

@@ -5,21 +5,23 @@ from functools import cached_property
 
 import numpy as np
 
+from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.base.errors import RisusError, TooLargeError
-from risus_gym.base.limits import MAX_FIGHTERS, MAX_STATE_BUDGET
-from risus_gym.jit import built_with
-from risus_gym.rules.chances import amounts, initiative_orders
-from risus_gym.rules.records import GEAR_SLOTS, STATE, Array, Setup, State, constants_of
-from risus_gym.rules.setup import gear_dice, wave_rows
-from risus_gym.rules.steps import reset, step
-from risus_gym.rules.tables import new_tables
+from risus_gym.base.limits import MAX_STATE_BUDGET
+from risus_gym.jit.kernel import SMALL
+from risus_gym.jit.records import Ints, RecordArray, sparse_record, zeros
+from risus_gym.rules.order import rolls_initiative
+from risus_gym.rules.outcomes import list_orders
+from risus_gym.rules.records import Setup, State, is_advanced
+from risus_gym.rules.steps import begin, settle
+from risus_gym.rules.tables import PLAIN_TABLE_WORK, Tables
 from risus_gym.solver.components import ALONE, Order
-from risus_gym.solver.duels.memory import DUEL_WALK, is_quick_duel, new_memory
+from risus_gym.solver.duels.memory import DuelWalk, is_quick_duel, new_memory
 from risus_gym.solver.duels.walk import explore_duel, list_backwards
-from risus_gym.solver.explore import DONE, INDEX_FULL, WALK, explore
-from risus_gym.solver.keys import SLOT, Index, index_keys, key_layout, results_in, unpack_nodes
+from risus_gym.solver.explore import DONE, INDEX_FULL, OVER_BUDGET, Progress, Walk, explore
+from risus_gym.solver.keys import Index, Slot, index_keys, key_layout, results_in, unpack_keys
 from risus_gym.solver.links import NO_ONE, new_links, spans, trim
-from risus_gym.solver.size import rolls_initiative, rough_size
+from risus_gym.solver.size import rough_size
 
 MAX_STATES = 8_000_000
 _TABLE_WORK_PER_STATE = 1000
@@ -32,54 +34,57 @@ class Graph:
     """The states reachable in a fight. Node 0 is its opening; choices with no alternative are skipped."""
 
     def __init__(self, setup: Setup, max_states: int = MAX_STATES) -> None:
-        self.setup, self._table_budget = setup, _TABLE_WORK_PER_STATE * max_states
+        self.setup = setup
         self.order: Order | None = None  # of all its nodes, if the walk that found them knows one
-        expected = rough_size(setup)
-        room = int(min(max_states, max(_LEAST_ROOM, 3 * expected)))
-        found = worth_trying(expected, max_states) and self._explore(room)
-        if not found and not (room < max_states and self._explore(max_states)):
+        if not any(self._explore(room, work) for room, work in _attempts(rough_size(setup), max_states)):
             raise TooLargeError(f"This fight is past the exact solver's budget of {max_states:,} states.")
 
-    def _explore(self, room: int) -> bool:
+    def _explore(self, room: int, table_budget: float) -> bool:
         """List the states, if there is room for them."""
-        opening = np.zeros(1, STATE)[0]
-        reset(self.setup, opening)
-        step(self.setup, opening, 0, 0, True)
+        opening = State()
+        begin(self.setup, opening)
+        settle(self.setup, opening)
         self.layout = key_layout(self.setup, opening)
         self.keys, self.links = np.empty((room, 2), np.int64), new_links(room)
-        used = self._walk_duel() if is_quick_duel(self.setup) else self._walk(opening)
+        used = self._walk_duel(table_budget) if is_quick_duel(self.setup) else self._walk(opening, table_budget)
         if used:
-            self.keys.resize((used[0], 2), refcheck=False)
-            trim(self.links, *used)
+            self.keys.resize((used.nodes, 2), refcheck=False)
+            trim(self.links, used.nodes, used.chances)
         return used is not None
 
-    def _walk(self, opening: State) -> tuple[int, int] | None:
-        """How many nodes and chances there are, if they fit."""
-        setup, walk, slots = self.setup, np.zeros(1, WALK)[0], np.zeros(1 << 12, SLOT)
-        walk["table_budget"], walk["child"] = self._table_budget, opening
-        fixed = (setup, self.layout, new_tables(), _gear_amounts(setup), *_initiative(setup), walk, self.keys)
-        while (status := built_with(constants_of(setup), explore)(*fixed, slots, self.links)) == INDEX_FULL:
-            indexed, slots = slots["node"][slots["node"] > 0] - 1, np.zeros(4 * len(slots), SLOT)
-            index_keys(self.keys, indexed, slots)
-        return (int(walk["nodes"]), int(walk["edges"])) if status == DONE else None
+    def _walk(self, opening: State, table_budget: float) -> Progress | None:
+        setup, keys, walk, tables, slots = self.setup, self.keys, Walk(), sparse_record(Tables), zeros(Slot, 1 << 12)
+        walk.progress.table_budget, walk.child = table_budget, opening
+        list_orders(setup, tables, (wave for wave in range(setup.waves) if rolls_initiative(setup, wave)))
+        while (status := explore.sized(len(keys))(setup, self.layout, tables, walk, keys, slots, self.links)) != DONE:
+            stop_if_cancelled()
+            if status == OVER_BUDGET:
+                return None
+            if status == INDEX_FULL:
+                indexed, slots = slots["node"][slots["node"] > 0] - 1, zeros(Slot, 4 * len(slots))
+                index_keys(keys, indexed, slots)
+        return walk.progress
 
-    def _walk_duel(self) -> tuple[int, int] | None:
-        setup, walk = self.setup, np.zeros(1, DUEL_WALK)[0]
-        walk["table_budget"] = self._table_budget
-        memory, explorer = new_memory(setup, walk, self.links), built_with(constants_of(setup), explore_duel)
-        if not explorer(setup, self.layout, new_tables(), walk, memory, self.keys, self.links):
-            return None
-        blocks, nodes = memory.blocks[: walk["blocks"]], np.empty(walk["nodes"], np.int32)
-        list_backwards(blocks.take(blocks["place"].argsort()), nodes)
+    def _walk_duel(self, table_budget: float) -> Progress | None:
+        setup, walk, tables, room = self.setup, DuelWalk(), sparse_record(Tables), len(self.keys)
+        walk.progress.table_budget, memory = table_budget, new_memory(setup, walk, self.links)
+        while (
+            status := explore_duel.sized(room)(setup, self.layout, tables, walk, memory, self.keys, self.links)
+        ) != DONE:
+            stop_if_cancelled()
+            if status == OVER_BUDGET:
+                return None
+        blocks, nodes = np.asarray(memory.blocks)[: walk.blocks], np.empty(walk.progress.nodes, np.int32)
+        list_backwards.sized(room)(blocks.take(blocks["place"].argsort()), nodes)
         self.order = Order(nodes, np.full(len(nodes), ALONE, np.int8), nodes[:0])
-        return len(nodes), int(walk["chances"])
+        return walk.progress
 
     def __len__(self) -> int:
         return len(self.keys)
 
-    def states(self, nodes: Array) -> Array:
-        states = np.zeros(len(nodes), STATE)
-        unpack_nodes(self.setup, self.layout, self.keys, np.asarray(nodes, np.int64), states)
+    def states(self, nodes: Ints) -> RecordArray:
+        states = zeros(State, len(nodes))
+        unpack_keys.sized(len(nodes))(self.setup, self.layout, self.keys[nodes], states)
         return states
 
     @cached_property
@@ -87,11 +92,11 @@ class Graph:
         """The node of each state, which must have no forced choice pending."""
         return Index(self.layout, self.keys)
 
-    def owned_by(self, owner: int) -> list[Array]:
+    def owned_by(self, owner: int) -> list[Ints]:
         """An owner's nodes, in chunks small enough to unpack."""
         return _chunks(np.flatnonzero(self.links.owner == owner))
 
-    def reached_by(self, side: int, pick: Array) -> Iterator[Array]:
+    def reached_by(self, side: int, pick: Ints) -> Iterator[Ints]:
         """Likewise, a side's nodes that can arise from its own moves. The caller picks for each chunk in turn."""
         links, seen, nodes = self.links, np.zeros(len(self), bool), np.zeros(1, np.int64)
         while len(nodes):
@@ -102,18 +107,27 @@ class Graph:
             nodes = np.unique(following[~seen[following]]).astype(np.int64)
 
     @cached_property
-    def endings(self) -> tuple[Array, Array]:
+    def endings(self) -> tuple[Ints, Ints]:
         """The nodes at which the fight is over, and their results."""
         nodes = np.flatnonzero(self.links.owner == NO_ONE)
         return nodes, results_in(self.layout, self.keys[nodes])
 
     @cached_property
-    def left(self) -> Array:
+    def left(self) -> Ints:
         """What each side has left at each of the `endings`."""
         return np.concatenate([remaining(self.setup, self.states(nodes)) for nodes in _chunks(self.endings[0])])
 
 
-def _chunks(nodes: Array) -> list[Array]:
+def _attempts(expected: float, max_states: int) -> Iterator[tuple[int, float]]:
+    """The room and the work on tables to try with. Small room is quicker, and the least needs no compiler."""
+    if expected <= SMALL < max_states:
+        yield SMALL, PLAIN_TABLE_WORK
+    if worth_trying(expected, max_states):
+        for room in sorted({int(min(max_states, max(_LEAST_ROOM, 3 * expected))), max_states}):
+            yield room, _TABLE_WORK_PER_STATE * max_states
+
+
+def _chunks(nodes: Ints) -> list[Ints]:
     return [nodes[start : start + _CHUNK] for start in range(0, len(nodes), _CHUNK)]
 
 
@@ -126,35 +140,8 @@ def worth_trying(expected: float, max_states: int) -> bool:
     return expected <= min(5 * max_states, max_states + _DOUBT)
 
 
-def remaining(setup: Setup, states: Array) -> Array:
+def remaining(setup: Setup, states: RecordArray) -> Ints:
     """By state and side: the dice left in classic combat, or the health left in advanced."""
-    fighters = states["fighters"][:, : setup["n"]]
-    left = fighters["health"] if setup["advanced"] else fighters["dice"].sum(axis=-1)
-    return np.add.reduceat(left.astype(np.int32), setup["rows"][:2].astype(np.intp), axis=1)
-
-
-def _gear_amounts(setup: Setup) -> Array:
-    if not setup["advanced"]:
-        return np.zeros((1, 1, 1))
-    gear = setup["fighters"]["gear"][: setup["n"]]
-    chances = np.array([[amounts(gear_dice(pieces[slot])) for slot in range(GEAR_SLOTS)] for pieces in gear])
-    return chances[:, :, : np.flatnonzero(chances.any(axis=(0, 1)))[-1] + 1].copy()
-
-
-def wave_orders(setup: Setup, wave: int) -> dict[tuple[int, ...], float]:
-    """The chance of each order of rows, those who take no part in this wave coming last."""
-    sheets = setup["fighters"][: setup["n"]]
-    rows = wave_rows(setup, wave)
-    absent = tuple(row for row in range(len(sheets)) if row not in rows)
-    pools = tuple((int(sheets[row]["fast_dice"]), int(sheets[row]["fast_sides"])) for row in rows)
-    return {(*(rows[i] for i in order), *absent): chance for order, chance in initiative_orders(pools).items()}
-
-
-def _initiative(setup: Setup) -> tuple[Array, Array]:
-    waves = [wave_orders(setup, w) if rolls_initiative(setup, w) else {} for w in range(setup["waves"])]
-    orders = np.zeros((len(waves), max(map(len, waves)), MAX_FIGHTERS), np.int16)
-    chances = np.zeros(orders.shape[:2])
-    for wave, listed in enumerate(waves):
-        for i, (order, chance) in enumerate(listed.items()):
-            orders[wave, i, : len(order)], chances[wave, i] = order, chance
-    return orders, chances
+    fighters = states["fighters"][:, : setup.n]
+    left = fighters["health"] if is_advanced(setup) else fighters["dice"].sum(axis=-1)
+    return np.add.reduceat(left.astype(np.int32), [0, setup.rows[1]], axis=1)

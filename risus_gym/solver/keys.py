@@ -1,160 +1,125 @@
-"""States as packed integers: two words that hold only the fields a given fight can change."""
+"""States as packed integers: two words that hold only the fields that a given fight can change."""
+
+from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
 from risus_gym.base.errors import RisusError, TooLargeError
-from risus_gym.compiler.intrinsics import HASH, scramble, words
-from risus_gym.jit import compiled
-from risus_gym.rules.records import OVER, REGROUP, STATE, WIN, Array, Record, Setup, State, record
-from risus_gym.rules.roster import copy_state
+from risus_gym.jit.hashing import stir, top_bits
+from risus_gym.jit.kernel import ADVICE, kernel
+from risus_gym.jit.primitives import read_int16, write_int16
+from risus_gym.jit.records import Int8, Int16, Int64, Ints, Matrix, Record, RecordArray, Row, zeros
+from risus_gym.rules.records import TALLIES, Setup, State, copy_state
+from risus_gym.solver.bounds import greatest_state
 
-FIELD = record(word="i2", shift="i1", bits="i1")
-LAYOUT = record(
-    # Where each run of fields ends. The first word of a key holds what lasts from turn to turn; the second
-    # holds any more of that, and then what matters only during an exchange.
-    low="i8",
-    lasting="i8",
-    all="i8",
-    fields=(FIELD, (126,)),
-    blank=STATE,  # the fields that never change
-)
-SLOT = record(low="i8", high="i8", node="i8")  # node + 1; 0 is an empty slot
 _WORD_BITS = 63
-_RESULT_WORD = dict(STATE.fields or ())["result"][1] // 2
 
 
-def _greatest_lasting(setup: Setup) -> Array:
-    """A state in which each field that can change between turns holds its greatest value."""
-    top = np.zeros(1, STATE)
-    state, n, advanced = top[0], int(setup["n"]), bool(setup["advanced"])
-    waves = int(setup["waves"]) > 1
-    state["phase"], state["side"], state["result"] = OVER, 1, WIN
-    state["who"], state["rounds_left"], state["wave"] = n - 1, setup["round_limit"], setup["waves"] - 1
-    if advanced or waves:
-        state["order"][:n] = n - 1
-    for side in range(2):
-        rows = range(setup["rows"][side], setup["rows"][side + 1])
-        waves_of = [int(setup["fighters"][row]["wave"]) for row in rows]
-        teams = not advanced and len(set(waves_of)) < len(waves_of)
-        if teams:
-            state["teamed"][side], state["legacy"][side] = 1, 1
-            state["leader"][side], state["due"][side] = n - 1, REGROUP
-        for row in rows:
-            sheet, fighter = setup["fighters"][row], state["fighters"][row]
-            fighter["health"], fighter["acted"], fighter["lucky"] = sheet["max_health"], 1, sheet["lucky"]
-            if waves or setup["pumps"] or not advanced:
-                fighter["dice"] = sheet["cliches"]["rating"]
-            if advanced:
-                fighter["zone"], fighter["hand"] = setup["zones"] - 1, sheet["n_weapons"] - 1
-                fighter["dodging"], fighter["uses"] = 1, sheet["gear"]["uses"]
-            if teams:
-                fighter["doubled"], fighter["contributed"] = 1, sheet["n_cliches"] - 1
-    return top
+class KeyField(Record):
+    offset: Int16  # in a state, in bytes
+    shift: Int8
+    bits: Int8
 
 
-def _greatest_passing(setup: Setup) -> Array:
-    """The same for the fields of an exchange or a roll in progress."""
-    top = np.zeros(1, STATE)
-    state, sheets = top[0], setup["fighters"][: setup["n"]]
-    state["role"] = state["all_out"] = 1
-    state["cliche"], state["lucky"] = sheets["n_cliches"].max() - 1, sheets["lucky"].any()
-    state["pump"] = (sheets["cliches"]["rating"].max() - 1) * setup["pumps"]
-    state["hits"], state["item"] = 1023, max(0, sheets["n_items"].max() - 1)
-    return top
+class Layout(Record):
+    n_low: Int64  # the fields that are in the first word
+    n_fields: Int64
+    fields: Annotated[Row[KeyField], 2 * _WORD_BITS]
+    blank: State  # the fields that never change
 
 
-def key_layout(setup: Setup, start: State) -> Record:
-    layout = np.zeros(1, LAYOUT)[0]
-    layout["blank"] = start
-    for tally in ("round", "quiet_rounds", "exchanges"):
-        layout["blank"][tally] = 0
-    count = shift = 0
-    in_second_word = False
-    for passing, greatest in enumerate((_greatest_lasting(setup), _greatest_passing(setup))):
-        flat = greatest.view(np.int16)
-        for word in np.flatnonzero(flat):
-            bits = int(flat[word]).bit_length()
-            if not in_second_word and (passing or shift + bits > _WORD_BITS):
-                layout["low"], shift, in_second_word = count, 0, True
-            if shift + bits > _WORD_BITS:
+class Slot(Record):
+    low: Int64
+    high: Int64
+    node: Int64  # plus 1; 0 is an empty slot
+
+
+def key_layout(setup: Setup, start: State) -> Layout:
+    layout = Layout()
+    layout.blank = start
+    for tally in TALLIES:
+        setattr(layout.blank, tally, 0)
+    shift = 0
+    for word, greatest in enumerate(memoryview(bytes(greatest_state(setup))).cast("h")):
+        if not (bits := greatest.bit_length()):
+            continue
+        if shift + bits > _WORD_BITS:
+            if layout.n_low:
                 raise TooLargeError("This fight has too many states to solve exactly.")
-            layout["fields"][count] = (word, shift, bits)
-            count, shift = count + 1, shift + bits
-        layout["all" if passing else "lasting"] = count
+            layout.n_low, shift = layout.n_fields, 0
+        field = layout.fields[layout.n_fields]
+        field.offset, field.shift, field.bits = 2 * word, shift, bits
+        layout.n_fields, shift = layout.n_fields + 1, shift + bits
+    layout.n_low = layout.n_low or layout.n_fields
     return layout
 
 
-@compiled
-def pack(layout: Record, state: State, fields: int) -> tuple[int, int]:
-    """The key of a state. `fields` is `layout.all`, or `layout.lasting` if the rest are known to be 0."""
-    flat = words(state)
+def pack(layout: Layout, state: State) -> tuple[int, int]:
     low = high = 0
-    for i in range(layout.low):
-        low |= flat[layout.fields[i].word] << layout.fields[i].shift
-    for i in range(layout.low, fields):
-        high |= flat[layout.fields[i].word] << layout.fields[i].shift
+    for i in range(layout.n_low):
+        low |= read_int16(state, layout.fields[i].offset) << layout.fields[i].shift
+    for i in range(layout.n_low, layout.n_fields):
+        high |= read_int16(state, layout.fields[i].offset) << layout.fields[i].shift
     return low, high
 
 
-@compiled
-def unpack(setup: Setup, layout: Record, low: int, high: int, state: State) -> None:
+def unpack(setup: Setup, layout: Layout, low: int, high: int, state: State) -> None:
     copy_state(setup, state, layout.blank)
-    flat = words(state)
-    for i in range(layout.all):
+    for i in range(layout.n_fields):
         field = layout.fields[i]
-        flat[field.word] = ((low if i < layout.low else high) >> field.shift) & ((1 << field.bits) - 1)
+        write_int16(state, field.offset, (low if i < layout.n_low else high) >> field.shift & (1 << field.bits) - 1)
 
 
-@compiled
-def slot_of(slots: Array, low: int, high: int) -> int:
+def slot_of(slots: Row[Slot], low: int, high: int) -> int:
     """Where a key is, or would go, in an open-addressed table whose size is a power of two."""
     mask = len(slots) - 1
-    at = scramble(low + high * HASH) & mask
+    at = top_bits(stir(stir(0, low), high), 32) & mask
     while slots[at].node and (slots[at].low != low or slots[at].high != high):
         at = (at + 1) & mask
-    return int(at)
+    return at
 
 
-@compiled
-def index_keys(keys: Array, nodes: Array, slots: Array) -> None:
+@kernel(ADVICE)
+def index_keys(keys: Matrix[np.int64], nodes: NDArray[np.int64], slots: Row[Slot]) -> None:
     """Enter these nodes in an empty table."""
-    for node in nodes:
+    for i in range(len(nodes)):
+        node = nodes[i]
         slot = slots[slot_of(slots, keys[node, 0], keys[node, 1])]
         slot.low, slot.high, slot.node = keys[node, 0], keys[node, 1], node + 1
 
 
-@compiled
-def _find_nodes(layout: Record, slots: Array, states: Array, nodes: Array) -> None:
+@kernel(ADVICE)
+def _find_nodes(layout: Layout, slots: Row[Slot], states: Row[State], nodes: NDArray[np.int64]) -> None:
     """The node of each state, or -1."""
     for i in range(len(states)):
-        low, high = pack(layout, states[i], layout.all)
+        low, high = pack(layout, states[i])
         nodes[i] = slots[slot_of(slots, low, high)].node - 1
 
 
-@compiled
-def unpack_nodes(setup: Setup, layout: Record, keys: Array, nodes: Array, states: Array) -> None:
-    for i in range(len(nodes)):
-        unpack(setup, layout, keys[nodes[i], 0], keys[nodes[i], 1], states[i])
+@kernel(ADVICE)
+def unpack_keys(setup: Setup, layout: Layout, keys: Matrix[np.int64], states: Row[State]) -> None:
+    for i in range(len(states)):
+        unpack(setup, layout, keys[i, 0], keys[i, 1], states[i])
 
 
-def results_in(layout: Record, keys: Array) -> Array:
-    """The `result` of each key. It is among the first fields, so it is in the first word."""
-    fields = layout["fields"][: layout["low"]]
-    ((_, shift, bits),) = fields[fields["word"] == _RESULT_WORD].tolist()
-    return keys[:, 0] >> shift & (1 << bits) - 1
+def results_in(layout: Layout, keys: Matrix[np.int64]) -> Ints:
+    """The `result` of each key, without unpacking the rest."""
+    offset = vars(State)["result"].offset
+    i, field = next((i, field) for i, field in enumerate(layout.fields) if field.offset == offset)
+    return keys[:, int(i >= layout.n_low)] >> field.shift & (1 << field.bits) - 1
 
 
 class Index:
     """Finds a state's place among some keys."""
 
-    def __init__(self, layout: Record, keys: Array) -> None:
-        self._layout = layout
-        self._slots = np.zeros(1 << (3 * len(keys) // 2).bit_length(), SLOT)
-        index_keys(keys, np.arange(len(keys)), self._slots)
+    def __init__(self, layout: Layout, keys: Matrix[np.int64]) -> None:
+        self._layout, self._slots = layout, zeros(Slot, 1 << (3 * len(keys) // 2).bit_length())
+        index_keys.sized(len(keys))(keys, np.arange(len(keys)), self._slots)
 
-    def __call__(self, states: Array) -> Array:
+    def __call__(self, states: RecordArray) -> NDArray[np.int64]:
         places = np.empty(len(states), np.int64)
-        _find_nodes(self._layout, self._slots, states, places)
+        _find_nodes.sized(len(states))(self._layout, self._slots, states, places)
         if (places < 0).any():
             raise RisusError("This position cannot arise in the fight that was solved.")
         return places

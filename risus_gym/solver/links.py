@@ -1,25 +1,27 @@
 """A fight as a graph. A node has moves, and a move has edges: where it leads, and how likely that is."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from risus_gym.rules.records import Array
+from risus_gym.jit.records import Floats, Ints
 
-DICE, NO_ONE = 2, 3  # the owners of nodes that belong to neither side
+CHANCE, NO_ONE = 2, 3  # the owners of nodes that belong to neither side
 TAKES_TURN, TAKES_EXCHANGE = 1, 2
 _MOVES_PER_NODE, _EDGES_PER_NODE = 3, 8
 
 
 class Links(NamedTuple):
-    owner: Array  # by node
-    first_move: Array  # by node, with one more to mark the end
-    choice: Array  # by move
-    takes: Array  # by move: TAKES_TURN and TAKES_EXCHANGE
-    first_edge: Array  # by move, with one more
-    first_chance: Array  # by move: where the chances of its edges begin. Moves may share them
-    target: Array  # by edge
-    chance: Array
+    owner: NDArray[np.int8]  # by node
+    first_move: NDArray[np.int32]  # by node, with one more to mark the end
+    choice: NDArray[np.int8]  # by move
+    takes: NDArray[np.int8]  # by move: TAKES_TURN and TAKES_EXCHANGE
+    first_edge: NDArray[np.int32]  # by move, with one more
+    first_chance: NDArray[np.int32]  # by move: where the chances of its edges begin. Moves may share them
+    target: NDArray[np.int32]  # by edge
+    chance: NDArray[np.float64]
 
 
 def new_links(nodes: int) -> Links:
@@ -43,18 +45,18 @@ def trim(links: Links, nodes: int, chances: int) -> None:
     """Give back the room that was not used."""
     moves = links.first_move[nodes]
     sizes = nodes, nodes + 1, moves, moves, moves + 1, moves, links.first_edge[moves], chances
-    for array, size in zip(links, sizes, strict=True):
+    for array, size in zip(cast(Iterable[NDArray[Any]], links), sizes, strict=True):
         array.resize(size, refcheck=False)
 
 
-def spans(first: Array, owners: Array) -> tuple[Array, Array]:
+def spans(first: Ints, owners: Ints) -> tuple[Ints, Ints]:
     """The members of each owner's span of `first`, one after another, and whose each is."""
     starts, sizes = first[owners], first[np.asarray(owners) + 1] - first[owners]
     whose = np.repeat(np.arange(len(starts)), sizes)
     return np.arange(len(whose)) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes), whose
 
 
-def edges_of(links: Links, moves: Array) -> tuple[Array, Array, Array]:
+def edges_of(links: Links, moves: Ints) -> tuple[Ints, Floats, Ints]:
     """The edges of these moves, one after another: the node that each leads to, its chance, and whose it is."""
     edges, whose = spans(links.first_edge, moves)
     chances = links.chance[edges + (links.first_chance[moves] - links.first_edge[moves])[whose]]

@@ -6,12 +6,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from risus_gym.rules.records import DRAWN, LOSS, WIN, Array
+from risus_gym.jit.records import Floats, Ints, RecordArray
+from risus_gym.rules.records import BOTH_FALL, LOSS, WIN
 from risus_gym.solver.components import ALONE, Order, dependency_order
 from risus_gym.solver.graph import Graph
 from risus_gym.solver.keys import Index
-from risus_gym.solver.links import DICE, edges_of
+from risus_gym.solver.links import CHANCE, edges_of
 from risus_gym.solver.sweep import bar_inferior_moves, sweep
 from risus_gym.solver.task import MAXIMISE, MINIMISE, MIXED, PICKED, Task
 
@@ -19,11 +21,17 @@ _HASTE = 0.999  # the discount by which a sooner end is preferred, among moves o
 _OPENING = np.zeros(1, np.int64)
 
 
-class Policy(NamedTuple):
+class Strategy(NamedTuple):
     """How one side plays a graph: a move for each of its nodes, or else a chance for each of its moves."""
 
-    pick: Array = None
-    weight: Array = None
+    pick: Ints | None = None
+    weight: Floats | None = None
+
+    def chances(self, moves: Ints, nodes: Ints) -> Floats:
+        """Of each of these moves, at its node."""
+        return np.asarray(
+            self.weight[moves] if self.weight is not None else np.asarray(self.pick)[nodes] == moves, float
+        )
 
 
 @dataclass(frozen=True)
@@ -43,23 +51,25 @@ class Odds:
 
 
 class Play:
-    """Each side follows its fixed policy or, given None, plays best against the other."""
+    """Each side follows its fixed strategy or, given None, plays best against the other."""
 
-    def __init__(self, graph: Graph, policies: tuple[Policy | None, Policy | None], everywhere: bool = True) -> None:
-        """Unless `everywhere`, only the states that these policies can reach get a value."""
-        self.graph, self._aggressor = graph, int(graph.setup["aggressor"])
+    def __init__(
+        self, graph: Graph, strategies: tuple[Strategy | None, Strategy | None], everywhere: bool = True
+    ) -> None:
+        """Unless `everywhere`, only the states that these strategies can reach get a value."""
+        self.graph, self._aggressor = graph, graph.setup.aggressor
         links = graph.links
         play = np.full(4, PICKED, np.int8)
-        mixed = any(policy is not None and policy.weight is not None for policy in policies)
+        mixed = any(strategy is not None and strategy.weight is not None for strategy in strategies)
         pick, weight = links.first_move[:-1].copy(), np.ones(len(links.choice) * mixed)
-        for side, policy in enumerate(policies):
-            if policy is None:
+        for side, strategy in enumerate(strategies):
+            if strategy is None:
                 play[side] = MAXIMISE if side == self._aggressor else MINIMISE
-            elif policy.weight is not None:
+            elif strategy.weight is not None:
                 play[side] = MIXED
-                np.copyto(weight, policy.weight, where=np.repeat(links.owner == side, np.diff(links.first_move)))
-            else:
-                np.copyto(pick, policy.pick, where=links.owner == side)
+                np.copyto(weight, strategy.weight, where=np.repeat(links.owner == side, np.diff(links.first_move)))
+            elif strategy.pick is not None:
+                np.copyto(pick, strategy.pick, where=links.owner == side)
         results = graph.endings[1]
         payoff = (results if self._aggressor == 0 else WIN - results) / WIN
         self._task = Task(play, weight, pick, self._at_endings(payoff), 0.0, 1.0)
@@ -76,16 +86,16 @@ class Play:
         value = min(1.0, float(self._task.value[node]))
         return value if self._aggressor == 0 else 1 - value
 
-    def scores(self, nodes: Array) -> Array:
+    def scores(self, nodes: Ints) -> Floats:
         value = self._task.value[nodes]
         return value if self._aggressor == 0 else 1 - value
 
-    def move_scores(self, moves: Array) -> Array:
+    def move_scores(self, moves: Ints) -> Floats:
         targets, chances, whose = edges_of(self.graph.links, moves)
-        return np.bincount(whose, chances * self.scores(targets), len(moves))
+        return np.asarray(np.bincount(whose, chances * self.scores(targets), len(moves)), float)
 
     @cached_property
-    def picks(self) -> Array:
+    def picks(self) -> NDArray[np.int32]:
         """By node, the move played: of those with the best score, the one that ends the fight soonest.
 
         With cycles the aggressor goes first, against a foe who drags things out, since it loses a fight
@@ -97,7 +107,7 @@ class Play:
         if not free.any():
             return pick
         weight = task.weight.copy() if len(task.weight) else np.ones(len(links.choice))
-        bar_inferior_moves(links, task, weight)
+        bar_inferior_moves.sized(len(pick))(links, task, weight)
         stages = [np.where(free, MAXIMISE, task.play).astype(np.int8)]
         if free[:2].all() and (self._order.kind != ALONE).any():
             stages[0][self._aggressor] = PICKED
@@ -106,39 +116,39 @@ class Play:
             sweep(links, Task(play, weight, pick, self._at_endings(1.0), 0.0, _HASTE), self._order)
         return pick
 
-    def best_choices(self) -> Callable[[Array], Array]:
+    def best_choices(self) -> Callable[[RecordArray], Ints]:
         """The choice played in each state, as a function that keeps little of the graph alive."""
-        deciding = np.flatnonzero(self.graph.links.owner < DICE)
+        deciding = np.flatnonzero(self.graph.links.owner < CHANCE)
         index = Index(self.graph.layout, self.graph.keys[deciding])
         choices = self.graph.links.choice[self.picks[deciding]]
         return lambda states: choices[index(states)]
 
-    def expectations(self, nodes: Array, *payoffs: Array) -> Array:
+    def expectations(self, nodes: Ints, *payoffs: ArrayLike) -> Floats:
         """From each node: the exchanges still to come, then the mean of each payoff at `graph.endings`."""
         play = np.where(self._task.play == MIXED, MIXED, PICKED).astype(np.int8)
         task = self._task._replace(play=play, pick=self.picks)
         order: Order = dependency_order(self.graph.links, task, np.asarray(nodes, np.int64))
         columns = []
-        for payoff, per_exchange in [(0.0, 1.0), *((payoff, 0.0) for payoff in payoffs)]:
-            task = task._replace(value=self._at_endings(payoff), per_exchange=per_exchange)
+        for column, payoff in enumerate((0.0, *payoffs)):
+            task = task._replace(value=self._at_endings(payoff), per_exchange=float(column == 0))
             sweep(self.graph.links, task, order)
             columns.append(task.value[nodes])
         return np.column_stack(columns)
 
-    def odds(self, nodes: Array, had: int) -> list[Odds]:
+    def odds(self, nodes: Ints, had: int) -> list[Odds]:
         """The odds from each node, for a first side that `had` so many dice or so much health."""
         results, left = self.graph.endings[1], self.graph.left
         aggressor_wins = results == (LOSS if self._aggressor else WIN)
         found = []
         for exchanges, pressed, draw, lost in self.expectations(
-            nodes, aggressor_wins, results == DRAWN, had - left[:, 0]
+            nodes, aggressor_wins, results == BOTH_FALL, had - left[:, 0]
         ).tolist():
             pressed, held = min(1.0, pressed), max(0.0, 1 - pressed - draw)
             win, loss = (held, pressed) if self._aggressor else (pressed, held)
             found.append(Odds(win, draw, loss, exchanges, lost))
         return found
 
-    def _at_endings(self, payoff: Array) -> Array:
+    def _at_endings(self, payoff: ArrayLike) -> NDArray[np.float64]:
         value = np.zeros(len(self.graph))
         value[self.graph.endings[0]] = payoff
         return value

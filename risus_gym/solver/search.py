@@ -8,37 +8,45 @@ from each state's best choice, so an experiment does not count against the choic
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
-from risus_gym.compiler.intrinsics import HASH, count_bits, long_at, lowest_bit, scramble
-from risus_gym.jit import compiled
-from risus_gym.rules.faces import roll
-from risus_gym.rules.records import (
-    CHOICES,
-    EXCHANGE,
-    HEAD_BYTES,
-    OVER,
-    ROW_BYTES,
-    STATE,
-    TALLY_BYTES,
-    TURN,
-    WIN,
-    Array,
-    Record,
-    Setup,
-    State,
-    record,
-)
-from risus_gym.rules.roster import copy_state
-from risus_gym.rules.steps import legal, step
+from risus_gym.jit.hashing import top_bits
+from risus_gym.jit.kernel import ADVICE, kernel
+from risus_gym.jit.records import Float32, Int16, Int32, Int64, Record, RecordArray, Row, zeros
+from risus_gym.rules.choices import MAX_CHOICES, all_below, first_of, how_many, rest_of
+from risus_gym.rules.faces import Roller, roll
+from risus_gym.rules.records import EXCHANGE, OVER, TURN, WIN, Setup, State, copy_state, situation_digest
+from risus_gym.rules.scratch import scratch
+from risus_gym.rules.steps import apply_choice, apply_roll, legal, settle
+from risus_gym.rules.tables import Tables
 from risus_gym.tactics.choose import choose
 from risus_gym.tactics.styles import GREEDY, UNSCRIPTED
-from risus_gym.tactics.workbench import workbench
 
 DEFAULT_BUDGET = 2_000_000  # steps of the rules for each search
 
-NODE = record(key="i8", first="i4", visits="i4", count="i2", usual="i2", best="i2", side="i2")
-BRANCH = record(value="f4", visits="i4", choice="i4")  # value: for the side that decides
-PATH = record(node="i4", branch="i4", turn="i4")
+
+class Node(Record):
+    key: Int64
+    first: Int32
+    visits: Int32
+    count: Int16
+    usual: Int16
+    best: Int16
+    side: Int16
+
+
+class Branch(Record):
+    value: Float32  # for the side that decides
+    visits: Int32
+    choice: Int32
+
+
+class Visit(Record):
+    node: Int32
+    branch: Int32
+    turn: Int32
+
+
 _DEPTH = 400
 
 _EXPLORATION = 1.0
@@ -49,23 +57,16 @@ _FORGETTING = 2.0  # how much more the latest result weighs than the average one
 _DELAY = 0.001  # the share of its score that the aggressor loses each turn, so that it presses on
 
 
-@compiled
-def _slot(setup: Setup, state: State, nodes: Array) -> tuple[int, int]:
+def _slot(setup: Setup, state: State, nodes: Row[Node]) -> tuple[int, int]:
     """The place and key of a state in the table."""
-    size = HEAD_BYTES + setup.n * ROW_BYTES
-    key = 0
-    for offset in range(TALLY_BYTES, size, 8):
-        key = (key + long_at(state, min(offset, size - 8))) * HASH
-        key ^= key >> 29 & 0x7_FFFF_FFFF
-    key = scramble(key) | 1
-    at = (key >> 8) & (len(nodes) - 1)
+    key = situation_digest(setup, state)
+    at = top_bits(key, 32) & (len(nodes) - 1)
     while nodes[at].key and nodes[at].key != key:
         at = (at + 1) & (len(nodes) - 1)
     return at, key
 
 
-@compiled
-def _select(node: Record, branches: Array) -> int:
+def _select(node: Node, branches: Row[Branch]) -> int:
     reach = _EXPLORATION * math.sqrt(node.visits)
     unknown = branches[node.first + node.best].value - 0.1
     chosen, top = 0, -1e300
@@ -78,8 +79,7 @@ def _select(node: Record, branches: Array) -> int:
     return chosen
 
 
-@compiled
-def _update(node: Record, branches: Array, taken: int, result: float) -> float:
+def _update(node: Node, branches: Row[Branch], taken: int, result: float) -> float:
     """Learn from a result, and return what to pass up."""
     was_best = taken == node.best
     branch = branches[node.first + taken]
@@ -97,19 +97,19 @@ def _update(node: Record, branches: Array, taken: int, result: float) -> float:
     return float(value + _TRUST * was_best * (result - value))
 
 
-@compiled
+@kernel(ADVICE)
 def _run(
     setup: Setup,
     root: State,
-    styles: tuple[int, int],
+    styles: NDArray[np.int64],
     budget: int,
-    nodes: Array,
-    branches: Array,
-    path: Array,
-    ends: Array,
+    nodes: Row[Node],
+    branches: Row[Branch],
+    path: Row[Visit],
+    ends: Row[State],
     learning: bool,
-    tray: Record,
-    tables: Record,
+    roller: Roller,
+    tables: Tables,
 ) -> int:
     """Play from the root until the budget is spent, and return the number of plays.
 
@@ -125,7 +125,8 @@ def _run(
             budget -= 1 + (setup.n > 2)
             first = second = 0
             if state.phase >= EXCHANGE:
-                first, second = roll(setup, state, tray)
+                first, second = roll(setup, state, roller)
+                apply_roll(setup, state, first, second)
             else:
                 style, at, key = styles[state.side], 0, 0
                 searching = in_table and style == UNSCRIPTED and depth < len(path)
@@ -136,22 +137,23 @@ def _run(
                     taken = _select(node, branches) if learning else node.best
                     first = branches[node.first + taken].choice
                 else:
-                    first = choose(GREEDY if style == UNSCRIPTED else style, setup, state, choices, tray, tables)
-                    taken = count_bits(choices & ((1 << first) - 1))
+                    first = choose(GREEDY if style == UNSCRIPTED else style, setup, state, choices, roller, tables)
+                    taken = how_many(choices & all_below(first))
                     in_table = in_table and style != UNSCRIPTED
-                    searching = searching and learning and 2 * known < len(nodes) and used + CHOICES < len(branches)
+                    searching = searching and learning and 2 * known < len(nodes) and used + MAX_CHOICES < len(branches)
                     if searching:
                         node.key, node.first, node.side = key, used, state.side
-                        node.count, node.usual, node.best = count_bits(choices), taken, taken
+                        node.count, node.usual, node.best = how_many(choices), taken, taken
                         known += 1
                         for _ in range(node.count):
-                            branches[used].choice = lowest_bit(choices)
-                            choices &= choices - 1
+                            branches[used].choice = first_of(choices)
+                            choices = rest_of(choices)
                             used += 1
                 if searching:
                     path[depth].node, path[depth].branch, path[depth].turn = at, taken, state.phase == TURN
                     depth += 1
-            choices = step(setup, state, first, second, True)
+                apply_choice(setup, state, first)
+            choices = settle(setup, state)
 
         result = state.result / WIN if setup.aggressor == 0 else 1 - state.result / WIN  # for the aggressor
         for i in range(depth - 1 if learning else -1, -1, -1):
@@ -164,8 +166,8 @@ def _run(
     return plays
 
 
-@compiled
-def _find(setup: Setup, state: State, nodes: Array) -> int:
+@kernel(ADVICE)
+def _find(setup: Setup, state: State, nodes: Row[Node]) -> int:
     return _slot(setup, state, nodes)[0]
 
 
@@ -180,21 +182,21 @@ class Plan:
         budget: int = DEFAULT_BUDGET,
         styles: tuple[int, int] = (UNSCRIPTED, UNSCRIPTED),
     ) -> None:
-        self._setup, self._styles, self._rng = setup, styles, rng
-        self._nodes = np.zeros(1 << min(22, max(10, (budget // 10).bit_length())), NODE)
-        self._branches = np.zeros(4 * len(self._nodes), BRANCH)
+        self._setup, self._styles, self._rng = setup, np.array(styles), rng
+        self._nodes = zeros(Node, 1 << min(22, max(10, (budget // 10).bit_length())))
+        self._branches = zeros(Branch, 4 * len(self._nodes))
         self._play(root, budget, 1, learning=True)
 
-    def branches(self, state: State) -> tuple[Array, int]:
+    def branches(self, state: State) -> tuple[RecordArray, int]:
         """The choices at a state with their visits and values, and which is best; none if it wasn't met."""
         node = self._nodes[_find(self._setup, state, self._nodes)]
         return self._branches[node["first"] : node["first"] + node["count"]], int(node["best"])
 
-    def follow(self, start: State, budget: int, most: int) -> Array:
+    def follow(self, start: State, budget: int, most: int) -> RecordArray:
         """The last states of fresh plays from here, in which each side follows the plan as far as it goes."""
         return self._play(start, budget, most, learning=False)
 
-    def _play(self, start: State, budget: int, most: int, learning: bool) -> Array:
-        ends, path = np.zeros(most, STATE), np.zeros(_DEPTH, PATH)
+    def _play(self, start: State, budget: int, most: int, learning: bool) -> RecordArray:
+        ends, path = zeros(State, most), zeros(Visit, _DEPTH)
         fixed = self._setup, start, self._styles, budget, self._nodes, self._branches, path, ends
-        return ends[: _run(*fixed, learning, *workbench.seeded(self._rng))]
+        return ends[: _run(*fixed, learning, scratch.seeded(self._rng), scratch.tables)]

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from risus_gym.jit import compiled
-from risus_gym.rules.records import Array
+import numpy as np
+from numpy.typing import NDArray
+
 from risus_gym.solver.links import TAKES_EXCHANGE, Links
 
 # How an owner's nodes are played. The dice and the endings are always PICKED.
@@ -13,20 +14,20 @@ MAXIMISE, MINIMISE, PICKED, MIXED = range(4)
 class Task(NamedTuple):
     """A fight that never ends is worth 0, so `value` holds what the aggressor wants more of."""
 
-    play: Array  # by owner
-    weight: Array  # by move: its chance if MIXED; otherwise 0 bars it from a free choice. Empty: 1 for all
-    pick: Array  # by node: the move taken, read if PICKED and written if the choice is free
-    value: Array  # by node: given at the endings, and written elsewhere
+    play: NDArray[np.int8]  # by owner
+    weight: NDArray[
+        np.float64
+    ]  # by move: its chance if MIXED; otherwise 0 bars it from a free choice. Empty: 1 for all
+    pick: NDArray[np.int32]  # by node: the move taken, read if PICKED and written if the choice is free
+    value: NDArray[np.float64]  # by node: given at the endings, and written elsewhere
     per_exchange: float  # added for each exchange
     discount: float  # applied for each turn and exchange
 
 
-@compiled
 def weight_of(task: Task, move: int) -> float:
     return float(task.weight[move]) if len(task.weight) else 1.0
 
 
-@compiled
 def move_value(links: Links, task: Task, move: int) -> float:
     total, shift = 0.0, links.first_chance[move] - links.first_edge[move]
     for edge in range(links.first_edge[move], links.first_edge[move + 1]):
@@ -36,17 +37,15 @@ def move_value(links: Links, task: Task, move: int) -> float:
     return total
 
 
-@compiled
 def candidates(links: Links, task: Task, node: int, free: bool) -> tuple[int, int]:
     """The moves to consider at a node: all of them if it is MIXED or `free` to choose, else the one picked."""
     play = task.play[links.owner[node]]
-    start, stop = links.first_move[node] + 0, links.first_move[node + 1] + 0
+    start, stop = links.first_move[node], links.first_move[node + 1]
     if play == MIXED or (free and play != PICKED) or start == stop:
         return start, stop
-    return task.pick[node] + 0, task.pick[node] + 1
+    return task.pick[node], task.pick[node] + 1
 
 
-@compiled
 def back_up(links: Links, task: Task, node: int) -> None:
     """Set a node's value, and its pick if it is free, from the values of what follows it."""
     play = task.play[links.owner[node]]
@@ -57,11 +56,11 @@ def back_up(links: Links, task: Task, node: int) -> None:
         task.value[node] = move_value(links, task, start)
         return
     sign = -1.0 if play == MINIMISE else 1.0
-    best, pick, mean = -1e300, task.pick[node] + 0, 0.0
+    best, pick, mean = -1e300, task.pick[node], 0.0
     for move in range(start, stop):
         if weight_of(task, move) > 0:
             value = move_value(links, task, move)
             mean += weight_of(task, move) * value
             pick = move if sign * value > best else pick
             best = max(best, sign * value)
-    task.value[node], task.pick[node] = (mean, task.pick[node] + 0) if play == MIXED else (sign * best, pick)
+    task.value[node], task.pick[node] = (mean, task.pick[node]) if play == MIXED else (sign * best, pick)

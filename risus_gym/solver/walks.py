@@ -5,26 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_gym.rules.records import Array
+from risus_gym.jit.records import Floats, Ints
 from risus_gym.solver.graph import Graph
-from risus_gym.solver.links import DICE, NO_ONE, edges_of, spans
+from risus_gym.solver.links import CHANCE, NO_ONE, edges_of, spans
 
 _LONGEST = 80
 
 
 class Visits(NamedTuple):
-    nodes: Array
-    moves: Array  # taken at each
+    nodes: Ints
+    moves: Ints  # taken at each
 
 
-def _sampled(members: Array, whose: Array, log_weights: Array, rng: np.random.Generator) -> Array:
+def _sampled(members: Ints, whose: Ints, log_weights: Floats, rng: np.random.Generator) -> Ints:
     """One member of each span, in proportion to its weight."""
     ranked = np.lexsort((log_weights + rng.gumbel(size=len(members)), whose))
     return members[ranked[np.flatnonzero(np.diff(whose, append=-1))]]
 
 
 def visited(
-    graph: Graph, starts: Array, log_weights: Callable[[Array, Array], Array], rng: np.random.Generator
+    graph: Graph, starts: Ints, log_weights: Callable[[Ints, Ints], Floats], rng: np.random.Generator
 ) -> Visits:
     """The decisions met by a walk from each start, with repeats. `log_weights(moves, their nodes)` steers it."""
     links, nodes, met = graph.links, starts, [(starts[:0], starts[:0])]
@@ -32,7 +32,7 @@ def visited(
         if not len(nodes := nodes[links.owner[nodes] != NO_ONE]):
             break
         moves, whose = spans(links.first_move, nodes)
-        taken, deciding = _sampled(moves, whose, log_weights(moves, nodes[whose]), rng), links.owner[nodes] < DICE
+        taken, deciding = _sampled(moves, whose, log_weights(moves, nodes[whose]), rng), links.owner[nodes] < CHANCE
         met.append((nodes[deciding], taken[deciding]))
         targets, chances, whose = edges_of(links, taken)
         nodes = _sampled(targets, whose, np.log(chances), rng)

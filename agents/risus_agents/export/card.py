@@ -9,11 +9,14 @@ import numpy as np
 
 from risus_agents.export.vocabulary import OCCASIONS, Deed, Sign, deeds, occasions, signs
 from risus_agents.grading import POINTS
-from risus_gym.analysis.solution import Solution
+from risus_gym.analysis.solution import Solution, play_of
 from risus_gym.base.errors import RisusError
-from risus_gym.rules.records import Array
+from risus_gym.game.fight import setup_of
+from risus_gym.jit.records import Bools, Ints
+from risus_gym.rules.choices import MAX_CHOICES, only
+from risus_gym.rules.fighters import rows_of
 from risus_gym.solver.links import spans
-from risus_gym.solver.play import Play, Policy
+from risus_gym.solver.play import Play, Strategy
 from risus_gym.solver.walks import visited
 
 _WALKS = 3000
@@ -57,7 +60,7 @@ def make_card(solution: Solution, side: int, most_lines: int) -> Card:
             break
         play, lines = better, longer
     best = writer.own(solution.score())
-    against_optimal = writer.own(writer.played(lines, Policy(pick=solution._play.picks)).score())
+    against_optimal = writer.own(writer.played(lines, Strategy(pick=play_of(solution).picks)).score())
     lost = (max(0.0, POINTS * (best - score)) for score in (against_optimal, writer.own(play.score())))
     return Card(solution.fight.scenario.side_names[side], writer.sections(lines), best, *lost)
 
@@ -66,8 +69,8 @@ class _Writer:
     """Every decision that the NPC can face, in the card's vocabulary."""
 
     def __init__(self, solution: Solution, side: int) -> None:
-        fight, self._graph, self._side = solution.fight, solution._graph, side
-        links, (row, stop) = self._graph.links, fight._setup["rows"][side : side + 2].tolist()
+        fight, self._graph, self._side = solution.fight, play_of(solution).graph, side
+        links, (row, stop) = self._graph.links, rows_of(setup_of(fight), side)
         if stop - row > 1:
             raise RisusError(f"A card is for one NPC, and {fight.scenario.side_names[side]} is {stop - row} fighters.")
         if not (chunks := self._graph.owned_by(side)):
@@ -75,7 +78,7 @@ class _Writer:
         self._nodes = np.concatenate(chunks)
         self._moves, self._whose = spans(links.first_move, self._nodes)
         self._legal = np.zeros(len(self._nodes), np.int64)
-        np.bitwise_or.at(self._legal, self._whose, np.int64(1) << links.choice[self._moves].astype(np.int64))
+        np.bitwise_or.at(self._legal, self._whose, only(links.choice[self._moves].astype(np.int64)))
 
         seen, done, when = [], [], []
         for nodes in chunks:
@@ -104,11 +107,11 @@ class _Writer:
     def against_best_reply(self, lines: list[Line]) -> Play:
         return self.played(lines, None)
 
-    def played(self, lines: list[Line], foe: Policy | None) -> Play:
+    def played(self, lines: list[Line], foe: Strategy | None) -> Play:
         links, choices = self._graph.links, self._follow(lines)[0]
         pick = links.first_move[:-1].copy()
         pick[self._nodes] = self._moves[links.choice[self._moves] == choices[self._whose]]
-        return Play(self._graph, (foe, Policy(pick=pick)) if self._side else (Policy(pick=pick), foe))
+        return Play(self._graph, (foe, Strategy(pick=pick)) if self._side else (Strategy(pick=pick), foe))
 
     def promising(self, play: Play) -> list[Line]:
         """The new top lines that would gain most in the states that play meets, other things being equal."""
@@ -118,7 +121,7 @@ class _Writer:
         )
         nodes, visits = np.unique(met.nodes[links.owner[met.nodes] == self._side], return_counts=True)
         rows, (moves, whose) = np.searchsorted(self._nodes, nodes), spans(links.first_move, nodes)
-        gains = np.zeros((len(nodes), 64))
+        gains = np.zeros((len(nodes), MAX_CHOICES))
         better = (play.move_scores(moves) - play.scores(nodes)[whose]) * (-1 if self._side else 1)
         gains[whose, links.choice[moves]] = better * visits[whose]
         found = []
@@ -148,23 +151,25 @@ class _Writer:
                 said.append(f"If {' and '.join(c.phrase for c in line.conditions) or 'you can'}, {deed}.")
         return {occasion: said for occasion, said in sections.items() if said}
 
-    def _follow(self, lines: list[Line]) -> tuple[Array, Array]:
+    def _follow(self, lines: list[Line]) -> tuple[Ints, Ints]:
         """By decision: the choice of the first line that fits and is possible, and that line's number."""
         choices, by_line = np.zeros(len(self._nodes), np.int8), np.zeros(len(self._nodes), int)
         for number, line in reversed(list(enumerate(lines))):
             rows, wanted = np.flatnonzero(self._occasions == line.occasion), self._deeds[line.deed].choices
-            rows = rows[self._holds(line.conditions, rows) & (self._legal[rows] >> wanted[rows] & 1 > 0)]
+            rows = rows[
+                self._holds(line.conditions, rows) & (self._legal[rows] & only(wanted[rows].astype(np.int64)) > 0)
+            ]
             choices[rows], by_line[rows] = wanted[rows], number
         return choices, by_line
 
-    def _holds(self, conditions: tuple[Condition, ...], rows: Array) -> Array:
+    def _holds(self, conditions: tuple[Condition, ...], rows: Ints) -> Bools:
         holds = np.ones(len(rows), bool)
         for condition in conditions:
             values = self._signs[condition.sign].values[rows]
             holds &= (condition.least <= values) & (values <= condition.most)
         return holds
 
-    def _conditions(self, when: int, rows: Array) -> Iterator[Condition]:
+    def _conditions(self, when: int, rows: Ints) -> Iterator[Condition]:
         for number, sign in enumerate(self._signs):
             values = np.unique(sign.values[rows]).tolist() if when in sign.occasions else []
             for low, high in pairwise(values):

@@ -4,20 +4,26 @@ from typing import Any
 
 import numpy as np
 
-from risus_gym.analysis.solution import Solution
+from risus_gym.analysis.solution import Solution, play_of
 from risus_gym.base.errors import TooLargeError
-from risus_gym.game.fight import Fight
-from risus_gym.rules import records as r
-from risus_gym.rules.records import Array
+from risus_gym.game.fight import Fight, names_of, setup_of
+from risus_gym.jit.records import Ints, RecordArray, columns, field_names
+from risus_gym.rules.choices import meaning_of
+from risus_gym.rules.options import ALWAYS_ALL_OUT
+from risus_gym.rules.records import ATTACKER, BLOW, BOOST, DEFENDER, FIRST_ITEM, TALLIES, FighterState, Setup, State
 
 FORMAT, VERSION = "risus-gym-lookup", 1
 QUESTIONS = ("turn", "defend", "form", "contribute", "lead", "blow", "regroup")
 _MAX_DECISIONS = 1_000_000
+# The fields of a state that `_situation` has taken account of. The first few are never part of a decision's key.
+_KNOWN = {*TALLIES, "side", "item", "result", "phase", "role", "who", "cliche", "all_out", "pump", "lucky", "hits"}
+_KNOWN |= {"rounds_left", "wave", "teamed", "leader", "legacy", "due", "order", "fighters"}
+_KNOWN |= {"health", "zone", "dodging", "doubled", "contributed", "acted", "hand", "dice", "uses"}
 
 
 def lookup_table(solution: Solution, side: int) -> dict[str, Any]:
     """docs/npcs.md has the format."""
-    fight, graph, play = solution.fight, solution._graph, solution._play
+    fight, graph, play = solution.fight, play_of(solution).graph, play_of(solution)
     chunks = graph.owned_by(side) or [np.zeros(0, np.int64)]
     nodes = np.concatenate(chunks)
     if len(nodes) > _MAX_DECISIONS:
@@ -46,21 +52,21 @@ def lookup_table(solution: Solution, side: int) -> dict[str, Any]:
 
     scores = np.abs(side - play.scores(nodes[starts])).round(6).tolist()
     keys = [",".join([QUESTIONS[values[0]], *map(str, values[1:])]) for values in situations.tolist()]
-    options = [_option(fight, side, *entry) for entry in distinct.tolist()]
-    cast = fight._cast
+    options = [_option(setup_of(fight), side, *entry) for entry in distinct.tolist()]
+    names = names_of(fight)
     return {
         "format": FORMAT,
         "version": VERSION,
         "scenario": fight.scenario.to_dict(),
-        "side": cast.sides[side],
+        "side": names.sides[side],
         "fighters": [
             {
                 "name": name,
                 "cliches": [c.name for c in cliches],
-                "weapons": [g for s, g in gear.items() if s < r.FIRST_ITEM],
-                "items": [g for s, g in gear.items() if s >= r.FIRST_ITEM],
+                "weapons": [g for s, g in gear.items() if s < FIRST_ITEM],
+                "items": [g for s, g in gear.items() if s >= FIRST_ITEM],
             }
-            for name, cliches, gear in zip(cast.names, cast.cliches, cast.gear, strict=True)
+            for name, cliches, gear in zip(names.fighters, names.cliches, names.gear, strict=True)
         ],
         "fields": [list(named)[i] for i in varying],
         "options": options,
@@ -68,75 +74,58 @@ def lookup_table(solution: Solution, side: int) -> dict[str, Any]:
     }
 
 
-def _situation(fight: Fight, states: Array) -> dict[str, Array]:
+def _situation(fight: Fight, states: RecordArray) -> dict[str, Ints]:
     """Everything that an option can depend on, without the steps of the option itself."""
-    setup, phase = fight._setup, states["phase"]
-    defending = (phase <= r.BOOST) & (states["role"] == r.DEFENDER)
-    heard = defending | (phase == r.BLOW)
-    fields = {"question": np.where(phase <= r.BOOST, defending, phase - 1)}
-    if setup["n"] > 2:
-        fields |= {"actor": states["who"][:, r.ATTACKER], "target": states["who"][:, r.DEFENDER] * heard}
+    if unknown := {*field_names(State), *field_names(FighterState)} - _KNOWN:
+        raise NotImplementedError(f"A lookup table's keys must be told about {unknown}.")
+    setup, phase = setup_of(fight), states["phase"]
+    defending = (phase <= BOOST) & (states["role"] == DEFENDER)
+    heard = defending | (phase == BLOW)
+    fields = {"question": np.where(phase <= BOOST, defending, phase - 1)}
+    if setup.n > 2:
+        fields |= {"actor": states["who"][:, ATTACKER], "target": states["who"][:, DEFENDER] * heard}
     fields |= {"attack.cliche": states["cliche"][:, 0] * heard, "attack.all_out": states["all_out"] * heard}
     fields |= {"attack.pump": states["pump"][:, 0] * heard, "attack.lucky_shot": states["lucky"][:, 0] * heard}
-    fields |= {"defence.cliche": states["cliche"][:, 1] * (phase == r.BLOW)}
+    fields |= {"defence.cliche": states["cliche"][:, 1] * (phase == BLOW)}
     fields |= {"hits.attacker": states["hits"][:, 0], "hits.defender": states["hits"][:, 1]}
     fields |= {"rounds_left": states["rounds_left"], "wave": states["wave"]}
     for side in range(2):
         fields |= {f"side{side}.{name}": states[name][:, side] for name in ("teamed", "leader", "legacy")}
         fields[f"side{side}.to_ask"] = states["due"][:, side] > 0
-    order_matters = setup["n"] > 2 or setup["round_limit"]
-    for row in range(setup["n"]):
-        fighter, sheet = states["fighters"][:, row], setup["fighters"][row]
+    order_matters = setup.n > 2 or setup.rules.round_limit
+    for row in range(setup.n):
+        fighter, sheet = states["fighters"][:, row], setup.sheets[row]
         plain = ["health", "zone", "dodging", "doubled", "contributed", *["acted"] * bool(order_matters)]
         own = {name: fighter[name] for name in plain} | {"lucky_shots": fighter["lucky"], "weapon": fighter["hand"]}
-        own |= {f"dice{c}": fighter["dice"][:, c] for c in range(sheet["n_cliches"])}
-        own |= {f"weapon{w}.uses": fighter["uses"][:, w] for w in range(sheet["n_weapons"])}
-        own |= {f"item{i}.uses": fighter["uses"][:, r.FIRST_ITEM + i] for i in range(sheet["n_items"])}
+        own |= {f"dice{c}": fighter["dice"][:, c] for c in range(sheet.n_cliches)}
+        own |= {f"weapon{w}.uses": fighter["uses"][:, w] for w in range(sheet.n_weapons)}
+        own |= {f"item{i}.uses": fighter["uses"][:, FIRST_ITEM + i] for i in range(sheet.n_items)}
         fields |= {f"fighter{row}.{name}": values for name, values in own.items()}
         fields |= {f"order{row}": states["order"][:, row]} if order_matters else {}
     return fields
 
 
-def _steps(fight: Fight, states: Array) -> Array:
+def _steps(fight: Fight, states: RecordArray) -> Ints:
     """By decision: phase, role, who decides, the target, and the cliché and all-out if they are settled or forced."""
     each, phase, role = np.arange(len(states)), states["phase"], states["role"]
     row = states["who"][each, role]
-    cliche = np.where(phase == r.BOOST, states["cliche"][each, role], states["fighters"]["contributed"][each, row])
-    all_out = states["all_out"] | (fight._setup["fighters"]["all_out"][row] == r.ALWAYS)
-    return np.column_stack([phase, role, row, states["who"][:, r.DEFENDER], cliche, all_out * (role == r.ATTACKER)])
+    cliche = np.where(phase == BOOST, states["cliche"][each, role], states["fighters"]["contributed"][each, row])
+    all_out = states["all_out"] | (columns(setup_of(fight))["sheets"]["all_out"][row] == ALWAYS_ALL_OUT)
+    return np.column_stack([phase, role, row, states["who"][:, DEFENDER], cliche, all_out * (role == ATTACKER)])
 
 
 def _option(
-    fight: Fight, side: int, phase: int, role: int, row: int, target: int, cliche: int, all_out: int, choice: int
+    setup: Setup, side: int, phase: int, role: int, row: int, target: int, cliche: int, all_out: int, choice: int
 ) -> dict[str, Any]:
-    first, enemy = (int(fight._setup["rows"][each]) for each in (side, 1 - side))
-    if phase == r.TURN and choice >= r.DRAW:
-        if choice >= r.ADVANCE:
-            return {"action": ("advance", "retreat", "dodge", "wait")[choice - r.ADVANCE]}
-        return (
-            {"action": "draw", "weapon": choice - r.DRAW}
-            if choice < r.USE
-            else {"action": "use", "item": choice - r.USE}
-        )
-    if phase <= r.BOOST:
-        cliche, all_out = divmod(choice, 2) if phase == r.CLICHE else (cliche, all_out)
-        pump, lucky = divmod(choice, 2) if phase == r.BOOST else (0, 0)
-        roll = {"cliche": cliche, "pump": pump, "lucky_shot": bool(lucky)}
-        if role == r.DEFENDER:
+    action, subject, extra = meaning_of(phase, choice)
+    if action in ("attack", "name", "boost"):
+        cliche, all_out = (subject, extra) if action == "name" else (cliche, all_out)
+        pump, lucky = (subject, extra) if action == "boost" else (0, False)
+        roll = {"cliche": cliche, "pump": pump, "lucky_shot": lucky}
+        if role == DEFENDER:
             return {"action": "defend", **roll}
-        return {
-            "action": "attack",
-            "target": enemy + choice if phase == r.TURN else target,
-            "all_out": bool(all_out),
-            **roll,
-        }
-    if phase == r.REGROUP and choice >= r.DROP_OUT:
-        return {"action": "drop_out", "fighter": first + choice - r.DROP_OUT}
-    team_options: dict[int, dict[str, Any]] = {
-        r.FORM: {"action": "fight_apart" if choice else "team_up"},
-        r.CONTRIBUTE: {"action": "contribute", "cliche": choice},
-        r.LEAD: {"action": "lead", "fighter": first + choice},
-        r.BLOW: {"action": "volunteer" if choice & 1 else "assign", "fighter": first + choice // 2},
-        r.REGROUP: {"action": "disband" if choice else "stay_together"},
-    }
-    return team_options[phase]
+        target = setup.rows[1 - side] + subject if action == "attack" else target
+        return {"action": "attack", "target": target, "all_out": bool(all_out), **roll}
+    details = {"draw": {"weapon": subject}, "use": {"item": subject - FIRST_ITEM}, "contribute": {"cliche": subject}}
+    details |= {name: {"fighter": setup.rows[side] + subject} for name in ("lead", "volunteer", "assign", "drop_out")}
+    return {"action": action, **details.get(action, {})}

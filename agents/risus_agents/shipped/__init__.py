@@ -4,8 +4,10 @@ from functools import cache
 from pathlib import Path
 
 from risus_agents.policy import Policy
-from risus_gym.game.agent import Batch, EngineAgent
-from risus_gym.rules.records import Array
+from risus_gym.encoding.decisions import Decisions
+from risus_gym.encoding.envelope import needed_by
+from risus_gym.game.agent import EngineAgent
+from risus_gym.jit.records import Ints, RecordArray
 
 TRAINED = "trained"
 
@@ -18,8 +20,8 @@ def _policy(kind: str) -> Policy:
 class Shipped(EngineAgent):
     """Whichever shipped policy suits the fight."""
 
-    def policy_for(self, setups: Array) -> Policy:
-        return _policy("party" if (setups["n"] > 2).any() else "advanced" if setups["advanced"].any() else "duel")
+    def policy_for(self, setups: RecordArray) -> Policy:
+        return _policy("party" if (setups["n"] > 2).any() else "advanced" if needed_by(setups).health else "duel")
 
-    def _choose(self, batch: Batch) -> Array:
-        return self.policy_for(batch._setups[batch._which[:1]])._choose(batch)
+    def choose(self, batch: Decisions) -> Ints:
+        return self.policy_for(batch.setups[batch.which[:1]]).choose(batch)

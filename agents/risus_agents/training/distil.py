@@ -16,6 +16,7 @@ from risus_agents.training.learner import layers_of, policy_from, stage_rng, wid
 from risus_agents.training.lessons import Lessons, lessons_from
 from risus_agents.training.recipe import Recipe
 from risus_gym.base.errors import RisusError
+from risus_gym.rules.choices import PLAIN_ACTIONS
 
 _SOFTNESS = 0.01  # the loss of score that makes an action e times less wanted
 _DITHERING = 0.01  # charged for any action but the solver's, since waiting often ties with attacking
@@ -37,7 +38,7 @@ class Distiller:
         self._optimiser = torch.optim.AdamW(self._network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
         self._seen = np.zeros((2, widths[0]), np.float32)
         self._steps = 0
-        idle = ("bare_hands", "draw_", "advance", "retreat", "dodge", "wait")
+        idle = ("bare_hands", "draw_", *PLAIN_ACTIONS)
         self._idle = torch.tensor([name.startswith(idle) for name in self._spec.action_names])
         self._aggressor, self._urgency = map(self._spec.feature_names.index, ("aggressor", "urgency"))
 

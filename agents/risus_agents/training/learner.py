@@ -6,11 +6,11 @@ from typing import Any, Protocol
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import nn
 
-from risus_agents.policy import Policy
+from risus_agents.policy import Layers, Policy
 from risus_agents.training.recipe import Recipe
-from risus_gym.rules.records import Array
 
 METHODS = {"ppo": "reinforcement learning", "distil": "distilled from the solver"}
 
@@ -36,18 +36,18 @@ def stage_rng(recipe: Recipe, stage: int) -> np.random.Generator:
     return rng
 
 
-def layers_of(*modules: nn.Module) -> tuple[tuple[Array, Array], ...]:
+def layers_of(*modules: nn.Module) -> Layers:
     linear = [layer for module in modules for layer in module.modules() if isinstance(layer, nn.Linear)]
     return tuple((layer.weight.detach().numpy().T.copy(), layer.bias.detach().numpy().copy()) for layer in linear)
 
 
-def policy_from(recipe: Recipe, layers: tuple[tuple[Array, Array], ...], seen: Array) -> Policy:
+def policy_from(recipe: Recipe, layers: Layers, seen: NDArray[np.float32]) -> Policy:
     spec = recipe.spec()
     about = {"env": recipe.env, "method": METHODS[recipe.method], "recipe": recipe.to_dict()}
     return Policy(about, spec.envelope, spec.rules, layers, seen.copy())
 
 
-def widen(seen: Array, observations: Array) -> None:
+def widen(seen: NDArray[np.float32], observations: NDArray[np.float32]) -> None:
     """Stretch the range of each feature that training has met."""
     np.minimum(seen[0], observations.min(axis=0), out=seen[0])
     np.maximum(seen[1], observations.max(axis=0), out=seen[1])

@@ -1,17 +1,17 @@
 """Examples for distilling: states from solved fights, with what each action gives up."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from risus_agents.training.recipe import Recipe
 from risus_gym.base.errors import TooLargeError
-from risus_gym.encoding.actions import action_table
+from risus_gym.encoding.decisions import Decisions, actions_for
 from risus_gym.envs.spec import Spec
-from risus_gym.game.agent import Batch
-from risus_gym.rules.records import SETUP, Array
+from risus_gym.game.fight import setup_of
+from risus_gym.jit.records import Floats, Ints, stack
 from risus_gym.solver.graph import MAX_STATES, Graph
-from risus_gym.solver.links import DICE, spans
+from risus_gym.solver.links import CHANCE, spans
 from risus_gym.solver.play import Play
 from risus_gym.solver.walks import visited
 
@@ -21,9 +21,9 @@ _LEVEL = 1e-4  # a state in which all actions are this close teaches nothing
 
 
 class Lessons(NamedTuple):
-    observations: Array
-    losses: Array  # by action: the score given up, or infinity if it is illegal
-    best: Array  # the action that the solver plays
+    observations: Any  # NumPy arrays, and later tensors
+    losses: Any  # by action: the score given up, or infinity if it is illegal
+    best: Any  # the action that the solver plays
 
 
 def lessons_from(recipe: Recipe, spec: Spec, number: int) -> Lessons | None:
@@ -31,17 +31,17 @@ def lessons_from(recipe: Recipe, spec: Spec, number: int) -> Lessons | None:
     rng = np.random.default_rng([recipe.seed, number, 2])
     fight = spec.drawn(rng)
     try:
-        play = Play(Graph(fight._setup, _DRAWN_STATES if recipe.scenario is None else MAX_STATES), (None, None))
+        play = Play(Graph(setup_of(fight), _DRAWN_STATES if recipe.scenario is None else MAX_STATES), (None, None))
     except TooLargeError:
         if recipe.scenario is None:
             return None
         raise
     graph, links = play.graph, play.graph.links
 
-    def own_scores(moves: Array, nodes: Array) -> Array:
+    def own_scores(moves: Ints, nodes: Ints) -> Floats:
         return np.where(links.owner[nodes] == 1, -1, 1) * play.move_scores(moves)
 
-    if not len(deciding := np.flatnonzero(links.owner < DICE)):
+    if not len(deciding := np.flatnonzero(links.owner < CHANCE)):
         return None
     walks = 1 + recipe.states_per_fight // 4
     starts = np.r_[np.zeros(walks, np.int64), rng.choice(deciding, walks)]
@@ -49,13 +49,13 @@ def lessons_from(recipe: Recipe, spec: Spec, number: int) -> Lessons | None:
     met, visits = np.unique(walked.nodes, return_counts=True)
     nodes = met[np.argsort(-np.log(visits) - rng.gumbel(size=len(met)))[: recipe.states_per_fight]]
 
-    setups, which = np.array([fight._setup], SETUP), np.zeros(len(nodes), np.int64)
-    batch = Batch(rng, spec.envelope, setups, which, graph.states(nodes), lambda _: fight)
+    setups, which = stack([setup_of(fight)]), np.zeros(len(nodes), np.int64)
+    batch = Decisions(rng, spec.envelope, setups, which, graph.states(nodes))
     moves, rows = spans(links.first_move, nodes)
     scores = np.full(batch.mask.shape, -np.inf)
-    actions = action_table(spec.envelope)["action"][batch._states["phase"][rows], links.choice[moves]]
+    actions = actions_for(batch, links.choice[moves], rows)
     scores[rows, actions] = own_scores(moves, nodes[rows])
     losses = scores.max(axis=1, keepdims=True) - scores
     kept = np.where(batch.mask, losses, 0).max(axis=1) > _LEVEL
-    best = batch._actions(links.choice[play.picks[nodes]])
+    best = actions_for(batch, links.choice[play.picks[nodes]])
     return Lessons(batch.observation[kept].astype(np.float16), losses[kept].astype(np.float16), best[kept])

@@ -12,13 +12,14 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import configure
 
-from risus_agents.policy import Policy
+from risus_agents.policy import Layers, Policy
 from risus_agents.training.learner import layers_of, policy_from, stage_rng, widen
 from risus_agents.training.recipe import Recipe
+from risus_gym.encoding.decisions import Decisions
 from risus_gym.envs.sb3 import RisusVecEnv
-from risus_gym.game.agent import Batch, EngineAgent
+from risus_gym.game.agent import EngineAgent
 from risus_gym.game.players import Scripted
-from risus_gym.rules.records import Array
+from risus_gym.jit.records import Ints
 
 _PAST_SELVES = 8
 _LATEST_SHARE = 0.75  # of self-play
@@ -27,18 +28,18 @@ _LATEST_SHARE = 0.75  # of self-play
 class _Pool(EngineAgent):
     """Each episode slot has its own opponent. A past self samples its actions, for variety."""
 
-    def __init__(self, members: list[Policy | Scripted], of_slot: Array) -> None:
+    def __init__(self, members: list[Policy | Scripted], of_slot: Ints) -> None:
         self.members, self._of_slot = members, of_slot
 
-    def _choose(self, batch: Batch) -> Array:
+    def choose(self, batch: Decisions) -> Ints:
         choices = np.empty(len(batch), np.int64)
         for number, member in enumerate(self.members):
-            if len(rows := np.flatnonzero(self._of_slot[batch._which] == number)):
-                part = batch._rows(rows)
+            if len(rows := np.flatnonzero(self._of_slot[batch.which] == number)):
+                part = batch[rows]
                 if isinstance(member, Policy):
-                    choices[rows] = member._best(part, part.rng.gumbel(size=part.mask.shape))
+                    choices[rows] = member.best_choices(part, part.rng.gumbel(size=part.mask.shape))
                 else:
-                    choices[rows] = member._choose(part)
+                    choices[rows] = member.choose(part)
         return choices
 
 
@@ -86,7 +87,7 @@ class PPOLearner:
         self._env = RisusVecEnv(recipe.env, recipe.envs, threads=1, **recipe.arguments)
         self._model = make_model(recipe, self._env)
         self._seen = np.zeros((2, len(self._env.feature_names)), np.float32)
-        self._past: list[tuple[tuple[Array, Array], ...]] = []
+        self._past: list[Layers] = []
         self._template = policy_from(recipe, (), self._seen)
 
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
@@ -98,14 +99,14 @@ class PPOLearner:
         shares = [_LATEST_SHARE * recipe.self_play, (1 - _LATEST_SHARE) * recipe.self_play]
         shares += [(1 - recipe.self_play) / len(baselines)] * len(baselines)
         pool = _Pool([self.policy(), self.policy(), *baselines], rng.choice(len(shares), recipe.envs, p=shares))
-        self._env._arena.play_against(baselines[0] if len(baselines) == 1 and not recipe.self_play else pool)
+        self._env.play_against(baselines[0] if len(baselines) == 1 and not recipe.self_play else pool)
 
         def starting() -> None:
             left = max(0.0, 1 - model.num_timesteps / recipe.steps)
             model.lr_schedule, model.ent_coef = lambda _: left * recipe.learning_rate, left * recipe.entropy
             pool.members[0] = self.policy()
             if self._past:
-                pool.members[1] = replace(self._template, _layers=self._past[rng.integers(len(self._past))])
+                pool.members[1] = replace(self._template, layers=self._past[rng.integers(len(self._past))])
 
         def ended() -> None:
             widen(self._seen, model.rollout_buffer.observations.reshape(-1, self._seen.shape[1]))
@@ -117,13 +118,13 @@ class PPOLearner:
             model.learn(steps, _EachRollout(starting, ended), reset_num_timesteps=False)
         finally:
             model.logger.close()
-        self._past = [*self._past, self.policy()._layers][-_PAST_SELVES:]
+        self._past = [*self._past, self.policy().layers][-_PAST_SELVES:]
         return int(model.num_timesteps)
 
     def policy(self) -> Policy:
         network = self._model.policy
         layers = layers_of(network.mlp_extractor.policy_net, network.action_net)
-        return replace(self._template, _layers=layers, _seen=self._seen.copy(), _warned=set())
+        return replace(self._template, layers=layers, seen=self._seen.copy())
 
     def state(self) -> dict[str, Any]:
         return {

@@ -12,9 +12,10 @@ from risus_gym.analysis.adviser import Adviser
 from risus_gym.analysis.solution import Solution
 from risus_gym.base.errors import RisusError
 from risus_gym.game import narration
-from risus_gym.game.agent import Agent, option_of
-from risus_gym.game.fight import Option, Position
+from risus_gym.game.agent import Agent
+from risus_gym.game.fight import Option, Position, each_option, made_of, new_roller, option_by, state_of
 from risus_gym.rules import records as r
+from risus_gym.rules.choices import MAX_CHOICES
 from risus_gym.scenario.fields import Model, Name
 from risus_gym.solver.play import Odds
 
@@ -28,7 +29,7 @@ _ROLLS: dict[int, Roll] = {r.EXCHANGE: "exchange", r.DAMAGE: "amount", r.HEAL: "
 class Event(Model):
     """One thing that moved a fight on. A list of these is all that it takes to replay one."""
 
-    option: tuple[Annotated[int, Field(ge=0, lt=r.CHOICES)], ...] | None = None  # as `key_of` gives it
+    option: tuple[Annotated[int, Field(ge=0, lt=64)], ...] | None = None  # as `key_of` gives it
     roll: Seed | None = None
     faces: tuple[tuple[int, ...], tuple[int, ...]] | None = None  # real dice: the attacker's, the defender's
     amount: int | None = None  # real damage or healing
@@ -88,7 +89,7 @@ class Session:
         if position.side is None:
             return self.apply(Event(roll=int(rng.integers(SEEDS)), auto=True)) if roll and not position.over else None
         agent = agents[position.side]
-        return None if agent is None else self.apply(Event(option=key_of(option_of(agent, position, rng)), auto=True))
+        return None if agent is None else self.apply(Event(option=key_of(position.ask(agent, rng)), auto=True))
 
     def undo(self) -> None:
         """Take back the last thing that a person did, and all that followed from it."""
@@ -100,7 +101,7 @@ class Session:
     def _rolled(self, position: Position, event: Event) -> narration.Told:
         awaited = roll_awaited(position)
         if awaited and event.roll is not None:
-            return narration.roll_dice(position, narration.new_tray(event.roll))
+            return narration.roll_dice(position, new_roller(event.roll))
         if awaited == "exchange" and event.faces is not None:
             return narration.enter_faces(position, *event.faces)
         if awaited == "amount" and event.amount is not None:
@@ -117,12 +118,12 @@ class Session:
 
 
 def roll_awaited(position: Position) -> Roll | None:
-    return _ROLLS.get(position._phase)
+    return _ROLLS.get(state_of(position).phase)
 
 
 def absences(position: Position) -> dict[str, str]:
     """By name, why each fighter who isn't standing takes no part."""
-    scenario, now = position.fight.scenario, int(position._state["wave"]) + 1
+    scenario, now = position.fight.scenario, state_of(position).wave + 1
     waves = {name: fighter.wave for name, fighter in zip(scenario.names, scenario.fighters, strict=True)}
     absent = (fighter.name for fighter in position.fighters if not fighter.standing)
     return {name: f"waiting for fight {waves[name]}" if waves[name] > now else "out" for name in absent}
@@ -130,7 +131,7 @@ def absences(position: Position) -> dict[str, str]:
 
 def key_of(option: Option) -> tuple[int, ...]:
     """What tells an option from the others in its position. Labels can repeat."""
-    return option._choices
+    return made_of(option)[1]
 
 
 def score(adviser: Adviser, position: Position) -> float:
@@ -151,23 +152,17 @@ def seen_by(side: int, odds: Odds) -> Odds:
 
 def _option(position: Position, key: tuple[int, ...]) -> Option:
     """The option with this key, found without listing the rest, of which there may be thousands."""
-    at = position
-    for made, choice in enumerate(key, 1):
-        if choice not in at._choices:
-            break
-        if at._goes_on(choice):
-            at = at._stepped(choice)
-        elif made == len(key):
-            return at._completing(key)
-        else:
-            break
-    raise RisusError(f"That choice is not open here: {position.prompt}.")
+    waiting = list(key)
+    option = option_by(position, lambda _: waiting.pop(0) if waiting else MAX_CHOICES, ask_if_forced=True)
+    if waiting:
+        raise RisusError(f"That choice is not open here: {position.prompt}.")
+    return option
 
 
 def _unforced(told: narration.Told) -> tuple[Position, tuple[str, ...]]:
     """On past any options that have no alternative."""
     position, lines = told.position, list(told.lines)
-    while len(options := list(islice(position._options(), 2))) == 1:
+    while len(options := list(islice(each_option(position), 2))) == 1:
         position, more = narration.take(position, options[0])
         lines += more
     return position, tuple(lines)

@@ -1,142 +1,175 @@
 """What the walk of a duel has learnt from the rules, and how it asks them for more."""
 
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from risus_gym.compiler.intrinsics import HASH
-from risus_gym.jit import compiled, out_of_line
-from risus_gym.rules.pools import declared_pool
-from risus_gym.rules.records import (
-    ATTACK,
-    ATTACKER,
-    DEFENDER,
-    OVER,
-    STATE,
-    TURN,
-    Array,
-    Record,
-    Setup,
-    State,
-    record,
-    sparse_zeros,
+from risus_gym.jit.hashing import stir, top_bits
+from risus_gym.jit.kernel import out_of_line
+from risus_gym.jit.records import Int16, Int32, Int64, Matrix, Record, Row, columns, dtype_of, sparse_zeros
+from risus_gym.rules.choices import attacking, only
+from risus_gym.rules.outcomes import outcomes_of
+from risus_gym.rules.records import ATTACKER, DEFENDER, OVER, TURN, Setup, State, copy_state
+from risus_gym.rules.steps import apply_roll
+from risus_gym.rules.tables import Tables
+from risus_gym.solver.bounds import greatest_state
+from risus_gym.solver.duels.menus import (
+    MOST_LINES,
+    Menu,
+    MenuLine,
+    MenuWriter,
+    advance,
+    key_of,
+    make_choice,
+    write_menu,
 )
-from risus_gym.rules.roster import copy_state
-from risus_gym.rules.tables import TOO_COSTLY, find_table
-from risus_gym.solver.duels.menus import LINE, MENU, MOST_LINES, WRITER, apply, key_of, write_menu
+from risus_gym.solver.explore import Progress, allowance
+from risus_gym.solver.keys import Layout
 from risus_gym.solver.links import Links
 
 _MAX_PLACES = 1 << 26
 NO_ROOM = -1
 ENDED = 2  # in place of the attacker's row
 
-ROLL = record(key="i8", start="i4", stop="i4")  # a pair of declarations, and the outcomes of their exchange
-OUTCOME = record(drop="i4", on_attacker="i2", on_defender="i2")  # beside `Links.chance`. drop: in place
-BLOCK = record(place="i4", node="i4", nodes="i4")  # a turn or an ending
-DUEL_WALK = record(
-    nodes="i8",
-    blocks="i8",
-    rolls="i8",
-    chances="i8",
-    conditions="i8",  # that the second fighter has
-    rounds="i8",
-    table_budget="f8",
-    writer=WRITER,
-    turn=STATE,
-    declared=STATE,
-    child=STATE,
-    answering=STATE,
-)
+# The fields of a state that a place, or a line of a menu, accounts for. If any other can change, this walk is not used.
+_UNDERSTOOD = {"phase", "side", "role", "all_out", "who", "cliche", "pump", "lucky", "hits", "result", "rounds_left"}
+_UNDERSTOOD_OF_A_FIGHTER = {"health", "acted", "lucky", "dice"}
+
+
+class KnownRoll(Record):
+    """A pair of declarations, and the outcomes of their exchange."""
+
+    key: Int64
+    start: Int32
+    stop: Int32
+
+
+class KnownOutcome(Record):
+    """Its chance is at the same index of `Links.chance`."""
+
+    drop: Int32  # in place
+    on_attacker: Int16
+    on_defender: Int16
+
+
+class Block(Record):
+    """The nodes of a turn or an ending."""
+
+    place: Int32
+    node: Int32
+    nodes: Int32
+
+
+class DuelWalk(Record):
+    progress: Progress
+    blocks: Int64
+    blocks_done: Int64
+    rolls: Int64
+    conditions: Int64  # that the second fighter has
+    rounds: Int64
+    writer: MenuWriter
+    turn: State
+    declared: State
+    child: State
+    answering: State
 
 
 class Memory(NamedTuple):
-    found: Array  # by place: its first node + 1, or 0
-    blocks: Array  # in the order of their nodes
-    menus: Array  # by 4 * condition + 2 * row + role
-    lines: Array
-    rolls: Array  # a hash table
-    outcomes: Array
+    found: NDArray[np.int32]  # by place: its first node + 1, or 0
+    blocks: Row[Block]  # in the order of their nodes
+    menus: Row[Menu]  # by `menu_of`
+    lines: Row[MenuLine]
+    rolls: Row[KnownRoll]  # a hash table
+    outcomes: Row[KnownOutcome]
 
 
 def _extent(setup: Setup) -> tuple[list[int], int]:
     """How many conditions each fighter has, and how many rounds have to be told apart."""
-    sheets = setup["fighters"][:2]
-    dice = sheets["cliches"]["dice"].tolist()
-    conditions = [(lucky + 1) * prod(d + 1 for d in dice[row]) for row, lucky in enumerate(sheets["lucky"].tolist())]
-    return conditions, 1 + min(int(setup["round_limit"]), sum(map(sum, dice)))
+    dice = [[cliche.dice for cliche in setup.sheets[row].cliches] for row in range(2)]
+    conditions = [(setup.sheets[row].lucky + 1) * prod(each + 1 for each in dice[row]) for row in range(2)]
+    return conditions, 1 + min(setup.rules.round_limit, sum(map(sum, dice)))
+
+
+def _changing(record: Any) -> set[str]:
+    return {field for field in record.dtype.names if field != "fighters" and record[field].any()}
 
 
 def is_quick_duel(setup: Setup) -> bool:
-    if setup["n"] != 2 or setup["advanced"]:
+    top = columns(greatest_state(setup))
+    if setup.n != 2 or _changing(top) - _UNDERSTOOD or _changing(top["fighters"]) - _UNDERSTOOD_OF_A_FIGHTER:
         return False
     conditions, rounds = _extent(setup)
     return 3 * rounds * prod(conditions) <= _MAX_PLACES
 
 
-def new_memory(setup: Setup, walk: Record, links: Links) -> Memory:
+def new_memory(setup: Setup, walk: DuelWalk, links: Links) -> Memory:
     (conditions, rounds), room = _extent(setup), len(links.owner)
-    walk["conditions"], walk["rounds"], places = conditions[1], rounds, 3 * rounds * prod(conditions)
+    walk.conditions, walk.rounds, places = conditions[1], rounds, 3 * rounds * prod(conditions)
     return Memory(
-        found=sparse_zeros(places, np.dtype(np.int32)),
-        blocks=sparse_zeros(min(places, room), BLOCK),
-        menus=sparse_zeros(4 * max(conditions), MENU),
-        lines=sparse_zeros(min(2 * sum(conditions) * MOST_LINES, len(links.choice) + 2 * room) + 2 * MOST_LINES, LINE),
-        rolls=sparse_zeros(1 << min(18, max(10, (room // 64).bit_length())), ROLL),
-        outcomes=sparse_zeros(len(links.chance), OUTCOME),
+        found=sparse_zeros(np.dtype(np.int32), places),
+        blocks=sparse_zeros(dtype_of(Block), min(places, room)),
+        menus=sparse_zeros(dtype_of(Menu), 4 * max(conditions)),
+        lines=sparse_zeros(
+            dtype_of(MenuLine), min(2 * sum(conditions) * MOST_LINES, len(links.choice) + 2 * room) + 2 * MOST_LINES
+        ),
+        rolls=sparse_zeros(dtype_of(KnownRoll), 1 << min(18, max(10, (room // 64).bit_length()))),
+        outcomes=sparse_zeros(dtype_of(KnownOutcome), len(links.chance)),
     )
 
 
-@compiled
 def _condition(setup: Setup, state: State, row: int) -> int:
-    sheet, fighter = setup.fighters[row], state.fighters[row]
-    condition = fighter.lucky + 0
+    sheet, fighter = setup.sheets[row], state.fighters[row]
+    condition = fighter.lucky
     for c in range(sheet.n_cliches):
         condition = condition * (sheet.cliches[c].dice + 1) + fighter.dice[c]
-    return int(condition)
+    return condition
 
 
-@compiled
-def _place(setup: Setup, walk: Record, state: State) -> int:
+def _place(setup: Setup, walk: DuelWalk, state: State) -> int:
     both = _condition(setup, state, 0) * walk.conditions + _condition(setup, state, 1)
-    rounds_gone = setup.round_limit - state.rounds_left
-    return int(3 * (both * walk.rounds + rounds_gone) + (ENDED if state.phase == OVER else state.who[ATTACKER]))
+    rounds_gone = setup.rules.round_limit - state.rounds_left
+    return 3 * (both * walk.rounds + rounds_gone) + (ENDED if state.phase == OVER else state.who[ATTACKER])
 
 
-@compiled
 def menu_of(setup: Setup, turn: State, role: int) -> int:
-    return int(4 * _condition(setup, turn, turn.who[role]) + 2 * turn.who[role] + role)
+    return 4 * _condition(setup, turn, turn.who[role]) + 2 * turn.who[role] + role
 
 
-@compiled
-def _declare(setup: Setup, state: State, line: Record) -> None:
-    apply(setup, state, line.cliche, 0)
-    apply(setup, state, line.boost, 0)
+def _declare(setup: Setup, state: State, line: MenuLine) -> None:
+    make_choice(setup, state, line.cliche)
+    make_choice(setup, state, line.boost)
 
 
-@compiled
 @out_of_line
-def play_out(setup: Setup, walk: Record, on_attacker: int, on_defender: int) -> None:
-    """Take `walk.declared` to `walk.child`: the next attacker about to name a cliché, or the end."""
+def next_attack(setup: Setup, state: State) -> None:
+    """Proceed until an attacker is about to name a cliché, or to the end."""
+    choices = advance(setup, state)
+    if state.phase == TURN:
+        if choices != only(attacking(0)):
+            raise NotImplementedError("A duellist may do more than attack, so `is_quick_duel` must be false.")
+        make_choice(setup, state, attacking(0))
+
+
+def play_out(setup: Setup, walk: DuelWalk, on_attacker: int, on_defender: int) -> None:
+    """Take `walk.declared` through its roll to `walk.child`."""
     copy_state(setup, walk.child, walk.declared)
-    apply(setup, walk.child, on_attacker, on_defender)
-    if walk.child.phase == TURN:
-        apply(setup, walk.child, ATTACK, 0)
+    apply_roll(setup, walk.child, on_attacker, on_defender)
+    next_attack(setup, walk.child)
 
 
-@compiled
 @out_of_line
-def declare_both(setup: Setup, walk: Record, attack: Record, defence: Record) -> None:
+def declare_both(setup: Setup, walk: DuelWalk, attack: MenuLine, defence: MenuLine) -> None:
     copy_state(setup, walk.declared, walk.turn)
     _declare(setup, walk.declared, attack)
     _declare(setup, walk.declared, defence)
 
 
-@compiled
 @out_of_line
-def add_block(setup: Setup, layout: Record, walk: Record, memory: Memory, keys: Array) -> int:
+def add_block(setup: Setup, layout: Layout, walk: DuelWalk, memory: Memory, keys: Matrix[np.int64]) -> int:
     """Set nodes aside for `walk.child`, and return the first, which holds its key until they are filled in."""
-    child, node, nodes = walk.child, walk.nodes + 0, 1
+    child, node, nodes = walk.child, walk.progress.nodes, 1
     if walk.writer.lines + 2 * MOST_LINES > len(memory.lines):
         return NO_ROOM
     if child.phase != OVER:
@@ -154,45 +187,44 @@ def add_block(setup: Setup, layout: Record, walk: Record, memory: Memory, keys: 
     block.place, block.node, block.nodes = _place(setup, walk, child), node, nodes
     keys[node, 0], keys[node, 1] = key_of(layout, child)
     memory.found[block.place] = node + 1
-    walk.nodes += nodes
+    walk.progress.nodes += nodes
     walk.blocks += 1
-    return int(node)
+    return node
 
 
-@compiled
-def roll_slot(rolls: Array, key: int) -> int:
-    slot = key * HASH >> 40 & len(rolls) - 1
+def roll_slot(rolls: Row[KnownRoll], key: int) -> int:
+    slot = top_bits(stir(0, key), 24) & len(rolls) - 1
     while rolls[slot].key != key and rolls[slot].key:
         slot = (slot + 1) & len(rolls) - 1
     return slot
 
 
-@compiled
 @out_of_line
-def add_roll(setup: Setup, tables: Record, walk: Record, memory: Memory, chances: Array, key: int) -> int:
+def add_roll(
+    setup: Setup, tables: Tables, walk: DuelWalk, memory: Memory, chances: NDArray[np.float64], key: int
+) -> int:
     """List the outcomes of `walk.declared`, and return their slot."""
-    pools = declared_pool(setup, walk.declared, ATTACKER), declared_pool(setup, walk.declared, DEFENDER)
-    found = find_table(setup, tables, pools[0], pools[1], walk.declared.all_out, walk.table_budget - tables.work)
-    if found == TOO_COSTLY or walk.chances + tables.slots[found].stop - tables.slots[found].start > len(chances):
+    first, last = outcomes_of(setup, walk.declared, tables, allowance(walk.progress, tables))
+    if first == last or walk.progress.chances + last - first > len(chances):
         return NO_ROOM
     if 2 * walk.rolls > len(memory.rolls):
         for slot in range(len(memory.rolls)):
             memory.rolls[slot].key = 0
         walk.rolls = 0
     slot, place = roll_slot(memory.rolls, key), _place(setup, walk, walk.turn)
-    start = stop = walk.chances + 0
-    for i in range(tables.slots[found].start, tables.slots[found].stop):
+    start = stop = walk.progress.chances
+    for i in range(first, last):
         listed = tables.outcomes[i]
-        play_out(setup, walk, listed.on_attacker, listed.on_defender)
+        play_out(setup, walk, listed.first, listed.second)
         drop = place - _place(setup, walk, walk.child)
         if stop > start and memory.outcomes[stop - 1].drop == drop:
             chances[stop - 1] += listed.chance
         else:
             outcome, chances[stop] = memory.outcomes[stop], listed.chance
-            outcome.drop, outcome.on_attacker, outcome.on_defender = drop, listed.on_attacker, listed.on_defender
+            outcome.drop, outcome.on_attacker, outcome.on_defender = drop, listed.first, listed.second
             stop += 1
     roll = memory.rolls[slot]
     roll.key, roll.start, roll.stop = key, start, stop
     walk.rolls += 1
-    walk.chances = stop
+    walk.progress.chances = stop
     return slot

@@ -1,44 +1,46 @@
 """Writing out the graph of a duel, turn by turn."""
 
-from risus_gym.jit import compiled
-from risus_gym.rules.records import (
-    ATTACKER,
-    DEFENDER,
-    Array,
-    Record,
-    Setup,
-)
-from risus_gym.rules.steps import reset
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_gym.jit.kernel import ADVICE, kernel
+from risus_gym.jit.records import Matrix, Row
+from risus_gym.rules.records import ATTACKER, DEFENDER, Setup
+from risus_gym.rules.steps import begin
+from risus_gym.rules.tables import Tables
 from risus_gym.solver.duels.memory import (
     ENDED,
     NO_ROOM,
+    Block,
+    DuelWalk,
     Memory,
     add_block,
     add_roll,
     declare_both,
     menu_of,
+    next_attack,
     play_out,
     roll_slot,
 )
-from risus_gym.solver.duels.menus import CODE_BITS, DECLARED
-from risus_gym.solver.keys import unpack
-from risus_gym.solver.links import DICE, NO_ONE, TAKES_EXCHANGE, Links
+from risus_gym.solver.duels.menus import CODE_BITS, DECLARED, MenuLine
+from risus_gym.solver.explore import DONE, OVER_BUDGET, PAUSED, is_time_to_pause
+from risus_gym.solver.keys import Layout, unpack
+from risus_gym.solver.links import CHANCE, NO_ONE, TAKES_EXCHANGE, Links
 
 
-@compiled
 def _link_exchange(
     setup: Setup,
-    layout: Record,
-    tables: Record,
-    walk: Record,
+    layout: Layout,
+    tables: Tables,
+    walk: DuelWalk,
     memory: Memory,
-    keys: Array,
+    keys: Matrix[np.int64],
     links: Links,
     place: int,
     move: int,
     edge: int,
-    attack: Record,
-    defence: Record,
+    attack: MenuLine,
+    defence: MenuLine,
 ) -> int:
     """Give a move the edges of this exchange in `walk.turn`, and return the next free edge."""
     key = (walk.turn.rounds_left == 1) << 2 * CODE_BITS | attack.code << CODE_BITS | defence.code
@@ -61,26 +63,32 @@ def _link_exchange(
             reached = add_block(setup, layout, walk, memory, keys)
             if reached == NO_ROOM:
                 return NO_ROOM
+            if memory.found[place - outcome.drop] != reached + 1:
+                raise NotImplementedError(
+                    "An exchange depends on more than its dice, so `is_quick_duel` must be false."
+                )
         links.target[edge] = reached
         edge += 1
     return edge
 
 
-@compiled
+@kernel(ADVICE)
 def explore_duel(
-    setup: Setup, layout: Record, tables: Record, walk: Record, memory: Memory, keys: Array, links: Links
-) -> bool:
-    """List every node, or return False if they don't fit."""
-    lines, turn = memory.lines, walk.turn
-    links.chance[0], walk.chances = 1.0, 1  # for every move that rolls nothing
-    reset(setup, walk.declared)
-    play_out(setup, walk, 0, 0)
-    if add_block(setup, layout, walk, memory, keys) == NO_ROOM:
-        return False
-    done = node = move = edge = 0
-    while done < walk.blocks:
-        place, low, high = memory.blocks[done].place, keys[node, 0], keys[node, 1]
-        done += 1
+    setup: Setup, layout: Layout, tables: Tables, walk: DuelWalk, memory: Memory, keys: Matrix[np.int64], links: Links
+) -> int:
+    """List nodes, as `explore` does."""
+    lines, turn, progress = memory.lines, walk.turn, walk.progress
+    if walk.blocks == 0:
+        links.chance[0], progress.chances = 1.0, 1  # for every move that rolls nothing
+        begin(setup, walk.child)
+        next_attack(setup, walk.child)
+        if add_block(setup, layout, walk, memory, keys) == NO_ROOM:
+            return OVER_BUDGET
+    node, move, edge = progress.expanded, progress.moves, progress.edges
+    edges_before, work_before = edge, tables.work
+    while walk.blocks_done < walk.blocks:
+        place, low, high = memory.blocks[walk.blocks_done].place, keys[node, 0], keys[node, 1]
+        walk.blocks_done += 1
         if place % 3 == ENDED:
             links.owner[node], links.first_move[node + 1] = NO_ONE, move
             node += 1
@@ -97,18 +105,18 @@ def explore_duel(
             if (defending and attack.leads_to != DECLARED) or (menu.nodes == 0 and not only_dice):
                 continue
             asked = (low + attack.declared[0], high + attack.declared[1]) if defending else (low, high)
-            decider = DICE if only_dice else turn.who[int(defending)]
+            decider = CHANCE if only_dice else turn.who[int(defending)]
             for at in range(menu.start, menu.stop):
                 line = lines[at]
                 if move == len(links.choice) or edge == len(links.target):
-                    return False
+                    return OVER_BUDGET
                 if line.leads_to == DECLARED and (defending or defences.nodes == 0):
                     struck, met = attack if defending else line, line if defending else lines[defences.start]
                     edge = _link_exchange(
                         setup, layout, tables, walk, memory, keys, links, place, move, edge, struck, met
                     )
                     if edge == NO_ROOM:
-                        return False
+                        return OVER_BUDGET
                 else:
                     links.takes[move] = links.first_chance[move] = 0
                     links.target[edge] = answers if line.leads_to == DECLARED else first + line.leads_to
@@ -120,14 +128,18 @@ def explore_duel(
                 keys[node, 0], keys[node, 1] = asked[0] + change[0], asked[1] + change[1]
                 links.owner[node], links.first_move[node + 1] = decider, move
                 node += line.last
-    return True
+        progress.expanded, progress.moves, progress.edges = node, move, edge
+        if is_time_to_pause(edge - edges_before, tables.work - work_before):
+            return PAUSED
+    return DONE
 
 
-@compiled
-def list_backwards(blocks: Array, nodes: Array) -> None:
+@kernel(ADVICE)
+def list_backwards(blocks: Row[Block], nodes: NDArray[np.int32]) -> None:
     """Each block's nodes, last first."""
     count = 0
-    for block in blocks:
+    for i in range(len(blocks)):
+        block = blocks[i]
         for node in range(block.node + block.nodes - 1, block.node - 1, -1):
             nodes[count] = node
             count += 1

@@ -11,11 +11,12 @@ from risus_agents.policy import Policy
 from risus_agents.shipped import TRAINED, Shipped
 from risus_gym.base.errors import RisusError, TooLargeError, at
 from risus_gym.base.text import fold
+from risus_gym.encoding.envelope import needed_by
 from risus_gym.envs.spec import Spec
 from risus_gym.game.agent import Agent
-from risus_gym.game.fight import Fight
+from risus_gym.game.fight import Fight, setup_of
 from risus_gym.game.players import Optimal, Scripted, Search
-from risus_gym.rules.records import Array
+from risus_gym.jit.records import RecordArray, stack
 from risus_gym.scenario.model import Scenario
 from risus_gym.solver.graph import Graph
 from risus_gym.tactics.styles import STYLES
@@ -30,10 +31,10 @@ def field_for(
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The agents' names and methods, for these fights or, given none, for drawn parties."""
     fights = [Fight(each) for each in scenarios] or [Spec("party", rules=rules).drawn(np.random.default_rng(0))]
-    setups = np.array([fight._setup for fight in fights])
+    setups = stack(setup_of(fight) for fight in fights)
     names = [fold(name) if fold(name) in AGENT_NAMES else name for name in asked]
     if not only:
-        names += [name for name in STYLES if setups["advanced"].any() or name not in _ADVANCED_ONLY]
+        names += [name for name in STYLES if needed_by(setups).health or name not in _ADVANCED_ONLY]
         try:
             _method(Shipped(), setups)
             names.append(TRAINED)
@@ -51,18 +52,18 @@ def field_for(
     return tuple(methods), tuple(methods.values())
 
 
-def _method(agent: Agent, setups: Array) -> str:
+def _method(agent: Agent, setups: RecordArray) -> str:
     """How an agent came to be. A policy that can't play these fights is refused now, not halfway through."""
     agent = agent.policy_for(setups) if isinstance(agent, Shipped) else agent
     if isinstance(agent, Policy):
-        agent._check_fights(setups)
+        agent.check_fights(setups)
         return str(agent.about.get("method", "learned"))
     return next((method for kind, method in _METHODS.items() if isinstance(agent, kind)), "your own")
 
 
 def _solvable(fight: Fight) -> bool:
     try:
-        Graph(fight._setup)
+        Graph(setup_of(fight))
     except TooLargeError:
         return False
     return True

@@ -10,10 +10,11 @@ import numpy as np
 
 from risus_agents.grading import EVEN, POINTS, drawn_fights
 from risus_gym.analysis.estimate import Z_95
-from risus_gym.analysis.solution import Solution, solve
+from risus_gym.analysis.solution import Solution, play_of, solve
 from risus_gym.base.errors import TooLargeError
 from risus_gym.game.players import Search
-from risus_gym.rules import records as r
+from risus_gym.rules.choices import PLAIN_ACTIONS, is_all_out, meaning_of
+from risus_gym.rules.records import ATTACKER, CLICHE, TURN
 from risus_gym.solver.links import spans
 from risus_gym.solver.walks import visited
 from risus_lab.research.bench.sampled import sampled_regret
@@ -22,24 +23,24 @@ from risus_lab.research.bench.suites import MAX_STATES, load_suite
 _SEED = 2
 _WALKS = 200
 _STRICTLY = 1e-6
-_ACTIONS = {r.ATTACK: "attack", r.DRAW: "draw", r.USE: "use", r.ADVANCE: "advance"}
-_ACTIONS |= {r.RETREAT: "retreat", r.DODGE: "dodge", r.WAIT: "wait"}
+_ACTIONS = ("attack", "draw", "use", *PLAIN_ACTIONS)
+_KINDS = np.array(
+    [_ACTIONS.index(meaning_of(TURN, choice).action) for choice in range(max(PLAIN_ACTIONS.values()) + 1)]
+)
 
 
 def strictly_best(solution: Solution) -> Counter[str]:
     """Over sample plays of one fight under best play: how often each kind of action beats every other kind."""
-    graph, play, links = solution._graph, solution._play, solution._graph.links
+    graph, play, links = play_of(solution).graph, play_of(solution), play_of(solution).graph.links
     rng = np.random.default_rng(_SEED)
     met = visited(graph, np.zeros(_WALKS, np.int64), lambda moves, nodes: 99.0 * (play.picks[nodes] == moves), rng)
     states, (moves, whose) = graph.states(met.nodes), spans(links.first_move, met.nodes)
-    turns, attacks = states["phase"] == r.TURN, (states["phase"] == r.CLICHE) & (states["role"] == r.ATTACKER)
-    kinds = np.where(
-        turns[whose], np.searchsorted(list(_ACTIONS), links.choice[moves], "right") - 1, links.choice[moves] & 1
-    )
+    turns, attacks = states["phase"] == TURN, (states["phase"] == CLICHE) & (states["role"] == ATTACKER)
+    kinds = np.where(turns[whose], _KINDS.take(links.choice[moves], mode="clip"), is_all_out(links.choice[moves]))
     scores = np.full((len(states), len(_ACTIONS)), -np.inf)
     np.maximum.at(scores, (whose, kinds), play.move_scores(moves) * (1 - 2 * states["side"][whose]))
     clear = np.diff(np.sort(scores, axis=1)[:, -2:], axis=1)[:, 0] > _STRICTLY
-    names = np.array(list(_ACTIONS.values()))[scores.argmax(axis=1)]
+    names = np.array(_ACTIONS)[scores.argmax(axis=1)]
     counts = Counter(np.where(clear, names, "a tie")[turns].tolist())
     counts["turns"], counts["attacks"] = int(turns.sum()), int(attacks.sum())
     counts["all-out"] = int((attacks & clear & (scores.argmax(axis=1) == 1)).sum())
@@ -55,7 +56,7 @@ def actions(fights: int) -> None:
             tallies[bool(fight.scenario.rules.round_limit)] += counts
             somewhere.update(counts.keys())
     print(f"{somewhere['turns']} fights solved. Columns: no round limit, round limit, fights in which it ever is.")
-    for name in (*_ACTIONS.values(), "a tie", "all-out"):
+    for name in (*_ACTIONS, "a tie", "all-out"):
         shares = (
             tally[name] / max(1, tally["attacks" if name == "all-out" else "turns"]) for tally in tallies.values()
         )

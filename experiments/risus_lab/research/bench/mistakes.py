@@ -7,12 +7,13 @@ import numpy as np
 
 from risus_agents.export.vocabulary import at_a_glance
 from risus_agents.grading import POINTS, Seats
-from risus_gym.analysis.solution import Solution
-from risus_gym.game.fight import Position
-from risus_gym.game.wording import Step, describe
-from risus_gym.rules.records import ATTACKER, BOOST, CLICHE, Array
-from risus_gym.rules.steps import legal
-from risus_gym.solver.play import Play, Policy
+from risus_gym.analysis.solution import Solution, play_of
+from risus_gym.game.fight import Position, made_of, names_of, option_by, position_at, state_of
+from risus_gym.game.wording import describe
+from risus_gym.jit.records import Floats, Ints, view
+from risus_gym.rules.choices import boosting
+from risus_gym.rules.records import ATTACKER, BOOST, State, is_declaring
+from risus_gym.solver.play import Play, Strategy
 from risus_gym.solver.walks import visited
 
 _WALKS = 100
@@ -26,18 +27,18 @@ class Mistake(NamedTuple):
     text: str
 
 
-def _log_chances(best: Play, policy: Policy, side: int, moves: Array, nodes: Array) -> Array:
-    """Of each move, when one side follows the policy and the other plays best."""
-    ours = policy.pick[nodes] == moves if policy.weight is None else policy.weight[moves]
+def _log_chances(best: Play, strategy: Strategy, side: int, moves: Ints, nodes: Ints) -> Floats:
+    """Of each move, when one side follows the strategy and the other plays best."""
+    ours = strategy.chances(moves, nodes)
     return np.log(np.where(best.graph.links.owner[nodes] == side, ours, best.picks[nodes] == moves) + 1e-300)
 
 
-def costliest(solution: Solution, policies: Seats, fight: int) -> list[Mistake]:
+def costliest(solution: Solution, strategies: Seats, fight: int) -> list[Mistake]:
     """The worst mistake, if any, among those met in sample plays from each seat against optimal play."""
-    graph, play, links = solution._graph, solution._play, solution._graph.links
+    graph, play, links = play_of(solution).graph, play_of(solution), play_of(solution).graph.links
     rng, worst = np.random.default_rng(fight), (_NOTICEABLE, 0.0, 0, 0)
-    for side, policy in enumerate(policies):
-        met = visited(graph, np.zeros(_WALKS, np.int64), partial(_log_chances, play, policy, side), rng)
+    for side, strategy in enumerate(strategies):
+        met = visited(graph, np.zeros(_WALKS, np.int64), partial(_log_chances, play, strategy, side), rng)
         moves, visits = np.unique(met.moves[links.owner[met.nodes] == side], return_counts=True)
         nodes = np.searchsorted(links.first_move, moves, side="right") - 1
         costs = np.abs(play.move_scores(moves) - play.scores(nodes))
@@ -47,14 +48,13 @@ def costliest(solution: Solution, policies: Seats, fight: int) -> list[Mistake]:
     weight, cost, node, move = worst
     if not cost:
         return []
-    state = graph.states(np.array([node]))[0]
-    position = Position(solution.fight, state, legal(graph.setup, state))
+    position = position_at(solution.fight, view(State, graph.states(np.array([node]))))
     return [Mistake(weight, POINTS * cost, fight, _told(solution, position, int(links.choice[move])))]
 
 
 def _told(solution: Solution, position: Position, choice: int) -> str:
     """The mistake is completed as well as it can be, so that the words show only the choice at fault."""
-    made = solution.best(position._stepped(choice)) if position._goes_on(choice) else position._completing((choice,))
+    made = option_by(position, lambda at: choice if at is position else made_of(solution.best(at))[1][0])
     standing = " against ".join(
         " and ".join(f"{f.name} [{summary}]" for f, summary in at_a_glance(position) if f.side == side)
         for side in (position.side, 1 - (position.side or 0))
@@ -64,9 +64,9 @@ def _told(solution: Solution, position: Position, choice: int) -> str:
 
 
 def _attack_answered(position: Position) -> str:
-    state = position._states()[0]
-    if state["phase"] not in (CLICHE, BOOST) or state["role"] == ATTACKER:
+    state = state_of(position).copy()
+    if not is_declaring(state) or state.role == ATTACKER:
         return ""
-    state["phase"], state["role"] = BOOST, ATTACKER
-    boost = int(2 * state["pump"][ATTACKER] + state["lucky"][ATTACKER])
-    return f", who chose to {describe(position.fight._cast, Step(state, boost))[0]}"
+    state.phase, state.role = BOOST, ATTACKER
+    boost = boosting(state.pump[ATTACKER], state.lucky[ATTACKER])
+    return f", who chose to {describe(names_of(position.fight), state, boost)[0]}"

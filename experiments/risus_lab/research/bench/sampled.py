@@ -3,7 +3,7 @@
 import numpy as np
 
 from risus_gym.analysis.solution import Solution
-from risus_gym.game.agent import Agent, option_of
+from risus_gym.game.agent import Agent
 
 
 def sampled_regret(solution: Solution, agent: Agent, plays: int, seed: int) -> list[float]:
@@ -22,7 +22,7 @@ def _one_play(solution: Solution, agent: Agent, side: int, rng: np.random.Genera
         if position.side is None:
             position = position.roll(rng)
             continue
-        option = option_of(agent, position, rng) if position.side == side else solution.best(position)
+        option = position.ask(agent, rng) if position.side == side else solution.best(position)
         given_up += solution.score(position) - solution.score(option.after)
         position = option.after
     return -given_up if side else given_up

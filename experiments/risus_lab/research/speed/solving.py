@@ -1,5 +1,6 @@
 """The solver against a plain recursion, and its tables against icepool."""
 
+import math
 from collections.abc import Iterator
 from importlib.util import find_spec
 from itertools import product
@@ -7,8 +8,12 @@ from typing import Any
 
 from risus_gym.analysis.solution import solve
 from risus_gym.game.fight import Fight
+from risus_gym.jit.kernel import kernel
+from risus_gym.jit.records import sparse_record
+from risus_gym.rules.pools import Pool
+from risus_gym.rules.records import Setup, State
 from risus_gym.rules.setup import rules_setup
-from risus_gym.rules.tables import exchange_table, new_tables
+from risus_gym.rules.tables import Tables, exchange_table
 from risus_gym.scenario.rules import Rules
 from risus_lab.research.speed.measure import Row, by_turns, seconds
 from risus_lab.research.speed.recursion import duel_score, hits_from_pairs
@@ -42,9 +47,15 @@ def tables() -> Iterator[Row]:
         yield Row("all-out tables up to 10 dice, against icepool", ours, theirs, "s", theirs / ours, at_least=10)
 
 
-def _our_tables() -> list[dict[tuple[int, int], float]]:
-    setup, cache = rules_setup(Rules()), new_tables()
-    return [exchange_table(setup, cache, (n, 6, 0), (m, 6, 0), True) for n, m in _PAIRS]
+@kernel("timing tables")
+def _count_tables(setup: Setup, state: State, tables: Tables, most_dice: int) -> None:
+    for n in range(1, most_dice + 1):
+        for m in range(1, most_dice + 1):
+            exchange_table(setup, state, tables, Pool(n, 6, 0), Pool(m, 6, 0), True, math.inf)
+
+
+def _our_tables() -> None:
+    _count_tables(rules_setup(Rules()), State(), sparse_record(Tables), _PAIRS[-1][0])
 
 
 def icepool_tables() -> dict[tuple[int, int], Any]:

@@ -63,7 +63,7 @@ def environments() -> Iterator[Row]:
         ours, theirs = by_turns(99, vector_rate(ENV_IDS[kind]), vector_rate(CARTPOLE))
         yield Row(f"{ENV_IDS[kind]}, {ENVS:,} envs", ours, theirs, "steps/s", ours / theirs, at_least=target)
     ours, theirs = by_turns(9, _single_rate(ENV_IDS["duel"]), _single_rate(CARTPOLE))
-    yield Row(f"{ENV_IDS['duel']}, one env", ours, theirs, "steps/s", ours / theirs, at_least=0.5)
+    yield Row(f"{ENV_IDS['duel']}, one env", ours, theirs, "steps/s", ours / theirs, at_least=0.8)
 
 
 def training() -> Iterator[Row]:

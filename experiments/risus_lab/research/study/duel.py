@@ -3,19 +3,22 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from risus_gym.game.fight import Fight
-from risus_gym.rules.records import ATTACKER, CLICHE, DRAWN, LOSS, WIN, Array
+from risus_gym.game.fight import Fight, setup_of, state_of
+from risus_gym.jit.records import Bools, Ints, stack
+from risus_gym.rules.choices import is_all_out
+from risus_gym.rules.records import ATTACKER, BOTH_FALL, CLICHE, LOSS, WIN
 from risus_gym.scenario.load import ScenarioLike
 from risus_gym.solver.graph import Graph, remaining
 from risus_gym.solver.links import Links, spans
 from risus_gym.solver.play import Play
 
 # Given the dice now in the attacker's best cliché and in the defender's, whether to go all-out. None is best play.
-Habit = Callable[[Array, Array], Array] | None
+Habit = Callable[[Ints, Ints], Bools] | None
 
 _MAX_STATES = 1_000_000
 _OPENING = np.zeros(1, np.int64)
@@ -38,11 +41,11 @@ class Outcome:
 class _Attacks(NamedTuple):
     """Every move in which one side declares an attack."""
 
-    node: Array
-    move: Array
-    all_out: Array
-    mine: Array
-    theirs: Array
+    node: Ints
+    move: Ints
+    all_out: Bools
+    mine: Ints
+    theirs: Ints
 
 
 class SolvedDuel:
@@ -50,7 +53,7 @@ class SolvedDuel:
 
     def __init__(self, scenario: ScenarioLike) -> None:
         self._fight = Fight(scenario)
-        self._graph = Graph(self._fight._setup, _MAX_STATES)
+        self._graph = Graph(setup_of(self._fight), _MAX_STATES)
         self._endings = self._graph.endings[1], self._graph.left
         self._attacks = self._attacks_of(0), self._attacks_of(1)
         self._scores: dict[bytes, float] = {}
@@ -69,13 +72,13 @@ class SolvedDuel:
             self._outcomes[key] = self._outcome(barred)
         return self._outcomes[key]
 
-    def _outcome(self, barred: Array) -> Outcome:
+    def _outcome(self, barred: Ints) -> Outcome:
         results, left = self._endings
-        lost = remaining(self._graph.setup, self._fight.start._states()) - left
+        lost = remaining(self._graph.setup, stack([state_of(self._fight.start)])) - left
         won, beaten = results == WIN, results == LOSS
         exchanges, win, draw, loss, cost = (
             self._play(barred)
-            .expectations(_OPENING, won, results == DRAWN, beaten, won * lost[:, 0] + beaten * lost[:, 1])[0]
+            .expectations(_OPENING, won, results == BOTH_FALL, beaten, won * lost[:, 0] + beaten * lost[:, 1])[0]
             .tolist()
         )
         return Outcome(win, draw, exchanges, cost / (win + loss) if win + loss else 0.0)
@@ -84,21 +87,25 @@ class SolvedDuel:
         """The score that going all-out at the first attack adds to holding back, with best play afterwards."""
         nodes = self._attacks[0].node[:1]  # nodes are numbered from the opening
         moves = spans(self._graph.links.first_move, nodes)[0]
-        scores, all_out = Play(self._graph, (None, None)).move_scores(moves), self._graph.links.choice[moves] % 2 == 1
+        scores, all_out = (
+            Play(self._graph, (None, None)).move_scores(moves),
+            is_all_out(self._graph.links.choice[moves]) > 0,
+        )
         return float(scores[all_out].max() - scores[~all_out].max())
 
     def _attacks_of(self, side: int) -> _Attacks:
-        graph, found = self._graph, [tuple(np.zeros((5, 0), np.int32))]  # a side may never live to attack
+        graph = self._graph
+        found: list[tuple[NDArray[Any], ...]] = [tuple(np.zeros((5, 0), np.int32))]  # a side may never live to attack
         for nodes in graph.owned_by(side):
             states = graph.states(nodes)
             declaring = (states["phase"] == CLICHE) & (states["role"] == ATTACKER)
             states, nodes = states[declaring], nodes[declaring]
             best = np.take_along_axis(states["fighters"]["dice"].max(axis=2), states["who"], axis=1)
             moves, rows = spans(graph.links.first_move, nodes)
-            found.append((nodes[rows], moves, graph.links.choice[moves] % 2 == 1, *best[rows].T))
+            found.append((nodes[rows], moves, is_all_out(graph.links.choice[moves]) > 0, *best[rows].T))
         return _Attacks(*map(np.concatenate, zip(*found, strict=True)))
 
-    def _barred(self, *habits: Habit) -> Array:
+    def _barred(self, *habits: Habit) -> Ints:
         barred = [
             attacks.move[attacks.all_out != habit(attacks.mine, attacks.theirs)]
             for habit, attacks in zip(habits, self._attacks, strict=True)
@@ -106,13 +113,13 @@ class SolvedDuel:
         ]
         return np.concatenate([np.zeros(0, np.int32), *barred], dtype=np.int32)
 
-    def _play(self, barred: Array) -> Play:
+    def _play(self, barred: Ints) -> Play:
         graph = copy(self._graph)
         graph.links = _without(graph.links, barred)
         return Play(graph, (None, None))
 
 
-def _without(links: Links, barred: Array) -> Links:
+def _without(links: Links, barred: Ints) -> Links:
     kept = np.ones(len(links.choice), bool)
     kept[barred] = False
     sizes = np.diff(links.first_edge)
@@ -127,5 +134,5 @@ def _without(links: Links, barred: Array) -> Links:
     )
 
 
-def _starts(sizes: Array) -> Array:
+def _starts(sizes: NDArray[Any]) -> NDArray[np.int32]:
     return np.concatenate([[0], np.cumsum(sizes)], dtype=np.int32)

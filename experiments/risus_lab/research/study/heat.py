@@ -1,13 +1,13 @@
 """Heat maps in which colour is never the only cue: each square has its figure, and dark means all-out."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Patch
 
-from risus_gym.rules.records import Array
 from risus_lab.research.study.claims import NOTICEABLE, points
 
 Grid = Mapping[tuple[int, int], float]
@@ -25,7 +25,7 @@ GAIN_KEY = (
 
 
 def gain_map(axes: Axes, gains: Grid, size: float) -> None:
-    def colour(gain: float) -> Array:
+    def colour(gain: float) -> Any:
         return (_GO if gain > 0 else _HOLD)(abs(gain) / _FULL_GAIN) if abs(gain) >= NOTICEABLE else (1, 1, 1, 1)
 
     def label(gain: float) -> str:
@@ -38,7 +38,7 @@ def amount_map(axes: Axes, amounts: Grid, most: float, places: int, size: float)
     _draw(axes, {at: (_AMOUNT(value / most), f"{value:.{places}f}") for at, value in amounts.items()}, size)
 
 
-def _draw(axes: Axes, squares: Mapping[tuple[int, int], tuple[Array, str]], size: float) -> None:
+def _draw(axes: Axes, squares: Mapping[tuple[int, int], tuple[Any, str]], size: float) -> None:
     top = max(squares)[0]
     colours = np.ones((top, top, 4))
     for (mine, theirs), (colour, label) in squares.items():

@@ -1,11 +1,11 @@
 """The rules of thumb that the study tries."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from risus_gym.base.phrases import count
-from risus_gym.rules.records import Array
 
 _ANY = 99
 CLAUSE_PRICE = 0.001  # the score that one more thing to remember has to earn
@@ -19,7 +19,7 @@ class Thumb:
     most: int = _ANY
     spare_last_die: bool = False
 
-    def __call__(self, mine: Array, theirs: Array) -> Array:
+    def __call__(self, mine: Any, theirs: Any) -> Any:
         lead = np.subtract(mine, theirs)
         return (self.least <= lead) & (lead <= self.most) & np.greater(mine, int(self.spare_last_die))
 

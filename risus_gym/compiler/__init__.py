@@ -1,1 +1,0 @@
-"""What stands behind `risus_gym.jit`: the only code that relies on Numba's internals."""

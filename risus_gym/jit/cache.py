@@ -1,0 +1,59 @@
+"""Compiled kernels on disk. Nothing here ever fails: at worst a kernel is compiled again."""
+
+import os
+import re
+import shutil
+import sys
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from risus_gym.base.errors import RisusError
+from risus_gym.base.files import write_file
+
+_KEPT_VERSIONS = 3  # of each build, so that a few installs can share the cache
+_FIRST_RELEASE = re.compile(r"[0-9a-f]{20}-[0-9a-f]{12}")  # the folders that it left
+
+
+@cache
+def _note(cause: str) -> None:
+    advice = "Compiled code will not be kept. Set RISUS_CACHE_DIR to a folder of your own."
+    print(f"risus-gym: {cause} {advice}", file=sys.stderr, flush=True)
+
+
+def folder() -> Path:
+    return Path(os.environ.get("RISUS_CACHE_DIR") or user_cache_path("risus-gym", appauthor=False))
+
+
+def _is_ours(path: Path) -> bool:
+    """The cache holds code that will be run."""
+    return not hasattr(os, "getuid") or path.stat().st_uid in (os.getuid(), 0)
+
+
+def load(build: str, version: str) -> bytes | None:
+    """None if it is missing or damaged."""
+    path = folder() / f"{build}.{version}.kernel"
+    try:
+        data = zlib.decompress(path.read_bytes()) if _is_ours(path) else None
+    except (OSError, zlib.error):
+        return None
+    with suppress(OSError):
+        path.touch()  # so that it is not pruned
+    return data
+
+
+def save(build: str, version: str, data: bytes) -> None:
+    try:
+        write_file(folder() / f"{build}.{version}.kernel", zlib.compress(data))
+    except RisusError as error:
+        _note(f"the cache in {folder()} {str(error).rpartition('.kernel: ')[2]}")
+        return
+    with suppress(OSError):  # another process may be pruning too
+        for old in sorted(folder().glob(f"{build}.*.kernel"), key=os.path.getmtime)[:-_KEPT_VERSIONS]:
+            old.unlink()
+        for old in folder().iterdir():
+            if _FIRST_RELEASE.fullmatch(old.name):
+                shutil.rmtree(old)

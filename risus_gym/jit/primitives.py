@@ -1,0 +1,58 @@
+"""The few operations that compiled code does in its own way. `backend/intrinsics.py` has the twin of each."""
+
+import struct
+from typing import Any
+
+import numpy as np
+
+from risus_gym.jit.records import Record
+
+
+def _wrapped(number: int) -> int:
+    return (number + 2**63) % 2**64 - 2**63
+
+
+def wrapping_add(first: int, second: int) -> int:
+    """In 64 bits. Any other integer arithmetic must never overflow."""
+    return _wrapped(first + second)
+
+
+def wrapping_multiply(first: int, second: int) -> int:
+    return _wrapped(first * second)
+
+
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest bit that is set."""
+    return (bits & -bits).bit_length() - 1
+
+
+def count_bits(bits: int) -> int:
+    return bits.bit_count()
+
+
+def read_int16(record: Record, offset: int) -> int:
+    """The number at so many bytes into a record."""
+    return int(struct.unpack_from("h", record, offset)[0])
+
+
+def read_int64(record: Record, offset: int) -> int:
+    return int(struct.unpack_from("q", record, offset)[0])
+
+
+def write_int16(record: Record, offset: int, number: int) -> None:
+    struct.pack_into("h", record, offset, number)
+
+
+def copy_bytes(target: Record, source: Record, size: int) -> None:
+    """Copy the start of one record over another."""
+    memoryview(target).cast("B")[:size] = memoryview(source).cast("B")[:size]
+
+
+def clear_bytes(target: Any, size: int) -> None:
+    """Fill the start of a record or an array with zeros."""
+    memory: Any = target if isinstance(target, Record) else np.asarray(target)
+    memoryview(memory).cast("B")[:size] = bytes(size)
+
+
+def prefetch(data: Any, offset: int) -> None:
+    """Compiled, this starts to load the cache line at so many bytes into a record or an array."""

@@ -1,0 +1,53 @@
+"""Reading the annotations of engine code, which say exactly what each function is given."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any, NamedTuple, get_args, get_origin
+
+import numpy as np
+
+from risus_gym.jit.records import Record, Row, dtype_of
+
+
+class ArrayType(NamedTuple):
+    """A contiguous array."""
+
+    dtype: np.dtype[Any]
+    ndim: int
+    record: type[Record] | None
+
+
+@cache
+def array_type(annotation: Any) -> ArrayType | None:
+    """What a `Row`, an `NDArray` or a `Matrix` stands for. None for anything else."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return (inner := array_type(arguments[0])) and inner._replace(ndim=2)
+    if origin is Row:
+        return ArrayType(dtype_of(arguments[0]), 1, arguments[0])
+    return ArrayType(np.dtype(get_args(arguments[1])[0]), 1, None) if origin is np.ndarray else None
+
+
+def is_named_tuple(annotation: Any) -> bool:
+    return isinstance(annotation, type) and issubclass(annotation, tuple)
+
+
+@cache
+def parameters(owner: Callable[..., Any]) -> dict[str, Any]:
+    """The annotations of a function's parameters, or of a named tuple's fields."""
+    return {name: kind for name, kind in inspect.get_annotations(owner).items() if name != "return"}
+
+
+def check_arguments(owner: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    """Compiled code trusts what it is given, so a wrong array must never reach it."""
+    for (name, kind), given in zip(parameters(owner).items(), arguments, strict=True):
+        if array := array_type(kind):
+            fits = given.dtype == array.dtype and given.ndim == array.ndim and given.flags.c_contiguous
+        elif is_named_tuple(kind):
+            check_arguments(kind, given)
+            continue
+        else:
+            fits = isinstance(given, kind) or kind in (int, float, bool)
+        if not fits:
+            raise TypeError(f"{owner.__name__}: {name} should be {array or kind}, not {given!r:.200}")

@@ -1,0 +1,54 @@
+"""The rule options as the engine holds them. `scenario.rules.Rules` declares them, and the codes follow from it."""
+
+from typing import Literal, get_args, get_origin
+
+from risus_gym.base.limits import MAX_HEALTH
+from risus_gym.jit.records import Int8, Int16, Record
+from risus_gym.scenario.rules import Rules
+
+
+class RuleCodes(Record):
+    """One field for each of `Rules`."""
+
+    round_limit: Int16  # 0: none
+    recover: Int16
+    zones: Int8
+    system: Int8
+    all_out: Int8
+    pairing: Int8
+    all_out_triples: Int8
+    pumps: Int8
+    ties: Int8
+    compare: Int8
+    vengeance: Int8
+
+
+def code(option: str, value: object) -> int:
+    """A word's place among the option's words; a number or a flag stands for itself."""
+    kind = Rules.model_fields[option].annotation
+    if get_origin(kind) is Literal:
+        return get_args(kind).index(value)
+    return MAX_HEALTH if value == "all" else int(value) if isinstance(value, int) else 0
+
+
+def rule_codes(rules: Rules) -> RuleCodes:
+    codes = RuleCodes()
+    for option, value in rules:
+        setattr(codes, option, code(option, value))
+    codes.zones = rules.zones if rules.system == "advanced" else 1
+    return codes
+
+
+# The options that pick among a few ways to play, as opposed to giving a number.
+SWITCHES = tuple(
+    option
+    for option, field in Rules.model_fields.items()
+    if field.annotation is bool or get_origin(field.annotation) is Literal
+)
+
+CLASSIC, ADVANCED = code("system", "classic"), code("system", "advanced")
+MAY_GO_ALL_OUT, NEVER_ALL_OUT, ALWAYS_ALL_OUT = (code("all_out", word) for word in ("attacker", "never", "always"))
+PAIR_FROM_LOWEST = code("pairing", "lowest")
+TIES_TO_UNDERDOG, TIES_HIT_BOTH = code("ties", "underdog"), code("ties", "both")
+HIGHEST_DIE = code("compare", "highest")
+AVENGE_AT_ONCE = code("vengeance", "exchange")

@@ -1,0 +1,60 @@
+"""The order of turns."""
+
+from risus_gym.rules.fighters import side_of, takes_part
+from risus_gym.rules.records import ATTACKER, NOBODY, TURN, Setup, State, is_advanced
+
+
+def _interleave(setup: Setup, state: State) -> int:
+    """Line the sides up by turns, the aggressor first. Returns how many take part."""
+    placed, side = 0, setup.aggressor
+    mine, theirs = int(setup.rows[side]), int(setup.rows[1 - side])
+    while mine < setup.rows[side + 1] or theirs < setup.rows[2 - side]:
+        while mine < setup.rows[side + 1] and not takes_part(setup, mine, state.wave):
+            mine += 1
+        if mine < setup.rows[side + 1]:
+            state.order[placed] = mine
+            placed += 1
+            mine += 1
+        side, mine, theirs = 1 - side, theirs, mine
+    for place in range(placed, setup.n):
+        state.order[place] = state.order[0]  # spare places repeat someone, who can't act twice
+    return placed
+
+
+def rolls_initiative(setup: Setup, wave: int) -> bool:
+    """A scenario's `first` and `order` stand for the initiative of its first fight."""
+    return is_advanced(setup) and (wave > 0 or (setup.first == NOBODY and not setup.ordered))
+
+
+def line_up(setup: Setup, state: State) -> None:
+    """Set the order that holds unless initiative is rolled."""
+    placed = _interleave(setup, state)
+    if state.wave == 0 and setup.ordered:
+        for place in range(setup.n):
+            state.order[place] = setup.order[place]
+    while state.wave == 0 and setup.first != NOBODY and state.order[0] != setup.first:
+        for place in range(placed - 1):
+            state.order[place], state.order[place + 1] = state.order[place + 1], state.order[place]
+
+
+def _may_act(setup: Setup, state: State, row: int) -> bool:
+    """A team acts through its leader."""
+    fighter, side = state.fighters[row], side_of(setup, row)
+    return fighter.health > 0 and not fighter.acted and (not state.teamed[side] or row == state.leader[side])
+
+
+def next_to_act(setup: Setup, state: State) -> int:
+    """The row whose turn comes next in this round, or NOBODY."""
+    for place in range(setup.n):
+        if _may_act(setup, state, state.order[place]):
+            return state.order[place]
+    return NOBODY
+
+
+def give_turn(setup: Setup, state: State, row: int) -> None:
+    side = side_of(setup, row)
+    if state.teamed[side]:
+        for member in range(setup.rows[side], setup.rows[side + 1]):
+            state.fighters[member].acted = state.fighters[member].health > 0
+    state.fighters[row].acted, state.fighters[row].dodging = 1, 0
+    state.phase, state.side, state.who[ATTACKER] = TURN, side, row

@@ -1,0 +1,66 @@
+"""The greatest value that each field of a state can take in a given fight, which says how many bits a key needs."""
+
+from typing import Any
+
+import numpy as np
+
+from risus_gym.base.limits import MAX_FIGHTERS, MAX_POOL
+from risus_gym.jit.records import Record, columns, field_names
+from risus_gym.rules.pools import TRIPLE
+from risus_gym.rules.records import OVER, REGROUP, TALLIES, WIN, FighterState, Setup, State, is_advanced
+
+
+def _greatest(kind: type[Record], record: Any, **bounds: Any) -> None:
+    """A new field of the state must be given its bound here. 0 means that the field never changes."""
+    if missing := set(field_names(kind)) - set(bounds):
+        raise NotImplementedError(f"solver/bounds.py must say how large {kind.__name__}'s {missing} can be.")
+    for field, bound in bounds.items():
+        record[field] = bound
+
+
+def greatest_state(setup: Setup) -> State:
+    """A state in which every field holds its bound."""
+    top, sheets, advanced = State(), columns(setup)["sheets"][: setup.n], is_advanced(setup)
+    waves = [sheets["wave"][sheets["side"] == side].tolist() for side in range(2)]
+    teams = np.array([not advanced and len(set(each)) < len(each) for each in waves])
+    last_row, dice_change = setup.n - 1, not advanced or setup.rules.pumps or setup.waves > 1
+    _greatest(
+        State,
+        columns(top),
+        **dict.fromkeys(TALLIES, 0),
+        phase=OVER,
+        side=1,
+        role=1,
+        all_out=1,
+        who=last_row,
+        cliche=setup.most_cliches - 1,
+        pump=(sheets["cliches"]["rating"].max() - 1) * setup.rules.pumps,
+        lucky=sheets["lucky"].any(),
+        hits=TRIPLE * MAX_POOL,
+        item=max(0, setup.most_items - 1),
+        result=WIN,
+        rounds_left=setup.rules.round_limit,
+        wave=setup.waves - 1,
+        teamed=teams,
+        leader=teams * last_row,
+        due=teams * REGROUP,
+        legacy=teams,
+        order=(np.arange(MAX_FIGHTERS) < setup.n) * last_row * (advanced or setup.waves > 1),
+        fighters=0,
+    )
+    for sheet, fighter in zip(sheets, columns(top)["fighters"], strict=False):
+        _greatest(
+            FighterState,
+            fighter,
+            health=sheet["max_health"],
+            acted=1,
+            lucky=sheet["lucky"],
+            zone=setup.rules.zones - 1,
+            hand=max(0, sheet["n_weapons"] - 1),
+            dodging=advanced,
+            doubled=teams[sheet["side"]],
+            contributed=teams[sheet["side"]] * (sheet["n_cliches"] - 1),
+            dice=sheet["cliches"]["rating"] * dice_change,
+            uses=sheet["gear"]["uses"],
+        )
+    return top
