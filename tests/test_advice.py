@@ -25,7 +25,7 @@ def advice(*arguments):
 def test_a_plain_sentence_comes_first():
     out = risus("advise", ROBOT, CATMAN).out
     assert out.startswith(
-        "Robot, go all-out with Infernal Device: 35% to win, against 12% if you hold back this time.\n"
+        "Robot, go all-out with Infernal Device: 35% to win, against 12% if you hold back this time. By"
     )
     assert all(
         words in out for words in ("exchanges", "dice lost", "If nobody may go all-out in this fight: 10.5%", "Assumed")
@@ -157,7 +157,7 @@ def test_the_largest_fight_within_the_limits_gets_an_estimate(system):
         (["--scenario", "missing.toml"], "missing.toml"),
         (["--scenario", "catmna"], 'Did you mean "catman"'),
         ([CATMAN, ROBOT, "--against", "cautios"], 'Did you mean "cautious"'),
-        ([CATMAN, ROBOT, "--inappropriate", "device"], 'Did you mean "Infernal Device"'),
+        ([CATMAN, ROBOT, "--inappropriate", "infernel device"], 'Did you mean "Infernal Device"'),
         (["A: Thief (2)", "B: Thief (3)", "--inappropriate", "thief"], '"A: Thief" or "B: Thief"'),
         ([CATMAN, ROBOT, "--weapon", "Catman=huge"], "neither a size"),
         ([CATMAN, ROBOT, "--weapon", "Catman=large,drawn=false"], 'sheathed after the damage, not "drawn=false"'),

@@ -16,7 +16,6 @@ from risus_agents.grading import regret
 from risus_agents.matches import play_out, play_seat
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_gym import Fight, RisusError, solve
-from risus_gym.envs import ENV_IDS
 from risus_gym.envs.spec import Spec
 from risus_gym.game.fight import fight_batch, settled, setup_of, state_of
 from risus_gym.jit.records import columns, stack
@@ -53,7 +52,7 @@ def test_a_fight_is_solved_once_whatever_lies_between_the_fields_of_its_setup():
     assert len(optimal._solved._kept) == 1
 
 
-@pytest.mark.parametrize("kind", ENV_IDS)
+@pytest.mark.parametrize("kind", ["duel", "advanced", "party"])
 def test_each_shipped_policy_is_small_and_made_by_its_recipe(kind):
     policy = Policy.load(SHIPPED / f"{kind}.npz")
     assert (SHIPPED / f"{kind}.npz").stat().st_size < 1_000_000

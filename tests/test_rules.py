@@ -144,7 +144,7 @@ def test_a_volunteer_must_be_able_to_pay():
 
 
 def test_a_leader_who_falls_by_volunteering_passes_the_doubled_pool_on():
-    formed = after(party([2, 2, 2], [3]), "team up", *["bring Fighter"] * 3, "let A lead")
+    formed = after(party([2, 2, 2], [3], turn_order="listed"), "team up", *["bring Fighter"] * 3, "let A lead")
     fallen = after(formed, "attack U with Fighter", EXCHANGE[1], ([1] * 2, [6] * 3), "have A volunteer")
     assert dice_of(fallen) == [0, 1, 1, 3]
     reformed = after(fallen, "team up", *["bring Fighter"] * 2, "let B lead")

@@ -89,8 +89,8 @@ def test_references_ignore_case_accents_and_spaces():
         (duel(3, 3) | {"order": ["Red"]}, ["order", "once"]),
         (party([1], [{"cliches": 1, "wave": 2}]), ["wave 1"]),
         ({"fighters": [{"cliches": f"F{i} (1)"} for i in range(3)]}, ["two sides"]),
-        ({"fighters": [{"cliches": "F (1)"}] * 13}, ["12", "13"]),
-        ({"fighters": [{"cliches": "F (1)", "side": str(i > 0)} for i in range(8)]}, ["at most 6"]),
+        ({"fighters": [{"cliches": "F (1)"}] * 21}, ["20", "21"]),
+        ({"fighters": [{"cliches": "F (1)", "side": str(i > 0)} for i in range(12)]}, ["at most 10"]),
         ({"fighters": [{"name": "A"}, {"name": "B"}]}, ['fighter "A"', "cliches", "required"]),
         (
             {"fighters": [{"cliches": "Ann: Thief (2)", "fast": "Poet"}, {"cliches": "B (1)"}]},

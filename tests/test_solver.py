@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from risus_gym import Fight, RisusError, TooLargeError, load_scenario, solve
 from risus_gym.analysis.solution import UngradableError
 from risus_gym.game.fight import setup_of
+from risus_gym.scenario.rules import FIRST_RULINGS
 from risus_gym.solver.graph import Graph
 from risus_gym.solver.links import edges_of, spans
 from risus_gym.solver.play import Play
@@ -128,7 +129,7 @@ class HelperTakesEveryLoss:
 
 
 def test_a_team_whose_helper_takes_every_loss_as_risus_py_computes():
-    played = solve(party([4, 3], [6], all_out="never")).played_by(HelperTakesEveryLoss(), None)
+    played = solve(party([4, 3], [6], all_out="never", **FIRST_RULINGS)).played_by(HelperTakesEveryLoss(), None)
     assert round(100 * played.score(), 3) == 30.383
 
 
@@ -143,7 +144,7 @@ def test_a_team_whose_helper_takes_every_loss_as_risus_py_computes():
 )
 def test_best_team_play_agrees_with_brute_force(a, b, boss, all_out, vengeance):
     modes = {"attacker": (False, True), "never": (False,), "always": (True,)}[all_out]
-    solution = solve(party([a, b], [boss], all_out=all_out, vengeance=vengeance))
+    solution = solve(party([a, b], [boss], all_out=all_out, vengeance=vengeance, **FIRST_RULINGS))
     assert solution.score() == pytest.approx(best_score(a, b, boss, modes, vengeance == "exchange"), abs=1e-12)
 
 

@@ -19,13 +19,13 @@ from risus_gym.base.files import write_file
 from risus_gym.base.text import shorten
 from risus_gym.encoding.actions import action_names
 from risus_gym.encoding.decisions import Decisions, choices_for
-from risus_gym.encoding.envelope import Envelope, needed_by
+from risus_gym.encoding.envelope import Envelope, has_gear, needed_by
 from risus_gym.encoding.features import feature_names
 from risus_gym.game.agent import EngineAgent
 from risus_gym.jit.records import Floats, Ints, RecordArray
 from risus_gym.rules.options import SWITCHES, rule_codes
 from risus_gym.scenario.fields import parse
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.rules import FIRST_RULINGS, Rules
 
 FORMAT, VERSION = "risus-gym-policy", 1
 RUN_POLICY = "policy.npz"  # its name in a run's folder
@@ -48,7 +48,7 @@ class Policy(EngineAgent):
     rules: Rules
     layers: Layers
     seen: NDArray[np.float32]  # the least and the greatest value of each feature in training
-    _warned: set[str] = field(default_factory=set, init=False)
+    _warned: list[str] = field(default_factory=list, init=False)
 
     def logits(self, observations: NDArray[np.float32]) -> NDArray[np.float32]:
         """The network's output for observations from the environment that it was trained in."""
@@ -60,7 +60,8 @@ class Policy(EngineAgent):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         meta = {"format": FORMAT, "version": VERSION, "about": self.about, "envelope": asdict(self.envelope)}
-        meta |= {"rules": self.rules.to_dict(), "features": feature_names(self.envelope)}
+        meta |= {"rules": self.rules.to_dict() | self.rules.model_dump(include=set(FIRST_RULINGS))}
+        meta |= {"features": feature_names(self.envelope)}
         meta |= {"actions": action_names(self.envelope), "layers": len(self.layers)}
         arrays: dict[str, Any] = {"meta": np.frombuffer(json.dumps(meta).encode(), np.uint8), "seen": self.seen}
         for depth, (weights, biases) in enumerate(self.layers):
@@ -83,7 +84,7 @@ class Policy(EngineAgent):
                 (arrays[f"weights_{depth}"].astype(np.float32), arrays[f"biases_{depth}"].astype(np.float32))
                 for depth in range(meta["layers"])
             )
-            envelope, rules = Envelope(**meta["envelope"]), parse(Rules, meta["rules"])
+            envelope, rules = Envelope(**meta["envelope"]), parse(Rules, FIRST_RULINGS | meta["rules"])
             policy = cls(dict(meta["about"]), envelope, rules, layers, arrays["seen"].astype(np.float32))
             policy._check_shapes(meta)
         except RisusError as error:
@@ -119,21 +120,28 @@ class Policy(EngineAgent):
     def check_fights(self, setups: RecordArray) -> None:
         trained = rule_codes(self.rules)
         for rule in SWITCHES:
-            if (setups["rules"][rule] != getattr(trained, rule)).any():
+            if (differing := setups["rules"][rule] != getattr(trained, rule)).any():
                 value = json.dumps(getattr(self.rules, rule))
-                raise RisusError(f"This policy was trained with {rule} = {value}, and this fight has another rule.")
+                if rule not in FIRST_RULINGS:
+                    raise RisusError(f"This policy was trained with {rule} = {value}, and this fight has another rule.")
+                if (setups["n"][differing] > 2).any() and self.rules.system == "classic":
+                    self._warn_once(f"it was trained with {rule} = {value}")
+        if not self.envelope.gear and has_gear(setups):
+            self._warn_once("it cannot see bonus dice or lost tools")
         if lacking := self.envelope.shortfall(needed_by(setups)):
             raise RisusError(f"This fight is outside the policy's envelope: it needs {lacking}.")
 
     def _check_features(self, observations: NDArray[np.float32]) -> None:
         low, high = observations.min(axis=0, initial=np.inf), observations.max(axis=0, initial=-np.inf)
         outside = np.flatnonzero((low < self.seen[0] - _SLACK) | (high > self.seen[1] + _SLACK))
-        if len(outside) and not self._warned:
-            self._warned.update(feature_names(self.envelope)[i] for i in outside)
-            message = (
-                f"This policy may play badly here: training never showed it such {', '.join(sorted(self._warned)[:4])}."
-            )
-            warnings.warn(message, OutsideTrainingWarning, stacklevel=2)
+        if len(outside):
+            names = sorted(feature_names(self.envelope)[i] for i in outside)
+            self._warn_once(f"training never showed it such {', '.join(names[:4])}")
+
+    def _warn_once(self, reason: str) -> None:
+        if not self._warned:
+            self._warned.append(reason)
+            warnings.warn(f"This policy may play badly here: {reason}.", OutsideTrainingWarning, stacklevel=3)
 
 
 def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:

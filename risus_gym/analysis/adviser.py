@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from risus_gym.analysis.assumptions import assumptions
 from risus_gym.analysis.estimate import Estimate
 from risus_gym.analysis.report import Advice, Outlook
-from risus_gym.analysis.sentences import chance_to_win, verdict
+from risus_gym.analysis.sentences import chance_to_win, verdict, win_text
 from risus_gym.analysis.solution import Solution, UngradableError
 from risus_gym.base.errors import RisusError, TooLargeError, at
 from risus_gym.base.names import find
@@ -21,7 +21,7 @@ from risus_gym.rules.choices import FIGHT_APART, attacking, boosting, naming
 from risus_gym.rules.outcomes import MAX_INITIATIVE_FIGHTERS
 from risus_gym.rules.records import CONTRIBUTE, FORM, INITIATIVE, LEAD
 from risus_gym.scenario.load import ScenarioLike, load_scenario
-from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.model import Scenario, allows_all_out, by_the_book
 from risus_gym.scenario.references import find_cliches
 from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, worth_trying
 from risus_gym.solver.play import Odds
@@ -30,6 +30,7 @@ from risus_gym.solver.size import rough_size
 from risus_gym.tactics.styles import STYLES, UNSCRIPTED
 
 _SLOW_STATES = 1_500_000
+_NOTABLE_ALL_OUT = 0.15  # the change of score that the headline must mention
 
 
 @dataclass(frozen=True)
@@ -92,12 +93,15 @@ class Adviser:
         else:
             outlooks = (self._outlook(position, "", None),)
             odds, sentences = outlooks[0].odds, [self._verdict(outlooks[0])]
+        calm = self._without_all_out(apart) if compare_without_all_out else None
+        if calm and position == self.fight.start and abs(calm.score - odds.score) >= _NOTABLE_ALL_OUT:
+            sentences[0] += f" By the book, without all-out: {win_text(calm, 0)}."
         return Advice(
             headline="\n".join(sentences),
             odds=odds,
             exact=self.exact,
             outlooks=outlooks,
-            without_all_out=self._without_all_out(apart) if compare_without_all_out else None,
+            without_all_out=calm,
             unit="health" if scenario.rules.system == "advanced" else "dice",
             assumptions=(*assumptions(scenario, self._style, self.exact), *["Nobody has teamed up."] * apart),
             warnings=scenario.warnings,
@@ -149,10 +153,9 @@ class Adviser:
 
     def _without_all_out(self, apart: bool) -> Odds | None:
         scenario = self.fight.scenario
-        if all((fighter.all_out or scenario.rules.all_out) == "never" for fighter in scenario.fighters):
+        if not allows_all_out(scenario):
             return None
-        data = scenario.with_rules(all_out="never").to_dict()
-        calm = Fight(data | {"fighters": [fighter | {"all_out": None} for fighter in data["fighters"]]})
+        calm = Fight(by_the_book(scenario))
         # An agent may be unable to play other rules than its own; the rest of the advice still stands.
         with suppress(RisusError):
             max_states, budget = self._limits

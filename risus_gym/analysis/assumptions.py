@@ -5,13 +5,21 @@ from collections.abc import Iterator
 from risus_gym.analysis.estimate import MOST_OPTIONS
 from risus_gym.base.phrases import count, listed
 from risus_gym.scenario.dice import SIZES, UNARMED
-from risus_gym.scenario.fighter import BASE_HEALTH, full_health, marked
-from risus_gym.scenario.model import Scenario, aggressor_side, wave_count
+from risus_gym.scenario.fighter import BASE_HEALTH, bonus_dice, full_health, marked
+from risus_gym.scenario.model import Scenario, aggressor_side, allows_all_out, wave_count
 
 _ALL_OUT = {
     "attacker": "Whoever attacks may go all-out",
     "never": "Nobody may go all-out",
     "always": "Every exchange is all-out",
+}
+_TURN_ORDER = {
+    "alternating": "The sides take turns, and each sends its fighters in the order listed.",
+    "listed": "Fighters act in one fixed order, made by interleaving the two lists.",
+}
+_TEAM_HITS = {
+    "spill": "All-out hits that a member of a team can't pay go on to another member.",
+    "one": "One member of a team takes all its hits, and any that it can't pay are lost.",
 }
 _TIES = {"reroll": "are rolled again", "underdog": "go to the smaller pool", "both": "hit both sides"}
 
@@ -51,6 +59,9 @@ def _rules(scenario: Scenario) -> Iterator[str]:
     if scenario.first:
         rest = "; the sides then alternate as listed" if len(scenario.fighters) > 2 and not scenario.order else ""
         yield f"It is {scenario.first}'s turn{rest}."
+    if rules.system == "classic" and len(scenario.fighters) > 2:
+        yield from [_TURN_ORDER[rules.turn_order]] * (not scenario.order)
+        yield from [_TEAM_HITS[rules.team_hits]] * allows_all_out(scenario)
     own = [f"{name}: {f.all_out}" for name, f in zip(scenario.names, scenario.fighters, strict=True) if f.all_out]
     all_out = _ALL_OUT[rules.all_out] + (f" (except {listed(own)})" if own else "")
     if rules.all_out != "never" or own:
@@ -62,16 +73,24 @@ def _rules(scenario: Scenario) -> Iterator[str]:
 
 
 def _cliches(scenario: Scenario) -> Iterator[str]:
-    for mark in ("inappropriate", "unusable"):
+    for mark in ("inappropriate", "unusable", "without_tools"):
         names = [
             f"{name}'s {fighter.sheet.cliches[i].name}"
             for name, fighter in zip(scenario.names, scenario.fighters, strict=True)
             for i in sorted(marked(fighter, mark))
         ]
         if names:
-            yield f"{mark.capitalize()}: {listed(names)}."
+            yield f"{mark.capitalize().replace('_', ' ')}: {listed(names)}."
         elif mark == "inappropriate":
             yield "No cliché was marked inappropriate."
+    gear = [
+        f"{name}'s {fighter.sheet.cliches[i].name} +{dice}"
+        for name, fighter in zip(scenario.names, scenario.fighters, strict=True)
+        for i, dice in sorted(bonus_dice(fighter).items())
+        if dice
+    ]
+    if gear:
+        yield f"Bonus dice: {listed(gear)}."
 
 
 def _bodies(scenario: Scenario) -> Iterator[str]:

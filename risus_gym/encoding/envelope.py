@@ -20,6 +20,7 @@ _MOST = {
     "weapons": limits.MAX_WEAPONS,
     "items": limits.MAX_ITEMS,
     "waves": limits.MAX_FIGHTERS,
+    "gear": 1,
 }
 
 
@@ -35,6 +36,7 @@ class Envelope:
     weapons: int = 0  # carried by one fighter
     items: int = 0
     waves: int = 1
+    gear: int = 0  # 1 if it shows bonus dice and lost tools
 
     def __post_init__(self) -> None:
         for name, most in _MOST.items():
@@ -72,6 +74,12 @@ def needed_by(setups: RecordArray) -> Envelope:
         items=int(sheets["n_items"][present].max()),
         waves=int(setups["waves"].max()),
     )
+
+
+def has_gear(setups: RecordArray) -> bool:
+    """Whether anyone has bonus dice or lacks tools. An envelope without `gear` holds such fights, but hides that."""
+    cliches = setups["sheets"]["cliches"]
+    return bool(cliches["bonus"].any() or cliches["without_tools"].any())
 
 
 def envelope_for(setup: Setup) -> Envelope:

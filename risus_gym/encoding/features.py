@@ -78,6 +78,7 @@ class Places(Record):
     item: _Pair
     side: _Pair
     member: _Pair
+    gear: _Pair
 
 
 @cache
@@ -123,6 +124,9 @@ def _layout(envelope: Envelope) -> tuple[Places, tuple[str, ...]]:
             "gauntlet",
             ["rule.recover", "running_the_gauntlet", *(f"wave={w + 1}" for w in range(envelope.waves))],
         )
+    for whose in range(2 * envelope.gear):
+        gear = [f"cliche_{c}.{part}" for c in cliches for part in ("bonus_dice", "without_tools")]
+        block("gear", [f"slot_{s}.{part}" for s in range(envelope.fighters) for part in gear], whose)
 
     places.size, places.member_size, places.fighters = len(names), len(member), envelope.fighters
     places.cliches, places.dice, places.health, places.zones = len(cliches), len(dice), envelope.health, envelope.zones

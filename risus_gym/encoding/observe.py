@@ -7,7 +7,7 @@ from risus_gym.encoding import features as f
 from risus_gym.encoding.features import Places
 from risus_gym.jit.kernel import ADVICE, AGENTS, kernel
 from risus_gym.jit.records import Matrix
-from risus_gym.rules.fighters import count_standing, distance, next_standing
+from risus_gym.rules.fighters import count_standing, distance, next_standing, rows_of
 from risus_gym.rules.options import (
     ALWAYS_ALL_OUT,
     AVENGE_AT_ONCE,
@@ -77,6 +77,8 @@ def _write_fight(at: Places, setup: Setup, state: State, side: int, out: NDArray
         if state.pump[ATTACKER]:
             out[at.fight + f.DECLARED_PUMP] = state.pump[ATTACKER] / at.dice
         out[at.pool + min(declared_pool(setup, state, ATTACKER).dice - 1, at.dice)] = 1
+    if state.spilling:
+        out[at.fight + f.ALL_OUT] = 1
     if at.gauntlet >= 0:
         out[at.gauntlet], out[at.gauntlet + 1] = _squash(setup.rules.recover, 3.0), side == 0 and setup.waves > 1
         out[at.gauntlet + 2 + state.wave] = 1
@@ -180,6 +182,14 @@ def _write_side(
         out[summary + f.HITS_DUE] = _squash(state.hits[state.role if side == state.side else 1 - state.role], 2.0)
 
 
+def _write_gear(at: Places, setup: Setup, side: int, whose: int, out: NDArray[np.float32]) -> None:
+    first, stop = rows_of(setup, side)
+    for row in range(first, stop):
+        for c in range(setup.sheets[row].n_cliches):
+            start, cliche = at.gear[whose] + 2 * ((row - first) * at.cliches + c), setup.sheets[row].cliches[c]
+            out[start], out[start + 1] = _squash(cliche.bonus, 2.0), cliche.without_tools
+
+
 def observe(at: Places, setup: Setup, state: State, side: int, out: NDArray[np.float32]) -> None:
     """Write into `out`, which starts as all zeros."""
     _write_fight(at, setup, state, side, out)
@@ -196,6 +206,8 @@ def observe(at: Places, setup: Setup, state: State, side: int, out: NDArray[np.f
             _write_body(at, setup, state, rows[whose], gap, whose, out)
         if at.vengeance >= 0:
             _write_side(at, setup, state, side ^ whose, rows[whose], whose, out)
+        if at.gear[whose] >= 0:
+            _write_gear(at, setup, side ^ whose, whose, out)
 
 
 @kernel(AGENTS, ADVICE)

@@ -4,4 +4,5 @@ ENV_IDS = {
     "duel": "risus_gym/Duel-v0",
     "advanced": "risus_gym/AdvancedDuel-v0",
     "party": "risus_gym/Party-v0",
+    "party-v1": "risus_gym/Party-v1",
 }

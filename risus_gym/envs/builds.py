@@ -13,7 +13,7 @@ from risus_gym.rules.records import ClicheSetup, FighterSetup, FighterState, Set
 _ONE_WAVE = constants(Setup, waves=1) | constants(FighterSetup, wave=0) | constants(State, wave=0)
 _CLASSIC = constants(RuleCodes, system=CLASSIC) | constants(FighterState, dodging=0)
 _CLASSIC |= constants(Setup, most_weapons=0, most_items=0)
-_DUEL = _ONE_WAVE | constants(Setup, n=2, rows=(0, 1, 2)) | constants(State, teamed=0)
+_DUEL = _ONE_WAVE | constants(Setup, n=2, rows=(0, 1, 2)) | constants(State, teamed=0, spilling=0)
 _DUEL |= constants(FighterState, doubled=0)
 
 
@@ -33,6 +33,8 @@ def default_constants(blank: Setup, sampling: Sampling, envelope: Envelope) -> C
     known = duel_constants(blank) | _ONE_WAVE | as_in(blank.rules, *SWITCHES)
     known |= as_in(blank, "first", "ordered", "most_cliches", "most_weapons", "most_items")
     known |= as_in(sampling, "kind", "vary_zones", "vary_round_limit")
-    known |= constants(FighterSetup, all_out=blank.rules.all_out) | constants(ClicheSetup, sides=6, double_pump=0)
+    known |= constants(FighterSetup, all_out=blank.rules.all_out) | constants(
+        ClicheSetup, sides=6, double_pump=0, bonus=0, without_tools=0
+    )
     known |= constants(Settings, places=feature_places(envelope), actions=action_table(envelope))
     return known if is_advanced(blank) else known | _CLASSIC | constants(State, rounds_left=0)

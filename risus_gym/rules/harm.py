@@ -1,7 +1,7 @@
 """What hits do: they cost dice in classic combat and health in advanced combat."""
 
 from risus_gym.rules.fighters import lose_dice, reaches, side_of
-from risus_gym.rules.options import TIES_HIT_BOTH
+from risus_gym.rules.options import SPILL, TIES_HIT_BOTH
 from risus_gym.rules.pools import hit_value, is_avenging, is_inappropriate
 from risus_gym.rules.records import (
     ATTACKER,
@@ -53,7 +53,8 @@ def take_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) ->
         state.pump[role] = state.lucky[role] = 0
         if is_advanced(setup):
             state.cliche[role] = 0
-    state.all_out = 0
+    teams = state.teamed[0] or state.teamed[1]
+    state.spilling, state.all_out = state.all_out if teams and setup.rules.team_hits == SPILL else 0, 0
     state.exchanges += 1
     state.phase = LANDING
 
@@ -77,7 +78,7 @@ def land_hits(setup: Setup, state: State) -> None:
             attacker.hand = BARE_HANDS
     for side in range(2):
         state.due[side] = REGROUP if state.teamed[side] else 0
-    state.phase = BETWEEN
+    state.phase, state.spilling = BETWEEN, 0
 
 
 def gear_to_roll(state: State) -> tuple[int, int]:

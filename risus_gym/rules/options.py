@@ -21,6 +21,8 @@ class RuleCodes(Record):
     ties: Int8
     compare: Int8
     vengeance: Int8
+    turn_order: Int8
+    team_hits: Int8
 
 
 def code(option: str, value: object) -> int:
@@ -52,3 +54,4 @@ PAIR_FROM_LOWEST = code("pairing", "lowest")
 TIES_TO_UNDERDOG, TIES_HIT_BOTH = code("ties", "underdog"), code("ties", "both")
 HIGHEST_DIE = code("compare", "highest")
 AVENGE_AT_ONCE = code("vengeance", "exchange")
+ALTERNATING, SPILL = code("turn_order", "alternating"), code("team_hits", "spill")

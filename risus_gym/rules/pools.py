@@ -39,7 +39,10 @@ def scoring_of(setup: Setup, all_out: int) -> Scoring:
 
 def own_dice(setup: Setup, state: State, row: int, cliche: int, doubled: bool) -> int:
     """What a cliché rolls before any pump, Lucky Shot or dodge."""
-    return state.fighters[row].dice[cliche] * (1 + doubled)
+    rated, dice = setup.sheets[row].cliches[cliche], state.fighters[row].dice[cliche]
+    if rated.without_tools:
+        dice = (dice + 1) // 2
+    return dice * (1 + doubled) + rated.bonus
 
 
 def helping(setup: Setup, state: State, row: int) -> tuple[int, int]:

@@ -61,6 +61,8 @@ class ClicheSetup(Record):
     sides: Int8
     double_pump: Int8
     inappropriate: Int8
+    bonus: Int8  # dice from gear
+    without_tools: Int8
 
 
 class FighterSetup(Record):
@@ -131,6 +133,8 @@ class State(Record):
     pump: Pair
     lucky: Pair
     hits: Pair  # still to land
+    spilling: Int16  # whether hits that a member of a team can't pay go on to another
+    replying: Int16  # with alternating turns: whether the next goes to the side that didn't open the round
     item: Int16  # being used
     result: Int16
     rounds_left: Int16

@@ -5,7 +5,7 @@ from risus_gym.rules.chances import mean_amount
 from risus_gym.rules.options import code, rule_codes
 from risus_gym.rules.records import FIRST_ITEM, NOBODY, FighterSetup, Gear, Setup, is_advanced
 from risus_gym.scenario.dice import UNARMED, Dice, read_dice
-from risus_gym.scenario.fighter import Fighter, dice_left, full_health, marked
+from risus_gym.scenario.fighter import Fighter, bonus_dice, dice_left, full_health, lucky_shots, marked
 from risus_gym.scenario.model import Scenario, aggressor_side, starting_zones, wave_count
 from risus_gym.scenario.rules import Rules
 from risus_gym.sheets.sheet import Cliche
@@ -74,12 +74,14 @@ def build_setup(scenario: Scenario) -> Setup:
 
 def _fill_cliches(sheet: FighterSetup, fighter: Fighter) -> None:
     usable, inappropriate, dice = cliche_rows(fighter), marked(fighter, "inappropriate"), dice_left(fighter)
+    bonuses, without_tools = bonus_dice(fighter), marked(fighter, "without_tools")
     for c, i in enumerate(usable):
         cliche, rated = fighter.sheet.cliches[i], sheet.cliches[c]
         rated.rating, rated.dice, rated.sides = cliche.dice, dice[i], cliche.sides
         rated.double_pump, rated.inappropriate = cliche.double_pump, i in inappropriate
+        rated.bonus, rated.without_tools = bonuses.get(i, 0), i in without_tools
     sheet.n_cliches = len(usable)
-    sheet.lucky = fighter.sheet.lucky_shots if fighter.lucky_shots is None else fighter.lucky_shots
+    sheet.lucky = lucky_shots(fighter)
     sheet.health = sheet.max_health = 1
 
 

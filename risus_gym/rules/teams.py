@@ -49,7 +49,8 @@ def team_choices(setup: Setup, state: State) -> int:
         if dice == 0:
             continue
         if state.phase == BLOW:
-            choices |= only(placing(slot, False)) | only_if(dice >= 2 * state.hits[state.role], placing(slot, True))
+            may_volunteer = dice >= 2 * state.hits[state.role] and count_standing(setup, state, state.side) > 1
+            choices |= only(placing(slot, False)) | only_if(may_volunteer, placing(slot, True))
         elif state.phase == LEAD:
             if dice > most:
                 choices, most = 0, dice
@@ -87,8 +88,9 @@ def _ask_next_member(setup: Setup, state: State, start: int) -> None:
 
 def _take_the_blow(setup: Setup, state: State, row: int, volunteering: int) -> None:
     side, hits = state.side, state.hits[state.role]
+    unpaid = max(0, hits - _contributed_dice(state, row))
     lose_dice(state, row, state.fighters[row].contributed, 2 * hits if volunteering else hits)
-    state.hits[state.role] = 0
+    state.hits[state.role] = unpaid if state.spilling and count_standing(setup, state, side) else 0
     leader = state.fighters[state.leader[side]]
     if volunteering and leader.health > 0:
         leader.doubled = 1

@@ -71,6 +71,7 @@ def _end_fight(setup: Setup, state: State, result: int) -> None:
         if state.teamed[side]:
             dissolve(setup, state, side, 0)
         state.due[side] = 0
+    state.replying = 0
     if result == WIN and state.wave + 1 < setup.waves:
         state.wave += 1
         state.phase = OPENING
@@ -85,6 +86,7 @@ def _end_round(setup: Setup, state: State) -> None:
     """If the aggressor has run out of time, the other side has held its ground."""
     for row in range(setup.n):
         state.fighters[row].acted = 0
+    state.replying = 0
     state.round += 1
     state.quiet_rounds += is_advanced(setup)
     state.rounds_left -= setup.rules.round_limit > 0

@@ -76,6 +76,10 @@ class Fighter(Model):
     )
     inappropriate: Names = ()
     unusable: Names = ()
+    without_tools: Names = ()
+    bonus_dice: dict[Name, Annotated[int, Field(ge=0, le=limits.MAX_BONUS_DICE), Number]] = Field(
+        default={}, description="Extra dice that gear adds to every roll of a cliché."
+    )
     tough: Names = ()
     frail: Names = ()
     fast: Names = ()
@@ -109,6 +113,8 @@ class Fighter(Model):
     def _consistent(self) -> Self:
         cliches = self.sheet.cliches
         marks = {mark: marked(self, mark) for mark in MARKS}
+        marked(self, "without_tools")
+        bonus_dice(self)
         if len(marks["unusable"]) == len(cliches):
             raise RisusError("unusable: no cliché is left to fight with.")
         if both := marks["tough"] & marks["frail"]:
@@ -166,3 +172,13 @@ def with_sidekicks(fighter: Fighter) -> list[Fighter]:
 
 def cliche_place(fighter: Fighter, reference: str) -> int:
     return find(reference, [cliche.name for cliche in fighter.sheet.cliches], "cliché")
+
+
+def bonus_dice(fighter: Fighter) -> dict[int, int]:
+    """By position on the sheet, the dice that gear adds."""
+    with at("bonus_dice"):
+        return {cliche_place(fighter, reference): dice for reference, dice in fighter.bonus_dice.items()}
+
+
+def lucky_shots(fighter: Fighter) -> int:
+    return fighter.sheet.lucky_shots if fighter.lucky_shots is None else fighter.lucky_shots

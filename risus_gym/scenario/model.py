@@ -170,6 +170,10 @@ def wave_count(scenario: Scenario) -> int:
     return max(fighter.wave for fighter in scenario.fighters)
 
 
+def allows_all_out(scenario: Scenario) -> bool:
+    return any((fighter.all_out or scenario.rules.all_out) != "never" for fighter in scenario.fighters)
+
+
 def by_the_book(scenario: Scenario) -> Scenario:
     """The same fight with nobody allowed to go all-out, which is a house rule."""
     data = scenario.with_rules(all_out="never").to_dict()

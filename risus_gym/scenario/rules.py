@@ -11,6 +11,9 @@ from risus_gym.scenario.fields import Keyword, Model, Number
 
 AllOut = Annotated[Literal["attacker", "never", "always"], Keyword]
 
+# What the first release played. Its environment ids, policies and saved fights keep to these.
+FIRST_RULINGS = {"turn_order": "listed", "team_hits": "one"}
+
 
 class Rules(Model):
     """The rule options of a fight."""
@@ -32,6 +35,12 @@ class Rules(Model):
     )
     vengeance: Annotated[Literal["attack", "exchange"], Keyword] = Field(
         default="attack", description="When a team rolls the doubled pool that a volunteer earned."
+    )
+    turn_order: Annotated[Literal["alternating", "listed"], Keyword] = Field(
+        default="alternating", description="Whether classic sides take turns, or fighters keep one fixed order."
+    )
+    team_hits: Annotated[Literal["spill", "one"], Keyword] = Field(
+        default="spill", description="Whether all-out hits that a team's member can't pay go on to the next."
     )
     zones: Annotated[int, Field(ge=1, le=MAX_ZONES), Number] = Field(
         default=1, description="The length of the ground, in advanced combat."

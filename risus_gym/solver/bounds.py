@@ -37,6 +37,8 @@ def greatest_state(setup: Setup) -> State:
         pump=(sheets["cliches"]["rating"].max() - 1) * setup.rules.pumps,
         lucky=sheets["lucky"].any(),
         hits=TRIPLE * MAX_POOL,
+        spilling=teams.any(),
+        replying=setup.n > 2 and not advanced,
         item=max(0, setup.most_items - 1),
         result=WIN,
         rounds_left=setup.rules.round_limit,

@@ -17,7 +17,7 @@ QUESTIONS = ("turn", "defend", "form", "contribute", "lead", "blow", "regroup")
 _MAX_DECISIONS = 1_000_000
 # The fields of a state that `_situation` has taken account of. The first few are never part of a decision's key.
 _KNOWN = {*TALLIES, "side", "item", "result", "phase", "role", "who", "cliche", "all_out", "pump", "lucky", "hits"}
-_KNOWN |= {"rounds_left", "wave", "teamed", "leader", "legacy", "due", "order", "fighters"}
+_KNOWN |= {"rounds_left", "wave", "teamed", "leader", "legacy", "due", "order", "fighters", "spilling", "replying"}
 _KNOWN |= {"health", "zone", "dodging", "doubled", "contributed", "acted", "hand", "dice", "uses"}
 
 
@@ -89,6 +89,7 @@ def _situation(fight: Fight, states: RecordArray) -> dict[str, Ints]:
     fields |= {"defence.cliche": states["cliche"][:, 1] * (phase == BLOW)}
     fields |= {"hits.attacker": states["hits"][:, 0], "hits.defender": states["hits"][:, 1]}
     fields |= {"rounds_left": states["rounds_left"], "wave": states["wave"]}
+    fields |= {"hits.spill": states["spilling"], "replying": states["replying"]}
     for side in range(2):
         fields |= {f"side{side}.{name}": states[name][:, side] for name in ("teamed", "leader", "legacy")}
         fields[f"side{side}.to_ask"] = states["due"][:, side] > 0

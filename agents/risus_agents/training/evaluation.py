@@ -12,6 +12,8 @@ from risus_agents.policy import OutsideTrainingWarning
 from risus_agents.training.recipe import Recipe
 from risus_gym.analysis.solution import Solution, solve
 from risus_gym.base.errors import TooLargeError
+from risus_gym.envs.draws import DUELS
+from risus_gym.envs.spec import KINDS
 from risus_gym.game.agent import Agent
 from risus_gym.game.players import player
 
@@ -31,7 +33,7 @@ class Evaluation:
         if recipe.scenario is not None:
             with suppress(TooLargeError):
                 self._fights = [solve(spec.drawn(np.random.default_rng(0)), max_states=_SCENARIO_STATES)]
-        elif recipe.kind != "party":
+        elif KINDS[recipe.kind].draws == DUELS:
             drawn = drawn_fights(recipe.kind, TUNING_SEED, recipe.rules.model_dump(exclude_unset=True))
             even = even_fights(islice(drawn, _DRAWS * recipe.graded_fights), _QUICK_STATES[spec.rules.system])
             self._fights = list(islice(even, recipe.graded_fights))

@@ -8,7 +8,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.names import find
 from risus_gym.envs import ENV_IDS
-from risus_gym.envs.spec import Spec, kind_of
+from risus_gym.envs.draws import PARTIES
+from risus_gym.envs.spec import KINDS, Spec, kind_of
 from risus_gym.scenario.fields import Keyword, Model, Names, Number, parse
 from risus_gym.scenario.load import load_scenario, read_table
 from risus_gym.scenario.model import Scenario
@@ -69,7 +70,7 @@ class Recipe(Model):
         with at("opponents"):
             for name in self.opponents:
                 find(name, STYLES, "baseline")
-        if self.method == "distil" and self.kind == "party" and self.scenario is None:
+        if self.method == "distil" and KINDS[self.kind].draws == PARTIES and self.scenario is None:
             raise RisusError("method: the default party fights are too large to solve, so they cannot be distilled.")
         if self.method == "ppo" and self.envs * self.rollout % self.batch_size == 1:
             raise RisusError("batch_size: envs × rollout leaves a last batch of one step, which PPO cannot learn from.")

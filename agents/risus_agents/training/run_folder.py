@@ -13,6 +13,7 @@ from risus_gym.base.files import write_file
 from risus_gym.base.text import read_text
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.load import parse_table
+from risus_gym.scenario.rules import FIRST_RULINGS
 
 FORMAT, VERSION = "risus-gym-run", 1
 _PACKAGES = ("risus-gym", "gymnasium", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
@@ -55,4 +56,7 @@ class RunFolder:
 
 def _recorded(recipe: Recipe) -> dict[str, Any]:
     """Every key, but only the rules that were given: the environment varies some of the others."""
-    return recipe.model_dump(mode="json") | {"rules": recipe.rules.model_dump(exclude_unset=True)}
+    whole = recipe.model_dump(mode="json") | {"rules": recipe.rules.model_dump(exclude_unset=True)}
+    if recipe.scenario:  # its team rulings may come from the environment's id
+        whole["scenario"]["rules"] |= recipe.spec().rules.model_dump(include=set(FIRST_RULINGS))
+    return whole

@@ -15,7 +15,7 @@ from risus_agents.matches import play_out
 from risus_agents.named import AGENT_NAMES, load_agent
 from risus_gym.analysis.solution import UngradableError, solve
 from risus_gym.base.errors import TooLargeError, at
-from risus_gym.envs.spec import Spec
+from risus_gym.envs.spec import Spec, spec_for
 from risus_gym.game.agent import Agent
 from risus_gym.game.players import Optimal
 from risus_lab.research.bench.mistakes import Mistake, costliest
@@ -92,7 +92,7 @@ def one_fight(entry: Entry, number: int, scenario: dict[str, Any], must_solve: b
                 contest.record(i, j, match(solution, exact[i], exact[j]))
             else:
                 seed = int(np.random.default_rng([entry.seed, number]).integers(2**63))
-                contest.sample(i, j, play_out(Spec("duel", scenario), agents[i], agents[j], entry.plays, seed))
+                contest.sample(i, j, play_out(spec_for(scenario), agents[i], agents[j], entry.plays, seed))
     contest.warnings = [str(warning.message) for warning in caught]
     return contest
 
