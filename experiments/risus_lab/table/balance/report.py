@@ -94,12 +94,12 @@ def _verdict(balance: Balance) -> str:
     scenario, size = best.size.scenario, _sized(balance, best)
     party = listed([name for name, side in zip(scenario.names, scenario.sides, strict=True) if side == 0])
     result = f"{party}: {chance_to_win(scenario, best.odds)}, in about {best.odds.exchanges:.1f} exchanges."
-    if abs(best.odds.win - balance.target) <= _FAR:
+    too_easy = [candidate.odds.win > balance.target for candidate in balance.tried]
+    if abs(best.odds.win - balance.target) <= _FAR or any(too_easy) != all(too_easy):
         return f"Send {size}. {result}" if balance.vary == "count" else f"Give {balance.foe} {size}. {result}"
     if balance.vary == "count":
         return f"No number of them is close to the target, so change their dice too. The nearest is {size}. {result}"
-    too_easy = all(candidate.odds.win > balance.target for candidate in balance.tried)
-    remedy = "add more foes" if too_easy else "change the other foes, a mark or a rule too"
+    remedy = "add more foes" if all(too_easy) else "change the other foes, a mark or a rule too"
     return f"No size of {balance.foe} is close to the target, so {remedy}. The nearest is {size}. {result}"
 
 
