@@ -158,3 +158,8 @@ def test_a_json_scenario_may_have_comments(tmp_path, comment):
 def test_too_many_weapons_are_refused_in_plain_words():
     with pytest.raises(RisusError, match=r"weapons: there are 7, and the limit is 6\.$"):
         fight(weapon=["Tam=small"] * 7)
+
+
+def test_a_scenario_may_keep_the_fence_that_it_was_posted_in(tmp_path):
+    (path := tmp_path / "a.toml").write_text('```toml\nfighters = [{cliches = "A (3)"}, {cliches = "B (2)"}]\n```\n')
+    assert load_scenario(path).names == ("A", "B")

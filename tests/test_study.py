@@ -13,16 +13,24 @@ from typer.testing import CliRunner
 
 from risus_gym import RisusError, solve
 from risus_lab.cli import app
-from risus_lab.research.study import claims
+from risus_lab.research.study import claims, party_claims
 from risus_lab.research.study.duel import SolvedDuel
 from risus_lab.research.study.findings import GROUPS, PERMISSIONS, Trial, run_study
 from risus_lab.research.study.gm_sheet import gm_sheet
 from risus_lab.research.study.publish import FIGURES, PAGE, SHEET, TEXTS
 from risus_lab.research.study.scope import Scope, duel, study_rules
 from risus_lab.research.study.thumbs import ALWAYS, BEHIND, NEVER, THUMBS, TIP, Thumb
+from support import party
 
 DOCS = Path(__file__).parent.parent / "docs" / "study"
-SMALL = Scope(top=6, variant_top=2, starters=((3, 2),), foes=(3,), gauntlets=((2, 2, 2),))
+SMALL = Scope(
+    top=6,
+    variant_top=2,
+    starters=((3, 2),),
+    foes=(3,),
+    gauntlets=((2, 2, 2),),
+    party_fights=(((2, 2), (4,)), ((2, 2), (1, 1))),
+)
 USUAL = study_rules({})
 
 
@@ -115,6 +123,24 @@ def test_verdicts_follow_the_figures(found):
     assert "right for winning, and it is wrong for speed" in claims.tip_verdict(replace(found, pairs=swapped))
 
 
+def test_a_party_fight_is_the_one_that_advice_solves(found):
+    fight = found.parties[0]
+    for way, rule in (("nobody", "never"), ("both", "attacker")):
+        assert fight.odds[way].win == pytest.approx(solve(party(fight.party, fight.foes, all_out=rule)).odds().win)
+    for fight in found.parties:
+        score = {way: odds.score for way, odds in fight.odds.items()}
+        assert max(score["NPCs only"], score["players always"]) - 1e-9 <= score["both"] <= score["players only"] + 1e-9
+
+
+def test_the_party_rule_follows_the_figures_and_is_on_the_sheet(found):
+    def swapped(odds):
+        return odds | {"NPCs only": odds["players always"], "players always": odds["NPCs only"]}
+
+    assert "go all-out against a boss" in party_claims.thumb(found.parties)
+    assert "hold back against a boss" in party_claims.thumb([f._replace(odds=swapped(f.odds)) for f in found.parties])
+    assert party_claims.thumb(found.parties).rstrip(".") in [text.get_text() for text in gm_sheet(found).texts]
+
+
 def test_a_rule_that_is_only_easier_is_not_called_better(found):
     usual = dict.fromkeys(THUMBS, 0.1) | {BEHIND: 0.0}
     trials = [Trial(group, "", usual | {ALWAYS: 0.0005} if group == GROUPS[0] else usual) for group in GROUPS]
@@ -153,7 +179,6 @@ def test_the_command_writes_everything_and_overwrites_only_when_asked(tmp_path, 
         ("--rule all_out=never", "varies who may go all-out"),
         ("--rule zones=3", "zones cannot be set"),
         ("--rule round_limit=3", "round_limit cannot be set"),
-        ("--rule vengeance=exchange", "no teams"),
         ("--rule system=advanced --rule pumps=true", "too large"),
         ("", "is a file"),
     ],

@@ -18,6 +18,7 @@ from risus_gym.scenario.pasted import with_head_counts
 ScenarioLike: TypeAlias = Scenario | Mapping[str, Any] | str | os.PathLike[str]
 
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+_FENCE = re.compile(r"\A\s*+```\w*|```\s*+\Z")  # around a scenario that was copied from a forum or a chat
 _COMMENT = r"(?://|#)[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 _JSON_START = re.compile(rf"(?:\s|{_COMMENT})*+\{{")
 _STRING_OR_COMMENT = re.compile(rf'"(?:[^"\\\n]|\\.)*+"?|{_COMMENT}')
@@ -59,7 +60,7 @@ def read_table(source: str | os.PathLike[str], kind: str) -> Any:
 
 def parse_table(text: str) -> Any:
     """JSON if the text opens with a brace, else TOML. Either may have comments."""
-    text = _ODD_SPACES.sub(" ", text)
+    text = _FENCE.sub("", _ODD_SPACES.sub(" ", text))
     is_json = _JSON_START.match(text) is not None
     try:
         if is_json:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from risus_gym.base.files import csv_text
 from risus_lab.research.study.claims import foes
 from risus_lab.research.study.findings import Findings
+from risus_lab.research.study.party_claims import side
 from risus_lab.research.study.scope import written
 from risus_lab.research.study.thumbs import THUMBS
 
@@ -37,6 +38,25 @@ def players_csv(found: Findings) -> str:
             [f"build {written(met.starter)}", f"against {foes(met.waves)}", who, end.win, end.draw, end.exchanges]
             for met in found.encounters
             for who, end in met.outcomes.items()
+        ),
+    )
+
+
+def parties_csv(found: Findings) -> str:
+    return _csv(
+        ["party", "foes", "kind", "all_out", "win", "draw", "exchanges"],
+        (
+            [
+                f"party {side(fight.party)}",
+                f"against {side(fight.foes)}",
+                fight.kind,
+                way,
+                odds.win,
+                odds.draw,
+                odds.exchanges,
+            ]
+            for fight in found.parties
+            for way, odds in fight.odds.items()
         ),
     )
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from risus_gym.scenario.rules import Rules
 from risus_lab.research.study.duel import Habit, Outcome, SolvedDuel
+from risus_lab.research.study.parties import PartyFight, party_fights
 from risus_lab.research.study.scope import Ratings, Scope, Variant, duel, variants, written
 from risus_lab.research.study.thumbs import ALWAYS, NEVER, THUMBS, TIP, Thumb, easiest_good
 
@@ -68,6 +69,7 @@ class Findings:
     trials: list[Trial]
     encounters: list[Encounter]
     changes: list[Change]
+    parties: list[PartyFight]
 
     @cached_property
     def group_costs(self) -> dict[str, Costs]:
@@ -117,7 +119,8 @@ def run_study(rules: Rules, scope: Scope) -> Findings:
     for starter, gauntlet in product(scope.starters, scope.gauntlets):
         waves = [(foe,) for foe in gauntlet]
         meet(SolvedDuel(duel(rules, starter, *waves)), starter, *waves)
-    return Findings(rules, scope, pairs, trials, encounters, [_change(v, scope.variant_top) for v in variants(rules)])
+    changes = [_change(variant, scope.variant_top) for variant in variants(rules)]
+    return Findings(rules, scope, pairs, trials, encounters, changes, party_fights(rules, scope))
 
 
 def _change(variant: Variant, top: int) -> Change:

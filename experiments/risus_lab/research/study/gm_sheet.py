@@ -5,7 +5,7 @@ import textwrap
 from matplotlib.figure import Figure
 
 from risus_gym.base.phrases import percent
-from risus_lab.research.study import claims
+from risus_lab.research.study import claims, party_claims
 from risus_lab.research.study.findings import PERMISSIONS, Findings
 from risus_lab.research.study.heat import amount_map, gain_map
 
@@ -50,6 +50,9 @@ def gm_sheet(found: Findings) -> Figure:
     pen.write(" ".join(claims.pace(found)))
     pen.heading("A starting character's chance to win, by who may go all-out")
     _players(pen, found)
+    if found.parties:
+        pen.heading(party_claims.thumb(found.parties).rstrip("."))
+        pen.write(party_claims.effect(found.parties))
     pen.heading("If the fight is different")
     for line in claims.under_variants(found):
         pen.write(line)

@@ -4,10 +4,12 @@ import textwrap
 from collections.abc import Callable, Iterable, Sequence
 
 from risus_gym.base.phrases import listed
-from risus_lab.research.study import claims
+from risus_lab.research.study import claims, party_claims
 from risus_lab.research.study.claims import chance, points
 from risus_lab.research.study.duel import Outcome
 from risus_lab.research.study.findings import GROUPS, PERMISSIONS, Change, Findings
+from risus_lab.research.study.parties import ALWAYS as PLAYERS_ALWAYS
+from risus_lab.research.study.parties import WAYS
 from risus_lab.research.study.scope import WEAPON, rule_flags, written
 from risus_lab.research.study.thumbs import ALWAYS, BEHIND, CLAUSE_PRICE, NEVER, THUMBS, TIP, easiest_good
 
@@ -15,7 +17,7 @@ _EXAMPLES = ((2, 4), (3, 4), (4, 4), (4, 3), (4, 2), (5, 6), (6, 4))
 
 
 def page(found: Findings) -> str:
-    sections = (_lead, _thumbs, _tip, _pairs, _oddities, _players, _variants, _files)
+    sections = (_lead, _thumbs, _tip, _pairs, _oddities, _players, _parties, _variants, _files)
     blocks = (block for section in sections for block in section(found))
     return "\n\n".join(block if block.startswith(("|", "-", "!", "`" * 3)) else _fill(block) for block in blocks) + "\n"
 
@@ -142,6 +144,35 @@ def _players(found: Findings) -> list[str]:
     ]
 
 
+def _parties(found: Findings) -> list[str]:
+    heading, fights = "## A party against a boss or a horde", found.parties
+    if not fights:
+        return [heading, "With pumps or advanced combat, party fights are too large to solve, so none was studied."]
+    return [
+        heading,
+        f"**{party_claims.thumb(fights)}** {party_claims.price(fights)} These are means, against foes who may go "
+        "all-out and play best.",
+        f"{party_claims.effect(fights)} `risus balance` works out both figures for your own party.",
+        "![The win chance of a party against each boss and horde, by who may go all-out](parties.png)",
+        "The table gives the party's chance to win, by who may go all-out. Every fighter has one cliché. The party "
+        "attacks first, and each side teams up if that is best for it. Under "
+        f"*{PLAYERS_ALWAYS}*, the party goes all-out at every attack and its foes play best. A horde here is several "
+        "weak fighters. A grunt squad is one fighter with many dice, so it counts as a boss. Larger fights can't be "
+        "solved exactly, and are left out.",
+        _table(
+            ["party", "foes", *WAYS],
+            (
+                [
+                    *map(party_claims.side, (fight.party, fight.foes)),
+                    *(chance(odds.win) for odds in fight.odds.values()),
+                ]
+                for fight in fights
+            ),
+            text_columns=2,
+        ),
+    ]
+
+
 def _variants(found: Findings) -> list[str]:
     def row(change: Change) -> list[str]:
         variant, gains, costs = change
@@ -170,8 +201,9 @@ def _files(found: Findings) -> list[str]:
         "## Data, and your own table's rules",
         "This command writes the page, its plots, the sheet and the data:",
         f"```sh\nrisus study --out DIR{flags}\n```",
-        "Add `--rule KEY=VALUE` for `pairing`, `pumps`, `system`, `ties`, `compare`, `all_out_triples` or `recover`, "
-        "and every figure and verdict is worked out again. Pumps and advanced combat together are too large to solve. "
+        "Add `--rule KEY=VALUE` for `pairing`, `pumps`, `system`, `ties`, `compare`, `all_out_triples`, `recover` or a "
+        "team rule, and every figure and verdict is worked out again. "
+        "Pumps and advanced combat together are too large to solve. "
         "`--force` replaces files that are already there. In the data, chances and scores are fractions.",
         _table(
             ["file", "a row for each"],
@@ -183,6 +215,7 @@ def _files(found: Findings) -> list[str]:
                 ],
                 ["[thumbs.csv](thumbs.csv)", "rule of thumb: the score that it gives up"],
                 ["[players.csv](players.csv)", "starting character, foe or gauntlet, and who may go all-out"],
+                ["[parties.csv](parties.csv)", "party, boss or horde, and who may go all-out"],
                 ["[variants.csv](variants.csv)", "change of rules and pair of ratings: the gain at the first attack"],
             ],
             text_columns=2,

@@ -5,6 +5,8 @@ from matplotlib.figure import Figure
 from risus_lab.research.study import claims
 from risus_lab.research.study.findings import PERMISSIONS, Findings
 from risus_lab.research.study.heat import GAIN_KEY, amount_map, gain_map
+from risus_lab.research.study.parties import WAYS
+from risus_lab.research.study.party_claims import side
 
 _WAYS = {"never": "no all-out", "best": "both may, and play best", "always": "every exchange all-out"}
 _BARS = (("white", ""), ("#0b3c6b", ""), ("#f5b968", "////"), ("#5b9bd0", ""), ("#e4e4e4", "...."))
@@ -37,15 +39,33 @@ def pairs_plot(found: Findings) -> Figure:
 
 
 def players_plot(found: Findings) -> Figure:
+    rows = {claims.foes(waves) + "\nin a row" * (len(waves) > 1): wins for waves, wins in found.players.items()}
+    return _bars(rows, list(PERMISSIONS), "foe", "a starting character's win chance, %")
+
+
+def parties_plot(found: Findings) -> Figure:
+    rows = {
+        f"{', '.join(f'({dice})' for dice in fight.party)}\nagainst\n{side(fight.foes)}": {
+            way: odds.win for way, odds in fight.odds.items()
+        }
+        for fight in found.parties
+    }
+    return _bars(
+        rows, list(WAYS), "fight" if rows else "none was studied under these rules", "the party's win chance, %"
+    )
+
+
+def _bars(rows: dict[str, dict[str, float]], ways: list[str], across: str, up: str) -> Figure:
+    """A cluster for each fight, with a bar for each answer to who may go all-out."""
     figure = Figure(figsize=(11, 4.4), layout="constrained")
-    axes, rows = figure.subplots(), found.players
-    for i, (who, (colour, hatch)) in enumerate(zip(PERMISSIONS, _BARS, strict=True)):
+    axes = figure.subplots()
+    for i, (who, (colour, hatch)) in enumerate(zip(ways, _BARS, strict=True)):
         places = [at + (i - 2) * 0.17 for at in range(len(rows))]
         heights = [100 * wins[who] for wins in rows.values()]
         bars = axes.bar(places, heights, 0.17, color=colour, hatch=hatch, edgecolor="black", linewidth=0.6, label=who)
         axes.bar_label(bars, fmt="%.0f", size=6.5, padding=1)
-    axes.set_xticks(range(len(rows)), [claims.foes(waves) + "\nin a row" * (len(waves) > 1) for waves in rows])
-    axes.set(ylim=(0, 106), xlabel="foe", ylabel="a starting character's win chance, %")
+    axes.set_xticks(range(len(rows)), list(rows))
+    axes.set(ylim=(0, 106), xlabel=across, ylabel=up)
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(title="Who may go all-out", loc="outside upper center", ncols=len(_BARS), frameon=False)
     return figure

@@ -21,6 +21,7 @@ TEXTS: dict[str, Callable[[Findings], str]] = {
     "pairs.csv": data.pairs_csv,
     "thumbs.csv": data.thumbs_csv,
     "players.csv": data.players_csv,
+    "parties.csv": data.parties_csv,
     "variants.csv": data.variants_csv,
 }
 FIGURES: dict[str, Callable[[Findings], Figure]] = {
@@ -28,6 +29,7 @@ FIGURES: dict[str, Callable[[Findings], Figure]] = {
     "when.png": plots.when_plot,
     "pairs.png": plots.pairs_plot,
     "players.png": plots.players_plot,
+    "parties.png": plots.parties_plot,
     "variants.png": plots.variants_plot,
 }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple
 
 from risus_gym.base.errors import RisusError
@@ -14,7 +15,6 @@ WEAPON = "medium"  # in everyone's hand, in advanced combat
 _RECOVER = 1  # with full healing, a gauntlet would only be three separate fights
 _FIXED = {
     "all_out": "the study itself varies who may go all-out",
-    "vengeance": "the study has no teams",
     "zones": "the study's fights are all toe to toe",
     "round_limit": "the study measures how long fights last, so they have to run to their end",
 }
@@ -27,6 +27,12 @@ class Scope:
     starters: tuple[Ratings, ...] = ((4, 3, 2, 1), (4, 4, 2), (4, 3, 3), (3, 3, 2, 2))
     foes: Ratings = (2, 3, 4, 5, 6)
     gauntlets: tuple[Ratings, ...] = ((2, 2, 2), (2, 3, 4), (4, 4, 4))
+    party_fights: tuple[tuple[Ratings, Ratings], ...] = (  # a party and its foes, each fighter with one cliché
+        *product(((4, 3), (4, 3, 3)), ((6,), (8,), (10,))),
+        ((4, 3), (2, 2, 2)),
+        ((4, 3), (2, 2, 2, 2)),
+        ((4, 3, 3), (2, 2, 2)),
+    )
 
 
 class Variant(NamedTuple):
