@@ -79,6 +79,19 @@ def test_sidekicks_and_questing_dice_wait_for_the_gm():
             fight(**flags)
 
 
+def test_gear_counts_the_same_from_a_sheet_as_from_flags():
+    def score(sheet, *flags):
+        return answer("advise", sheet, "Troll (4)", "--by-the-book", *flags)["score"]
+
+    plain, armed = "Tam: Sea Viking (4)", "Tam: Sea Viking (4)\nTools: Axe (+1 die to Viking)"
+    assert score(plain) == score(armed, "--bonus-dice", "Sea=0") < score(armed) == score(plain, "--bonus-dice", "Sea=1")
+    assert score(plain) > score(f"{plain} (no tools)") == score(plain, "--without-tools", "Viking")
+    questing = f"{plain}, Lucky Shots: 1, Questing Dice: 2"
+    assert score(questing) == score(f"{plain}, Lucky Shots: 1")
+    assert score(questing, "--quest", "Tam") == score(plain, "--quest", "Tam=3") == score(f"{plain}, Lucky Shots: 3")
+    assert score(f"{plain}, Sidekick: Mule (2)", "--sidekick", "Tam") == score(plain, "--ally", "Mule (2)")
+
+
 def test_a_scenario_file_takes_head_counts_and_sidekicks():
     fighters = [
         {"cliches": "Tam: Pilot (4), Sidekick: Mule (3)", "sidekicks": True},

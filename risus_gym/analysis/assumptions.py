@@ -91,6 +91,8 @@ def _cliches(scenario: Scenario) -> Iterator[str]:
     ]
     if gear:
         yield f"Bonus dice: {listed(gear)}."
+    if questing := [name for name, fighter in zip(scenario.names, scenario.fighters, strict=True) if fighter.on_quest]:
+        yield f"The Questing Dice of {listed(questing)} count as Lucky Shots."
 
 
 def _bodies(scenario: Scenario) -> Iterator[str]:

@@ -128,6 +128,10 @@ class Fighter(Model):
             raise RisusError(f"health: {self.health} is more than its max_health of {full_health(self)}.")
         if self.on_quest and self.questing_dice is None and not self.sheet.questing_dice:
             raise RisusError('on_quest: the sheet has no Questing Dice. Add a line such as "Questing Dice: 5".')
+        if lucky_shots(self) > limits.MAX_LUCKY_SHOTS:
+            raise RisusError(
+                f"questing_dice: with the Lucky Shots, they are past the limit of {limits.MAX_LUCKY_SHOTS}."
+            )
         if self.sidekicks and not self.sheet.sidekicks:
             raise RisusError('sidekicks: the sheet has none. Add a line such as "Sidekick: Stubborn Mule (3)".')
         if sum(weapon.drawn for weapon in self.weapons) > 1:
@@ -141,9 +145,10 @@ def known_as(fighter: Fighter) -> str:
 
 
 def marked(fighter: Fighter, mark: str) -> set[int]:
-    """The positions on the sheet of the clichés with one of the `MARKS`."""
+    """The positions of the clichés with one of the `MARKS`, or `without_tools`, which the sheet itself may say too."""
+    on_sheet = fighter.sheet.without_tools if mark == "without_tools" else ()
     with at(mark):
-        return {cliche_place(fighter, reference) for reference in set(getattr(fighter, mark))}
+        return {cliche_place(fighter, reference) for reference in {*on_sheet, *getattr(fighter, mark)}}
 
 
 def dice_left(fighter: Fighter) -> tuple[int, ...]:
@@ -175,10 +180,19 @@ def cliche_place(fighter: Fighter, reference: str) -> int:
 
 
 def bonus_dice(fighter: Fighter) -> dict[int, int]:
-    """By position on the sheet, the dice that gear adds."""
+    """By position on the sheet, the dice that gear adds. For any one cliché, the key overrides the sheet."""
+    given = (*fighter.sheet.bonus_dice, *fighter.bonus_dice.items())
     with at("bonus_dice"):
-        return {cliche_place(fighter, reference): dice for reference, dice in fighter.bonus_dice.items()}
+        return {cliche_place(fighter, reference): dice for reference, dice in given}
 
 
 def lucky_shots(fighter: Fighter) -> int:
-    return fighter.sheet.lucky_shots if fighter.lucky_shots is None else fighter.lucky_shots
+    """All that it can spend as Lucky Shots."""
+    return (fighter.sheet.lucky_shots if fighter.lucky_shots is None else fighter.lucky_shots) + questing_dice(fighter)
+
+
+def questing_dice(fighter: Fighter) -> int:
+    """The Questing Dice that count in this fight."""
+    if not fighter.on_quest:
+        return 0
+    return fighter.sheet.questing_dice if fighter.questing_dice is None else fighter.questing_dice

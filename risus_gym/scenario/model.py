@@ -73,6 +73,8 @@ class Scenario(Model):
         brought = all(sidekick.cliches in present for sidekick in sheet.sidekicks)
         settled = (ONLY_ON_QUEST,) * fighter.on_quest + (ONLY_IF_BROUGHT,) * brought
         found = [warning for warning in sheet.warnings if not warning.endswith(settled)]
+        if fighter.questing_dice and not fighter.on_quest:
+            found.append("its questing_dice count only with on_quest = true.")
         return found + [f"it is one fighter here, in spite of its head count of {sheet.count}."] * (sheet.count > 1)
 
     def _side_labels(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from risus_gym.base.limits import MAX_DICE
+from risus_gym.base.limits import MAX_BONUS_DICE
 from risus_gym.base.names import fitting
 from risus_gym.base.phrases import count
 from risus_gym.base.text import shorten
@@ -64,7 +64,9 @@ class Gear:
 
     def _add_bonuses(self, line: Line, bonuses: list[tuple[str | None, int]]) -> bool:
         """A second bonus for one cliché may add to the first or replace it, so it is not plain."""
-        plain = {name: dice for name, dice in bonuses if name and name not in self.bonus_dice and 0 < dice <= MAX_DICE}
+        plain = {
+            name: dice for name, dice in bonuses if name and name not in self.bonus_dice and 0 < dice <= MAX_BONUS_DICE
+        }
         self.bonus_dice |= plain
         for name, dice in plain.items():
             meaning = f'{count(dice, "bonus die", "bonus dice")} for "{shorten(name)}"'

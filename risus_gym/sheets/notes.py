@@ -15,7 +15,7 @@ _LEAD_IN = 30
 _BEARS_ON_FIGHT = re.compile(
     r"(?<!\w)[+−-]\d|\+ ?\d|\b\d*+d\d|\b(?:bonus|boost|dice\b|dés\b|\d die\b|extra die\b|questing|lucky shot"
     r"|side[- ]?kick|shield[- ]?mate|pump(?:s|ed)?\b|re-?roll|hit points|only (?:when|while|if|in|at)\b"
-    rf"|inappropriate|\d of them\b)|{LIKE_A_RATING.pattern}",
+    rf"|inappropriate|brevet|boxcar|\d of them\b)|{LIKE_A_RATING.pattern}",
     re.I,
 )
 

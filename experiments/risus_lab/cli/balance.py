@@ -56,7 +56,7 @@ def balance(
     for warning in scenario.warnings:
         warn(warning)
 
-    from risus_gym.scenario.model import by_the_book
+    from risus_gym.scenario.model import allows_all_out, by_the_book
     from risus_lab.table.balance import report
     from risus_lab.table.balance.builds import rank_builds
     from risus_lab.table.balance.foes import balance_foe
@@ -74,7 +74,7 @@ def balance(
     question = (win or _USUAL_WIN) / 100, resize, max_states or MAX_STATES
     vary: Literal["dice", "count"] = "count" if how_many else "dice"
     balanced, calm = balance_foe(scenario, *question, vary), None
-    if any((fighter.all_out or scenario.rules.all_out) != "never" for fighter in scenario.fighters):
+    if allows_all_out(scenario):
         calm = balance_foe(by_the_book(scenario), *question, vary)
     if as_json:
         say_json(report.foe_json(balanced, calm))

@@ -87,11 +87,11 @@ def _base(flags: FightFlags) -> Scenario:
 
 
 def _mark_cliches(draft: _Draft, flags: FightFlags) -> None:
-    for mark in MARKS:
+    for mark in (*MARKS, "without_tools"):
         for reference in getattr(flags, mark) or ():
             for fighter, cliche in draft.cliches(_flag(mark), reference):
                 fighter.setdefault(mark, []).append(cliche)
-    for key in ("dice",):
+    for key in ("dice", "bonus_dice"):
         for reference, number in (pair(text, _flag(key), "CLICHE=N") for text in getattr(flags, key) or ()):
             for fighter, cliche in draft.cliches(_flag(key), reference):
                 fighter.setdefault(key, {})[cliche] = number

@@ -62,6 +62,12 @@ class FightFlags:
         _many("--inappropriate", "CLICHE", 'An inappropriate cliché; "Name: Cliché" if two have it.'),
     ] = None
     unusable: Annotated[list[str] | None, _many("--unusable", "CLICHE", "A cliché that is no use here.")] = None
+    bonus_dice: Annotated[
+        list[str] | None, _many("--bonus-dice", "CLICHE=N", "Gear adds N dice to every roll of this cliché.")
+    ] = None
+    without_tools: Annotated[
+        list[str] | None, _many("--without-tools", "CLICHE", "This cliché lacks its tools, and rolls half its dice.")
+    ] = None
     quest: Annotated[
         list[str] | None,
         _many("--quest", "FIGHTER", "This fighter's quest applies, so its Questing Dice count. FIGHTER=N gives it N."),

@@ -75,7 +75,7 @@ def odds(
 
 def _rolls(argument: str, bonus_dice: list[str], without_tools: list[str], pump: int, lucky_shot: bool) -> list[_Roll]:
     """A roll for each cliché of each character that can pay for the pump."""
-    from risus_gym.base.limits import MAX_DICE
+    from risus_gym.base.limits import MAX_BONUS_DICE
     from risus_gym.sheets.reader import read_roster
     from risus_lab.cli.fights import pair
     from risus_lab.cli.pastes import text_of
@@ -95,8 +95,8 @@ def _rolls(argument: str, bonus_dice: list[str], without_tools: list[str], pump:
     has_tools = [cliche.name not in sheet.without_tools for sheet, cliche in owned]
     for reference, number in (pair(given, "--bonus-dice", "CLICHE=N") for given in bonus_dice):
         with at("--bonus-dice"):
-            if not (number.isdecimal() and len(number) < 3 and int(number) <= MAX_DICE):
-                raise RisusError(f"N is a number of dice, up to {MAX_DICE}.")
+            if not (number.isdecimal() and len(number) < 3 and int(number) <= MAX_BONUS_DICE):
+                raise RisusError(f"N is a number of dice, up to {MAX_BONUS_DICE}.")
             bonuses[find(reference, names, "cliché")] = int(number)
     for reference in without_tools:
         with at("--without-tools"):
