@@ -89,6 +89,8 @@ def test_layouts_of_a_party(text):
             for count in ("x4", " ×4 - damp", " X 4", " (x4)", ", x4", " 4x")
         ),
         ("Cultist (3)\nx4: Bored.", ["Cultist (3) x4"]),
+        ("Cultist (3) x4:\nMean men", ["Cultist (3) x4"]),
+        ("Wren\nBargee (4); Haggler\n(3); Apprentice: Young Tom (3)", ["Wren: Bargee (4), Haggler (3)"]),
         ("Cultist x4 (3)", ["Cultist (3) x4"]),
         ("4x Cultist (3)", ["Cultist (3) x4"]),
         ("Guard (x4): Pikeman (3), Dicer (1)", ["Guard: Pikeman (3), Dicer (1) x4"]),
@@ -124,6 +126,8 @@ def test_head_counts_and_wraps(text, expected):
         ("Varkesh is a Vizier (5) and a Dancer (3).", "in a sentence"),
         ("Friar\nPreaching: 4\nBrewing: 3\nBless (6) Cures.", "without brackets"),
         ("Bob\nViking (4)\nTools: axe\nPoet (3)\nTools: quill", 'Line 4: "Poet (3)" looks like a cliché'),
+        ("Friar\nBless (6) Cures.\nPreaching = 4, Brewing = 3", "without brackets"),
+        ("Morgath possesses two Cliches - Lord (6): Ruling, and Cook (1)", "in a sentence"),
         ("Bandits (2) x0", "at least 1"),
         ("Guard x3\nPikeman (3)\nCount: 4", "given twice"),
     ],

@@ -169,7 +169,7 @@ class ClicheList:
         above = tail.text
         for count, line in enumerate(lines):
             unfinished = bool(above) and not above.endswith((".", "!", "?"))
-            finishes = unfinished and (shapes.dangles(above) or line.text.endswith((".", "!", "?")))
+            finishes = unfinished and (shapes.dangles(above) or above in _DASHES or line.text.endswith((".", "!", "?")))
             aside = line.text[:1] == "(" or bears_on_fight(line.text) or self._is_lower(line.text)
             if line.gap or (self._is_item(line) if line.bullet else not (finishes or aside)):
                 return count

@@ -139,7 +139,7 @@ def refuse_broken_ratings(lines: list[Line]) -> None:
         if broken:
             line = lines[text.count("\n", 0, broken.start(group))]
             raise refusal(line.number, f'the rating "{broken[group]}" in "{shorten(line.text)}" lacks a bracket.')
-    bare = [(line, found) for line in lines if (found := _BARE_LINE.fullmatch(line.text))]
+    bare = [(line, found) for line in lines if (found := _bare_items(line.text))]
     for (line, found), (_, other) in zip(bare, bare[1:] + bare[:1], strict=True):
         if found[1] == "=" or (found[1] and other is not found and max(len(found[2]), len(other[2])) == 1):
             raise refusal(
@@ -149,9 +149,15 @@ def refuse_broken_ratings(lines: list[Line]) -> None:
             )
 
 
+def _bare_items(text: str) -> re.Match[str] | None:
+    """The first item of a line such as "Preaching = 4, Brewing = 3", if every item is like it."""
+    first, *rest = re.split(r"(?<=\d)[,;] ", text)
+    return _BARE_LINE.fullmatch(first) if all(map(_BARE_LINE.fullmatch, rest)) else None
+
+
 def is_bare_line(text: str) -> bool:
     """Whether a line is only words and a small number, as "Preaching: 4" is."""
-    return _BARE_LINE.fullmatch(text) is not None
+    return _bare_items(text) is not None
 
 
 def bracket_bare_ratings(lines: list[Line]) -> list[Line]:

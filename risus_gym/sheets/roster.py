@@ -184,7 +184,8 @@ def _retinue_label(current: _Character, part: Line, following: Line) -> str:
     # With one cliché a line, or semicolons between them, "Spy: Retired (2)" is a cliché like the others.
     by_commas = any(", " in current.parts[i].text for i in current.rated[:_REACH]) and previous.text[-1:] != ","
     if mid_line:
-        return label if by_commas and not current.named_inline else ""
+        ends_list = current.named_above and not shapes.lists_several(rest) and not _opens_list(following)
+        return label if (by_commas or ends_list) and not current.named_inline else ""
     return label if by_commas and current.named_above and not part.gap and not _stands_apart(part) else ""
 
 

@@ -14,7 +14,9 @@ from risus_gym.sheets.ratings import FOOTNOTE_MARKS, is_rated, refusal
 
 _FOOTNOTED = re.compile(rf"[{FOOTNOTE_MARKS}](?:$|[ ,;.)\]])")
 _IN_A_SENTENCE = re.compile(
-    r"\b(?:(?:has|have|with|uses)(?: \w+){0,3} clich[eé]s?\b|clich[eé]s (?:are|include)|clich[eé] is)\W+\w", re.I
+    r"\b(?:(?:(?:has|have|with|uses)(?: \w+){0,3}|\w+ (?:one|two|three|four|five|\d)) clich[eé]s?\b"
+    r"|clich[eé]s (?:are|include)|clich[eé] is)\W+\w",
+    re.I,
 )
 _IS_A = re.compile(r"(?:[A-Z][^\s:]* ){1,3}(?:is|was|are) an? ")
 _REACH = 100  # the most lines of a list that are searched for a footnote mark
