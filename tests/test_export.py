@@ -74,7 +74,29 @@ def test_the_card_command(tmp_path):
     assert "--force" in risus("card", "--scenario", "catman", "--out", tmp_path / "card.txt").err
     assert "is a directory" in risus("card", "--scenario", "catman", "--out", ".", "--force").err
     assert "B: Y (3); inappropriate: Y\n" in risus("card", "A: X (3)", "B: Y (3)", "--inappropriate", "Y").out
-    assert "one NPC" in risus("card", "--scenario", "two-against-an-ogre", "--npc", "Marta").err
+
+
+@pytest.mark.parametrize("system", ["classic", "advanced"])
+def test_a_card_for_several_npcs_gives_each_kind_its_lines(system):
+    foes = [
+        {"cliches": sheet, "side": "Foes", "max_health": 2} for sheet in ("King: Rat (2), Sneak (1)", "Rats (1) x2")
+    ]
+    solution = solve({"rules": {"system": system}, "fighters": [{"cliches": "Tam (2)", "max_health": 2}, *foes]})
+    bare, full = (make_card(solution, 1, lines) for lines in (0, 3))
+    assert {title.partition(". ")[0] for title in full.sections} == {"King", "Rats 1 and Rats 2"}
+    assert full.exploitability < bare.exploitability
+
+
+def test_the_fallback_lines_of_several_npcs_cost_what_following_them_costs():
+    class Apart:
+        def act(self, batch):
+            """Never all-out, and never a team."""
+            wanted = [not any(word in name for word in ("all", "team")) for name in batch.action_names]
+            return (batch.mask * (1 + np.array(wanted))).argmax(axis=1)
+
+    solution = solve(party([3], [2, 2]))
+    lost = 100 * (solution.played_by(None, Apart()).score() - solution.score())
+    assert make_card(solution, 1, 0).exploitability == pytest.approx(lost)
 
 
 def situation(table, position, heard):

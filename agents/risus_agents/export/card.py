@@ -1,8 +1,8 @@
-"""A tactics card: a few if-then lines for one NPC in one fight, and exactly what they give up."""
+"""A tactics card: a few if-then lines for the NPCs of one side in one fight, and exactly what they give up."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +11,13 @@ from risus_agents.export.vocabulary import OCCASIONS, Deed, Sign, deeds, occasio
 from risus_agents.grading import POINTS
 from risus_gym.analysis.solution import Solution, play_of
 from risus_gym.base.errors import RisusError
-from risus_gym.game.fight import setup_of
+from risus_gym.base.phrases import listed
 from risus_gym.jit.records import Bools, Ints
-from risus_gym.rules.choices import MAX_CHOICES, only
-from risus_gym.rules.fighters import rows_of
+from risus_gym.rules.choices import FIGHT_APART, MAX_CHOICES, only
+from risus_gym.rules.records import BOOST, CLICHE, FORM, TURN
+from risus_gym.rules.setup import fighter_rows
+from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.references import group_of
 from risus_gym.solver.links import spans
 from risus_gym.solver.play import Play, Strategy
 from risus_gym.solver.walks import visited
@@ -65,38 +68,75 @@ def make_card(solution: Solution, side: int, most_lines: int) -> Card:
     return Card(solution.fight.scenario.side_names[side], writer.sections(lines), best, *lost)
 
 
+def _kinds(scenario: Scenario, side: int) -> dict[str, list[int]]:
+    """A side's rows, by what to call them. Members of a group who are alike in every way share their lines."""
+    found: dict[str, list[int]] = {}
+    for row, place in enumerate(fighter_rows(scenario)):
+        group = group_of(scenario, place)
+        alike = len({str(scenario.fighters[each].to_dict() | {"name": None}) for each in group}) == 1
+        name = listed([scenario.names[each] for each in group]) if alike else scenario.names[place]
+        if scenario.sides[place] == side:
+            found.setdefault(name, []).append(row)
+    return found
+
+
+def _shifted(numbers: tuple[int, ...], by: int) -> tuple[int, ...]:
+    return tuple(number + by for number in numbers)
+
+
 class _Writer:
-    """Every decision that the NPC can face, in the card's vocabulary."""
+    """Every decision that the NPCs can face, in the card's vocabulary. Several NPCs fight apart.
+
+    Each kind of NPC has occasions of its own, numbered after those of the kind before it.
+    """
 
     def __init__(self, solution: Solution, side: int) -> None:
-        fight, self._graph, self._side = solution.fight, play_of(solution).graph, side
-        links, (row, stop) = self._graph.links, rows_of(setup_of(fight), side)
-        if stop - row > 1:
-            raise RisusError(f"A card is for one NPC, and {fight.scenario.side_names[side]} is {stop - row} fighters.")
-        if not (chunks := self._graph.owned_by(side)):
-            raise RisusError(f"{fight.scenario.side_names[side]} never has a choice to make in this fight.")
+        self._fight, self._graph, self._side = solution.fight, play_of(solution).graph, side
+        links, kinds = self._graph.links, _kinds(self._fight.scenario, side)
+        self._titles = [f"{name}. " * (len(kinds) > 1) + occasion for name in kinds for occasion in OCCASIONS]
+        self._first_picks = links.first_move[:-1].copy()
+        chunks = [self._own_decisions(nodes) for nodes in self._graph.owned_by(side)]
+        if not sum(map(len, chunks)):
+            raise RisusError(f"{self._fight.scenario.side_names[side]} never has a choice to make in this fight.")
         self._nodes = np.concatenate(chunks)
         self._moves, self._whose = spans(links.first_move, self._nodes)
         self._legal = np.zeros(len(self._nodes), np.int64)
         np.bitwise_or.at(self._legal, self._whose, only(links.choice[self._moves].astype(np.int64)))
+        self._occasions = np.zeros(len(self._nodes), np.int8)
+        self._signs: list[Sign] = []
+        self._deeds: list[Deed] = []
+        for number, rows in enumerate(kinds.values()):
+            self._learn_kind(rows, number * len(OCCASIONS), chunks)
 
-        seen, done, when = [], [], []
-        for nodes in chunks:
-            states, legal = self._graph.states(nodes), self._legal[np.searchsorted(self._nodes, nodes)]
-            seen.append(
-                [sign._replace(values=sign.values.astype(np.int16)) for sign in signs(fight, row, states, legal)]
-            )
-            done.append(
-                [deed._replace(choices=deed.choices.astype(np.int8)) for deed in deeds(fight, row, states, legal)]
-            )
-            when.append(occasions(states))
-        self._occasions = np.concatenate(when)
-        self._signs: list[Sign] = [
-            p[0]._replace(values=np.concatenate([s.values for s in p])) for p in zip(*seen, strict=True)
-        ]
-        self._deeds: list[Deed] = [
-            p[0]._replace(choices=np.concatenate([d.choices for d in p])) for p in zip(*done, strict=True)
-        ]
+    def _own_decisions(self, nodes: Ints) -> Ints:
+        """The nodes at which one NPC decides for itself. Where the side could team up, it is set to fight apart."""
+        links, states = self._graph.links, self._graph.states(nodes)
+        forming = nodes[states["phase"] == FORM]
+        moves, whose = spans(links.first_move, forming)
+        apart = links.choice[moves] == FIGHT_APART
+        self._first_picks[forming[whose[apart]]] = moves[apart]
+        alone: Bools = np.isin(states["phase"], (TURN, CLICHE, BOOST)) & (states["teamed"][:, self._side] == 0)
+        return nodes[alone]
+
+    def _learn_kind(self, rows: list[int], first: int, chunks: list[Ints]) -> None:
+        """Add the signs and deeds of one kind of NPC, whose occasions start at `first`."""
+        seen: dict[int, Sign] = {}
+        done: dict[int, Deed] = {}
+        for nodes, row in product(chunks, rows):
+            states = self._graph.states(nodes)
+            deciding = states["who"][np.arange(len(states)), states["role"]] == row
+            states, at = states[deciding], np.searchsorted(self._nodes, nodes[deciding])
+            if not len(at):
+                continue
+            self._occasions[at] = first + occasions(states)
+            for i, sign in enumerate(signs(self._fight, row, states, self._legal[at])):
+                blank = Sign(sign.phrases, _shifted(sign.occasions, first), np.zeros(len(self._nodes), np.int16))
+                seen.setdefault(i, blank).values[at] = sign.values
+            for i, deed in enumerate(deeds(self._fight, row, states, self._legal[at])):
+                unset = deed._replace(occasions=_shifted(deed.occasions, first), choices=np.zeros_like(self._occasions))
+                done.setdefault(i, unset).choices[at] = deed.choices
+        self._signs += seen.values()
+        self._deeds += done.values()
 
     def own(self, score: float) -> float:
         return 1 - score if self._side else score
@@ -109,7 +149,7 @@ class _Writer:
 
     def played(self, lines: list[Line], foe: Strategy | None) -> Play:
         links, choices = self._graph.links, self._follow(lines)[0]
-        pick = links.first_move[:-1].copy()
+        pick = self._first_picks.copy()
         pick[self._nodes] = self._moves[links.choice[self._moves] == choices[self._whose]]
         return Play(self._graph, (foe, Strategy(pick=pick)) if self._side else (Strategy(pick=pick), foe))
 
@@ -119,7 +159,7 @@ class _Writer:
         met = visited(
             self._graph, np.zeros(_WALKS, np.int64), lambda m, n: 99.0 * (picks[n] == m), np.random.default_rng(0)
         )
-        nodes, visits = np.unique(met.nodes[links.owner[met.nodes] == self._side], return_counts=True)
+        nodes, visits = np.unique(met.nodes[np.isin(met.nodes, self._nodes)], return_counts=True)
         rows, (moves, whose) = np.searchsorted(self._nodes, nodes), spans(links.first_move, nodes)
         gains = np.zeros((len(nodes), MAX_CHOICES))
         better = (play.move_scores(moves) - play.scores(nodes)[whose]) * (-1 if self._side else 1)
@@ -140,11 +180,11 @@ class _Writer:
     def sections(self, lines: list[Line]) -> dict[str, list[str]]:
         """The lines in words, without those that can never apply."""
         used = set(self._follow(lines)[1].tolist())
-        sections: dict[str, list[str]] = {occasion: [] for occasion in OCCASIONS}
+        sections: dict[str, list[str]] = {title: [] for title in self._titles}
         kept = [line for number, line in enumerate(lines) if number in used]
         last = {line.occasion: line for line in kept}
         for line in kept:
-            said, deed = sections[OCCASIONS[line.occasion]], self._deeds[line.deed].phrase
+            said, deed = sections[self._titles[line.occasion]], self._deeds[line.deed].phrase
             if line is last[line.occasion] and not line.conditions:
                 said.append(f"Otherwise {deed}." if said else f"{deed[0].upper()}{deed[1:]}.")
             else:

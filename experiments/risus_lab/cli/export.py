@@ -53,6 +53,8 @@ def card(
     text = [f"Tactics for {made.npc} against {solution.fight.scenario.side_names[1 - side]}", ""]
     text += [f"{fighter.name}: {summary}" for fighter, summary in at_a_glance(solution.fight.start)]
     text += ["", "Follow the first line that fits and that you are able to do."]
+    if solution.fight.scenario.sides.count(side) > 1:
+        text += ["They fight apart, and do not form a team."]
     for occasion, said in made.sections.items():
         text += ["", f"{occasion}:", *(f"  {number}. {line}" for number, line in enumerate(said, start=1))]
     if any("your biggest cliché." in line for line in text):
