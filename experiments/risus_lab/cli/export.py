@@ -49,11 +49,12 @@ def card(
 
     refuse_to_overwrite([out] if out else [], force)
     solution, side = _solved(flags, npc, _CARD_STATES)
-    made = make_card(solution, side, lines)
-    text = [f"Tactics for {made.npc} against {solution.fight.scenario.side_names[1 - side]}", ""]
+    made, scenario = make_card(solution, side, lines), solution.fight.scenario
+    text = [f"Tactics for {made.npc} against {scenario.side_names[1 - side]}", ""]
     text += [f"{fighter.name}: {summary}" for fighter, summary in at_a_glance(solution.fight.start)]
     text += ["", "Follow the first line that fits and that you are able to do."]
-    if solution.fight.scenario.sides.count(side) > 1:
+    waves = [fighter.wave for fighter, its in zip(scenario.fighters, scenario.sides, strict=True) if its == side]
+    if scenario.rules.system == "classic" and len(set(waves)) < len(waves):
         text += ["They fight apart, and do not form a team."]
     for occasion, said in made.sections.items():
         text += ["", f"{occasion}:", *(f"  {number}. {line}" for number, line in enumerate(said, start=1))]
