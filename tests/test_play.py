@@ -11,11 +11,12 @@ from risus_agents.named import load_agent
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.base.errors import RisusError
 from risus_gym.game.fight import Fight
+from risus_gym.game.moves import Move, move_of, option_for
 from risus_gym.scenario.fields import parse
 from risus_lab.cli import main
-from risus_lab.table.session import Event, Session, key_of
+from risus_lab.table.review import review
+from risus_lab.table.session import Event, Session
 from risus_lab.table.sparring.menu import Menu
-from risus_lab.table.sparring.review import review
 
 DUEL = ("Catman: Super Hero (4)", "Robot: Infernal Device (3)")
 ALWAYS_FIRST = "1\n" * 200
@@ -68,6 +69,7 @@ def test_a_bad_entry_asks_again_and_a_hint_gives_the_odds(play):
         assert answer in out
     assert "Best is 1: attack with Super Hero" in out
     assert "71.4%" in out
+    assert "4 dice against 3 costs Robot" in out
     assert account(out) == [71.4, 0, 0, 0, 71.4]
 
 
@@ -100,7 +102,24 @@ def test_the_second_side_sees_its_own_score(play, side):
 def test_a_gauntlet_tells_the_fallen_from_the_waiting(play):
     _, out, _ = play("--scenario", "gauntlet", "--seed", "1", typed=ALWAYS_FIRST)
     assert "Rats: out\n  Press Gang: Cudgel-Happy Recruiters (" in out
+    assert "Fight 2 of 3 begins." in out
     assert "Bosun: waiting for fight 3" in out
+
+
+PARTY = ("Ann: Knight (4)", "Ogre: Bully (7)", "--ally", "Bo: Page (3)", "--rule", "all_out=never", "--seed", "1")
+
+
+def test_a_party_fight_prints_only_what_changed_and_does_not_ask_about_staying(play):
+    story = play(*PARTY, typed=ALWAYS_FIRST)[1].partition("\nReview")[0]
+    assert story.count(" rolls ") >= 2 * 5
+    assert (story.count("stay together"), story.count("  Ogre: Bully")) == (0, 1)
+
+
+def test_the_team_command_asks_about_disbanding(play):
+    out = play(*PARTY, typed="team\n1\nstatus\nteam\n" + ALWAYS_FIRST)[1]
+    assert "not fighting as a team" in out
+    assert "team helper with Page" in out
+    assert "2. disband" in out
 
 
 class Interrupted(io.StringIO):
@@ -138,7 +157,7 @@ def test_an_estimated_review_says_so_and_adds_up(play):
 def test_the_menu_is_short_and_reaches_every_option():
     position = Fight("starting-characters").start
     menu = Menu(position)
-    assert (len(position.options), len(list(menu.lines()))) == (36, 7)
+    assert (len(position.options), len(list(menu.lines()))) == (36, 4)
     assert [menu.read(menu.entry(option)) for option in position.options] == list(position.options)
     assert menu.read("3 L p2").label == "attack with Pastry Chef, pumping 2 dice and spending a Lucky Shot"
     with pytest.raises(RisusError, match="at most 2 dice"):
@@ -157,6 +176,7 @@ def test_reviews_add_up_and_best_play_gives_up_nothing(name):
         assert (ours.slips, theirs.choices, theirs.slips) == pytest.approx((0, 0, -ours.choices), abs=1e-6)
         assert not theirs.mistakes
         assert all(len(step.before.options) != 1 for step in session.steps)
+        assert all(option_for(s.before, move_of(o)).after == o.after for s in session.steps for o in s.before.options)
         replayed = Session(adviser, [parse(Event, step.event.to_dict()) for step in session.steps])
         assert [step.lines for step in replayed.steps] == [step.lines for step in session.steps]
 
@@ -169,8 +189,8 @@ def test_luck_averages_out():
 
 def test_an_event_that_does_not_fit_changes_nothing():
     session = Session(Adviser(Fight("catman")))
-    key = key_of(session.position.options[0])
-    for event in (Event(roll=1), Event(option=()), Event(option=key[:-1]), Event(option=(*key, 0)), Event(amount=2)):
+    options = [(), (0, 0), (0, 0, 0, 0), Move("attack", pump=1), Move("defend"), Move("attack", 1), Move("flee")]
+    for event in (Event(roll=1), Event(amount=2), *(Event(option=option) for option in options)):
         with pytest.raises(RisusError):
             session.apply(event)
     assert session.steps == []

@@ -7,13 +7,24 @@ from dataclasses import KW_ONLY, dataclass
 from risus_gym.analysis.assumptions import assumptions
 from risus_gym.analysis.estimate import Estimate
 from risus_gym.analysis.report import Advice, Outlook
-from risus_gym.analysis.sentences import chance_to_win, verdict, win_text
+from risus_gym.analysis.sentences import headline
 from risus_gym.analysis.solution import Solution, UngradableError
+from risus_gym.analysis.why import why_of
 from risus_gym.base.errors import RisusError, TooLargeError, at
 from risus_gym.base.names import find
 from risus_gym.base.phrases import listed
 from risus_gym.game.agent import Agent
-from risus_gym.game.fight import Fight, Position, action_of, choices_at, chosen, made_of, names_of, setup_of, state_of
+from risus_gym.game.fight import (
+    Fight,
+    Option,
+    Position,
+    action_of,
+    choices_at,
+    chosen,
+    names_of,
+    setup_of,
+    state_of,
+)
 from risus_gym.game.narration import enter_order
 from risus_gym.game.players import Optimal, Scripted, player
 from risus_gym.rules.chances import wave_orders, wave_rows
@@ -30,7 +41,6 @@ from risus_gym.solver.size import rough_size
 from risus_gym.tactics.styles import STYLES, UNSCRIPTED
 
 _SLOW_STATES = 1_500_000
-_NOTABLE_ALL_OUT = 0.15  # the change of score that the headline must mention
 
 
 @dataclass(frozen=True)
@@ -88,16 +98,13 @@ class Adviser:
         if state_of(position).phase == INITIATIVE:
             odds = self.judge.odds(position)
             outlooks = tuple(self._after_initiative(position, side) for side in range(2))
-            sentences = [f"{scenario.side_names[0]}: {chance_to_win(scenario, odds)} before initiative is rolled."]
-            sentences += [f"{outlook.title}: {self._verdict(outlook)}" for outlook in outlooks]
         else:
             outlooks = (self._outlook(position, "", None),)
-            odds, sentences = outlooks[0].odds, [self._verdict(outlooks[0])]
+            odds = outlooks[0].odds
         calm = self._without_all_out(apart) if compare_without_all_out else None
-        if calm and position == self.fight.start and abs(calm.score - odds.score) >= _NOTABLE_ALL_OUT:
-            sentences[0] += f" By the book, without all-out: {win_text(calm, 0)}."
         return Advice(
-            headline="\n".join(sentences),
+            headline=headline(scenario, odds, outlooks, calm if position == self.fight.start else None),
+            why=why_of(self.judge, outlooks),
             odds=odds,
             exact=self.exact,
             outlooks=outlooks,
@@ -116,7 +123,8 @@ class Adviser:
             position = option.after
         options = tuple(self.judge.ranked(position))
         odds = options[0][1] if options and not (self.exact and expected) else self.judge.odds(start)
-        return Outlook(title, chance, odds, tuple(expected), position.prompt, options)
+        decider, plan = names_of(self.fight).decider(state_of(position)), self._plan(options[0][0]) if options else ()
+        return Outlook(title, chance, odds, tuple(expected), position.prompt, options, position, decider, plan)
 
     def _after_initiative(self, position: Position, side: int) -> Outlook:
         """One side's quickest fighter goes first, and the rest follow by their mean rolls."""
@@ -137,19 +145,15 @@ class Adviser:
             other = Adviser(Fight(given), self._foe, *self._limits)
             return other._outlook(other.fight.start, title, chance)
 
-    def _verdict(self, outlook: Outlook) -> str:
-        names, scenario = names_of(self.fight), self.fight.scenario
-        if not outlook.options:
-            return verdict(scenario, outlook, scenario.side_names[0])
-        best = outlook.options[0][0]
-        sentence = verdict(scenario, outlook, names.decider(state_of(made_of(best)[0])))
+    def _plan(self, best: Option) -> tuple[str, ...]:
+        names = names_of(self.fight)
         position, plan = best.after, []
         while action_of(best) == "team_up" and state_of(position).phase in (CONTRIBUTE, LEAD):
             option = self.judge.best(position)
             who = f"have {names.decider(state_of(position))} " * (state_of(position).phase == CONTRIBUTE)
             plan.append(who + option.label)
             position = option.after
-        return sentence + (f" To form the team, {listed(plan)}." if plan else "")
+        return tuple(plan)
 
     def _without_all_out(self, apart: bool) -> Odds | None:
         scenario = self.fight.scenario

@@ -36,6 +36,10 @@ class Estimate:
     def odds(self, position: Position) -> Odds:
         return self._followed(self._plan(position, self._budget // 3), position, position, self._budget // 3)
 
+    def score(self, position: Position) -> float:
+        """Rougher than `odds`, since it is asked of every result of a roll."""
+        return Estimate(max(3, self._budget // 20), self._styles[1]).odds(position).score
+
     def best(self, position: Position) -> Option:
         if (style := self._styles[position.side or 0]) != UNSCRIPTED:
             return position.ask(Scripted(STYLES[style]), np.random.default_rng(0))

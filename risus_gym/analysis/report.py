@@ -1,9 +1,9 @@
 """What advice consists of."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from risus_gym.game.fight import Option
+from risus_gym.game.fight import Option, Position
 from risus_gym.solver.play import Odds
 
 
@@ -17,6 +17,9 @@ class Outlook:
     expected: tuple[str, ...]  # what the foe is expected to do before the decision
     prompt: str
     options: tuple[tuple[Option, Odds], ...]  # best first; none if dice are rolled before the next decision
+    position: Position = field(repr=False)  # in which that decision is made
+    decider: str
+    plan: tuple[str, ...]  # how to form the team, if teaming up is best
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Advice:
     unit: str  # what `Odds.lost` counts: "dice" or "health"
     assumptions: tuple[str, ...]
     warnings: tuple[str, ...]
+    why: str = ""  # for the first outlook that has options
 
     def to_dict(self) -> dict[str, Any]:
         """What `risus advise --json` prints."""
@@ -41,12 +45,14 @@ class Advice:
                 **odds_dict(o.odds),
                 "expected": list(o.expected),
                 "prompt": o.prompt,
+                "plan": list(o.plan),
             }
             | {"options": [_option(option, odds) for option, odds in o.options] or [_waiting(o)]}
             for o in self.outlooks
         ]
         return {
             "headline": self.headline,
+            "why": self.why,
             **odds_dict(self.odds),
             "exact": self.exact,
             "unit": self.unit,

@@ -11,6 +11,10 @@ def listed(things: Sequence[str], joiner: str = "and") -> str:
     return things[0] if len(things) == 1 else f"{', '.join(things[:-1])} {joiner} {things[-1]}"
 
 
+def possessive(name: str) -> str:
+    return name + ("'" if name.endswith("s") else "'s")
+
+
 def percent(chance: float, places: int = 0) -> str:
     """A chance that is rounded to neither 0% nor 100% unless it is one."""
     least = 10.0**-places

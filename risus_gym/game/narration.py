@@ -6,7 +6,8 @@ from typing import NamedTuple
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_SIDES
 from risus_gym.base.names import find
-from risus_gym.base.phrases import count
+from risus_gym.base.phrases import count, possessive
+from risus_gym.game.changes import changes
 from risus_gym.game.fight import (
     Option,
     Position,
@@ -18,14 +19,14 @@ from risus_gym.game.fight import (
     setup_of,
     state_of,
 )
+from risus_gym.game.hands import check_faces, gear_rolled, hands
 from risus_gym.jit.records import columns
 from risus_gym.rules.chances import wave_rows
 from risus_gym.rules.faces import Roller, score_faces
-from risus_gym.rules.harm import counted_hits, gear_to_roll
+from risus_gym.rules.harm import counted_hits
 from risus_gym.rules.options import HIGHEST_DIE
-from risus_gym.rules.pools import declared_pool, scoring_of
-from risus_gym.rules.records import EXCHANGE, HEAL, INITIATIVE
-from risus_gym.rules.setup import gear_dice
+from risus_gym.rules.pools import scoring_of
+from risus_gym.rules.records import ATTACKER, DEFENDER, EXCHANGE, HEAL, INITIATIVE
 from risus_gym.rules.steps import apply_roll
 
 
@@ -36,23 +37,9 @@ class Told(NamedTuple):
     lines: list[str]
 
 
-class Hand(NamedTuple):
-    """What one side of an exchange has to roll."""
-
-    name: str
-    dice: int
-    sides: int
-    helper_dice: int  # of which only the sixes count
-
-
 def take(position: Position, option: Option) -> Told:
-    return Told(
-        option.after,
-        [
-            f"{names_of(position.fight).decider(state_of(position))}: {option.label}.",
-            *_consequences(position, option.after),
-        ],
-    )
+    chosen = f"{names_of(position.fight).decider(state_of(position))}: {option.label}."
+    return Told(option.after, [chosen, *changes(position, option.after)])
 
 
 def roll_dice(position: Position, roller: Roller) -> Told:
@@ -66,7 +53,7 @@ def roll_dice(position: Position, roller: Roller) -> Told:
     return _amounted(position, first, faces[0])
 
 
-def _after_roll(position: Position, first: int, second: int = 0, order: Sequence[int] = ()) -> Position:
+def after_roll(position: Position, first: int, second: int = 0, order: Sequence[int] = ()) -> Position:
     state = state_of(position).copy()
     for place, row in enumerate(order):
         state.order[place] = row
@@ -74,43 +61,25 @@ def _after_roll(position: Position, first: int, second: int = 0, order: Sequence
     return position_at(position.fight, state)
 
 
-def hands(position: Position) -> list[Hand]:
-    """What the attacker and the defender roll, at an exchange."""
-    setup, state = setup_of(position.fight), state_of(position)
-    pools = [declared_pool(setup, state, role) for role in range(2)]
-    names = [names_of(position.fight).unit(state, row) for row in state.who]
-    return [Hand(name, *pool) for name, pool in zip(names, pools, strict=True)]
-
-
-def gear_rolled(position: Position) -> tuple[str, str]:
-    """The name and the dice of what is rolled, for damage or healing."""
-    row, slot = gear_to_roll(state_of(position))
-    return names_of(position.fight).gear[row][slot], str(gear_dice(setup_of(position.fight).sheets[row].gear[slot]))
-
-
-def enter_faces(position: Position, attack: Sequence[int], defence: Sequence[int]) -> Told:
-    """Settle an exchange by real dice. A team lists its leader's dice, then a 6 for each helper's six."""
+def enter_faces(position: Position, *faces: Sequence[int]) -> Told:
+    """Settle an exchange, damage or healing by real dice: the faces of each of its `hands`."""
+    check_faces(hands(position), faces)
+    if state_of(position).phase != EXCHANGE:
+        dice = gear_rolled(position)[1]
+        total = sum(sum(shown) if n > 0 else -sum(shown) for (n, _), shown in zip(dice.groups, faces, strict=True))
+        return _amounted(position, max(0, total + dice.bonus), [face for shown in faces for face in shown])
     roller = Roller()
-    for role, (hand, faces) in enumerate(zip(hands(position), (attack, defence), strict=True)):
-        own, sixes = faces[: hand.dice], faces[hand.dice :]
-        if len(own) < hand.dice or len(sixes) > hand.helper_dice or any(face != 6 for face in sixes):
-            extra = ", then a 6 for each six that a helper rolled" if hand.helper_dice else ""
-            raise RisusError(
-                f"{hand.name} rolls {count(hand.dice, 'die', 'dice')}{extra}, not {len(faces)} like these."
-            )
-        if not all(1 <= face <= hand.sides for face in own):
-            raise RisusError(f"{hand.name}'s dice show 1 to {hand.sides}.")
-        roller.rolled[role].size, columns(roller.rolled[role])["faces"][: len(faces)] = len(faces), faces
+    for role, shown in enumerate(faces):
+        roller.rolled[role].size, columns(roller.rolled[role])["faces"][: len(shown)] = len(shown), shown
     hits = score_faces(scoring_of(setup_of(position.fight), state_of(position).all_out), roller, MAX_SIDES)
     if hits == (0, 0):
-        return Told(position, ["Nobody is hit: roll again."])
-    return _exchanged(position, [list(attack), list(defence)], *hits)
+        return Told(position, [f"{_rolls(position, faces)} Nobody is hit: roll again."])
+    return _exchanged(position, faces, *hits)
 
 
 def enter_amount(position: Position, amount: int) -> Told:
     """Settle damage or healing by the total of a real roll, bonus included."""
-    row, slot = gear_to_roll(state_of(position))
-    dice = gear_dice(setup_of(position.fight).sheets[row].gear[slot])
+    dice = gear_rolled(position)[1]
     least = dice.bonus + sum(min(n, n * sides) for n, sides in dice.groups)
     most = dice.bonus + sum(max(n, n * sides) for n, sides in dice.groups)
     if not least <= amount <= max(0, most):
@@ -133,53 +102,55 @@ def enter_order(position: Position, listed: Sequence[str]) -> Told:
 
 def _ordered(position: Position, order: list[int]) -> Told:
     standing = [names_of(position.fight).fighters[row] for row in order if state_of(position).fighters[row].health]
-    return Told(_after_roll(position, 0, order=order), [f"Initiative: {', then '.join(standing)}."])
+    return Told(after_roll(position, 0, order=order), [f"Initiative: {', then '.join(standing)}."])
 
 
-def _exchanged(position: Position, faces: list[list[int]], on_attacker: int, on_defender: int) -> Told:
-    setup, state, names = setup_of(position.fight), state_of(position), names_of(position.fight)
-    units = [names.unit(state, row) for row in state.who]
+def _values(position: Position, faces: Sequence[Sequence[int]]) -> list[int]:
+    """What an ordinary exchange compares."""
+    highest = setup_of(position.fight).rules.compare == HIGHEST_DIE
+    return [max(dice) if highest else sum(dice) for dice in faces]
+
+
+def _rolls(position: Position, faces: Sequence[Sequence[int]]) -> str:
     shown = [" ".join(map(str, sorted(dice, reverse=True))) for dice in faces]
-    if not (state.all_out or setup.rules.compare == HIGHEST_DIE):
+    if not (state_of(position).all_out or setup_of(position.fight).rules.compare == HIGHEST_DIE):
         shown = [f"{text} = {sum(dice)}" for text, dice in zip(shown, faces, strict=True)]
-    counted = counted_hits(setup, state, on_attacker, on_defender)
-    results = [
-        f"{name} takes {count(hits, 'hit')}{', tripled by an inappropriate cliché' if hits > scored else ''}."
-        for name, hits, scored in zip(units, counted, (on_attacker, on_defender), strict=True)
-        if hits
-    ]
-    after = _after_roll(position, on_attacker, on_defender)
-    rolls = f"{units[0]} rolls {shown[0]}; {units[1]} rolls {shown[1]}."
-    return Told(after, [" ".join([rolls, *(results or ["No harm is done."])]), *_consequences(position, after)])
+    return "; ".join(f"{hand.name} rolls {text}" for hand, text in zip(hands(position), shown, strict=True)) + "."
 
 
-def _amounted(position: Position, amount: int, faces: list[int]) -> Told:
+def _exchanged(position: Position, faces: Sequence[Sequence[int]], on_attacker: int, on_defender: int) -> Told:
+    state = state_of(position)
+    told = [_rolls(position, faces)]
+    if not state.all_out and len(set(_values(position, faces))) == 1:
+        told.append("A tie hits both." if on_attacker == on_defender else "A tie goes to the smaller pool.")
+    counted = counted_hits(setup_of(position.fight), state, on_attacker, on_defender)
+    for hand, hits, scored in zip(hands(position), counted, (on_attacker, on_defender), strict=True):
+        tripled = ", tripled by an inappropriate cliché" * (hits > scored)
+        told += [f"{hand.name} takes {count(hits, 'hit')}{tripled}."] * bool(hits)
+    if on_attacker and not counted[ATTACKER]:
+        told.append(f"{hands(position)[ATTACKER].name} is hit but not harmed, since {_why_harmless(position)}.")
+    after = after_roll(position, on_attacker, on_defender)
+    return Told(after, [" ".join(told), *changes(position, after)])
+
+
+def _why_harmless(position: Position) -> str:
+    """The reasons of `rules.harm.can_hurt`."""
+    state = state_of(position)
+    row = state.who[DEFENDER]
+    defender = position.fighters[row]
+    if defender.dodging:
+        return f"{defender.name} is dodging"
+    if setup_of(position.fight).sheets[row].gear[state.fighters[row].hand].uses:
+        return f"{possessive(defender.name)} {defender.holding} is only for attacking"
+    return f"{defender.name} cannot reach that far with {defender.holding}"
+
+
+def _amounted(position: Position, amount: int, faces: Sequence[int]) -> Told:
     name, dice = gear_rolled(position)
     shown = f"{dice}, showing {' '.join(map(str, faces))}" if faces else dice
-    after = _after_roll(position, amount)
+    after = after_roll(position, amount)
     line = f"{amount} {'healing' if state_of(position).phase == HEAL else 'damage'} from {name} ({shown})."
-    return Told(after, [line, *_consequences(position, after)])
-
-
-def _consequences(before: Position, after: Position) -> list[str]:
-    lines = []
-    next_fight = state_of(after).wave > state_of(before).wave
-    if next_fight:
-        lines.append(f"That fight is won. Fight {state_of(after).wave + 1} of {setup_of(after.fight).waves} begins.")
-    for was, now in zip(before.fighters, after.fighters, strict=True):
-        if next_fight and now.side == 1:
-            continue
-        changes = [str(new) for old, new in zip(was.cliches, now.cliches, strict=True) if old != new]
-        changes += [f"{now.health} health"] if now.health != was.health else []
-        if changes:
-            lines.append(f"{now.name} is {'at' if now.standing else 'out, at'} {', '.join(changes)}.")
-    for side in range(2):
-        if state_of(before).teamed[side] and not state_of(after).teamed[side] and not (after.over or next_fight):
-            lines.append(f"{names_of(before.fight).unit(state_of(before), state_of(before).leader[side])} breaks up.")
-    if after.over:
-        held = all(any(f.standing for f in after.fighters if f.side == side) for side in range(2))
-        lines.append(("The aggressor has run out of time. " if held else "") + after.prompt + ".")
-    return lines
+    return Told(after, [line, *changes(position, after)])
 
 
 class Replay:

@@ -1,8 +1,8 @@
 """The engine's states and choices in the game's words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from risus_gym.base.phrases import count
+from risus_gym.base.phrases import count, possessive
 from risus_gym.rules.choices import PLAIN_ACTIONS, Meaning, meaning_of
 from risus_gym.rules.records import (
     ATTACKER,
@@ -32,6 +32,7 @@ from risus_gym.rules.setup import cliche_rows, fighter_rows
 from risus_gym.scenario.model import Scenario
 from risus_gym.sheets.sheet import Cliche
 
+_BARE_HANDS = "bare hands"
 _TEAM_CHOICES = {
     "team_up": "team up",
     "fight_apart": "fight apart",
@@ -60,17 +61,25 @@ class Status:
     holding: str | None
     dodging: bool
     uses_left: tuple[tuple[str, int], ...]
+    contributed: Cliche | None = None  # what it brings to its team
+    doubled: bool = False  # it leads a team whose next pool is doubled
+
+    @property
+    def facts(self) -> list[str]:
+        """All of it but the name and the clichés."""
+        parts = [count(self.lucky_shots, "Lucky Shot")] if self.lucky_shots else []
+        if self.contributed:
+            parts.append(f"team {self.team_role} with {self.contributed.name}")
+        parts += ["a doubled pool is waiting"] * self.doubled
+        if self.health is not None:
+            held = _BARE_HANDS if self.holding == _BARE_HANDS else f"holding {self.holding}"
+            parts += [f"{self.health} of {self.max_health} health", f"zone {self.zone}", held]
+        return parts + [f"{name} ×{uses}" for name, uses in self.uses_left] + ["dodging"] * self.dodging
 
     @property
     def summary(self) -> str:
         """All of it on one line."""
-        parts = [", ".join(map(str, self.cliches))]
-        parts += [count(self.lucky_shots, "Lucky Shot")] if self.lucky_shots else []
-        parts += [f"team {self.team_role}"] if self.team_role else []
-        if self.health is not None:
-            parts += [f"{self.health} of {self.max_health} health", f"zone {self.zone}", str(self.holding)]
-        parts += [f"{name} ×{uses}" for name, uses in self.uses_left] + ["dodging"] * self.dodging
-        return "; ".join(parts)
+        return "; ".join([", ".join(map(str, self.cliches)), *self.facts])
 
 
 class FightNames:
@@ -83,7 +92,7 @@ class FightNames:
         self.fighters = [names[listed] for listed in rows]
         self.cliches = [[f.sheet.cliches[i] for i in cliche_rows(f)] for f in fighters]
         self.gear = [
-            {0: "bare hands"}
+            {BARE_HANDS: _BARE_HANDS}
             | dict(enumerate((weapon.name for weapon in f.weapons), 1))
             | dict(enumerate((item.name for item in f.items), FIRST_ITEM))
             for f in fighters
@@ -95,7 +104,7 @@ class FightNames:
     def unit(self, state: State, row: int) -> str:
         """A fighter, or the team that it fights in."""
         side = self.setup.sheets[row].side
-        return f"{self.fighters[state.leader[side]]}'s team" if state.teamed[side] else self.fighters[row]
+        return f"{possessive(self.fighters[state.leader[side]])} team" if state.teamed[side] else self.fighters[row]
 
     def decider(self, state: State) -> str:
         """Whose choice it is: a fighter's, a team's, or a whole side's."""
@@ -112,7 +121,7 @@ class FightNames:
             winner = {WIN: self.sides[0], LOSS: self.sides[1]}.get(state.result)
             return f"Victory for {winner}" if winner else "Both sides fall together"
         return {
-            TURN: f"{actor}'s turn",
+            TURN: f"{actor} attacks" if state.teamed[state.side] else f"{possessive(actor)} turn",
             FORM: f"{side}: team up or fight apart",
             CONTRIBUTE: f"{actor} brings a cliché to the team",
             LEAD: f"{side}: pick a leader",
@@ -128,23 +137,24 @@ class FightNames:
 def status(names: FightNames, state: State, row: int) -> Status:
     sheet, fighter = names.setup.sheets[row], state.fighters[row]
     advanced, side, standing = is_advanced(names.setup), sheet.side, fighter.health > 0
-    dice = list(fighter.dice)
+    cliches = tuple(replace(cliche, dice=dice) for cliche, dice in zip(names.cliches[row], fighter.dice, strict=False))
+    teamed = standing and bool(state.teamed[side])
     limited = [slot for slot in names.gear[row] if sheet.gear[slot].uses]
     return Status(
         name=names.fighters[row],
         side=side,
         standing=standing,
-        cliches=tuple(
-            Cliche(c.name, d, c.sides, c.double_pump) for c, d in zip(names.cliches[row], dice, strict=False)
-        ),
+        cliches=cliches,
         lucky_shots=fighter.lucky,
-        team_role=("leader" if state.leader[side] == row else "helper") if standing and state.teamed[side] else None,
+        team_role=("leader" if state.leader[side] == row else "helper") if teamed else None,
         health=fighter.health if advanced else None,
         max_health=sheet.max_health if advanced else None,
         zone=fighter.zone if advanced else None,
         holding=names.gear[row][fighter.hand] if advanced else None,
         dodging=bool(fighter.dodging),
         uses_left=tuple((names.gear[row][slot], fighter.uses[slot]) for slot in limited),
+        contributed=cliches[fighter.contributed] if teamed else None,
+        doubled=bool(fighter.doubled),
     )
 
 

@@ -67,6 +67,7 @@ def _show(scenario: "Scenario", advice: "Advice") -> None:
     from risus_gym.analysis.sentences import chance_to_win
 
     say(advice.headline, "bold")
+    say(advice.why)
     for outlook in advice.outlooks:
         if outlook.options:
             say()
@@ -82,11 +83,10 @@ def _show(scenario: "Scenario", advice: "Advice") -> None:
 
 
 def _show_options(outlook: "Outlook", advice: "Advice") -> None:
-    from risus_gym.analysis.sentences import shows_draws
-    from risus_gym.base.phrases import percent
+    from risus_gym.analysis.sentences import equally_good, heading, plan_text, shows_draws
+    from risus_gym.base.phrases import count, percent
 
-    chance = "" if outlook.chance is None else f" ({percent(outlook.chance)} of the time)"
-    say(f"{outlook.title}{chance}. {outlook.prompt}:" if outlook.title else f"{outlook.prompt}:")
+    say(f"{heading(outlook)}:")
     draws = shows_draws(odds for _, odds in outlook.options)
 
     def figures(odds: "Odds") -> list[str]:
@@ -97,6 +97,10 @@ def _show_options(outlook: "Outlook", advice: "Advice") -> None:
     headings = ["option", "win", *["both fall", "score"] * draws, *["95% interval"] * (not advice.exact)]
     rows = ([option.label + " *" * bool(option.inappropriate), *figures(odds)] for option, odds in outlook.options)
     say_table([*headings, "exchanges", f"{advice.unit} lost"], rows)
+    if equal := [option.label for option, odds in outlook.options[1:] if equally_good(outlook.options[0][1], odds)]:
+        say(f"The best option has {count(len(equal), 'equal')}{f': {equal[0]}' * (len(equal) == 1)}.")
+    if outlook.plan:
+        say(plan_text(outlook))
     if draws:
         say("The score, which ranks them, counts both falling as half a win.")
     if any(option.inappropriate for option, _ in outlook.options):

@@ -2,38 +2,38 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Annotated, Literal, Self
+from itertools import islice, takewhile
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from risus_gym.analysis.adviser import Adviser
-from risus_gym.analysis.solution import Solution
 from risus_gym.base.errors import RisusError
 from risus_gym.game import narration
 from risus_gym.game.agent import Agent
-from risus_gym.game.fight import Option, Position, each_option, made_of, new_roller, option_by, state_of
-from risus_gym.rules import records as r
-from risus_gym.rules.choices import MAX_CHOICES
+from risus_gym.game.changes import hits_to_land, movements
+from risus_gym.game.fight import Option, Position, each_option, new_roller, state_of
+from risus_gym.game.hands import Hand, hands, roll_awaited
+from risus_gym.game.initiative import Faces, enter_initiative, still_to_roll
+from risus_gym.game.moves import Move, move_of, option_for
 from risus_gym.scenario.fields import Model, Name
 from risus_gym.solver.play import Odds
+from risus_lab.table.released import moves_numbered
 
 SEEDS = 2**53  # the whole numbers that JavaScript holds exactly
 Seed = Annotated[int, Field(ge=0, lt=SEEDS)]
-Roll = Literal["exchange", "amount", "initiative"]
-
-_ROLLS: dict[int, Roll] = {r.EXCHANGE: "exchange", r.DAMAGE: "amount", r.HEAL: "amount", r.INITIATIVE: "initiative"}
+STAY_TOGETHER = Move("stay_together")
 
 
 class Event(Model):
     """One thing that moved a fight on. A list of these is all that it takes to replay one."""
 
-    option: tuple[Annotated[int, Field(ge=0, lt=64)], ...] | None = None  # as `key_of` gives it
+    option: Move | tuple[Annotated[int, Field(ge=0)], ...] | None = None  # numbers are those of version 0.1
     roll: Seed | None = None
-    faces: tuple[tuple[int, ...], tuple[int, ...]] | None = None  # real dice: the attacker's, the defender's
-    amount: int | None = None  # real damage or healing
-    order: tuple[Name, ...] | None = None  # real initiative
+    faces: tuple[tuple[int, ...], ...] | None = None  # real dice, for each of the hands awaited
+    amount: int | None = None  # the total of real damage or healing
+    order: tuple[Name, ...] | None = None  # the result of real initiative
     auto: bool = False  # nobody was asked, so an undo goes back past it
 
     @model_validator(mode="after")
@@ -52,6 +52,11 @@ class Step:
     option: Option | None
     after: Position
     lines: tuple[str, ...]
+
+    @property
+    def news(self) -> tuple[str, ...]:
+        """Its lines, without saying that a team stays together."""
+        return self.lines[1:] if self.event.option == STAY_TOGETHER else self.lines
 
 
 class Session:
@@ -72,6 +77,24 @@ class Session:
     def can_undo(self) -> bool:
         return any(not step.event.auto for step in self.steps)
 
+    @property
+    def hands(self) -> list[Hand]:
+        """What real dice would have to roll now."""
+        if roll_awaited(self.position) == "initiative":
+            return still_to_roll(self.position, self._tied_rolls())
+        return hands(self.position)
+
+    @property
+    def which_hit(self) -> str | None:
+        """Such as "Hit 2 of 3", if damage is to be rolled for one of several."""
+        position = self.position
+        if roll_awaited(position) != "amount":
+            return None
+        role = state_of(position).role
+        earlier = takewhile(lambda s: hits_to_land(s.before) and state_of(s.before).role == role, reversed(self.steps))
+        done, left = len(list(earlier)), hits_to_land(position)
+        return f"Hit {done + 1} of {done + left}" if left and done + left > 1 else None
+
     def apply(self, event: Event) -> Step:
         """Play an event. One that doesn't fit raises `RisusError` and changes nothing."""
         before = self.position
@@ -79,6 +102,9 @@ class Session:
             raise RisusError("The fight is over.")
         option = None if event.option is None else _option(before, event.option)
         after, lines = _unforced(narration.take(before, option) if option else self._rolled(before, event))
+        if hit := self.which_hit:
+            lines = (f"{hit}: {lines[0]}", *lines[1:])
+        lines = (lines[0], *movements(before, after), *lines[1:])
         self.steps.append(Step(event, before, option, after, lines))
         return self.steps[-1]
 
@@ -89,7 +115,7 @@ class Session:
         if position.side is None:
             return self.apply(Event(roll=int(rng.integers(SEEDS)), auto=True)) if roll and not position.over else None
         agent = agents[position.side]
-        return None if agent is None else self.apply(Event(option=key_of(position.ask(agent, rng)), auto=True))
+        return None if agent is None else self.apply(Event(option=move_of(position.ask(agent, rng)), auto=True))
 
     def undo(self) -> None:
         """Take back the last thing that a person did, and all that followed from it."""
@@ -98,48 +124,46 @@ class Session:
         while self.steps.pop().event.auto:
             pass
 
+    def _tied_rolls(self) -> list[Faces]:
+        """The real rolls so far of an initiative that is not yet settled."""
+        tied = takewhile(lambda step: step.before is step.after, reversed(self.steps))
+        return [step.event.faces or () for step in reversed(list(tied))]
+
     def _rolled(self, position: Position, event: Event) -> narration.Told:
         awaited = roll_awaited(position)
+        if awaited == "initiative" and event.amount is None:
+            return self._initiative(position, event)
         if awaited and event.roll is not None:
             return narration.roll_dice(position, new_roller(event.roll))
-        if awaited == "exchange" and event.faces is not None:
+        if awaited and event.faces is not None:
             return narration.enter_faces(position, *event.faces)
         if awaited == "amount" and event.amount is not None:
             return narration.enter_amount(position, event.amount)
-        if awaited == "initiative" and event.order is not None:
-            told = narration.enter_order(position, event.order)
-            if self.adviser.exact:
-                try:
-                    score(self.adviser, told.position)
-                except RisusError:  # the solver holds only what can happen
-                    raise RisusError("These fighters' initiative dice cannot give that order.") from None
-            return told
         raise RisusError(f"Those dice are not called for here: {position.prompt}.")
 
-
-def roll_awaited(position: Position) -> Roll | None:
-    return _ROLLS.get(state_of(position).phase)
-
-
-def absences(position: Position) -> dict[str, str]:
-    """By name, why each fighter who isn't standing takes no part."""
-    scenario, now = position.fight.scenario, state_of(position).wave + 1
-    waves = {name: fighter.wave for name, fighter in zip(scenario.names, scenario.fighters, strict=True)}
-    absent = (fighter.name for fighter in position.fighters if not fighter.standing)
-    return {name: f"waiting for fight {waves[name]}" if waves[name] > now else "out" for name in absent}
-
-
-def key_of(option: Option) -> tuple[int, ...]:
-    """What tells an option from the others in its position. Labels can repeat."""
-    return made_of(option)[1]
+    def _initiative(self, position: Position, event: Event) -> narration.Told:
+        rolls = self._tied_rolls()
+        if event.faces is not None:
+            return enter_initiative(position, [*rolls, event.faces])
+        if event.roll is not None and not rolls:
+            return narration.roll_dice(position, new_roller(event.roll))
+        if event.roll is not None:  # real dice have placed the others, so only those tied are rolled for
+            rng = np.random.default_rng(event.roll)
+            while tied := still_to_roll(position, rolls):
+                rolls.append([rng.integers(1, hand.sides + 1, hand.dice).tolist() for hand in tied])
+            return enter_initiative(position, rolls)
+        told = narration.enter_order(position, event.order or ())
+        if self.adviser.exact:
+            try:
+                score(self.adviser, told.position)
+            except RisusError:  # the solver holds only what can happen
+                raise RisusError("These fighters' initiative dice cannot give that order.") from None
+        return told
 
 
 def score(adviser: Adviser, position: Position) -> float:
     """The score of the side listed first, if both sides play best from here."""
-    if position.score is not None:
-        return position.score
-    judge = adviser.judge
-    return judge.score(position) if isinstance(judge, Solution) else judge.odds(position).score
+    return adviser.judge.score(position) if position.score is None else position.score
 
 
 def seen_by(side: int, odds: Odds) -> Odds:
@@ -150,13 +174,11 @@ def seen_by(side: int, odds: Odds) -> Odds:
     return replace(odds, win=odds.loss, loss=odds.win, interval=interval)
 
 
-def _option(position: Position, key: tuple[int, ...]) -> Option:
-    """The option with this key, found without listing the rest, of which there may be thousands."""
-    waiting = list(key)
-    option = option_by(position, lambda _: waiting.pop(0) if waiting else MAX_CHOICES, ask_if_forced=True)
-    if waiting:
-        raise RisusError(f"That choice is not open here: {position.prompt}.")
-    return option
+def _option(position: Position, given: Move | tuple[int, ...]) -> Option:
+    for move in [given] if isinstance(given, Move) else moves_numbered(given):
+        if option := option_for(position, move):
+            return option
+    raise RisusError(f"That choice is not open here: {position.prompt}.")
 
 
 def _unforced(told: narration.Told) -> tuple[Position, tuple[str, ...]]:

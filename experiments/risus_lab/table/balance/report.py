@@ -75,7 +75,7 @@ def foe_json(balance: Balance, calm: Balance | None) -> dict[str, Any]:
 def show_foe(balance: Balance, calm: Balance | None) -> None:
     answers = {"With all-out: ": balance, "By the book: ": calm} if calm else {"": balance}
     for rules, each in answers.items():
-        say(rules + _verdict(each), "bold")
+        say(rules + verdict(each), "bold")
     for rules, each in answers.items():
         say(f"\nNearest to a {100 * each.target:g}% win{', ' * bool(rules)}{rules.lower().rstrip(': ')}:")
         _show_nearest(each)
@@ -89,7 +89,7 @@ def _sized(balance: Balance, candidate: Candidate) -> str:
     )
 
 
-def _verdict(balance: Balance) -> str:
+def verdict(balance: Balance) -> str:
     best = balance.nearest[0]
     scenario, size = best.size.scenario, _sized(balance, best)
     party = listed([name for name, side in zip(scenario.names, scenario.sides, strict=True) if side == 0])

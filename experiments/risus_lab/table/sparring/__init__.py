@@ -1,1 +1,1 @@
-"""`risus play`: a fight in the terminal, and the review of it."""
+"""`risus play`: a fight in the terminal."""

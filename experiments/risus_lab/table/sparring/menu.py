@@ -1,42 +1,53 @@
-"""A position's options as a short menu: a line for each move, with pumps and Lucky Shots typed after it."""
+"""A position's options as a short menu: a number for each move, with pumps and Lucky Shots typed after it."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.phrases import count
 from risus_gym.base.text import shorten
 from risus_gym.game.fight import Option, Position
-from risus_lab.table.session import key_of
+from risus_gym.game.moves import Move, move_of
 
 _BOOST = r"p(?:ump)? ?(?P<pump>[0-9]{1,3})|(?P<lucky>l(?:ucky(?: shot)?)?)"
 _ENTRY = re.compile(r"([0-9]{1,4})\.?(.*)")
+_LINE = 100  # the columns that entries may share
+_GAP = "   "
 
 
-def _split(option: Option) -> tuple[tuple[int, ...], tuple[int, bool]]:
-    """An option's move, and its pump and Lucky Shot. Only an attack or a defence takes several choices."""
-    key = key_of(option)
-    return (key[:-1], (key[-1] >> 1, bool(key[-1] & 1))) if len(key) > 1 else (key, (0, False))
+def _split(option: Option) -> tuple[Move, tuple[int, bool]]:
+    """An option's plain move, and its pump and Lucky Shot."""
+    move = move_of(option)
+    return replace(move, pump=0, lucky_shot=False), (move.pump, move.lucky_shot)
 
 
 class Menu:
     def __init__(self, position: Position) -> None:
-        self._moves: dict[tuple[int, ...], dict[tuple[int, bool], Option]] = {}
+        self._moves: dict[Move, dict[tuple[int, bool], Option]] = {}
         for option in position.options:
             move, boost = _split(option)
             self._moves.setdefault(move, {})[boost] = option
 
-    def lines(self) -> Iterator[str]:
+    def lines(self) -> list[str]:
+        """As many entries to a line as fit."""
+        lines: list[str] = []
         for number, ways in enumerate(self._moves.values(), 1):
             plain, most = ways[0, False], max(pump for pump, _ in ways)
             notes = ["inappropriate"] * bool(plain.inappropriate) + [f"pump up to {most}"] * bool(most)
-            yield f"{number:>3}. {plain.label}" + (f"  ({'; '.join(notes)})" if notes else "")
-        extras = {(1, False): '"{} pump 1" to pump a die', (0, True): '"{} lucky" to spend a Lucky Shot'}
-        tips = []
-        for boost, tip in extras.items():
-            tips += [tip.format(n) for n, ways in enumerate(self._moves.values(), 1) if boost in ways][:1]
-        if tips:
-            yield f"     Type, say, {' or '.join(tips)}{', or both' * (len(tips) > 1)}."
+            entry = f"{_GAP}{number}. {plain.label}" + (f" ({'; '.join(notes)})" if notes else "")
+            if lines and len(lines[-1] + entry) <= _LINE:
+                lines[-1] += entry
+            else:
+                lines.append(entry)
+        return lines
+
+    def tips(self) -> Iterator[tuple[str, str]]:
+        """For each kind of boost that is open here, its word and how to type it."""
+        extras = {("pump 1", "to pump a die"): (1, False), ("lucky", "to spend a Lucky Shot"): (0, True)}
+        for (typed, purpose), boost in extras.items():
+            if numbers := [number for number, ways in enumerate(self._moves.values(), 1) if boost in ways]:
+                yield typed, f'{_GAP}Type, say, "{numbers[0]} {typed}" {purpose}.'
 
     def entry(self, option: Option) -> str:
         """What to type for an option."""

@@ -2,38 +2,54 @@
 
 import json
 import mimetypes
+import threading
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
-from anyio import CapacityLimiter, to_thread
+from anyio import CapacityLimiter, create_task_group, to_thread
 from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from risus_gym.base.cancel import CancelledError, cancelled_by, stop_if_cancelled
 from risus_gym.base.errors import RisusError
-from risus_lab.table.web import drafts, guard, npcs, views
-from risus_lab.table.web.tables import Tables
+from risus_lab.table.web import advice, controls, drafts, fights, guard, npcs, reading, tools
+from risus_lab.table.web.compiling import Compiling
 
 _STATIC = Path(__file__).with_name("static")
-_AT_ONCE = 3  # requests of each kind, reading or solving, that are worked on together
+_AT_ONCE = 3  # requests of each kind that are worked on together
+
+Answer = Callable[[Any], Any]
 
 
-def create_app(host: str = "127.0.0.1", shared: bool = False) -> FastAPI:
+def create_app(host: str = "127.0.0.1", shared: bool = False, compiling: Compiling | None = None) -> FastAPI:
     """`shared` admits requests to any of this computer's addresses, and not only to loopback."""
     app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None)
-    tables = Tables()
-    reading, solving = CapacityLimiter(_AT_ONCE), CapacityLimiter(_AT_ONCE)
-    routes: dict[str, tuple[Callable[[Any], Any], CapacityLimiter]] = {
-        "start": (lambda _: {"examples": drafts.examples(), "npcs": npcs.groups()}, reading),
-        "read": (drafts.read, reading),
-        "load": (drafts.load, reading),
-        "advice": (lambda data: views.advice(tables, data), solving),
-        "fight": (lambda data: views.fight(tables, data), solving),
+    instant: dict[str, Answer] = {
+        "start": _start,
+        "status": lambda _: {"compiling": compiling and compiling.message},
+        "read": reading.read,
+        "load": drafts.load,
     }
-    for name, (answer, limiter) in routes.items():
-        app.add_api_route(f"/api/{name}", _endpoint(answer, limiter), methods=["POST"])
+    quick: dict[str, Answer] = {
+        "estimate": advice.estimate,
+        "fight": fights.fight,
+        "outcomes": fights.outcomes,
+        "party": fights.party,
+    }
+    slow: dict[str, Answer] = {
+        "advice": advice.advice,
+        "solve": advice.solve,
+        "review": fights.reviewed,
+        "balance": tools.balance,
+        "tactics": tools.tactics,
+    }
+    for routes in (instant, quick, slow):  # no request queues behind those of a slower kind
+        limiter = CapacityLimiter(_AT_ONCE)
+        for name, answer in routes.items():
+            app.add_api_route(f"/api/{name}", _endpoint(answer, limiter), methods=["POST"])
 
     @app.middleware("http")
     async def guarded(request: Request, onward: Callable[[Request], Awaitable[Response]]) -> Response:
@@ -53,25 +69,52 @@ def create_app(host: str = "127.0.0.1", shared: bool = False) -> FastAPI:
     return app
 
 
-def _endpoint(answer: Callable[[Any], Any], limiter: CapacityLimiter) -> Callable[[Request], Awaitable[Response]]:
-    def work(body: bytes) -> Response:
-        try:
-            data = json.loads(body)
-        except (ValueError, RecursionError):
-            return _json({"error": "The request is not valid JSON."}, 400)
-        try:
-            return _json(answer(data))
-        except RisusError as error:
-            return _json({"error": str(error)}, 422)
+def _start(_: Any) -> dict[str, Any]:
+    return {
+        "examples": drafts.examples(),
+        "npcs": npcs.groups(),
+        "labels": controls.LABELS,
+        "rules": list(controls.rule_controls()),
+        "book": controls.book_rules(),
+        "most_cards": drafts.MAX_CARDS,
+    }
 
+
+def _endpoint(answer: Answer, limiter: CapacityLimiter) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         try:
             body = await guard.json_body(request)
         except ClientDisconnect:
             return _json({"error": "The request was cut short."}, 400)
-        return await to_thread.run_sync(work, body, limiter=limiter)
+        abandoned = threading.Event()
+        async with create_task_group() as tasks:
+            tasks.start_soon(_notice_leaving, request, abandoned)
+            response = await to_thread.run_sync(_work, answer, body, abandoned, limiter=limiter)
+            tasks.cancel_scope.cancel()
+        return response
 
     return endpoint
+
+
+async def _notice_leaving(request: Request, abandoned: threading.Event) -> None:
+    """Once the body is read, the only news that a connection can bring is that it has closed."""
+    await request.receive()
+    abandoned.set()
+
+
+def _work(answer: Answer, body: bytes, abandoned: threading.Event) -> Response:
+    try:
+        data = json.loads(body)
+    except (ValueError, RecursionError):
+        return _json({"error": "The request is not valid JSON."}, 400)
+    try:
+        with cancelled_by(abandoned):
+            stop_if_cancelled()
+            return _json(answer(data))
+    except RisusError as error:
+        return _json({"error": str(error)}, 422)
+    except CancelledError:
+        return _json({"error": "The request was withdrawn."}, 400)
 
 
 def _json(data: Any, status: int = 200) -> Response:

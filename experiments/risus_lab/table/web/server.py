@@ -14,6 +14,7 @@ import uvicorn
 from risus_gym.base.errors import RisusError
 from risus_gym.base.text import shorten
 from risus_lab.table.web.app import create_app
+from risus_lab.table.web.compiling import Compiling
 from risus_lab.terminal import say, warn
 
 
@@ -47,7 +48,7 @@ def run(host: str, port: int, open_browser: bool) -> None:
         url = f"http://[{shown}]:{port}/" if address.version == 6 else f"http://{shown}:{port}/"
         if not address.is_loopback:
             warn("Anyone who can reach this computer can use the page: it has no password.")
-        app = create_app(host, shared=not address.is_loopback)
+        app = create_app(host, shared=not address.is_loopback, compiling=Compiling())
         config = uvicorn.Config(app, log_level="warning", lifespan="off", ws="none")
         say(f"The table is at {url} (Ctrl-C stops it).")
         if open_browser:  # a browser in the terminal would not return

@@ -1,55 +1,78 @@
-// The advice panel.
+// The advice panel. A slow fight gets a quick estimate, and then the exact answer.
 
-import { ask } from "./api.js";
-import { byId, el, fill, fold, note } from "./dom.js";
+import { Question } from "./api.js";
+import { fold, note, warning } from "./controls.js";
+import { el, redraw } from "./dom.js";
 import { chancesNote, optionList } from "./options.js";
 
-let wanted = null;
-let asking = false;
+const question = new Question();
+let shown = {}; // the advice with its `scenario`, or a `failure`
+let stale = true;
+let wanted = null; // the scenario last asked about, as text
 
-function show(advice) {
-  settle();
-  fill(
-    byId("verdict"),
-    advice.headline.split("\n").map((line, i) => el("p", { className: i ? "" : "headline" }, line)),
-    note(chancesNote(advice.exact, "your side")),
-    advice.warnings.map((warning) => el("p", { className: "warning" }, warning)),
-  );
-  fill(
-    byId("advice"),
-    advice.outlooks
-      .filter((outlook) => outlook.options.length)
-      .map(({ title, prompt, options }) => [el("h3", {}, title ? `${title}. ${prompt}` : prompt), optionList(options)]),
-    fold("assumed", "What this assumes", el("ul", {}, advice.assumptions.map((line) => el("li", {}, line)))),
-  );
+/** Dim advice that may no longer fit the sheets. */
+export function outdateAdvice() {
+  stale = true;
 }
 
-function settle(problem) {
-  byId("advice-panel").ariaBusy = "false";
-  if (!problem) return;
-  fill(byId("verdict"), el("p", { className: "warning" }, problem));
-  fill(byId("advice"));
+function show(answer) {
+  shown = answer;
+  stale = false;
+  redraw();
 }
 
-/** Dim advice that no longer fits the sheets, and ignore any that is on its way. */
-export function outdate() {
-  wanted = null;
-  byId("advice-panel").ariaBusy = "true";
-}
-
-/** One request at a time: whatever is typed meanwhile costs only one more. */
-export async function advise(scenario, problem) {
-  wanted = scenario;
-  if (!scenario) settle(problem);
-  if (asking) return;
-  asking = true;
-  while (wanted) {
-    const asked = wanted;
-    const answer = await ask("advice", asked).catch((error) => error);
-    if (asked !== wanted) continue;
-    wanted = null;
-    if (answer instanceof Error) settle(answer.message);
-    else show(answer);
+export async function advise(scenario, failure) {
+  const text = scenario && JSON.stringify(scenario);
+  if (text && text === wanted && (question.waiting || !shown.failure)) {
+    stale = JSON.stringify(shown.scenario) !== text;
+    return;
   }
-  asking = false;
+  wanted = text;
+  question.withdraw();
+  if (!scenario) return show({ failure });
+  for (const route of ["estimate", "advice"]) {
+    const answer = await question.ask(route, scenario);
+    if (answer) show({ ...answer, scenario });
+    if (!answer?.provisional) return;
+  }
 }
+
+function outlookView({ heading, plan, options }, outlook) {
+  const source = { scenario: shown.scenario, outlook, hurry: shown.provisional };
+  return options.length > 0 && [el("h3", {}, heading), note(plan), optionList(`outlook-${outlook}`, options, source)];
+}
+
+function verdictView() {
+  if (!shown.headline) return shown.failure ? warning(shown.failure) : note("Working it out…");
+  return [
+    shown.headline.split("\n").map((line, i) => el("p", { class: !i && "headline" }, line)),
+    el("p", { class: "why" }, shown.why),
+    note(chancesNote(shown, "your side")),
+    shown.warnings.map(warning),
+  ];
+}
+
+export const adviceView = (run, tools) =>
+  el(
+    "section",
+    { id: "advice-panel", class: "panel pinned", "aria-labelledby": "advice-title", "aria-busy": stale, tabindex: -1 },
+    el("div", { class: "spread" }, el("h2", { id: "advice-title" }, "Best move"), run),
+    el("div", { id: "verdict", "aria-live": "polite" }, verdictView()),
+    el(
+      "div",
+      { id: "advice" },
+      shown.headline && [
+        shown.outlooks.map(outlookView),
+        fold("What this assumes", false, el("ul", {}, shown.assumptions.map((line) => el("li", {}, line)))),
+      ],
+    ),
+    tools,
+  );
+
+/** On a narrow screen the panel is below the sheets, so its first line stays in view and leads to it. */
+export const answerBar = () =>
+  el(
+    "a",
+    { id: "answer-bar", href: "#advice-panel", class: stale && "stale" },
+    el("span", {}, shown.headline?.split("\n")[0] ?? shown.failure ?? "Working it out…"),
+  );

@@ -1,31 +1,38 @@
-// Asking the server, and explaining any wait.
+// Asking the server. It stops work on any question that the page withdraws.
 
-import { byId } from "./dom.js";
+/** What the server says about itself when the page opens: examples, NPCs, controls and limits. */
+export const offered = {};
 
-const SLOW_MS = 1500;
-const answered = new Set();
-let slow = 0;
+export async function ask(route, data = {}, signal = undefined) {
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(data), signal };
+  const response = await fetch(`api/${route}`, request).catch(() => {
+    throw new Error("The table is not answering. Start risus serve again, then reload this page.");
+  });
+  const answer = await response.json().catch(() => ({ error: "Something went wrong: see the risus serve window." }));
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
 
-export async function ask(route, data = {}) {
-  let late = false;
-  const timer = setTimeout(() => {
-    late = true;
-    slow += 1;
-    byId("waiting").textContent = answered.has(route)
-      ? "Working it out. A large fight takes a while, and so does compiling, once, for a new kind of fight."
-      : "Getting ready: compiling, once. The very first answer can take a minute.";
-  }, SLOW_MS);
-  try {
-    const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(data) };
-    const response = await fetch(`api/${route}`, request).catch(() => {
-      throw new Error("The table is not answering. Start risus serve again, then reload this page.");
-    });
-    const answer = await response.json().catch(() => ({ error: "Something went wrong: see the risus serve window." }));
-    if (!response.ok) throw new Error(answer.error);
-    answered.add(route);
+/** A question of which only the latest asking matters. */
+export class Question {
+  #controller = null;
+
+  get waiting() {
+    return this.#controller !== null;
+  }
+
+  withdraw() {
+    this.#controller?.abort();
+    this.#controller = null;
+  }
+
+  /** The answer, or `{ failure }` with the reason that there is none, or null if it was withdrawn. */
+  async ask(route, data) {
+    this.withdraw();
+    const controller = (this.#controller = new AbortController());
+    const answer = await ask(route, data, controller.signal).catch((error) => ({ failure: error.message }));
+    if (controller.signal.aborted) return null;
+    this.#controller = null;
     return answer;
-  } finally {
-    clearTimeout(timer);
-    if (late && --slow === 0) byId("waiting").textContent = "";
   }
 }

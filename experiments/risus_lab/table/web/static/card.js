@@ -1,101 +1,138 @@
 // One fighter: the pasted sheet, how it was understood, and what the GM says about it.
 
-import { button, el, fill, fold, note, tick } from "./dom.js";
-import { gear } from "./gear.js";
+import { offered } from "./api.js";
+import { button, counted, fold, problem, tick, warning } from "./controls.js";
+import { el, focusOn } from "./dom.js";
+import { change, readingOf } from "./draft.js";
+import { gearView } from "./gear.js";
 import { inputsFor } from "./inputs.js";
+import { state } from "./store.js";
 
 const MARKS = {
   inappropriate: "Hits triple against an appropriate cliché, but takes a good description",
   unusable: "No use in this fight",
+  without_tools: "Rolls half its dice, rounded up",
 };
 const ADVANCED_MARKS = { tough: "Each die adds one health", frail: "Each die takes one health", fast: "Rolls for initiative" };
 const ALL_OUT = [[undefined, "as the rules say"], ["attacker", "may"], ["never", "never"], ["always", "always"]];
+const UNDER_MORE = ["name", "lucky_shots", "questing_dice", "all_out", "wave", "max_health", "health", "zone", "bonus_dice"];
 
-export const blankCard = (side) => ({ side, text: "", marks: {}, dice: {}, first: false, place: null, keys: {} });
+const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("");
 
-/** So that what was set under advanced combat can be seen, and removed, under classic. */
-function hasAdvanced({ marks, keys }) {
+export const blankCard = (side) => ({ id: newId(), side, text: "", marks: {}, dice: {}, bonus_dice: {}, first: false, place: null, keys: {} });
+
+export const isWounded = (card) => Object.keys(card.dice).length > 0 || "health" in card.keys;
+
+export function heal(card) {
+  if (isWounded(card)) delete card.sits_out;
+  card.dice = {};
+  delete card.keys.health;
+}
+
+/** What was set under advanced combat stays in sight under classic, so that it can be removed. */
+function showsAdvanced({ marks, keys }) {
   const lists = [marks.tough, marks.frail, marks.fast, keys.weapons, keys.items];
-  return lists.some((list) => list?.length) || ["max_health", "health", "zone"].some((key) => key in keys);
+  const set = lists.some((list) => list?.length) || ["max_health", "health", "zone"].some((key) => key in keys);
+  return set || state.draft.rules.system === "advanced";
 }
 
-function clicheRow(card, cliche, marks, prefix, edit) {
+function clicheView(card, cliche, { problems, without_tools }) {
+  const marks = showsAdvanced(card) ? { ...MARKS, ...ADVANCED_MARKS } : MARKS;
   const ticks = Object.entries(marks).map(([mark, title]) => {
-    const set = (on) => {
-      card.marks[mark] = (card.marks[mark] ?? []).filter((name) => name !== cliche.name).concat(on ? [cliche.name] : []);
-      edit.changed();
-    };
-    const ticked = Boolean(card.marks[mark]?.includes(cliche.name));
-    return Object.assign(tick(mark, ticked, set, `${prefix}-${cliche.name}-${mark}`), { title });
+    const others = (card.marks[mark] ?? []).filter((name) => name !== cliche.name);
+    const set = (on) => change(() => (card.marks[mark] = on ? [...others, cliche.name] : others));
+    const onSheet = mark === "without_tools" && without_tools.includes(cliche.name);
+    if (onSheet) return tick(offered.labels[mark], true, set, { title: "The sheet says so", disabled: true });
+    return tick(offered.labels[mark], card.marks[mark]?.includes(cliche.name), set, { title });
   });
-  return el("fieldset", { className: "cliche" }, el("legend", {}, cliche.shown), ticks);
+  const dice = inputsFor(card.dice, `${card.id}-dice`, (name) => problems[`dice.${name}`]);
+  return el(
+    "fieldset",
+    { class: "cliche" },
+    el("legend", {}, cliche.shown, cliche.state && el("span", { class: "state" }, ` ${cliche.state}`)),
+    ticks,
+    dice.number("dice left", cliche.name, { placeholder: "all", min: 1 }),
+  );
 }
 
-/** The card's element, and `show`, which updates it from the server's reading without disturbing typing. */
-export function cardView(card, prefix, edit, { advanced, remove }) {
-  advanced ||= hasAdvanced(card);
-  const marks = advanced ? { ...MARKS, ...ADVANCED_MARKS } : MARKS;
-  const keys = inputsFor(card.keys, prefix, edit.changed);
-  const dice = inputsFor(card.dice, `${prefix}-dice`, edit.changed);
-  const [name, facts] = [el("h3"), el("span", { className: "note" })];
-  const [cliches, problems] = [el("div"), el("div", { role: "status" })];
-  const diceLeft = el("div", { className: "fields" });
-  const sheet = el("textarea", {
-    value: card.text,
-    rows: 3,
-    spellcheck: false,
-    label: "Character sheet",
-    placeholder: "Paste a sheet, such as\nGrolfnar: Viking (4), Poet (2)",
-    data: { key: `${prefix}-sheet` },
-    oninput: () => {
-      card.text = sheet.value;
-      edit.changed();
-    },
-  });
-  const more = el(
-    "div",
-    { className: "fields" },
-    keys.text("Name", "name", "from the sheet"),
-    keys.number("Lucky Shots", "lucky_shots", "from the sheet"),
-    keys.choice("Goes all-out", "all_out", ALL_OUT),
-    card.side === 1 && keys.number("Appears in fight", "wave", "1", 1),
-    advanced && [
-      keys.number("Full health", "max_health", "from the ticks", 1),
-      keys.number("Health left", "health", "full", 1),
-      keys.number("Starts in zone", "zone", "its own end"),
-    ],
-  );
-  const node = el(
-    "article",
-    { className: "card" },
-    el("div", { className: "spread" }, name, facts, remove && button("Remove", remove, { className: "quiet" })),
-    sheet,
-    problems,
-    cliches,
-    advanced && gear(card.keys, prefix, edit),
-    fold(`${prefix}-more`, "More: name, Lucky Shots, wounds", more, diceLeft),
-  );
+function moreView(card, { cliches, problems }) {
+  const { labels } = offered;
+  const keys = inputsFor(card.keys, card.id, (key) => problems[key]);
+  const number = (key, placeholder, min = 0) => keys.number(labels[key], key, { placeholder, min });
+  const bonus = inputsFor((card.bonus_dice ??= {}), `${card.id}-bonus`, (name) => problems[`bonus_dice.${name}`]);
+  const fields = [
+    keys.text(labels.name, "name", "from the sheet"),
+    number("lucky_shots", "from the sheet"),
+    number("questing_dice", "from the sheet"),
+    keys.choice(labels.all_out, "all_out", ALL_OUT),
+    card.side === 1 && number("wave", "1", 1),
+    showsAdvanced(card) && [number("max_health", "from the ticks", 1), number("health", "full", 1), number("zone", "its own end")],
+    cliches.map(({ name }) => bonus.number(`${labels.bonus_dice}: ${name}`, name, { placeholder: "from the sheet" })),
+  ];
+  const faulty = Object.keys(problems).some((control) => UNDER_MORE.includes(control.split(".")[0]));
+  return fold("More: name, Lucky Shots, bonus dice", faulty, el("div", { class: "fields" }, fields));
+}
 
-  let listed;
-  function show(reading) {
-    fill(name, reading.name ?? "New fighter");
-    const lucky = card.keys.lucky_shots ?? reading.lucky_shots;
-    const parts = [
-      advanced && reading.health && `${reading.health} health`,
-      lucky && `Lucky Shots: ${lucky}`,
-      card.keys.wave > 1 && `fight ${card.keys.wave}`,
-    ];
-    fill(facts, parts.filter(Boolean).join(" · "));
-    sheet.ariaInvalid = String(Boolean(reading.error));
-    fill(
-      problems,
-      reading.error && el("p", { className: "error" }, reading.error),
-      reading.warnings.map((warning) => el("p", { className: "warning" }, warning)),
-    );
-    if (listed === (listed = JSON.stringify(reading.cliches))) return;
-    const rows = reading.cliches.map((cliche) => clicheRow(card, cliche, marks, prefix, edit));
-    fill(cliches, rows.length > 0 && note("Understood as:"), rows);
-    fill(diceLeft, reading.cliches.map((cliche) => dice.number(`Dice left: ${cliche.name}`, cliche.name, "all", 1)));
-  }
-  return { node, show };
+/** A list that could be one character or several says how it was read, and asks which is meant. */
+function doubtView(card, doubt) {
+  const settle = (bestiary) => () => {
+    change(() => (card.bestiary = bestiary));
+    focusOn(`${card.id}-sheet`);
+  };
+  const answers = [button("A fighter on each line", settle(true)), button("Clichés of one character", settle(false))];
+  return el("div", { class: "warning" }, el("p", {}, doubt), el("div", { class: "row" }, answers));
+}
+
+/** Questing Dice and sidekicks count only if the GM says so. A sidekick is a fighter with a card of its own. */
+function extrasView(card, { questing_dice, sidekicks, problems }) {
+  const { cards } = state.draft;
+  const dice = card.keys.questing_dice ?? questing_dice;
+  const quest = `${offered.labels.on_quest}, so ${counted(dice, "Questing Die counts", "Questing Dice count")}`;
+  const bringIn = (text) => () => {
+    const sidekick = { ...blankCard(card.side), text, keys: "wave" in card.keys ? { wave: card.keys.wave } : {} };
+    change(() => cards.splice(cards.indexOf(card) + 1, 0, sidekick));
+    focusOn(`${sidekick.id}-sheet`);
+  };
+  return el(
+    "div",
+    { class: "row" },
+    (dice > 0 || card.keys.on_quest) && inputsFor(card.keys, card.id).tick(quest, "on_quest"),
+    problem(problems.on_quest),
+    sidekicks.map(({ name, text }) => button(`Bring in the sidekick ${name}`, bringIn(text))),
+    (card.sits_out || cards.length > 2) && inputsFor(card, card.id).tick("Sits this fight out", "sits_out"),
+  );
+}
+
+function sheetView(card, error) {
+  const oninput = ({ target, inputType }) => change(() => (card.text = target.value), inputType !== "insertFromPaste" && `${card.id}-sheet`);
+  const box = el("textarea", {
+    value: card.text,
+    rows: 2,
+    spellcheck: "false",
+    placeholder: "Paste a sheet, such as\nGrolfnar: Viking (4), Poet (2)",
+    "aria-label": "Character sheet",
+    "aria-invalid": Boolean(error),
+    "data-key": `${card.id}-sheet`,
+    oninput,
+  });
+  return el("div", { class: "growing", "data-text": card.text }, box);
+}
+
+export function cardView(card, actions) {
+  const reading = readingOf(card);
+  const { problems } = reading;
+  return el(
+    "article",
+    { key: card.id, class: card.sits_out ? "card out" : "card" },
+    el("div", { class: "heading" }, el("h3", {}, reading.name ?? "New fighter"), actions),
+    sheetView(card, problems.sheet),
+    el("div", { role: "status" }, problem(problems.sheet), [...reading.notes, ...reading.warnings].map(warning)),
+    reading.doubt && doubtView(card, reading.doubt),
+    reading.facts.length > 0 && el("p", { class: "facts" }, reading.facts.join(" · ")),
+    reading.cliches.map((cliche) => clicheView(card, cliche, reading)),
+    problem(problems.ticks),
+    showsAdvanced(card) && gearView(card, problems),
+    extrasView(card, reading),
+    moreView(card, reading),
+  );
 }

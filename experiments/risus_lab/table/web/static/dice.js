@@ -1,59 +1,42 @@
-// A roll: made by the page, or typed in from real dice.
+// A roll: made by the page, or typed in from real dice, face by face.
 
-import { button, el, field } from "./dom.js";
-import { complain } from "./notices.js";
-
-const box = (placeholder, inputMode) => el("input", { type: "text", required: true, autocomplete: "off", placeholder, inputMode });
-
-/** "6 4 1", or "641" where no face has two digits. */
-function faces(text, hand) {
-  if (/[^\d\s,.;+]/.test(text)) throw new Error(`Type the number on each of ${hand.name}'s dice, such as 6 4 1.`);
-  return (text.match(hand.sides < 10 ? /\d/g : /\d{1,4}/g) ?? []).map(Number);
-}
-
-// Each gives the fields for one kind of roll, and a function that reads them as an event.
-const FORMS = {
-  exchange({ hands }) {
-    const boxes = hands.map(() => box("each die, such as 6 4 1", "decimal"));
-    const title = (hand) =>
-      `${hand.name}: ${hand.dice}d${hand.sides}` +
-      (hand.helper_dice ? `, then a 6 for each six that helpers roll (dice: ${hand.helper_dice})` : "");
-    const read = () => ({ faces: hands.map((hand, i) => faces(boxes[i].value, hand)) });
-    return [hands.map((hand, i) => field(title(hand), boxes[i])), read];
-  },
-  amount({ name, dice }) {
-    const total = el("input", { type: "number", required: true, placeholder: "the total, with any bonus" });
-    return [field(`${name}: ${dice}`, total), () => ({ amount: Number(total.value) })];
-  },
-  initiative({ names }) {
-    const menus = names.map((_, place) =>
-      el("select", {}, names.map((name, i) => el("option", { value: name, selected: i === place }, name))),
-    );
-    const fields = menus.map((menu, place) => field(place ? "Then" : "First", menu));
-    return [fields, () => ({ order: menus.map((menu) => menu.value) })];
-  },
-};
+import { button, field, note, problem } from "./controls.js";
+import { el } from "./dom.js";
 
 export const newSeed = () => Math.floor(Math.random() * 2 ** 53);
 
-export function rollView(roll, act) {
-  const [fields, read] = FORMS[roll.kind](roll);
+/** "6 4 1", or "641" where no face has two digits. */
+function faces(text, hand) {
+  if (/[^\d\s,.;+]/.test(text)) throw new Error(`Type the number on each die for ${hand.name}, such as 6 4 1.`);
+  return (text.match(hand.sides < 10 ? /\d/g : /\d{1,4}/g) ?? []).map(Number);
+}
+
+function handView(hand) {
+  const placeholder = hand.dice === 1 ? "the number on the die" : "each die, such as 6 4 1";
+  const box = el("input", { type: "text", required: true, autocomplete: "off", inputmode: "decimal", placeholder });
+  return el("div", {}, field(hand.label, box), hand.explained && note(hand.explained));
+}
+
+/** `act` plays an event. `refuse` shows why the typed dice make none, and `error` is what it last showed. */
+export function rollView({ hands }, act, refuse, error) {
   const onsubmit = (event) => {
     event.preventDefault();
     try {
-      act(read());
-    } catch (error) {
-      complain(error);
+      act({ faces: [...event.target.querySelectorAll("input")].map((box, i) => faces(box.value, hands[i])) });
+    } catch (failure) {
+      refuse(failure);
     }
   };
   return [
-    button("Roll the dice", () => act({ roll: newSeed() }), { className: "primary large" }),
-    el(
-      "form",
-      { onsubmit },
-      el("h3", {}, "Or enter what real dice showed"),
-      el("div", { className: "fields wide" }, fields),
-      el("button", { type: "submit" }, "Use these dice"),
-    ),
+    button("Roll the dice", () => act({ roll: newSeed() }), { class: "primary large" }),
+    hands.length > 0 &&
+      el(
+        "form",
+        { onsubmit },
+        el("h3", {}, "Or enter what real dice showed"),
+        el("div", { class: "fields wide hands" }, hands.map(handView)),
+        el("div", { role: "alert" }, problem(error)),
+        el("button", { type: "submit" }, "Use these dice"),
+      ),
   ];
 }

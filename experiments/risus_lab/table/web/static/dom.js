@@ -1,65 +1,76 @@
-// Building elements. Strings only ever become text nodes, so nothing that is pasted can become markup.
+// Drawing. A view describes its elements afresh each time, and `render` changes only what differs, so that
+// focus, half-typed text and open folds survive. Strings only ever become text, never markup.
+
+const SVG_TAGS = new Set(["svg", "line", "circle"]);
+const LIVE = new Set(["value", "checked", "selectedIndex"]); // what a user can change behind the view's back
+const drawn = new WeakMap(); // for each node, the description that it was last given
 
 export const byId = (id) => document.getElementById(id);
 
-const shown = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+/** An element with the same `key`, or else in the same place, is the same element in the next drawing. */
+export const el = (tag, attributes = {}, ...children) => ({ tag, attributes, children });
 
-export function el(tag, { data = {}, label, ...properties } = {}, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  Object.assign(node.dataset, data);
-  if (label) node.setAttribute("aria-label", label);
-  node.append(...shown(children));
-  return node;
+function flatten(child, place) {
+  if (Array.isArray(child)) return child.flatMap((inner, i) => flatten(inner, `${place}.${i}`));
+  if (!child) return [];
+  if (typeof child === "string") return [{ text: child, identity: place }];
+  return [{ ...child, identity: `${child.tag} ${child.attributes.key ?? place}` }];
 }
 
-export function svg(tag, attributes, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...shown(children));
-  return node;
+function create({ tag }) {
+  if (!tag) return document.createTextNode("");
+  return SVG_TAGS.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
 }
 
-/** Replace a node's children. The keyboard's focus stays on the control with the same `data-key`. */
-export function fill(node, ...children) {
-  const key = node.contains(document.activeElement) && document.activeElement.dataset.key;
-  node.replaceChildren(...shown(children));
-  if (key) focusOn(key);
+function set(node, name, value, before) {
+  if (LIVE.has(name)) {
+    const typing = name === "value" && node === document.activeElement && value === before;
+    if (!typing && node[name] !== value) node[name] = value;
+  } else if (value === before || name === "key") return;
+  else if (name.startsWith("on")) node[name] = value || null;
+  else if (name === "style") Object.assign(node.style, value);
+  else if (name === "open") node.open ||= value;
+  else if (value === undefined || value === null || value === false) node.removeAttribute(name);
+  else node.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
 }
 
-export function focusOn(key) {
-  document.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus();
+function update(node, wanted) {
+  const before = drawn.get(node)?.attributes ?? {};
+  drawn.set(node, wanted);
+  if (!wanted.tag) {
+    if (node.data !== wanted.text) node.data = wanted.text;
+    return;
+  }
+  render(node, wanted.children);
+  for (const name of Object.keys({ ...before, ...wanted.attributes })) set(node, name, wanted.attributes[name], before[name]);
 }
 
-export const button = (text, onclick, properties = {}) => el("button", { type: "button", onclick, ...properties }, text);
-
-export const note = (...children) => el("p", { className: "note" }, children);
-
-export const field = (text, control) => el("label", { className: "field" }, el("span", {}, text), control);
-
-export function bar(...shares) {
-  const parts = shares.map((share) => {
-    const part = el("span");
-    part.style.width = `${100 * share}%`;
-    return part;
+function render(parent, children) {
+  const wanted = flatten(children, "");
+  const existing = new Map([...parent.childNodes].map((node) => [drawn.get(node)?.identity, node]));
+  const nodes = wanted.map((child) => existing.get(child.identity) ?? create(child));
+  for (const node of [...parent.childNodes]) if (!nodes.includes(node)) node.remove();
+  nodes.forEach((node, i) => {
+    update(node, wanted[i]);
+    if (parent.childNodes[i] !== node) parent.insertBefore(node, parent.childNodes[i] ?? null);
   });
-  return el("span", { className: "bar" }, parts);
 }
 
-export function tick(text, checked, set, key) {
-  const box = el("input", { type: "checkbox", checked, data: { key }, onchange: () => set(box.checked) });
-  return el("label", { className: "tick" }, box, text);
+let page = () => [];
+
+export function mount(view) {
+  page = view;
+  redraw();
 }
 
-/** `choices` are [value, text] pairs. */
-export function select(choices, current, set, key) {
-  const options = choices.map(([value, text]) => el("option", { selected: value === current }, text));
-  return el("select", { data: { key }, onchange: (event) => set(choices[event.target.selectedIndex][0]) }, options);
+export function redraw() {
+  const focused = document.activeElement;
+  render(byId("page"), page());
+  if (focused !== document.activeElement) focused?.focus({ preventScroll: true }); // moving a node blurs it
 }
 
-const unfolded = new Set();
-
-/** A section that folds away, and remembers whether it is open when it is built again. */
-export function fold(key, title, ...children) {
-  const ontoggle = (event) => (event.target.open ? unfolded.add(key) : unfolded.delete(key));
-  return el("details", { open: unfolded.has(key), ontoggle }, el("summary", { data: { key } }, title), children);
+export function focusOn(name) {
+  const control = document.querySelector(`[data-key="${CSS.escape(name)}"]`);
+  control?.focus();
+  return control;
 }

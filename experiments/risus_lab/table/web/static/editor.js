@@ -1,115 +1,84 @@
-// The draft: both sides' cards and the rules, read again by the server after every change.
+// The view of the draft: the toolbar, both sides and the rules.
 
-import { advise, outdate } from "./advice.js";
-import { ask } from "./api.js";
-import { blankCard, cardView } from "./card.js";
-import { button, byId, el, fill, focusOn } from "./dom.js";
-import { offer } from "./notices.js";
+import { offered } from "./api.js";
+import { blankCard, cardView, heal, isWounded } from "./card.js";
+import { button, link, note, problem } from "./controls.js";
+import { el, focusOn } from "./dom.js";
+import { change, reading, redo, undo } from "./draft.js";
+import { filesView } from "./files.js";
 import { rulesView } from "./rules.js";
-import { remember, state } from "./store.js";
+import { state } from "./store.js";
 
-const PAUSE_MS = 300;
-const MAX_FIGHTERS = 12;
-const UNREAD = { name: null, cliches: [], warnings: [], error: null };
 const SIDES = [
   { title: "Your side", usual: "Heroes", add: "Add an ally" },
   { title: "The other side", usual: "Foes", add: "Add a foe" },
 ];
 
-const readings = new WeakMap();
-let views = [];
-let rules;
-let timer;
-let edits = 0;
-let latest = Promise.resolve(null);
-
-function showReadings() {
-  const known = state.draft.cards.map((card) => readings.get(card) ?? UNREAD);
-  views.forEach((view, i) => view.show(known[i]));
-  rules.show(known);
+/** Ctrl-Z and Ctrl-Shift-Z or Ctrl-Y. Inside a box they stay the browser's own. */
+export function undoByKeys(event) {
+  const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+  if (state.view !== "setup" || event.target.matches("textarea, input:not([type=checkbox])")) return;
+  if (key === "y" || (key === "z" && event.shiftKey)) redo();
+  else if (key === "z") undo();
 }
 
-async function read() {
-  const edition = edits;
-  const answer = await ask("read", state.draft).catch((error) => ({ cards: [], scenario: null, error: error.message }));
-  if (edition === edits) {
-    answer.cards.forEach((reading, i) => readings.set(state.draft.cards[i], reading));
-    showReadings();
-    byId("run").disabled = byId("save").disabled = !answer.scenario;
-    advise(answer.scenario, answer.error);
-  }
-  return answer.scenario;
+function historyView() {
+  // They stay focusable at either end of the history, and count each click of a double click.
+  const step = (text, onclick, steps) => el("button", { type: "button", onclick, "aria-disabled": !steps.length }, text);
+  return el("div", { class: "row" }, step("Undo", undo, state.history.past), step("Redo", redo, state.history.future));
 }
 
-function readNow() {
-  clearTimeout(timer);
-  timer = null;
-  latest = read();
+function cardActions(card, own) {
+  const { cards } = state.draft;
+  const above = own[own.indexOf(card) - 1];
+  const remove = () => {
+    change(() => cards.splice(cards.indexOf(card), 1));
+    focusOn(`add-${card.side}`);
+  };
+  const moveUp = () => {
+    change(() => cards.splice(cards.indexOf(above), 0, ...cards.splice(cards.indexOf(card), 1)));
+    if (above === own[0]) focusOn(`${card.id}-sheet`);
+  };
+  return [above && link("Move up", moveUp), own.length > 1 && link("Remove", remove)];
 }
 
-/** The scenario with every change so far, or null if the draft doesn't make one. */
-export function currentScenario() {
-  if (timer) readNow();
-  return latest;
-}
-
-const edit = {
-  changed() {
-    edits += 1;
-    remember();
-    outdate();
-    clearTimeout(timer);
-    timer = setTimeout(readNow, PAUSE_MS);
-  },
-  rebuilt() {
-    build();
-    edit.changed();
-  },
-};
-
-function sidePanel({ title, usual, add }, side) {
+function sideView({ title, usual, add }, side) {
   const { cards, sides } = state.draft;
-  const own = views.filter((_, i) => cards[i].side === side);
-  const name = el("input", { type: "text", value: sides[side], placeholder: usual, label: `Name of ${title.toLowerCase()}` });
-  name.oninput = () => {
-    sides[side] = name.value;
-    edit.changed();
-  };
+  const own = cards.filter((card) => card.side === side);
+  const oninput = (event) => change(() => (sides[side] = event.target.value), `side-${side}`);
+  const name = el("input", { type: "text", value: sides[side], placeholder: usual, oninput, "aria-label": `Name of ${title.toLowerCase()}` });
   const addCard = () => {
-    cards.push(blankCard(side));
-    edit.rebuilt();
-    focusOn(`card${cards.length - 1}-sheet`);
+    const card = blankCard(side);
+    change(() => cards.push(card));
+    focusOn(`${card.id}-sheet`);
   };
+  const healAll = () => {
+    change(() => own.forEach(heal));
+    focusOn(`add-${side}`);
+  };
+  const full = cards.length >= offered.most_cards;
   return el(
     "section",
-    { className: `panel side side-${side}`, label: title },
-    el("div", { className: "spread" }, el("h2", {}, title), (own.length > 1 || sides[side]) && name),
-    own.map((view) => view.node),
-    button(add, addCard, { disabled: cards.length >= MAX_FIGHTERS, data: { key: `add-${side}` } }),
+    { class: `panel side side-${side}`, "aria-label": title },
+    el("div", { class: "spread heading" }, el("h2", {}, title), name),
+    problem(reading.problems[`sides.${side}`]),
+    own.map((card) => cardView(card, cardActions(card, own))),
+    el(
+      "div",
+      { class: "row" },
+      button(add, addCard, { disabled: full, "data-key": `add-${side}` }),
+      own.some(isWounded) && button("Heal all wounds", healAll),
+    ),
+    full && note(`The page holds at most ${offered.most_cards} sheets.`),
   );
 }
 
-function build() {
-  const { draft } = state;
-  views = draft.cards.map((card, i) => {
-    const remove = () => {
-      replaceDraft({ ...draft, cards: draft.cards.filter((other) => other !== card) }, "Fighter removed.");
-      focusOn(`add-${card.side}`);
-    };
-    const alone = draft.cards.filter((other) => other.side === card.side).length === 1;
-    return cardView(card, `card${i}`, edit, { advanced: draft.rules.system === "advanced", remove: !alone && remove });
-  });
-  rules = rulesView(draft, edit);
-  showReadings();
-  fill(byId("sides"), el("div", { className: "pair" }, SIDES.map(sidePanel)));
-  fill(byId("rules"), rules.nodes);
-}
-
-/** With a message, offer to put back the draft that this one replaces. */
-export function replaceDraft(draft, message) {
-  const before = state.draft;
-  state.draft = draft;
-  edit.rebuilt();
-  readNow();
-  if (message) offer(message, "Put back what was here", () => replaceDraft(before));
-}
+export const editorView = () =>
+  el(
+    "div",
+    { id: "editor", class: "stack" },
+    el("div", { class: "spread" }, note("Paste a sheet, or a whole party, over these."), historyView()),
+    el("div", { id: "sides", class: "pair" }, SIDES.map(sideView)),
+    rulesView(),
+    filesView(),
+  );

@@ -1,39 +1,70 @@
-// Examples, and scenario files in and out.
+// Examples, and files in and out.
 
-import { ask } from "./api.js";
+import { ask, offered } from "./api.js";
+import { button, note } from "./controls.js";
 import { byId, el } from "./dom.js";
-import { currentScenario, replaceDraft } from "./editor.js";
-import { complain } from "./notices.js";
+import { change, currentScenario, reading, replaceDraft } from "./draft.js";
+import { complain, tell } from "./notices.js";
+import { state } from "./store.js";
 
 const MAX_FILE_BYTES = 1_000_000;
+const UNDOABLE = "Undo puts back what was here.";
+
+const title = (name) => name.replaceAll("-", " ").replace(/\b(?!(?:an|and|at|against) )\w/g, (letter) => letter.toUpperCase());
+
+function openExample() {
+  const name = byId("examples").value;
+  if (!name) return byId("examples").focus();
+  replaceDraft(offered.examples[name]);
+  tell(`Opened the example ${title(name)}. ${UNDOABLE}`);
+}
 
 async function save() {
   const scenario = await currentScenario();
   if (!scenario) return;
   const href = URL.createObjectURL(new Blob([`${JSON.stringify(scenario, null, 2)}\n`], { type: "application/json" }));
-  el("a", { href, download: "risus-scenario.json" }).click();
+  Object.assign(document.createElement("a"), { href, download: "risus-scenario.json" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** A sheet takes the first empty card's place, or else joins your side. */
+function addSheet(card) {
+  const { cards } = state.draft;
+  const empty = cards.find((other) => !other.text.trim());
+  change(() => (empty ? (empty.text = card.text) : cards.push(card)));
+  return empty?.side ? "the other side" : "your side";
 }
 
 /** The bytes go as they are, since the server knows the encodings. One past the limit is enough to be refused. */
 async function load(file) {
   const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  replaceDraft(await ask("load", { name: file.name, base64 }), `Loaded ${file.name}.`);
+  const loaded = await ask("load", { name: file.name, base64 });
+  if (loaded.sheet) return tell(`Added the sheet in ${file.name} to ${addSheet(loaded.sheet)}.`);
+  replaceDraft(loaded);
+  tell(`Loaded ${file.name}. ${UNDOABLE}`);
 }
 
-export function startFiles(examples) {
-  const [menu, picker] = [byId("examples"), byId("file")];
-  const title = (name) => name.replaceAll("-", " ").replace(/\b(?!(?:an|and|at|against) )\w/g, (letter) => letter.toUpperCase());
-  menu.append(...Object.keys(examples).map((name) => el("option", { value: name }, title(name))));
-  byId("open").onclick = () => {
-    if (menu.value) replaceDraft(structuredClone(examples[menu.value]), `Opened the example ${title(menu.value)}.`);
-    else menu.focus();
-  };
-  byId("save").onclick = save;
-  byId("load").onclick = () => picker.click();
-  picker.onchange = async () => {
-    if (picker.files.length) await load(picker.files[0]).catch(complain);
-    picker.value = "";
-  };
+async function picked({ target }) {
+  if (target.files.length) await load(target.files[0]).catch(complain);
+  target.value = "";
+}
+
+export function filesView() {
+  const examples = Object.keys(offered.examples).map((name) => el("option", { value: name }, title(name)));
+  return el(
+    "section",
+    { class: "panel", "aria-label": "Examples and files" },
+    el("h2", {}, "Examples and files"),
+    el(
+      "div",
+      { class: "row toolbar" },
+      el("select", { id: "examples", "aria-label": "Examples" }, el("option", { value: "" }, "Choose an example…"), examples),
+      button("Open that example", openExample),
+      button("Load a file", () => byId("file").click()),
+      button("Save to a file", save, { disabled: !reading.scenario, "aria-describedby": "unsaved" }),
+      el("input", { id: "file", type: "file", hidden: true, onchange: picked }),
+    ),
+    el("div", { id: "unsaved" }, reading.error && note(`There is nothing to save yet. ${reading.error}`)),
+  );
 }

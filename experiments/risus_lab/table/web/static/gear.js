@@ -1,58 +1,56 @@
 // A fighter's weapons and healing items.
 
-import { button, el, field, focusOn, note, select, tick } from "./dom.js";
+import { offered } from "./api.js";
+import { field, link, note, problem, select, tick } from "./controls.js";
+import { el, focusOn } from "./dom.js";
+import { change } from "./draft.js";
 import { inputsFor } from "./inputs.js";
 
 const SIZES = ["very small", "small", "medium", "large", "very large"].map((size) => [size, size]);
 const SUCH_AS = "Damage: fists are very small, a knife small, a sword medium, a machine gun large, a fireball very large.";
 
-function weaponFields(weapon, weapons, prefix, edit) {
-  const inputs = inputsFor(weapon, prefix, edit.changed);
+function weaponFields(weapon, weapons, inputs) {
+  const { labels } = offered;
   const sized = SIZES.some(([size]) => size === weapon.damage);
-  const resize = (size) => {
-    weapon.damage = size ?? "2d6";
-    edit.rebuilt();
-  };
-  const draw = (drawn) => {
-    for (const other of weapons) other.drawn = drawn && other === weapon;
-    edit.rebuilt();
-  };
+  const resize = (size) => change(() => (weapon.damage = size ?? "2d6"));
+  const draw = (drawn) => change(() => weapons.forEach((other) => (other.drawn = drawn && other === weapon)));
   return [
     inputs.text("Weapon", "name", "weapon"),
-    field("Damage", select([...SIZES, [null, "other dice…"]], sized ? weapon.damage : null, resize, `${prefix}-size`)),
-    !sized && inputs.text("Damage dice", "damage", "2d6+1"),
-    inputs.number("Reach, in zones", "reach", "0"),
-    inputs.number("Uses", "uses", "no limit", 1),
-    tick("in hand", Boolean(weapon.drawn), draw, `${prefix}-drawn`),
+    field("Damage", select([...SIZES, [null, "other dice…"]], sized ? weapon.damage : null, resize)),
+    !sized && inputs.text(labels.damage, "damage", "2d6+1"),
+    inputs.number(labels.reach, "reach", { placeholder: "0" }),
+    inputs.number(labels.uses, "uses", { placeholder: "no limit", min: 1 }),
+    tick("in hand", weapon.drawn, draw),
   ];
 }
 
-function itemFields(item, _, prefix, edit) {
-  const inputs = inputsFor(item, prefix, edit.changed);
-  return [inputs.text("Item", "name", "potion"), inputs.text("Heals", "heals", "1d6"), inputs.number("Uses", "uses", "1", 1)];
-}
+const itemFields = (_, __, inputs) => [
+  inputs.text("Item", "name", "potion"),
+  inputs.text(offered.labels.heals, "heals", "1d6"),
+  inputs.number(offered.labels.uses, "uses", { placeholder: "1", min: 1 }),
+];
 
 const KINDS = [
   ["weapons", "Add a weapon", weaponFields, (held) => ({ name: "sword", damage: "medium", drawn: !held.some((w) => w.drawn) })],
   ["items", "Add a healing item", itemFields, () => ({ name: "potion", heals: "1d6" })],
 ];
 
-export function gear(keys, prefix, edit) {
+export function gearView({ id, keys }, problems) {
   const rows = [];
   const adders = [];
   for (const [kind, title, fields, fresh] of KINDS) {
     const held = keys[kind] ?? [];
     const hold = (list, focus) => {
-      keys[kind] = list;
-      edit.rebuilt();
-      focusOn(`${prefix}-${kind}-${focus}`);
+      change(() => (keys[kind] = list));
+      focusOn(`${id}-${kind}-${focus}`);
     };
-    held.forEach((piece, i) => {
-      const remove = button("Remove", () => hold(held.filter((other) => other !== piece), "add"), { className: "quiet" });
-      rows.push(el("div", { className: "fields gear" }, fields(piece, held, `${prefix}-${kind}-${i}`, edit), remove));
-    });
-    const add = () => hold([...held, fresh(held)], `${held.length}-name`);
-    adders.push(button(title, add, { className: "quiet", data: { key: `${prefix}-${kind}-add` } }));
+    const row = (piece, i) => {
+      const inputs = inputsFor(piece, `${id}-${kind}-${i}`, (key) => problems[`${kind}.${i}.${key}`]);
+      const remove = link("Remove", () => hold(held.toSpliced(i, 1), "add"));
+      return el("div", { class: "fields gear" }, fields(piece, held, inputs), remove);
+    };
+    rows.push([held.map(row), problem(problems[kind])]);
+    adders.push(link(title, () => hold([...held, fresh(held)], `${held.length}-name`), { "data-key": `${id}-${kind}-add` }));
   }
-  return [rows, keys.weapons?.length > 0 && note(SUCH_AS), el("div", { className: "row" }, adders)];
+  return [rows, keys.weapons?.length > 0 && note(SUCH_AS), el("div", { class: "row" }, adders)];
 }

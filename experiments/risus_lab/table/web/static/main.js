@@ -1,29 +1,35 @@
 // Starting the page, and moving between its two views.
 
-import { ask } from "./api.js";
-import { byId } from "./dom.js";
-import { currentScenario, replaceDraft } from "./editor.js";
-import { beginFight, focusTurn, resumeFight, startFight } from "./fight.js";
-import { startFiles } from "./files.js";
-import { complain } from "./notices.js";
-import { remember, state } from "./store.js";
+import { adviceView, answerBar } from "./advice.js";
+import { ask, offered } from "./api.js";
+import { button } from "./controls.js";
+import { byId, el, mount, redraw } from "./dom.js";
+import { currentScenario, reading, readNow } from "./draft.js";
+import { editorView, undoByKeys } from "./editor.js";
+import { beginFight, resumeFight, table } from "./fight.js";
+import { clearNotice, complain, noticesView, tell, watchCompiling } from "./notices.js";
+import { chancesView, standingView } from "./standing.js";
+import { keep, state } from "./store.js";
+import { toolsView } from "./tools.js";
+import { focusTurn, storyLine, turnView } from "./turn.js";
 
 const FIRST_EXAMPLE = "catman";
 
-function showView(shown) {
-  state.view = shown;
-  remember();
-  for (const view of ["setup", "fight"]) {
-    byId(view).hidden = view !== shown;
-    byId(`show-${view}`).ariaCurrent = String(view === shown);
-  }
-  if (shown === "fight") focusTurn();
+function showView(view) {
+  state.view = view;
+  keep("view");
+  clearNotice();
+  redraw();
+  scrollTo(0, 0);
+  if (view === "fight") focusTurn();
+  else byId("show-setup").focus();
 }
 
 async function run() {
   const scenario = await currentScenario();
-  if (!scenario) complain(new Error("Finish the sheets first."));
-  else if (await beginFight(scenario)) showView("fight");
+  const party = state.draft.cards.filter((card) => card.side === 0 && !card.sits_out).map((card) => card.id);
+  if (!scenario) tell(reading.error, "error");
+  else if (await beginFight(scenario, party)) showView("fight");
 }
 
 async function backToFight() {
@@ -31,18 +37,54 @@ async function backToFight() {
   else if (await resumeFight()) showView("fight");
 }
 
+function headerView() {
+  const tab = (text, view, act) => button(text, act, { id: `show-${view}`, "aria-current": state.view === view });
+  return el(
+    "header",
+    {},
+    el("h1", {}, el("img", { src: "icon.svg", alt: "", width: 28, height: 28 }), "Risus: the GM's table"),
+    el("nav", { "aria-label": "Views" }, tab("Sheets and advice", "setup", () => showView("setup")), tab("The fight", "fight", backToFight)),
+  );
+}
+
+function setupView() {
+  const start = button(table.busy ? "Starting…" : "Run this fight", run, { id: "run", class: "primary", disabled: !reading.scenario });
+  return el("main", { id: "setup", class: "columns", hidden: state.view !== "setup" }, editorView(), adviceView(start, toolsView()), answerBar());
+}
+
+function fightView({ view, busy }) {
+  const lines = view.log.length ? view.log.map(storyLine("li")).reverse() : el("li", { class: "note" }, "Nothing has happened yet.");
+  const story = el(
+    "section",
+    { class: "panel", "aria-labelledby": "log-title" },
+    el("h2", { id: "log-title" }, "The story, latest first"),
+    el("ol", { id: "log", tabindex: 0, "aria-labelledby": "log-title" }, lines),
+  );
+  return el(
+    "main",
+    { id: "fight", class: "columns", hidden: state.view !== "fight", "aria-busy": busy },
+    turnView(() => showView("setup")),
+    el("div", { class: "stack" }, chancesView(view), standingView(view), story),
+  );
+}
+
+function pageView() {
+  const resuming = state.view === "fight" && !table.view && el("main", { class: "columns", "aria-busy": true }, "Finding your fight…");
+  return [headerView(), offered.rules && [setupView(), table.view && fightView(table), resuming], noticesView()];
+}
+
 async function start() {
-  const { examples, npcs } = await ask("start");
-  startFiles(examples);
-  startFight(npcs);
-  byId("run").onclick = run;
-  byId("show-setup").onclick = () => showView("setup");
-  byId("show-fight").onclick = backToFight;
-  replaceDraft(state.draft ?? structuredClone(examples[FIRST_EXAMPLE]));
-  const fighting = state.fight && state.view === "fight";
-  if (!fighting) showView("setup");
-  const resumed = state.fight && (await resumeFight());
-  if (fighting) showView(resumed ? "fight" : "setup");
+  mount(pageView);
+  Object.assign(offered, await ask("start"));
+  state.draft ??= structuredClone(offered.examples[FIRST_EXAMPLE]);
+  if (!state.fight) state.view = "setup";
+  document.onkeydown = undoByKeys;
+  redraw();
+  watchCompiling();
+  readNow();
+  if (state.fight && !(await resumeFight())) state.view = "setup";
+  redraw();
+  if (state.view === "fight") focusTurn();
 }
 
 start().catch(complain);

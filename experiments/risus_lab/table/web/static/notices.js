@@ -1,15 +1,38 @@
 // The strip of messages that stays in view.
 
-import { button, byId, el, fill } from "./dom.js";
+import { ask } from "./api.js";
+import { button } from "./controls.js";
+import { el, redraw } from "./dom.js";
 
-export const clearNotice = () => fill(byId("notice"));
+const POLL_MS = 1000;
 
-function show(className, text, extra) {
-  fill(byId("notice"), el("div", { className }, el("span", {}, text), extra, button("Close", clearNotice)));
+let notice = null;
+let compiling = null;
+
+export function clearNotice() {
+  notice = null;
 }
 
-export const complain = (error) => show("error", error.message);
+export function tell(text, kind = "told") {
+  notice = { text, kind };
+  redraw();
+}
 
-export function offer(text, title, act) {
-  show("offer", text, button(title, () => (clearNotice(), act())));
+export const complain = (error) => tell(error.message, "error");
+
+/** Follow the server's compiling until it is done. */
+export async function watchCompiling() {
+  ({ compiling } = await ask("status").catch(() => ({})));
+  redraw();
+  if (typeof compiling === "string") setTimeout(watchCompiling, POLL_MS);
+}
+
+export function noticesView() {
+  const close = button("Close", () => (clearNotice(), redraw()));
+  return el(
+    "div",
+    { id: "notices" },
+    el("p", { id: "waiting", role: "status" }, compiling),
+    el("div", { id: "notice", role: "alert" }, notice && el("div", { class: notice.kind }, el("span", {}, notice.text), close)),
+  );
 }

@@ -1,61 +1,75 @@
 // A list of options with their odds, best first. A long one starts short and can be searched.
 
-import { bar, button, el, fill, note } from "./dom.js";
+import { badge, bar, button, counted, link, note } from "./controls.js";
+import { el, focusOn, redraw } from "./dom.js";
+import { outcomesView } from "./outcomes.js";
 
 const FEW = 6;
 const MOST = 100;
+const searches = new Map(); // by the list's name, what is typed in its search box, once it shows all
 
-function row(option, best, choose) {
+function optionView(option, source, choose) {
   const { odds } = option;
   const details = [
     option.inappropriate && "inappropriate: needs a good description",
     odds?.draw_text && `both fall ${odds.draw_text}`,
     odds?.interval && `95% range of score ${odds.interval}`,
-    odds && `${odds.exchanges} ${odds.exchanges === 1 ? "exchange" : "exchanges"} to go`,
+    odds && `${counted(odds.exchanges, "exchange")} to go`,
   ];
   const parts = [
-    el("span", { className: "label" }, option.label, best && [" ", el("span", { className: "badge" }, "best")]),
-    el("span", { className: "figure" }, odds ? odds.win_text : "not rated"),
+    el("span", { class: "label" }, option.label, option.rank && [" ", badge(option.rank)]),
+    el("span", { class: "figure" }, odds ? odds.win_text : "not rated"),
     odds && bar(odds.win, odds.draw),
-    el("span", { className: "note" }, details.filter(Boolean).join(" · ")),
+    option.effect && el("span", { class: "effect" }, option.effect),
+    el("span", { class: "note" }, details.filter(Boolean).join(" · ")),
   ];
-  const className = best ? "option best" : "option";
-  return el("li", {}, choose ? button(parts, () => choose(option), { className }) : el("div", { className }, parts));
+  return el(
+    "li",
+    { key: JSON.stringify(option.key), class: option.rank ? "option best" : "option" },
+    choose ? button(parts, () => choose(option), { class: "move" }) : el("div", { class: "move" }, parts),
+    outcomesView({ ...source, option: option.key }),
+  );
 }
 
-/** With `choose`, each option is a button. */
-export function optionList(options, choose) {
-  const [list, footer] = [el("ul", { className: "options" }), el("div")];
-  const show = (some) => fill(list, some.map((option) => row(option, options.length > 1 && option === options[0], choose)));
-
-  function search(text) {
-    const words = text.toLowerCase().split(/\s+/);
-    const found = options.filter((option) => words.every((word) => option.label.toLowerCase().includes(word)));
-    show(found.slice(0, MOST));
-    const left = found.length - MOST;
-    fill(footer, !found.length && note("No option has those words."), left > 0 && note(`${left} more: type to narrow them down.`));
-  }
-
-  function expand() {
-    const box = el("input", { type: "search", label: "Find an option", placeholder: "Find an option, such as: pumping 2" });
-    box.oninput = () => search(box.value);
-    list.before(box);
-    search("");
-    box.focus();
-  }
-
+/** `source` tells the server where the options come from. With `choose`, each is a button. */
+export function optionList(name, options, source, choose) {
+  const typed = searches.get(name);
+  const search = (text) => {
+    searches.set(name, text);
+    redraw();
+  };
   const long = options.length > FEW + 2;
-  show(long ? options.slice(0, FEW) : options);
-  fill(footer, long && button(`Show all ${options.length} options`, expand, { className: "quiet" }));
-  const draws = options.some((option) => option.odds?.draw_text);
-  return el("div", {}, list, footer, draws && note("The ranking counts both falling as half a win."));
+  const searching = long && typed !== undefined;
+  const words = searching ? typed.toLowerCase().split(/\s+/) : [];
+  const found = options.filter((option) => words.every((word) => option.label.toLowerCase().includes(word)));
+  const listed = found.slice(0, long && !searching ? FEW : MOST);
+  const box = el("input", {
+    type: "search",
+    value: typed,
+    placeholder: "Find an option, such as: pumping 2",
+    "aria-label": "Find an option",
+    "data-key": `find-${name}`,
+    oninput: (event) => search(event.target.value),
+  });
+  return el(
+    "div",
+    {},
+    searching && box,
+    el("ul", { class: "options" }, listed.map((option) => optionView(option, source, choose))),
+    long && !searching && link(`Show all ${options.length} options`, () => (search(""), focusOn(`find-${name}`))),
+    !found.length && note("No option has those words."),
+    searching && found.length > MOST && note(`${found.length - MOST} more: type to narrow them down.`),
+    options.some((option) => option.odds?.draw_text) && note("The ranking counts both falling as half a win."),
+  );
 }
 
-export function basis(exact) {
-  return exact
-    ? el("span", { className: "badge exact" }, "Exact")
-    : el("span", { className: "badge estimated" }, "Estimated: too large to solve");
+export function basis({ exact, provisional }) {
+  if (exact) return badge("Exact", "exact");
+  return badge(provisional ? "Estimated: still solving" : "Estimated: too large to solve", "estimated");
 }
 
-/** An estimate follows a search, so only exact odds are those of best play. */
-export const chancesNote = (exact, who) => [basis(exact), ` Chances to win for ${who}${exact ? ", if both sides play their best" : ""}.`];
+/** Only exact odds are those of best play. */
+export const chancesNote = (answer, who) => [
+  basis(answer),
+  ` Chances to win for ${who}${answer.exact ? ", if both sides play their best" : ""}.`,
+];

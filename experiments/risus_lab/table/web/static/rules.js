@@ -1,69 +1,57 @@
-// The rule options, and who opens the fight. An undefined value is the engine's default.
+// The rule options, as the server lists them, and who opens the fight.
 
-import { button, el, field, fill, fold, note, select, tick } from "./dom.js";
+import { offered } from "./api.js";
+import { field, fold, link, note, select } from "./controls.js";
+import { el } from "./dom.js";
+import { change, reading, readingOf } from "./draft.js";
 import { inputsFor } from "./inputs.js";
+import { state } from "./store.js";
 
-const SYSTEM = [[undefined, "Classic (lose dice)"], ["advanced", "Advanced (lose health)"]];
-const ALL_OUT = [[undefined, "Attacker chooses"], ["never", "Never"], ["always", "Always"]];
-const VARIANTS = [
-  ["Ties", "ties", [[undefined, "Roll again"], ["underdog", "Smaller pool wins"], ["both", "Both are hit"]]],
-  ["Compare", "compare", [[undefined, "Totals"], ["highest", "Highest die"]]],
-  ["All-out dice pair from", "pairing", [[undefined, "The highest"], ["lowest", "The lowest"]]],
-  ["A volunteer doubles", "vengeance", [[undefined, "The next attack"], ["exchange", "The next exchange"]]],
-];
+const nameOf = (card) => readingOf(card).name ?? "New fighter";
 
-/** The rules' element, and `show`, which updates the fighters' names in it. */
-export function rulesView(draft, edit) {
-  const rules = inputsFor(draft.rules, "rule", edit.changed);
-  const toggle = (title, key) => tick(title, Boolean(draft.rules[key]), rules.set(key), `rule-${key}`);
-  const [first, order] = [el("div"), el("div")];
-  const nodes = [
-    el("h2", {}, "Rules"),
-    el(
-      "div",
-      { className: "fields wide" },
-      inputsFor(draft.rules, "rule", edit.rebuilt).choice("Combat", "system", SYSTEM),
-      rules.choice("Going all-out", "all_out", ALL_OUT),
-      first,
-      (draft.rules.system === "advanced" || draft.rules.zones > 1) && rules.number("Zones of ground", "zones", "1", 1),
-      toggle("Pumps are allowed", "pumps"),
-    ),
-    order,
+function ruleView({ key, label, help, kind, usual, choices, placeholder, min }) {
+  const { draft } = state;
+  const disabled = Boolean(draft.by_the_book) && key in offered.book;
+  const inputs = inputsFor(disabled ? offered.book : draft.rules, "rule", () => reading.problems[`rules.${key}`]);
+  const common = { title: help, disabled };
+  if (kind === "choice") return inputs.choice(label, key, choices, { usual, ...common });
+  return kind === "tick" ? inputs.tick(label, key, { usual, ...common }) : inputs.number(label, key, { placeholder, min, ...common });
+}
+
+function firstView(opening) {
+  const goFirst = (id) => change(() => state.draft.cards.forEach((card) => (card.first = card.id === id)));
+  const choices = [[undefined, "As the rules say"], ...opening.map((card) => [card.id, nameOf(card)])];
+  return field("Who goes first", select(choices, opening.find((card) => card.first)?.id, goFirst));
+}
+
+function orderView(opening) {
+  const placed = opening.filter((card) => card.place !== null).sort((a, b) => a.place - b.place);
+  const free = () => change(() => state.draft.cards.forEach((card) => (card.place = null)));
+  return placed.length > 0 && note(`The order of turns is fixed: ${placed.map(nameOf).join(", ")}. `, link("Clear it", free));
+}
+
+export function rulesView() {
+  const { draft } = state;
+  const opening = draft.cards.filter((card) => (card.keys.wave ?? 1) === 1 && !card.sits_out);
+  const inputs = inputsFor(draft, "rule", (key) => reading.problems[key]);
+  const folded = offered.rules.filter((rule) => !rule.main);
+  const changed = folded.filter(({ key }) => key in draft.rules && !(draft.by_the_book && key in offered.book));
+  const faulty = reading.problems.aggressor || folded.some(({ key }) => reading.problems[`rules.${key}`]);
+  return el(
+    "section",
+    { id: "rules", class: "panel", "aria-label": "Rules" },
+    el("div", { class: "spread" }, el("h2", {}, "Rules"), inputs.tick("By the book: no house rules", "by_the_book")),
+    el("div", { class: "fields wide" }, firstView(opening), offered.rules.filter((rule) => rule.main).map(ruleView)),
+    orderView(opening),
     fold(
-      "variants",
-      "Variants and limits",
+      ["Variants and limits", changed.length > 0 && ` (changed: ${changed.map((rule) => rule.label).join("; ")})`],
+      faulty,
       el(
         "div",
-        { className: "fields wide" },
-        VARIANTS.map((variant) => rules.choice(...variant)),
-        inputsFor(draft, "rule", edit.changed).choice("Aggressor, who must press on", "aggressor", [
-          [undefined, "Your side"],
-          [1, "The other side"],
-        ]),
-        rules.number("Rounds to win in", "round_limit", "no limit", 1),
-        rules.number("Recovery between fights", "recover", "all"),
-        toggle("Inappropriate clichés hit triple all-out too", "all_out_triples"),
+        { class: "fields wide" },
+        inputs.choice(offered.labels.aggressor, "aggressor", [[undefined, "Your side"], [1, "The other side"]]),
+        folded.map(ruleView),
       ),
     ),
-  ];
-
-  function show(readings) {
-    const named = draft.cards.map((card, i) => [card, readings[i].name ?? "New fighter"]);
-    const opening = named.filter(([card]) => (card.keys.wave ?? 1) === 1);
-    const goFirst = (chosen) => {
-      for (const card of draft.cards) card.first = card === chosen;
-      edit.changed();
-    };
-    const current = draft.cards.find((card) => card.first);
-    fill(first, field("Who goes first", select([[undefined, "As the rules say"], ...opening], current, goFirst, "rule-first")));
-
-    const placed = opening.filter(([card]) => card.place !== null).sort(([a], [b]) => a.place - b.place);
-    const free = () => {
-      for (const card of draft.cards) card.place = null;
-      edit.changed();
-    };
-    const names = placed.map(([, name]) => name).join(", ");
-    fill(order, names && note(`The order of turns is fixed: ${names}. `, button("Clear it", free, { className: "quiet" })));
-  }
-  return { nodes, show };
+  );
 }

@@ -1,44 +1,61 @@
-// How one side stands in a fight, and who plays it.
+// How a fight stands: the chances, each side with who plays it, and the story.
 
-import { bar, el, field, note } from "./dom.js";
+import { offered } from "./api.js";
+import { chart } from "./chart.js";
+import { badge, bar, field, note } from "./controls.js";
+import { el } from "./dom.js";
+import { arrange } from "./fight.js";
+import { basis } from "./options.js";
+import { state } from "./store.js";
 
-function fighterRow(fighter) {
-  if (fighter.absent) {
-    return el("div", { className: "card out" }, el("h3", {}, fighter.name, " ", el("span", { className: "badge" }, fighter.absent)));
-  }
-  const { health, max_health: full } = fighter;
-  const facts = [
-    health !== null && [`${health} of ${full} health`, `holding ${fighter.holding}`, `zone ${fighter.zone}`],
-    fighter.dodging && "dodging",
-    fighter.team_role && `team ${fighter.team_role}`,
-    fighter.lucky_shots && `Lucky Shots: ${fighter.lucky_shots}`,
-    fighter.uses_left.map(([name, uses]) => `${name} ×${uses}`),
-  ];
+function fighterView(fighter) {
+  if (fighter.absent) return el("div", { class: "card out" }, el("h3", {}, fighter.name, " ", badge(fighter.absent)));
   return el(
     "div",
-    { className: "card" },
+    { class: "card" },
     el("h3", {}, fighter.name),
     el("p", {}, fighter.cliches.join(", ")),
-    health !== null && bar(health / full),
-    note(facts.flat().filter(Boolean).join(" · ")),
+    fighter.health !== null && bar(fighter.health / fighter.max_health),
+    note(fighter.facts.join(" · ")),
   );
 }
 
-export function standing(view, side, npcs, playedBy, choose) {
-  const groups = Object.entries(npcs).map(([title, names]) => {
-    const group = el("optgroup", {}, names.map((name) => el("option", { value: name }, `NPC: ${name}`)));
-    group.label = title;
-    return group;
-  });
-  const menu = el("select", { data: { key: `npc-${side}` } }, el("option", { value: "" }, "You"), groups);
-  menu.value = playedBy ?? "";
-  menu.onchange = () => choose(menu.value || null);
+function playedByView(side) {
+  const { npcs } = state.fight;
+  const groups = Object.entries(offered.npcs).map(([label, names]) =>
+    el("optgroup", { label }, names.map((name) => el("option", { value: name }, `NPC: ${name}`))),
+  );
+  const onchange = (event) => arrange({ npcs: npcs.with(side, event.target.value || null) });
+  return field("Played by", el("select", { value: npcs[side] ?? "", onchange }, el("option", { value: "" }, "You"), groups));
+}
+
+function sideView(view, side) {
   const fighters = view.fighters.filter((fighter) => fighter.side === side);
   return el(
     "section",
-    { className: `panel side side-${side}`, label: view.sides[side] },
+    { class: `panel side side-${side}`, "aria-label": view.sides[side] },
     fighters.length > 1 && el("h2", {}, view.sides[side]),
-    fighters.map(fighterRow),
-    field("Played by", menu),
+    fighters.map(fighterView),
+    playedByView(side),
   );
+}
+
+export const standingView = (view) => el("div", { id: "standing", class: "pair" }, [0, 1].map((side) => sideView(view, side)));
+
+export function chancesView(view) {
+  const chances = view.odds.map((odds, side) => el("p", { class: `chance side-${side}` }, el("strong", {}, odds.win_text), ` ${view.sides[side]}`));
+  const draw = view.odds[0].draw_text;
+  return el(
+    "section",
+    { class: "panel", "aria-label": "Chance to win" },
+    el("div", { id: "chances", class: "spread" }, chances, note(basis(view), " Chances to win.", draw && ` Both fall: ${draw}.`)),
+    el("div", { id: "chart" }, chart(view.chart, view.sides[0])),
+  );
+}
+
+/** On a narrow screen the sides are far below the moves, so what each fighter has left is repeated beside them. */
+export function diceLeftView(view) {
+  const line = ({ name, side, cliches, health }) =>
+    el("li", { class: `side-${side}` }, el("strong", {}, name), ` ${cliches.join(", ")}`, health !== null && `; ${health} health`);
+  return el("ul", { id: "dice-left", "aria-label": "Dice left" }, view.fighters.filter((fighter) => !fighter.absent).map(line));
 }

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from risus_gym.game.fight import Option
-from risus_lab.table.session import Session, Step, key_of, roll_awaited, score
+from risus_gym.game.hands import roll_awaited
+from risus_gym.game.moves import move_of
+from risus_lab.table.session import Session, Step, score
 
 _NOTICED = 0.0005  # a loss of score that shows at one decimal place
 
@@ -71,7 +73,7 @@ def review(session: Session, side: int) -> Review:
     for step, before, after in zip(session.steps, scores, scores[1:], strict=False):
         if step.option is None:
             luck += after - before
-            exchange += roll_awaited(step.before) == "exchange"
+            exchange += roll_awaited(step.before) == "exchange" and step.after is not step.before
             continue
         own = step.before.side == side
         if adviser.exact:
@@ -95,6 +97,6 @@ def _estimated_cost(session: Session, step: Step, chosen: Option) -> tuple[Optio
     """By the figures that a hint gives, so that following the hints costs nothing."""
     ranked = session.adviser.judge.ranked(step.before)
     best, top = ranked[0]
-    rated = [odds.score for option, odds in ranked if key_of(option) == key_of(chosen)]
+    rated = [odds.score for option, odds in ranked if move_of(option) == move_of(chosen)]
     given_up = top.score - (rated[0] if rated else score(session.adviser, chosen.after))
     return best, max(0.0, -given_up if step.before.side else given_up)

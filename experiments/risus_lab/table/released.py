@@ -1,0 +1,32 @@
+"""Options as version 0.1 numbered them. Fights that its page kept are still replayed from these numbers."""
+
+from collections.abc import Iterator
+
+from risus_gym.game.moves import Move
+
+RULINGS = {"turn_order": "listed", "team_hits": "one"}  # the only ones that it had
+
+_DRAW, _USE, _ADVANCE = 11, 18, 24
+_PLAIN = dict(enumerate(("advance", "retreat", "dodge", "wait"), _ADVANCE))
+
+
+def moves_numbered(numbers: tuple[int, ...]) -> Iterator[Move]:
+    """What the numbers meant at each kind of decision. No two of these moves are ever open together."""
+    match numbers:
+        case (target, cliche, boost):
+            yield Move("attack", target, cliche // 2, bool(cliche % 2), boost // 2, bool(boost % 2))
+        case (cliche, boost):
+            yield Move("defend", 0, cliche // 2, bool(cliche % 2), boost // 2, bool(boost % 2))
+        case (number,):
+            if number in _PLAIN:
+                yield Move(_PLAIN[number])
+            elif _DRAW <= number < _ADVANCE:
+                yield Move("draw", number - _DRAW) if number < _USE else Move("use", number - _USE)
+            if number < 2:
+                yield Move(("team_up", "fight_apart")[number])
+                yield Move(("stay_together", "disband")[number])
+            else:
+                yield Move("drop_out", number - 2)
+            yield Move("contribute", cliche=number)
+            yield Move("lead", number)
+            yield Move("volunteer" if number % 2 else "assign", number // 2)

@@ -1,0 +1,40 @@
+// The small parts that every view is made of.
+
+import { el } from "./dom.js";
+
+export const note = (...children) => el("p", { class: "note" }, children);
+
+export const badge = (text, kind = "") => el("span", { class: `badge ${kind}` }, text);
+
+export const counted = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
+
+/** The second click of a double click is ignored: by then something else may lie under the pointer. */
+export const button = (text, act, attributes = {}) =>
+  el("button", { type: "button", onclick: (event) => event.detail > 1 || act(), ...attributes }, text);
+
+export const link = (text, act, attributes = {}) => button(text, act, { class: "quiet", ...attributes });
+
+export const problem = (text) => text && el("p", { class: "error" }, text);
+
+export const warning = (text) => text && el("p", { class: "warning" }, text);
+
+export const field = (label, control, error) =>
+  el("div", { class: error ? "field faulty" : "field" }, el("label", {}, el("span", {}, label), control), problem(error));
+
+export const bar = (...shares) =>
+  el("span", { class: "bar" }, shares.map((share) => el("span", { style: { width: `${100 * share}%` } })));
+
+export function tick(text, checked, set, { title, ...attributes } = {}) {
+  const onchange = (event) => set(event.target.checked);
+  return el("label", { class: "tick", title }, el("input", { type: "checkbox", checked: Boolean(checked), onchange, ...attributes }), text);
+}
+
+/** `choices` are [value, text] pairs. */
+export function select(choices, current, set, attributes = {}) {
+  const selectedIndex = Math.max(0, choices.findIndex(([value]) => value === current));
+  const onchange = (event) => set(choices[event.target.selectedIndex][0]);
+  return el("select", { selectedIndex, onchange, ...attributes }, choices.map(([, text]) => el("option", {}, text)));
+}
+
+/** A section that folds away. It opens by itself when `open` becomes true. */
+export const fold = (title, open, ...children) => el("details", { open: Boolean(open) }, el("summary", {}, title), children);

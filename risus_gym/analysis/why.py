@@ -1,0 +1,112 @@
+"""Why the best option is best: what its next exchange is likely to cost each side, and what then follows."""
+
+from collections.abc import Sequence
+
+from risus_gym.analysis.forecast import Forecast, Judge, Result, forecast
+from risus_gym.analysis.report import Outlook
+from risus_gym.analysis.sentences import rival_of
+from risus_gym.base.phrases import count, percent
+from risus_gym.game.changes import chooser
+from risus_gym.game.fight import Option, Position
+from risus_gym.game.hands import Hand
+from risus_gym.game.moves import move_of
+from risus_gym.solver.play import Odds
+
+_NOTABLE = 0.05  # the least chance that is worth a mention
+
+
+def why_of(judge: Judge, outlooks: Sequence[Outlook]) -> str:
+    """For the first way of opening in which there is something to choose, or else for the roll that comes first."""
+    for outlook in outlooks:
+        if outlook.options:
+            told = why(judge, outlook.position, outlook.options)
+            return f"{outlook.title.partition(',')[0]}: {told[0].lower()}{told[1:]}" if outlook.title else told
+    return f"There is nothing to choose yet; {_outlook(judge, outlooks[0].position, outlooks[0].odds, 0, False)}."
+
+
+def why(judge: Judge, position: Position, ranked: Sequence[tuple[Option, Odds]]) -> str:
+    """A sentence on the best of a position's options, and one on the option that a player might take instead."""
+    if not ranked:
+        return ""
+    compared = [ranked[0], *filter(None, [_puzzling(position, ranked) or rival_of(ranked)])]
+    side = position.side or 0
+    sentences: list[str] = []
+    for option, odds in compared:
+        told = _outlook(judge, option.after, odds, side, move_of(option).action in ("attack", "defend"))
+        sentences.append(f"If you {'instead ' * bool(sentences)}{option.label}, {told}.")
+    return " ".join(sentences)
+
+
+def _puzzling(position: Position, ranked: Sequence[tuple[Option, Odds]]) -> tuple[Option, Odds] | None:
+    """A small cliché that outranks a big one looks like a mistake.
+
+    If it is the best option, this is the big one. If it is the runner-up, this is itself.
+    """
+    moves = [move_of(option) for option, _ in ranked]
+    if moves[0].action not in ("attack", "defend"):
+        return None
+    cliches = chooser(position).cliches
+    for place, move in enumerate(moves[:2]):
+        for later, other in enumerate(moves[place + 1 :], place + 1):
+            alike = (other.action, other.all_out) == (move.action, move.all_out)
+            if alike and cliches[other.cliche].dice > cliches[move.cliche].dice:
+                return ranked[place or later]
+    return None
+
+
+def pools(ahead: Forecast) -> str:
+    """Such as "1 die against 6"."""
+    return f"{count(ahead.own.dice, 'die', 'dice')}{_help(ahead.own)} against {ahead.other.dice}{_help(ahead.other)}"
+
+
+def _help(hand: Hand) -> str:
+    return " and helpers' sixes" * bool(hand.helper_dice)
+
+
+def _outlook(judge: Judge, position: Position, odds: Odds, side: int, declared: bool) -> str:
+    """`declared` is whether the option that led here was itself part of the exchange."""
+    if not (ahead := forecast(judge, position, side)):
+        score = percent(1 - odds.score if side else odds.score)
+        return f"the fight lasts about {odds.exchanges:.1f} more exchanges, and your chances are {score}"
+    roll, own = (pools(ahead), "you") if declared else (f"the next exchange, {pools(ahead)},", ahead.own.name)
+    dealt, taken = ahead.mean(lambda result: result.dealt), ahead.mean(lambda result: result.taken)
+    if ahead.advanced:
+        costs = f"lands {dealt:.1f} hits on {ahead.other.name} and {taken:.1f} on {own}"
+    else:
+        costs = f"costs {ahead.other.name} {_dice(dealt)} and {own} {_dice(taken)}"
+    return f"{roll} {costs} on average; {_sequel(ahead)}"
+
+
+def _dice(mean: float) -> str:
+    return (
+        "next to nothing"
+        if mean < 0.05
+        else f"{mean:.1f}".removesuffix(".0") + (" die" if 0.95 <= mean < 1.05 else " dice")
+    )
+
+
+def _sequel(ahead: Forecast) -> str:
+    def fatal(result: Result) -> bool:
+        return result.ends and result.score == 0
+
+    def welcome(result: Result) -> bool:
+        return result.score >= overall
+
+    overall = ahead.mean(lambda result: result.score)
+    if all(map(fatal, ahead.results)):
+        return "you lose however it falls"
+    if (loses := ahead.chance(fatal)) >= _NOTABLE:
+        otherwise = ahead.mean(lambda result: result.score, lambda result: not fatal(result))
+        return f"{percent(loses)} of the time you lose at once, and otherwise {_chances(otherwise)}"
+    if not _NOTABLE <= ahead.chance(welcome) <= 1 - _NOTABLE or ahead.results[0].score - ahead.results[-1].score < 0.01:
+        return f"after that, {_chances(overall)}"
+    good = ahead.mean(lambda result: result.score, welcome)
+    bad = ahead.mean(lambda result: result.score, lambda result: not welcome(result))
+    return (
+        f"{percent(ahead.chance(welcome))} of the time it goes well and {_chances(good)}, "
+        f"and otherwise your chances fall to {percent(bad)}"
+    )
+
+
+def _chances(score: float) -> str:
+    return "you win" if score > 1 - 1e-9 else f"your chances are {percent(score)}"

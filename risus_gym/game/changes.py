@@ -1,0 +1,90 @@
+"""What has changed between two positions, and where a fight has got to."""
+
+from collections.abc import Iterator
+
+from risus_gym.base.phrases import count, listed
+from risus_gym.game.fight import Position, names_of, setup_of, state_of
+from risus_gym.game.wording import Status
+from risus_gym.rules.records import BLOW, DAMAGE
+
+
+def changes(before: Position, after: Position) -> Iterator[str]:
+    """A sentence for each fighter whose dice or health have changed, and for a team or a fight that ends."""
+    names, was, now = names_of(before.fight), state_of(before), state_of(after)
+    pairs = list(zip(before.fighters, after.fighters, strict=True))
+    if now.wave > was.wave:
+        yield f"That fight is won. Fight {now.wave + 1} of {setup_of(after.fight).waves} begins."
+        yield from _recovery(after, [pair for pair in pairs if pair[0].side == 0])
+        return
+    for old, new in pairs:
+        yield from _condition(old, new)
+    for side in range(2):
+        if was.teamed[side] and not now.teamed[side] and not after.over:
+            yield f"{names.unit(was, was.leader[side])} breaks up."
+    if after.over:
+        held = all(any(f.standing for f in after.fighters if f.side == side) for side in range(2))
+        yield ("The aggressor has run out of time. " if held else "") + after.prompt + "."
+    elif now.rounds_left < was.rounds_left:
+        yield f"{_rounds_left(after)}."
+
+
+def movements(before: Position, after: Position) -> list[str]:
+    """A sentence for each fighter who has moved to another zone in the same fight."""
+    pairs = zip(before.fighters, after.fighters, strict=True)
+    same_fight = state_of(before).wave == state_of(after).wave
+    return [f"{new.name} is in zone {new.zone}." for old, new in pairs if same_fight and old.zone != new.zone]
+
+
+def _condition(old: Status, new: Status) -> Iterator[str]:
+    changed = [str(now) for was, now in zip(old.cliches, new.cliches, strict=True) if was != now]
+    changed += [f"{new.health} health"] * (new.health != old.health)
+    if changed:
+        yield f"{new.name} is {'at' if new.standing else 'out, at'} {', '.join(changed)}."
+
+
+def _recovery(after: Position, party: list[tuple[Status, Status]]) -> Iterator[str]:
+    """The last blow and the rest that follows it come in one step, so this compares with before the blow."""
+    recover = after.fight.scenario.rules.recover
+    if recover == 0:
+        yield "Nothing is recovered."
+    elif recover == "all":
+        yield "All losses are recovered."
+    else:
+        health = f" and {recover} health" * (party[0][1].health is not None)
+        yield f"Everyone recovers up to {count(int(recover), 'die', 'dice')} in each cliché{health}."
+    for old, new in party:
+        yield from _condition(old, new)
+    yield f"Now facing {listed([foe.name for foe in after.fighters if foe.side == 1 and foe.standing])}."
+
+
+def _rounds_left(position: Position) -> str:
+    left = state_of(position).rounds_left
+    return f"{left} rounds are left" if left > 1 else "This is the last round"
+
+
+def stage(position: Position) -> str | None:
+    """Which fight of a gauntlet this is, and how long the aggressor has, if either applies."""
+    waves, state = setup_of(position.fight).waves, state_of(position)
+    parts = [f"Fight {state.wave + 1} of {waves}."] * (waves > 1)
+    parts += [f"{_rounds_left(position)}."] * bool(state.rounds_left and not position.over)
+    return " ".join(parts) or None
+
+
+def absences(position: Position) -> dict[str, str]:
+    """By name, why each fighter who isn't standing takes no part."""
+    scenario, now = position.fight.scenario, state_of(position).wave + 1
+    waves = {name: fighter.wave for name, fighter in zip(scenario.names, scenario.fighters, strict=True)}
+    absent = (fighter.name for fighter in position.fighters if not fighter.standing)
+    return {name: f"waiting for fight {waves[name]}" if waves[name] > now else "out" for name in absent}
+
+
+def hits_to_land(position: Position) -> int:
+    """On whoever is now to take damage or place a team's loss. At any other time, none."""
+    state = state_of(position)
+    return state.hits[state.role] if state.phase in (DAMAGE, BLOW) else 0
+
+
+def chooser(position: Position) -> Status:
+    """The fighter who is taking a turn, defending, or bringing a cliché to a team."""
+    state = state_of(position)
+    return position.fighters[state.who[state.role]]
