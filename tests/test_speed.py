@@ -12,7 +12,7 @@ from support import risus
 def test_each_environment_is_reported_beside_its_baseline(monkeypatch):
     monkeypatch.setattr(stepping, "by_turns", lambda _, *rivals: measure.by_turns(1, *rivals))
     rows = json.loads(risus("speed", "envs", "--json").out)
-    assert [row["at_least"] for row in rows] == [0.5, 0.25, 0.1, 0.5]
+    assert [row["at_least"] for row in rows] == [0.5, 0.25, 0.1, 0.8]
     for row in rows:
         assert row["ratio"] == pytest.approx(row["ours"] / row["baseline"])
         assert row["met"] is (row["ratio"] >= row["at_least"])

@@ -1,6 +1,7 @@
 """Many episodes side by side: the state and the stepping behind every environment."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from risus_gym.envs.threads import share_out, split
 from risus_gym.game.agent import Agent, choices_of
 from risus_gym.game.fight import Batch, Fight
 from risus_gym.game.players import Scripted
-from risus_gym.jit.constants import Constants
+from risus_gym.jit.constants import Constants, interned
 from risus_gym.jit.records import Ints, RecordArray, zeros
 from risus_gym.jit.signatures import check_arguments
 from risus_gym.rules.records import Situations, State
@@ -37,7 +38,7 @@ class Episodes:
         **settings: Any,
     ) -> None:
         """`settings` are fields of `Settings`, and `journal` is how many choices to keep for narration."""
-        self.setups, self.fight, self.envelope, self.constants = setups, fight, envelope, constants
+        self.setups, self.fight, self.envelope, self.constants = setups, fight, envelope, interned(constants)
         self.states, self.episodes = zeros(State, len(setups)), zeros(Episode, len(setups))
         self.journal = np.zeros(1 + journal, np.int32)
         self._fights = Fights(self.setups, self.states, self.episodes, self.journal)
@@ -91,21 +92,20 @@ class Episodes:
         A result to write `into` must have its rewards and flags at zero.
         """
         result = into or self.new_result()
-        waiting = self._step(actions, result, self._shares if rows is None else [rows])
+        if rows is None and len(self._shares) > 1:
+            waiting = share_out(partial(self._step, actions, result), self._shares)
+        else:
+            waiting = self._step(actions, result, self._rows if rows is None else rows)
         while waiting and self._opponent is not None:
             rows = np.flatnonzero(self.waiting == OPPONENT)
             choices = np.zeros(len(self._rows), np.int64)
             choices[rows] = choices_of(self._opponent, self.batch(rows))
-            waiting = self._step(choices, result, [rows])
+            waiting = self._step(choices, result, rows)
         return result
 
     def batch(self, rows: NDArray[np.int64]) -> Batch:
         return Batch(self.rng, self.envelope, self.setups, rows, self.states.take(rows), self.fight)
 
-    def _step(self, actions: NDArray[np.int64], result: Result, shares: list[NDArray[np.int64]]) -> int:
+    def _step(self, actions: NDArray[np.int64], result: Result, rows: NDArray[np.int64]) -> int:
         step = step_all.unchecked(self.constants)
-
-        def work(rows: NDArray[np.int64]) -> int:
-            return step(self._settings, self._fights, actions, result, rows, scratch.roller, scratch.tables)
-
-        return work(shares[0]) if len(shares) == 1 else share_out(work, shares)
+        return step(self._settings, self._fights, actions, result, rows, scratch.roller, scratch.tables)

@@ -4,6 +4,7 @@ The optimiser drops whatever those values rule out. So a build for duels never t
 source has only one copy of the rules. Such a build reads the constant and never the field.
 """
 
+from functools import cache
 from typing import Any, TypeAlias
 
 from risus_gym.jit.records import Record, columns
@@ -26,3 +27,9 @@ def constants(kind: type[Record], /, **values: Any) -> Constants:
         columns(record)[field] = columns(value) if isinstance(value, Record) else value
         known.add((field_name(kind, field), bytes(record)))
     return frozenset(known)
+
+
+@cache
+def interned(known: Constants) -> Constants:
+    """The first set equal to this one. Finding a build by it then takes no comparing."""
+    return known
