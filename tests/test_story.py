@@ -93,6 +93,15 @@ def test_a_pool_is_explained_part_by_part():
     assert (list(pool_parts(session.position, 0)), session.hands[0].dice) == (parts, 6)
 
 
+def test_hits_that_spill_are_counted_in_a_choices_cost():
+    team = [{"cliches": sheet, "side": "Us"} for sheet in ("Ann (3)", "Bo (1)")]
+    position = played([*team, "Ogre (3)"], Move("team_up"), ALL_OUT, [[1, 1, 1], [6, 6, 6]]).position
+    assert (
+        effect_of(position, position.options[-1])
+        == "Costs 1 die. Bo is out, at Bo (0). The others still have 2 hits to take."
+    )
+
+
 def test_every_choice_of_a_team_says_what_it_costs():
     team = [{"cliches": sheet, "side": "Us"} for sheet in ("Ann: Knight (3), Cook (3)", "Bo: Page (3)", "Cy: Mule (1)")]
     forming = Move("team_up"), Move("contribute"), Move("lead")

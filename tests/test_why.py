@@ -22,7 +22,7 @@ def test_a_small_cliche_that_ranks_high_is_explained_by_this_fights_numbers():
     # One die is safe all-out if one of the six cancels it, or if it beats them all. Either costs the Ogre one die.
     safe = 1 - (5 / 6) ** 6 + sum(((face - 1) / 6) ** 6 for face in range(1, 7)) / 6
     assert advice.why.endswith(
-        f"If you instead go all-out with Poet, 1 die against 6 costs Ogre {safe:.1f} dice and you {1 - safe:.1f} dice "
+        f"If you instead go all-out with Poet, 1 die against 6 costs Ogre {safe:.1f} dice and you {1 - safe:.1f} "
         f"on average; {1 - safe:.0%} of the time you lose at once, "
         f"and otherwise your chances are {odds.score / safe:.0%}."
     )
@@ -60,6 +60,11 @@ def test_every_example_has_a_short_headline_and_a_reason_with_figures(name):
     advice = advise(name, max_states=300_000)
     assert len(advice.headline.split()) <= MOST_WORDS + 3
     assert re.search(r"\d%", advice.why)
+
+
+def test_an_opening_that_the_initiative_dice_cannot_give_is_not_the_one_explained():
+    fighters = [{"cliches": "Tortoise (2)"}, {"cliches": "Hare (7)", "fast": ["Hare"]}]
+    assert advise({"rules": {"system": "advanced"}, "fighters": fighters}).why.startswith("Going second: ")
 
 
 def test_options_that_tie_are_called_equal():

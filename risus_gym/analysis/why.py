@@ -12,16 +12,18 @@ from risus_gym.game.hands import Hand
 from risus_gym.game.moves import move_of
 from risus_gym.solver.play import Odds
 
-_NOTABLE = 0.05  # the least chance that is worth a mention
+_NOTABLE = 0.05  # the least chance, or change in one, that is worth a mention
+_NEXT_TO_NOTHING = 0.05  # dice
 
 
 def why_of(judge: Judge, outlooks: Sequence[Outlook]) -> str:
     """For the first way of opening in which there is something to choose, or else for the roll that comes first."""
-    for outlook in outlooks:
+    possible = [outlook for outlook in outlooks if outlook.chance != 0]
+    for outlook in possible:
         if outlook.options:
             told = why(judge, outlook.position, outlook.options)
             return f"{outlook.title.partition(',')[0]}: {told[0].lower()}{told[1:]}" if outlook.title else told
-    return f"There is nothing to choose yet; {_outlook(judge, outlooks[0].position, outlooks[0].odds, 0, False)}."
+    return f"There is nothing to choose yet; {_outlook(judge, possible[0].position, possible[0].odds, 0, False)}."
 
 
 def why(judge: Judge, position: Position, ranked: Sequence[tuple[Option, Odds]]) -> str:
@@ -66,23 +68,23 @@ def _help(hand: Hand) -> str:
 def _outlook(judge: Judge, position: Position, odds: Odds, side: int, declared: bool) -> str:
     """`declared` is whether the option that led here was itself part of the exchange."""
     if not (ahead := forecast(judge, position, side)):
-        score = percent(1 - odds.score if side else odds.score)
-        return f"the fight lasts about {odds.exchanges:.1f} more exchanges, and your chances are {score}"
+        chances = _chances(1 - odds.score if side else odds.score)
+        length = f"about {odds.exchanges:.1f} exchanges remain" if odds.exchanges else "no exchange follows"
+        return f"{length}, and {chances}"
     roll, own = (pools(ahead), "you") if declared else (f"the next exchange, {pools(ahead)},", ahead.own.name)
     dealt, taken = ahead.mean(lambda result: result.dealt), ahead.mean(lambda result: result.taken)
     if ahead.advanced:
         costs = f"lands {dealt:.1f} hits on {ahead.other.name} and {taken:.1f} on {own}"
     else:
-        costs = f"costs {ahead.other.name} {_dice(dealt)} and {own} {_dice(taken)}"
+        costs = f"costs {ahead.other.name} {_dice(dealt)} and {own} {_dice(taken, unit=dealt < _NEXT_TO_NOTHING)}"
     return f"{roll} {costs} on average; {_sequel(ahead)}"
 
 
-def _dice(mean: float) -> str:
-    return (
-        "next to nothing"
-        if mean < 0.05
-        else f"{mean:.1f}".removesuffix(".0") + (" die" if 0.95 <= mean < 1.05 else " dice")
-    )
+def _dice(mean: float, unit: bool = True) -> str:
+    if mean < _NEXT_TO_NOTHING:
+        return "next to nothing"
+    figure = f"{mean:.1f}".removesuffix(".0")
+    return figure + (" die" if figure == "1" else " dice") * unit
 
 
 def _sequel(ahead: Forecast) -> str:
@@ -98,15 +100,14 @@ def _sequel(ahead: Forecast) -> str:
     if (loses := ahead.chance(fatal)) >= _NOTABLE:
         otherwise = ahead.mean(lambda result: result.score, lambda result: not fatal(result))
         return f"{percent(loses)} of the time you lose at once, and otherwise {_chances(otherwise)}"
-    if not _NOTABLE <= ahead.chance(welcome) <= 1 - _NOTABLE or ahead.results[0].score - ahead.results[-1].score < 0.01:
-        return f"after that, {_chances(overall)}"
-    good = ahead.mean(lambda result: result.score, welcome)
-    bad = ahead.mean(lambda result: result.score, lambda result: not welcome(result))
-    return (
-        f"{percent(ahead.chance(welcome))} of the time it goes well and {_chances(good)}, "
-        f"and otherwise your chances fall to {percent(bad)}"
-    )
+    if _NOTABLE <= (often := ahead.chance(welcome)) <= 1 - _NOTABLE:
+        good = ahead.mean(lambda result: result.score, welcome)
+        bad = ahead.mean(lambda result: result.score, lambda result: not welcome(result))
+        if good - bad >= _NOTABLE:
+            well = f"{percent(often)} of the time {_chances(good, 'rise to')}"
+            return f"{well}, and otherwise your chances fall to {percent(bad)}"
+    return f"after that, {_chances(overall)}"
 
 
-def _chances(score: float) -> str:
-    return "you win" if score > 1 - 1e-9 else f"your chances are {percent(score)}"
+def _chances(score: float, verb: str = "are") -> str:
+    return "you win" if score > 1 - 1e-9 else f"your chances {verb} {percent(score)}"

@@ -14,7 +14,7 @@ def effect_of(position: Position, option: Option) -> str | None:
     standing = sum(fighter.standing for fighter in own)
     match move.action:
         case "team_up":
-            return f"All {standing} act once a round, as one. They roll the leader's dice, plus the others' sixes."
+            return "They act once a round, as one, and roll the leader's dice, plus the others' sixes."
         case "fight_apart":
             return f"Each of the {standing} has a turn every round, and can be attacked alone."
         case "contribute":
@@ -25,7 +25,10 @@ def effect_of(position: Position, option: Option) -> str | None:
         case "stay_together":
             return "Costs nothing."
         case "assign" | "volunteer" | "disband" | "drop_out":
-            return " ".join([_price(position, move, own), *changes(position, option.after)])
+            told = [_price(position, move, own), *changes(position, option.after)]
+            if (spilt := hits_to_land(option.after)) and option.after.side == position.side:
+                told.append(f"The others still have {count(spilt, 'hit')} to take.")
+            return " ".join(told)
     return None
 
 

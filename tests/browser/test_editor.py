@@ -159,7 +159,7 @@ def test_a_pasted_party_becomes_cards_and_one_click_settles_a_bestiary(page):
     assert [fighter.get("on_quest") for fighter in saved(page)["fighters"]] == [None, True, None, None, None]
 
 
-def test_by_the_book_sets_the_house_rules_aside_until_it_is_unticked(page):
+def test_by_the_book_sets_all_out_aside_until_it_is_unticked(page):
     page.get_by_label("Going all-out").select_option(label="Always")
     page.get_by_label("By the book").check()
     expect(page.get_by_label("Going all-out")).to_be_disabled()

@@ -19,11 +19,13 @@ def estimate(data: Any) -> dict[str, Any]:
 def advice(data: Any, hurry: bool = False) -> dict[str, Any]:
     with table_for(parse(Scenario, data), hurry) as table:
         given = table.advice()
+    on_cards = tuple(warning for fighter in table.fight.scenario.fighters for warning in fighter.sheet.warnings)
     outlooks = [
         {
             "title": outlook.title + ("" if outlook.chance is None else f" ({percent(outlook.chance)} of the time)"),
             "prompt": outlook.prompt,
             "heading": heading(outlook),
+            "possible": outlook.chance != 0,
             "plan": plan_text(outlook),
             "options": options_shown(outlook.position, outlook.options),
         }
@@ -36,7 +38,8 @@ def advice(data: Any, hurry: bool = False) -> dict[str, Any]:
         "provisional": table.provisional,
         "outlooks": outlooks,
         "assumptions": given.assumptions,
-        "warnings": [in_page_words(warning) for warning in given.warnings],
+        "warnings": given.warnings,
+        "beyond_sheets": [in_page_words(warning) for warning in given.warnings if not warning.endswith(on_cards)],
     }
 
 

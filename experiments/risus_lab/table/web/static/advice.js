@@ -37,9 +37,9 @@ export async function advise(scenario, failure) {
   }
 }
 
-function outlookView({ heading, plan, options }, outlook) {
+function outlookView({ heading, plan, options, possible }, outlook) {
   const source = { scenario: shown.scenario, outlook, hurry: shown.provisional };
-  return options.length > 0 && [el("h3", {}, heading), note(plan), optionList(`outlook-${outlook}`, options, source)];
+  return possible && options.length > 0 && [el("h3", {}, heading), note(plan), optionList(`outlook-${outlook}`, options, source)];
 }
 
 function verdictView() {
@@ -48,11 +48,11 @@ function verdictView() {
     shown.headline.split("\n").map((line, i) => el("p", { class: !i && "headline" }, line)),
     el("p", { class: "why" }, shown.why),
     note(chancesNote(shown, "your side")),
-    shown.warnings.map(warning),
+    shown.beyond_sheets.map(warning),
   ];
 }
 
-export const adviceView = (run, tools) =>
+export const adviceView = (run) =>
   el(
     "section",
     { id: "advice-panel", class: "panel pinned", "aria-labelledby": "advice-title", "aria-busy": stale, tabindex: -1 },
@@ -66,7 +66,6 @@ export const adviceView = (run, tools) =>
         fold("What this assumes", false, el("ul", {}, shown.assumptions.map((line) => el("li", {}, line)))),
       ],
     ),
-    tools,
   );
 
 /** On a narrow screen the panel is below the sheets, so its first line stays in view and leads to it. */

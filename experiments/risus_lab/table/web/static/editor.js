@@ -8,6 +8,7 @@ import { change, reading, redo, undo } from "./draft.js";
 import { filesView } from "./files.js";
 import { rulesView } from "./rules.js";
 import { state } from "./store.js";
+import { toolsView } from "./tools.js";
 
 const SIDES = [
   { title: "Your side", usual: "Heroes", add: "Add an ally" },
@@ -46,7 +47,7 @@ function sideView({ title, usual, add }, side) {
   const { cards, sides } = state.draft;
   const own = cards.filter((card) => card.side === side);
   const oninput = (event) => change(() => (sides[side] = event.target.value), `side-${side}`);
-  const name = el("input", { type: "text", value: sides[side], placeholder: usual, oninput, "aria-label": `Name of ${title.toLowerCase()}` });
+  const name = el("input", { type: "text", value: sides[side], placeholder: usual, maxlength: 60, oninput, "aria-label": `Name of ${title.toLowerCase()}` });
   const addCard = () => {
     const card = blankCard(side);
     change(() => cards.push(card));
@@ -77,8 +78,9 @@ export const editorView = () =>
   el(
     "div",
     { id: "editor", class: "stack" },
-    el("div", { class: "spread" }, note("Paste a sheet, or a whole party, over these."), historyView()),
+    el("div", { class: "tip" }, note("Paste a sheet or a whole party over these, or ", el("a", { href: "#examples" }, "open an example"), "."), historyView()),
     el("div", { id: "sides", class: "pair" }, SIDES.map(sideView)),
     rulesView(),
+    toolsView(),
     filesView(),
   );

@@ -3,12 +3,11 @@
 import { ask, offered } from "./api.js";
 import { button, note } from "./controls.js";
 import { byId, el } from "./dom.js";
-import { change, currentScenario, reading, replaceDraft } from "./draft.js";
+import { change, currentScenario, reading, replaceDraft, undo } from "./draft.js";
 import { complain, tell } from "./notices.js";
 import { state } from "./store.js";
 
 const MAX_FILE_BYTES = 1_000_000;
-const UNDOABLE = "Undo puts back what was here.";
 
 const title = (name) => name.replaceAll("-", " ").replace(/\b(?!(?:an|and|at|against) )\w/g, (letter) => letter.toUpperCase());
 
@@ -16,7 +15,7 @@ function openExample() {
   const name = byId("examples").value;
   if (!name) return byId("examples").focus();
   replaceDraft(offered.examples[name]);
-  tell(`Opened the example ${title(name)}. ${UNDOABLE}`);
+  tell(`Opened the example ${title(name)}.`, { undo });
 }
 
 async function save() {
@@ -40,9 +39,9 @@ async function load(file) {
   const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const loaded = await ask("load", { name: file.name, base64 });
-  if (loaded.sheet) return tell(`Added the sheet in ${file.name} to ${addSheet(loaded.sheet)}.`);
+  if (loaded.sheet) return tell(`Added the sheet in ${file.name} to ${addSheet(loaded.sheet)}.`, { undo });
   replaceDraft(loaded);
-  tell(`Loaded ${file.name}. ${UNDOABLE}`);
+  tell(`Loaded ${file.name}.`, { undo });
 }
 
 async function picked({ target }) {

@@ -10,7 +10,6 @@ import { beginFight, resumeFight, table } from "./fight.js";
 import { clearNotice, complain, noticesView, tell, watchCompiling } from "./notices.js";
 import { chancesView, standingView } from "./standing.js";
 import { keep, state } from "./store.js";
-import { toolsView } from "./tools.js";
 import { focusTurn, storyLine, turnView } from "./turn.js";
 
 const FIRST_EXAMPLE = "catman";
@@ -28,7 +27,7 @@ function showView(view) {
 async function run() {
   const scenario = await currentScenario();
   const party = state.draft.cards.filter((card) => card.side === 0 && !card.sits_out).map((card) => card.id);
-  if (!scenario) tell(reading.error, "error");
+  if (!scenario) tell(reading.error, { kind: "error" });
   else if (await beginFight(scenario, party)) showView("fight");
 }
 
@@ -49,7 +48,7 @@ function headerView() {
 
 function setupView() {
   const start = button(table.busy ? "Starting…" : "Run this fight", run, { id: "run", class: "primary", disabled: !reading.scenario });
-  return el("main", { id: "setup", class: "columns", hidden: state.view !== "setup" }, editorView(), adviceView(start, toolsView()), answerBar());
+  return el("main", { id: "setup", class: "columns", hidden: state.view !== "setup" }, editorView(), adviceView(start), answerBar());
 }
 
 function fightView({ view, busy }) {

@@ -13,12 +13,13 @@ export function clearNotice() {
   notice = null;
 }
 
-export function tell(text, kind = "told") {
-  notice = { text, kind };
+/** The next change to the draft clears a notice, so its `undo` only ever takes back the change that it tells of. */
+export function tell(text, { kind = "told", undo } = {}) {
+  notice = { text, kind, undo };
   redraw();
 }
 
-export const complain = (error) => tell(error.message, "error");
+export const complain = (error) => tell(error.message, { kind: "error" });
 
 /** Follow the server's compiling until it is done. */
 export async function watchCompiling() {
@@ -29,10 +30,11 @@ export async function watchCompiling() {
 
 export function noticesView() {
   const close = button("Close", () => (clearNotice(), redraw()));
+  const shown = notice && el("div", { class: notice.kind }, el("span", {}, notice.text), notice.undo && button("Undo", notice.undo), close);
   return el(
     "div",
     { id: "notices" },
     el("p", { id: "waiting", role: "status" }, compiling),
-    el("div", { id: "notice", role: "alert" }, notice && el("div", { class: notice.kind }, el("span", {}, notice.text), close)),
+    el("div", { id: "notice", role: "alert" }, shown),
   );
 }

@@ -40,7 +40,7 @@ export function rulesView() {
   return el(
     "section",
     { id: "rules", class: "panel", "aria-label": "Rules" },
-    el("div", { class: "spread" }, el("h2", {}, "Rules"), inputs.tick("By the book: no house rules", "by_the_book")),
+    el("div", { class: "spread" }, el("h2", {}, "Rules"), inputs.tick("By the book: no all-out", "by_the_book")),
     el("div", { class: "fields wide" }, firstView(opening), offered.rules.filter((rule) => rule.main).map(ruleView)),
     orderView(opening),
     fold(

@@ -3,7 +3,7 @@
 import { Question } from "./api.js";
 import { button, field, fold, note, problem, select } from "./controls.js";
 import { el, redraw } from "./dom.js";
-import { change, reading } from "./draft.js";
+import { change, reading, undo } from "./draft.js";
 import { tell } from "./notices.js";
 import { state } from "./store.js";
 
@@ -42,7 +42,7 @@ function use({ text, cards }, byTheBook) {
     draft.cards = [...draft.cards.filter((card) => card.side === 0 || card.sits_out), ...cards];
     draft.by_the_book ||= byTheBook;
   });
-  tell(`The foe is now ${text}. Undo puts back what was here.`);
+  tell(`The foe is now ${text}.`, { undo });
 }
 
 function sizesView({ by_the_book, verdict, sizes }) {
@@ -66,8 +66,9 @@ export function toolsView() {
   const win = el("input", { type: "number", min: 1, max: 99, value: String(wanted.win), oninput: (event) => (wanted.win = event.target.value) });
   const vary = select([["dice", "The foe's dice"], ["count", "How many foes"]], wanted.vary, (choice) => (wanted.vary = choice));
   return el(
-    "div",
-    { id: "tools", hidden: !scenario },
+    "section",
+    { id: "tools", class: "panel", "aria-label": "Prepare the foe", hidden: !scenario },
+    el("h2", {}, "Prepare the foe"),
     fold(
       "Balance this encounter",
       false,
