@@ -230,6 +230,14 @@ def test_numbered_options_bring_the_first_releases_rulings():
     assert prompts == ["Ogre's turn", "Ann's team attacks"]
 
 
+def test_a_first_release_fight_gets_no_gear_from_a_sheet_but_its_party_keeps_the_sheet():
+    sheet = "Ann: Knight (4)\nBonus dice: +1 to Knight"
+    scenario = {"fighters": [{"cliches": sheet}, {"cliches": "Orc (1)"}]}
+    views = [go_on(scenario=scenario, act={"option": attack}) for attack in ([0, 0, 0], {"action": "attack"})]
+    assert [view["roll"]["hands"][0]["dice"] for view in views] == [4, 5]
+    assert ask("party", {"scenario": scenario, "events": views[0]["events"]})["cards"][0]["text"] == sheet
+
+
 def test_a_kept_party_has_its_wounds_and_has_spent_what_it_used():
     gear = {"weapons": [{"name": "bomb", "damage": 9, "uses": 1, "drawn": True}], "items": [{"heals": 1, "uses": 2}]}
     ann = {"cliches": "Ann: Knight (3), Cook (1); Lucky Shots: 2", "health": 4, "unusable": ["Cook"]} | gear

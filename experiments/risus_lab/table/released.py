@@ -1,13 +1,25 @@
-"""Options as version 0.1 numbered them. Fights that its page kept are still replayed from these numbers."""
+"""How version 0.1 numbered options and ruled on fights, by which those that its page kept are still replayed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from risus_gym.game.moves import Move
+from risus_gym.scenario.fields import parse
+from risus_gym.scenario.model import Scenario
 
-RULINGS = {"turn_order": "listed", "team_hits": "one"}  # the only ones that it had
+_RULINGS = {"turn_order": "listed", "team_hits": "one"}  # the only ones that it had
 
 _DRAW, _USE, _ADVANCE = 11, 18, 24
 _PLAIN = dict(enumerate(("advance", "retreat", "dodge", "wait"), _ADVANCE))
+
+
+def as_released(scenario: Scenario) -> Scenario:
+    """The fight under that version's rulings, unless it names others. That version read no gear from a sheet."""
+    data = scenario.to_dict()
+    for entry, fighter in zip(data["fighters"], scenario.fighters, strict=True):
+        if fighter.sheet.bonus_dice or fighter.sheet.without_tools:
+            entry["cliches"] = str(replace(fighter.sheet, bonus_dice=(), without_tools=()))
+    return parse(Scenario, data | {"rules": _RULINGS | scenario.rules.model_dump(exclude_unset=True)})
 
 
 def moves_numbered(numbers: tuple[int, ...]) -> Iterator[Move]:

@@ -10,7 +10,7 @@ from risus_gym.base.errors import RisusError
 from risus_gym.game.moves import Move, option_for
 from risus_gym.scenario.fields import Model, parse
 from risus_gym.scenario.model import Scenario
-from risus_lab.table import released
+from risus_lab.table.released import as_released
 from risus_lab.table.review import review
 from risus_lab.table.session import Event, Seed, Session, score
 from risus_lab.table.web.drafts import Side
@@ -55,8 +55,7 @@ def _replayed(request: _Played, act: Event | None = None) -> Iterator[tuple[Tabl
     scenario = parse(Scenario, request.scenario)
     options = (event.option for event in (*request.events, act) if event and event.option is not None)
     if isinstance(next(options, None), tuple):
-        given = scenario.rules.model_fields_set
-        scenario = scenario.with_rules(**{key: value for key, value in released.RULINGS.items() if key not in given})
+        scenario = as_released(scenario)
     with table_for(scenario, request.hurry) as table:
         yield table, Session(table.adviser(), request.events)
 
@@ -103,5 +102,6 @@ def reviewed(data: Any) -> dict[str, Any]:
 
 
 def party(data: Any) -> dict[str, Any]:
-    with _replayed(parse(_Played, data)) as (_, session):
-        return kept_party(session.position)
+    request = parse(_Played, data)
+    with _replayed(request) as (_, session):
+        return kept_party(parse(Scenario, request.scenario), session.position)

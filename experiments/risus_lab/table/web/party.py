@@ -7,12 +7,12 @@ from risus_gym.base.phrases import listed
 from risus_gym.game.fight import Position
 from risus_gym.game.wording import Status
 from risus_gym.scenario.fighter import Fighter, lucky_shots, marked, questing_dice
+from risus_gym.scenario.model import Scenario
 from risus_lab.table.web.drafts import Card, card_of
 
 
-def kept_party(position: Position) -> dict[str, Any]:
+def kept_party(scenario: Scenario, position: Position) -> dict[str, Any]:
     """The cards of the side listed first as it now stands, and a few words about them."""
-    scenario = position.fight.scenario
     statuses = {status.name: status for status in position.fighters}
     members = zip(scenario.fighters, scenario.names, scenario.sides, strict=True)
     party = [(fighter, statuses[name]) for fighter, name, side in members if side == 0]

@@ -72,7 +72,7 @@ export function toolsView() {
     fold(
       "Balance this encounter",
       false,
-      el("div", { class: "fields" }, field("Your side should win, %", win), field("By changing", vary)),
+      el("div", { class: "fields wide" }, field("Your side should win, %", win), field("By changing", vary)),
       button("Balance it", () => balance.run("balance", { scenario, win: Number(wanted.win), vary: wanted.vary })),
       balance.view(balanceView),
     ),
