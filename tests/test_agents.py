@@ -14,6 +14,8 @@ from risus_agents import Optimal, OutsideTrainingWarning, Policy, Search, load_a
 from risus_agents.difficulty import LEVELS, Noisy
 from risus_agents.grading import regret
 from risus_agents.matches import play_out, play_seat
+from risus_agents.sampled import sampled_regret
+from risus_agents.suites import load_suite
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_gym import Fight, RisusError, solve
 from risus_gym.envs.spec import Spec
@@ -21,8 +23,6 @@ from risus_gym.game.fight import fight_batch, settled, setup_of, state_of
 from risus_gym.jit.records import columns, stack
 from risus_gym.scenario.fields import parse
 from risus_gym.tactics.styles import STYLES
-from risus_lab.research.bench.sampled import sampled_regret
-from risus_lab.research.bench.suites import load_suite
 from support import armed, assert_near, duel, party
 
 SHIPPED = Path(risus_agents.__file__).parent / "shipped"
@@ -61,7 +61,7 @@ def test_each_shipped_policy_is_small_and_made_by_its_recipe(kind):
 
 @pytest.mark.parametrize(("suite", "most"), [("duel", 0.5), ("advanced", 1.5)])
 def test_the_shipped_duellists_beat_every_baseline_against_optimal_play(suite, most):
-    solutions = [solve(fight["scenario"]) for fight in load_suite(suite).fights[:5]]
+    solutions = [solve(scenario) for scenario in load_suite(suite)[:5]]
     regrets = {
         name: np.mean([regret(each, load_agent(name)) for each in solutions]) for name in ("trained", *STYLES[1:])
     }

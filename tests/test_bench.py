@@ -9,9 +9,8 @@ import numpy as np
 import pytest
 
 from risus_gym import Fight, RisusError, solve
-from risus_gym.game.fight import setup_of
 from risus_lab.research.bench.contest import Entry
-from risus_lab.research.bench.suites import draw_suite, load_suite
+from risus_lab.research.bench.suites import suite_to_bench
 from risus_lab.research.bench.tournament import on_fights, ratings
 from risus_lab.research.workers import Workers
 from support import duel, party, risus
@@ -36,20 +35,9 @@ def bench(*arguments):
     return {agent["name"]: agent for agent in json.loads(ran.out)["agents"]}
 
 
-@pytest.mark.parametrize("kind", ["duel", "advanced"])
-def test_a_suite_is_what_its_seed_draws(kind):
-    fights = load_suite(kind).fights
-    assert len(fights) == 200
-    assert all(0.2 <= fight["score"] <= 0.8 for fight in fights)
-    assert draw_suite(kind, 3) == fights[:3]
-
-
 def test_a_suites_fighters_start_at_the_ends_of_any_ground():
-    suite = load_suite("advanced")
-    for fight, scenario in zip(suite.fights, suite.scenarios(None, {}), strict=True):
-        assert setup_of(Fight(scenario)) == setup_of(Fight(fight["scenario"]))
     for zones in (1, 5):
-        for scenario in suite.scenarios(4, {"zones": zones}):
+        for scenario in suite_to_bench("advanced", 4, {"zones": zones})[1]:
             assert {fighter.zone for fighter in Fight(scenario).start.fighters} == {0, zones - 1}
 
 

@@ -4,14 +4,17 @@ import json
 import shlex
 import shutil
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import gymnasium
 import numpy as np
 import pytest
+import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.env_checker import check_env
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from risus_agents import Policy, load_agent
 from risus_agents.grading import regret
@@ -41,6 +44,7 @@ def weights(folder):
 def test_sb3s_checker_has_nothing_to_say(env_id):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", ".*Party-v0 is out of date")
         check_env(gymnasium.make(env_id))
 
 
@@ -148,6 +152,21 @@ def test_fixing_a_rule_at_its_default_is_another_recipe(tmp_path):
     RunFolder(tmp_path).open(load_recipe("advanced"))
     with pytest.raises(RisusError, match="differs in rules"):
         RunFolder(tmp_path).check(load_recipe("advanced", rules={"zones": 1}))
+
+
+def test_runs_in_two_threads_leave_each_other_and_the_process_alone(tmp_path):
+    def settings():
+        validates = torch.distributions.Distribution._validate_args
+        return validates, torch.get_num_threads(), torch.get_rng_state().tolist(), np.random.get_state()[1].tolist()
+
+    recipes, before = [parse(Recipe, RECIPES["ppo"] | {"seed": seed, "steps": 2048}) for seed in (1, 2)], settings()
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(train, recipes, [tmp_path / "1", tmp_path / "2"]))
+    train(recipes[0], tmp_path / "alone")
+    assert np.array_equal(weights(tmp_path / "1"), weights(tmp_path / "alone"))
+    assert settings() == before
+    logged = EventAccumulator(str(tmp_path / "alone" / "tensorboard")).Reload().Tags()["scalars"]
+    assert "rollout/ep_rew_mean" in logged
 
 
 def test_the_command_that_training_suggests_works(tmp_path):

@@ -2,38 +2,54 @@
 
 import importlib
 import os
-import random
+import re
 import runpy
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-import numpy as np
 from numpy.typing import ArrayLike
 
+from risus_agents.observers import model_agent
 from risus_gym.base.errors import RisusError
 from risus_gym.game.agent import Agent, EngineAgent
 from risus_gym.game.fight import Batch
 from risus_gym.game.players import player
 
+IN_CODE = re.compile(r".+:[^\W\d]\w*")
 
-def from_code(reference: str) -> Agent:
-    """`module:Class` or `file.py:Class`. The class is called with no arguments."""
+
+def named_in_code(reference: str) -> Any:
+    """What `module:name` or `file.py:name` stands for."""
     module, _, name = reference.rpartition(":")
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
-    try:
+    with _loading(reference):
         found = runpy.run_path(module) if module.endswith(".py") else vars(importlib.import_module(module))
         if name not in found:
             raise RisusError(f'{module} has no "{name}".')
-        agent = player(found[name]() if callable(found[name]) else found[name])
+    return found[name]
+
+
+def from_code(reference: str) -> Agent:
+    """`module:Class` or `file.py:Class`. The class is called with no arguments."""
+    found = named_in_code(reference)
+    with _loading(reference):
+        agent = player(found() if callable(found) else found)
+    return agent if isinstance(agent, EngineAgent) else _Guarded(agent)
+
+
+@contextmanager
+def _loading(reference: str) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:
         cause = str(error) if isinstance(error, RisusError) else f"{type(error).__name__}: {error}"
         raise RisusError(f"{reference}: cannot be loaded: {cause}") from None
-    return agent if isinstance(agent, EngineAgent) else _Guarded(agent)
 
 
 class _Guarded:
@@ -60,34 +76,20 @@ def _ask(agent: Agent, method: str, batch: Batch) -> ArrayLike:
         raise RisusError(f"{type(agent).__name__}.{method}() failed{place}: {type(error).__name__}: {error}") from error
 
 
-class StableBaselines:
-    """A saved MaskablePPO, PPO, A2C or DQN model, playing its likeliest action."""
+def from_zip(path: Path) -> Agent:
+    """A saved MaskablePPO, PPO, A2C or DQN model."""
+    try:
+        from sb3_contrib import MaskablePPO
+        from stable_baselines3 import DQN, PPO
+        from stable_baselines3.common.save_util import load_from_zip_file
 
-    def __init__(self, path: Path) -> None:
-        try:
-            import torch
-            from sb3_contrib import MaskablePPO
-            from stable_baselines3 import DQN, PPO
-            from stable_baselines3.common.save_util import load_from_zip_file
-        except ImportError:
-            raise RisusError(f'{path}: an SB3 zip needs the train extra: pip install ".[train]".') from None
-        generators = random.getstate(), np.random.get_state(), torch.get_rng_state()
-        try:
-            kind = (load_from_zip_file(path, device="cpu")[0] or {})["policy_class"].__name__
-            load: Callable[..., Any] = (MaskablePPO if "Maskable" in kind else DQN if "DQN" in kind else PPO).load
-            self._model, self._masked, self._path = load(path, device="cpu"), "Maskable" in kind, path
-        except Exception as error:
-            raise RisusError(f"{path}: Stable-Baselines3 cannot load it: {type(error).__name__}: {error}") from None
-        finally:  # loading reseeds all three
-            random.setstate(generators[0])
-            np.random.set_state(generators[1])
-            torch.set_rng_state(generators[2])
-
-    def act(self, batch: Batch) -> ArrayLike:
-        if self._model.observation_space.shape != batch.observation.shape[1:]:
-            raise RisusError(
-                f"{self._path} takes observations of shape {self._model.observation_space.shape}, "
-                f"and this fight's have {batch.observation.shape[1]} numbers."
-            )
-        masks = {"action_masks": batch.mask} if self._masked else {}
-        return np.asarray(self._model.predict(batch.observation, deterministic=True, **masks)[0])
+        from risus_agents.isolation import generators_kept
+    except ImportError:
+        raise RisusError(f'{path}: an SB3 zip needs the train extra: pip install ".[train]".') from None
+    try:
+        kind = (load_from_zip_file(path, device="cpu")[0] or {})["policy_class"].__name__
+        load: Callable[..., Any] = (MaskablePPO if "Maskable" in kind else DQN if "DQN" in kind else PPO).load
+        with generators_kept():  # loading reseeds them
+            return model_agent(load(path, device="cpu"))
+    except Exception as error:
+        raise RisusError(f"{path}: Stable-Baselines3 cannot load it: {type(error).__name__}: {error}") from None

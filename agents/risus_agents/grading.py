@@ -1,7 +1,8 @@
-"""Exact grades: what an agent gives up against optimal play, and against its own best response."""
+"""One solved fight's exact grades: what an agent gives up against optimal play, and against its best response."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from risus_gym.solver.play import Play, Strategy
 
 EVEN = (0.2, 0.8)  # the optimal scores of the fights that are worth grading on
 POINTS = 100
+BOTH_SEATS = (0, 1)
 
 Seats = tuple[Strategy, Strategy]
 
@@ -39,16 +41,19 @@ def even_fights(fights: Iterable[Fight], max_states: int) -> Iterator[Solution]:
             yield solution
 
 
-def seats(solution: Solution, agent: Agent) -> Seats:
-    """How an agent plays each side of a fight."""
+def strategy_at(solution: Solution, agent: Agent, side: int, against_anyone: bool = True) -> Strategy:
+    """How an agent plays one side of a fight: against anyone, or just against optimal play."""
+    best = play_of(solution)
     if isinstance(agent, Optimal):
-        return (Strategy(pick=play_of(solution).picks),) * 2
+        return Strategy(pick=best.picks)
     if isinstance(agent, Noisy):
-        return (agent.strategy_in(play_of(solution)),) * 2
-    first, second = (
-        strategy_of(agent, solution.fight, play_of(solution).graph, side, everywhere=False) for side in range(2)
-    )
-    return first, second
+        return agent.strategy_in(best)
+    replies = None if against_anyone else best.picks
+    return strategy_of(agent, solution.fight, best.graph, side, everywhere=False, replies=replies)
+
+
+def seats(solution: Solution, agent: Agent) -> Seats:
+    return strategy_at(solution, agent, 0), strategy_at(solution, agent, 1)
 
 
 def match(solution: Solution, ours: Seats, theirs: Seats | tuple[None, None]) -> float:
@@ -63,5 +68,14 @@ def points_given_up(score: float) -> float:
     return max(0.0, round(POINTS * (0.5 - score), 9))
 
 
-def regret(solution: Solution, agent: Agent) -> float:
-    return points_given_up(match(solution, seats(solution, agent), seats(solution, Optimal())))
+def given_up_at(solution: Solution, side: int, ours: Strategy, theirs: Strategy | None) -> float:
+    """In points, from one seat. Against None it is against the best response."""
+    score = Play(play_of(solution).graph, (theirs, ours) if side else (ours, theirs), everywhere=False).score()
+    return max(0.0, round(POINTS * (solution.score() - score) * (1 - 2 * side), 9))
+
+
+def regret(solution: Solution, agent: Agent, sides: Sequence[int] = BOTH_SEATS) -> float:
+    """The mean over these seats."""
+    best = Strategy(pick=play_of(solution).picks)
+    ours = {side: strategy_at(solution, agent, side, against_anyone=False) for side in sides}
+    return fmean(given_up_at(solution, side, ours[side], best) for side in sides)

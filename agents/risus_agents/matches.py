@@ -18,7 +18,7 @@ def play_out(spec: Spec, agent: Agent, opponent: Agent, fights: int, seed: int) 
 def play_seat(spec: Spec, agent: Agent, opponent: Agent, fights: int, seed: int, seat: int) -> Floats:
     """The same seed draws the same fights from either seat."""
     episodes = spec.episodes(fights, threads=1, observing=False, seat=seat)
-    episodes.play_against(opponent)
+    episodes.play_against([opponent])
     episodes.seed(seed)
     episodes.reset()
     scores, rows = np.zeros(fights), np.arange(fights)

@@ -1,12 +1,11 @@
 """Finding an agent from what a user typed."""
 
 import os
-import re
 import zipfile
 from pathlib import Path
 
 from risus_agents.difficulty import LEVELS, PERFECT, Noisy
-from risus_agents.foreign import StableBaselines, from_code
+from risus_agents.foreign import IN_CODE, from_code, from_zip
 from risus_agents.policy import RUN_POLICY, Policy
 from risus_agents.shipped import TRAINED, Shipped
 from risus_gym.base.errors import RisusError
@@ -24,7 +23,7 @@ def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> A
         return _built_in(fold(name))
     text, path = os.fspath(name), Path(name)
     if not os.path.exists(text):
-        if re.fullmatch(r".+:[^\W\d]\w*", text):
+        if IN_CODE.fullmatch(text):
             return from_code(text)
         if not set(text) & set("./\\"):
             return _built_in(AGENT_NAMES[find(text, AGENT_NAMES, "agent")])
@@ -33,7 +32,7 @@ def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> A
     if os.path.isdir(path) and not (path / RUN_POLICY).exists():
         raise RisusError(f"{text}: there is no {RUN_POLICY} in it. Give the folder of one finished training run.")
     if allow_pickle and zipfile.is_zipfile(path) and zipfile.Path(path, "policy.pth").exists():
-        return StableBaselines(path)
+        return from_zip(path)
     return Policy.load(path / RUN_POLICY if os.path.isdir(path) else path)
 
 

@@ -14,7 +14,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.base.errors import RisusError
+from risus_gym.base.errors import OutsideEnvelopeError, RisusError
 from risus_gym.base.files import write_file
 from risus_gym.base.text import shorten
 from risus_gym.encoding.actions import action_names
@@ -48,6 +48,7 @@ class Policy(EngineAgent):
     rules: Rules
     layers: Layers
     seen: NDArray[np.float32]  # the least and the greatest value of each feature in training
+    varied_rules: tuple[str, ...] = ()  # those that varied in training, and so may have any value
     _warned: list[str] = field(default_factory=list, init=False)
 
     def logits(self, observations: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -62,7 +63,7 @@ class Policy(EngineAgent):
         meta = {"format": FORMAT, "version": VERSION, "about": self.about, "envelope": asdict(self.envelope)}
         meta |= {"rules": self.rules.to_dict() | self.rules.model_dump(include=set(FIRST_RULINGS))}
         meta |= {"features": feature_names(self.envelope)}
-        meta |= {"actions": action_names(self.envelope), "layers": len(self.layers)}
+        meta |= {"actions": action_names(self.envelope), "layers": len(self.layers), "varied_rules": self.varied_rules}
         arrays: dict[str, Any] = {"meta": np.frombuffer(json.dumps(meta).encode(), np.uint8), "seen": self.seen}
         for depth, (weights, biases) in enumerate(self.layers):
             arrays |= {f"weights_{depth}": weights, f"biases_{depth}": biases}
@@ -85,7 +86,8 @@ class Policy(EngineAgent):
                 for depth in range(meta["layers"])
             )
             envelope, rules = Envelope(**meta["envelope"]), parse(Rules, FIRST_RULINGS | meta["rules"])
-            policy = cls(dict(meta["about"]), envelope, rules, layers, arrays["seen"].astype(np.float32))
+            seen, varied_rules = arrays["seen"].astype(np.float32), tuple(meta.get("varied_rules", ()))
+            policy = cls(dict(meta["about"]), envelope, rules, layers, seen, varied_rules)
             policy._check_shapes(meta)
         except RisusError as error:
             raise RisusError(f"{path}: {error}") from None
@@ -106,8 +108,9 @@ class Policy(EngineAgent):
             raise RisusError("some of its weights are not numbers.")
 
     def choose(self, batch: Decisions) -> Ints:
-        fits = not self.envelope.shortfall(batch.envelope)  # then one fight speaks for all, as they share rules
-        self.check_fights(batch.setups[batch.which[:1] if fits else np.unique(batch.which)])
+        self._check_rules(batch.setups["rules"].take(batch.which), batch.setups["n"][batch.which])
+        fits = not self.envelope.shortfall(batch.envelope)  # then one fight speaks for all
+        self._check_size(batch.setups[batch.which[:1] if fits else np.unique(batch.which)])
         mine = batch if batch.envelope == self.envelope else replace(batch, envelope=self.envelope)
         self._check_features(mine.observation)
         return self.best_choices(mine)
@@ -118,18 +121,24 @@ class Policy(EngineAgent):
         return choices_for(batch, actions)
 
     def check_fights(self, setups: RecordArray) -> None:
+        self._check_rules(setups["rules"], setups["n"])
+        self._check_size(setups)
+
+    def _check_rules(self, rules: RecordArray, fighters: NDArray[Any]) -> None:
         trained = rule_codes(self.rules)
         for rule in SWITCHES:
-            if (differing := setups["rules"][rule] != getattr(trained, rule)).any():
+            if rule not in self.varied_rules and (differing := rules[rule] != getattr(trained, rule)).any():
                 value = json.dumps(getattr(self.rules, rule))
                 if rule not in FIRST_RULINGS:
                     raise RisusError(f"This policy was trained with {rule} = {value}, and this fight has another rule.")
-                if (setups["n"][differing] > 2).any() and self.rules.system == "classic":
+                if (fighters[differing] > 2).any() and self.rules.system == "classic":
                     self._warn_once(f"it was trained with {rule} = {value}")
+
+    def _check_size(self, setups: RecordArray) -> None:
         if not self.envelope.gear and has_gear(setups):
             self._warn_once("it cannot see bonus dice or lost tools")
         if lacking := self.envelope.shortfall(needed_by(setups)):
-            raise RisusError(f"This fight is outside the policy's envelope: it needs {lacking}.")
+            raise OutsideEnvelopeError(f"This fight is outside the policy's envelope: it needs {lacking}.")
 
     def _check_features(self, observations: NDArray[np.float32]) -> None:
         low, high = observations.min(axis=0, initial=np.inf), observations.max(axis=0, initial=-np.inf)

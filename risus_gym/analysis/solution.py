@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from risus_gym.analysis.transitions import Transitions, transitions_of
 from risus_gym.base.errors import RisusError
 from risus_gym.encoding.decisions import actions_for
 from risus_gym.game.agent import Agent, EngineAgent, choices_of
@@ -84,6 +85,10 @@ class Solution:
         """The same fight with each side played by an agent. A side given None plays the best response."""
         return Solution(self.fight, self._graph, (self._strategy(first, 0), self._strategy(second, 1)))
 
+    def transitions(self) -> Transitions:
+        """The whole fight as sparse arrays, for planners."""
+        return transitions_of(self.fight, self._play)
+
     def _own(self, position: Position | None) -> Position:
         if position and position.fight is not self.fight and setup_of(position.fight) != setup_of(self.fight):
             raise RisusError("This position is from another fight than the one that was solved.")
@@ -148,15 +153,21 @@ def solve(scenario: ScenarioLike | Fight, *, max_states: int = MAX_STATES) -> So
     return solution
 
 
-def strategy_of(agent: Agent, fight: Fight, graph: Graph, side: int, everywhere: bool = True) -> Strategy:
-    """Ask an agent about every decision of a side; unless `everywhere`, only those that its own play can meet."""
+def strategy_of(
+    agent: Agent, fight: Fight, graph: Graph, side: int, everywhere: bool = True, replies: Ints | None = None
+) -> Strategy:
+    """Ask an agent about every decision of a side; unless `everywhere`, only those that its own play can meet.
+
+    Those are far fewer if the other side's `replies` are known: a move for each node.
+    """
     links, rng = graph.links, np.random.default_rng(0)
     probabilities = getattr(agent, "probabilities", None)
     if probabilities is None and not getattr(agent, "repeatable", True):
         raise UngradableError("This agent's choices are random, so it cannot be graded exactly.")
-    pick, weight = links.first_move[:-1].copy(), np.zeros(len(links.choice) if probabilities else 0)
+    pick = np.array(links.first_move[:-1] if replies is None else replies)
+    weight = np.zeros(len(links.choice) if probabilities else 0)
     everywhere = everywhere or probabilities is not None or isinstance(agent, Scripted)  # asking is then quicker
-    for nodes in graph.owned_by(side) if everywhere else graph.reached_by(side, pick):
+    for nodes in graph.owned_by(side) if everywhere else graph.reached_by(side, pick, any_reply=replies is None):
         batch = fight_batch(fight, graph.states(nodes), rng)
         moves, rows = spans(links.first_move, nodes)
         if probabilities:

@@ -12,6 +12,10 @@ class TooLargeError(RisusError):
     """A fight has more states than the exact solver's budget allows."""
 
 
+class OutsideEnvelopeError(RisusError):
+    """A fight does not fit the observations and actions of an environment or an agent."""
+
+
 @contextmanager
 def at(place: str) -> Iterator[None]:
     """Prefix any `RisusError` raised inside with where it happened."""

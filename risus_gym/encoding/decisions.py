@@ -48,7 +48,7 @@ class Decisions:
         return feature_names(self.envelope)
 
     def __getitem__(self, rows: Ints) -> Self:
-        return replace(self, which=self.which[rows], states=self.states[rows])
+        return replace(self, which=self.which[rows], states=self.states.take(rows))
 
 
 def situations_of(decisions: Decisions) -> Situations:

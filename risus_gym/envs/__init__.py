@@ -5,4 +5,5 @@ ENV_IDS = {
     "advanced": "risus_gym/AdvancedDuel-v0",
     "party": "risus_gym/Party-v0",
     "party-v1": "risus_gym/Party-v1",
+    "gauntlet": "risus_gym/Gauntlet-v0",
 }

@@ -10,7 +10,9 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 from risus_gym.base.errors import RisusError
 from risus_gym.encoding.actions import checked_actions
 from risus_gym.encoding.decisions import choices_for, seen_by
-from risus_gym.envs.spec import Spec, kind_of
+from risus_gym.envs.episodes import Episodes
+from risus_gym.envs.kinds import kind_of
+from risus_gym.envs.spec import Spec, check_count
 from risus_gym.envs.stepping import AGENT, TERMINATED
 from risus_gym.envs.story import RENDER_MODES, Story, journal_size
 
@@ -25,13 +27,16 @@ def env(env_id: str = "risus_gym/Duel-v0", **arguments: Any) -> AECEnv:
 
 
 class _FightAEC(AECEnv):  # type: ignore[misc]
-    metadata = {"name": "risus_v0", "render_modes": RENDER_MODES, "is_parallelizable": False}  # noqa: RUF012
+    metadata = {"name": "risus_v0", "render_modes": RENDER_MODES, "render_fps": 1, "is_parallelizable": False}  # noqa: RUF012
 
-    def __init__(self, env_id: str, render_mode: str | None = None, **arguments: Any) -> None:
+    def __init__(
+        self, env_id: str, render_mode: str | None = None, max_episode_steps: int | None = None, **arguments: Any
+    ) -> None:
         super().__init__()
+        check_count("max_episode_steps", max_episode_steps)
         self._spec = Spec(kind_of(env_id), opponent="random", seat=0, **arguments)
-        self._episodes = self._spec.episodes(1, journal=journal_size(render_mode), observing=False)
-        self._episodes.play_against(None)
+        self._journal, self._max_steps = journal_size(render_mode), max_episode_steps
+        self._usual = self._episodes = self._episodes_of(self._spec)
         self.render_mode = render_mode
         self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
         self.possible_agents = ["side_0", "side_1"]
@@ -53,8 +58,13 @@ class _FightAEC(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._episodes.seed(seed)
+            self._usual.seed(seed)
+        self._episodes = self._usual
+        if options and options.get("scenario") is not None:
+            self._episodes = self._episodes_of(self._spec.playing(options["scenario"]))
+            self._episodes.seed(self._usual.rng)
         self._episodes.reset()
+        self._steps = 0
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = (
             dict.fromkeys(self.agents, 0.0),
@@ -65,18 +75,18 @@ class _FightAEC(AECEnv):  # type: ignore[misc]
             dict.fromkeys(self.agents, False),
         )
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._story = Story(self._episodes) if self.render_mode else None
+        self._story = Story(self._episodes, self.render_mode) if self.render_mode else None
         self._pass_the_turn()
 
     def observe(self, agent: str) -> dict[str, Any]:
         batch = self._episodes.batch(_ROW)
-        moving = agent == self.agent_selection and not self.terminations.get(agent, True)
+        moving = agent == self.agent_selection and not self._is_done(agent)
         seen = seen_by(batch, np.array([self.possible_agents.index(agent)], np.int16))
         return {"observation": seen[0], "action_mask": (batch.mask[0] & moving).astype(np.int8)}
 
     def step(self, action: int | None) -> None:
         agent = self.agent_selection
-        if self.terminations[agent]:
+        if self._is_done(agent):
             self._was_dead_step(action)
             return
         batch = self._episodes.batch(_ROW)
@@ -88,17 +98,28 @@ class _FightAEC(AECEnv):  # type: ignore[misc]
         self._cumulative_rewards[agent] = 0.0
         self.rewards = {"side_0": float(result.rewards[0]), "side_1": 0.0 - float(result.rewards[0])}
         self.terminations = dict.fromkeys(self.agents, bool(result.flags[TERMINATED, 0]))
+        self._steps += 1
+        if self._steps == self._max_steps and not self.terminations[agent]:
+            self.truncations = dict.fromkeys(self.agents, True)
         self._accumulate_rewards()
         self._pass_the_turn()
 
-    def render(self) -> str | None:
-        """In "ansi" mode, the story since the last call. In "human" mode it is printed as it happens."""
-        return self._story.more() if self._story and self.render_mode == "ansi" else None
+    def render(self) -> Any:
+        """The story since the last call, or a picture. In "human" mode the story is printed as it happens."""
+        return self._story.render() if self._story else None
 
     def close(self) -> None:
         """There is nothing to release."""
 
+    def _episodes_of(self, spec: Spec) -> Episodes:
+        episodes = spec.episodes(1, journal=self._journal, observing=False)
+        episodes.play_against([])
+        return episodes
+
+    def _is_done(self, agent: str) -> bool:
+        return self.terminations.get(agent, True) or self.truncations[agent]
+
     def _pass_the_turn(self) -> None:
         self.agent_selection: str = "side_0" if self._episodes.waiting[0] == AGENT else "side_1"
-        if self._story and self.render_mode == "human":
-            print(self._story.more(), end="")
+        if self._story:
+            self._story.show()

@@ -36,5 +36,5 @@ def default_constants(blank: Setup, sampling: Sampling, envelope: Envelope) -> C
     known |= constants(FighterSetup, all_out=blank.rules.all_out) | constants(
         ClicheSetup, sides=6, double_pump=0, bonus=0, without_tools=0
     )
-    known |= constants(Settings, places=feature_places(envelope), actions=action_table(envelope))
+    known |= constants(Settings, looks_up=0, places=feature_places(envelope), actions=action_table(envelope))
     return known if is_advanced(blank) else known | _CLASSIC | constants(State, rounds_left=0)

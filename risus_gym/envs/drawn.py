@@ -33,6 +33,9 @@ def _drawn_fighter(setup: Setup, row: int) -> dict[str, Any]:
     fighter["cliches"] = ", ".join(map(str, cliches))
     fighter["inappropriate"] = [name for name, cliche in rated if cliche.inappropriate]
     fighter["lucky_shots"] = sheet.lucky or None
+    if sheet.all_out != setup.rules.all_out:
+        fighter["all_out"] = "never"
+    fighter["wave"] = 1 + sheet.wave
     if is_advanced(setup):
         fighter |= {"max_health": sheet.max_health, "health": sheet.health, "zone": sheet.zone}
         fighter["fast"] = [cliches[0].name] if sheet.fast_dice > 1 else []

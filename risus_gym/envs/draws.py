@@ -6,6 +6,7 @@ from typing import Annotated
 from risus_gym.jit.hashing import random_below
 from risus_gym.jit.records import Int8, Int16, Int32, Record, Row
 from risus_gym.rules.faces import Roller
+from risus_gym.rules.options import NEVER_ALL_OUT
 from risus_gym.rules.records import FIRST_ITEM, FighterSetup, Gear, Setup, is_advanced
 from risus_gym.rules.setup import gear_record, rules_setup
 from risus_gym.scenario.builds import starting_builds
@@ -13,7 +14,8 @@ from risus_gym.scenario.dice import UNARMED
 from risus_gym.scenario.fighter import BASE_HEALTH
 from risus_gym.scenario.rules import Rules
 
-GIVEN, DUELS, PARTIES = range(3)  # what to draw: nothing, as the fight is given, or one of these
+GIVEN, DUELS, PARTIES, GAUNTLETS = range(4)  # what to draw: nothing, as the fight is given, or one of these
+WAVES = 3  # in a gauntlet
 _CLICHES = 4
 _WEAPONS = 3  # bare hands included
 _DAMAGE = ("small", "small", "medium", "medium", "medium", "medium", "large", "very large")
@@ -75,6 +77,8 @@ def blank_setup(rules: Rules, kind: int) -> Setup:
         setup.most_weapons, setup.most_items = _WEAPONS, 1
     if kind == DUELS:
         setup.n, setup.rows[1], setup.rows[2] = 2, 1, 2
+    if kind == GAUNTLETS:
+        setup.n, setup.rows[1], setup.rows[2], setup.waves = 1 + WAVES, 1, 1 + WAVES, WAVES
     return setup
 
 
@@ -133,8 +137,32 @@ def _equip(stock: Catalogue, setup: Setup, sheet: FighterSetup, roller: Roller) 
     sheet.hand = sheet.n_weapons > 1 and _chance(roller, 50)
 
 
+def _draw_gauntlet(stock: Catalogue, setup: Setup, roller: Roller) -> None:
+    """A runner, two guards and their captain. The foes differ only in dice, so the one in sight tells of the rest."""
+    dice, lucky = 3 + random_below(roller.other, 2), 1 + random_below(roller.other, 2)
+    health, foes_health = 11 + random_below(roller.other, 3), 3 + random_below(roller.other, 3)
+    odd_runner, odd_foes = _chance(roller, 15), _chance(roller, 15)  # whose clichés are inappropriate
+    for row in range(setup.n):
+        sheet = setup.sheets[row]
+        if row == 0:
+            _set_cliche(sheet, 0, dice, 0, odd_runner)
+            sheet.lucky, sheet.all_out, sheet.max_health = lucky, setup.rules.all_out, health
+        else:
+            _set_cliche(sheet, 0, 4 if row == WAVES else 2, 0, odd_foes)
+            sheet.side, sheet.wave, sheet.all_out, sheet.max_health = 1, row - 1, NEVER_ALL_OUT, foes_health
+        if is_advanced(setup):
+            sheet.gear[0], sheet.n_weapons, sheet.fast_dice, sheet.fast_sides = stock.bare_hands, 1, 1, 6
+            sheet.zone = sheet.side * (setup.rules.zones - 1)
+        else:
+            sheet.max_health = 1
+        sheet.n_cliches, sheet.health = 1, sheet.max_health
+
+
 def draw_fight(sampling: Sampling, setup: Setup, roller: Roller) -> None:
     """Fill in the fighters of a blank setup, or of one that was drawn before."""
+    if sampling.kind == GAUNTLETS:
+        _draw_gauntlet(sampling.catalogue, setup, roller)
+        return
     heroes = foes = 1
     rivals = False
     if sampling.kind == PARTIES:

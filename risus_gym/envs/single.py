@@ -8,6 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.errors import RisusError
+from risus_gym.envs.episodes import Episodes
+from risus_gym.envs.opponents import Who
+from risus_gym.envs.oracle import Oracle
 from risus_gym.envs.spec import Spec
 from risus_gym.envs.story import RENDER_MODES, Story, journal_size
 from risus_gym.game.fight import Position
@@ -22,29 +25,50 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
 
     def __init__(self, *, _kind: str, render_mode: str | None = None, **arguments: Any) -> None:
         self._spec = Spec(_kind, **arguments)
-        self._episodes = self._spec.episodes(1, journal=journal_size(render_mode))
+        self._usual = self._episodes = self._spec.episodes(1, journal=journal_size(render_mode))
         self.render_mode = render_mode
         self.observation_space, self.action_space = self._spec.observation_space(), self._spec.action_space()
         self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
+        self.envelope, self._oracle = self._spec.envelope, Oracle()
         self._action = np.zeros(1, np.int64)
         self._result = self._episodes.new_result()  # written over at each step, which is quicker than a new one
         self._result.masks[:] = False
         self._story: Story | None = None
         self._running = self._begun = False
 
+    @property
+    def np_random(self) -> np.random.Generator:
+        """Setting it draws new dice at once, even in mid-fight. That is how a copy forgets the original's future."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, rng: np.random.Generator) -> None:
+        self._np_random, self._np_random_seed = rng, -1
+        if not self._begun:
+            return
+        self._usual.seed(rng)
+        if self._episodes is not self._usual:
+            self._episodes.seed(self._usual.rng)
+        if self._story:
+            self._story.follow_new_dice()
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         if seed is not None or not self._begun:
-            self._episodes.seed(self.np_random)
+            self._usual.seed(self.np_random)
+        self._episodes, self._running = self._usual, False
+        if options and options.get("scenario") is not None:
+            self._episodes = self._spec.playing(options["scenario"]).episodes(1, journal=journal_size(self.render_mode))
+            self._episodes.seed(self._usual.rng)
         self._result.flags[:], self._result.rewards[:] = False, 0
         result = self._episodes.reset(into=self._result)
         self._running = self._begun = True
         self._seat: int = result.seats.item()
         if self.render_mode:
-            self._story = Story(self._episodes)
-            self._show()
+            self._story = Story(self._episodes, self.render_mode)
+            self._story.show()
         return result.observations[0].copy(), {"action_mask": result.masks[0].copy(), "seat": self._seat}
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -58,8 +82,8 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
         result = self._episodes.step(self._action, into=self._result)
         terminated, truncated, illegal = result.flags.ravel().tolist()
         self._running = not terminated
-        if self.render_mode:
-            self._show()
+        if self._story:
+            self._story.show()
         info = {"action_mask": result.masks[0].copy(), "seat": self._seat, "illegal_action": illegal}
         return result.observations[0].copy(), result.rewards.item(), terminated, truncated, info
 
@@ -67,17 +91,24 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
         """Which actions are legal now."""
         return np.array(self._result.masks[0])
 
+    def ask(self, agent: Who) -> int:
+        """The action that an agent would take in the learner's seat."""
+        return int(self._oracle.actions(self._under_way(), agent)[0])
+
+    def action_values(self, against: Who = "optimal") -> NDArray[np.float64]:
+        """By action: the exact mean reward if best play against that agent follows. Illegal is -inf."""
+        return np.asarray(self._oracle.values(self._under_way(), against)[0])
+
     @property
     def position(self) -> Position:
         """The fight as it stands, in readable form."""
-        if not self._begun:
-            raise gymnasium.error.ResetNeeded("No fight has begun: call reset().")
-        return self._episodes.batch(np.zeros(1, np.int64)).position(0)
+        return self._under_way().batch(np.zeros(1, np.int64)).position(0)
 
     def render(self) -> Any:
-        """In "ansi" mode, the story since the last call. In "human" mode it is printed as it happens."""
-        return self._story.more() if self._story and self.render_mode == "ansi" else None
+        """The story since the last call, or a picture. In "human" mode the story is printed as it happens."""
+        return self._story.render() if self._story else None
 
-    def _show(self) -> None:
-        if self._story and self.render_mode == "human":
-            print(self._story.more(), end="")
+    def _under_way(self) -> Episodes:
+        if not self._begun:
+            raise gymnasium.error.ResetNeeded("No fight has begun: call reset().")
+        return self._episodes

@@ -1,67 +1,43 @@
 """The arguments that all the environments share, and the episodes and spaces that follow from them."""
 
+import copy
 import warnings
-from collections.abc import Mapping
-from dataclasses import fields
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, fields
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
-from risus_gym.base.errors import RisusError, at
-from risus_gym.base.names import find, suggest
+from risus_gym.base.errors import OutsideEnvelopeError, RisusError, at
+from risus_gym.base.names import suggest
 from risus_gym.encoding.actions import action_names
-from risus_gym.encoding.envelope import ADVANCED_DUEL, DUEL, PARTY, Envelope, has_gear, needed_by
+from risus_gym.encoding.envelope import ADVANCED_DUEL, Envelope, has_gear, needed_by
 from risus_gym.encoding.features import feature_names
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.builds import default_constants, duel_constants
 from risus_gym.envs.drawn import drawn_scenario
-from risus_gym.envs.draws import DUELS, GIVEN, PARTIES, Sampling, blank_setup, catalogue, draw_fight
+from risus_gym.envs.draws import GAUNTLETS, GIVEN, PARTIES, Sampling, blank_setup, catalogue, draw_fight
 from risus_gym.envs.episodes import Episodes
+from risus_gym.envs.kinds import KINDS
+from risus_gym.envs.opponents import Who, agents_for
 from risus_gym.envs.stepping import RANDOM_SEAT
-from risus_gym.game.agent import Agent
+from risus_gym.envs.supply import Drawn, Listed, Made, Supply
 from risus_gym.game.fight import Fight, setup_of
-from risus_gym.game.players import player
-from risus_gym.jit.records import RecordArray, stack, view
+from risus_gym.jit.constants import NO_CONSTANTS, Constants
+from risus_gym.jit.records import stack
+from risus_gym.rules.options import SWITCHES
 from risus_gym.rules.records import Setup
 from risus_gym.rules.scratch import scratch
 from risus_gym.scenario.fields import parse
-from risus_gym.scenario.load import ScenarioLike, load_scenario
+from risus_gym.scenario.load import ScenarioLike, load_scenario, load_scenarios
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.rules import FIRST_RULINGS, Rules
 
+Scenarios = ScenarioLike | Sequence[ScenarioLike] | Callable[[np.random.Generator], ScenarioLike]
 
-class Kind(NamedTuple):
-    """What an id stands for."""
-
-    envelope: Envelope
-    system: str
-    draws: int
-    first_release: bool  # it keeps that release's team rulings, and its spaces don't widen for gear
-
-
-KINDS = {
-    "duel": Kind(DUEL, "classic", DUELS, first_release=True),
-    "advanced": Kind(ADVANCED_DUEL, "advanced", DUELS, first_release=True),
-    "party": Kind(PARTY, "classic", PARTIES, first_release=True),
-    "party-v1": Kind(PARTY, "classic", PARTIES, first_release=False),
-}
 _HIDES_GEAR = "plays this fight's bonus dice and lost tools, but its observations cannot show them. Pass gear=1."
 _ARGUMENTS = ("scenario", "rules", "opponent", "seat", "strict", *(field.name for field in fields(Envelope)))
-
-
-def kind_of(env_id: str) -> str:
-    """The kind of fight behind an environment's id, or a kind's own name."""
-    known = {name: kind for kind, full in ENV_IDS.items() for name in (kind, full, full.partition("/")[2])}
-    return list(known.values())[find(env_id, list(known), "environment")]
-
-
-def _kept_rulings(kind: Kind, scenario: Scenario | None) -> dict[str, str]:
-    """The team rulings of the first release, where they matter and the scenario doesn't name its own."""
-    if not kind.first_release or not (len(scenario.fighters) > 2 if scenario else kind.draws == PARTIES):
-        return {}
-    named = scenario.rules.model_fields_set if scenario else set()
-    return {key: value for key, value in FIRST_RULINGS.items() if key not in named}
 
 
 def spec_for(scenario: ScenarioLike) -> "Spec":
@@ -78,43 +54,45 @@ class Spec:
         self,
         kind: str,
         /,
-        scenario: ScenarioLike | None = None,
+        scenario: Scenarios | None = None,
         rules: Rules | Mapping[str, Any] | None = None,
-        opponent: str | Agent = "greedy",
+        opponent: Who | Sequence[Who] = "greedy",
         seat: int | str | None = None,
         strict: bool = False,
         **wider: int,
     ) -> None:
-        envelope, system, draws, first_release = KINDS[kind]
         for unknown in sorted(set(wider) - set(_ARGUMENTS)):
             raise RisusError(f'Unknown argument "{unknown}".{suggest(unknown, _ARGUMENTS)}')
         if seat not in (None, 0, 1, "random"):
             raise RisusError(f'seat must be 0, 1 or "random", not {seat!r}.')
         with at("rules"):
             given = (rules if isinstance(rules, Rules) else parse(Rules, rules or {})).model_dump(exclude_unset=True)
-        loaded = None if scenario is None else load_scenario(scenario)
-        kept = _kept_rulings(KINDS[kind], loaded)
-        self._fight = None if loaded is None else Fight(loaded.with_rules(**kept | given))
-        self.rules = self._fight.scenario.rules if self._fight else parse(Rules, {"system": system} | kept | given)
-        self.opponent, self.strict = player(opponent), strict
-        self._seat = RANDOM_SEAT if seat == "random" or (seat is None and not self._fight) else seat or 0
+        self._id, self._kind, self._given = ENV_IDS[kind], KINDS[kind], given
+        self._function = scenario if callable(scenario) else None
+        listed = [] if scenario is None or callable(scenario) else load_scenarios(scenario)
+        self.fights = [self._under_our_rules(each) for each in listed]
+        self.opponents, self.strict = agents_for(opponent), strict
+        either_side = scenario is None and self._kind.draws != GAUNTLETS
+        self._seat = RANDOM_SEAT if seat == "random" or (seat is None and either_side) else seat or 0
 
+        kept = FIRST_RULINGS if self._kind.first_release and self._kind.draws == PARTIES else {}
+        fixed = self._kind.rules | kept | given
+        self.rules = self.fights[0].scenario.rules if self.fights else parse(Rules, fixed)
         self._sampling = sampling = Sampling()
-        sampling.kind = GIVEN if self._fight else draws
+        sampling.kind = self._kind.draws if scenario is None else GIVEN
         sampling.catalogue = catalogue(self.rules.pumps)
         if self.rules.system == "advanced":
-            sampling.vary_zones, sampling.vary_round_limit = "zones" not in given, "round_limit" not in given
-            envelope |= ADVANCED_DUEL | Envelope(zones=self.rules.zones)
-        self.envelope = (
-            envelope | Envelope(**wider) | (needed_by(stack([setup_of(self._fight)])) if self._fight else envelope)
-        )
-        if self._fight and has_gear(stack([setup_of(self._fight)])) and not self.envelope.gear:
-            if first_release:
-                warnings.warn(f"{ENV_IDS[kind]} {_HIDES_GEAR}", stacklevel=2)
-            else:
-                self.envelope |= Envelope(gear=1)
+            sampling.vary_zones, sampling.vary_round_limit = "zones" not in fixed, "round_limit" not in fixed
+        self.envelope = self._widened(self._kind.envelope | Envelope(**wider))
         self.action_names, self.feature_names = action_names(self.envelope), feature_names(self.envelope)
-        self._default = not (self._fight or given) and self.envelope == KINDS[kind].envelope
+
+    @property
+    def varied_rules(self) -> tuple[str, ...]:
+        """The rules that may differ from one episode to the next."""
+        if self._function:
+            return tuple(rule for rule in SWITCHES if rule not in self._given)
+        each = [fight.scenario.rules for fight in self.fights]
+        return tuple(rule for rule in SWITCHES if len({getattr(rules, rule) for rules in each}) > 1)
 
     def observation_space(self) -> spaces.Space[Any]:
         return spaces.Box(-1.0, 1.0, (len(self.feature_names),), np.float32)
@@ -126,26 +104,26 @@ class Spec:
         self, size: int, max_steps: int | None = None, threads: int | None = None, **settings: Any
     ) -> Episodes:
         for name, value in (("num_envs", size), ("max_episode_steps", max_steps), ("threads", threads)):
-            if value is not None and not (isinstance(value, int | np.integer) and value >= 1):
-                raise RisusError(f"{name} must be a whole number of at least 1, not {value!r}.")
-        setup = setup_of(self._fight) if self._fight else self._blank()
-        setups = stack([setup] * size)
-        fights = _Fights(self._fight, setups, self.rules)
+            check_count(name, value)
         settings = {"sampling": self._sampling, "seat": self._seat, "max_steps": max_steps or 0} | settings
-        # A build takes seconds to compile, so only the default fights get one of their own.
-        known = default_constants(setup, self._sampling, self.envelope) if self._default else duel_constants(setup)
-        return Episodes(setups, fights, self.envelope, self.opponent, known, threads, **settings)
+        return Episodes(self._supply(size), self.envelope, self.opponents, self._constants(), threads, **settings)
+
+    def playing(self, scenario: ScenarioLike) -> "Spec":
+        """The same spaces, seat and opponents, for one other fight."""
+        other = copy.copy(self)
+        other.fights, other._function, other._sampling = [self._fitted(scenario)], None, self._sampling.copy()
+        other._sampling.kind = GIVEN
+        return other
 
     def drawn(self, rng: np.random.Generator) -> Fight:
         """One fight, drawn as an episode's is."""
-        if self._fight:
-            return self._fight
+        if self._function:
+            return self._fitted(self._function(rng))
+        if self.fights:
+            return self.fights[rng.integers(len(self.fights))]
         setup = self._blank()
         draw_fight(self._sampling, setup, scratch.seeded(rng))
         return Fight(drawn_scenario(setup, self.rules))
-
-    def _blank(self) -> Setup:
-        return blank_setup(self.rules, self._sampling.kind)
 
     def refuse_illegal(self, actions: Any, masks: Any) -> None:
         """In strict mode, raise before anything has changed."""
@@ -153,12 +131,59 @@ class Spec:
             allowed = ", ".join(f"{a} ({self.action_names[a]})" for a in np.flatnonzero(masks[row]))
             raise RisusError(f"Action {actions[row]} ({self.action_names[actions[row]]}) is illegal. Legal: {allowed}.")
 
+    def _under_our_rules(self, scenario: Scenario) -> Fight:
+        """A first-release id keeps its team rulings, where they matter and the scenario doesn't name its own."""
+        kept = FIRST_RULINGS if self._kind.first_release and len(scenario.fighters) > 2 else {}
+        changes = {key: value for key, value in kept.items() if key not in scenario.rules.model_fields_set}
+        changes |= self._given
+        return Fight(scenario.with_rules(**changes) if changes else scenario)
 
-class _Fights:
-    """The fight in each row of the episodes."""
+    def _widened(self, envelope: Envelope) -> Envelope:
+        for rules in [fight.scenario.rules for fight in self.fights] or [self.rules]:
+            if rules.system == "advanced":
+                envelope |= ADVANCED_DUEL | Envelope(zones=rules.zones)
+        if not self.fights:
+            return envelope
+        setups = stack(map(setup_of, self.fights))
+        if has_gear(setups) and not envelope.gear:
+            if self._kind.first_release:
+                warnings.warn(f"{self._id} {_HIDES_GEAR}", stacklevel=3)
+            else:
+                envelope |= Envelope(gear=1)
+        return envelope | needed_by(setups)
 
-    def __init__(self, given: Fight | None, setups: RecordArray, rules: Rules) -> None:
-        self._given, self._setups, self._rules = given, setups, rules
+    def _fitted(self, scenario: ScenarioLike) -> Fight:
+        """A fight that arrives once the spaces are fixed."""
+        with at("scenario"):
+            fight = self._under_our_rules(load_scenario(scenario))
+        setups = stack([setup_of(fight)])
+        held = asdict(self.envelope)
+        if lacking := [f"{key}={n}" for key, n in asdict(needed_by(setups)).items() if n > held[key]]:
+            raise OutsideEnvelopeError(
+                f"This fight does not fit the environment's spaces. Make it with {', '.join(lacking)}, or more."
+            )
+        if has_gear(setups) and not self.envelope.gear:
+            warnings.warn(f"{self._id} {_HIDES_GEAR}", stacklevel=2)
+        return fight
 
-    def __call__(self, row: int) -> Fight:
-        return self._given or Fight(drawn_scenario(view(Setup, self._setups, row), self._rules))
+    def _blank(self) -> Setup:
+        return blank_setup(self.rules, self._sampling.kind)
+
+    def _supply(self, size: int) -> Supply:
+        if self._function:
+            return Made(size, self.drawn)
+        return Listed(size, self.fights) if self.fights else Drawn(size, self._blank(), self.rules)
+
+    def _constants(self) -> Constants:
+        """A build takes seconds to compile, so only the default duels and parties get one of their own."""
+        if self._sampling.kind == GIVEN:
+            builds = {duel_constants(setup_of(fight)) for fight in self.fights}
+            return builds.pop() if len(builds) == 1 else NO_CONSTANTS
+        if self._given or self.envelope != self._kind.envelope or self._kind.draws == GAUNTLETS:
+            return duel_constants(self._blank())
+        return default_constants(self._blank(), self._sampling, self.envelope)
+
+
+def check_count(name: str, value: object) -> None:
+    if value is not None and not (isinstance(value, int | np.integer) and value >= 1):
+        raise RisusError(f"{name} must be a whole number of at least 1, not {value!r}.")

@@ -17,6 +17,7 @@ from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.records import BOTH_FALL, OVER, FighterSetup, Setup, State, is_advanced, is_roll, state_bytes
 from risus_gym.rules.steps import apply_choice, apply_roll, begin, settle
 from risus_gym.rules.tables import Tables
+from risus_gym.solver.keys import Layout, Slot, look_up
 from risus_gym.tactics.choose import choose
 from risus_gym.tactics.styles import UNSCRIPTED
 
@@ -31,11 +32,12 @@ class Settings(Record):
     max_steps: Int64  # 0: no limit
     seat: Int16
     opponent: Int16  # a style
-    same_step: Int16  # an episode that ends starts again within the step
+    looks_up: Int16  # whether the opponent's choices are in `Fights.replies` instead
     observing: Int16
     sampling: Sampling
     places: Places
     actions: ActionTable
+    layout: Layout  # of the keys of those replies
 
 
 class Episode(Record):
@@ -55,6 +57,7 @@ class Fights(NamedTuple):
     states: Row[State]
     episodes: Row[Episode]
     journal: NDArray[np.int32]  # for narration: a count, then each choice that had an alternative, while there is room
+    replies: Row[Slot]
 
 
 class Result(NamedTuple):
@@ -65,7 +68,6 @@ class Result(NamedTuple):
     rewards: NDArray[np.float64]
     flags: Matrix[np.bool_]
     seats: NDArray[np.int64]
-    last_observations: Matrix[np.float32]  # with same-step resets: valid for the episodes that ended
 
 
 def _fetch(settings: Settings, setup: Setup, state: State, observation: NDArray[np.float32]) -> None:
@@ -95,24 +97,29 @@ def _note(journal: NDArray[np.int32], choice: int) -> None:
 
 @in_line
 def _play_on(
-    setup: Setup, state: State, seat: int, style: int, roller: Roller, tables: Tables, journal: NDArray[np.int32]
+    settings: Settings, fights: Fights, setup: Setup, state: State, seat: int, roller: Roller, tables: Tables
 ) -> int:
-    """Roll dice and play the opponent in its style, up to the end or a choice for the caller. Returns what is legal."""
+    """Roll dice and play the opponent, up to the end or a choice for the caller. Returns what is legal."""
     while True:
         choices = settle(setup, state)
         if is_roll(state):
             first, second = roll(setup, state, roller)
             apply_roll(setup, state, first, second)
-        elif state.phase == OVER or state.side == seat or style == UNSCRIPTED:
+            continue
+        if state.phase == OVER or state.side == seat:
             return choices
+        if settings.opponent != UNSCRIPTED:
+            choice = choose(settings.opponent, setup, state, choices, roller, tables)
         else:
-            choice = choose(style, setup, state, choices, roller, tables)
-            _note(journal, choice)
-            apply_choice(setup, state, choice)
+            choice = look_up(settings.layout, fights.replies, state) if settings.looks_up else -1
+            if choice < 0:
+                return choices
+        _note(fights.journal, choice)
+        apply_choice(setup, state, choice)
 
 
-def _report(settings: Settings, setup: Setup, state: State, episode: Episode, result: Result, i: int) -> bool:
-    """Write what the agent is told, and return whether the episode starts again within the step."""
+def _report(settings: Settings, setup: Setup, state: State, episode: Episode, result: Result, i: int) -> None:
+    """Write what the agent is told."""
     # A fight that ends before the agent has had a choice still takes one step, to pay its reward.
     over = state.phase == OVER and episode.steps > 0
     ended = over or 0 < settings.max_steps <= episode.steps
@@ -120,13 +127,11 @@ def _report(settings: Settings, setup: Setup, state: State, episode: Episode, re
     if ended:
         result.flags[TERMINATED if over else TRUNCATED, i] = True
         result.rewards[i] = (state.result - BOTH_FALL) * (1 - 2 * episode.seat) if over else 0
-    again = ended and settings.same_step != 0
     if settings.observing:
-        out = result.last_observations[i] if again else result.observations[i]
+        out = result.observations[i]
         clear_bytes(out, 4 * settings.places.size)
         observe(settings.places, setup, state, episode.seat, out)
     write_mask(settings.actions, state.phase, episode.choices, result.masks[i])
-    return again
 
 
 @kernel("this environment")
@@ -144,8 +149,8 @@ def step_all(
     An episode's entry in `actions` is the agent's action, the opponent's choice, or ignored, according
     to what it was waiting for. `rewards` and `flags` start as zeros.
     """
-    done = waiting = 0
-    while done < len(rows):
+    waiting = 0
+    for done in range(len(rows)):
         i, following, later = rows[done], rows[min(done + 1, len(rows) - 1)], rows[min(done + 2, len(rows) - 1)]
         prefetch(fights.setups[later], 0)
         if settings.observing:
@@ -160,12 +165,11 @@ def step_all(
         elif state.phase != OVER:
             _note(fights.journal, choice)
             apply_choice(setup, state, choice)
-        episode.choices = _play_on(setup, state, episode.seat, settings.opponent, roller, tables, fights.journal)
+        episode.choices = _play_on(settings, fights, setup, state, episode.seat, roller, tables)
         episode.dice_seed, episode.other_seed = roller.dice.seed, roller.other.seed
         if state.side != episode.seat and state.phase != OVER:
             episode.waiting = OPPONENT
             waiting += 1
-            done += 1
-        elif not _report(settings, setup, state, episode, result, i):
-            done += 1
+        else:
+            _report(settings, setup, state, episode, result, i)
     return waiting

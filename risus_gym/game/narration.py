@@ -159,6 +159,10 @@ class Replay:
     def __init__(self, start: Position, seed: int) -> None:
         self.position, self._roller = start, new_roller(seed)
         self._waiting: list[int] = []
+        self.last_exchange: list[list[int]] = [[], []]  # the faces that each side rolled
+
+    def reseed(self, seed: int) -> None:
+        self._roller = new_roller(seed)
 
     def tell(self, choices: Sequence[int]) -> list[str]:
         """The story as far as these further choices take it. An option is told once it is complete."""
@@ -166,7 +170,10 @@ class Replay:
         lines = []
         while not self.position.over:
             if self.position.side is None:
-                told = roll_dice(self.position, self._roller)
+                told, state = roll_dice(self.position, self._roller), state_of(self.position)
+                if state.phase == EXCHANGE:
+                    faces = [list(each.faces)[: each.size] for each in self._roller.rolled]
+                    self.last_exchange = faces[::-1] if self.position.fighters[state.who[0]].side else faces
             else:
                 unused = list(self._waiting)
                 try:

@@ -16,6 +16,7 @@ from risus_gym.jit.records import Ints, RecordArray, view, zeros
 from risus_gym.rules.records import Setup, State
 from risus_gym.rules.scratch import scratch
 from risus_gym.solver.graph import MAX_STATES, Graph, check_budget
+from risus_gym.solver.keys import Index
 from risus_gym.solver.play import Play
 from risus_gym.solver.search import DEFAULT_BUDGET, Plan
 from risus_gym.tactics.choose import choose_all
@@ -85,9 +86,10 @@ class Solved(Generic[T]):
         setups[:] = batch.setups[places]
         fights = np.array([distinct.setdefault(setup.tobytes(), len(distinct)) for setup in setups])
         for key, number in distinct.items():
-            yield np.flatnonzero(fights[of_row] == number), self._solution(key)
+            yield np.flatnonzero(fights[of_row] == number), self.solution(key)
 
-    def _solution(self, key: bytes) -> T | None:
+    def solution(self, key: bytes) -> T | None:
+        """By the bytes of a setup."""
         if key not in self._kept:
             self._kept[key] = self._solve(view(Setup, bytearray(key)))
             self._states += self._kept[key][0]
@@ -113,10 +115,14 @@ class Optimal(EngineAgent):
         check_budget(max_states)
         self._solved = Solved(Play.best_choices, max_states)
 
+    def table(self, setup: Setup) -> Index | None:
+        """Its choice in each state of one fight, unless that is too large."""
+        return self._solved.solution(bytes(setup))
+
     def choose(self, batch: Decisions) -> Ints:
         choices = np.empty(len(batch), np.int64)
         for rows, best in self._solved.groups(batch):
-            choices[rows] = best(batch.states[rows]) if best else Search().choose(batch[rows])
+            choices[rows] = best(batch.states.take(rows)) if best else Search().choose(batch[rows])
         return choices
 
 

@@ -104,6 +104,10 @@ class Fighter(Model):
         1, description="Which fight of a gauntlet this foe appears in."
     )
 
+    def __hash__(self) -> int:
+        """Pydantic's own would fail on the table of bonus dice."""
+        return hash((self.name, self.side, self.cliches, self.wave))
+
     @property
     def sheet(self) -> Sheet:
         """The `cliches` text as understood."""

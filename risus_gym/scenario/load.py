@@ -4,7 +4,7 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib import resources
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -35,6 +35,19 @@ def load_scenario(source: ScenarioLike) -> Scenario:
     data = read_table(source, "scenarios")
     with at(os.fspath(source)):
         return with_head_counts(parse(Scenario, data))
+
+
+def load_scenarios(sources: ScenarioLike | Iterable[ScenarioLike]) -> list[Scenario]:
+    """Each of a list of scenarios, or just one."""
+    if isinstance(sources, Scenario | Mapping | str | os.PathLike) or not isinstance(sources, Iterable):
+        return [load_scenario(sources)]
+    scenarios = []
+    for number, source in enumerate(sources, start=1):
+        with at(f"scenario {number}"):
+            scenarios.append(load_scenario(source))
+    if not scenarios:
+        raise RisusError("the list of scenarios is empty.")
+    return scenarios
 
 
 def bundled(kind: str) -> dict[str, Path]:

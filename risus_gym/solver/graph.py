@@ -20,7 +20,7 @@ from risus_gym.solver.duels.memory import DuelWalk, is_quick_duel, new_memory
 from risus_gym.solver.duels.walk import explore_duel, list_backwards
 from risus_gym.solver.explore import DONE, INDEX_FULL, OVER_BUDGET, Progress, Walk, explore
 from risus_gym.solver.keys import Index, Slot, index_keys, key_layout, results_in, unpack_keys
-from risus_gym.solver.links import NO_ONE, new_links, spans, trim
+from risus_gym.solver.links import CHANCE, NO_ONE, new_links, spans, trim
 from risus_gym.solver.size import rough_size
 
 MAX_STATES = 8_000_000
@@ -96,13 +96,17 @@ class Graph:
         """An owner's nodes, in chunks small enough to unpack."""
         return _chunks(np.flatnonzero(self.links.owner == owner))
 
-    def reached_by(self, side: int, pick: Ints) -> Iterator[Ints]:
-        """Likewise, a side's nodes that can arise from its own moves. The caller picks for each chunk in turn."""
+    def reached_by(self, side: int, pick: Ints, any_reply: bool = True) -> Iterator[Ints]:
+        """Likewise, a side's nodes that can arise from its own moves. The caller picks for each chunk in turn.
+
+        Unless `any_reply`, the other side keeps to its moves in `pick`.
+        """
         links, seen, nodes = self.links, np.zeros(len(self), bool), np.zeros(1, np.int64)
         while len(nodes):
             seen[nodes], ours = True, links.owner[nodes] == side
             yield from _chunks(nodes[ours])
-            moves = np.r_[pick[nodes[ours]], spans(links.first_move, nodes[~ours])[0]]
+            picked = ours if any_reply else links.owner[nodes] < CHANCE
+            moves = np.r_[pick[nodes[picked]], spans(links.first_move, nodes[~picked])[0]]
             following = links.target[spans(links.first_edge, moves)[0]]
             nodes = np.unique(following[~seen[following]]).astype(np.int64)
 

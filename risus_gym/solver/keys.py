@@ -89,12 +89,16 @@ def index_keys(keys: Matrix[np.int64], nodes: NDArray[np.int64], slots: Row[Slot
         slot.low, slot.high, slot.node = keys[node, 0], keys[node, 1], node + 1
 
 
+def look_up(layout: Layout, slots: Row[Slot], state: State) -> int:
+    """What an index holds for a state, or -1."""
+    low, high = pack(layout, state)
+    return slots[slot_of(slots, low, high)].node - 1
+
+
 @kernel(ADVICE)
 def _find_nodes(layout: Layout, slots: Row[Slot], states: Row[State], nodes: NDArray[np.int64]) -> None:
-    """The node of each state, or -1."""
     for i in range(len(states)):
-        low, high = pack(layout, states[i])
-        nodes[i] = slots[slot_of(slots, low, high)].node - 1
+        nodes[i] = look_up(layout, slots, states[i])
 
 
 @kernel(ADVICE)
@@ -111,15 +115,17 @@ def results_in(layout: Layout, keys: Matrix[np.int64]) -> Ints:
 
 
 class Index:
-    """Finds a state's place among some keys."""
+    """Finds a state's place among some keys or, given `answers`, the answer in that place."""
 
-    def __init__(self, layout: Layout, keys: Matrix[np.int64]) -> None:
-        self._layout, self._slots = layout, zeros(Slot, 1 << (3 * len(keys) // 2).bit_length())
-        index_keys.sized(len(keys))(keys, np.arange(len(keys)), self._slots)
+    def __init__(self, layout: Layout, keys: Matrix[np.int64], answers: Ints | None = None) -> None:
+        self.layout, self.slots = layout, zeros(Slot, 1 << (3 * len(keys) // 2).bit_length())
+        index_keys.sized(len(keys))(keys, np.arange(len(keys)), self.slots)
+        if answers is not None:
+            self.slots["node"] = np.r_[0, 1 + answers][self.slots["node"]]
 
     def __call__(self, states: RecordArray) -> NDArray[np.int64]:
         places = np.empty(len(states), np.int64)
-        _find_nodes.sized(len(states))(self._layout, self._slots, states, places)
+        _find_nodes.sized(len(states))(self.layout, self.slots, states, places)
         if (places < 0).any():
             raise RisusError("This position cannot arise in the fight that was solved.")
         return places

@@ -1,6 +1,5 @@
 """A solved way of playing a graph, and what it leads to."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from risus_gym.jit.records import Floats, Ints, RecordArray
+from risus_gym.jit.records import Floats, Ints
 from risus_gym.rules.records import BOTH_FALL, LOSS, WIN
 from risus_gym.solver.components import ALONE, Order, dependency_order
 from risus_gym.solver.graph import Graph
@@ -116,12 +115,10 @@ class Play:
             sweep(links, Task(play, weight, pick, self._at_endings(1.0), 0.0, _HASTE), self._order)
         return pick
 
-    def best_choices(self) -> Callable[[RecordArray], Ints]:
-        """The choice played in each state, as a function that keeps little of the graph alive."""
+    def best_choices(self) -> Index:
+        """The choice played in each state, in a form that keeps little of the graph alive."""
         deciding = np.flatnonzero(self.graph.links.owner < CHANCE)
-        index = Index(self.graph.layout, self.graph.keys[deciding])
-        choices = self.graph.links.choice[self.picks[deciding]]
-        return lambda states: choices[index(states)]
+        return Index(self.graph.layout, self.graph.keys[deciding], self.graph.links.choice[self.picks[deciding]])
 
     def expectations(self, nodes: Ints, *payoffs: ArrayLike) -> Floats:
         """From each node: the exchanges still to come, then the mean of each payoff at `graph.endings`."""

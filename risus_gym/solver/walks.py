@@ -7,7 +7,7 @@ import numpy as np
 
 from risus_gym.jit.records import Floats, Ints
 from risus_gym.solver.graph import Graph
-from risus_gym.solver.links import CHANCE, NO_ONE, edges_of, spans
+from risus_gym.solver.links import CHANCE, NO_ONE, Links, edges_of, spans
 
 _LONGEST = 80
 
@@ -23,6 +23,12 @@ def _sampled(members: Ints, whose: Ints, log_weights: Floats, rng: np.random.Gen
     return members[ranked[np.flatnonzero(np.diff(whose, append=-1))]]
 
 
+def followed(links: Links, moves: Ints, rng: np.random.Generator) -> Ints:
+    """Where each move leads, as the dice fall."""
+    targets, chances, whose = edges_of(links, moves)
+    return _sampled(targets, whose, np.log(chances), rng)
+
+
 def visited(
     graph: Graph, starts: Ints, log_weights: Callable[[Ints, Ints], Floats], rng: np.random.Generator
 ) -> Visits:
@@ -34,6 +40,5 @@ def visited(
         moves, whose = spans(links.first_move, nodes)
         taken, deciding = _sampled(moves, whose, log_weights(moves, nodes[whose]), rng), links.owner[nodes] < CHANCE
         met.append((nodes[deciding], taken[deciding]))
-        targets, chances, whose = edges_of(links, taken)
-        nodes = _sampled(targets, whose, np.log(chances), rng)
+        nodes = followed(links, taken, rng)
     return Visits(*map(np.concatenate, zip(*met, strict=True)))

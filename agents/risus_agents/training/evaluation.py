@@ -7,18 +7,18 @@ from itertools import islice
 import numpy as np
 
 from risus_agents.grading import drawn_fights, even_fights, regret
-from risus_agents.matches import play_out
+from risus_agents.matches import play_seat
 from risus_agents.policy import OutsideTrainingWarning
 from risus_agents.training.recipe import Recipe
 from risus_gym.analysis.solution import Solution, solve
 from risus_gym.base.errors import TooLargeError
-from risus_gym.envs.draws import DUELS
-from risus_gym.envs.spec import KINDS
+from risus_gym.envs.draws import PARTIES
+from risus_gym.envs.kinds import KINDS
 from risus_gym.game.agent import Agent
 from risus_gym.game.players import player
 
 TUNING_SEED = 1  # the benchmark suites are drawn with another
-_QUICK_STATES = {"classic": 20_000, "advanced": 60_000}
+_QUICK_STATES = {"classic": 20_000, "advanced": 60_000, "gauntlet": 400_000}
 _DRAWS = 50  # for each fight wanted; under some rules no fight is both small and even
 _SCENARIO_STATES = 1_000_000
 _EPISODES = 4096
@@ -28,14 +28,19 @@ class Evaluation:
     """Exact regret on a few small fights; where there are none, the sampled score against greedy."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self._spec = spec = recipe.spec()
+        spec = recipe.spec()
+        self._spec, self._sides = spec, recipe.sides
         self._fights: list[Solution] = []
-        if recipe.scenario is not None:
-            with suppress(TooLargeError):
-                self._fights = [solve(spec.drawn(np.random.default_rng(0)), max_states=_SCENARIO_STATES)]
-        elif KINDS[recipe.kind].draws == DUELS:
+        if recipe.own_fights:
+            rng = np.random.default_rng(TUNING_SEED)
+            own = {fight.scenario: fight for fight in (spec.drawn(rng) for _ in range(recipe.graded_fights))}
+            for fight in own.values():
+                with suppress(TooLargeError):
+                    self._fights.append(solve(fight, max_states=_SCENARIO_STATES))
+        elif KINDS[recipe.kind].draws != PARTIES:
             drawn = drawn_fights(recipe.kind, TUNING_SEED, recipe.rules.model_dump(exclude_unset=True))
-            even = even_fights(islice(drawn, _DRAWS * recipe.graded_fights), _QUICK_STATES[spec.rules.system])
+            most = _QUICK_STATES["gauntlet" if recipe.kind == "gauntlet" else spec.rules.system]
+            even = even_fights(islice(drawn, _DRAWS * recipe.graded_fights), most)
             self._fights = list(islice(even, recipe.graded_fights))
         self.name = "regret" if self._fights else "score_against_greedy"
 
@@ -44,5 +49,7 @@ class Evaluation:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", OutsideTrainingWarning)
             if self._fights:
-                return float(np.mean([regret(solution, agent) for solution in self._fights]))
-            return 100 * float(play_out(self._spec, agent, player("greedy"), _EPISODES, TUNING_SEED).mean())
+                return float(np.mean([regret(solution, agent, self._sides) for solution in self._fights]))
+            greedy = player("greedy")
+            scores = [play_seat(self._spec, agent, greedy, _EPISODES, TUNING_SEED, side) for side in self._sides]
+            return 100 * float(np.mean(scores))

@@ -44,7 +44,7 @@ def layers_of(*modules: nn.Module) -> Layers:
 def policy_from(recipe: Recipe, layers: Layers, seen: NDArray[np.float32]) -> Policy:
     spec = recipe.spec()
     about = {"env": recipe.env, "method": METHODS[recipe.method], "recipe": recipe.to_dict()}
-    return Policy(about, spec.envelope, spec.rules, layers, seen.copy())
+    return Policy(about, spec.envelope, spec.rules, layers, seen.copy(), spec.varied_rules)
 
 
 def widen(seen: NDArray[np.float32], observations: NDArray[np.float32]) -> None:

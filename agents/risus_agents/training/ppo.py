@@ -1,4 +1,4 @@
-"""Reinforcement learning: MaskablePPO, against baselines and a pool of its own past selves."""
+"""Reinforcement learning: MaskablePPO, against given opponents and a pool of its own past selves."""
 
 import warnings
 from collections.abc import Callable
@@ -12,35 +12,29 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import configure
 
+from risus_agents.named import load_agent
 from risus_agents.policy import Layers, Policy
 from risus_agents.training.learner import layers_of, policy_from, stage_rng, widen
 from risus_agents.training.recipe import Recipe
+from risus_gym.base.errors import at
 from risus_gym.encoding.decisions import Decisions
 from risus_gym.envs.sb3 import RisusVecEnv
 from risus_gym.game.agent import EngineAgent
-from risus_gym.game.players import Scripted
 from risus_gym.jit.records import Ints
 
 _PAST_SELVES = 8
+_LOGGED_EPISODES = 2000  # behind each mean reward in the logs
 _LATEST_SHARE = 0.75  # of self-play
 
 
-class _Pool(EngineAgent):
-    """Each episode slot has its own opponent. A past self samples its actions, for variety."""
+class _PastSelf(EngineAgent):
+    """It samples its actions, for variety."""
 
-    def __init__(self, members: list[Policy | Scripted], of_slot: Ints) -> None:
-        self.members, self._of_slot = members, of_slot
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
 
     def choose(self, batch: Decisions) -> Ints:
-        choices = np.empty(len(batch), np.int64)
-        for number, member in enumerate(self.members):
-            if len(rows := np.flatnonzero(self._of_slot[batch.which] == number)):
-                part = batch[rows]
-                if isinstance(member, Policy):
-                    choices[rows] = member.best_choices(part, part.rng.gumbel(size=part.mask.shape))
-                else:
-                    choices[rows] = member.choose(part)
-        return choices
+        return self.policy.best_choices(batch, batch.rng.gumbel(size=batch.mask.shape))
 
 
 class _EachRollout(BaseCallback):
@@ -60,7 +54,6 @@ class _EachRollout(BaseCallback):
 
 def make_model(recipe: Recipe, env: Any) -> MaskablePPO:
     """The reward comes only at the end, and any discount would pay an agent that is behind to stall."""
-    torch.distributions.Distribution.set_default_validate_args(False)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="You have specified a mini-batch size")
         return MaskablePPO(
@@ -74,6 +67,7 @@ def make_model(recipe: Recipe, env: Any) -> MaskablePPO:
             n_epochs=recipe.epochs,
             ent_coef=recipe.entropy,
             policy_kwargs={"net_arch": list(recipe.layers), "activation_fn": torch.nn.ReLU},
+            stats_window_size=_LOGGED_EPISODES,
             seed=recipe.seed,
             device="cpu",
         )
@@ -84,6 +78,8 @@ class PPOLearner:
 
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
+        with at("opponents"):
+            self._opponents = [load_agent(name) for name in recipe.opponents]
         self._env = RisusVecEnv(recipe.env, recipe.envs, threads=1, **recipe.arguments)
         self._model = make_model(recipe, self._env)
         self._seen = np.zeros((2, len(self._env.feature_names)), np.float32)
@@ -95,18 +91,21 @@ class PPOLearner:
         np.random.seed(rng.integers(2**32))  # SB3 shuffles its batches with the global generator
         self._env.seed(int(rng.integers(2**32)))
         model._last_obs = None
-        baselines = [Scripted(name) for name in recipe.opponents]
+        others, latest, earlier = self._opponents, _PastSelf(self.policy()), _PastSelf(self.policy())
         shares = [_LATEST_SHARE * recipe.self_play, (1 - _LATEST_SHARE) * recipe.self_play]
-        shares += [(1 - recipe.self_play) / len(baselines)] * len(baselines)
-        pool = _Pool([self.policy(), self.policy(), *baselines], rng.choice(len(shares), recipe.envs, p=shares))
-        self._env.play_against(baselines[0] if len(baselines) == 1 and not recipe.self_play else pool)
+        shares += [(1 - recipe.self_play) / len(others)] * len(others)
+        of_env = rng.choice(len(shares), recipe.envs, p=shares)
+        if len(others) == 1 and not recipe.self_play:
+            self._env.play_against(others)
+        else:
+            self._env.play_against([latest, earlier, *others], of_env)
 
         def starting() -> None:
             left = max(0.0, 1 - model.num_timesteps / recipe.steps)
             model.lr_schedule, model.ent_coef = lambda _: left * recipe.learning_rate, left * recipe.entropy
-            pool.members[0] = self.policy()
+            latest.policy = self.policy()
             if self._past:
-                pool.members[1] = replace(self._template, layers=self._past[rng.integers(len(self._past))])
+                earlier.policy = replace(self._template, layers=self._past[rng.integers(len(self._past))])
 
         def ended() -> None:
             widen(self._seen, model.rollout_buffer.observations.reshape(-1, self._seen.shape[1]))

@@ -1,30 +1,48 @@
 """A training recipe: everything that decides what a run learns."""
 
 import os
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from risus_agents.foreign import IN_CODE, named_in_code
+from risus_agents.named import AGENT_NAMES
+from risus_agents.training.monsters import against_strangers
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.names import find
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.draws import PARTIES
-from risus_gym.envs.spec import KINDS, Spec, kind_of
+from risus_gym.envs.kinds import KINDS, kind_of
+from risus_gym.envs.spec import Spec
 from risus_gym.scenario.fields import Keyword, Model, Names, Number, parse
-from risus_gym.scenario.load import load_scenario, read_table
+from risus_gym.scenario.fighter import Fighter
+from risus_gym.scenario.load import load_scenario, load_scenarios, read_table
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.rules import Rules
-from risus_gym.tactics.styles import STYLES
 
 Share = Annotated[float, Field(ge=0, le=1)]
+_MOST_SCENARIOS = 500  # so that the run's record stays small enough to read back
 
 
 def _count(most: int, least: int = 1) -> Any:
     return Field(ge=least, le=most)
 
 
-def _loaded(scenario: Any) -> Any:
-    return load_scenario(scenario) if isinstance(scenario, str) else scenario
+def _loaded(given: Any) -> Any:
+    """A function stays a name, so that reading a recipe runs no code."""
+    if given is None or (isinstance(given, str) and IN_CODE.fullmatch(given) and not os.path.exists(given)):
+        return given
+    if not isinstance(given, list | tuple):
+        return load_scenario(given)
+    if len(given) > _MOST_SCENARIOS:
+        raise RisusError(f"there are {len(given)}, and the limit is {_MOST_SCENARIOS}. Name a function instead.")
+    return tuple(load_scenarios(given))
+
+
+def _as_fighters(given: Any) -> Any:
+    listed = given if isinstance(given, list | tuple) else [given]
+    return [{"cliches": each} if isinstance(each, str) else each for each in listed]
 
 
 class Recipe(Model):
@@ -32,7 +50,9 @@ class Recipe(Model):
 
     env: Annotated[str, AfterValidator(lambda name: ENV_IDS[kind_of(name)])] = ENV_IDS["duel"]
     rules: Rules = Field(default_factory=Rules)
-    scenario: Annotated[Scenario | None, BeforeValidator(_loaded)] = None
+    scenario: Annotated[Scenario | tuple[Scenario, ...] | str | None, BeforeValidator(_loaded)] = None
+    monsters: Annotated[tuple[Fighter, ...], BeforeValidator(_as_fighters), Field(max_length=100)] = ()
+    seat: Annotated[Literal[0, 1, "random"] | None, Keyword] = None
     method: Annotated[Literal["ppo", "distil"], Keyword] = "ppo"
     seed: Annotated[int, _count(2**32 - 1, 0), Number] = 0
     steps: Annotated[int, _count(10**12), Number] = 1_000_000
@@ -58,9 +78,31 @@ class Recipe(Model):
         return kind_of(self.env)
 
     @property
+    def sides(self) -> tuple[int, ...]:
+        """Those that the learner plays."""
+        if self.seat == "random" or (self.seat is None and not self.monsters):
+            return (0, 1)
+        return (self.seat or 0,)
+
+    @property
+    def own_fights(self) -> bool:
+        return self.scenario is not None or bool(self.monsters)
+
+    @property
     def arguments(self) -> dict[str, Any]:
         """The environment's."""
-        return {"rules": self.rules, "scenario": self.scenario, "seat": "random"}
+        seat = "random" if len(self.sides) > 1 else self.sides[0]
+        return {"rules": self.rules, "scenario": self._fights, "seat": seat}
+
+    @cached_property
+    def _fights(self) -> Any:
+        if self.monsters:
+            return against_strangers(self.monsters, Spec(self.kind, rules=self.rules))
+        if not isinstance(self.scenario, str):
+            return self.scenario
+        if not callable(function := named_in_code(self.scenario)):
+            raise RisusError(f"scenario: {self.scenario} is not a function.")
+        return function
 
     def spec(self) -> Spec:
         return Spec(self.kind, **self.arguments)
@@ -69,7 +111,10 @@ class Recipe(Model):
     def _consistent(self) -> Self:
         with at("opponents"):
             for name in self.opponents:
-                find(name, STYLES, "baseline")
+                if not (set(name) & set(".:/\\") or os.path.exists(name)):
+                    find(name, AGENT_NAMES, "agent")
+        if self.monsters and self.scenario is not None:
+            raise RisusError("give monsters or a scenario, not both.")
         if self.method == "distil" and KINDS[self.kind].draws == PARTIES and self.scenario is None:
             raise RisusError("method: the default party fights are too large to solve, so they cannot be distilled.")
         if self.method == "ppo" and self.envs * self.rollout % self.batch_size == 1:

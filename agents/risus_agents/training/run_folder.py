@@ -13,6 +13,7 @@ from risus_gym.base.files import write_file
 from risus_gym.base.text import read_text
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.load import parse_table
+from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.rules import FIRST_RULINGS
 
 FORMAT, VERSION = "risus-gym-run", 1
@@ -57,6 +58,16 @@ class RunFolder:
 def _recorded(recipe: Recipe) -> dict[str, Any]:
     """Every key, but only the rules that were given: the environment varies some of the others."""
     whole = recipe.model_dump(mode="json") | {"rules": recipe.rules.model_dump(exclude_unset=True)}
-    if recipe.scenario:  # its team rulings may come from the environment's id
-        whole["scenario"]["rules"] |= recipe.spec().rules.model_dump(include=set(FIRST_RULINGS))
+    if isinstance(recipe.scenario, Scenario):
+        whole["scenario"]["rules"] |= _rulings(recipe)[0]
+    elif isinstance(recipe.scenario, tuple):
+        whole["scenario"] = [
+            scenario.to_dict() | {"rules": scenario.rules.to_dict() | rulings}
+            for scenario, rulings in zip(recipe.scenario, _rulings(recipe), strict=True)
+        ]
     return whole
+
+
+def _rulings(recipe: Recipe) -> list[dict[str, Any]]:
+    """Each scenario's team rulings, which may come from the environment's id."""
+    return [fight.scenario.rules.model_dump(include=set(FIRST_RULINGS)) for fight in recipe.spec().fights]

@@ -9,9 +9,9 @@ from typing import Any
 import torch
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
-from threadpoolctl import threadpool_limits
 from torch.utils.tensorboard import SummaryWriter
 
+from risus_agents.isolation import sole_use_of_torch
 from risus_agents.training.distil import Distiller
 from risus_agents.training.evaluation import Evaluation
 from risus_agents.training.learner import METHODS, Learner
@@ -32,21 +32,17 @@ def train(recipe: Recipe, path: Path, advance: Callable[[int], None] = lambda _:
     It runs on one thread, so that a seed gives the same policy however many cores or workers there are.
     """
     folder = RunFolder(path)
-    folder.open(recipe)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    try:
-        with threadpool_limits(1):
-            return _train(recipe, folder, advance)
-    finally:
-        torch.set_flush_denormal(False)
+    folder.check(recipe)
+    with sole_use_of_torch():
+        return _train(recipe, folder, advance)
 
 
 def _train(recipe: Recipe, folder: RunFolder, advance: Callable[[int], None]) -> tuple[str, float]:
     learner: Learner = PPOLearner(recipe) if recipe.method == "ppo" else Distiller(recipe)
+    evaluation = Evaluation(recipe)
+    folder.open(recipe)  # only now, so that a recipe with a bad opponent or function leaves nothing behind
     curve = _resume(learner, folder.checkpoint) if folder.checkpoint.exists() else []
     advance(curve[-1][0] if curve else 0)
-    evaluation = Evaluation(recipe)
     marks = {name: evaluation(player(name)) for name in ("greedy", "underdog")}
     for stage in range(len(curve), recipe.stages):
         steps = learner.learn(stage, advance, folder.logs)

@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from risus_gym.base.errors import RisusError
-from risus_lab.cli import advise, balance, bench, export, odds, play, serve, sheet, speed, study, train
+from risus_lab.cli import advise, balance, bench, export, odds, play, scorecard, serve, sheet, speed, study, train
 from risus_lab.terminal import warn
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
@@ -25,7 +25,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         study.study,
     ),
     "For a game builder": (export.lookup, sheet.schema),
-    "For a researcher": (train.train, bench.bench, speed.speed),
+    "For a researcher": (train.train, bench.bench, scorecard.scorecard, speed.speed),
 }
 
 
@@ -38,7 +38,7 @@ class _Grouped(TyperGroup):
                 (name, each) for name, each in self.commands.items() if getattr(each, "rich_help_panel", "") == users
             ]
             with formatter.section(users):
-                formatter.write_dl([(name.ljust(7), each.get_short_help_str(limit=120)) for name, each in rows])
+                formatter.write_dl([(name.ljust(9), each.get_short_help_str(limit=120)) for name, each in rows])
 
 
 app = typer.Typer(

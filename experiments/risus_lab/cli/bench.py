@@ -21,7 +21,8 @@ def bench(
         Argument(help="Agents to add: names, policy files, run folders, module:Class, file.py:Class, or SB3 zips."),
     ] = None,
     suite: Annotated[
-        str | None, Option(metavar="duel|advanced|party", help="Default: duel. Parties are drawn afresh and sampled.")
+        str | None,
+        Option(metavar="NAME", help="A frozen suite, duel by default; or party, which is sampled."),
     ] = None,
     scenario: Annotated[str | None, Option(metavar="FILE", help="One fight of your own, instead of a suite.")] = None,
     rule: RuleFlags = None,
@@ -51,7 +52,7 @@ def bench(
     from risus_lab.research.bench import report, tournament
     from risus_lab.research.bench.contest import Entry
     from risus_lab.research.bench.field import field_for
-    from risus_lab.research.bench.suites import load_suite
+    from risus_lab.research.bench.suites import suite_to_bench
     from risus_lab.research.workers import Workers
 
     if suite and scenario:
@@ -63,8 +64,7 @@ def bench(
     if scenario:
         title, scenarios, plays = scenario, [load_scenario(scenario).with_rules(**rules)], plays or _SCENARIO_PLAYS
     else:
-        frozen = load_suite(suite or "duel")
-        title, scenarios = frozen.name, frozen.scenarios(fights, rules)
+        title, scenarios = suite_to_bench(suite or "duel", fights, rules)
         if plays and not scenarios:
             raise RisusError("Each drawn party is played once from each seat, so give --fights and not --plays.")
         plays = (plays or _SUITE_PLAYS) if scenarios else (fights or _PARTY_FIGHTS)

@@ -27,9 +27,9 @@ class Entry:
 
     names: tuple[str, ...]
     allow_pickle: bool
-    plays: int  # of each fight from each seat, for a pair that can't be graded exactly
-    seed: int
-    methods: tuple[str, ...]
+    plays: int = 0  # of each fight from each seat, for a pair that can't be graded exactly
+    seed: int = 0
+    methods: tuple[str, ...] = ()
     run: str = field(default_factory=secrets.token_hex)  # so that a cluster's workers don't play an earlier run's file
 
     def agent(self, name: str) -> Agent:
@@ -37,7 +37,7 @@ class Entry:
         return load_agent(name) if name in AGENT_NAMES else _own_agent(self, name)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _own_agent(entry: Entry, name: str) -> Agent:
     return load_agent(name, allow_pickle=entry.allow_pickle)
 

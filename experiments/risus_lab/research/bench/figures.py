@@ -9,6 +9,8 @@ from itertools import islice
 import numpy as np
 
 from risus_agents.grading import EVEN, POINTS, drawn_fights
+from risus_agents.sampled import sampled_regret
+from risus_agents.suites import load_suite
 from risus_gym.analysis.estimate import Z_95
 from risus_gym.analysis.solution import Solution, play_of, solve
 from risus_gym.base.errors import TooLargeError
@@ -17,8 +19,7 @@ from risus_gym.rules.choices import PLAIN_ACTIONS, is_all_out, meaning_of
 from risus_gym.rules.records import ATTACKER, CLICHE, TURN
 from risus_gym.solver.links import spans
 from risus_gym.solver.walks import visited
-from risus_lab.research.bench.sampled import sampled_regret
-from risus_lab.research.bench.suites import MAX_STATES, load_suite
+from risus_lab.research.bench.draws import MAX_STATES
 
 _SEED = 2
 _WALKS = 200
@@ -108,6 +109,6 @@ if __name__ == "__main__":
     if asked.figure == "actions":
         actions(asked.fights)
     elif asked.figure == "search-duels":
-        search(solve(fight["scenario"]) for fight in load_suite("advanced").fights[: asked.fights])
+        search(solve(scenario) for scenario in load_suite("advanced")[: asked.fights])
     else:
         search(islice(small_parties(), asked.fights))

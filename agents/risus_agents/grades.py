@@ -1,0 +1,113 @@
+"""`grade`: any agent's regret and exploitability over a list of fights."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import or_
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from risus_agents.grading import BOTH_SEATS, POINTS, given_up_at, strategy_at
+from risus_agents.named import load_agent
+from risus_agents.observers import EitherWay, Observer, envelope_of, model_agent
+from risus_agents.policy import Policy
+from risus_agents.sampled import sample_plays
+from risus_agents.suites import Fights, scenarios_of
+from risus_gym.analysis.estimate import Z_95
+from risus_gym.analysis.solution import Solution, UngradableError, solve
+from risus_gym.base.errors import RisusError, at
+from risus_gym.encoding.envelope import Envelope, envelope_for
+from risus_gym.game.agent import Agent, EngineAgent
+from risus_gym.game.fight import Fight, setup_of
+from risus_gym.game.players import Optimal, player
+from risus_gym.rules.options import SWITCHES
+
+_PLAYS = 50  # of each fight from each seat, for what is sampled
+_WATCHED_STEPS = 60  # of each play, when only illegal actions are wanted: a stalemate would drown the rest
+
+
+@dataclass(frozen=True)
+class Grade:
+    """Means over the fights and seats. A point is a hundredth of score."""
+
+    regret: float  # the points given up against optimal play
+    exploitability: float | None  # against the best response; None if it was not asked for, or regret is sampled
+    illegal: float  # the share of its actions that were illegal, in sample plays
+    margin: float | None  # half the 95% interval of a sampled regret; None if it is exact
+    regrets: tuple[float, ...] = field(repr=False)  # by fight
+
+
+class FightGrade(NamedTuple):
+    regret: float
+    variance: float | None  # None if the regret is exact
+    exploitability: float | None
+    decisions: int
+    illegal: int
+
+
+def grade(
+    agent: Any, fights: Fights = "duel", *, seat: int | None = None, env: Any = None, exploitability: bool = True
+) -> Grade:
+    """Grade an agent, its name or file, an SB3 model, or a function of observation and mask.
+
+    `fights` is a suite's name or a list of scenarios, played from both seats or from one `seat`. `env` is the
+    environment whose observations and actions a model or a function expects. Without `exploitability`, the agent is
+    asked about far fewer states.
+    """
+    if seat not in (None, *BOTH_SEATS):
+        raise RisusError(f"seat must be 0, 1 or None for both, not {seat!r}.")
+    sides = BOTH_SEATS if seat is None else (seat,)
+    loaded = [Fight(scenario) for scenario in scenarios_of(fights)]
+    holding_all = reduce(or_, (envelope_for(setup_of(fight)) for fight in loaded))
+    graded, grades = as_agent(agent, None if env is None else envelope_of(env), holding_all), []
+    for number, fight in enumerate(loaded, start=1):
+        with at(f"fight {number}"):
+            grades.append(grade_fight(solve(fight), graded, number, sides, exploitability))
+    return summed(grades)
+
+
+def as_agent(given: Any, envelope: Envelope | None = None, default: Envelope | None = None) -> Agent:
+    """A policy is made to play under any rules, since how it fares under new ones is worth measuring."""
+    if isinstance(given, str | os.PathLike):
+        given = load_agent(given)
+    if isinstance(given, Policy):
+        return replace(given, varied_rules=SWITCHES)
+    if hasattr(given, "act") or isinstance(given, type):
+        return player(given)
+    if hasattr(given, "predict") and hasattr(given, "get_env"):
+        return model_agent(given, envelope)
+    return Observer(EitherWay(given), envelope or default) if callable(given) else player(given)
+
+
+def grade_fight(solution: Solution, agent: Agent, seed: int, sides: Sequence[int], exploitability: bool) -> FightGrade:
+    """Exactly, unless the agent randomises without saying how."""
+    rng, best, variance, exploited = np.random.default_rng(seed), strategy_at(solution, Optimal(), 0), None, None
+    try:
+        ours = {side: strategy_at(solution, agent, side, against_anyone=exploitability) for side in sides}
+    except UngradableError:
+        plays = [sample_plays(solution, agent, side, _PLAYS, rng) for side in sides]
+        points = POINTS * np.mean([each.given_up for each in plays], axis=0)
+        regret, variance = float(points.mean()), float(points.var(ddof=1) / _PLAYS)
+    else:
+        watched = () if isinstance(agent, EngineAgent) else sides  # our own agents are never illegal
+        plays = [sample_plays(solution, agent, side, _PLAYS, rng, _WATCHED_STEPS) for side in watched]
+        regret = fmean(given_up_at(solution, side, ours[side], best) for side in sides)
+        if exploitability:
+            exploited = fmean(given_up_at(solution, side, ours[side], None) for side in sides)
+    return FightGrade(regret, variance, exploited, sum(p.decisions for p in plays), sum(p.illegal for p in plays))
+
+
+def summed(grades: Sequence[FightGrade]) -> Grade:
+    regrets = tuple(each.regret for each in grades)
+    exploited = [each.exploitability for each in grades if each.exploitability is not None]
+    variances = [each.variance for each in grades if each.variance is not None]
+    return Grade(
+        regret=float(np.mean(regrets)),
+        exploitability=float(np.mean(exploited)) if len(exploited) == len(grades) else None,
+        illegal=sum(each.illegal for each in grades) / max(1, sum(each.decisions for each in grades)),
+        margin=Z_95 * sum(variances) ** 0.5 / len(grades) if variances else None,
+        regrets=regrets,
+    )

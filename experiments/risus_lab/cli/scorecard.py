@@ -1,0 +1,56 @@
+"""`risus scorecard`."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from risus_gym.base.errors import RisusError
+from risus_lab.cli.flags import Address, AllowPickle, Backend, Force, Json, WorkerCount
+from risus_lab.terminal import say_json
+
+_BASELINES = ("greedy", "random")
+
+
+def scorecard(
+    agents: Annotated[
+        list[str] | None,
+        Argument(help="Agents, as for risus bench. Those that differ only in seed-N share a row."),
+    ] = None,
+    suite: Annotated[list[str] | None, Option(metavar="NAME", help="Just this suite. Repeat it for more.")] = None,
+    fights: Annotated[int | None, Option(min=1, metavar="N", help="Just N fights of each suite.")] = None,
+    only: Annotated[bool, Option("--only", help="Leave out greedy and random.")] = False,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", file_okay=False, help="Also write JSON, CSV and a plot here.")
+    ] = None,
+    force: Force = False,
+    allow_pickle: AllowPickle = False,
+    workers: WorkerCount = None,
+    backend: Backend = "local",
+    address: Address = None,
+    as_json: Json = False,
+) -> None:
+    """Give each agent's exact regret on every suite, and how it fares on unseen sheets and rules."""
+    from risus_gym.base.files import refuse_to_overwrite
+    from risus_lab.research.bench import scorecard_report
+    from risus_lab.research.bench.contest import Entry
+    from risus_lab.research.bench.scorecard import score, suites_for
+    from risus_lab.research.workers import Workers
+
+    if only and not agents:
+        raise RisusError("With --only, name at least one agent.")
+    refuse_to_overwrite([out / name for name in scorecard_report.FILES] if out else [], force)
+    suites = suites_for(suite or (), fights)
+    entry = Entry(tuple(dict.fromkeys([*(agents or ()), *(() if only else _BASELINES)])), allow_pickle)
+    with redirect_stdout(sys.stderr):  # a user's agent may print as it loads
+        for name in entry.names:
+            entry.agent(name)  # so that a bad one is refused before any work
+    card = score(entry, suites, Workers(workers, backend, address))
+    if out:  # first, so that a closed pipe loses nothing
+        scorecard_report.write(card, out)
+    if as_json:
+        say_json(card.to_dict())
+    else:
+        scorecard_report.show(card)

@@ -1,0 +1,47 @@
+"""Stock MaskablePPO and DQN for the scorecard. `python -m risus_lab.research.bench.baselines --help` says how."""
+
+from argparse import ArgumentParser
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from sb3_contrib import MaskablePPO
+from stable_baselines3 import DQN
+
+from risus_agents.isolation import sole_use_of_torch
+from risus_gym.envs.sb3 import RisusVecEnv
+from risus_lab.research.workers import Workers
+
+_ENVS = {"duel": "Duel-v0", "advanced": "AdvancedDuel-v0", "gauntlet": "Gauntlet-v0", "party": "Party-v1"}
+_SEEDS = (0, 1, 2)
+_SHARED: dict[str, Any] = {"gamma": 1.0, "learning_rate": 1e-3, "batch_size": 512, "device": "cpu"}
+_SETTINGS: dict[str, tuple[Any, dict[str, Any]]] = {
+    "ppo": (MaskablePPO, {"n_steps": 16, "n_epochs": 2, "gae_lambda": 0.8, "ent_coef": 0.01}),
+    "dqn": (DQN, {"buffer_size": 100_000, "learning_starts": 4096, "train_freq": 1, "target_update_interval": 8192}),
+}
+
+
+def train_one(algorithm: str, env_id: str, seed: int, steps: int, path: Path) -> None:
+    """Against greedy, from either seat. DQN has no mask."""
+    learner, settings = _SETTINGS[algorithm]
+    with sole_use_of_torch():
+        env = RisusVecEnv(env_id, 256, seat="random", threads=1)
+        model = learner("MlpPolicy", env, seed=seed, policy_kwargs={"net_arch": [64, 64]}, **_SHARED, **settings)
+        unfinished = path.with_suffix(".tmp")
+        model.learn(steps).save(unfinished)
+        unfinished.replace(path)
+
+
+if __name__ == "__main__":
+    parser = ArgumentParser(prog="python -m risus_lab.research.bench.baselines")
+    parser.add_argument("out", type=Path, help="gets ALGORITHM-ENV/seed-N.zip; models that are there already are kept")
+    parser.add_argument("--steps", type=int, default=500_000)
+    parser.add_argument("--workers", type=int)
+    asked = parser.parse_args()
+    jobs = []
+    for algorithm, (name, env_id), seed in product(_SETTINGS, _ENVS.items(), _SEEDS):
+        if not (path := asked.out / f"{algorithm}-{name}" / f"seed-{seed}.zip").exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            jobs.append((algorithm, env_id, seed, asked.steps, path))
+    if jobs:
+        Workers(asked.workers).map(train_one, jobs, "Training")

@@ -1,0 +1,93 @@
+"""How the frozen suites were drawn. `python -m risus_lab.research.bench.draws NAME` prints one's file afresh."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import cycle, islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from risus_agents.grading import drawn_fights, even_fights
+from risus_gym.envs.spec import Spec
+from risus_gym.game.fight import Fight
+
+SEED, MAX_STATES = 20261225, 1_000_000
+_OTHER_RULES: tuple[dict[str, Any], ...] = (
+    {"pumps": True},
+    {"pairing": "lowest"},
+    {"all_out_triples": True},
+    {"ties": "both"},
+    {"compare": "highest", "ties": "underdog"},
+    {"all_out": "never"},
+)
+
+
+def _veteran(name: str, rng: np.random.Generator) -> dict[str, Any]:
+    """Duel-v0 draws no character with five dice in a cliché, nor with one or two Lucky Shots, nor with a d8."""
+    ratings = [f"{rng.integers(5, 7)}", *(f"{dice}" for dice in rng.integers(2, 6, size=rng.integers(1, 3)))]
+    if rng.random() < 0.25:
+        ratings[-1] += "d8"
+    names = ("Brawler", "Duellist", "Trickster")[: len(ratings)]
+    return {
+        "name": name,
+        "cliches": ", ".join(f"{cliche} ({rating})" for cliche, rating in zip(names, ratings, strict=True)),
+        "inappropriate": [cliche for cliche in names if rng.random() < 0.3],
+        "lucky_shots": int(rng.choice([0, 0, 1, 2])) or None,
+    }
+
+
+def _unseen_sheets() -> Iterator[Fight]:
+    rng = np.random.default_rng(SEED)
+    while True:
+        yield Fight({"fighters": [_veteran("Red", rng), _veteran("Blue", rng)]})
+
+
+def _unseen_rules() -> Iterator[Fight]:
+    """Duel-v0's fighters, under each of the other rules in turn."""
+    rng = np.random.default_rng(SEED)
+    return (spec.drawn(rng) for spec in cycle([Spec("duel", rules=rules) for rules in _OTHER_RULES]))
+
+
+def _without_repeats(kind: str) -> Iterator[Fight]:
+    seen = set()
+    for fight in drawn_fights(kind, SEED):
+        if fight.scenario not in seen:
+            seen.add(fight.scenario)
+            yield fight
+
+
+class Draw(NamedTuple):
+    fights: Callable[[], Iterator[Fight]]
+    size: int
+    max_states: int
+
+
+DRAWS = {
+    "duel-v1": Draw(partial(drawn_fights, "duel", SEED), 200, MAX_STATES),
+    "advanced-v1": Draw(partial(drawn_fights, "advanced", SEED), 200, MAX_STATES),
+    "gauntlet-v1": Draw(partial(_without_repeats, "gauntlet"), 30, 400_000),
+    "small-party-v1": Draw(partial(_without_repeats, "party-v1"), 40, 250_000),
+    "unseen-sheets-v1": Draw(_unseen_sheets, 100, 250_000),
+    "unseen-rules-v1": Draw(_unseen_rules, 100, 250_000),
+}
+
+
+def draw_suite(name: str, size: int | None = None) -> list[dict[str, Any]]:
+    """The first of the drawn fights that are small enough and evenly matched."""
+    draw = DRAWS[name]
+    solutions = islice(even_fights(draw.fights(), draw.max_states), size or draw.size)
+    return [{"score": round(each.score(), 9), "scenario": each.fight.scenario.to_dict()} for each in solutions]
+
+
+def _as_file(name: str) -> str:
+    """JSON with a fight to a line."""
+    head = json.dumps({"name": name, "seed": SEED, "max_states": DRAWS[name].max_states})
+    return head.removesuffix("}") + ', "fights": [\n' + ",\n".join(map(json.dumps, draw_suite(name))) + "\n]}"
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2 or sys.argv[1] not in DRAWS:
+        sys.exit(f"Name one suite: {', '.join(DRAWS)}.")
+    print(_as_file(sys.argv[1]))

@@ -1,0 +1,113 @@
+"""A scorecard as terminal tables, JSON, CSV and a plot."""
+
+import io
+import json
+from dataclasses import astuple
+from pathlib import Path
+from typing import Any
+
+from risus_gym.base.files import csv_text, write_file
+from risus_gym.base.phrases import count
+from risus_lab.research.bench.scorecard import Cell, Scorecard
+from risus_lab.terminal import say, say_table
+
+FILES = ("scorecard.json", "scorecard.csv", "scorecard.png")
+_BLUE, _GOLD = "#004488", "#ddaa33"
+
+
+def _shown(cell: Cell | None) -> str:
+    if cell is None:
+        return "-"
+    spread = f" ±{(cell.high - cell.low) / 2:.1f}" * (cell.high > cell.low)
+    return "~" * (cell.margin is not None) + f"{cell.regret:.2f}{spread}"
+
+
+def _gap_title(suite: str) -> str:
+    return f"gap: {suite.removeprefix('unseen-')}"
+
+
+def show(card: Scorecard) -> None:
+    first = card.rows[0]
+    say("Regret: the points of score given up against optimal play, over both seats.", "bold")
+    rows = [
+        [row.name, *map(_shown, row.suites.values()), *("-" if g is None else f"{g:+.2f}" for g in row.gaps.values())]
+        for row in card.rows
+    ]
+    say_table(
+        ["agent", *card.fights, *map(_gap_title, first.gaps)], [*rows, ["fights", *map(str, card.fights.values())]]
+    )
+    cells = [cell for row in card.rows for cell in row.suites.values()]
+    notes = {
+        "A gap is the regret on unseen sheets or rules, less that on Duel-v0's own draw.": first.gaps,
+        "± is half the range over seeds.": any(cell and cell.high > cell.low for cell in cells),
+        "~ marks a sampled figure; the others are exact.": any(cell and cell.margin is not None for cell in cells),
+        "- marks a suite with a fight outside the agent's envelope.": None in cells,
+    }
+    for note in filter(notes.get, notes):
+        say(note)
+    if first.kinds:
+        say("\nRegret by kind of fight.", "bold")
+        say_table(["agent", *first.kinds], ([row.name, *map(_shown, row.kinds.values())] for row in card.rows))
+    if lawless := [row for row in card.rows if any(cell and cell.illegal for cell in row.suites.values())]:
+        say("\nIllegal actions, as a share of those in sample plays.", "bold")
+        shares = ([row.name, *(f"{c.illegal:.0%}" if c else "-" for c in row.suites.values())] for row in lawless)
+        say_table(["agent", *card.fights], shares)
+
+
+def write(card: Scorecard, folder: Path) -> None:
+    table: list[list[object]] = [["agent", "runs", "suite", "fights", "regret", "low", "high", "margin", "illegal"]]
+    for row in card.rows:
+        table += [
+            [row.name, len(row.runs), suite, card.fights[suite], *astuple(cell)]
+            for suite, cell in row.suites.items()
+            if cell
+        ]
+    contents: tuple[str | bytes, ...] = (json.dumps(card.to_dict(), indent=2) + "\n", csv_text(table), _plot(card))
+    for name, content in zip(FILES, contents, strict=True):
+        write_file(folder / name, content)
+
+
+def _plot(card: Scorecard) -> bytes:
+    """A panel for each suite, and one for each gap."""
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    gaps = list(card.rows[0].gaps)
+    columns = len(card.fights) + len(gaps)
+    top = max((cell.high for row in card.rows for cell in row.suites.values() if cell), default=0) or 1
+    with matplotlib.rc_context({"text.parse_math": False, "font.size": 9, "axes.titlesize": 9}):
+        figure = Figure(figsize=(max(6.0, 2.4 + 1.3 * columns), 1.4 + 0.3 * len(card.rows)), layout="constrained")
+        panels = figure.subplots(1, columns, sharey=True, squeeze=False)[0]
+        for axes, (suite, fights) in zip(panels, card.fights.items(), strict=False):
+            _regrets(axes, [row.suites[suite] for row in card.rows], top)
+            axes.set_title(f"{suite}\n{count(fights, 'fight')}")
+        for axes, suite in zip(panels[len(card.fights) :], gaps, strict=True):
+            _gaps(axes, [row.gaps[suite] for row in card.rows])
+            axes.set_title(f"{_gap_title(suite)}\nunseen less duel")
+        for axes in panels:
+            axes.spines[["top", "right"]].set_visible(False)
+        panels[0].set_yticks(range(len(card.rows)), [row.name[-40:] for row in card.rows])
+        panels[0].set_ylim(len(card.rows) - 0.5, -0.5)
+        figure.supxlabel("regret in points, lower is better; a line spans the seeds", fontsize=9)
+        image = io.BytesIO()
+        figure.savefig(image, format="png", dpi=120)
+    return image.getvalue()
+
+
+def _regrets(axes: Any, cells: list[Cell | None], top: float) -> None:
+    for place, cell in enumerate(cells):
+        if cell is None:
+            axes.text(0, place, " does not fit", va="center", color="0.5", fontsize=7)
+            continue
+        axes.barh(place, cell.regret, 0.7, color=_BLUE)
+        axes.plot([cell.low, cell.high], [place, place], color=_GOLD, solid_capstyle="butt")
+        axes.text(cell.high, place, f" {cell.regret:.1f}", va="center", fontsize=8)
+    axes.set_xlim(0, 1.35 * top)
+
+
+def _gaps(axes: Any, gaps: list[float | None]) -> None:
+    bars = axes.barh(range(len(gaps)), [gap or 0 for gap in gaps], 0.7, color=_GOLD)
+    axes.bar_label(bars, ["" if gap is None else f"{gap:+.1f}" for gap in gaps], padding=2, fontsize=8)
+    axes.axvline(0, color="black", linewidth=0.8)
+    axes.use_sticky_edges = False
+    axes.margins(x=0.6)

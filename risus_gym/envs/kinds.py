@@ -1,0 +1,33 @@
+"""What each environment id stands for."""
+
+from typing import Any, NamedTuple
+
+from risus_gym.base.names import find
+from risus_gym.encoding.envelope import ADVANCED_DUEL, DUEL, PARTY, Envelope
+from risus_gym.envs import ENV_IDS
+from risus_gym.envs.draws import DUELS, GAUNTLETS, PARTIES, WAVES
+
+
+class Kind(NamedTuple):
+    envelope: Envelope
+    rules: dict[str, Any]  # of its default fights
+    draws: int
+    first_release: bool  # it keeps that release's team rulings, and its spaces don't widen for gear
+
+
+_CLASSIC, _ADVANCED = {"system": "classic"}, {"system": "advanced"}
+_NO_REST = _ADVANCED | {"pumps": True, "recover": 0, "zones": 1, "round_limit": None}
+
+KINDS = {
+    "duel": Kind(DUEL, _CLASSIC, DUELS, first_release=True),
+    "advanced": Kind(ADVANCED_DUEL, _ADVANCED, DUELS, first_release=True),
+    "party": Kind(PARTY, _CLASSIC, PARTIES, first_release=True),
+    "party-v1": Kind(PARTY, _CLASSIC, PARTIES, first_release=False),
+    "gauntlet": Kind(PARTY | ADVANCED_DUEL | Envelope(waves=WAVES), _NO_REST, GAUNTLETS, first_release=False),
+}
+
+
+def kind_of(env_id: str) -> str:
+    """The kind of fight behind an environment's id, or a kind's own name."""
+    known = {name: kind for kind, full in ENV_IDS.items() for name in (kind, full, full.partition("/")[2])}
+    return list(known.values())[find(env_id, list(known), "environment")]

@@ -1,0 +1,162 @@
+"""Suites, `grade`, the callback and the scorecard."""
+
+import csv
+import json
+
+import gymnasium
+import numpy as np
+import pytest
+from sb3_contrib import MaskablePPO
+from stable_baselines3 import DQN
+from stable_baselines3.common.logger import configure
+
+from risus_agents import grade, load_agent, load_suite
+from risus_agents.sb3 import RegretCallback
+from risus_agents.suites import read_suite
+from risus_gym import Fight, RisusError, solve
+from risus_gym.encoding.envelope import envelope_for
+from risus_gym.envs.kinds import KINDS
+from risus_gym.envs.sb3 import RisusVecEnv
+from risus_gym.game.fight import setup_of
+from risus_lab.research.bench.baselines import train_one
+from risus_lab.research.bench.draws import DRAWS, draw_suite
+from risus_lab.research.bench.scorecard import _kinds_in_turn
+from support import armed, duel, party, risus
+
+FIGHTS = [duel(4, 3), duel("A (3), B (2)", 4, pumps=True)]
+KIND_OF_SUITE = {"small-party": "party-v1", "unseen-sheets": "duel", "unseen-rules": "duel"}
+
+
+def first_legal(_, mask):
+    return mask.argmax(axis=-1)
+
+
+@pytest.mark.parametrize("name", DRAWS)
+def test_a_suite_is_what_its_seed_draws_and_fits_its_env(name):
+    fights, plain = read_suite(name).fights, name.removesuffix("-v1")
+    assert len(fights) == DRAWS[name].size
+    assert all(0.2 <= fight["score"] <= 0.8 for fight in fights)
+    assert draw_suite(name, 2) == fights[:2]
+    envelopes = {envelope_for(setup_of(Fight(scenario))) for scenario in load_suite(plain)}
+    assert envelopes == {KINDS[KIND_OF_SUITE.get(plain, plain)].envelope}
+
+
+@pytest.mark.parametrize("agent", ["bully", "random"])
+@pytest.mark.parametrize("fight", [*FIGHTS, party([3, 2], [5]), duel(armed(2, 4), armed(3, 3), system="advanced")])
+def test_grades_are_the_solvers(agent, fight):
+    solution, found = solve(fight), grade(agent, [fight])
+    for points, foe in ((found.regret, "optimal"), (found.exploitability, None)):
+        first, second = solution.played_by(agent, foe).score(), solution.played_by(foe, agent).score()
+        assert points == pytest.approx(50 * (second - first))
+    second_seat = 100 * (solution.played_by("optimal", agent).score() - solution.score())
+    assert grade(agent, [fight], seat=1).regret == pytest.approx(second_seat, abs=1e-6)
+    assert (found.margin, found.illegal) == (None, 0)
+
+
+def test_without_exploitability_fewer_states_give_the_same_regret():
+    def counted(observations, masks):
+        asked[-1].update(map(bytes, observations))
+        return first_legal(observations, masks)
+
+    asked, regrets = [], []
+    for wanted in (True, False):
+        asked.append(set())
+        regrets.append(grade(counted, FIGHTS, exploitability=wanted).regrets)
+    assert regrets[0] == pytest.approx(regrets[1])
+    assert asked[1] < asked[0]
+
+
+def test_a_function_may_take_one_decision_or_a_batch():
+    def one(observation, mask):
+        return 0 if mask[0] else int(np.flatnonzero(mask)[0])
+
+    alike = [first_legal, lambda _, mask: mask.argmax(axis=1), lambda _, mask: mask.argmax(), one]
+    assert len({grade(function, FIGHTS) for function in alike}) == 1
+    with pytest.raises(ZeroDivisionError):
+        grade(lambda *_: 1 / 0, FIGHTS)
+
+
+def test_illegal_actions_are_counted_and_played_as_the_first_legal_one():
+    never = grade(lambda _, mask: mask.argmin(axis=-1), FIGHTS)
+    assert (never.illegal, never.regret) == (1, grade(first_legal, FIGHTS).regret)
+    assert 0 < grade(lambda *_: 0, FIGHTS).illegal < 1
+
+
+def test_an_agent_that_randomises_unseen_is_sampled():
+    rng = np.random.default_rng(0)
+    found = grade(lambda _, mask: (rng.random(mask.shape) + mask).argmax(axis=-1), FIGHTS)
+    assert found.exploitability is None
+    assert abs(found.regret - grade("random", FIGHTS).regret) < 2 * found.margin < 10
+
+
+def test_a_sampled_stalemate_is_lost_by_the_aggressor():
+    class Idler:
+        def act(self, batch):
+            idle = np.array([name in ("wait", "dodge") for name in batch.action_names])
+            return (batch.rng.random(batch.mask.shape) + batch.mask * (1 + idle)).argmax(axis=1)
+
+    fight = duel(armed(3, 3), armed(2, 2), system="advanced", zones=2)
+    assert grade(Idler(), [fight], seat=0).regret == pytest.approx(100 * solve(fight).score(), abs=1)
+
+
+def test_a_function_sees_the_spaces_of_its_env():
+    env = gymnasium.make("risus_gym/Party-v1")
+    all_out = env.unwrapped.action_names.index("cliche_0_all_out")
+
+    def berserk(observations, masks):
+        assert observations.shape[1:] == env.observation_space.shape
+        return np.full(len(masks), all_out)
+
+    assert grade(berserk, FIGHTS[:1], env=env).regret == grade("berserker", FIGHTS[:1]).regret
+    with pytest.raises(RisusError, match=r"fight 2: .* advanced combat"):
+        grade(berserk, [FIGHTS[0], duel(2, 2, system="advanced")], env=env)
+
+
+def test_the_callback_logs_what_grade_gives(tmp_path):
+    model = MaskablePPO("MlpPolicy", RisusVecEnv("Duel-v0", 8, dice=9), n_steps=8, n_epochs=1, seed=0)
+    model.set_logger(configure(str(tmp_path), ["csv"]))
+    model.learn(128, callback := RegretCallback(FIGHTS, every=64))
+    assert list(callback.history) == [0, 64, 128]
+    assert callback.history[128].regret == pytest.approx(grade(model, FIGHTS).regret)
+    rows = list(csv.DictReader((tmp_path / "progress.csv").read_text().splitlines()))
+    assert float(rows[-1]["grade/regret"]) == callback.history[128].regret
+    assert any(row["rollout/ep_rew_mean"] for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((3, FIGHTS), "act"),
+        (("greedy", "dual"), 'Did you mean "duel"'),
+        (("greedy", []), "empty"),
+        (("greedy", [party(["A (4), B (4), C (2)"] * 5, [9, 9])]), "fight 1: .* budget"),
+        ((lambda *_: 99, FIGHTS), "Actions run from"),
+    ],
+)
+def test_bad_input(arguments, cause):
+    with pytest.raises(RisusError, match=cause):
+        grade(*arguments)
+
+
+def test_the_scorecard_joins_seeds_and_marks_what_does_not_fit(tmp_path):
+    zips = [tmp_path / f"seed-{seed}.zip" for seed in range(2)]
+    for seed, path in enumerate(zips):
+        train_one("dqn", "Duel-v0", seed, 256, path)
+    suites = [f"--suite={name}" for name in ("duel", "unseen-rules", "small-party")]
+    flags = ["--fights", 2, "--allow-pickle", "--workers", 1, "--out", tmp_path]
+    ran = risus("scorecard", *zips, *suites, *flags)
+    assert (ran.code, "gap: rules" in ran.out, "Illegal actions" in ran.out) == (0, True, True), ran.err
+    dqn, greedy, _ = json.loads((tmp_path / "scorecard.json").read_text())["agents"]
+    each = [grade(DQN.load(path), load_suite("duel")[:2]).regret for path in zips]
+    assert each[0] == grade(load_agent(zips[0], allow_pickle=True), load_suite("duel")[:2]).regret
+    assert [dqn["suites"]["duel-v1"][key] for key in ("low", "high")] == pytest.approx(sorted(each))
+    assert (dqn["name"].endswith("seed-*.zip"), dqn["suites"]["small-party-v1"]) == (True, None)
+    seen, unseen = (grade("greedy", load_suite(name)[:2]).regret for name in ("duel", "unseen-rules"))
+    assert greedy["gaps"] == {"unseen-rules": pytest.approx(unseen - seen)}
+    assert (tmp_path / "scorecard.png").read_bytes().startswith(b"\x89PNG")
+    assert "--force" in risus("scorecard", *flags).err
+    assert "runs code" in risus("scorecard", zips[0]).err
+
+
+def test_a_few_fights_of_a_suite_take_its_kinds_in_turn():
+    assert [fight["kind"] for fight in _kinds_in_turn([{"kind": kind} for kind in "aaabbc"])] == list("abcaba")
