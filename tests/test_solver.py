@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from any_rules import any_rules
 from risus_gym import Fight, RisusError, TooLargeError, load_scenario, solve
 from risus_gym.analysis.solution import UngradableError
 from risus_gym.game.fight import setup_of
@@ -45,7 +46,7 @@ def sheets(draw):
     dice = draw(st.lists(st.tuples(st.integers(1, 3), st.booleans(), st.booleans()), min_size=1, max_size=2))
     return {
         "cliches": ", ".join(f"C{i} [{n}]" if double else f"C{i} ({n})" for i, (n, double, _) in enumerate(dice)),
-        "inappropriate": [f"C{i}" for i, (_, _, odd) in enumerate(dice) if odd],
+        "inappropriate": [f"C{i}" for i, (_, _, marked) in enumerate(dice) if marked],
         "lucky_shots": draw(st.integers(0, 1)),
     }
 
@@ -78,16 +79,11 @@ def duellists(draw):
         "cliches": ", ".join(f"C{i} {rating}" for i, rating in enumerate(ratings)),
         "inappropriate": draw(st.sampled_from([[], ["C0"]])),
         "lucky_shots": draw(st.integers(0, 2)),
+        "bonus_dice": draw(st.sampled_from([{}, {"C0": 1}])),
+        "without_tools": draw(st.sampled_from([[], ["C0"]])),
     } | draw(st.sampled_from([{}, {"dice": {"C0": 1}}, {"all_out": "never"}, {"all_out": "always"}]))
 
 
-VARIANTS = st.fixed_dictionaries(
-    {
-        "ties": st.sampled_from(["reroll", "underdog", "both"]),
-        "compare": st.sampled_from(["total", "highest"]),
-        "round_limit": st.sampled_from([None, 1, 2, 3, 50]),
-    }
-)
 OPENINGS = st.sampled_from([{}, {"first": "Blue"}, {"aggressor": "Blue"}, {"aggressor": "Blue", "first": "Red"}])
 
 
@@ -101,9 +97,9 @@ def listing(graph):
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
-@given(duellists(), duellists(), RULES, VARIANTS, OPENINGS)
-def test_the_walk_for_duels_finds_the_graph_that_the_walk_for_any_fight_does(red, blue, rules, variants, opening):
-    setup = setup_of(Fight(duel(red, blue, **rules, **variants) | opening))
+@given(duellists(), duellists(), any_rules(system="classic"), OPENINGS)
+def test_the_walk_for_duels_finds_the_graph_that_the_walk_for_any_fight_does(red, blue, rules, opening):
+    setup = setup_of(Fight(duel(red, blue, **rules) | opening))
     quick = Graph(setup)
     with mock.patch("risus_gym.solver.graph.is_quick_duel", return_value=False):
         plain = Graph(setup)

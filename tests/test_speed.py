@@ -5,7 +5,7 @@ import json
 import pytest
 
 from risus_lab.research.speed import measure, stepping
-from risus_lab.research.speed.measure import Row
+from risus_lab.research.speed.measure import Measurement
 from support import risus
 
 
@@ -23,4 +23,4 @@ def test_each_environment_is_reported_beside_its_baseline(monkeypatch):
     [({"at_least": 2}, True), ({"at_least": 3}, False), ({"at_most": 2}, True), ({"at_most": 1}, False), ({}, None)],
 )
 def test_a_target_is_a_floor_or_a_ceiling(target, met):
-    assert Row("work", 4, 2, "s", 2, **target).met is met
+    assert Measurement("work", 4, 2, "s", 2, **target).met is met

@@ -3,10 +3,10 @@
 import os
 import re
 import shutil
-import sys
+import tempfile
+import time
 import zlib
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -15,13 +15,8 @@ from risus_gym.base.errors import RisusError
 from risus_gym.base.files import write_file
 
 _KEPT_VERSIONS = 3  # of each build, so that a few installs can share the cache
+_KEPT_SECONDS = 60 * 24 * 3600  # since a file was last used
 _FIRST_RELEASE = re.compile(r"[0-9a-f]{20}-[0-9a-f]{12}")  # the folders that it left
-
-
-@cache
-def _note(cause: str) -> None:
-    advice = "Compiled code will not be kept. Set RISUS_CACHE_DIR to a folder of your own."
-    print(f"risus-gym: {cause} {advice}", file=sys.stderr, flush=True)
 
 
 def folder() -> Path:
@@ -45,15 +40,32 @@ def load(build: str, version: str) -> bytes | None:
     return data
 
 
-def save(build: str, version: str, data: bytes) -> None:
+def why_unwritable() -> str | None:
+    """The system's reason, if nothing can be saved in the folder."""
+    try:
+        folder().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder()).close()
+    except OSError as error:
+        return error.strerror
+    return None
+
+
+def save(build: str, version: str, data: bytes) -> bool:
+    """Returns whether it was saved."""
     try:
         write_file(folder() / f"{build}.{version}.kernel", zlib.compress(data))
-    except RisusError as error:
-        _note(f"the cache in {folder()} {str(error).rpartition('.kernel: ')[2]}")
-        return
+    except RisusError:
+        return False
     with suppress(OSError):  # another process may be pruning too
-        for old in sorted(folder().glob(f"{build}.*.kernel"), key=os.path.getmtime)[:-_KEPT_VERSIONS]:
+        _prune(build)
+    return True
+
+
+def _prune(build: str) -> None:
+    for old in sorted(folder().glob(f"{build}.*.kernel"), key=os.path.getmtime)[:-_KEPT_VERSIONS]:
+        old.unlink()
+    for old in folder().iterdir():
+        if old.suffix == ".kernel" and time.time() - old.stat().st_mtime > _KEPT_SECONDS:
             old.unlink()
-        for old in folder().iterdir():
-            if _FIRST_RELEASE.fullmatch(old.name):
-                shutil.rmtree(old)
+        elif _FIRST_RELEASE.fullmatch(old.name):
+            shutil.rmtree(old)

@@ -2,14 +2,13 @@
 
 import hashlib
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable
 from functools import partial, update_wrapper
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from risus_gym.jit import cache
+from risus_gym.jit import cache, notices
 from risus_gym.jit.constants import NO_CONSTANTS, Constants
 from risus_gym.jit.fingerprint import fingerprint
 from risus_gym.jit.plain import run_plainly
@@ -18,7 +17,7 @@ from risus_gym.jit.signatures import check_arguments
 P = ParamSpec("P")
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
-Report = Callable[[int, int], None]  # is told how many kernels are compiled, and of how many
+Report = Callable[[int, int], None]  # is told how many kernels are compiled so far, and of how many
 
 JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
 ADVICE, AGENTS = "advice", "agents"  # groups of kernels
@@ -53,7 +52,7 @@ class Kernel(Generic[P, T]):
             return partial(run_plainly, self.function)
         if constants not in self._loaded and not self.load(constants):
             if constants:
-                _compile([self], constants, partial(_say, self._group))
+                _compile([self], constants, self._group, None)
             else:
                 compile_group(self._group)
         return self._loaded[constants]
@@ -81,12 +80,13 @@ class Kernel(Generic[P, T]):
                 self._loaded[constants] = load(code)
             return constants in self._loaded
 
-    def compile(self, constants: Constants) -> None:
+    def compile(self, constants: Constants) -> bool:
+        """Make a build ready to run, and return whether it was saved for later runs."""
         from risus_gym.jit.backend.pipeline import compile_kernel
 
         build, version = self._cached_as(constants)
         self._loaded[constants], code = compile_kernel(self.function, constants, version)
-        cache.save(build, version, code)
+        return cache.save(build, version, code)
 
 
 def kernel(*groups: str) -> Callable[[Callable[P, T]], Kernel[P, T]]:
@@ -99,24 +99,22 @@ def kernel(*groups: str) -> Callable[[Callable[P, T]], Kernel[P, T]]:
 
 
 def compile_group(group: str, progress: Report | None = None) -> None:
-    """Load or compile each kernel of a group whose module has been imported. Report goes to stderr by default."""
+    """Load or compile each kernel of a group whose module has been imported. Progress goes to stderr by default."""
     if not JIT_DISABLED:
-        _compile(_groups[group], NO_CONSTANTS, progress or partial(_say, group))
+        _compile(_groups[group], NO_CONSTANTS, group, progress)
 
 
-def _compile(kernels: list[Kernel[..., Any]], constants: Constants, progress: Report) -> None:
+def _compile(kernels: list[Kernel[..., Any]], constants: Constants, purpose: str, progress: Report | None) -> None:
     with _compiling:
-        missing = [each for each in kernels if not each.load(constants)]
+        if not (missing := [each for each in kernels if not each.load(constants)]):
+            return
+        report, saved = progress or partial(notices.show_progress, purpose), []
         for done, each in enumerate(missing):
-            progress(done, len(missing))
-            each.compile(constants)
-        if missing:
-            progress(len(missing), len(missing))
-
-
-def _say(group: str, done: int, total: int) -> None:
-    opening = f"risus-gym: compiling the engine for {group}, which is done once: " * (done == 0)
-    print(opening, f"{done}/{total}" + ("\n" if done == total else " "), sep="", end="", file=sys.stderr, flush=True)
+            report(done, len(missing))
+            saved.append(each.compile(constants))
+        report(len(missing), len(missing))
+        if not all(saved):
+            notices.warn_unsaved()
 
 
 def _hint(*attributes: str) -> Callable[[F], F]:

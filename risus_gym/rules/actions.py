@@ -61,3 +61,5 @@ def take_basic_action(setup: Setup, state: State, choice: int) -> None:
         fighter.zone -= forward(setup, state.side)
     elif choice == DODGE:
         fighter.dodging = 1
+    elif choice != WAIT:
+        raise NotImplementedError("rules/actions.py must say what this action does.")

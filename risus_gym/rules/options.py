@@ -6,6 +6,8 @@ from risus_gym.base.limits import MAX_HEALTH
 from risus_gym.jit.records import Int8, Int16, Record
 from risus_gym.scenario.rules import Rules
 
+_WORDS_FOR_NUMBERS: dict[tuple[str, object], int] = {("recover", "all"): MAX_HEALTH, ("round_limit", None): 0}
+
 
 class RuleCodes(Record):
     """One field for each of `Rules`."""
@@ -30,7 +32,11 @@ def code(option: str, value: object) -> int:
     kind = Rules.model_fields[option].annotation
     if get_origin(kind) is Literal:
         return get_args(kind).index(value)
-    return MAX_HEALTH if value == "all" else int(value) if isinstance(value, int) else 0
+    if isinstance(value, int):
+        return int(value)
+    if (option, value) not in _WORDS_FOR_NUMBERS:
+        raise NotImplementedError(f"rules/options.py must give {option} = {value!r} a code.")
+    return _WORDS_FOR_NUMBERS[option, value]
 
 
 def rule_codes(rules: Rules) -> RuleCodes:

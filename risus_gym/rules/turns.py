@@ -60,7 +60,8 @@ def _open_fight(setup: Setup, state: State) -> None:
         fighter.acted = fighter.dodging = fighter.doubled = 0
     state.rounds_left, state.quiet_rounds, state.round = setup.rules.round_limit, 0, 0
     for side in range(2):
-        state.due[side], state.legacy[side] = 0 if is_advanced(setup) else FORM, 0
+        may_team_up = not is_advanced(setup) and count_standing(setup, state, side) > 1
+        state.due[side], state.legacy[side] = FORM if may_team_up else 0, 0
     line_up(setup, state)
     state.phase = INITIATIVE if rolls_initiative(setup, state.wave) else BETWEEN
 

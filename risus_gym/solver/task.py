@@ -15,9 +15,7 @@ class Task(NamedTuple):
     """A fight that never ends is worth 0, so `value` holds what the aggressor wants more of."""
 
     play: NDArray[np.int8]  # by owner
-    weight: NDArray[
-        np.float64
-    ]  # by move: its chance if MIXED; otherwise 0 bars it from a free choice. Empty: 1 for all
+    weight: NDArray[np.float64]  # by move: its chance if MIXED, else 0 bars it from a free choice. Empty: all 1
     pick: NDArray[np.int32]  # by node: the move taken, read if PICKED and written if the choice is free
     value: NDArray[np.float64]  # by node: given at the endings, and written elsewhere
     per_exchange: float  # added for each exchange

@@ -10,7 +10,21 @@ import typer
 from typer.core import TyperGroup
 
 from risus_gym.base.errors import RisusError
-from risus_lab.cli import advise, balance, bench, export, odds, play, scorecard, serve, sheet, speed, study, train
+from risus_lab.cli import (
+    advise,
+    balance,
+    bench,
+    compiling,
+    export,
+    odds,
+    play,
+    scorecard,
+    serve,
+    sheet,
+    speed,
+    study,
+    train,
+)
 from risus_lab.terminal import warn
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
@@ -24,7 +38,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         sheet.sheet,
         study.study,
     ),
-    "For a game builder": (export.lookup, sheet.schema),
+    "For a game builder": (export.lookup, sheet.schema, compiling.compile),
     "For a researcher": (train.train, bench.bench, scorecard.scorecard, speed.speed),
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -11,10 +12,11 @@ from functools import partial
 
 from risus_gym.analysis.solution import solve
 from risus_gym.envs import ENV_IDS
-from risus_lab.research.speed.measure import Row, by_turns, seconds
+from risus_lab.research.speed.measure import Measurement, by_turns, seconds
 from risus_lab.research.speed.stepping import ENVS, vector_rate
 
-_ADVISE = ("-c", "from risus_lab.cli import main; main()", "advise")
+_RISUS = ("-c", "from risus_lab.cli import main; main()")
+_FIRST_EXAMPLE = ("Robot: Infernal Device (3)", "Catman: Public Domain Super Hero (4)")
 _IMPORT = ("-c", "import numba, gymnasium")
 _STARTING = ("Red: Alpha (4), Bravo (3), Charlie (2), Delta (1)", "Blue: Echo (4), Foxtrot (3), Golf (2), Hotel (1)")
 
@@ -28,20 +30,33 @@ def _time(*arguments: str, **environment: str) -> float:
     return seconds(lambda: _run(*arguments, **environment))
 
 
-def advice() -> Iterator[Row]:
+def advice() -> Iterator[Measurement]:
     cases = (("two starting characters", _STARTING, 4), ("potions and range", ("--scenario", "rifle-at-range"), 6))
     for name, arguments, target in cases:
-        _run(*_ADVISE, *arguments)
-        ours, theirs = by_turns(5, partial(_time, *_ADVISE, *arguments), partial(_time, *_IMPORT))
-        yield Row(f"risus advise, {name}", ours, theirs, "s", ours / theirs, at_most=target)
-    before = [_time(*_IMPORT) for _ in range(3)]
+        _run(*_RISUS, "advise", *arguments)
+        ours, theirs = by_turns(5, partial(_time, *_RISUS, "advise", *arguments), partial(_time, *_IMPORT))
+        yield Measurement(f"risus advise, {name}", ours, theirs, "s", ours / theirs, at_most=target)
+    if sys.platform != "win32":  # which does not report the CPU time of a child
+        yield _from_empty_cache("the README's first example", (*_RISUS, "advise", *_FIRST_EXAMPLE), 6)
+        yield _from_empty_cache("compiling for every kind of advice", (*_RISUS, "compile"), 70)
+
+
+def _cpu_time(*arguments: str, **environment: str) -> float:
+    before = os.times()
+    _run(*arguments, **environment)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def _from_empty_cache(work: str, arguments: tuple[str, ...], target: float) -> Measurement:
+    before = [_cpu_time(*_IMPORT) for _ in range(3)]
     with tempfile.TemporaryDirectory() as empty:
-        ours = _time(*_ADVISE, *_STARTING, RISUS_CACHE_DIR=empty)
-    theirs = sorted(before + [_time(*_IMPORT) for _ in range(4)])[3]
-    yield Row("the first risus advise, compiling", ours, theirs, "s", ours / theirs, at_most=50)
+        ours = _cpu_time(*arguments, RISUS_CACHE_DIR=empty)
+    theirs = statistics.median(before + [_cpu_time(*_IMPORT) for _ in range(4)])
+    return Measurement(f"{work}, empty cache", ours, theirs, "s of CPU", ours / theirs, at_most=target)
 
 
-def growth() -> Iterator[Row]:
+def growth() -> Iterator[Measurement]:
     """Each ratio is of the larger run to the smaller. Memory is the rise in the peak resident size; Linux only."""
     if sys.platform != "linux":
         return
@@ -49,9 +64,11 @@ def growth() -> Iterator[Row]:
         small, large = (json.loads(_run("-m", __name__, work, str(size))) for size in sizes)
         name = f"{large['size']:,} {work} against {small['size']:,}"
         for measure, unit in (("time", "s"), ("memory", "MB")):
-            yield Row(f"{name}: {measure}", large[measure], small[measure], unit, large[measure] / small[measure])
+            yield Measurement(
+                f"{name}: {measure}", large[measure], small[measure], unit, large[measure] / small[measure]
+            )
     each_million = large["memory"] / large["size"] * 1e6
-    yield Row("memory for a million states", each_million, 500, "MB", each_million / 500, at_most=1)
+    yield Measurement("memory for a million states", each_million, 500, "MB", each_million / 500, at_most=1)
 
 
 def _peak() -> float:

@@ -71,7 +71,7 @@ def all_out(n: int, m: int, lowest: bool = False) -> Hits:
 def duel_score(scenario: Scenario) -> float:
     """The first fighter's score when it attacks first, and both play best."""
     rules, fighters = scenario.rules, scenario.fighters
-    odd = [marked(fighter, "inappropriate") for fighter in fighters]
+    inappropriate = [marked(fighter, "inappropriate") for fighter in fighters]
     double = [[cliche.double_pump for cliche in fighter.sheet.cliches] for fighter in fighters]
     modes = {"attacker": (False, True), "never": (False,), "always": (True,)}[rules.all_out]
 
@@ -89,13 +89,17 @@ def duel_score(scenario: Scenario) -> float:
         if 0 in attacker[0] or 0 in defender[0]:
             return 0.5 + (0 in defender[0]) / 2 - (0 in attacker[0]) / 2
         best = 0.0
-        for wild in modes:
+        for is_all_out in modes:
             for c, pump, lucky, n in declarations(who, attacker):
                 worst = 1.0
                 for d, their_pump, their_lucky, m in declarations(1 - who, defender):
-                    edge = ((c in odd[who]) - (d in odd[1 - who])) * (rules.all_out_triples or not wild)
+                    edge = ((c in inappropriate[who]) - (d in inappropriate[1 - who])) * (
+                        rules.all_out_triples or not is_all_out
+                    )
                     total = 0.0
-                    for hits, chance in (all_out(n, m, rules.pairing == "lowest") if wild else ordinary(n, m)).items():
+                    for hits, chance in (
+                        all_out(n, m, rules.pairing == "lowest") if is_all_out else ordinary(n, m)
+                    ).items():
                         mine = after(attacker, c, pump + hits[0] * (3 if edge < 0 else 1), lucky)
                         theirs = after(defender, d, their_pump + hits[1] * (3 if edge > 0 else 1), their_lucky)
                         total += chance * (1 - value(1 - who, theirs, mine))

@@ -15,7 +15,7 @@ from risus_gym.rules.records import Setup, State
 from risus_gym.rules.setup import rules_setup
 from risus_gym.rules.tables import Tables, exchange_table
 from risus_gym.scenario.rules import Rules
-from risus_lab.research.speed.measure import Row, by_turns, seconds
+from risus_lab.research.speed.measure import Measurement, by_turns, seconds
 from risus_lab.research.speed.recursion import duel_score, hits_from_pairs
 
 EVERYTHING = {
@@ -28,7 +28,7 @@ EVERYTHING = {
 _PAIRS = list(product(range(1, 11), repeat=2))
 
 
-def solver() -> Iterator[Row]:
+def solver() -> Iterator[Measurement]:
     fight, scores = Fight(EVERYTHING), []
     solve(fight)
     before = [seconds(lambda: solve(fight)) for _ in range(3)]
@@ -36,15 +36,17 @@ def solver() -> Iterator[Row]:
     ours = sorted(before + [seconds(lambda: scores.append(solve(fight).score())) for _ in range(4)])[3]
     if max(scores) - min(scores) > 1e-9:
         raise AssertionError(f"The solver and the recursion disagree: {scores}.")
-    yield Row("solving a duel with every classic option", ours, theirs, "s", theirs / ours, at_least=100)
+    yield Measurement("solving a duel with every classic option", ours, theirs, "s", theirs / ours, at_least=100)
 
 
-def tables() -> Iterator[Row]:
+def tables() -> Iterator[Measurement]:
     """Needs icepool."""
     if find_spec("icepool"):
         _our_tables()
         ours, theirs = by_turns(3, lambda: seconds(_our_tables), lambda: seconds(icepool_tables))
-        yield Row("all-out tables up to 10 dice, against icepool", ours, theirs, "s", theirs / ours, at_least=10)
+        yield Measurement(
+            "all-out tables up to 10 dice, against icepool", ours, theirs, "s", theirs / ours, at_least=10
+        )
 
 
 @kernel("timing tables")

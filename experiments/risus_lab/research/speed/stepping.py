@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 
 from risus_gym.envs import ENV_IDS
-from risus_lab.research.speed.measure import Row, by_turns, seconds
+from risus_lab.research.speed.measure import Measurement, by_turns, seconds
 
 CARTPOLE = "CartPole-v1"
 ENVS = 4096
@@ -58,15 +58,15 @@ def _single_rate(env_id: str) -> Callable[[], float]:
     return rate
 
 
-def environments() -> Iterator[Row]:
+def environments() -> Iterator[Measurement]:
     for kind, target in _TARGETS.items():
         ours, theirs = by_turns(99, vector_rate(ENV_IDS[kind]), vector_rate(CARTPOLE))
-        yield Row(f"{ENV_IDS[kind]}, {ENVS:,} envs", ours, theirs, "steps/s", ours / theirs, at_least=target)
+        yield Measurement(f"{ENV_IDS[kind]}, {ENVS:,} envs", ours, theirs, "steps/s", ours / theirs, at_least=target)
     ours, theirs = by_turns(9, _single_rate(ENV_IDS["duel"]), _single_rate(CARTPOLE))
-    yield Row(f"{ENV_IDS['duel']}, one env", ours, theirs, "steps/s", ours / theirs, at_least=0.8)
+    yield Measurement(f"{ENV_IDS['duel']}, one env", ours, theirs, "steps/s", ours / theirs, at_least=0.8)
 
 
-def training() -> Iterator[Row]:
+def training() -> Iterator[Measurement]:
     """The demo's settings against the default opponent. Needs the train extra."""
     if not find_spec("sb3_contrib"):
         return
@@ -91,8 +91,8 @@ def training() -> Iterator[Row]:
 
     ours, share = run(RisusVecEnv(recipe.env, recipe.envs))
     theirs, _ = run(DummyVecEnv([lambda: gymnasium.make(recipe.env)] * recipe.envs))
-    yield Row("MaskablePPO on RisusVecEnv, against DummyVecEnv", ours, theirs, "steps/s", ours / theirs)
-    yield Row("the share of that time spent in RisusVecEnv", 100 * share, None, "%", share, at_most=0.1)
+    yield Measurement("MaskablePPO on RisusVecEnv, against DummyVecEnv", ours, theirs, "steps/s", ours / theirs)
+    yield Measurement("the share of that time spent in RisusVecEnv", 100 * share, None, "%", share, at_most=0.1)
 
 
 def _timed(method: Callable[..., Any], spent: list[float]) -> Callable[..., Any]:

@@ -1,0 +1,34 @@
+"""Seeded episodes and exact solutions as plain data, for comparing one way of running the engine with another."""
+
+import warnings
+import zlib
+
+import gymnasium
+import numpy as np
+
+from risus_gym import solve
+from support import armed, duel, party
+
+FIGHTS = [
+    duel({"cliches": "A (3), B [2]", "inappropriate": ["B"], "lucky_shots": 1}, "C (2d10)", pumps=True, ties="both"),
+    duel(armed(2, 3, "small", drawn=False), armed(1, 2, "small", reach=1), system="advanced", zones=2)
+    | {"first": "Red"},
+    party([2, 1], [2]),
+]
+
+
+def episodes():
+    """For each environment, a checksum of everything that each step gives."""
+    steps = {}
+    for name in ("Duel-v0", "AdvancedDuel-v0", "Party-v0"):
+        with warnings.catch_warnings(action="ignore"):
+            env, rng = gymnasium.make_vec(f"risus_gym/{name}", 4), np.random.default_rng(0)
+        info, steps[name] = env.reset(seed=0)[1], []
+        for _ in range(25):
+            *arrays, info = env.step((rng.random(info["action_mask"].shape) + info["action_mask"]).argmax(axis=1))
+            steps[name].append(zlib.crc32(b"".join(each.tobytes() for each in (*arrays, info["action_mask"]))))
+    return steps
+
+
+def solutions():
+    return [[each.states, each.score(), each.odds().exchanges, each.best().label] for each in map(solve, FIGHTS)]
