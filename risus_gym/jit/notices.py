@@ -15,7 +15,7 @@ def show_progress(purpose: str, done: int, total: int) -> None:
         kept = "" if why_unwritable() else " Later runs will not wait for this."
         _say(f"risus-gym: compiling the engine for {purpose}, which can take a minute.{kept}")
     # A log gets a line for each part. So does a progress bar, which takes stderr over in order to stay below them.
-    in_place = done < total and sys.stderr is sys.__stderr__ and sys.stderr.isatty()
+    in_place = done < total and sys.stderr.isatty() and sys.stderr is sys.__stderr__
     if in_place or done > 0:
         _say(f"risus-gym: compiled {done} of {total}.", "\r" if in_place else "\n")
 
