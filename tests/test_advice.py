@@ -135,7 +135,7 @@ def test_an_estimate_is_labelled_and_close():
     assert not got.exact
     assert got.odds.interval[0] < got.odds.score < got.odds.interval[1]
     assert got.odds.score == pytest.approx(solve(fight).score(), abs=0.03)
-    assert all(words in got.assumptions[0] for words in ("greedy baseline", "sampling error only"))
+    assert all(words in got.assumptions[0] for words in ("learned judge", "9 times in 10"))
 
 
 @pytest.mark.parametrize("system", ["classic", "advanced"])
@@ -161,7 +161,6 @@ def test_the_largest_fight_within_the_limits_gets_an_estimate(system):
         (["A: Thief (2)", "B: Thief (3)", "--inappropriate", "thief"], '"A: Thief" or "B: Thief"'),
         ([CATMAN, ROBOT, "--weapon", "Catman=huge"], "neither a size"),
         ([CATMAN, ROBOT, "--weapon", "Catman=large,drawn=false"], 'sheathed after the damage, not "drawn=false"'),
-        ([CATMAN, ROBOT, "--against", "search"], "No best reply"),
         ([CATMAN, ROBOT, "--attacked-with", "Super Hero"], "the foe's attack: there is no cliché"),
         (["--scenario", "gauntlet", "--attacked-with", "Terror of the Quay"], "Bosun cannot attack yet"),
         ([CATMAN, ROBOT, "--all-out"], "--attacked-with"),
@@ -186,7 +185,7 @@ def test_a_sheet_from_stdin_on_a_console_that_is_not_utf8():
     ran = subprocess.run(
         command, input=text, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, check=True
     )
-    assert "Éclusière".encode("cp1252") in ran.stdout
+    assert all(word.encode() in ran.stdout for word in ("Ωmega", "Éclusière"))
     assert b"Sidekick" in ran.stderr
 
 

@@ -11,7 +11,6 @@ import pytest
 
 import risus_agents
 from risus_agents import Optimal, OutsideTrainingWarning, Policy, Search, load_agent
-from risus_agents.difficulty import LEVELS, Noisy
 from risus_agents.grading import regret
 from risus_agents.matches import play_out, play_seat
 from risus_agents.sampled import sampled_regret
@@ -20,6 +19,7 @@ from risus_agents.training.recipe import Recipe, load_recipe
 from risus_gym import Fight, RisusError, solve
 from risus_gym.envs.spec import Spec
 from risus_gym.game.fight import fight_batch, settled, setup_of, state_of
+from risus_gym.game.levels import LEVELS, Noisy
 from risus_gym.jit.records import columns, stack
 from risus_gym.scenario.fields import parse
 from risus_gym.tactics.styles import STYLES
@@ -155,7 +155,7 @@ def test_difficulty_levels_get_stronger_in_order_under_any_rules(fight):
     )
 
 
-def test_a_difficulty_level_falls_back_on_search():
+def test_a_difficulty_level_falls_back_on_the_judge():
     start = Fight(duel(3, 4)).start
     assert start.ask(Noisy(0.005, 1), RNG).label == "go all-out with Fighter"
 

@@ -3,7 +3,8 @@
 import pytest
 
 from risus_gym import Fight, RisusError, load_scenario
-from risus_gym.game.narration import enter_amount, enter_faces, enter_order, hands
+from risus_gym.game.hands import hands
+from risus_gym.game.narration import enter_amount, enter_faces, enter_order
 from support import after, armed, dice_of, duel, labels, party
 
 EXCHANGE = ("attack with Fighter", "defend with Fighter")

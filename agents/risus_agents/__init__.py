@@ -2,10 +2,12 @@
 
 from risus_agents.datasets import record_dataset
 from risus_agents.grades import Grade, grade
-from risus_agents.named import AGENT_NAMES, load_agent
+from risus_agents.named import load_agent
 from risus_agents.policy import OutsideTrainingWarning, Policy
 from risus_agents.suites import load_suite
-from risus_gym.game.players import Optimal, Search
+from risus_gym.game.built_in import AGENT_NAMES
+from risus_gym.game.judged import Search
+from risus_gym.game.players import Optimal
 
 __all__ = [
     "AGENT_NAMES",

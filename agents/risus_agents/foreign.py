@@ -17,8 +17,8 @@ from numpy.typing import ArrayLike
 from risus_agents.observers import model_agent
 from risus_gym.base.errors import RisusError
 from risus_gym.game.agent import Agent, EngineAgent
+from risus_gym.game.built_in import player
 from risus_gym.game.fight import Batch
-from risus_gym.game.players import player
 
 IN_CODE = re.compile(r".+:[^\W\d]\w*")
 

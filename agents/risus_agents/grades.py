@@ -21,8 +21,9 @@ from risus_gym.analysis.solution import Solution, UngradableError, solve
 from risus_gym.base.errors import RisusError, at
 from risus_gym.encoding.envelope import Envelope, envelope_for
 from risus_gym.game.agent import Agent, EngineAgent
+from risus_gym.game.built_in import player
 from risus_gym.game.fight import Fight, setup_of
-from risus_gym.game.players import Optimal, player
+from risus_gym.game.players import Optimal
 from risus_gym.rules.options import SWITCHES
 
 _PLAYS = 50  # of each fight from each seat, for what is sampled

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from risus_agents.difficulty import Noisy
 from risus_gym.analysis.solution import Solution, play_of, solve, strategy_of
 from risus_gym.base.errors import TooLargeError
 from risus_gym.envs.spec import Spec
 from risus_gym.game.agent import Agent
 from risus_gym.game.fight import Fight
+from risus_gym.game.levels import Noisy
 from risus_gym.game.players import Optimal
 from risus_gym.solver.play import Play, Strategy
 

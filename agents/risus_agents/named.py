@@ -4,39 +4,30 @@ import os
 import zipfile
 from pathlib import Path
 
-from risus_agents.difficulty import LEVELS, PERFECT, Noisy
 from risus_agents.foreign import IN_CODE, from_code, from_zip
-from risus_agents.policy import RUN_POLICY, Policy
-from risus_agents.shipped import TRAINED, Shipped
+from risus_agents.judges import load_learned
+from risus_agents.policy import RUN_POLICY
 from risus_gym.base.errors import RisusError
 from risus_gym.base.names import find
 from risus_gym.base.text import fold
 from risus_gym.game.agent import Agent
-from risus_gym.game.players import NAMES, player
-
-AGENT_NAMES = (*NAMES, TRAINED, *LEVELS, PERFECT)
+from risus_gym.game.built_in import AGENT_NAMES, player
 
 
 def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> Agent:
     """A built-in agent, a policy file, a run's folder or `module:Class`; with `allow_pickle`, an SB3 zip too."""
     if isinstance(name, str) and fold(name) in AGENT_NAMES:
-        return _built_in(fold(name))
+        return player(fold(name))
     text, path = os.fspath(name), Path(name)
     if not os.path.exists(text):
         if IN_CODE.fullmatch(text):
             return from_code(text)
         if not set(text) & set("./\\"):
-            return _built_in(AGENT_NAMES[find(text, AGENT_NAMES, "agent")])
+            return player(AGENT_NAMES[find(text, AGENT_NAMES, "agent")])
     if path.suffix == ".py":
         raise RisusError(f"{text}: name the agent's class too, as in {text}:MyAgent.")
     if os.path.isdir(path) and not (path / RUN_POLICY).exists():
         raise RisusError(f"{text}: there is no {RUN_POLICY} in it. Give the folder of one finished training run.")
     if allow_pickle and zipfile.is_zipfile(path) and zipfile.Path(path, "policy.pth").exists():
         return from_zip(path)
-    return Policy.load(path / RUN_POLICY if os.path.isdir(path) else path)
-
-
-def _built_in(name: str) -> Agent:
-    if name in LEVELS:
-        return Noisy(LEVELS[name])
-    return Shipped() if name == TRAINED else player("optimal" if name == PERFECT else name)
+    return load_learned(path / RUN_POLICY if os.path.isdir(path) else path)

@@ -75,7 +75,7 @@ class Policy(EngineAgent):
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a policy file. Nothing in it is ever run."""
         try:
-            arrays = _read_arrays(Path(path))
+            arrays = read_arrays(Path(path))
             meta = json.loads(arrays["meta"].tobytes()) if "meta" in arrays else None
             if not isinstance(meta, dict) or meta.get("format") != FORMAT:
                 raise RisusError("it is not a Risus Gym policy file.")
@@ -153,7 +153,7 @@ class Policy(EngineAgent):
             warnings.warn(f"This policy may play badly here: {reason}.", OutsideTrainingWarning, stacklevel=3)
 
 
-def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
+def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
     try:
         with path.open("rb") as file:
             if file.read(2) != b"PK":

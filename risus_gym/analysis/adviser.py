@@ -1,6 +1,6 @@
-"""Working out advice, exactly if the fight can be solved and by search if it can't."""
+"""Working out advice, exactly if the fight can be solved and by the judge if it can't."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 
@@ -14,6 +14,7 @@ from risus_gym.base.errors import RisusError, TooLargeError, at
 from risus_gym.base.names import find
 from risus_gym.base.phrases import listed
 from risus_gym.game.agent import Agent
+from risus_gym.game.built_in import player
 from risus_gym.game.fight import (
     Fight,
     Option,
@@ -25,8 +26,9 @@ from risus_gym.game.fight import (
     setup_of,
     state_of,
 )
+from risus_gym.game.judged import DEFAULT_BUDGET, Judged, checked_budget
 from risus_gym.game.narration import enter_order
-from risus_gym.game.players import Optimal, Scripted, player
+from risus_gym.game.players import Optimal, Scripted
 from risus_gym.rules.chances import wave_orders, wave_rows
 from risus_gym.rules.choices import FIGHT_APART, attacking, boosting, naming
 from risus_gym.rules.outcomes import MAX_INITIATIVE_FIGHTERS
@@ -34,9 +36,8 @@ from risus_gym.rules.records import CONTRIBUTE, FORM, INITIATIVE, LEAD
 from risus_gym.scenario.load import ScenarioLike, load_scenario
 from risus_gym.scenario.model import Scenario, allows_all_out, by_the_book
 from risus_gym.scenario.references import find_cliches
-from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, worth_trying
+from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, will_try_in_full
 from risus_gym.solver.play import Odds
-from risus_gym.solver.search import DEFAULT_BUDGET
 from risus_gym.solver.size import rough_size
 from risus_gym.tactics.styles import STYLES, UNSCRIPTED
 
@@ -66,7 +67,11 @@ class Adviser:
         budget: int = DEFAULT_BUDGET,
         on_slow_solve: Callable[[float], None] | None = None,
     ) -> None:
-        if on_slow_solve and (size := rough_size(setup_of(fight))) > _SLOW_STATES and worth_trying(size, max_states):
+        if (
+            on_slow_solve
+            and (size := rough_size(setup_of(fight))) > _SLOW_STATES
+            and will_try_in_full(setup_of(fight), max_states)
+        ):
             on_slow_solve(size)
         self.fight, self._foe, self._limits = fight, player(against), (max_states, budget)
         best_play = isinstance(self._foe, Optimal)
@@ -75,15 +80,15 @@ class Adviser:
         )
         self.judge: Solution | Estimate
         try:
-            self.judge = Solution(fight, Graph(setup_of(fight), max_states), (None, None))
+            self.judge = Solution(fight, Graph(setup_of(fight), max_states, patient=False), (None, None))
             self.judge = self.judge if best_play else self.judge.played_by(None, self._foe)
             self.judge.score()
         except UngradableError as error:
             raise RisusError(f"No best reply to this foe can be worked out. {error}") from None
         except TooLargeError as error:
-            if not best_play and not isinstance(self._foe, Scripted):
+            if not isinstance(self._foe, Optimal | Judged | Scripted):
                 raise TooLargeError(f"{error} Estimates can be made against best play or a baseline only.") from None
-            self.judge = Estimate(budget, self._foe.style if isinstance(self._foe, Scripted) else UNSCRIPTED)
+            self.judge = Estimate(fight, budget, self._foe.style if isinstance(self._foe, Scripted) else UNSCRIPTED)
 
     @property
     def exact(self) -> bool:
@@ -111,8 +116,12 @@ class Adviser:
             without_all_out=calm,
             unit="health" if scenario.rules.system == "advanced" else "dice",
             assumptions=(*assumptions(scenario, self._style, self.exact), *["Nobody has teamed up."] * apart),
-            warnings=scenario.warnings,
+            warnings=(*scenario.warnings, *self._cautions()),
         )
+
+    def _cautions(self) -> Iterator[str]:
+        if isinstance(self.judge, Estimate) and self.judge.unfamiliar:
+            yield f"The judge has met few fights with {listed(self.judge.unfamiliar, 'or')}, so its ranges are wider."
 
     def _outlook(self, start: Position, title: str, chance: float | None) -> Outlook:
         position, expected = start, []
@@ -178,11 +187,10 @@ def advise(
 ) -> Advice:
     """Advice for the side listed first, against a foe who plays best or as the agent given.
 
-    Past `max_states` the answer is an estimate, by searches of about `budget` steps.
+    Past `max_states` the answer is an estimate, whose playouts take a few times `budget` steps of the rules.
     """
     check_budget(max_states)
-    if budget < 1:
-        raise RisusError(f"budget must be at least 1, not {budget}.")
+    checked_budget(budget)
     position = opening(load_scenario(scenario), heard)
     return Adviser(position.fight, against, max_states, budget).advice(position, compare_without_all_out=True)
 

@@ -33,9 +33,9 @@ def assumptions(scenario: Scenario, foe_style: str | None, exact: bool) -> Itera
     else:
         foe = f" The foe ({them}) plays as {foe_style} throughout." if foe_style else ""
         yield (
-            "This fight is too large to solve, so these are estimates. They assume that play follows a search "
-            f"as far as it looked and the greedy baseline after that.{foe} The 95% intervals cover sampling "
-            f"error only, not the gap to best play. At most {MOST_OPTIONS} promising options are listed."
+            "This fight is too large to solve, so these are the learned judge's estimates of best play."
+            f"{foe} Each range holds the true score about 9 times in 10, as tested on smaller fights. "
+            f"At most {MOST_OPTIONS} promising options are listed."
         )
     yield from _rules(scenario)
     yield from _cliches(scenario)

@@ -1,108 +1,110 @@
-"""Odds by search and sampling, for a fight that is too large to solve."""
+"""The judge's odds, for a fight that is too large to solve."""
 
-from dataclasses import replace
-from math import sqrt
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import numpy as np
 
-from risus_gym.game.fight import Option, Position, choices_at, chosen, is_forced, option_by, settled, setup_of, state_of
-from risus_gym.game.players import Scripted
+from risus_gym.game.fight import Fight, Option, Position, chosen, option_by, option_from, setup_of, state_of
 from risus_gym.jit.records import stack
+from risus_gym.judge.experience import unfamiliar
+from risus_gym.judge.lookahead import Lookahead
+from risus_gym.judge.network import shipped_network
+from risus_gym.judge.refining import refined
+from risus_gym.judge.strength import share_left, when_whole
+from risus_gym.judge.values import DRAW_CHANCE, EXCHANGES, LEFT, SCORE
 from risus_gym.rules.choices import opens_an_option
-from risus_gym.rules.records import BOTH_FALL, FORM, LOSS, WIN
-from risus_gym.solver.graph import remaining
+from risus_gym.rules.records import Situations
+from risus_gym.scenario.model import allows_all_out
 from risus_gym.solver.play import Odds
-from risus_gym.solver.search import Plan
-from risus_gym.tactics.styles import STYLES, UNSCRIPTED
+from risus_gym.tactics.styles import UNSCRIPTED
 
 MOST_OPTIONS = 8
-_MOST_PLAYS = 20_000
 Z_95 = 1.96
-
-
-def interval(score: float, plays: int) -> tuple[float, float]:
-    """Wilson's 95% interval. Draws only make it a little too wide."""
-    centre = (score + Z_95**2 / (2 * plays)) / (1 + Z_95**2 / plays)
-    half = Z_95 * sqrt(score * (1 - score) / plays + Z_95**2 / (4 * plays**2)) / (1 + Z_95**2 / plays)
-    return max(0.0, min(score, centre - half)), min(1.0, max(score, centre + half))
+_LEAST_DRAW = 0.003  # the network never quite says 0
+_PLAYOUT_SHARE = 3  # of the budget; the rest of an answer takes little
 
 
 class Estimate:
     """Answers the questions that a `Solution` does. The same question always gets the same answer."""
 
-    def __init__(self, budget: int, foe_style: int = UNSCRIPTED) -> None:
-        self._budget, self._styles = budget, (UNSCRIPTED, foe_style)
+    def __init__(self, fight: Fight, budget: int, foe_style: int = UNSCRIPTED) -> None:
+        self._setup, self._budget = setup_of(fight), budget
+        self._setups = stack([self._setup])
+        self._lookahead = Lookahead(shipped_network(fight.scenario.rules.system), styles=(UNSCRIPTED, foe_style))
+        both_can_be_hit = allows_all_out(fight.scenario) or fight.scenario.rules.ties == "both"
+        self._both_can_fall = both_can_be_hit and self._setup.waves == 1
+        self.unfamiliar = unfamiliar(self._setup)
 
     def odds(self, position: Position) -> Odds:
-        return self._followed(self._plan(position, self._budget // 3), position, position, self._budget // 3)
+        return self._odds([position], position)[0]
 
     def score(self, position: Position) -> float:
-        """Rougher than `odds`, since it is asked of every result of a roll."""
-        return Estimate(max(3, self._budget // 20), self._styles[1]).odds(position).score
+        """By one look ahead, and so rougher than `odds`."""
+        return float(self._lookahead.values(self._situations([position]))[0, SCORE])
 
     def best(self, position: Position) -> Option:
-        if (style := self._styles[position.side or 0]) != UNSCRIPTED:
-            return position.ask(Scripted(STYLES[style]), np.random.default_rng(0))
-        return self._planned(self._plan(position, self._budget // 8), position)
+        """By one look ahead."""
+        return option_by(position, lambda at: self._scored([at])[0][0][1])
 
     def ranked(self, position: Position) -> list[tuple[Option, Odds]]:
         """The most promising options, best first for the side that chooses."""
         if position.side is None:
             return []
-        if state_of(position).phase == FORM:  # each answer opens a different fight, which deserves its own search
-            rated = [(option, self.odds(option.after)) for option in position.options]
-        else:
-            plan = self._plan(position, self._budget * 2 // 3)
-            options = self._shortlist(plan, position)
-            share = self._budget // len(options)
-            rated = [(option, self._followed(plan, option.after, position, share)) for option in options]
-        return sorted(rated, key=lambda pair: (pair[1].score if position.side else -pair[1].score, pair[1].exchanges))
+        options = self._shortlist(position)
+        rated = zip(options, self._odds([option.after for option in options], position), strict=True)
+        return sorted(rated, key=lambda pair: pair[1].score if position.side else -pair[1].score)
 
-    def _plan(self, position: Position, budget: int) -> Plan:
-        root = state_of(settled(position))
-        return Plan(setup_of(position.fight), root, np.random.default_rng(0), budget, self._styles)
+    def _situations(self, positions: Sequence[Position]) -> Situations:
+        return Situations(self._setups, np.zeros(len(positions), np.int64), stack(map(state_of, positions)))
 
-    def _planned(self, plan: Plan, position: Position, made: tuple[int, ...] = ()) -> Option:
-        """The option that begins with these choices and goes on as the plan says."""
-        waiting = list(made)
+    def _scored(self, positions: Sequence[Position]) -> list[list[tuple[float, int]]]:
+        """For each decision, what each choice that the judge considers would leave the other side; best first."""
+        found = []
+        for position, values in zip(positions, self._lookahead.by_choice(self._situations(positions)), strict=True):
+            scores = (values[:, SCORE] if position.side else 1 - values[:, SCORE]).round(5).tolist()
+            found.append(sorted((score, choice) for choice, score in enumerate(scores) if not np.isnan(score)))
+        return found
 
-        def choose(at: Position) -> int:
-            branches, best = plan.branches(state_of(at))
-            return waiting.pop(0) if waiting else int(branches["choice"][best]) if len(branches) else choices_at(at)[0]
+    def _shortlist(self, position: Position) -> list[Option]:
+        """Options are built up choice by choice, keeping the best few, and both ways of attacking."""
+        whole: list[tuple[float, tuple[int, ...]]] = []
+        begun: list[tuple[Position, tuple[int, ...]]] = [(position, ())]
+        while begun:
+            longer = sorted(
+                (conceded, (*made, choice), at)
+                for (at, made), scored in zip(begun, self._scored([at for at, _ in begun]), strict=True)
+                for conceded, choice in scored
+            )
+            opens = [opens_an_option(state_of(at).phase, made[-1]) for _, made, at in longer]
+            whole += [entry[:2] for entry, opening in zip(longer, opens, strict=True) if not opening]
+            going_on = [
+                (chosen(at, made[-1]), made) for (_, made, at), opening in zip(longer, opens, strict=True) if opening
+            ]
+            begun = _best_few(going_on, lambda entry: bool(state_of(entry[0]).all_out))
+        options = [option_from(position, made) for _, made in sorted(whole)[: 16 * MOST_OPTIONS]]
+        return _best_few(options, lambda option: option.all_out)
 
-        return option_by(position, choose)
+    def _odds(self, positions: Sequence[Position], since: Position) -> list[Odds]:
+        lookahead, work = self._lookahead, _PLAYOUT_SHARE * self._budget
+        values, margins = refined(lookahead, self._situations(positions), work, bool(self.unfamiliar))
+        whole, had = when_whole(self._setup, 0), share_left(self._setup, state_of(since), 0)
+        found = []
+        for value, margin in zip(values.tolist(), margins.tolist(), strict=True):
+            score = value[SCORE]
+            draw = min(value[DRAW_CHANCE], 2 * score, 2 * (1 - score))
+            draw *= self._both_can_fall and draw >= _LEAST_DRAW
+            interval = max(0.0, score - margin), min(1.0, score + margin)
+            lost = whole * (had - value[LEFT])
+            found.append(Odds(score - draw / 2, draw, 1 - score - draw / 2, value[EXCHANGES], lost, interval))
+        return found
 
-    def _shortlist(self, plan: Plan, position: Position) -> list[Option]:
-        """The options that the search tried most, with room kept for both going all-out and holding back."""
 
-        def tried(at: Position, made: tuple[int, ...], visits: float) -> list[tuple[float, tuple[int, ...]]]:
-            branches = [] if is_forced(at) else plan.branches(state_of(at))[0].tolist()
-            shares = {choice: count for _, count, choice in branches} or dict.fromkeys(choices_at(at)[:1], visits)
-            found: list[tuple[float, tuple[int, ...]]] = []
-            for choice, count in shares.items():
-                path = made if is_forced(at) else (*made, choice)
-                found += (
-                    tried(chosen(at, choice), path, count)
-                    if opens_an_option(state_of(at).phase, choice)
-                    else [(count, path)]
-                )
-            return found
+T = TypeVar("T")
 
-        paths = sorted(tried(position, (), 1), key=lambda entry: -entry[0])[: 8 * MOST_OPTIONS]
-        options = [self._planned(plan, position, path) for _, path in paths]
-        kept = [next((option for option in options if option.all_out is wanted), None) for wanted in (True, False)]
-        return list(dict.fromkeys(option for option in (*kept, *options) if option))[:MOST_OPTIONS]
 
-    def _followed(self, plan: Plan, start: Position, since: Position, budget: int) -> Odds:
-        ends = plan.follow(state_of(settled(start)), budget, _MOST_PLAYS)
-        setup, before = setup_of(start.fight), stack([state_of(since)])
-        win, draw, loss = (float(np.mean(ends["result"] == result)) for result in (WIN, BOTH_FALL, LOSS))
-        exchanges = float(ends["exchanges"].mean() - before["exchanges"][0])
-        odds = Odds(
-            win,
-            draw,
-            loss,
-            exchanges,
-            float((remaining(setup, before) - remaining(setup, ends))[:, 0].mean()),
-        )
-        return replace(odds, interval=interval(odds.score, len(ends)))
+def _best_few(ranked: list[T], all_out: Callable[[T], bool]) -> list[T]:
+    """The first of them, with room kept for both going all-out and holding back."""
+    firsts = {all_out(entry): place for place, entry in reversed(list(enumerate(ranked)))}
+    places = list(dict.fromkeys([*firsts.values(), *range(len(ranked))]))[:MOST_OPTIONS]
+    return [ranked[place] for place in sorted(places)]

@@ -10,6 +10,7 @@ from risus_gym.analysis.transitions import Transitions, transitions_of
 from risus_gym.base.errors import RisusError
 from risus_gym.encoding.decisions import actions_for
 from risus_gym.game.agent import Agent, EngineAgent, choices_of
+from risus_gym.game.built_in import player
 from risus_gym.game.fight import (
     Batch,
     Fight,
@@ -23,7 +24,7 @@ from risus_gym.game.fight import (
     setup_of,
     state_of,
 )
-from risus_gym.game.players import Optimal, Scripted, player
+from risus_gym.game.players import Optimal, Scripted
 from risus_gym.jit.records import Floats, Ints, stack
 from risus_gym.rules.records import State
 from risus_gym.scenario.load import ScenarioLike

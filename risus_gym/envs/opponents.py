@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 from risus_gym.base.errors import RisusError
 from risus_gym.base.text import fold
 from risus_gym.game.agent import Agent
-from risus_gym.game.players import NAMES, player
+from risus_gym.game.built_in import AGENT_NAMES, player
 
 Who = str | os.PathLike[str] | Agent
 
@@ -17,7 +17,7 @@ def agent_for(who: Who) -> Agent:
     if not isinstance(who, str | os.PathLike):
         return player(who)
     name = os.fspath(who)
-    loaders = [] if fold(name) in NAMES else entry_points(group="risus_gym", name="load_agent")
+    loaders = [] if fold(name) in AGENT_NAMES else entry_points(group="risus_gym", name="load_agent")
     agent: Agent = next((loader.load() for loader in loaders), player)(name)
     return agent
 

@@ -3,7 +3,7 @@
 The functions at the end are how the rest of the project reaches the records behind that face.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,10 +13,10 @@ from risus_gym.base.errors import RisusError
 from risus_gym.encoding.decisions import Decisions
 from risus_gym.encoding.envelope import envelope_for
 from risus_gym.game.agent import Agent, choices_of
-from risus_gym.game.players import player
+from risus_gym.game.built_in import player
 from risus_gym.game.wording import FightNames, Status, describe, status
 from risus_gym.jit.records import RecordArray, stack, view
-from risus_gym.rules.choices import each_of, first_of, how_many, meaning_of, offers, opens_an_option
+from risus_gym.rules.choices import MAX_CHOICES, each_of, first_of, how_many, meaning_of, offers, opens_an_option
 from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.outcomes import apply_outcome, roll_outcomes
 from risus_gym.rules.records import ATTACKER, OVER, TALLY_BYTES, WIN, Setup, State, is_declaring, is_roll, state_bytes
@@ -260,3 +260,9 @@ def option_by(position: Position, choose: Callable[[Position], int], ask_if_forc
         if not opens_an_option(at._state.phase, made[-1]):
             return _completed(position, at, tuple(made))
         at = chosen(at, made[-1])
+
+
+def option_from(position: Position, choices: Sequence[int]) -> Option:
+    """The option that `made_of` gave these choices for."""
+    waiting = iter(choices)
+    return option_by(position, lambda _: next(waiting, MAX_CHOICES), ask_if_forced=True)

@@ -1,4 +1,4 @@
-"""The built-in agents that an environment can be given by name."""
+"""The baselines, and best play."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
@@ -7,22 +7,21 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.base.errors import RisusError, TooLargeError
+from risus_gym.base.errors import TooLargeError
 from risus_gym.base.names import find
-from risus_gym.base.text import shorten
 from risus_gym.encoding.decisions import Decisions, situations_of
-from risus_gym.game.agent import Agent, EngineAgent
-from risus_gym.jit.records import Ints, RecordArray, view, zeros
-from risus_gym.rules.records import Setup, State
+from risus_gym.game.agent import EngineAgent
+from risus_gym.game.judged import Search
+from risus_gym.jit.records import Ints, view, zeros
+from risus_gym.rules.records import Setup
 from risus_gym.rules.scratch import scratch
 from risus_gym.solver.graph import MAX_STATES, Graph, check_budget
 from risus_gym.solver.keys import Index
 from risus_gym.solver.play import Play
-from risus_gym.solver.search import DEFAULT_BUDGET, Plan
 from risus_gym.tactics.choose import choose_all
-from risus_gym.tactics.styles import RANDOM, STYLES
+from risus_gym.tactics.styles import STYLES
 
-NAMES = (*STYLES, "search", "optimal")
+_STAND_IN_BUDGET = 200_000
 _KEPT_STATES = 30_000_000  # of solved fights, before the least recently used are forgotten
 
 T = TypeVar("T")
@@ -42,28 +41,9 @@ class Scripted(EngineAgent):
         return choices
 
 
-class _Random(Scripted):
+class AtRandom(Scripted):
     def probabilities(self, batch: Decisions) -> NDArray[np.float64]:
         return np.asarray(batch.mask / batch.mask.sum(axis=1, keepdims=True))
-
-
-class Search(EngineAgent):
-    """Monte Carlo search, spending `budget` steps of the rules on each decision."""
-
-    repeatable = False
-
-    def __init__(self, *, budget: int = DEFAULT_BUDGET) -> None:
-        if budget < 1:
-            raise RisusError(f"A search needs a budget of at least 1, not {budget}.")
-        self._budget = budget
-
-    def branches(self, batch: Decisions) -> Iterator[tuple[RecordArray, int]]:
-        for row, which in enumerate(batch.which):
-            state = view(State, batch.states, row)
-            yield Plan(view(Setup, batch.setups, which), state, batch.rng, self._budget).branches(state)
-
-    def choose(self, batch: Decisions) -> Ints:
-        return np.array([branches["choice"][best] for branches, best in self.branches(batch)], np.int64)
 
 
 class Solved(Generic[T]):
@@ -101,7 +81,7 @@ class Solved(Generic[T]):
     def _solve(self, setup: Setup) -> tuple[int, T | None]:
         overhead = 1000
         try:
-            play = Play(Graph(setup, self._max_states), (None, None))
+            play = Play(Graph(setup, self._max_states, patient=False), (None, None))
             kept = self._keep(play)
         except TooLargeError:
             return overhead, None
@@ -122,19 +102,7 @@ class Optimal(EngineAgent):
     def choose(self, batch: Decisions) -> Ints:
         choices = np.empty(len(batch), np.int64)
         for rows, best in self._solved.groups(batch):
-            choices[rows] = best(batch.states.take(rows)) if best else Search().choose(batch[rows])
+            choices[rows] = (
+                best(batch.states.take(rows)) if best else Search(budget=_STAND_IN_BUDGET).choose(batch[rows])
+            )
         return choices
-
-
-def player(who: str | Agent) -> Agent:
-    """The built-in agent of that name; an agent is returned as it is."""
-    if isinstance(who, str):
-        try:
-            name = NAMES[find(who, NAMES, "agent")]
-        except RisusError as error:
-            raise RisusError(f"{error} For any other, pass risus_agents.load_agent(name).") from None
-        special: dict[str, Callable[[], Agent]] = {"optimal": Optimal, "search": Search}
-        return special[name]() if name in special else (_Random if name == STYLES[RANDOM] else Scripted)(name)
-    if isinstance(who, type) or not callable(getattr(who, "act", None)):
-        raise RisusError(f"An agent is a name or an object with an act(batch) method, not {shorten(repr(who))}.")
-    return who

@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from risus_gym.base.limits import MAX_DICE_TERMS, MAX_HEALTH, MAX_OWN_DICE, MAX_POOL, MAX_SIDES
-from risus_gym.jit.records import Float64, Record, Row
+from risus_gym.jit.records import Float64, Int64, Record, Row
 from risus_gym.rules.fighters import rows_of, side_of
 from risus_gym.rules.pools import Pool, Scoring, all_out_hits, helping, ordinary_hits
 from risus_gym.rules.records import ATTACKER, DEFENDER, Gear, Setup, State
@@ -16,6 +16,7 @@ HITS = MAX_POOL + 1
 
 
 class PoolChances(Record):
+    top: Int64  # the greatest of `scores`
     sixes: Annotated[Row[Float64], HITS]  # of each number of helpers' sixes
     scores: Annotated[Row[Float64], _TOTALS]  # of each total, or highest die
     showing: Annotated[Row[Float64], _OWN * _OWN]  # see `_count_showing`
@@ -43,32 +44,28 @@ def _count_sixes(setup: Setup, state: State, chances: PoolChances, role: int, he
             chances.sixes[0] *= 1 - chance
 
 
-def _add_die(chances: PoolChances, top: int, sides: int, highest_die: int) -> int:
-    """Add a die to `scores`, whose greatest is `top`, and return the new greatest."""
-    new_top = sides if highest_die else top + sides
-    for score in range(top + 1, new_top + 1):
+def _add_die(chances: PoolChances, sides: int, highest_die: int) -> None:
+    top, chances.top = chances.top, sides if highest_die else chances.top + sides
+    for score in range(top + 1, chances.top + 1):
         chances.scores[score] = 0.0
     for score in range(top, -1, -1):
         share, chances.scores[score] = chances.scores[score] / sides, 0.0
         for face in range(1, sides + 1):
             chances.scores[max(score, face) if highest_die else score + face] += share
-    return new_top
 
 
-def _count_scores(scoring: Scoring, chances: PoolChances, pool: Pool) -> int:
-    chances.scores[0], top = 1.0, 0
+def _count_scores(scoring: Scoring, chances: PoolChances, pool: Pool) -> None:
+    chances.scores[0], chances.top = 1.0, 0
     for _ in range(pool.dice):
-        top = _add_die(chances, top, pool.sides, scoring.highest_die)
-    return top
+        _add_die(chances, pool.sides, scoring.highest_die)
 
 
 def _add_ordinary(scoring: Scoring, counts: Counts, attack: Pool, defence: Pool, sixes: tuple[int, int]) -> None:
     attacks, defences = counts.pools[ATTACKER], counts.pools[DEFENDER]
     weight = attacks.sixes[sixes[0]] * defences.sixes[sixes[1]]
     extra_dice = attack.dice + sixes[0] - defence.dice - sixes[1]
-    attack_top, defence_top = _count_scores(scoring, attacks, attack), _count_scores(scoring, defences, defence)
-    for a in range(1, attack_top + 1):
-        for d in range(1, defence_top + 1):
+    for a in range(1, attacks.top + 1):
+        for d in range(1, defences.top + 1):
             lead = a - d + 6 * (sixes[0] - sixes[1])
             if scoring.highest_die:
                 lead = max(a, 6 * min(1, sixes[0])) - max(d, 6 * min(1, sixes[1]))
@@ -155,6 +152,9 @@ def count_exchange(setup: Setup, state: State, scoring: Scoring, counts: Counts,
     """Add the chances of the hits on (attacker, defender) to `found`. The state says only who the helpers are."""
     _count_sixes(setup, state, counts.pools[ATTACKER], ATTACKER, attack.helpers)
     _count_sixes(setup, state, counts.pools[DEFENDER], DEFENDER, defence.helpers)
+    if not scoring.all_out:
+        _count_scores(scoring, counts.pools[ATTACKER], attack)
+        _count_scores(scoring, counts.pools[DEFENDER], defence)
     for attack_sixes in range(attack.helpers + 1):
         for defence_sixes in range(defence.helpers + 1):
             if scoring.all_out:
@@ -167,11 +167,11 @@ def count_exchange(setup: Setup, state: State, scoring: Scoring, counts: Counts,
 def count_gear(gear: Gear, counts: Counts) -> None:
     """Add the chances of (amount, 0) to `found`. An amount below 0 or above `MAX_HEALTH` counts as that end."""
     chances, offset = counts.pools[0], gear.bonus
-    chances.scores[0], top = 1.0, 0
+    chances.scores[0], chances.top = 1.0, 0
     for term in range(MAX_DICE_TERMS):
         for _ in range(abs(gear.counts[term])):
-            top = _add_die(chances, top, gear.sides[term], 0)
+            _add_die(chances, gear.sides[term], 0)
             if gear.counts[term] < 0:  # taking a d6 away is adding one and taking 7 away
                 offset -= gear.sides[term] + 1
-    for total in range(top + 1):
+    for total in range(chances.top + 1):
         counts.found[min(max(0, total + offset), MAX_HEALTH) * HITS] += chances.scores[total]

@@ -7,8 +7,9 @@ from risus_gym.jit.hashing import stir, top_bits
 from risus_gym.jit.kernel import in_line, out_of_line
 from risus_gym.jit.records import Float64, Int32, Int64, Record, Row
 from risus_gym.rules.counting import HITS, Counts, count_exchange, count_gear, exchange_work
+from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.fighters import rows_of, side_of
-from risus_gym.rules.pools import Pool, Scoring, helping, scoring_of
+from risus_gym.rules.pools import Pool, Scoring, declared_pool, helping, scoring_of
 from risus_gym.rules.records import ATTACKER, DEFENDER, Gear, Setup, State
 
 _SLOT_BITS = 15
@@ -146,3 +147,17 @@ def gear_table(gear: Gear, tables: Tables) -> int:
         return slot
     count_gear(gear, tables.counts)
     return _store(tables, key, MAX_HEALTH, 0, 0)
+
+
+def sampled_table(setup: Setup, state: State, tables: Tables, roller: Roller, rolls: int) -> int:
+    """For a declared exchange that is too costly to count: the slot of a table made by rolling it many times.
+
+    From then on these tables give it as that exchange's own, so they must not be used for exact answers.
+    """
+    attack, defence = declared_pool(setup, state, ATTACKER), declared_pool(setup, state, DEFENDER)
+    key = roller.dice.seed = _exchange_key(setup, state, scoring_of(setup, state.all_out), attack, defence)
+    for _ in range(rolls):
+        on_attacker, on_defender = roll(setup, state, roller)
+        tables.counts.found[on_attacker * HITS + on_defender] += 1.0
+    tables.work += 5.0 * rolls * (attack.dice + attack.helpers + defence.dice + defence.helpers)
+    return _store(tables, key, defence.dice + defence.helpers, attack.dice + attack.helpers, state.all_out)

@@ -27,16 +27,19 @@ MAX_STATES = 8_000_000
 _TABLE_WORK_PER_STATE = 1000
 _DOUBT = 2_000_000  # a fight whose rough size is this far past the budget, or five times it, is not even tried
 _LEAST_ROOM = 50_000
+# Without patience: how far `rough_size` may fall short, and the most to spend on a glance and on tables.
+_SHORTFALL, _GLANCE, _BRIEF_TABLE_WORK = 2.5, 600_000, 1.5e9
 _CHUNK = 1 << 13
 
 
 class Graph:
     """The states reachable in a fight. Node 0 is its opening; choices with no alternative are skipped."""
 
-    def __init__(self, setup: Setup, max_states: int = MAX_STATES) -> None:
+    def __init__(self, setup: Setup, max_states: int = MAX_STATES, patient: bool = True) -> None:
+        """Unless `patient`, it soon gives up on a fight that may well turn out to be too large."""
         self.setup = setup
         self.order: Order | None = None  # of all its nodes, if the walk that found them knows one
-        if not any(self._explore(room, work) for room, work in _attempts(rough_size(setup), max_states)):
+        if not any(self._explore(room, work) for room, work in _attempts(setup, max_states, patient)):
             raise TooLargeError(f"This fight is past the exact solver's budget of {max_states:,} states.")
 
     def _explore(self, room: int, table_budget: float) -> bool:
@@ -122,13 +125,21 @@ class Graph:
         return np.concatenate([remaining(self.setup, self.states(nodes)) for nodes in _chunks(self.endings[0])])
 
 
-def _attempts(expected: float, max_states: int) -> Iterator[tuple[int, float]]:
+def _attempts(setup: Setup, max_states: int, patient: bool) -> Iterator[tuple[int, float]]:
     """The room and the work on tables to try with. Small room is quicker, and the least needs no compiler."""
+    expected, work = rough_size(setup), float(_TABLE_WORK_PER_STATE * max_states)
     if expected <= SMALL < max_states:
         yield SMALL, PLAIN_TABLE_WORK
     if worth_trying(expected, max_states):
-        for room in sorted({int(min(max_states, max(_LEAST_ROOM, 3 * expected))), max_states}):
-            yield room, _TABLE_WORK_PER_STATE * max_states
+        most = max_states if patient or will_try_in_full(setup, max_states) else min(max_states, _GLANCE)
+        for room in sorted({int(min(most, max(_LEAST_ROOM, 3 * expected))), most}):
+            yield room, work if patient or max_states > MAX_STATES else min(work, _BRIEF_TABLE_WORK)
+
+
+def will_try_in_full(setup: Setup, max_states: int) -> bool:
+    """Even without patience: the fight should fit, or else it is a classic duel, which is quick to walk."""
+    expected = rough_size(setup)
+    return _SHORTFALL * expected <= max_states or (worth_trying(expected, max_states) and is_quick_duel(setup))
 
 
 def _chunks(nodes: Ints) -> list[Ints]:

@@ -9,18 +9,20 @@ import numpy as np
 from risus_agents.grading import drawn_fights, even_fights, regret
 from risus_agents.matches import play_seat
 from risus_agents.policy import OutsideTrainingWarning
+from risus_agents.table_fights import even_table_fights
 from risus_agents.training.recipe import Recipe
 from risus_gym.analysis.solution import Solution, solve
 from risus_gym.base.errors import TooLargeError
 from risus_gym.envs.draws import PARTIES
 from risus_gym.envs.kinds import KINDS
 from risus_gym.game.agent import Agent
-from risus_gym.game.players import player
+from risus_gym.game.built_in import player
 
 TUNING_SEED = 1  # the benchmark suites are drawn with another
 _QUICK_STATES = {"classic": 20_000, "advanced": 60_000, "gauntlet": 400_000}
 _DRAWS = 50  # for each fight wanted; under some rules no fight is both small and even
 _SCENARIO_STATES = 1_000_000
+_TABLE_STATES = 400_000
 _EPISODES = 4096
 
 
@@ -31,7 +33,10 @@ class Evaluation:
         spec = recipe.spec()
         self._spec, self._sides = spec, recipe.sides
         self._fights: list[Solution] = []
-        if recipe.own_fights:
+        if recipe.method == "judge":
+            table = even_table_fights(TUNING_SEED, _TABLE_STATES, recipe.rules.system)
+            self._fights = [solution for _, solution in islice(table, recipe.graded_fights)]
+        elif recipe.own_fights:
             rng = np.random.default_rng(TUNING_SEED)
             own = {fight.scenario: fight for fight in (spec.drawn(rng) for _ in range(recipe.graded_fights))}
             for fight in own.values():

@@ -1,4 +1,4 @@
-"""What the two ways of learning share."""
+"""What the ways of learning share."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -11,8 +11,9 @@ from torch import nn
 
 from risus_agents.policy import Layers, Policy
 from risus_agents.training.recipe import Recipe
+from risus_gym.game.judged import Judged
 
-METHODS = {"ppo": "reinforcement learning", "distil": "distilled from the solver"}
+METHODS = {"ppo": "reinforcement learning", "distil": "distilled from the solver", "judge": "self-play with look-ahead"}
 
 
 class Learner(Protocol):
@@ -21,7 +22,7 @@ class Learner(Protocol):
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
         """Do one stage, reporting steps as they are taken. Returns the steps taken so far."""
 
-    def policy(self) -> Policy: ...
+    def policy(self) -> Policy | Judged: ...
 
     def state(self) -> dict[str, Any]:
         """Tensors and plain data."""

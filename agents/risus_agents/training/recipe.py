@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from risus_agents.foreign import IN_CODE, named_in_code
-from risus_agents.named import AGENT_NAMES
 from risus_agents.training.monsters import against_strangers
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.names import find
@@ -15,6 +14,7 @@ from risus_gym.envs import ENV_IDS
 from risus_gym.envs.draws import PARTIES
 from risus_gym.envs.kinds import KINDS, kind_of
 from risus_gym.envs.spec import Spec
+from risus_gym.game.built_in import AGENT_NAMES
 from risus_gym.scenario.fields import Keyword, Model, Names, Number, parse
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.load import load_scenario, load_scenarios, read_table
@@ -53,7 +53,7 @@ class Recipe(Model):
     scenario: Annotated[Scenario | tuple[Scenario, ...] | str | None, BeforeValidator(_loaded)] = None
     monsters: Annotated[tuple[Fighter, ...], BeforeValidator(_as_fighters), Field(max_length=100)] = ()
     seat: Annotated[Literal[0, 1, "random"] | None, Keyword] = None
-    method: Annotated[Literal["ppo", "distil"], Keyword] = "ppo"
+    method: Annotated[Literal["ppo", "distil", "judge"], Keyword] = "ppo"
     seed: Annotated[int, _count(2**32 - 1, 0), Number] = 0
     steps: Annotated[int, _count(10**12), Number] = 1_000_000
     stages: Annotated[int, _count(10_000), Number] = 10
@@ -119,6 +119,12 @@ class Recipe(Model):
             raise RisusError("method: the default party fights are too large to solve, so they cannot be distilled.")
         if self.method == "ppo" and self.envs * self.rollout % self.batch_size == 1:
             raise RisusError("batch_size: envs × rollout leaves a last batch of one step, which PPO cannot learn from.")
+        if self.method == "judge" and (
+            len(self.layers) < 4 or self.own_fights or self.rules.model_fields_set - {"system"}
+        ):
+            raise RisusError(
+                "method: a judge needs at least four layers, and takes no scenario and no rule but system."
+            )
         return self
 
 

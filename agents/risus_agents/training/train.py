@@ -18,11 +18,13 @@ from risus_agents.training.learner import METHODS, Learner
 from risus_agents.training.ppo import PPOLearner
 from risus_agents.training.recipe import Recipe
 from risus_agents.training.run_folder import VERSION, RunFolder
+from risus_agents.training.self_play import SelfPlay
 from risus_gym.base.errors import RisusError
 from risus_gym.base.files import csv_text, write_file
-from risus_gym.game.players import player
+from risus_gym.game.built_in import player
 
 Curve = list[tuple[int, float]]
+_LEARNERS: dict[str, Callable[[Recipe], Learner]] = {"ppo": PPOLearner, "distil": Distiller, "judge": SelfPlay}
 _LABELS = {"regret": "regret (points; lower is better)", "score_against_greedy": "score against greedy (%)"}
 
 
@@ -38,7 +40,7 @@ def train(recipe: Recipe, path: Path, advance: Callable[[int], None] = lambda _:
 
 
 def _train(recipe: Recipe, folder: RunFolder, advance: Callable[[int], None]) -> tuple[str, float]:
-    learner: Learner = PPOLearner(recipe) if recipe.method == "ppo" else Distiller(recipe)
+    learner = _LEARNERS[recipe.method](recipe)
     evaluation = Evaluation(recipe)
     folder.open(recipe)  # only now, so that a recipe with a bad opponent or function leaves nothing behind
     curve = _resume(learner, folder.checkpoint) if folder.checkpoint.exists() else []

@@ -57,6 +57,8 @@ def advise(
     position = opening(scenario, heard)
     adviser = Adviser(position.fight, load_agent(against), max_states or MAX_STATES, on_slow_solve=note_slow_solve)
     advice = adviser.advice(position, compare_without_all_out=True)
+    for warning in advice.warnings[len(scenario.warnings) :]:
+        warn(warning)
     if as_json:
         say_json(advice.to_dict())
     else:
@@ -94,7 +96,7 @@ def _show_options(outlook: "Outlook", advice: "Advice") -> None:
         shown += [f"{odds.interval[0]:.1%} to {odds.interval[1]:.1%}"] if odds.interval else []
         return [*shown, f"{odds.exchanges:.1f}", f"{odds.lost:.1f}"]
 
-    headings = ["option", "win", *["both fall", "score"] * draws, *["95% interval"] * (not advice.exact)]
+    headings = ["option", "win", *["both fall", "score"] * draws, *["range of score"] * (not advice.exact)]
     rows = ([option.label + " *" * bool(option.inappropriate), *figures(odds)] for option, odds in outlook.options)
     say_table([*headings, "exchanges", f"{advice.unit} lost"], rows)
     if equal := [option.label for option, odds in outlook.options[1:] if equally_good(outlook.options[0][1], odds)]:

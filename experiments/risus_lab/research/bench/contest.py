@@ -12,11 +12,12 @@ import numpy as np
 
 from risus_agents.grading import Seats, match, points_given_up, seats
 from risus_agents.matches import play_out
-from risus_agents.named import AGENT_NAMES, load_agent
+from risus_agents.named import load_agent
 from risus_gym.analysis.solution import UngradableError, solve
 from risus_gym.base.errors import TooLargeError, at
 from risus_gym.envs.spec import Spec, spec_for
 from risus_gym.game.agent import Agent
+from risus_gym.game.built_in import AGENT_NAMES
 from risus_gym.game.players import Optimal
 from risus_lab.research.bench.mistakes import Mistake, costliest
 

@@ -1,21 +1,21 @@
 """Who takes part in a tournament."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 
-from risus_agents.difficulty import Noisy
-from risus_agents.named import AGENT_NAMES, load_agent
+from risus_agents.named import load_agent
 from risus_agents.policy import Policy
-from risus_agents.shipped import TRAINED, Shipped
 from risus_gym.base.errors import RisusError, TooLargeError, at
 from risus_gym.base.text import fold
 from risus_gym.encoding.envelope import needed_by
 from risus_gym.envs.spec import Spec
 from risus_gym.game.agent import Agent
+from risus_gym.game.built_in import AGENT_NAMES, TRAINED
 from risus_gym.game.fight import Fight, setup_of
-from risus_gym.game.players import Optimal, Scripted, Search
+from risus_gym.game.judged import Judged, Search
+from risus_gym.game.levels import Noisy
+from risus_gym.game.players import Optimal, Scripted
 from risus_gym.jit.records import RecordArray, stack
 from risus_gym.scenario.model import Scenario
 from risus_gym.solver.graph import Graph
@@ -23,7 +23,13 @@ from risus_gym.tactics.styles import STYLES
 from risus_lab.research.bench.tournament import OPTIMAL
 
 _ADVANCED_ONLY = ("skirmisher", "turtle")  # in classic combat they play as cautious does
-_METHODS = {Scripted: "scripted", Optimal: "solver", Search: "search", Noisy: "solver with noise"}
+_METHODS = {
+    Scripted: "scripted",
+    Optimal: "solver",
+    Search: "search",
+    Judged: "self-play with look-ahead",
+    Noisy: "solver with noise",
+}
 
 
 def field_for(
@@ -35,11 +41,7 @@ def field_for(
     names = [fold(name) if fold(name) in AGENT_NAMES else name for name in asked]
     if not only:
         names += [name for name in STYLES if needed_by(setups).health or name not in _ADVANCED_ONLY]
-        try:
-            _method(Shipped(), setups)
-            names.append(TRAINED)
-        except RisusError as error:
-            warnings.warn(f"The shipped agent sits this out. {error}", stacklevel=1)
+        names.append(TRAINED)
     if len(scenarios) > 1 or (scenarios and _solvable(fights[0])):
         names.append(OPTIMAL)
     methods = {}
@@ -54,7 +56,6 @@ def field_for(
 
 def _method(agent: Agent, setups: RecordArray) -> str:
     """How an agent came to be. A policy that can't play these fights is refused now, not halfway through."""
-    agent = agent.policy_for(setups) if isinstance(agent, Shipped) else agent
     if isinstance(agent, Policy):
         agent.check_fights(setups)
         return str(agent.about.get("method", "learned"))

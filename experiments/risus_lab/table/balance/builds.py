@@ -13,7 +13,7 @@ from risus_gym.solver.play import Odds
 from risus_lab.table.balance.odds import MAX_STATES, opening_odds
 
 CLAIMED_BEST = Build((4, 4, 2), (False,) * 3, 0)
-_BUDGET = 300_000
+_BUDGET = 100_000
 _TIE = 1e-9
 
 

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from risus_gym.game.judged import DEFAULT_BUDGET
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.references import group_name
 from risus_gym.solver.play import Odds
-from risus_gym.solver.search import DEFAULT_BUDGET
 from risus_lab.table.balance.odds import MAX_STATES, opening_odds
 from risus_lab.table.balance.sizes import Size, Vary, foes_to_resize, sizes_of
 
 NEAREST = 3
 _MOST_STUDIED = 6
-_GLANCE_STATES, _GLANCE_BUDGET = 70_000, 100_000
+_GLANCE_STATES, _GLANCE_BUDGET = 70_000, 1  # with no budget for playouts, an estimate is one look ahead
 
 
 class Candidate(NamedTuple):
@@ -45,8 +45,8 @@ class Balance:
         ]
 
 
-class _Judge:
-    """Judges one size after another, and stops trying to solve those that must be too large."""
+class _Sizer:
+    """Finds the odds of one size after another, and stops trying to solve those that must be too large."""
 
     def __init__(self, sizes: list[Size], max_states: int, budget: int) -> None:
         self._sizes, self._max_states, self._budget, self._too_large = sizes, max_states, budget, len(sizes)
@@ -68,29 +68,17 @@ def balance_foe(
     """
     group = foes_to_resize(scenario, foe)
     sizes = sizes_of(scenario, group, vary)
-    glance = _Judge(sizes, min(_GLANCE_STATES, max_states), _GLANCE_BUDGET)
-    study = _Judge(sizes, max_states, DEFAULT_BUDGET)
+    glance = _Sizer(sizes, min(_GLANCE_STATES, max_states), _GLANCE_BUDGET)
+    study = _Sizer(sizes, max_states, DEFAULT_BUDGET)
     tried = [glance(i) for i in range(len(sizes))]
     settled = {i for i, candidate in enumerate(tried) if candidate.exact}
-    bias: dict[int, float] = {}  # a glance misjudges neighbouring sizes by much the same ratio of odds
 
     def miss(i: int) -> tuple[float, int]:
-        win = tried[i].odds.win
-        if bias and i not in settled:
-            ratio = _for_and_against(win) * bias[min(bias, key=lambda studied: abs(studied - i))]
-            win = ratio / (1 + ratio)
-        return round(abs(win - target), 9), i
+        return round(abs(tried[i].odds.win - target), 9), i
 
     for _ in range(_MOST_STUDIED):
         if rough := [i for i in sorted(range(len(sizes)), key=miss)[:NEAREST] if i not in settled]:
-            i = rough[0]
-            glanced, tried[i] = tried[i], study(i)
-            bias[i] = _for_and_against(tried[i].odds.win) / _for_and_against(glanced.odds.win)
-            settled.add(i)
+            tried[rough[0]] = study(rough[0])
+            settled.add(rough[0])
     name = group_name(scenario, group[0]) if group[1:] else scenario.names[group[0]]
     return Balance(name, group[0], vary, target, [tried[i] for i in sorted(settled, key=miss)[:NEAREST]], tried)
-
-
-def _for_and_against(chance: float) -> float:
-    """Odds, kept finite for a sample that was all wins or all losses."""
-    return (chance + 0.002) / (1.002 - chance)

@@ -17,9 +17,8 @@ from risus_lab.terminal import say, say_table
 _FAR = 0.1
 _TOP = 10
 _ESTIMATED = (
-    "Estimates stand in where a fight is too large to solve. They follow a search as far as it looked and the greedy "
-    "baseline after that; their 95% intervals are for the score, and cover sampling error only, not the gap to "
-    "best play."
+    "Where a fight is too large to solve, the learned judge estimates best play. "
+    "Each range holds the true score about 9 times in 10, as tested on smaller fights."
 )
 
 

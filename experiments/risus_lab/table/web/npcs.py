@@ -1,10 +1,11 @@
 """The agents that the page offers."""
 
-from risus_agents.difficulty import LEVELS, PERFECT, Noisy
-from risus_agents.named import AGENT_NAMES, load_agent
+from risus_agents.named import load_agent
 from risus_gym.base.errors import RisusError
 from risus_gym.base.text import shorten
 from risus_gym.game.agent import Agent
+from risus_gym.game.built_in import AGENT_NAMES, PERFECT
+from risus_gym.game.levels import LEVELS, Noisy
 from risus_gym.game.players import Optimal
 
 

@@ -13,7 +13,7 @@ function optionView(option, source, choose) {
   const details = [
     option.inappropriate && "inappropriate: needs a good description",
     odds?.draw_text && `both fall ${odds.draw_text}`,
-    odds?.interval && `95% range of score ${odds.interval}`,
+    odds?.interval && `range of score ${odds.interval}`,
     odds && `${counted(odds.exchanges, "exchange")} to go`,
   ];
   const parts = [

@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from risus_gym.encoding.decisions import Decisions, actions_for
 from risus_gym.game.agent import EngineAgent
-from risus_gym.game.players import Search, Solved
+from risus_gym.game.judged import Judged
+from risus_gym.game.players import Solved
 from risus_gym.jit.records import Floats, Ints
 from risus_gym.rules.choices import MAX_CHOICES
 from risus_gym.solver.graph import MAX_STATES
@@ -14,12 +15,10 @@ from risus_gym.solver.play import Play, Strategy
 
 # The loss of score that makes a choice e times less likely. The level above these is `Optimal`.
 LEVELS = {"novice": 0.15, "casual": 0.06, "seasoned": 0.025, "expert": 0.008}
-PERFECT = "perfect"
-_SEARCH_BUDGET = 500_000
 
 
 class Noisy(EngineAgent):
-    """Chooses by a softmax over the solver's values, or the search's where a fight is too large."""
+    """Chooses by a softmax over the solver's values, or the judge's where a fight is too large."""
 
     def __init__(self, temperature: float, max_states: int = MAX_STATES) -> None:
         self._temperature = temperature
@@ -53,10 +52,9 @@ class Noisy(EngineAgent):
                 moves, whose, weights = self._weighed(best, best.graph.nodes(batch.states[rows]))
                 chances[rows[whose], best.graph.links.choice[moves]] = weights
                 continue
-            for row, (branches, top) in zip(rows, Search(budget=_SEARCH_BUDGET).branches(batch[rows]), strict=True):
-                tried = branches[branches["visits"] > 0]
-                values = np.minimum(tried["value"], branches["value"][top])
-                chances[row, tried["choice"]] = self._softmax(values, np.zeros(len(tried), np.int64))
+            scores = Judged().scores(batch[rows])
+            weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / self._temperature).astype(float)
+            chances[rows] = weights / weights.sum(axis=1, keepdims=True)
         return chances
 
     def _weighed(self, best: Play, nodes: Ints) -> tuple[Ints, Ints, Floats]:

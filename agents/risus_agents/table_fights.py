@@ -1,0 +1,135 @@
+"""Fights of the kinds that tables play, drawn as scenarios. They grade the judge, which learns from another draw."""
+
+from collections.abc import Callable, Iterator
+from itertools import count, cycle
+from random import Random
+from typing import Any
+
+from risus_agents.grading import even_fights
+from risus_gym.analysis.solution import Solution
+from risus_gym.game.fight import Fight
+
+Drawn = dict[str, Any]
+_NAMES = ("Knight", "Thief", "Bard", "Cook", "Sailor", "Poet")
+_STARTING = ((4, 3, 2, 1), (4, 4, 2), (4, 3, 3), (3, 3, 2, 2), (4, 2, 2, 2), (4, 3, 2), (3, 3, 3))
+
+
+def _sheet(rng: Random, dice: tuple[int, ...], pumps: bool = False, sides: int = 6) -> Drawn:
+    ratings = [f"{n}" if sides == 6 else f"{n}d{sides}" for n in dice]
+    cliches = [
+        f"{name} [{rating}]" if pumps and rng.random() < 0.2 else f"{name} ({rating})"
+        for name, rating in zip(_NAMES, ratings, strict=False)
+    ]
+    inappropriate = [name for name in _NAMES[1 : len(dice)] if rng.random() < 0.3]
+    return {"cliches": ", ".join(cliches), "inappropriate": inappropriate}
+
+
+def _character(rng: Random, pumps: bool = False) -> Drawn:
+    return _sheet(rng, rng.choice(_STARTING), pumps) | {"lucky_shots": rng.choice((0, 0, 0, 1, 3))}
+
+
+def _veteran(rng: Random) -> Drawn:
+    dice = sorted((rng.randint(5, 6), *(rng.randint(1, 4) for _ in range(rng.randint(1, 4)))), reverse=True)
+    return _sheet(rng, tuple(dice)) | {"lucky_shots": rng.choice((0, 0, 3))}
+
+
+def _hero(rng: Random, cliches: int, pumps: bool = False) -> Drawn:
+    dice = (rng.randint(3, 5), rng.randint(2, 4))[:cliches]
+    return _sheet(rng, dice, pumps) | {"lucky_shots": int(rng.random() < 0.2)}
+
+
+def _foe(rng: Random, least: int, most: int, sides: int = 6) -> Drawn:
+    return _sheet(rng, (rng.randint(least, most),), sides=sides)
+
+
+def _geared(rng: Random, fighter: Drawn) -> Drawn:
+    return fighter | rng.choice(({"bonus_dice": {"Knight": rng.randint(1, 2)}}, {"without_tools": ["Knight"]}, {}))
+
+
+def _armed(rng: Random, fighter: Drawn, zones: int, health: int | None = None) -> Drawn:
+    def weapon(name: str) -> Drawn:
+        damage = rng.choice(("small", "medium", "medium", "large", "very large", "2d4"))
+        return {"name": name, "damage": damage, "reach": rng.choice((0, 0, zones - 1))}
+
+    weapons = [
+        weapon("first") | {"drawn": rng.random() < 0.6},
+        *[weapon("second")] * (not health and rng.random() < 0.2),
+    ]
+    items = [{"heals": "1d6"}] * (not health and rng.random() < 0.35)
+    body = {"max_health": health} if health else rng.choice(({}, {}, {"tough": ["Knight"]}, {"fast": ["Knight"]}))
+    return fighter | {"weapons": weapons, "items": items} | body
+
+
+def _variants(rng: Random) -> Drawn:
+    options = {
+        "pairing": "lowest",
+        "all_out_triples": True,
+        "ties": rng.choice(("underdog", "both")),
+        "compare": "highest",
+    }
+    return dict(rng.sample(sorted(options.items()), rng.randint(1, 3)))
+
+
+def _fight(rng: Random, ours: list[Drawn], theirs: list[Drawn], **rules: Any) -> Drawn:
+    fighters = [
+        {"name": f"{side} {number}", "side": side} | fighter
+        for side, listed in (("Red", ours), ("Blue", theirs))
+        for number, fighter in enumerate(listed, 1)
+    ]
+    gauntlet = any(fighter.get("wave", 1) > 1 for fighter in theirs)
+    aggressor = "Blue" if rng.random() < 0.3 and not gauntlet else "Red"
+    return {
+        "aggressor": aggressor,
+        "rules": {"all_out": rng.choice(("attacker", "never"))} | rules,
+        "fighters": fighters,
+    }
+
+
+def _gauntlet(rng: Random) -> Drawn:
+    foes = [_foe(rng, 2, 4) | {"wave": wave + 1} for wave in range(rng.randint(2, 4))]
+    return _fight(rng, [_character(rng)], foes, recover=rng.choice((0, 0, 1, 2)))
+
+
+def _armed_duel(rng: Random) -> Drawn:
+    zones = rng.randint(1, 3)
+    ours, theirs = (_armed(rng, _geared(rng, _hero(rng, rng.randint(1, 2))), zones) for _ in range(2))
+    return _fight(rng, [ours], [theirs], system="advanced", zones=zones)
+
+
+def _armed_pair(rng: Random) -> Drawn:
+    ours = [_armed(rng, _foe(rng, 3, 4), 1, rng.randint(3, 7)) for _ in range(2)]
+    return _fight(rng, ours, [_armed(rng, _foe(rng, 3, 5), 1, rng.randint(5, 10))], system="advanced")
+
+
+TABLE_KINDS: dict[str, Callable[[Random], Drawn]] = {
+    "veterans": lambda rng: _fight(rng, [_veteran(rng)], [_veteran(rng)]),
+    "big boss": lambda rng: _fight(rng, [_veteran(rng)], [_foe(rng, 6, 12)]),
+    "pumps": lambda rng: _fight(rng, [_character(rng, True)], [_character(rng, True)], pumps=True),
+    "variants": lambda rng: _fight(
+        rng, [_character(rng)], [_foe(rng, 3, 5, rng.choice((6, 8, 10, 12)))], **_variants(rng)
+    ),
+    "gear": lambda rng: _fight(rng, [_geared(rng, _character(rng))], [_geared(rng, _character(rng))]),
+    "two on two": lambda rng: _fight(
+        rng, [_hero(rng, 2), _geared(rng, _hero(rng, 1))], [_foe(rng, 4, 7), _foe(rng, 2, 3)]
+    ),
+    "pumped pair": lambda rng: _fight(
+        rng, [_hero(rng, rng.randint(1, 2), True) for _ in range(2)], [_foe(rng, 6, 9)], pumps=True
+    ),
+    "party on one": lambda rng: _fight(rng, [_foe(rng, 2, 4) for _ in range(rng.randint(3, 4))], [_foe(rng, 6, 11)]),
+    "gauntlet": _gauntlet,
+    "armed duel": _armed_duel,
+    "armed pair": _armed_pair,
+}
+
+
+def _table_fights(kind: str, seed: int) -> Iterator[Fight]:
+    """Fights of one kind, without end."""
+    for number in count():
+        yield Fight(TABLE_KINDS[kind](Random(f"{kind} {seed} {number}")))
+
+
+def even_table_fights(seed: int, max_states: int, system: str | None = None) -> Iterator[tuple[str, Solution]]:
+    """A solvable, evenly matched fight of each kind in turn, without end."""
+    kinds = [kind for kind in TABLE_KINDS if system in (None, next(_table_fights(kind, seed)).scenario.rules.system)]
+    draws = {kind: even_fights(_table_fights(kind, seed), max_states) for kind in kinds}
+    return ((kind, next(draws[kind])) for kind in cycle(kinds))

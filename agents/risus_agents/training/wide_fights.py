@@ -1,0 +1,149 @@
+"""The fights that the judge learns from: every kind of sheet, party and rule, drawn straight into setups."""
+
+from collections.abc import Sequence
+from functools import cache
+from random import Random
+from typing import TypeVar, get_args
+
+from risus_gym.base.limits import MAX_DICE, MAX_HEALTH, MAX_PER_SIDE
+from risus_gym.rules.options import (
+    ADVANCED,
+    ALWAYS_ALL_OUT,
+    CLASSIC,
+    MAY_GO_ALL_OUT,
+    NEVER_ALL_OUT,
+    SWITCHES,
+    RuleCodes,
+)
+from risus_gym.rules.records import BARE_HANDS, FIRST_ITEM, NOBODY, FighterSetup, Setup
+from risus_gym.rules.setup import gear_record
+from risus_gym.scenario.dice import UNARMED
+from risus_gym.scenario.rules import Rules
+
+T = TypeVar("T")
+
+_DAMAGE = {
+    "small": 3,
+    "medium": 6,
+    "large": 3,
+    "very large": 1.5,
+    "2d6": 1,
+    "1d4": 0.5,
+    "1d8+1": 0.5,
+    "3d6": 0.3,
+    "2": 0.2,
+}
+_HEALING = {"1d6": 4, "2d6": 2, "1d6+2": 1, "5": 0.5}
+_USUAL = 0.8  # how often a switch of the rules is at its default
+_gear = cache(gear_record)
+
+
+class WideFights:
+    def __init__(self, system: str, seed: int) -> None:
+        self._advanced, self._random = system == "advanced", Random(seed)
+
+    def _one_of(self, weights: dict[T, float]) -> T:
+        return self._random.choices(list(weights), list(weights.values()))[0]
+
+    def _chance(self, chance: float) -> bool:
+        return self._random.random() < chance
+
+    def draw(self) -> Setup:
+        setup, between = Setup(), self._random.randint
+        self._draw_rules(setup.rules)
+        shape = self._one_of({"duel": 10, "small": 4, "party": 2, "crowd": 0.12, "gauntlet": 1.3})
+        heroes = {"duel": 1, "small": between(2, 3), "party": between(3, 6), "crowd": between(3, MAX_PER_SIDE)}.get(
+            shape, self._one_of({1: 6, 2: 2, 3: 1, 4: 1})
+        )
+        most_foes = {"duel": 1, "small": 2, "party": 4, "crowd": MAX_PER_SIDE, "gauntlet": min(heroes, 3)}[shape]
+        setup.waves = self._one_of({2: 5, 3: 4, 4: 1.5, 5: 0.5, 7: 0.5}) if shape == "gauntlet" else 1
+        waves = [wave for wave in range(setup.waves) for _ in range(between(1, most_foes if setup.waves < 5 else 2))]
+        sides = [0] * heroes + [1] * len(waves)
+        setup.n, setup.rows[1], setup.rows[2] = len(sides), heroes, len(sides)
+        setup.aggressor = self._chance(0.5) and not (self._advanced and setup.waves > 1)
+
+        # Pumps with big or funky pools take many outcome tables, so they are kept rare.
+        giant = self._one_of({1: 300 if setup.rules.pumps else 30, 2: 1, 3: 0.5})
+        rivals = self._chance(0.6 if shape == "duel" else 0.25)
+        for row, (side, wave) in enumerate(zip(sides, [0] * heroes + waves, strict=True)):
+            sheet = setup.sheets[row]
+            sheet.side, sheet.wave = side, wave
+            is_boss = side == 1 and (row == heroes or setup.sheets[row - 1].wave != wave or self._chance(0.15))
+            if side == 0 or rivals:
+                dice = self._character(few=shape == "small" or self._advanced)
+            elif is_boss:
+                dice = self._npc(
+                    between(2, 5 + heroes * (1 if self._advanced or setup.waves > 1 else 2) + (shape == "duel"))
+                )
+            else:
+                dice = self._npc(between(1, 4))
+            self._fill_sheet(setup, sheet, [min(MAX_DICE, each * giant) for each in dice])
+            if self._advanced:
+                self._equip(setup, sheet, giant * (1 + (is_boss and self._chance(0.3)) * heroes / 2))
+        setup.most_cliches = max(sheet.n_cliches for sheet in setup.sheets)
+        setup.most_weapons, setup.most_items = (4, 2) if self._advanced else (0, 0)
+        setup.first = self._random.randrange(heroes + 1) if self._chance(0.3) else NOBODY
+        return setup
+
+    def _draw_rules(self, rules: RuleCodes) -> None:
+        if self._chance(0.45):
+            for option in SWITCHES:
+                words = get_args(Rules.model_fields[option].annotation) or (False, True)
+                setattr(rules, option, 0 if self._chance(_USUAL) else self._random.randrange(1, len(words)))
+        rules.system = ADVANCED if self._advanced else CLASSIC
+        rules.all_out = self._one_of({MAY_GO_ALL_OUT: 12, NEVER_ALL_OUT: 7, ALWAYS_ALL_OUT: 1})
+        rules.pumps = self._chance(0.1 if self._advanced else 0.22)
+        rules.zones = self._one_of({1: 8, 2: 5, 3: 5, 4: 1, 6: 0.5, 12: 0.1}) if self._advanced else 1
+        limited = self._chance(0.15 if self._advanced else 0.05)
+        rules.round_limit = self._one_of({2: 1, 3: 2, 4: 2, 5: 2, 6: 2, 10: 1, 30: 0.2}) if limited else 0
+        rules.recover = self._one_of({0: 4, 1: 3, 2: 2, 4: 1, MAX_HEALTH: 2})
+
+    def _character(self, few: bool) -> Sequence[int]:
+        """A starting character, a veteran, or one who brings only a cliché or two."""
+        between = self._random.randint
+        if self._chance(0.6 if few else 0.1):
+            return [between(2, 5), between(1, 4)][: between(1, 2)]
+        dice: list[int] = []
+        budget, most = (between(9, 10), 4) if self._chance(0.7) else (between(7, 20), between(5, 7))
+        while budget > 0 and len(dice) < 8:
+            dice.append(min(budget, max(between(1, most), between(1, most))))
+            budget -= dice[-1]
+        return dice
+
+    def _npc(self, dice: int) -> Sequence[int]:
+        return [dice, *(self._random.randint(1, dice) for _ in range(self._one_of({0: 7, 1: 2, 2: 1})))]
+
+    def _fill_sheet(self, setup: Setup, sheet: FighterSetup, dice: Sequence[int]) -> None:
+        sheet.n_cliches, sheet.health, sheet.max_health = len(dice), 1, 1
+        sheet.all_out = self._random.randrange(3) if self._chance(0.04) else setup.rules.all_out
+        sheet.lucky = self._one_of({0: 20 if len(dice) == 1 else 9, 1: 1.5, 2: 0.6, 3: 2.5, 6: 0.4, 12: 0.05})
+        funky = self._chance(0.025 if setup.rules.pumps else 0.12)
+        geared, hurt = self._chance(0.15), self._chance(0.1)
+        quirky = self._one_of({0.0: 2, 0.3: 3}) if len(dice) > 1 else 0.08
+        for cliche, rating in zip(sheet.cliches, dice, strict=False):
+            cliche.rating, cliche.dice = rating, self._random.randint(1, rating) if hurt else rating
+            cliche.sides = self._one_of({4: 1, 6: 2, 8: 4, 10: 3, 12: 1.5, 20: 0.7, 30: 0.1}) if funky else 6
+            cliche.double_pump, cliche.inappropriate = self._chance(0.15), self._chance(quirky)
+            if geared:
+                cliche.bonus, cliche.without_tools = self._one_of({0: 5, 1: 4, 2: 2, 3: 0.5}), self._chance(0.2)
+
+    def _equip(self, setup: Setup, sheet: FighterSetup, size: float) -> None:
+        between, dice = self._random.randint, sheet.cliches[0].rating
+        health = self._one_of({10: 4, 10 + min(dice, 8): 2, 10 - min(dice, 6): 2, between(2, 9): 2, between(8, 30): 1})
+        sheet.max_health = min(MAX_HEALTH, round(health * size))
+        sheet.health = between(1, sheet.max_health) if self._chance(0.2) else sheet.max_health
+        sheet.fast_dice, sheet.fast_sides = dice if self._chance(0.3) else 1, 6
+        sheet.zone = 0 if sheet.side == setup.aggressor else setup.rules.zones - 1
+        sheet.n_weapons, sheet.n_items = (
+            1 + self._one_of({0: 1, 1: 6, 2: 2.5, 3: 0.3}),
+            self._one_of({0: 7, 1: 3, 2: 0.3}),
+        )
+        sheet.gear[BARE_HANDS] = _gear(UNARMED)
+        for slot in range(1, sheet.n_weapons):
+            if self._chance(0.35 if slot > 1 else 0.04):
+                sheet.gear[slot] = _gear(self._one_of({"2d6": 3, "very large": 1}), between(0, 2), between(1, 3))
+            else:
+                sheet.gear[slot] = _gear(self._one_of(_DAMAGE), self._one_of({0: 12, 1: 3, 2: 3, 5: 1}))
+        for slot in range(FIRST_ITEM, FIRST_ITEM + sheet.n_items):
+            sheet.gear[slot] = _gear(self._one_of(_HEALING), 0, self._one_of({1: 8, 2: 2, 3: 1}))
+        sheet.hand = between(1, sheet.n_weapons - 1) if sheet.n_weapons > 1 and self._chance(0.6) else BARE_HANDS

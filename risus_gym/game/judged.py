@@ -1,0 +1,75 @@
+"""The agents that play by the judge."""
+
+import math
+import os
+from numbers import Real
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_gym.base.errors import RisusError
+from risus_gym.base.files import write_file
+from risus_gym.base.text import shorten
+from risus_gym.encoding.decisions import Decisions, situations_of
+from risus_gym.game.agent import EngineAgent
+from risus_gym.jit.records import Ints
+from risus_gym.judge.lookahead import Lookahead
+from risus_gym.judge.network import Network, shipped_network
+from risus_gym.judge.values import COLUMNS, SCORE
+from risus_gym.rules.choices import MAX_CHOICES
+from risus_gym.rules.options import ADVANCED
+
+DEFAULT_BUDGET = 2_000_000
+_EQUAL = 1e-5
+
+
+class Judged(EngineAgent):
+    """It takes the choice with the best value, looking ahead to the next turn. By default it uses the shipped judge."""
+
+    def __init__(self, network: Network | None = None, budget: float = 0) -> None:
+        self.network, self._budget = network, budget
+
+    def values(self, decisions: Decisions) -> NDArray[np.float32]:
+        """By row, choice and column of `judge.values`, for side 0. A choice that it would never make has NaN."""
+        found = np.empty((len(decisions), MAX_CHOICES, COLUMNS), np.float32)
+        advanced = decisions.setups["rules"]["system"][decisions.which] == ADVANCED
+        for system, rows in (("classic", np.flatnonzero(~advanced)), ("advanced", np.flatnonzero(advanced))):
+            if len(rows):
+                lookahead = Lookahead(self.network_for(system), budget=self._budget)
+                found[rows] = lookahead.by_choice(
+                    situations_of(decisions if len(rows) == len(found) else decisions[rows])
+                )
+        return found
+
+    def scores(self, decisions: Decisions) -> NDArray[np.float32]:
+        """By row and choice, for the side that decides. A choice that it would never make has minus infinity."""
+        scores = self.values(decisions)[:, :, SCORE]
+        return np.nan_to_num(np.where(decisions.states["side"][:, None] > 0, 1 - scores, scores), nan=-np.inf)
+
+    def choose(self, decisions: Decisions) -> Ints:
+        scores = self.scores(decisions)
+        return np.asarray((scores >= scores.max(axis=1, keepdims=True) - _EQUAL).argmax(axis=1))
+
+    def network_for(self, system: str) -> Network:
+        if self.network and self.network.system != system:
+            raise RisusError(f"This judge was trained for {self.network.system} combat, and this fight is {system}.")
+        return self.network or shipped_network(system)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        if self.network is None:
+            raise RisusError("The shipped judge is in the package already.")
+        write_file(Path(path), self.network.to_bytes())
+
+
+class Search(Judged):
+    """The judge, looking a further turn ahead wherever that takes no more than about `budget` steps of the rules."""
+
+    def __init__(self, *, budget: int = DEFAULT_BUDGET) -> None:
+        super().__init__(budget=checked_budget(budget))
+
+
+def checked_budget(budget: float) -> float:
+    if isinstance(budget, bool) or not isinstance(budget, Real) or not 1 <= budget < math.inf:
+        raise RisusError(f"budget must be a number of at least 1, not {shorten(repr(budget))}.")
+    return budget

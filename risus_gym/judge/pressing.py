@@ -1,0 +1,35 @@
+"""Keeping the aggressor from going round in circles.
+
+Waiting is often worth exactly as much as attacking, so the least error in a value could have the aggressor wait,
+or swap weapons, for ever. So its champion, who stays the same until someone is hurt, may only do things that
+cannot be undone. That costs little: the other side can always answer a wait by waiting too.
+"""
+
+from risus_gym.judge.strength import champion_of, nearest_enemy
+from risus_gym.rules.choices import ADVANCE, first_of, gear_of, is_attack, is_draw, is_use, only_if, rest_of
+from risus_gym.rules.records import ATTACKER, TURN, Setup, State, is_advanced
+
+
+def _may_draw(setup: Setup, state: State, row: int, weapon: int) -> bool:
+    """A harder hitter, unless it gives up an attack; or any that reaches, if an attack is two moves away."""
+    sheet, gap = setup.sheets[row], nearest_enemy(setup, state, row)
+    held, other = sheet.gear[state.fighters[row].hand], sheet.gear[weapon]
+    if other.mean > held.mean or (other.mean == held.mean and other.reach > held.reach):
+        return other.reach >= gap or held.reach < gap
+    return held.reach + 2 <= gap <= other.reach
+
+
+def pressing_choices(setup: Setup, state: State, choices: int) -> int:
+    """Those of the legal choices that the judge will consider."""
+    if state.phase != TURN or not is_advanced(setup) or setup.rules.round_limit or state.side != setup.aggressor:
+        return choices
+    row, kept = state.who[ATTACKER], 0
+    if row != champion_of(setup, state, state.side):
+        return choices
+    while choices:
+        choice, choices = first_of(choices), rest_of(choices)
+        if is_draw(choice):
+            kept |= only_if(_may_draw(setup, state, row, gear_of(choice)), choice)
+        else:
+            kept |= only_if(is_attack(choice) or is_use(choice) or choice == ADVANCE, choice)
+    return kept

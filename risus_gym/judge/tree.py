@@ -1,0 +1,233 @@
+"""Listing what can follow a position, as far as the next ones that the network can value.
+
+Those *leaves* are the starts of turns, a team's choices and initiative. An exchange is always followed through,
+with every declaration on both sides and the exact chances of the dice.
+"""
+
+import math
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_gym.jit.hashing import stir, top_bits
+from risus_gym.jit.kernel import ADVICE, kernel, out_of_line
+from risus_gym.jit.records import Float32, Int8, Int32, Int64, Record, Row, dtype_of, sparse_zeros, zeros
+from risus_gym.judge.pressing import pressing_choices
+from risus_gym.rules.choices import first_of, how_many, only, rest_of
+from risus_gym.rules.faces import Roller, roll
+from risus_gym.rules.outcomes import outcomes_of
+from risus_gym.rules.pools import scoring_of
+from risus_gym.rules.records import (
+    DAMAGE,
+    EXCHANGE,
+    INITIATIVE,
+    OVER,
+    TURN,
+    Setup,
+    Situations,
+    State,
+    copy_state,
+    is_advanced,
+    is_choice,
+    is_declaring,
+    situation_digest,
+)
+from risus_gym.rules.steps import apply_choice, apply_roll, legal
+from risus_gym.rules.tables import Tables, sampled_table
+from risus_gym.rules.turns import proceed
+from risus_gym.tactics.choose import choose
+from risus_gym.tactics.styles import GREEDY, RANDOM, UNSCRIPTED
+
+# How much is listed. A position that would take too many edges is listed again at the next width down.
+NARROW = 0  # after the first choice, `greedy` completes the exchange
+DAMAGE_AT_LEAVES = 1  # each damage roll is a leaf too
+FULL = 2
+
+ROLL, LEAF, ENDING = 2, 3, 4  # the kinds of node besides a decision, whose kind is its side
+MAX_NODES, MAX_EDGES = 1 << 17, 1 << 19
+_NODES_EACH, _EDGES_EACH = 1 << 15, 50_000  # the most for one position
+_SLOT_BITS = 19
+_EXACT_WORK, _SAMPLED_ROLLS = 7e5, 2000  # an exchange that takes more work to count is rolled so many times
+_MOST_WORK = 1e8  # on tables, in one tree
+_NEGLIGIBLE = 1e-4  # outcomes that are less likely are left out
+_INITIATIVE_ROLLS = 2000  # divided by the square of the number of fighters
+
+
+class TreeNode(Record):
+    key: Int64
+    first_edge: Int32
+    stop_edge: Int32
+    kind: Int8
+    is_exchange: Int8
+    valued: Int8
+
+
+class Edge(Record):
+    target: Int32
+    choice: Int32
+    chance: Float32
+
+
+class Growth(Record):
+    nodes: Int64
+    edges: Int64
+    most_nodes: Int64
+    most_edges: Int64
+    width: Int64
+    styles: Annotated[Row[Int64], 2]  # by side: a baseline that it plays as, or UNSCRIPTED
+    child: State
+
+
+class Tree(NamedTuple):
+    """Positions that lead to the same node share it. Nothing leads back to a root, so there are no cycles."""
+
+    growth: Growth
+    nodes: Row[TreeNode]
+    edges: Row[Edge]
+    slots: NDArray[np.int32]  # by the top bits of a key, the last node that had them
+    states: Row[State]  # by node
+    which: NDArray[np.int64]  # by node, its setup
+
+
+def new_tree() -> Tree:
+    """It takes memory only as it is used."""
+    nodes, states = (sparse_zeros(dtype_of(kind), MAX_NODES) for kind in (TreeNode, State))
+    slots = np.zeros(1 << _SLOT_BITS, np.int32)
+    return Tree(Growth(), nodes, zeros(Edge, MAX_EDGES), slots, states, np.zeros(MAX_NODES, np.int64))
+
+
+def _is_leaf(state: State, width: int) -> bool:
+    if is_choice(state):
+        return not is_declaring(state)
+    return state.phase == INITIATIVE or (state.phase == DAMAGE and width < FULL)
+
+
+def _node_for(setup: Setup, which: int, tree: Tree, is_root: bool) -> int:
+    """The node of `growth.child`, which is added if it is new."""
+    growth, state = tree.growth, tree.growth.child
+    kind = ENDING if state.phase == OVER else LEAF if _is_leaf(state, growth.width) and not is_root else ROLL
+    way = FULL + 1 if kind != ROLL else growth.width + 8 * is_root * (growth.width == NARROW)
+    key = stir(stir(situation_digest(setup, state), which), way)
+    slot = top_bits(key, _SLOT_BITS)
+    if tree.slots[slot] < growth.nodes and tree.nodes[tree.slots[slot]].key == key:
+        return int(tree.slots[slot])
+    at = tree.slots[slot] = growth.nodes
+    growth.nodes += 1
+    node, tree.which[at] = tree.nodes[at], which
+    node.key, node.kind, node.is_exchange = key, kind, state.phase == EXCHANGE
+    node.first_edge = node.stop_edge = node.valued = 0
+    copy_state(setup, tree.states[at], state)
+    return at
+
+
+@out_of_line
+def _link(setup: Setup, which: int, tree: Tree, choice: int, chance: float) -> None:
+    """Add an edge to `growth.child`, taken past any forced choices. A full tree just counts the edge."""
+    growth, child = tree.growth, tree.growth.child
+    while True:
+        proceed(setup, child)
+        choices = legal(setup, child)
+        if child.phase == TURN or how_many(choices) != 1:
+            break
+        apply_choice(setup, child, first_of(choices))
+    if growth.nodes < growth.most_nodes and growth.edges < growth.most_edges:
+        edge = tree.edges[growth.edges]
+        edge.target, edge.choice, edge.chance = _node_for(setup, which, tree, False), choice, chance
+    growth.edges += 1
+
+
+def _expand_choice(
+    setup: Setup, which: int, tree: Tree, at: int, is_root: bool, roller: Roller, tables: Tables
+) -> None:
+    growth, state = tree.growth, tree.states[at]
+    choices, style = legal(setup, state), growth.styles[state.side]
+    if style == UNSCRIPTED and growth.width == NARROW and not is_root:
+        style = GREEDY
+    if style == UNSCRIPTED:
+        choices = pressing_choices(setup, state, choices)
+    elif style != RANDOM:
+        choices = only(choose(style, setup, state, choices, roller, tables))
+    tree.nodes[at].kind, chance = ROLL if style == RANDOM else state.side, 1 / how_many(choices)
+    while choices:
+        copy_state(setup, growth.child, state)
+        apply_choice(setup, growth.child, first_of(choices))
+        _link(setup, which, tree, first_of(choices), chance)
+        choices = rest_of(choices)
+
+
+def _expand_initiative(setup: Setup, which: int, tree: Tree, at: int, roller: Roller) -> None:
+    """There may be far too many orders to list, so a sample stands for them."""
+    child, rolls = tree.growth.child, _INITIATIVE_ROLLS // (setup.n * setup.n)
+    roller.dice.seed = situation_digest(setup, tree.states[at])
+    for _ in range(rolls):
+        copy_state(setup, child, tree.states[at])
+        roll(setup, child, roller)
+        apply_roll(setup, child, 0, 0)
+        _link(setup, which, tree, 0, 1 / rolls)
+
+
+def _expand_roll(setup: Setup, which: int, tree: Tree, at: int, roller: Roller, tables: Tables) -> None:
+    state, child = tree.states[at], tree.growth.child
+    # Highest dice are quick to count, and they may tie so often that rolling them would never end.
+    by_highest_die = scoring_of(setup, state.all_out).highest_die
+    start, stop = outcomes_of(setup, state, tables, math.inf if by_highest_die else _EXACT_WORK)
+    if start == stop:
+        table = tables.slots[sampled_table(setup, state, tables, roller, _SAMPLED_ROLLS)]
+        start, stop = table.start, table.stop
+    kept = 0.0
+    for i in range(start, stop):
+        kept += tables.outcomes[i].chance * (tables.outcomes[i].chance >= _NEGLIGIBLE)
+    for i in range(start, stop):
+        outcome = tables.outcomes[i]
+        if outcome.chance >= _NEGLIGIBLE:
+            copy_state(setup, child, state)
+            apply_roll(setup, child, outcome.first, outcome.second)
+            _link(setup, which, tree, 0, outcome.chance / kept)
+
+
+def _grow_from(setup: Setup, which: int, state: State, tree: Tree, roller: Roller, tables: Tables) -> int:
+    """The node of a state, with all that follows from it; -1 if that takes too much."""
+    growth, first, work_before = tree.growth, tree.growth.nodes, tables.work
+    copy_state(setup, growth.child, state)
+    growth.child.round = growth.child.quiet_rounds = growth.child.exchanges = 0
+    root, at = _node_for(setup, which, tree, True), first
+    while at < growth.nodes:
+        node = tree.nodes[at]
+        node.first_edge = growth.edges
+        if node.kind == ROLL and is_choice(tree.states[at]):
+            _expand_choice(setup, which, tree, at, at == root, roller, tables)
+        elif node.kind == ROLL and tree.states[at].phase == INITIATIVE:
+            _expand_initiative(setup, which, tree, at, roller)
+        elif node.kind == ROLL:
+            _expand_roll(setup, which, tree, at, roller, tables)
+        node.stop_edge, at = growth.edges, at + 1
+        too_slow = growth.width > NARROW and tables.work - work_before > _MOST_WORK
+        if growth.nodes >= growth.most_nodes or growth.edges > growth.most_edges or too_slow:
+            return -1
+    return root
+
+
+@kernel(ADVICE)
+def grow(
+    situations: Situations, width: int, tree: Tree, roots: NDArray[np.int64], roller: Roller, tables: Tables
+) -> int:
+    """Start the tree afresh from as many of the situations as it has room for, and return how many that is."""
+    growth, work_before = tree.growth, tables.work
+    growth.nodes = growth.edges = 0
+    for i in range(len(situations.states)):
+        nodes, edges, which = growth.nodes, growth.edges, situations.which[i]
+        growth.most_nodes, growth.most_edges = nodes + _NODES_EACH, edges + _EDGES_EACH
+        if growth.most_nodes > MAX_NODES or growth.most_edges > MAX_EDGES or tables.work - work_before > _MOST_WORK:
+            return i
+        setup = situations.setups[which]
+        follows_damage = is_advanced(setup) and not setup.rules.pumps  # each pump would have its own chain of rolls
+        growth.width = width if follows_damage else min(width, DAMAGE_AT_LEAVES)
+        roots[i] = -1
+        while roots[i] < 0:
+            if growth.width < NARROW:
+                raise RuntimeError("Even the narrowest look-ahead does not fit.")
+            growth.nodes, growth.edges = nodes, edges
+            roots[i] = _grow_from(setup, which, situations.states[i], tree, roller, tables)
+            growth.width -= 1
+    return len(situations.states)

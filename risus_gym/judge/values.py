@@ -1,0 +1,129 @@
+"""Passing values up a tree from its leaves, and following a tree down to one of them."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_gym.jit.hashing import Stream, random_below
+from risus_gym.jit.kernel import ADVICE, kernel
+from risus_gym.jit.records import Matrix, Row
+from risus_gym.judge.strength import share_left
+from risus_gym.judge.tree import ENDING, LEAF, ROLL, Tree
+from risus_gym.rules.records import BOTH_FALL, WIN, Setup
+
+# The columns of a value. Each is an expectation, for the rest of the fight.
+SCORE = 0  # of side 0
+DRAW_CHANCE = 1  # that both sides fall
+EXCHANGES = 2
+LEFT = 3  # and the next: by side, `share_left` at the end
+COLUMNS = 5
+
+_EQUAL = 1e-5  # scores this close are a tie, whatever rounding a batch brought, and the first choice is taken
+_DEEPEST = 1024  # a declaration, then a damage roll for each hit
+
+
+def _own_score(values: Matrix[np.float32], node: int, side: int) -> float:
+    return float(1.0 - values[node, SCORE] if side else values[node, SCORE])
+
+
+def _best_edge(tree: Tree, values: Matrix[np.float32], at: int) -> int:
+    node, best, top = tree.nodes[at], 0, -1.0
+    for edge in range(node.first_edge, node.stop_edge):
+        score = _own_score(values, tree.edges[edge].target, node.kind)
+        if score > top + _EQUAL:
+            best, top = edge, score
+    return best
+
+
+def _value_node(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], at: int) -> None:
+    node = tree.nodes[at]
+    if node.kind == ENDING:
+        setup, state = setups[tree.which[at]], tree.states[at]
+        values[at, SCORE], values[at, DRAW_CHANCE] = state.result / WIN, state.result == BOTH_FALL
+        values[at, EXCHANGES] = 0.0
+        for side in range(2):
+            values[at, LEFT + side] = share_left(setup, state, side)
+    elif node.kind == ROLL:
+        for column in range(COLUMNS):
+            total = 1.0 * (node.is_exchange and column == EXCHANGES)
+            for edge in range(node.first_edge, node.stop_edge):
+                total += tree.edges[edge].chance * values[tree.edges[edge].target, column]
+            values[at, column] = total
+    elif node.kind != LEAF:
+        best = tree.edges[_best_edge(tree, values, at)].target
+        for column in range(COLUMNS):
+            values[at, column] = values[best, column]
+
+
+@kernel(ADVICE)
+def pass_up(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], path: Matrix[np.int64]) -> None:
+    """Value every node from the values of the leaves, depth first. A row of `path` is a node and its next edge."""
+    for start in range(tree.growth.nodes - 1, -1, -1):
+        depth, path[0, 0], path[0, 1] = 0, start, tree.nodes[start].first_edge
+        while depth >= 0 and not tree.nodes[start].valued:
+            at, edge = path[depth, 0], path[depth, 1]
+            while edge < tree.nodes[at].stop_edge and tree.nodes[tree.edges[edge].target].valued:
+                edge += 1
+            if edge < tree.nodes[at].stop_edge:
+                path[depth, 1], below = edge, tree.edges[edge].target
+                depth += 1
+                path[depth, 0], path[depth, 1] = below, tree.nodes[below].first_edge
+            else:
+                _value_node(setups, tree, values, at)
+                tree.nodes[at].valued = True
+                depth -= 1
+
+
+def new_path() -> Matrix[np.int64]:
+    return np.empty((_DEEPEST, 2), np.int64)
+
+
+@kernel(ADVICE)
+def choice_values(tree: Tree, values: Matrix[np.float32], roots: NDArray[np.int64], out: Matrix[np.float32]) -> None:
+    """Write each considered choice's value into its root's row of `out`, at `COLUMNS * choice`."""
+    for i in range(len(roots)):
+        for edge in range(tree.nodes[roots[i]].first_edge, tree.nodes[roots[i]].stop_edge):
+            for column in range(COLUMNS):
+                out[i, COLUMNS * tree.edges[edge].choice + column] = values[tree.edges[edge].target, column]
+
+
+def _uniform(stream: Stream) -> float:
+    return (random_below(stream, 1 << 15) + 0.5) / (1 << 15)
+
+
+def _sampled_edge(tree: Tree, values: Matrix[np.float32], at: int, sloppiness: float, stream: Stream) -> int:
+    node = tree.nodes[at]
+    if node.kind == ROLL:
+        left = _uniform(stream)
+        for edge in range(node.first_edge, node.stop_edge):
+            left -= tree.edges[edge].chance
+            if left < 0:
+                return edge
+        return node.stop_edge - 1
+    best, top = 0, -math.inf
+    for edge in range(node.first_edge, node.stop_edge):
+        noise = sloppiness / _uniform(stream)  # its tail is long, so that now and then any choice is tried
+        if _own_score(values, tree.edges[edge].target, node.kind) + noise > top + _EQUAL:
+            best, top = edge, _own_score(values, tree.edges[edge].target, node.kind) + noise
+    return best
+
+
+@kernel(ADVICE)
+def descend(
+    tree: Tree,
+    values: Matrix[np.float32],
+    nodes: NDArray[np.int64],
+    given_up: NDArray[np.float64],
+    sloppiness: float,
+    stream: Stream,
+) -> None:
+    """Take each of the nodes down to a leaf or an ending, by chance and by the best choices, or sloppily."""
+    for i in range(len(nodes)):
+        at = nodes[i]
+        while tree.nodes[at].kind < LEAF:
+            below = tree.edges[_sampled_edge(tree, values, at, sloppiness, stream)].target
+            if tree.nodes[at].kind != ROLL:
+                given_up[i] += abs(values[at, SCORE] - values[below, SCORE])
+            at = below
+        nodes[i] = at
