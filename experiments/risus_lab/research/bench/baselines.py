@@ -35,7 +35,7 @@ def train_one(algorithm: str, env_id: str, seed: int, steps: int, path: Path) ->
 if __name__ == "__main__":
     parser = ArgumentParser(prog="python -m risus_lab.research.bench.baselines")
     parser.add_argument("out", type=Path, help="gets ALGORITHM-ENV/seed-N.zip; models that are there already are kept")
-    parser.add_argument("--steps", type=int, default=500_000)
+    parser.add_argument("--steps", type=int, default=200_000)
     parser.add_argument("--workers", type=int)
     asked = parser.parse_args()
     jobs = []

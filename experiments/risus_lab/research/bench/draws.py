@@ -50,9 +50,29 @@ def _unseen_rules() -> Iterator[Fight]:
     return (spec.drawn(rng) for spec in cycle([Spec("duel", rules=rules) for rules in _OTHER_RULES]))
 
 
-def _without_repeats(kind: str) -> Iterator[Fight]:
+def _small_parties() -> Iterator[Fight]:
+    """Two or three heroes against a boss, and sometimes a horde. Party-v1's own are nearly all too large."""
+    rng = np.random.default_rng(SEED)
+    while True:
+        heroes, fighters = 2 + (rng.random() < 0.3), []
+        for number in range(1, heroes + 1):
+            hero: dict[str, Any] = {
+                "name": f"Red {number}",
+                "side": "Red",
+                "cliches": f"Brawler ({rng.integers(2, 5)})",
+            }
+            if heroes == 2 and rng.random() < 0.6:
+                hero["cliches"] += f", Trickster ({rng.integers(2, 4)})"
+                hero["inappropriate"] = ["Trickster"] * (rng.random() < 0.5)
+            fighters.append(hero)
+        foes = [rng.integers(4, 9)] + [rng.integers(2, 4)] * (rng.random() < 0.3)
+        fighters += [{"name": f"Blue {n}", "side": "Blue", "cliches": f"Brawler ({d})"} for n, d in enumerate(foes, 1)]
+        yield Fight({"aggressor": "Blue" if rng.random() < 0.5 else None, "fighters": fighters})
+
+
+def _without_repeats(fights: Iterator[Fight]) -> Iterator[Fight]:
     seen = set()
-    for fight in drawn_fights(kind, SEED):
+    for fight in fights:
         if fight.scenario not in seen:
             seen.add(fight.scenario)
             yield fight
@@ -67,8 +87,8 @@ class Draw(NamedTuple):
 DRAWS = {
     "duel-v1": Draw(partial(drawn_fights, "duel", SEED), 200, MAX_STATES),
     "advanced-v1": Draw(partial(drawn_fights, "advanced", SEED), 200, MAX_STATES),
-    "gauntlet-v1": Draw(partial(_without_repeats, "gauntlet"), 30, 400_000),
-    "small-party-v1": Draw(partial(_without_repeats, "party-v1"), 40, 250_000),
+    "gauntlet-v1": Draw(lambda: _without_repeats(drawn_fights("gauntlet", SEED)), 30, 400_000),
+    "small-party-v1": Draw(lambda: _without_repeats(_small_parties()), 60, 150_000),
     "unseen-sheets-v1": Draw(_unseen_sheets, 100, 250_000),
     "unseen-rules-v1": Draw(_unseen_rules, 100, 250_000),
 }
