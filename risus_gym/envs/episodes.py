@@ -156,8 +156,8 @@ class Episodes:
 
     def _restart(self, result: Result, endings: Endings) -> int:
         ended = np.flatnonzero(self.waiting == FINISHED)
-        for kept, last in zip(endings, (result.observations, result.masks, result.seats), strict=True):
-            kept[ended] = last[ended]
+        endings.observations[ended], endings.masks[ended] = result.observations[ended], result.masks[ended]
+        endings.seats[ended] = result.seats[ended]
         self._deal(ended)
         return self._step(self._rows, result, ended)
 

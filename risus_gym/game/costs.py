@@ -9,7 +9,7 @@ from risus_gym.rules.harm import counted_hits
 from risus_gym.rules.outcomes import roll_outcomes
 from risus_gym.rules.records import is_advanced
 
-_MOST_WORK = 1e9  # a huge pool is not worth a long wait here
+_MOST_WORK = 3e8  # a huge pool is not worth a long wait here
 
 
 def exchange_costs(position: Position) -> Iterator[tuple[float, list[int], Position]]:

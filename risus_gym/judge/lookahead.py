@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.cancel import stop_if_cancelled
-from risus_gym.jit.records import Matrix, sparse_record
+from risus_gym.jit.records import Matrix, RecordArray, sparse_record
 from risus_gym.judge.network import Network
-from risus_gym.judge.tree import FULL, LEAF, Tree, grow, new_tree
+from risus_gym.judge.tree import DAMAGE_AT_LEAVES, FULL, LEAF, Tree, grow, new_tree
 from risus_gym.judge.values import COLUMNS, choice_values, new_path, pass_up
 from risus_gym.rules.choices import MAX_CHOICES
 from risus_gym.rules.faces import Roller
@@ -66,7 +66,7 @@ class Lookahead:
             tree.growth.styles[0], tree.growth.styles[1] = self.styles
             rest = Situations(setups, which[start:], np.asarray(states)[start:])
             count = grow(rest, self.width, tree, roots, _memory.roller, tables)
-            leaves = np.flatnonzero(np.asarray(tree.nodes)["kind"][: tree.growth.nodes] == LEAF)
+            leaves = _leaves(tree)
             fighters = np.asarray(setups)["n"][tree.which[leaves]].sum(dtype=np.int64)
             work = (
                 tree.growth.edges
@@ -93,3 +93,15 @@ class Lookahead:
         for look in self.looks(situations):
             choice_values(look.tree, look.values, look.roots, found[look.rows])
         return found.reshape(len(found), MAX_CHOICES, COLUMNS)
+
+
+def leaves_after(situations: Situations) -> RecordArray:
+    """The states that a network would be asked about, for as many of these situations as one tree holds."""
+    tree, roots = _memory.trees[0], np.empty(len(situations.which), np.int64)
+    tree.growth.styles[0] = tree.growth.styles[1] = UNSCRIPTED
+    grow(situations, DAMAGE_AT_LEAVES, tree, roots, _memory.roller, _memory.tables)
+    return np.asarray(tree.states).take(_leaves(tree))
+
+
+def _leaves(tree: Tree) -> NDArray[np.int64]:
+    return np.flatnonzero(np.asarray(tree.nodes)["kind"][: tree.growth.nodes] == LEAF)

@@ -48,8 +48,8 @@ ROLL, LEAF, ENDING = 2, 3, 4  # the kinds of node besides a decision, whose kind
 MAX_NODES, MAX_EDGES = 1 << 17, 1 << 19
 _NODES_EACH, _EDGES_EACH = 1 << 15, 50_000  # the most for one position
 _SLOT_BITS = 19
-_EXACT_WORK, _SAMPLED_ROLLS = 7e5, 2000  # an exchange that takes more work to count is rolled so many times
-_MOST_WORK = 1e8  # on tables, in one tree
+_EXACT_WORK, _SAMPLED_DICE = 7e5, 50_000  # an exchange that takes more work to count is sampled, with so many dice
+_MOST_WORK = 5e7  # on tables, in one tree
 _NEGLIGIBLE = 1e-4  # outcomes that are less likely are left out
 _INITIATIVE_ROLLS = 2000  # divided by the square of the number of fighters
 
@@ -173,7 +173,7 @@ def _expand_roll(setup: Setup, which: int, tree: Tree, at: int, roller: Roller, 
     by_highest_die = scoring_of(setup, state.all_out).highest_die
     start, stop = outcomes_of(setup, state, tables, math.inf if by_highest_die else _EXACT_WORK)
     if start == stop:
-        table = tables.slots[sampled_table(setup, state, tables, roller, _SAMPLED_ROLLS)]
+        table = tables.slots[sampled_table(setup, state, tables, roller, _SAMPLED_DICE)]
         start, stop = table.start, table.stop
     kept = 0.0
     for i in range(start, stop):

@@ -149,15 +149,15 @@ def gear_table(gear: Gear, tables: Tables) -> int:
     return _store(tables, key, MAX_HEALTH, 0, 0)
 
 
-def sampled_table(setup: Setup, state: State, tables: Tables, roller: Roller, rolls: int) -> int:
-    """For a declared exchange that is too costly to count: the slot of a table made by rolling it many times.
+def sampled_table(setup: Setup, state: State, tables: Tables, roller: Roller, dice: int) -> int:
+    """For a declared exchange that is too costly to count: the slot of a table made by rolling so many dice in all.
 
     From then on these tables give it as that exchange's own, so they must not be used for exact answers.
     """
     attack, defence = declared_pool(setup, state, ATTACKER), declared_pool(setup, state, DEFENDER)
     key = roller.dice.seed = _exchange_key(setup, state, scoring_of(setup, state.all_out), attack, defence)
-    for _ in range(rolls):
+    for _ in range(dice // (attack.dice + attack.helpers + defence.dice + defence.helpers)):
         on_attacker, on_defender = roll(setup, state, roller)
         tables.counts.found[on_attacker * HITS + on_defender] += 1.0
-    tables.work += 5.0 * rolls * (attack.dice + attack.helpers + defence.dice + defence.helpers)
+    tables.work += 5.0 * dice
     return _store(tables, key, defence.dice + defence.helpers, attack.dice + attack.helpers, state.all_out)

@@ -123,9 +123,13 @@ class Index:
         if answers is not None:
             self.slots["node"] = np.r_[0, 1 + answers][self.slots["node"]]
 
-    def __call__(self, states: RecordArray) -> NDArray[np.int64]:
+    def find(self, states: RecordArray) -> NDArray[np.int64]:
+        """-1 for a state that is not among them."""
         places = np.empty(len(states), np.int64)
         _find_nodes.sized(len(states))(self.layout, self.slots, states, places)
-        if (places < 0).any():
+        return places
+
+    def __call__(self, states: RecordArray) -> NDArray[np.int64]:
+        if ((places := self.find(states)) < 0).any():
             raise RisusError("This position cannot arise in the fight that was solved.")
         return places

@@ -1,4 +1,4 @@
-"""Training a judge by self-play. No solver takes part: it learns from its own look-ahead and from how fights end."""
+"""Training a judge by self-play, from its own look-ahead and how fights end. Solved fights may be added later on."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -15,9 +15,10 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from risus_agents.training.learner import METHODS, layers_of
 from risus_agents.training.muon import Muon
 from risus_agents.training.recipe import Recipe
+from risus_agents.training.solved_leaves import solved_leaves
 from risus_agents.training.wide_fights import WideFights
 from risus_gym.game.judged import Judged
-from risus_gym.jit.records import Ints, Matrix, RecordArray, dtype_of, stack, zeros
+from risus_gym.jit.records import Ints, Matrix, RecordArray, dtype_of, stack, view, zeros
 from risus_gym.judge.facts import Description, describe_positions
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import Network, layer_shapes, seen_from
@@ -32,7 +33,8 @@ from risus_gym.rules.turns import proceed
 _FIGHTS = 192  # played between lessons
 _LONGEST = 150  # steps of one fight
 _SLOPPINESS, _FORGIVENESS, _TRUST, _DECIDED = 0.004, 0.04, 0.88, 0.015  # see `judge.playouts`
-_KEPT = 250_000  # the most positions to learn from, and never more than the latest quarter of all
+_TAUGHT = 12_000  # positions from solved fights, between lessons
+_KEPT = 500_000  # the most positions to learn from, and never more than the latest quarter of all
 _LEAST = 10_000  # before the first lesson
 _WEIGHT_DECAY = 0.03
 _AVERAGING = 0.99  # it plays with a running average of its weights, which is steadier than the latest
@@ -97,11 +99,13 @@ class SelfPlay:
         draws = WideFights(self._system, int(rng.integers(2**63)))
         while self._steps < recipe.steps * (stage + 1) // recipe.stages:
             met = self._play(draws, rng)
+            if recipe.solved_after is not None and self._steps >= recipe.solved_after:
+                met += self._teach(draws, rng)
             done = min(1.0, self._steps / recipe.steps)
             for optimiser in self._optimisers:
                 optimiser.param_groups[0]["lr"] = recipe.learning_rate * (1.01 - done)
             self._steps += met
-            if self._recent.count >= min(_LEAST, recipe.steps // 4):
+            if self._recent.count >= min(max(_LEAST, self._steps // 20), recipe.steps // 4):
                 for _ in range(math.ceil(recipe.epochs * met / recipe.batch_size)):
                     self._lesson(rng)
             advance(met)
@@ -132,16 +136,29 @@ class SelfPlay:
         self._recent.add(np.asarray(start.setups), which, states, values)
         return len(which)
 
+    def _teach(self, draws: WideFights, rng: np.random.Generator) -> int:
+        met, wanted = 0, min(_TAUGHT, self._recipe.steps // self._recipe.stages)
+        while met < wanted:
+            setups = np.asarray(self._even_openings(self.network(), draws, rng).setups)
+            for i in range(len(setups)):
+                if met < wanted and (solved := solved_leaves(view(Setup, setups, i), rng)):
+                    values = np.full((len(solved[1]), COLUMNS), np.nan, np.float32)  # only the score is known
+                    values[:, SCORE] = solved[1]
+                    self._recent.add(setups[i : i + 1], np.zeros(len(values), np.int64), solved[0], values)
+                    met += len(values)
+        return met
+
     def _lesson(self, rng: np.random.Generator) -> None:
         recent = self._recent
         window = min(recent.count, _KEPT, max(_LEAST, self._steps // 4))
         rows = (recent.count - 1 - rng.integers(window, size=self._recipe.batch_size)) % _KEPT
         outputs = self._model(describe_positions(recent.situations, rows, self._system == "advanced"))
-        wanted = torch.from_numpy(recent.values[rows])
+        values = torch.from_numpy(recent.values[rows])
+        wanted, known = values.nan_to_num(), ~values.isnan()
         losses = binary_cross_entropy_with_logits(outputs, wanted.clamp(0, 1), reduction="none")
         losses[:, EXCHANGES] = (outputs[:, EXCHANGES] - wanted[:, EXCHANGES].clamp(min=0).log1p()) ** 2
         self._model.zero_grad()
-        (losses @ _COLUMN_WEIGHTS).mean().backward()  # type: ignore[no-untyped-call]
+        ((losses * known) @ _COLUMN_WEIGHTS).mean().backward()  # type: ignore[no-untyped-call]
         for optimiser in self._optimisers:
             optimiser.step()
         self._average.update_parameters(self._model)

@@ -65,12 +65,13 @@ class WideFights:
         # Pumps with big or funky pools take many outcome tables, so they are kept rare.
         giant = self._one_of({1: 300 if setup.rules.pumps else 30, 2: 1, 3: 0.5})
         rivals = self._chance(0.6 if shape == "duel" else 0.25)
+        few = 0.9 if shape == "small" or self._chance(0.25) else 0.6 if self._advanced else 0.1
         for row, (side, wave) in enumerate(zip(sides, [0] * heroes + waves, strict=True)):
             sheet = setup.sheets[row]
             sheet.side, sheet.wave = side, wave
             is_boss = side == 1 and (row == heroes or setup.sheets[row - 1].wave != wave or self._chance(0.15))
             if side == 0 or rivals:
-                dice = self._character(few=shape == "small" or self._advanced)
+                dice = self._character(few)
             elif is_boss:
                 dice = self._npc(
                     between(2, 5 + heroes * (1 if self._advanced or setup.waves > 1 else 2) + (shape == "duel"))
@@ -98,10 +99,10 @@ class WideFights:
         rules.round_limit = self._one_of({2: 1, 3: 2, 4: 2, 5: 2, 6: 2, 10: 1, 30: 0.2}) if limited else 0
         rules.recover = self._one_of({0: 4, 1: 3, 2: 2, 4: 1, MAX_HEALTH: 2})
 
-    def _character(self, few: bool) -> Sequence[int]:
-        """A starting character, a veteran, or one who brings only a cliché or two."""
+    def _character(self, few: float) -> Sequence[int]:
+        """A starting character, a veteran, or one who (with a chance of `few`) brings only a cliché or two."""
         between = self._random.randint
-        if self._chance(0.6 if few else 0.1):
+        if self._chance(few):
             return [between(2, 5), between(1, 4)][: between(1, 2)]
         dice: list[int] = []
         budget, most = (between(9, 10), 4) if self._chance(0.7) else (between(7, 20), between(5, 7))
