@@ -119,6 +119,11 @@ class Adviser:
             warnings=(*scenario.warnings, *self._cautions()),
         )
 
+    def opening_odds(self) -> Odds:
+        """The odds that `advice` gives for the start, without the rest of the advice."""
+        start = self.fight.start
+        return self.judge.odds(start) if start.side is None else self._outlook(start, "", None).odds
+
     def _cautions(self) -> Iterator[str]:
         if isinstance(self.judge, Estimate) and self.judge.unfamiliar:
             yield f"The judge has met few fights with {listed(self.judge.unfamiliar, 'or')}, so its ranges are wider."

@@ -1,68 +1,94 @@
 """From the look-ahead's values to an estimate with a range, by playing the fight out.
 
-The look-ahead is smooth but may be biased. Playouts have no such bias, but are noisy, and CPU time allows few of them.
-So their verdict counts in proportion to how sure it is, as in a Kalman filter.
+The look-ahead is smooth but may be biased. Playouts have no such bias, but are noisy, and there is time for few of them.
+So their verdict counts in proportion to how sure it is.
 """
 
-import numpy as np
+from typing import NamedTuple
 
-from risus_gym.jit.records import Floats
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_gym.jit.records import Floats, Ints
 from risus_gym.judge.lookahead import Lookahead, forget_tables
 from risus_gym.judge.playouts import hindsight, plies
-from risus_gym.judge.values import COLUMNS, DRAW_CHANCE, EXCHANGES, LEFT, SCORE
+from risus_gym.judge.values import COLUMNS, EXCHANGES, SCORE
 from risus_gym.rules.records import Situations
 
-# Standard errors in an even fight, which shrink as the odds lengthen. docs/judge.md says how they were calibrated.
-_LOOKAHEAD_ERROR = 0.02  # of one look ahead
-_PLAY_ERROR = 0.006  # of the judge playing both sides, against best play
-_UNFAMILIAR = 3.0  # both are so many times as large in a fight unlike those that it learned from
+# Standard errors of score in an even fight, which shrink as the odds lengthen. docs/judge.md says how they were set.
+_LOOKAHEAD_ERROR = 0.04  # of one look ahead
+_PLAY_ERROR = 0.007  # of the judge playing both sides, against best play
+_UNFAMILIAR = 2.5  # both are so many times as large in a fight unlike those that it learned from
 _OTHER_ERRORS = 0.1  # of one look ahead in the other columns, which training weighs less
-_LEAST_MARGIN = 0.003
-_Z_95 = 1.96
-_FIRST_GAMES, _MOST_GAMES = 2, 500  # for each position
+_LEAST_MARGIN, _Z_95 = 0.003, 1.96
+
+_FIRST_GAMES, _MOST_GAMES = 2, 1500  # from each option, and then in all
+_NEAR = 0.04  # an option that looks so much worse than the first gets a third as many games
 _PLY_WORK = 6000  # what a ply costs besides its trees
 _DECIDED = 0.004
 
 
-def _surprises(
-    lookahead: Lookahead, start: Situations, games: int, work: float, seed: int
-) -> tuple[Floats, float, float]:
-    """By position, game and column, what playing out adds to the first look; the work; and the share of games ended."""
-    rows = np.repeat(np.arange(len(start.which)), games)
-    repeated = Situations(start.setups, start.which[rows], np.asarray(start.states).take(rows))
+class _Games(NamedTuple):
+    option: NDArray[np.int64]  # that each was played from
+    surprises: Floats  # by game and column: what playing it out added to the first look
+    plies: int
+    work: float
+    ended: float  # the share of them that there was time to finish
+
+
+def _played(lookahead: Lookahead, start: Situations, games: Ints, work: float, seed: int) -> _Games:
+    option = np.repeat(np.arange(len(games)), games)
+    repeated = Situations(start.setups, start.which[option], np.asarray(start.states).take(option))
     played, spent = [], 0.0
     for ply in plies(lookahead, repeated, np.random.default_rng(seed), 0.0, _DECIDED):
         played.append(ply)
         if (spent := spent + ply.work + _PLY_WORK) > work:
             break
-    ended = 1 - len(played[-1].fights) / len(rows) * (spent > work)
-    return (hindsight(played, 1.0)[0] - played[0].values).reshape(-1, games, COLUMNS), spent, ended
+    ended = 1 - len(played[-1].fights) / len(option) * (spent > work)
+    return _Games(option, hindsight(played, 1.0)[0] - played[0].values, len(played), spent, ended)
 
 
-def _weight(prior: Floats, noise: Floats) -> Floats:
-    """What to give a measurement with this variance, against a belief with that."""
-    return prior / (prior + noise + 1e-12)
+def _games(lookahead: Lookahead, start: Situations, scores: Floats, work: float) -> _Games:
+    """A few from each option, which show what a game costs; then as many as the rest of the work allows."""
+    first = _played(lookahead, start, np.full(len(scores), _FIRST_GAMES), work, 0)
+    each = max(1.0, first.work - _PLY_WORK * first.plies) / len(first.option)
+    shares = 0.05 + np.exp(-abs(scores - scores[0]) / _NEAR)
+    games = (min(_MOST_GAMES, max(0.0, work - 2 * first.work) / each) * shares / shares.sum()).astype(np.int64)
+    if not games.any():
+        return first
+    more = _played(lookahead, start, games, 1.5 * work, 1)
+    return more._replace(
+        option=np.r_[first.option, more.option], surprises=np.vstack([first.surprises, more.surprises])
+    )
+
+
+def _weight(belief: Floats, noise: Floats) -> Floats:
+    """What to give a measurement against a belief, from the variance of each."""
+    return belief / (belief + noise + 1e-12)
 
 
 def refined(lookahead: Lookahead, start: Situations, work: float, unfamiliar: bool) -> tuple[Floats, Floats]:
-    """The values of the situations, which are options of one decision, and a 95% margin for each score."""
+    """The values of one decision's options, the likeliest first, and a 95% margin for each score."""
     forget_tables()
     values = lookahead.values(start).astype(float)
-    found, spent, ended = _surprises(lookahead, start, _FIRST_GAMES, work, 0)
-    if (games := min(_MOST_GAMES, int(_FIRST_GAMES * (work - spent) / spent))) > 0:
-        found = np.hstack([found, _surprises(lookahead, start, games, 1.5 * work, 1)[0]])
+    games = _games(lookahead, start, values[:, SCORE], work)
+    counts = np.bincount(games.option)[:, None]
+    mean = np.array([games.surprises[games.option == option].mean(axis=0) for option in range(len(values))])
+    noise = ((games.surprises - mean[games.option]) ** 2).sum(axis=0) / (counts.sum() - len(values)) / counts
 
-    score = values[:, SCORE].clip(0.01, 0.99)
-    scale = 2 * np.sqrt(score * (1 - score)) * (_UNFAMILIAR if unfamiliar else 1.0)
     errors = np.full(values.shape, _OTHER_ERRORS)
-    errors[:, SCORE], errors[:, EXCHANGES] = _LOOKAHEAD_ERROR * scale, 2 * _OTHER_ERRORS * values[:, EXCHANGES]
-
-    # Half of the look-ahead's error is taken to be common to the options, and half to be each one's own.
-    half, mean = errors**2 / 2, found.mean(axis=1)
-    noise = found.var(axis=1, ddof=1).mean(axis=0) / found.shape[1]
-    common = _weight(half.mean(axis=0), (half + noise).mean(axis=0) / len(values)) * mean.mean(axis=0)
+    errors[:, SCORE] = _LOOKAHEAD_ERROR * _scale(values[:, SCORE] + mean[:, SCORE] / 2, unfamiliar)
+    errors[:, EXCHANGES] *= 2 * values[:, EXCHANGES]
+    half = errors**2 / 2  # of the look-ahead's error is taken to be common to the options, and half to be their own
+    precision = 1 / (half + noise + 1e-12)
+    common = np.average(mean, axis=0, weights=precision) * _weight(half.mean(axis=0), 1 / precision.sum(axis=0))
     values += common + _weight(half, noise) * (mean - common)
-    doubt = (2 * half * (1 - ended * _weight(2 * half, noise)))[:, SCORE] + (_PLAY_ERROR * scale) ** 2
-    values[:, EXCHANGES] = values[:, EXCHANGES].clip(min=0)
-    values[:, [SCORE, DRAW_CHANCE, LEFT, LEFT + 1]] = values[:, [SCORE, DRAW_CHANCE, LEFT, LEFT + 1]].clip(0, 1)
-    return values, _LEAST_MARGIN + _Z_95 * np.sqrt(doubt)
+
+    doubt = (2 * half * (1 - games.ended * _weight(2 * half, noise)))[:, SCORE]
+    doubt += (_PLAY_ERROR * _scale(values[:, SCORE], unfamiliar)) ** 2
+    return values.clip(0, np.where(np.arange(COLUMNS) == EXCHANGES, np.inf, 1)), _LEAST_MARGIN + _Z_95 * np.sqrt(doubt)
+
+
+def _scale(scores: Floats, unfamiliar: bool) -> Floats:
+    scores = scores.clip(0.01, 0.99)
+    return 2 * np.sqrt(scores * (1 - scores)) * (_UNFAMILIAR if unfamiliar else 1.0)

@@ -10,10 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from risus_agents.grading import drawn_fights, even_fights
+from risus_agents.table_fights import even_table_fights
+from risus_gym.analysis.solution import Solution
 from risus_gym.envs.spec import Spec
 from risus_gym.game.fight import Fight
 
 SEED, MAX_STATES = 20261225, 1_000_000
+TABLE, _TABLE_SIZE = "table-v1", 220  # twenty of each kind
 _OTHER_RULES: tuple[dict[str, Any], ...] = (
     {"pumps": True},
     {"pairing": "lowest"},
@@ -96,18 +99,26 @@ DRAWS = {
 
 def draw_suite(name: str, size: int | None = None) -> list[dict[str, Any]]:
     """The first of the drawn fights that are small enough and evenly matched."""
+    if name == TABLE:
+        table = islice(even_table_fights(SEED, MAX_STATES), size or _TABLE_SIZE)
+        return [{"kind": kind} | _entry(solution) for kind, solution in table]
     draw = DRAWS[name]
-    solutions = islice(even_fights(draw.fights(), draw.max_states), size or draw.size)
-    return [{"score": round(each.score(), 9), "scenario": each.fight.scenario.to_dict()} for each in solutions]
+    return [_entry(each) for each in islice(even_fights(draw.fights(), draw.max_states), size or draw.size)]
+
+
+def _entry(solution: Solution) -> dict[str, Any]:
+    return {"score": round(solution.score(), 9), "scenario": solution.fight.scenario.to_dict()}
 
 
 def _as_file(name: str) -> str:
     """JSON with a fight to a line."""
-    head = json.dumps({"name": name, "seed": SEED, "max_states": DRAWS[name].max_states})
+    head = json.dumps(
+        {"name": name, "seed": SEED, "max_states": MAX_STATES if name == TABLE else DRAWS[name].max_states}
+    )
     return head.removesuffix("}") + ', "fights": [\n' + ",\n".join(map(json.dumps, draw_suite(name))) + "\n]}"
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2 or sys.argv[1] not in DRAWS:
-        sys.exit(f"Name one suite: {', '.join(DRAWS)}.")
+    if len(sys.argv) != 2 or sys.argv[1] not in (*DRAWS, TABLE):
+        sys.exit(f"Name one suite: {', '.join(DRAWS)}, {TABLE}.")
     print(_as_file(sys.argv[1]))
