@@ -78,21 +78,21 @@ class Adviser:
         self._style = (
             None if best_play else STYLES[self._foe.style] if isinstance(self._foe, Scripted) else "the agent given"
         )
-        self.judge: Solution | Estimate
+        self.valuation: Solution | Estimate
         try:
-            self.judge = Solution(fight, Graph(setup_of(fight), max_states, patient=False), (None, None))
-            self.judge = self.judge if best_play else self.judge.played_by(None, self._foe)
-            self.judge.score()
+            self.valuation = Solution(fight, Graph(setup_of(fight), max_states, patient=False), (None, None))
+            self.valuation = self.valuation if best_play else self.valuation.played_by(None, self._foe)
+            self.valuation.score()
         except UngradableError as error:
             raise RisusError(f"No best reply to this foe can be worked out. {error}") from None
         except TooLargeError as error:
             if not isinstance(self._foe, Optimal | Judged | Scripted):
                 raise TooLargeError(f"{error} Estimates can be made against best play or a baseline only.") from None
-            self.judge = Estimate(fight, budget, self._foe.style if isinstance(self._foe, Scripted) else UNSCRIPTED)
+            self.valuation = Estimate(fight, budget, self._foe.style if isinstance(self._foe, Scripted) else UNSCRIPTED)
 
     @property
     def exact(self) -> bool:
-        return isinstance(self.judge, Solution)
+        return isinstance(self.valuation, Solution)
 
     def advice(self, position: Position, compare_without_all_out: bool = False) -> Advice:
         """Advice for the side listed first. The comparison is of the whole fight, from its start."""
@@ -101,7 +101,7 @@ class Adviser:
             state_of(position).teamed
         )
         if state_of(position).phase == INITIATIVE:
-            odds = self.judge.odds(position)
+            odds = self.valuation.odds(position)
             outlooks = tuple(self._after_initiative(position, side) for side in range(2))
         else:
             outlooks = (self._outlook(position, "", None),)
@@ -109,7 +109,7 @@ class Adviser:
         calm = self._without_all_out(apart) if compare_without_all_out else None
         return Advice(
             headline=headline(scenario, odds, outlooks, calm if position == self.fight.start else None),
-            why=why_of(self.judge, outlooks),
+            why=why_of(self.valuation, outlooks),
             odds=odds,
             exact=self.exact,
             outlooks=outlooks,
@@ -122,21 +122,22 @@ class Adviser:
     def opening_odds(self) -> Odds:
         """The odds that `advice` gives for the start, without the rest of the advice."""
         start = self.fight.start
-        return self.judge.odds(start) if start.side is None else self._outlook(start, "", None).odds
+        return self.valuation.odds(start) if start.side is None else self._outlook(start, "", None).odds
 
     def _cautions(self) -> Iterator[str]:
-        if isinstance(self.judge, Estimate) and self.judge.unfamiliar:
-            yield f"The judge has met few fights with {listed(self.judge.unfamiliar, 'or')}, so its ranges are wider."
+        if isinstance(self.valuation, Estimate) and self.valuation.unfamiliar:
+            beyond = listed(self.valuation.unfamiliar, "or")
+            yield f"The judge has met few fights with {beyond}, so its ranges are wider."
 
     def _outlook(self, start: Position, title: str, chance: float | None) -> Outlook:
         position, expected = start, []
         while position.side == 1:
-            option = self.judge.best(position)
+            option = self.valuation.best(position)
             if state_of(position).phase not in (CONTRIBUTE, LEAD):
                 expected.append(f"{names_of(self.fight).decider(state_of(position))} to {option.label}")
             position = option.after
-        options = tuple(self.judge.ranked(position))
-        odds = options[0][1] if options and not (self.exact and expected) else self.judge.odds(start)
+        options = tuple(self.valuation.ranked(position))
+        odds = options[0][1] if options and not (self.exact and expected) else self.valuation.odds(start)
         decider, plan = names_of(self.fight).decider(state_of(position)), self._plan(options[0][0]) if options else ()
         return Outlook(title, chance, odds, tuple(expected), position.prompt, options, position, decider, plan)
 
@@ -163,7 +164,7 @@ class Adviser:
         names = names_of(self.fight)
         position, plan = best.after, []
         while action_of(best) == "team_up" and state_of(position).phase in (CONTRIBUTE, LEAD):
-            option = self.judge.best(position)
+            option = self.valuation.best(position)
             who = f"have {names.decider(state_of(position))} " * (state_of(position).phase == CONTRIBUTE)
             plan.append(who + option.label)
             position = option.after
@@ -178,7 +179,7 @@ class Adviser:
         with suppress(RisusError):
             max_states, budget = self._limits
             adviser = Adviser(calm, self._foe, max_states if self.exact else max_states // 20, budget)
-            return adviser.judge.odds(_apart(calm.start) if apart else calm.start)
+            return adviser.valuation.odds(_apart(calm.start) if apart else calm.start)
         return None
 
 

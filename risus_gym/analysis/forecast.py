@@ -13,7 +13,7 @@ from risus_gym.rules.records import ATTACKER, DEFENDER
 _MOST_CHOICES = 40  # to follow in search of an exchange: best play may put it off for ever
 
 
-class Judge(Protocol):
+class Valuation(Protocol):
     def score(self, position: Position) -> float: ...
 
     def best(self, position: Position) -> Option: ...
@@ -48,7 +48,7 @@ class Forecast:
         return sum(result.chance * figure(result) for result in self.results if among(result)) / self.chance(among)
 
 
-def forecast(judge: Judge, position: Position, side: int) -> Forecast | None:
+def forecast(valuation: Valuation, position: Position, side: int) -> Forecast | None:
     """The next exchange for `side`, if both play best until then.
 
     None if other dice or the end come first, or if the pools are too large to list their results.
@@ -56,7 +56,7 @@ def forecast(judge: Judge, position: Position, side: int) -> Forecast | None:
     for _ in range(_MOST_CHOICES):
         if position.side is None:
             break
-        position = judge.best(position).after
+        position = valuation.best(position).after
     if roll_awaited(position) != "exchange":
         return None
     attacking = position.fighters[state_of(position).who[ATTACKER]].side == side
@@ -70,7 +70,7 @@ def forecast(judge: Judge, position: Position, side: int) -> Forecast | None:
         return None
     results = []
     for (dealt, taken), (chance, after) in alike.items():
-        score = judge.score(after) if after.score is None else after.score
+        score = valuation.score(after) if after.score is None else after.score
         results.append(Result(chance, dealt, taken, 1 - score if side else score, after.over))
     results.sort(key=lambda result: (-result.score, result.taken - result.dealt))
     pools = hands(position)

@@ -19,7 +19,7 @@ def chance_to_win(scenario: Scenario, odds: Odds, places: int = 0) -> str:
 
 
 def win_text(odds: Odds, places: int) -> str:
-    """An estimate is kept vague: a sample that was never won doesn't show that winning is impossible."""
+    """An estimate is kept vague: it cannot show that winning, or losing, is impossible."""
     if odds.interval is None:
         return percent(odds.win, places)
     return "over 99%" if odds.win >= 0.995 else "under 1%" if odds.win < 0.005 else f"about {odds.win:.0%}"
@@ -31,7 +31,9 @@ def shows_draws(rows: Iterable[Odds]) -> bool:
 
 
 def equally_good(one: Odds, other: Odds) -> bool:
-    """Whether two options are too close for the figures that are shown to tell them apart."""
+    """Whether two options are too close to tell apart, by the figures that are shown or by an estimate's ranges."""
+    if one.interval and other.interval:
+        return one.interval[0] <= other.score <= one.interval[1] and other.interval[0] <= one.score <= other.interval[1]
     same_figures = win_text(one, 1) + _both_fall(one) == win_text(other, 1) + _both_fall(other)
     return same_figures or abs(one.score - other.score) < 0.0005
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from risus_gym.analysis.forecast import Forecast, Judge, Result, forecast
+from risus_gym.analysis.forecast import Forecast, Result, Valuation, forecast
 from risus_gym.analysis.report import Outlook
 from risus_gym.analysis.sentences import rival_of
 from risus_gym.base.phrases import count, percent
@@ -16,17 +16,17 @@ _NOTABLE = 0.05  # the least chance, or change in one, that is worth a mention
 _NEXT_TO_NOTHING = 0.05  # dice
 
 
-def why_of(judge: Judge, outlooks: Sequence[Outlook]) -> str:
+def why_of(valuation: Valuation, outlooks: Sequence[Outlook]) -> str:
     """For the first way of opening in which there is something to choose, or else for the roll that comes first."""
     possible = [outlook for outlook in outlooks if outlook.chance != 0]
     for outlook in possible:
         if outlook.options:
-            told = why(judge, outlook.position, outlook.options)
+            told = why(valuation, outlook.position, outlook.options)
             return f"{outlook.title.partition(',')[0]}: {told[0].lower()}{told[1:]}" if outlook.title else told
-    return f"There is nothing to choose yet; {_outlook(judge, possible[0].position, possible[0].odds, 0, False)}."
+    return f"There is nothing to choose yet; {_outlook(valuation, possible[0].position, possible[0].odds, 0, False)}."
 
 
-def why(judge: Judge, position: Position, ranked: Sequence[tuple[Option, Odds]]) -> str:
+def why(valuation: Valuation, position: Position, ranked: Sequence[tuple[Option, Odds]]) -> str:
     """A sentence on the best of a position's options, and one on the option that a player might take instead."""
     if not ranked:
         return ""
@@ -34,7 +34,7 @@ def why(judge: Judge, position: Position, ranked: Sequence[tuple[Option, Odds]])
     side = position.side or 0
     sentences: list[str] = []
     for option, odds in compared:
-        told = _outlook(judge, option.after, odds, side, move_of(option).action in ("attack", "defend"))
+        told = _outlook(valuation, option.after, odds, side, move_of(option).action in ("attack", "defend"))
         sentences.append(f"If you {'instead ' * bool(sentences)}{option.label}, {told}.")
     return " ".join(sentences)
 
@@ -65,9 +65,9 @@ def _help(hand: Hand) -> str:
     return " and helpers' sixes" * bool(hand.helper_dice)
 
 
-def _outlook(judge: Judge, position: Position, odds: Odds, side: int, declared: bool) -> str:
+def _outlook(valuation: Valuation, position: Position, odds: Odds, side: int, declared: bool) -> str:
     """`declared` is whether the option that led here was itself part of the exchange."""
-    if not (ahead := forecast(judge, position, side)):
+    if not (ahead := forecast(valuation, position, side)):
         chances = _chances(1 - odds.score if side else odds.score)
         length = f"about {odds.exchanges:.1f} exchanges remain" if odds.exchanges else "no exchange follows"
         return f"{length}, and {chances}"

@@ -1,6 +1,6 @@
 """From the look-ahead's values to an estimate with a range, by playing the fight out.
 
-The look-ahead is smooth but may be biased. Playouts have no such bias, but are noisy, and there is time for few of them.
+The look-ahead is smooth but may be biased. Playouts have no such bias, but are noisy, and there is time for few.
 So their verdict counts in proportion to how sure it is.
 """
 

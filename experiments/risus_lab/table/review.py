@@ -77,7 +77,7 @@ def review(session: Session, side: int) -> Review:
             continue
         own = step.before.side == side
         if adviser.exact:
-            better, cost = adviser.judge.best(step.before), max(0.0, before - after if own else after - before)
+            better, cost = adviser.valuation.best(step.before), max(0.0, before - after if own else after - before)
         else:
             better, cost = _estimated_cost(session, step, step.option)
             noise += after - before - (-cost if own else cost)
@@ -95,7 +95,7 @@ def review(session: Session, side: int) -> Review:
 
 def _estimated_cost(session: Session, step: Step, chosen: Option) -> tuple[Option, float]:
     """By the figures that a hint gives, so that following the hints costs nothing."""
-    ranked = session.adviser.judge.ranked(step.before)
+    ranked = session.adviser.valuation.ranked(step.before)
     best, top = ranked[0]
     rated = [odds.score for option, odds in ranked if move_of(option) == move_of(chosen)]
     given_up = top.score - (rated[0] if rated else score(session.adviser, chosen.after))

@@ -163,7 +163,7 @@ class Session:
 
 def score(adviser: Adviser, position: Position) -> float:
     """The score of the side listed first, if both sides play best from here."""
-    return adviser.judge.score(position) if position.score is None else position.score
+    return adviser.valuation.score(position) if position.score is None else position.score
 
 
 def seen_by(side: int, odds: Odds) -> Odds:

@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser
 from collections import defaultdict
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +48,7 @@ def solvable(fights: list[dict[str, Any]]) -> None:
     for fight in fights:
         by_kind[fight.get("kind") or fight.get("id", "fights").rpartition("-")[0]].append(_graded(fight["scenario"]))
     print("| kind | fights | error | worst | range | truth in range | regret | worst |\n|---|" + "--:|" * 7)
-    for kind, rows in (*by_kind.items(), ("all", [row for rows in by_kind.values() for row in rows])):
+    for kind, rows in (*by_kind.items(), ("all", list(chain(*by_kind.values())))):
         error, half, inside, lost = np.transpose(rows)
         figures = f"{error.mean():.1f} | {error.max():.1f} | ±{half.mean():.1f} | {inside.sum():.0f}"
         print(f"| {kind} | {len(rows)} | {figures} | {lost.mean():.2f} | {lost.max():.1f} |")
@@ -75,9 +75,8 @@ def large(count: int) -> None:
             else:
                 position = estimate.best(position).after
     gaps, inside, half = np.transpose(against_long)
-    print(
-        f"{len(steps)} decisions: {np.mean(np.array(steps) <= 3):.0%} agree within 3 points, the worst by {max(steps):.1f}."
-    )
+    agreeing = np.mean(np.array(steps) <= 3)
+    print(f"{len(steps)} decisions: {agreeing:.0%} agree within 3 points, and the worst differs by {max(steps):.1f}.")
     print(f"{count} openings, with ranges of ±{half.mean():.1f}: {_LONG} times the playouts move the score", end=" ")
     print(f"by {gaps.mean():.1f} points, at worst {gaps.max():.1f}, and {inside.sum():.0f} stay within the range.")
 

@@ -129,7 +129,7 @@ def _list(lines: Iterable[str]) -> None:
 
 def _show_hint(session: Session, side: int, menu: Menu) -> None:
     position, exact = session.position, session.adviser.exact
-    rated = session.adviser.judge.ranked(position)
+    rated = session.adviser.valuation.ranked(position)
     ranked = [(option, seen_by(side, odds)) for option, odds in rated[:_HINTED]]
     draws = shows_draws(odds for _, odds in ranked)
     basis = "if both sides play best from here" if exact else "estimated, since this fight is too large to solve"
@@ -142,7 +142,7 @@ def _show_hint(session: Session, side: int, menu: Menu) -> None:
     if (others := len(position.options) - len(ranked)) > 0:
         say(f"Options not shown: {others}.")
     _list(f"{menu.entry(option)}. {effect}" for option, _ in ranked if (effect := effect_of(position, option)))
-    say(why(session.adviser.judge, position, rated))
+    say(why(session.adviser.valuation, position, rated))
 
 
 def _show_review(session: Session, side: int) -> None:

@@ -15,13 +15,13 @@ from risus_lab.table.web.figures import odds_shown, options_shown
 
 
 def fight_view(session: Session) -> tuple[dict[str, Any], Odds]:
-    position, judge = session.position, session.adviser.judge
-    ranked = judge.ranked(position)
+    position, valuation = session.position, session.adviser.valuation
+    ranked = valuation.ranked(position)
     if position.score is not None:
         win, draw, loss = (float(position.score == result) for result in (1, 0.5, 0))
         odds = Odds(win, draw, loss, 0, 0)
     else:
-        odds = ranked[0][1] if ranked else judge.odds(position)
+        odds = ranked[0][1] if ranked else valuation.odds(position)
     rated = {move_of(option) for option, _ in ranked}
     options: list[tuple[Option, Odds | None]] = [(option, seen_by(position.side or 0, its)) for option, its in ranked]
     options += [(option, None) for option in position.options if move_of(option) not in rated]
@@ -42,7 +42,7 @@ def fight_view(session: Session) -> tuple[dict[str, Any], Odds]:
         "over": position.over,
         "side": position.side,
         "options": options_shown(position, options),
-        "why": why(judge, position, ranked),
+        "why": why(valuation, position, ranked),
         "roll": _roll(session),
         "can_undo": session.can_undo,
     }

@@ -91,7 +91,7 @@ def outcomes(data: Any) -> dict[str, Any]:
             position = outlooks[request.outlook].position
         if not (option := option_for(position, request.option)):
             raise RisusError(f"That choice is not open here: {position.prompt}.")
-        return outcomes_shown(session.adviser.judge, option, position.side or 0)
+        return outcomes_shown(session.adviser.valuation, option, position.side or 0)
 
 
 def reviewed(data: Any) -> dict[str, Any]:

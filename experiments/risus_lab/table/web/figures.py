@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from risus_gym.analysis.forecast import Forecast, Judge, Result, forecast
+from risus_gym.analysis.forecast import Forecast, Result, Valuation, forecast
 from risus_gym.analysis.sentences import equally_good, win_text
 from risus_gym.analysis.why import pools
 from risus_gym.base.phrases import count, percent
@@ -44,9 +44,9 @@ def options_shown(position: Position, options: Sequence[tuple[Option, Odds | Non
     ]
 
 
-def outcomes_shown(judge: Judge, option: Option, side: int) -> dict[str, Any]:
+def outcomes_shown(valuation: Valuation, option: Option, side: int) -> dict[str, Any]:
     """The chart of the exchange that an option leads to. Past a few results, the rarest share a row."""
-    if not (ahead := forecast(judge, option.after, side)):
+    if not (ahead := forecast(valuation, option.after, side)):
         return {
             "title": "There is no chart: with best play no exchange is next, or its pools are too large.",
             "rows": [],
