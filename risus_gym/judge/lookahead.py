@@ -20,6 +20,7 @@ from risus_gym.rules.records import Situations
 from risus_gym.rules.tables import Tables
 from risus_gym.tactics.styles import UNSCRIPTED
 
+_DEEPEST = 3  # further looks
 _LEAF_WORK = 10  # for each fighter, against 1 for an edge
 _TABLE_WORK = 0.005
 
@@ -55,7 +56,7 @@ class Lookahead:
     network: Network
     width: int = FULL
     styles: tuple[int, int] = (UNSCRIPTED, UNSCRIPTED)  # a side with a style plays as that baseline
-    budget: float = 0.0  # the work that a second look, from every leaf, may take for each root
+    budget: float = 0.0  # the work that further looks, from every leaf, may take for each root
 
     def looks(self, situations: Situations, depth: int = 0) -> Iterator[Look]:
         """As many trees as it takes to hold all the situations."""
@@ -74,18 +75,21 @@ class Lookahead:
                 + _TABLE_WORK * (tables.work - tables_before)
             )
             values = np.empty((tree.growth.nodes, COLUMNS), np.float32)
-            if 0 < work / count * len(leaves) <= self.budget * count:
-                further = Situations(setups, tree.which[leaves], np.asarray(tree.states).take(leaves))
-                values[leaves] = replace(self, budget=self.budget * count / len(leaves)).values(further, depth + 1)
+            further = work / len(np.unique(roots[:count])) * len(leaves)  # what a look from every leaf would take
+            if depth < _DEEPEST and 0 < further <= self.budget * count:
+                deeper = replace(self, budget=(self.budget * count - further) / len(leaves))
+                at_leaves = Situations(setups, tree.which[leaves], np.asarray(tree.states).take(leaves))
+                for look in deeper.looks(at_leaves, depth + 1):
+                    values[leaves[look.rows]], work = look.values[look.roots], work + look.work
             else:
                 values[leaves] = self.network.values(Situations(setups, tree.which, tree.states), leaves)
             pass_up(setups, tree, values, new_path())
             yield Look(slice(start, start + count), roots[:count], tree, values, float(work))
             start += count
 
-    def values(self, situations: Situations, depth: int = 0) -> Matrix[np.float32]:
+    def values(self, situations: Situations) -> Matrix[np.float32]:
         """A row for each situation, with the columns of `judge.values`."""
-        return np.concatenate([look.values[look.roots] for look in self.looks(situations, depth)])
+        return np.concatenate([look.values[look.roots] for look in self.looks(situations)])
 
     def by_choice(self, situations: Situations) -> NDArray[np.float32]:
         """By decision, choice and column. A choice that is illegal, or was not considered, has NaN."""

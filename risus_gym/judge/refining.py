@@ -4,6 +4,7 @@ The look-ahead is smooth but may be biased. Playouts have no such bias, but are 
 So their verdict counts in proportion to how sure it is.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +18,14 @@ from risus_gym.rules.records import Situations
 
 # Standard errors of score in an even fight, which shrink as the odds lengthen. docs/judge.md says how they were set.
 _LOOKAHEAD_ERROR = 0.04  # of one look ahead
-_PLAY_ERROR = 0.007  # of the judge playing both sides, against best play
+_PLAY_ERROR = 0.009  # of the judge playing both sides, against best play
 _UNFAMILIAR = 2.5  # both are so many times as large in a fight unlike those that it learned from
 _OTHER_ERRORS = 0.1  # of one look ahead in the other columns, which training weighs less
 _LEAST_MARGIN, _Z_95 = 0.003, 1.96
 
-_FIRST_GAMES, _MOST_GAMES = 2, 1500  # from each option, and then in all
+_FIRST_GAMES, _MOST_GAMES = 2, 1000  # from each option, and then in all
+_ROUNDS = (0.15, 1.0)  # after the first: the part of the remaining work, and of the most games, that each may take
+_DEEPENING = 4  # a further look shares its trees too, and takes about this many times less than is allowed for
 _NEAR = 0.04  # an option that looks so much worse than the first gets a third as many games
 _PLY_WORK = 6000  # what a ply costs besides its trees
 _DECIDED = 0.004
@@ -30,7 +33,7 @@ _DECIDED = 0.004
 
 class _Games(NamedTuple):
     option: NDArray[np.int64]  # that each was played from
-    surprises: Floats  # by game and column: what playing it out added to the first look
+    values: Floats  # by game and column, with hindsight
     plies: int
     work: float
     ended: float  # the share of them that there was time to finish
@@ -45,21 +48,25 @@ def _played(lookahead: Lookahead, start: Situations, games: Ints, work: float, s
         if (spent := spent + ply.work + _PLY_WORK) > work:
             break
     ended = 1 - len(played[-1].fights) / len(option) * (spent > work)
-    return _Games(option, hindsight(played, 1.0)[0] - played[0].values, len(played), spent, ended)
+    return _Games(option, hindsight(played, 1.0)[0], len(played), spent, ended)
 
 
-def _games(lookahead: Lookahead, start: Situations, scores: Floats, work: float) -> _Games:
-    """A few from each option, which show what a game costs; then as many as the rest of the work allows."""
-    first = _played(lookahead, start, np.full(len(scores), _FIRST_GAMES), work, 0)
-    each = max(1.0, first.work - _PLY_WORK * first.plies) / len(first.option)
-    shares = 0.05 + np.exp(-abs(scores - scores[0]) / _NEAR)
-    games = (min(_MOST_GAMES, max(0.0, work - 2 * first.work) / each) * shares / shares.sum()).astype(np.int64)
-    if not games.any():
-        return first
-    more = _played(lookahead, start, games, 1.5 * work, 1)
-    return more._replace(
-        option=np.r_[first.option, more.option], surprises=np.vstack([first.surprises, more.surprises])
-    )
+def _games(lookahead: Lookahead, start: Situations, first_look: Floats, work: float) -> _Games:
+    """Rounds of games, each of which shows what a game costs. Games share their trees, so many cost less each."""
+    games = last = _played(lookahead, start, np.full(len(first_look), _FIRST_GAMES), work, 0)
+    shares = 0.05 + np.exp(-abs(first_look[:, SCORE] - first_look[0, SCORE]) / _NEAR)
+    for seed, part in enumerate(_ROUNDS, 1):
+        left, overhead = work - games.work, _PLY_WORK * last.plies
+        affordable = (part * left - overhead) / max(1.0, last.work - overhead) * len(last.option)
+        counts = (np.clip(affordable, 0, _MOST_GAMES * part) * shares / shares.sum()).astype(np.int64)
+        if counts.any():
+            # What the games themselves won't use goes into looking further ahead, and so into better play.
+            spare = left * (1 - counts.sum() / affordable) * (seed == len(_ROUNDS))
+            deeper = replace(lookahead, budget=_DEEPENING * spare / last.plies / counts.sum())
+            last = _played(deeper, start, counts, 2 * left, seed)
+            option, values = np.r_[games.option, last.option], np.vstack([games.values, last.values])
+            games = _Games(option, values, last.plies, games.work + last.work, last.ended)
+    return games
 
 
 def _weight(belief: Floats, noise: Floats) -> Floats:
@@ -71,10 +78,11 @@ def refined(lookahead: Lookahead, start: Situations, work: float, unfamiliar: bo
     """The values of one decision's options, the likeliest first, and a 95% margin for each score."""
     forget_tables()
     values = lookahead.values(start).astype(float)
-    games = _games(lookahead, start, values[:, SCORE], work)
+    games = _games(lookahead, start, values, work)
+    surprises = games.values - values[games.option]
     counts = np.bincount(games.option)[:, None]
-    mean = np.array([games.surprises[games.option == option].mean(axis=0) for option in range(len(values))])
-    noise = ((games.surprises - mean[games.option]) ** 2).sum(axis=0) / (counts.sum() - len(values)) / counts
+    mean = np.array([surprises[games.option == option].mean(axis=0) for option in range(len(values))])
+    noise = ((surprises - mean[games.option]) ** 2).sum(axis=0) / (counts.sum() - len(values)) / counts
 
     errors = np.full(values.shape, _OTHER_ERRORS)
     errors[:, SCORE] = _LOOKAHEAD_ERROR * _scale(values[:, SCORE] + mean[:, SCORE] / 2, unfamiliar)
