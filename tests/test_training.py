@@ -32,6 +32,7 @@ from support import duel, risus
 SMALL = {"scenario": duel(3, 4), "steps": 8192, "stages": 2, "layers": [32], "batch_size": 256, "learning_rate": 0.01}
 RECIPES = {
     "ppo": SMALL | {"envs": 64, "self_play": 0.5, "epochs": 4},
+    "shared": SMALL | {"envs": 64, "self_play": 0.5, "epochs": 4, "shared_width": 8},
     "distil": SMALL | {"method": "distil", "fights": 1, "steps": 25_600},
 }
 

@@ -14,6 +14,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_agents.shared_weights import ClicheWeights, forward, shapes_for
 from risus_gym.base.errors import OutsideEnvelopeError, RisusError
 from risus_gym.base.files import write_file
 from risus_gym.base.text import shorten
@@ -27,7 +28,8 @@ from risus_gym.rules.options import SWITCHES, rule_codes
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.rules import FIRST_RULINGS, Rules
 
-FORMAT, VERSION = "risus-gym-policy", 1
+FORMAT, VERSION = "risus-gym-policy", 2
+_PLAIN_VERSION = 1  # has no shared weights. A policy without any is saved in it, for older readers
 RUN_POLICY = "policy.npz"  # its name in a run's folder
 _MAX_BYTES = 256_000_000
 _SLACK = 1e-3
@@ -49,10 +51,13 @@ class Policy(EngineAgent):
     layers: Layers
     seen: NDArray[np.float32]  # the least and the greatest value of each feature in training
     varied_rules: tuple[str, ...] = ()  # those that varied in training, and so may have any value
+    shared: ClicheWeights | None = field(default=None, kw_only=True)  # None: `layers` is the whole network
     _warned: list[str] = field(default_factory=list, init=False)
 
     def logits(self, observations: NDArray[np.float32]) -> NDArray[np.float32]:
         """The network's output for observations from the environment that it was trained in."""
+        if self.shared:
+            return np.asarray(forward(np, self.envelope, self.shared, self.layers, observations)[0])
         signal = observations
         for depth, (weights, biases) in enumerate(self.layers):
             signal = (np.maximum(signal, 0, out=signal) if depth else signal) @ weights
@@ -60,13 +65,16 @@ class Policy(EngineAgent):
         return signal
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        meta = {"format": FORMAT, "version": VERSION, "about": self.about, "envelope": asdict(self.envelope)}
+        version = VERSION if self.shared else _PLAIN_VERSION
+        meta = {"format": FORMAT, "version": version, "about": self.about, "envelope": asdict(self.envelope)}
         meta |= {"rules": self.rules.to_dict() | self.rules.model_dump(include=set(FIRST_RULINGS))}
         meta |= {"features": feature_names(self.envelope)}
         meta |= {"actions": action_names(self.envelope), "layers": len(self.layers), "varied_rules": self.varied_rules}
         arrays: dict[str, Any] = {"meta": np.frombuffer(json.dumps(meta).encode(), np.uint8), "seen": self.seen}
         for depth, (weights, biases) in enumerate(self.layers):
             arrays |= {f"weights_{depth}": weights, f"biases_{depth}": biases}
+        if self.shared:
+            arrays |= {f"cliche_{name}": matrix for name, matrix in self.shared._asdict().items()}
         packed = io.BytesIO()
         np.savez_compressed(packed, **arrays)
         write_file(Path(path), packed.getvalue())
@@ -79,7 +87,7 @@ class Policy(EngineAgent):
             meta = json.loads(arrays["meta"].tobytes()) if "meta" in arrays else None
             if not isinstance(meta, dict) or meta.get("format") != FORMAT:
                 raise RisusError("it is not a Risus Gym policy file.")
-            if meta["version"] != VERSION:
+            if meta["version"] not in (_PLAIN_VERSION, VERSION):
                 raise RisusError(f"it has format version {meta['version']}, and this release reads {VERSION}. Upgrade.")
             layers = tuple(
                 (arrays[f"weights_{depth}"].astype(np.float32), arrays[f"biases_{depth}"].astype(np.float32))
@@ -88,6 +96,9 @@ class Policy(EngineAgent):
             envelope, rules = Envelope(**meta["envelope"]), parse(Rules, FIRST_RULINGS | meta["rules"])
             seen, varied_rules = arrays["seen"].astype(np.float32), tuple(meta.get("varied_rules", ()))
             policy = cls(dict(meta["about"]), envelope, rules, layers, seen, varied_rules)
+            if meta["version"] != _PLAIN_VERSION:
+                matrices = (arrays[f"cliche_{name}"].astype(np.float32) for name in ClicheWeights._fields)
+                policy = replace(policy, shared=ClicheWeights(*matrices))
             policy._check_shapes(meta)
         except RisusError as error:
             raise RisusError(f"{path}: {error}") from None
@@ -99,12 +110,17 @@ class Policy(EngineAgent):
         features, actions = feature_names(self.envelope), action_names(self.envelope)
         if tuple(meta["features"]) != features or tuple(meta["actions"]) != actions:
             raise RisusError("its observations or actions do not match those of its envelope.")
-        widths = [len(features), *(len(biases) for _, biases in self.layers)]
+        matrices, inputs, outputs = self.shared or (), len(features), len(actions)
+        expected: tuple[Any, ...] = ()
+        if self.shared:
+            expected, inputs, outputs = shapes_for(self.envelope, len(self.shared.score))
+        widths = [inputs, *(len(biases) for _, biases in self.layers)]
         shapes = [(weights.shape, biases.shape) for weights, biases in self.layers]
-        chained = shapes == [((a, b), (b,)) for a, b in pairwise(widths)]
-        if not (shapes and chained and widths[-1] == len(actions) and self.seen.shape == (2, len(features))):
+        chained = shapes == [((a, b), (b,)) for a, b in pairwise(widths)] and widths[-1] == outputs
+        others_fit = [array.shape for array in (self.seen, *matrices)] == [(2, len(features)), *expected]
+        if not (shapes and chained and others_fit):
             raise RisusError("its arrays do not match its observations and actions.")
-        if not all(np.isfinite(array).all() for layer in self.layers for array in layer):
+        if not all(np.isfinite(array).all() for layer in (*self.layers, matrices) for array in layer):
             raise RisusError("some of its weights are not numbers.")
 
     def choose(self, batch: Decisions) -> Ints:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,12 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import configure
 
 from risus_agents.named import load_agent
-from risus_agents.policy import Layers, Policy
+from risus_agents.policy import Policy
+from risus_agents.shared_weights import ClicheWeights
+from risus_agents.training.idling import IdleCost
 from risus_agents.training.learner import layers_of, policy_from, stage_rng, widen
 from risus_agents.training.recipe import Recipe
+from risus_agents.training.shared_policy import SharedPolicy
 from risus_gym.base.errors import at
 from risus_gym.encoding.decisions import Decisions
 from risus_gym.envs.sb3 import RisusVecEnv
@@ -54,10 +58,14 @@ class _EachRollout(BaseCallback):
 
 def make_model(recipe: Recipe, env: Any) -> MaskablePPO:
     """The reward comes only at the end, and any discount would pay an agent that is behind to stall."""
+    if recipe.shared_width:
+        sizes = {"envelope": recipe.spec().envelope, "width": recipe.shared_width, "hidden": recipe.layers}
+    else:
+        sizes = {"net_arch": list(recipe.layers), "activation_fn": torch.nn.ReLU}
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="You have specified a mini-batch size")
         return MaskablePPO(
-            "MlpPolicy",
+            SharedPolicy if recipe.shared_width else "MlpPolicy",
             env,
             gamma=1.0,
             gae_lambda=recipe.gae_lambda,
@@ -66,7 +74,7 @@ def make_model(recipe: Recipe, env: Any) -> MaskablePPO:
             batch_size=recipe.batch_size,
             n_epochs=recipe.epochs,
             ent_coef=recipe.entropy,
-            policy_kwargs={"net_arch": list(recipe.layers), "activation_fn": torch.nn.ReLU},
+            policy_kwargs=sizes,
             stats_window_size=_LOGGED_EPISODES,
             seed=recipe.seed,
             device="cpu",
@@ -81,9 +89,9 @@ class PPOLearner:
         with at("opponents"):
             self._opponents = [load_agent(name) for name in recipe.opponents]
         self._env = RisusVecEnv(recipe.env, recipe.envs, threads=1, **recipe.arguments)
-        self._model = make_model(recipe, self._env)
+        self._model = make_model(recipe, IdleCost(self._env, recipe.idle_cost) if recipe.idle_cost else self._env)
         self._seen = np.zeros((2, len(self._env.feature_names)), np.float32)
-        self._past: list[Layers] = []
+        self._past: list[Policy] = []
         self._template = policy_from(recipe, (), self._seen)
 
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
@@ -105,7 +113,7 @@ class PPOLearner:
             model.lr_schedule, model.ent_coef = lambda _: left * recipe.learning_rate, left * recipe.entropy
             latest.policy = self.policy()
             if self._past:
-                earlier.policy = replace(self._template, layers=self._past[rng.integers(len(self._past))])
+                earlier.policy = self._past[rng.integers(len(self._past))]
 
         def ended() -> None:
             widen(self._seen, model.rollout_buffer.observations.reshape(-1, self._seen.shape[1]))
@@ -117,13 +125,25 @@ class PPOLearner:
             model.learn(steps, _EachRollout(starting, ended), reset_num_timesteps=False)
         finally:
             model.logger.close()
-        self._past = [*self._past, self.policy().layers][-_PAST_SELVES:]
+        self._past = [*self._past, self.policy()][-_PAST_SELVES:]
         return int(model.num_timesteps)
 
     def policy(self) -> Policy:
         network = self._model.policy
+        if isinstance(network, SharedPolicy):
+            shared, layers = network.mlp_extractor.weights()
+            return self._policy_of(layers, shared)
         layers = layers_of(network.mlp_extractor.policy_net, network.action_net)
         return replace(self._template, layers=layers, seen=self._seen.copy())
+
+    def _policy_of(self, layers: Any, shared: Any) -> Policy:
+        """From tensors."""
+
+        def arrays(tensors: Any) -> tuple[Any, ...]:
+            return tuple(tensor.detach().numpy().copy() for tensor in tensors)
+
+        copied = ClicheWeights(*arrays(shared)) if shared else None
+        return replace(self._template, layers=tuple(map(arrays, layers)), shared=copied, seen=self._seen.copy())
 
     def state(self) -> dict[str, Any]:
         return {
@@ -131,11 +151,12 @@ class PPOLearner:
             "optimiser": self._model.policy.optimizer.state_dict(),
             "steps": int(self._model.num_timesteps),
             "seen": torch.tensor(self._seen),
-            "past": [[[torch.tensor(array) for array in layer] for layer in layers] for layers in self._past],
+            "past": [[list(map(torch.tensor, layer)) for layer in past.layers] for past in self._past],
+            "past_shared": [list(map(torch.tensor, past.shared)) for past in self._past if past.shared],
         }
 
     def restore(self, state: dict[str, Any]) -> None:
         self._model.policy.load_state_dict(state["network"])
         self._model.policy.optimizer.load_state_dict(state["optimiser"])
         self._model.num_timesteps, self._seen = state["steps"], state["seen"].numpy()
-        self._past = [tuple((w.numpy(), b.numpy()) for w, b in layers) for layers in state["past"]]
+        self._past = [self._policy_of(*past) for past in zip_longest(state["past"], state.get("past_shared", []))]

@@ -69,6 +69,8 @@ class Recipe(Model):
     gae_lambda: Share = 0.8
     opponents: Annotated[Names, Field(min_length=1)] = ("greedy", "underdog")
     self_play: Share = 0.0
+    shared_width: Annotated[int, _count(4096, 0), Number] = 0
+    idle_cost: Share = 0.0
     # A judge
     solved_after: Annotated[int, _count(10**12, 0), Number] | None = None
     # Distilling

@@ -1,0 +1,72 @@
+"""The network of `shared_weights` as a Stable-Baselines3 policy. Its critic shares the hidden layers."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import torch
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor, nn
+
+from risus_agents.shared_weights import ClicheWeights, columns_of, forward, shapes_for
+from risus_gym.encoding.envelope import Envelope
+from risus_gym.encoding.features import feature_names
+
+
+def _at_least(names: Sequence[str]) -> Tensor:
+    """The matrix that turns features such as "dice=3" into "dice are at least 3", and leaves the rest alone.
+
+    What is learned about three dice then carries over to four.
+    """
+    counted = [re.sub(r"=\d+$", "", name) for name in names]
+    return torch.tensor([[float(a == b) for b in counted] for a in counted]).tril()
+
+
+def _matrix(shape: tuple[int, int], gain: float) -> nn.Parameter:
+    return nn.Parameter(torch.randn(shape) * gain / shape[0] ** 0.5)
+
+
+class SharedNetwork(nn.Module):
+    def __init__(self, envelope: Envelope, width: int, hidden: Sequence[int]) -> None:
+        super().__init__()
+        self._envelope = envelope
+        shapes, inputs, outputs = shapes_for(envelope, width)
+        self.describe, self.propose = _matrix(shapes.describe, gain=0.5), _matrix(shapes.propose, gain=1.0)
+        self.score = _matrix(shapes.score, gain=0.05)
+        self.matrices = nn.ParameterList(_matrix(shape, gain=1.0) for shape in pairwise((inputs, *hidden)))
+        self.matrices.append(_matrix((hidden[-1], outputs), gain=0.3))
+        self.biases = nn.ParameterList(torch.zeros(size) for size in (*hidden, outputs))
+        names, columns = feature_names(envelope), columns_of(envelope)
+        self._cliche_inputs = _at_least([names[i] for i in columns.cliches[0, 0]])
+        self._first_inputs = _at_least([names[i] for i in columns.rest] + [f"summed {i}" for i in range(2 * width)])
+
+    def weights(self) -> tuple[ClicheWeights, list[tuple[Tensor, Tensor]]]:
+        """As they apply to a raw observation."""
+        shared = ClicheWeights(self._cliche_inputs @ self.describe, self._cliche_inputs @ self.propose, self.score)
+        first, *later = self.matrices
+        return shared, list(zip([self._first_inputs @ first, *later], self.biases, strict=True))
+
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        return forward(torch, self._envelope, *self.weights(), observations)
+
+    def forward_actor(self, observations: Tensor) -> Tensor:
+        return self.forward(observations)[0]
+
+    def forward_critic(self, observations: Tensor) -> Tensor:
+        return self.forward(observations)[1]
+
+
+class SharedPolicy(MaskableActorCriticPolicy):
+    """Give MaskablePPO `policy_kwargs` with the environment's `envelope`, a `width`, and the `hidden` widths."""
+
+    def __init__(self, *arguments: Any, envelope: Envelope, width: int, hidden: Sequence[int], **keywords: Any) -> None:
+        self._sizes = envelope, width, hidden
+        super().__init__(*arguments, **keywords)
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        envelope, width, hidden = self._sizes
+        self.mlp_extractor: Any = SharedNetwork(envelope, width, hidden)
+        self.action_net, self.value_net = nn.Identity(), nn.Linear(hidden[-1], 1)
+        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
