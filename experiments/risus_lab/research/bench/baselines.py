@@ -35,13 +35,14 @@ def train_one(algorithm: str, env_id: str, seed: int, steps: int, path: Path) ->
 if __name__ == "__main__":
     parser = ArgumentParser(prog="python -m risus_lab.research.bench.baselines")
     parser.add_argument("out", type=Path, help="gets ALGORITHM-ENV/seed-N.zip; models that are there already are kept")
+    parser.add_argument("--envs", nargs="+", choices=_ENVS, default=list(_ENVS))
     parser.add_argument("--steps", type=int, default=200_000)
     parser.add_argument("--workers", type=int)
     asked = parser.parse_args()
     jobs = []
-    for algorithm, (name, env_id), seed in product(_SETTINGS, _ENVS.items(), _SEEDS):
+    for algorithm, name, seed in product(_SETTINGS, asked.envs, _SEEDS):
         if not (path := asked.out / f"{algorithm}-{name}" / f"seed-{seed}.zip").exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            jobs.append((algorithm, env_id, seed, asked.steps, path))
+            jobs.append((algorithm, _ENVS[name], seed, asked.steps, path))
     if jobs:
         Workers(asked.workers).map(train_one, jobs, "Training")
