@@ -57,6 +57,7 @@ def test_links_lead_somewhere_and_python_examples_run(page):
 
 # What the other folders need of a `Batch` or a built-in agent. The API page says that only what it lists is promised.
 FOR_THE_ENGINE = {
+    "shared",
     "choose",
     "in_one_line",
     "best_choices",
