@@ -36,8 +36,9 @@ def test_an_agent_can_be_asked_for_its_option_in_a_position():
     taken = [start.ask(novice, seed).label for seed in range(40)]
     assert set(taken) == {option.label for option in start.options}
     assert taken == [start.ask(novice, seed).label for seed in range(40)]
+    assert start.ask("novice", 0).label == taken[0]
     with pytest.raises(RisusError, match="load_agent"):
-        start.ask("novice")
+        start.ask("runs/mine")
     with pytest.raises(RisusError, match="Nobody has a choice"):
         start.options[0].after.options[0].after.ask(novice)
 

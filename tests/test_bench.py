@@ -16,6 +16,7 @@ from risus_lab.research.workers import Workers
 from support import duel, party, risus
 
 DOCS = Path(__file__).parent.parent / "docs"
+DUEL_POLICY = DOCS.parent / "agents" / "risus_agents" / "shipped" / "duel.npz"
 HUGE = party(["A (4), B (4), C (2)"] * 5, [9, 9], pumps=True)
 COIN = """
 class Coin:
@@ -63,7 +64,7 @@ def test_a_mistake_in_defence_tells_what_the_defender_knew(tmp_path):
 def test_the_leaderboard_names_the_shipped_agent_and_its_method():
     agents = bench("--suite", "duel", "--fights", 2)
     assert {"trained", "random", "greedy", "optimal"} <= set(agents)
-    assert "distilled" in agents["trained"]["method"]
+    assert "look-ahead" in agents["trained"]["method"]
 
 
 def test_the_documented_way_to_add_an_agent(tmp_path, monkeypatch):
@@ -126,7 +127,7 @@ def test_ratings_recover_known_strengths():
         ([__file__], "class too"),
         ([DOCS], "finished training run"),
         (["--suite", "dual"], 'Did you mean "duel"'),
-        (["trained", "--scenario", "starting-characters"], "pumps"),
+        ([DUEL_POLICY, "--scenario", "starting-characters"], "pumps"),
         (["--suite", "party", "--plays", 5], "give --fights"),
         (["--scenario", "catman", "--fights", 5], "one fight"),
         (["--out", __file__], "is a file"),

@@ -36,7 +36,7 @@ FIGHTS = {
         system="advanced",
         zones=2,
     ),
-    "team": party([3, "A (2d8), B (2)"], [5, 1], ties="underdog"),
+    "team": party([3, "A (2d8), B (2)"], [5, 1], ties="underdog", turn_order="alternating", team_hits="spill"),
     "advanced party": party([armed(2, 2), armed(2, 2, fast="Fighter")], [armed(3, 4)], system="advanced"),
     "gauntlet": party([4], [2, {"cliches": 3, "wave": 2}], recover=1),
 }
