@@ -99,4 +99,5 @@ def refined(lookahead: Lookahead, start: Situations, work: float, unfamiliar: bo
 
 def _scale(scores: Floats, unfamiliar: bool) -> Floats:
     scores = scores.clip(0.01, 0.99)
-    return 2 * np.sqrt(scores * (1 - scores)) * (_UNFAMILIAR if unfamiliar else 1.0)
+    scale: Floats = 2 * np.sqrt(scores * (1 - scores)) * (_UNFAMILIAR if unfamiliar else 1.0)
+    return scale
