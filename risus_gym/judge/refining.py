@@ -18,8 +18,8 @@ from risus_gym.rules.records import Situations
 
 # Standard errors of score in an even fight, which shrink as the odds lengthen. docs/judge.md says how they were set.
 _LOOKAHEAD_ERROR = 0.04  # of one look ahead
-_PLAY_ERROR = 0.009  # of the judge playing both sides, against best play
-_UNFAMILIAR = 2.5  # both are so many times as large in a fight unlike those that it learned from
+_PLAY_ERROR, _PARTY_PLAY_ERROR = 0.009, 0.015  # of the judge playing both sides, against best play
+_UNFAMILIAR = 2.5  # all three are so many times as large in a fight unlike those that it learned from
 _OTHER_ERRORS = 0.1  # of one look ahead in the other columns, which training weighs less
 _LEAST_MARGIN, _Z_95 = 0.003, 1.96
 
@@ -93,7 +93,9 @@ def refined(lookahead: Lookahead, start: Situations, work: float, unfamiliar: bo
     values += common + _weight(half, noise) * (mean - common)
 
     doubt = (2 * half * (1 - games.ended * _weight(2 * half, noise)))[:, SCORE]
-    doubt += (_PLAY_ERROR * _scale(values[:, SCORE], unfamiliar)) ** 2
+    setups = np.asarray(start.setups)
+    one_on_one = (setups["n"] == setups["waves"] + 1).all()
+    doubt += ((_PLAY_ERROR if one_on_one else _PARTY_PLAY_ERROR) * _scale(values[:, SCORE], unfamiliar)) ** 2
     return values.clip(0, np.where(np.arange(COLUMNS) == EXCHANGES, np.inf, 1)), _LEAST_MARGIN + _Z_95 * np.sqrt(doubt)
 
 
