@@ -70,7 +70,7 @@ class Lookahead:
             leaves = _leaves(tree)
             fighters = np.asarray(setups)["n"][tree.which[leaves]].sum(dtype=np.int64)
             work = (
-                tree.growth.edges
+                tree.growth.tried
                 + _LEAF_WORK * (fighters + 2 * len(leaves))
                 + _TABLE_WORK * (tables.work - tables_before)
             )

@@ -72,6 +72,7 @@ class Edge(Record):
 class Growth(Record):
     nodes: Int64
     edges: Int64
+    tried: Int64  # edges, with those of the attempts that did not fit
     most_nodes: Int64
     most_edges: Int64
     width: Int64
@@ -214,7 +215,7 @@ def grow(
 ) -> int:
     """Start the tree afresh from as many of the situations as it has room for, and return how many that is."""
     growth, work_before = tree.growth, tables.work
-    growth.nodes = growth.edges = 0
+    growth.nodes = growth.edges = growth.tried = 0
     for i in range(len(situations.states)):
         nodes, edges, which = growth.nodes, growth.edges, situations.which[i]
         growth.most_nodes, growth.most_edges = nodes + _NODES_EACH, edges + _EDGES_EACH
@@ -229,5 +230,6 @@ def grow(
                 raise RuntimeError("Even the narrowest look-ahead does not fit.")
             growth.nodes, growth.edges = nodes, edges
             roots[i] = _grow_from(setup, which, situations.states[i], tree, roller, tables)
+            growth.tried += growth.edges - edges
             growth.width -= 1
     return len(situations.states)
