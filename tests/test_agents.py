@@ -70,9 +70,13 @@ def test_the_shipped_duellists_beat_every_baseline_against_optimal_play(suite, m
 
 
 @pytest.mark.parametrize("style", STYLES[:7])
-def test_the_shipped_party_agent_beats_each_baseline_head_to_head(style):
+def test_the_shipped_party_policy_beats_each_baseline_head_to_head(style):
     scores = play_out(
-        Spec("party"), load_agent("trained"), load_agent(style), 2000 if style in ("greedy", "underdog") else 400, 0
+        Spec("party"),
+        load_agent(SHIPPED / "party.npz"),
+        load_agent(style),
+        2000 if style in ("greedy", "underdog") else 400,
+        0,
     )
     assert scores.mean() - 3 * scores.std() / np.sqrt(len(scores)) > 0.5
 
@@ -103,7 +107,7 @@ def zipped(name):
         (lambda: b"", "not a Risus Gym policy"),
         (lambda: zipped("notes.txt"), "not a Risus Gym policy"),
         (lambda: zipped("policy.pth"), "--allow-pickle"),
-        (lambda: edited(meta={"version": 2}), "version 2"),
+        (lambda: edited(meta={"version": 99}), "version 99"),
         (lambda: edited(meta={"envelope": {"dice": 9}}), "do not match"),
         (lambda: edited(biases_0=np.zeros(3)), "do not match"),
         (lambda: edited(biases_0=np.full(192, np.nan)), "not numbers"),
