@@ -204,7 +204,7 @@ def test_an_option_is_worth_what_the_position_that_it_leads_to_is():
 
 @pytest.mark.parametrize("name", ["funky", "healers"])
 def test_a_fight_unlike_its_training_gets_sane_odds_a_wide_range_and_a_warning(name):
-    advice = advise(json.loads((DATA / f"{name}.json").read_text()), budget=100_000)
+    advice = advise(json.loads((DATA / f"{name}.json").read_text()))
     assert advice.odds.exchanges > 1
     assert 0.1 < advice.odds.win < 0.9 or name == "healers"
     assert advice.odds.interval[1] - advice.odds.interval[0] > 0.05

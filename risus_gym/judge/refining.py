@@ -19,7 +19,7 @@ from risus_gym.rules.records import Situations
 # Standard errors of score in an even fight, which shrink as the odds lengthen. docs/judge.md says how they were set.
 _LOOKAHEAD_ERROR = 0.04  # of one look ahead
 _PLAY_ERROR, _PARTY_PLAY_ERROR = 0.009, 0.015  # of the judge playing both sides, against best play
-_UNFAMILIAR = 2.5  # all three are so many times as large in a fight unlike those that it learned from
+_UNFAMILIAR = 4.0  # so many times as large, whatever the odds, in a fight unlike those that it learned from
 _OTHER_ERRORS = 0.1  # of one look ahead in the other columns, which training weighs less
 _LEAST_MARGIN, _Z_95 = 0.003, 1.96
 
@@ -101,5 +101,4 @@ def refined(lookahead: Lookahead, start: Situations, work: float, unfamiliar: bo
 
 def _scale(scores: Floats, unfamiliar: bool) -> Floats:
     scores = scores.clip(0.01, 0.99)
-    scale: Floats = 2 * np.sqrt(scores * (1 - scores)) * (_UNFAMILIAR if unfamiliar else 1.0)
-    return scale
+    return np.where(unfamiliar, _UNFAMILIAR, 2 * np.sqrt(scores * (1 - scores)))
