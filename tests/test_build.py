@@ -65,7 +65,6 @@ FOR_THE_ENGINE = {
     "envelope",
     "layers",
     "seen",
-    "table",
     "setups",
     "which",
 }
