@@ -16,7 +16,6 @@ from risus_agents.observers import EitherWay, Observer, envelope_of, model_agent
 from risus_agents.policy import Policy
 from risus_agents.sampled import sample_plays
 from risus_agents.suites import Fights, scenarios_of
-from risus_gym.analysis.estimate import Z_95
 from risus_gym.analysis.solution import Solution, UngradableError, solve
 from risus_gym.base.errors import RisusError, at
 from risus_gym.encoding.envelope import Envelope, envelope_for
@@ -24,6 +23,7 @@ from risus_gym.game.agent import Agent, EngineAgent
 from risus_gym.game.built_in import player
 from risus_gym.game.fight import Fight, setup_of
 from risus_gym.game.players import Optimal
+from risus_gym.judge.refining import Z_95
 from risus_gym.rules.options import SWITCHES
 
 _PLAYS = 50  # of each fight from each seat, for what is sampled

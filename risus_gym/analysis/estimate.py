@@ -20,7 +20,6 @@ from risus_gym.solver.play import Odds
 from risus_gym.tactics.styles import UNSCRIPTED
 
 MOST_OPTIONS = 8
-Z_95 = 1.96
 _LEAST_DRAW = 0.003  # the network never quite says 0
 _PLAYOUT_SHARE = 4  # of the budget; the rest of an answer takes little
 

@@ -21,7 +21,8 @@ _LOOKAHEAD_ERROR = 0.04  # of one look ahead
 _PLAY_ERROR, _PARTY_PLAY_ERROR = 0.009, 0.015  # of the judge playing both sides, against best play
 _UNFAMILIAR = 4.0  # so many times as large, whatever the odds, in a fight unlike those that it learned from
 _OTHER_ERRORS = 0.1  # of one look ahead in the other columns, which training weighs less
-_LEAST_MARGIN, _Z_95 = 0.003, 1.96
+_LEAST_MARGIN = 0.003
+Z_95 = 1.96
 
 _FIRST_GAMES, _MOST_GAMES = 2, 1000  # from each option, and then in all
 _ROUNDS = (0.15, 1.0)  # after the first: the part of the remaining work, and of the most games, that each may take
@@ -96,7 +97,7 @@ def refined(lookahead: Lookahead, start: Situations, work: float, unfamiliar: bo
     setups = np.asarray(start.setups)
     one_on_one = (setups["n"] == setups["waves"] + 1).all()
     doubt += ((_PLAY_ERROR if one_on_one else _PARTY_PLAY_ERROR) * _scale(values[:, SCORE], unfamiliar)) ** 2
-    return values.clip(0, np.where(np.arange(COLUMNS) == EXCHANGES, np.inf, 1)), _LEAST_MARGIN + _Z_95 * np.sqrt(doubt)
+    return values.clip(0, np.where(np.arange(COLUMNS) == EXCHANGES, np.inf, 1)), _LEAST_MARGIN + Z_95 * np.sqrt(doubt)
 
 
 def _scale(scores: Floats, unfamiliar: bool) -> Floats:

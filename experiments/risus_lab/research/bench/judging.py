@@ -13,13 +13,14 @@ from risus_agents.grading import EVEN, POINTS, drawn_fights, regret
 from risus_agents.matches import play_out
 from risus_agents.suites import read_suite
 from risus_gym.analysis.adviser import Adviser
-from risus_gym.analysis.estimate import Z_95, Estimate
+from risus_gym.analysis.estimate import Estimate
 from risus_gym.analysis.solution import solve
 from risus_gym.base.text import read_text
 from risus_gym.envs.spec import Spec
 from risus_gym.game.built_in import player
 from risus_gym.game.fight import setup_of
 from risus_gym.game.judged import DEFAULT_BUDGET, Judged
+from risus_gym.judge.refining import Z_95
 from risus_gym.solver.size import rough_size
 from risus_gym.tactics.styles import STYLES
 
