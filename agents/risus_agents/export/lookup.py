@@ -22,7 +22,7 @@ _KNOWN |= {"health", "zone", "dodging", "doubled", "contributed", "acted", "hand
 
 
 def lookup_table(solution: Solution, side: int) -> dict[str, Any]:
-    """docs/npcs.md has the format."""
+    """docs/lookup.md has the format."""
     fight, graph, play = solution.fight, play_of(solution).graph, play_of(solution)
     chunks = graph.owned_by(side) or [np.zeros(0, np.int64)]
     nodes = np.concatenate(chunks)
