@@ -45,7 +45,7 @@ def test_a_short_run_learns_resumes_and_saves_a_judge_for_its_own_system(tmp_pat
 @pytest.mark.parametrize("system", ["classic", "advanced"])
 def test_the_network_that_plays_is_the_one_that_learned(system):
     learner = SelfPlay(parse(Recipe, RECIPE | {"rules": {"system": system}}))
-    start = learner._even_openings(learner.network(), WideFights(system, 0), np.random.default_rng(0))
+    start = learner._even_openings(learner.network(), WideFights(system, 0), np.random.default_rng(0), 50)
     described = describe_positions(start, start.which, system == "advanced")
     with torch.no_grad():
         assert learner.network().outputs(described) == pytest.approx(learner._average(described).numpy(), abs=1e-5)

@@ -31,6 +31,7 @@ from risus_gym.judge.strength import (
     squash,
     strongest_cliche,
 )
+from risus_gym.judge.teaming import has_contributed, highest_ally, new_team_strength
 from risus_gym.rules.fighters import count_standing, side_of
 from risus_gym.rules.options import (
     ALTERNATING,
@@ -71,11 +72,6 @@ def _hits_due(setup: Setup, state: State, side: int) -> int:
     return 0
 
 
-def _has_contributed(state: State, row: int, side: int) -> bool:
-    forming = side == state.side and (state.phase == LEAD or (state.phase == CONTRIBUTE and row < state.who[ATTACKER]))
-    return state.fighters[row].health > 0 and (state.teamed[side] != 0 or forming)
-
-
 def _write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Strength, out: ClicheFacts) -> int:
     """Returns its dice."""
     sheet, fighter = setup.sheets[row], state.fighters[row]
@@ -89,7 +85,10 @@ def _write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Streng
         squash(mine.size - dice, 2.0),
     )
     out.inappropriate = rated.inappropriate
-    out.in_team = _has_contributed(state, row, sheet.side) and cliche == fighter.contributed
+    out.in_team = has_contributed(state, row, sheet.side) and cliche == fighter.contributed
+    ally = 0 if is_advanced(setup) else highest_ally(setup, state, row, sheet.side)
+    if ally > 0:
+        out.over_allies, out.would_lead = squash(dice - ally, 1.0), dice >= ally
 
     chance = chance_to_hit(mine, foe)
     dealt = hit_value(setup, False, mine.inappropriate > 0, foe.inappropriate > 0)
@@ -152,6 +151,11 @@ def _write_side(setup: Setup, state: State, side: int, mine: Strength, foe: Stre
     out.must_form, out.may_regroup = state.due[side] == FORM, state.due[side] == REGROUP
     out.legacy, out.pool, out.size_lead = state.legacy[side], squash(mine.mean, 14.0), 2 * lead(mine.size, foe.size)
     out.chance_to_hit, out.chance_if_doubled = 2 * chance_to_hit(mine, foe) - 1, 2 * chance_to_hit(doubled, foe) - 1
+    if standing > 1 and not is_advanced(setup):
+        team = new_team_strength(setup, state, side)
+        out.new_team_chance, out.new_team_size_lead = 2 * chance_to_hit(team, foe) - 1, 2 * lead(team.size, foe.size)
+        out.new_team_inappropriate = team.inappropriate
+    out.inappropriate = mine.inappropriate
 
 
 def _write_fight(setup: Setup, state: State, next_up: int, out: FightFacts) -> None:

@@ -20,7 +20,7 @@ from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.jit.records import Ints, Matrix, field_names
 from risus_gym.judge.facts import Description, describe_positions
 from risus_gym.judge.records import GROUPS, BodyFacts, ClicheFacts, FighterFacts, FightFacts, SideFacts
-from risus_gym.judge.values import COLUMNS, DRAW_CHANCE, EXCHANGES, LEFT, SCORE
+from risus_gym.judge.values import COLUMNS, DRAW_CHANCE, EXCHANGES, FALLEN, LEFT, SCORE
 from risus_gym.rules.records import Situations
 
 FORMAT, VERSION = "risus-gym-judge", 1
@@ -71,7 +71,7 @@ def _rectified(signal: Matrix[np.float32]) -> Matrix[np.float32]:
 
 def seen_from(sides: Ints, values: Matrix[np.float32]) -> Matrix[np.float32]:
     """Values for side 0 as these sides see them, which is how the network has them; or the other way round."""
-    turned = values[:, [SCORE, DRAW_CHANCE, EXCHANGES, LEFT + 1, LEFT]]
+    turned = values[:, [SCORE, DRAW_CHANCE, EXCHANGES, LEFT + 1, LEFT, FALLEN + 1, FALLEN]]
     turned[:, SCORE] = 1 - turned[:, SCORE]
     return np.where(sides[:, None] > 0, turned, values)
 

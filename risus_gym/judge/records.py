@@ -27,6 +27,8 @@ class ClicheFacts(Record):
     inappropriate: Float32
     strongest: Float32
     in_team: Float32  # it is the one contributed
+    over_allies: Float32  # its dice, against the most that an ally brings to a team
+    would_lead: Float32
     chance_to_hit: Float32  # the foe, in an ordinary exchange
     chance_if_pumped: Float32  # as far as it can be
     expected_hits: Float32  # dealt less taken, in an ordinary exchange
@@ -116,6 +118,10 @@ class SideFacts(Record):
     chance_to_hit: Float32
     chance_if_doubled: Float32
     size_lead: Float32
+    inappropriate: Float32
+    new_team_chance: Float32  # to hit, for the team that it could form
+    new_team_size_lead: Float32
+    new_team_inappropriate: Float32
     spare_dice: Float32
     health: Float32
     threat: Float32  # its fighters' damage, times their chances to hit

@@ -121,6 +121,15 @@ def share_left(setup: Setup, state: State, side: int) -> float:
     return left / when_whole(setup, side)
 
 
+def share_fallen(setup: Setup, state: State, side: int) -> float:
+    """Of a side's fighters. A foe who is still waiting in a gauntlet has not fallen."""
+    first, stop = rows_of(setup, side)
+    fallen = 0
+    for row in range(first, stop):
+        fallen += state.fighters[row].health == 0 and setup.sheets[row].wave <= state.wave
+    return fallen / (stop - first)
+
+
 def when_whole(setup: Setup, side: int) -> int:
     first, stop = rows_of(setup, side)
     whole = 0

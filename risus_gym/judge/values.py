@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from risus_gym.jit.hashing import Stream, random_below
 from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.jit.records import Matrix, Row
-from risus_gym.judge.strength import share_left
+from risus_gym.judge.strength import share_fallen, share_left
 from risus_gym.judge.tree import ENDING, LEAF, ROLL, Tree
 from risus_gym.rules.records import BOTH_FALL, WIN, Setup
 
@@ -17,7 +17,8 @@ SCORE = 0  # of side 0
 DRAW_CHANCE = 1  # that both sides fall
 EXCHANGES = 2
 LEFT = 3  # and the next: by side, `share_left` at the end
-COLUMNS = 5
+FALLEN = 5  # and the next: by side, `share_fallen` at the end
+COLUMNS = 7
 
 _EQUAL = 1e-5  # scores this close are a tie, whatever rounding a batch brought, and the first choice is taken
 _DEEPEST = 1024  # a declaration, then a damage roll for each hit
@@ -44,6 +45,7 @@ def _value_node(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], at: 
         values[at, EXCHANGES] = 0.0
         for side in range(2):
             values[at, LEFT + side] = share_left(setup, state, side)
+            values[at, FALLEN + side] = share_fallen(setup, state, side)
     elif node.kind == ROLL:
         for column in range(COLUMNS):
             total = 1.0 * (node.is_exchange and column == EXCHANGES)

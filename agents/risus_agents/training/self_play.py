@@ -33,12 +33,13 @@ from risus_gym.rules.turns import proceed
 _FIGHTS = 192  # played between lessons
 _LONGEST = 150  # steps of one fight
 _SLOPPINESS, _FORGIVENESS, _TRUST, _DECIDED = 0.004, 0.04, 0.88, 0.015  # see `judge.playouts`
-_TAUGHT = 12_000  # positions from solved fights, between lessons
-_KEPT = 500_000  # the most positions to learn from, and never more than the latest quarter of all
+_TAUGHT = 3000  # positions from solved fights, between lessons
+_SOLVED_FIGHTS = 16  # drawn at a time
+_KEPT = 1_000_000  # the most positions to learn from, and never more than the latest quarter of all
 _LEAST = 10_000  # before the first lesson
 _WEIGHT_DECAY = 0.03
 _AVERAGING = 0.99  # it plays with a running average of its weights, which is steadier than the latest
-_COLUMN_WEIGHTS = torch.tensor([1.0, 0.1, 0.02, 0.05, 0.05])
+_COLUMN_WEIGHTS = torch.tensor([1.0, 0.1, 0.03, 0.06, 0.06, 0.06, 0.06])
 
 
 class _Model(nn.Module):
@@ -111,9 +112,9 @@ class SelfPlay:
             advance(met)
         return self._steps
 
-    def _even_openings(self, network: Network, draws: WideFights, rng: np.random.Generator) -> Situations:
+    def _even_openings(self, network: Network, draws: WideFights, rng: np.random.Generator, count: int) -> Situations:
         """Drawn fights, most of them from among those that the network thinks could go either way."""
-        setups = [draws.draw() for _ in range(2 * _FIGHTS)]
+        setups = [draws.draw() for _ in range(3 * count)]
         states = [State() for _ in setups]
         for setup, state in zip(setups, states, strict=True):
             begin(setup, state)
@@ -121,12 +122,12 @@ class SelfPlay:
         drawn = Situations(stack(setups), np.arange(len(setups)), stack(states))
         scores = network.values(drawn, drawn.which)[:, SCORE].astype(float)
         appeal = 0.02 + scores * (1 - scores)
-        kept = rng.choice(len(setups), _FIGHTS, replace=False, p=appeal / appeal.sum())
-        return Situations(stack(setups[i] for i in kept), np.arange(_FIGHTS), stack(states[i] for i in kept))
+        kept = rng.choice(len(setups), count, replace=False, p=appeal / appeal.sum())
+        return Situations(stack(setups[i] for i in kept), np.arange(count), stack(states[i] for i in kept))
 
     def _play(self, draws: WideFights, rng: np.random.Generator) -> int:
         network = self.network()
-        start = self._even_openings(network, draws, rng)
+        start = self._even_openings(network, draws, rng, _FIGHTS)
         played = list(islice(plies(Lookahead(network, DAMAGE_AT_LEAVES), start, rng, _SLOPPINESS, _DECIDED), _LONGEST))
         which, values = (
             np.concatenate([ply.fights for ply in played]),
@@ -139,7 +140,7 @@ class SelfPlay:
     def _teach(self, draws: WideFights, rng: np.random.Generator) -> int:
         met, wanted = 0, min(_TAUGHT, self._recipe.steps // self._recipe.stages)
         while met < wanted:
-            setups = np.asarray(self._even_openings(self.network(), draws, rng).setups)
+            setups = np.asarray(self._even_openings(self.network(), draws, rng, _SOLVED_FIGHTS).setups)
             for i in range(len(setups)):
                 if met < wanted and (solved := solved_leaves(view(Setup, setups, i), rng)):
                     values = np.full((len(solved[1]), COLUMNS), np.nan, np.float32)  # only the score is known

@@ -15,8 +15,8 @@ from risus_gym.solver.walks import visited
 
 _MOST_STATES = 500_000
 _LARGEST = {True: 600_000, False: 300_000}  # by `rough_size`, for a classic duel and for any other fight
-_WALKS, _ROOTS, _SLOPPINESS = 12, 24, 0.04
-_LEAST_LEAVES, _STATES_PER_LEAF = 80, {True: 400, False: 60}  # a fight that took longer to solve gives more
+_WALKS, _ROOTS, _SLOPPINESS = 24, 40, 0.04
+_LEAST_LEAVES, _STATES_PER_LEAF = 150, {True: 250, False: 50}  # a fight that took longer to solve gives more
 
 
 @kernel("teaching")

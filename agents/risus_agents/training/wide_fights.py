@@ -51,7 +51,7 @@ class WideFights:
     def draw(self) -> Setup:
         setup, between = Setup(), self._random.randint
         self._draw_rules(setup.rules)
-        shape = self._one_of({"duel": 10, "small": 4, "party": 2, "crowd": 0.12, "gauntlet": 1.3})
+        shape = self._one_of({"duel": 9, "small": 6, "party": 2.5, "crowd": 0.12, "gauntlet": 1.6})
         heroes = {"duel": 1, "small": between(2, 3), "party": between(3, 6), "crowd": between(3, MAX_PER_SIDE)}.get(
             shape, self._one_of({1: 6, 2: 2, 3: 1, 4: 1})
         )
@@ -119,7 +119,7 @@ class WideFights:
         sheet.all_out = self._random.randrange(3) if self._chance(0.04) else setup.rules.all_out
         sheet.lucky = self._one_of({0: 20 if len(dice) == 1 else 9, 1: 1.5, 2: 0.6, 3: 2.5, 6: 0.4, 12: 0.05})
         funky = self._chance(0.025 if setup.rules.pumps else 0.12)
-        geared, hurt = self._chance(0.15), self._chance(0.1)
+        geared, hurt = self._chance(0.22), self._chance(0.1)
         quirky = self._one_of({0.0: 2, 0.3: 3}) if len(dice) > 1 else 0.08
         for cliche, rating in zip(sheet.cliches, dice, strict=False):
             cliche.rating, cliche.dice = rating, self._random.randint(1, rating) if hurt else rating

@@ -1,0 +1,53 @@
+"""Describing to the network the team that a side could form."""
+
+from risus_gym.judge.strength import Strength, strength_of, strongest_cliche
+from risus_gym.rules.fighters import rows_of
+from risus_gym.rules.records import ATTACKER, CONTRIBUTE, LEAD, Setup, State
+
+
+def has_contributed(state: State, row: int, side: int) -> bool:
+    forming = side == state.side and (state.phase == LEAD or (state.phase == CONTRIBUTE and row < state.who[ATTACKER]))
+    return state.fighters[row].health > 0 and (state.teamed[side] != 0 or forming)
+
+
+def _offer(setup: Setup, state: State, row: int, side: int) -> tuple[int, int]:
+    """The cliché that a fighter would bring to a new team, and its dice once any present team has disbanded."""
+    fighter = state.fighters[row]
+    if not state.teamed[side]:
+        cliche = fighter.contributed if has_contributed(state, row, side) else strongest_cliche(setup, state, row)
+        return cliche, fighter.dice[cliche] if fighter.health > 0 else 0
+    best, most = fighter.contributed, fighter.dice[fighter.contributed] - 1
+    if fighter.health == 0 or most == 0:
+        return 0, 0
+    for cliche in range(setup.sheets[row].n_cliches):
+        if cliche != fighter.contributed and fighter.dice[cliche] > most:
+            best, most = cliche, fighter.dice[cliche]
+    return best, most
+
+
+def highest_ally(setup: Setup, state: State, row: int, side: int) -> int:
+    """The most dice that another fighter of the side has brought to its team, or would. The highest rated leads."""
+    first, stop = rows_of(setup, side)
+    most = 0
+    for other in range(first, stop):
+        fighter = state.fighters[other]
+        if other != row and has_contributed(state, other, side):
+            most = max(most, fighter.dice[fighter.contributed])
+        elif other != row and fighter.health > 0:
+            most = max(most, fighter.dice[strongest_cliche(setup, state, other)])
+    return most
+
+
+def new_team_strength(setup: Setup, state: State, side: int) -> Strength:
+    """Of the team that a side is forming, or could form if any present one disbanded."""
+    first, stop = rows_of(setup, side)
+    rating, pool, sides, total, inappropriate = 0, 0, 6, 0, True
+    for row in range(first, stop):
+        cliche, dice = _offer(setup, state, row, side)
+        rated = setup.sheets[row].cliches[cliche]
+        if dice > 0:
+            rolled = ((dice + 1) // 2 if rated.without_tools else dice) + rated.bonus
+            total, inappropriate = total + rolled, inappropriate and rated.inappropriate != 0
+            if dice > rating or (dice == rating and rolled * rated.sides > pool * sides):
+                rating, pool, sides = dice, rolled, rated.sides
+    return strength_of(setup, pool, sides, total - pool, inappropriate)
