@@ -46,7 +46,7 @@ def strategy_at(solution: Solution, agent: Agent, side: int, against_anyone: boo
     best = play_of(solution)
     if isinstance(agent, Optimal):
         return Strategy(pick=best.picks)
-    if isinstance(agent, Noisy):
+    if type(agent) is Noisy:
         return agent.strategy_in(best)
     replies = None if against_anyone else best.picks
     return strategy_of(agent, solution.fight, best.graph, side, everywhere=False, replies=replies)

@@ -8,22 +8,21 @@ from risus_agents.foreign import IN_CODE, from_code, from_zip
 from risus_agents.judges import load_learned
 from risus_agents.policy import RUN_POLICY
 from risus_gym.base.errors import RisusError
-from risus_gym.base.names import find
 from risus_gym.base.text import fold
 from risus_gym.game.agent import Agent
-from risus_gym.game.built_in import AGENT_NAMES, player
+from risus_gym.game.built_in import AGENT_NAMES, built_in
 
 
 def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> Agent:
     """A built-in agent, a policy file, a run's folder or `module:Class`; with `allow_pickle`, an SB3 zip too."""
     if isinstance(name, str) and fold(name) in AGENT_NAMES:
-        return player(fold(name))
+        return built_in(name)
     text, path = os.fspath(name), Path(name)
     if not os.path.exists(text):
         if IN_CODE.fullmatch(text):
             return from_code(text)
         if not set(text) & set("./\\"):
-            return player(AGENT_NAMES[find(text, AGENT_NAMES, "agent")])
+            return built_in(text)
     if path.suffix == ".py":
         raise RisusError(f"{text}: name the agent's class too, as in {text}:MyAgent.")
     if os.path.isdir(path) and not (path / RUN_POLICY).exists():

@@ -1,36 +1,59 @@
 """The built-in agents, by name."""
 
-from collections.abc import Callable
-from functools import partial
+import re
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.names import find
 from risus_gym.base.text import shorten
 from risus_gym.game.agent import Agent
 from risus_gym.game.judged import Judged, Search
-from risus_gym.game.levels import LEVELS, Noisy
+from risus_gym.game.levels import LEVELS, NO_SLIPS, Noisy
 from risus_gym.game.players import AtRandom, Optimal, Scripted
+from risus_gym.game.temperaments import TEMPERAMENTS, Tempered, blend
+from risus_gym.solver.graph import MAX_STATES
 from risus_gym.tactics.styles import RANDOM, STYLES
 
 TRAINED, PERFECT = "trained", "perfect"
-_MAKERS: dict[str, Callable[[], Agent]] = {
-    **{name: partial(AtRandom if style == RANDOM else Scripted, name) for style, name in enumerate(STYLES)},
-    "search": Search,
-    "optimal": Optimal,
-    TRAINED: Judged,
-    **{name: partial(Noisy, temperature) for name, temperature in LEVELS.items()},
-    PERFECT: Optimal,
-}
-AGENT_NAMES = tuple(_MAKERS)
+AGENT_NAMES = (*STYLES, "search", "optimal", TRAINED, *LEVELS, PERFECT)
+_TEMPERABLE = (*LEVELS, PERFECT, "optimal", TRAINED)
+_WORD = re.compile(r"[^\s,+_-]+")
 
 
 def player(who: str | Agent) -> Agent:
     """The built-in agent of that name; an agent is returned as it is."""
     if isinstance(who, str):
         try:
-            return _MAKERS[AGENT_NAMES[find(who, AGENT_NAMES, "agent")]]()
+            return built_in(who)
         except RisusError as error:
             raise RisusError(f"{error} For any other, pass risus_agents.load_agent(name).") from None
     if isinstance(who, type) or not callable(getattr(who, "act", None)):
         raise RisusError(f"An agent is a name or an object with an act(batch) method, not {shorten(repr(who))}.")
     return who
+
+
+def built_in(name: str, max_states: int = MAX_STATES) -> Agent:
+    """By one of `AGENT_NAMES`, or by temperaments and a level, as in "vicious novice".
+
+    Those that use the solver leave a fight of more than `max_states` states to the judge.
+    """
+    temperaments, base = parts_of(name)
+    if temperaments:
+        return Tempered(blend(temperaments), LEVELS.get(base, NO_SLIPS), 1 if base == TRAINED else max_states)
+    if base in LEVELS:
+        return Noisy(LEVELS[base], max_states)
+    if base in STYLES:
+        return AtRandom(base) if STYLES.index(base) == RANDOM else Scripted(base)
+    return Judged() if base == TRAINED else Search() if base == "search" else Optimal(max_states=max_states)
+
+
+def parts_of(name: str) -> tuple[list[str], str]:
+    """The temperaments in a name, and the one of `AGENT_NAMES` that they are laid over."""
+    known = (*AGENT_NAMES, *TEMPERAMENTS)
+    words = [known[find(word, known, "agent")] for word in _WORD.findall(name) or [name]]
+    temperaments = [each for each in TEMPERAMENTS if each in words]
+    base, *others = [word for word in words if word not in TEMPERAMENTS] or [PERFECT]
+    if others:
+        raise RisusError(f'"{shorten(name)}" names both {base} and {others[0]}. Give one, with any temperaments.')
+    if temperaments and base not in _TEMPERABLE:
+        raise RisusError(f"{base} cannot have a temperament. These can: {', '.join(_TEMPERABLE)}.")
+    return temperaments, base

@@ -15,6 +15,7 @@ from risus_gym.solver.play import Play, Strategy
 
 # The loss of score that makes a choice e times less likely. The level above these is `Optimal`.
 LEVELS = {"novice": 0.15, "casual": 0.06, "seasoned": 0.025, "expert": 0.008}
+NO_SLIPS = 0.0001  # the like, for a temperament without a level: only choices that are all but equal share its chances
 
 
 class Noisy(EngineAgent):
@@ -36,39 +37,47 @@ class Noisy(EngineAgent):
         """How it plays both sides of a fight that is solved already: far quicker than asking about each state."""
         weight = np.zeros(len(best.graph.links.choice))
         for nodes in (*best.graph.owned_by(0), *best.graph.owned_by(1)):
-            moves, _, weights = self._weighed(best, nodes)
-            weight[moves] = weights
+            moves, whose, own = _own_scores(best, nodes)
+            weight[moves] = self._softmax(own, whose)
         return Strategy(weight=weight)
 
     def choose(self, batch: Decisions) -> Ints:
         running = self._chances(batch).cumsum(axis=1)
         return np.asarray((running > batch.rng.random((len(batch), 1)) * running[:, -1:]).argmax(axis=1))
 
+    def scores(self, batch: Decisions) -> Floats:
+        """By row and choice, for the side that decides. A choice that it would never make has minus infinity."""
+        scores = np.full((len(batch), MAX_CHOICES), -np.inf)
+        for rows, best in self._solved.groups(batch):
+            if best is None:
+                scores[rows] = Judged().scores(batch[rows])
+            else:
+                moves, whose, own = _own_scores(best, best.graph.nodes(batch.states[rows]))
+                scores[rows[whose], best.graph.links.choice[moves]] = own
+        return scores
+
     def _chances(self, batch: Decisions) -> Floats:
         """By row and choice."""
-        chances = np.zeros((len(batch), MAX_CHOICES))
-        for rows, best in self._solved.groups(batch):
-            if best is not None:
-                moves, whose, weights = self._weighed(best, best.graph.nodes(batch.states[rows]))
-                chances[rows[whose], best.graph.links.choice[moves]] = weights
-                continue
-            scores = Judged().scores(batch[rows])
-            weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / self._temperature).astype(float)
-            chances[rows] = weights / weights.sum(axis=1, keepdims=True)
-        return chances
-
-    def _weighed(self, best: Play, nodes: Ints) -> tuple[Ints, Ints, Floats]:
-        """The moves of these decisions, whose each is, and its chance."""
-        moves, whose = spans(best.graph.links.first_move, nodes)
-        scores = best.move_scores(moves)
-        own = np.where(best.graph.links.owner[nodes][whose] == 0, scores, 1 - scores)
-        return moves, whose, self._softmax(own, whose)
+        return softmax(self.scores(batch), self._temperature)
 
     def _softmax(self, values: Floats, whose: Ints) -> Floats:
         """Within each run of equal `whose`, which counts up from 0."""
         highest = np.maximum.reduceat(values, np.flatnonzero(np.diff(whose, prepend=-1)))
         weights = np.exp((values - highest[whose]) / self._temperature)
         return np.asarray(weights / np.bincount(whose, weights)[whose])
+
+
+def softmax(values: Floats, temperature: float) -> Floats:
+    """Along the last axis."""
+    weights = np.exp((values - values.max(axis=-1, keepdims=True)) / temperature)
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+
+
+def _own_scores(best: Play, nodes: Ints) -> tuple[Ints, Ints, Floats]:
+    """The moves of these decisions, whose each is, and its score for the side that makes it."""
+    moves, whose = spans(best.graph.links.first_move, nodes)
+    scores = best.move_scores(moves)
+    return moves, whose, np.where(best.graph.links.owner[nodes][whose] == 0, scores, 1 - scores)
 
 
 def _whole(play: Play) -> Play:

@@ -9,12 +9,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from risus_agents.foreign import IN_CODE, named_in_code
 from risus_agents.training.monsters import against_strangers
 from risus_gym.base.errors import RisusError, at
-from risus_gym.base.names import find
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.draws import PARTIES
 from risus_gym.envs.kinds import KINDS, kind_of
 from risus_gym.envs.spec import Spec
-from risus_gym.game.built_in import AGENT_NAMES
+from risus_gym.game.built_in import parts_of
 from risus_gym.scenario.fields import Keyword, Model, Names, Number, parse
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.load import load_scenario, load_scenarios, read_table
@@ -116,7 +115,7 @@ class Recipe(Model):
         with at("opponents"):
             for name in self.opponents:
                 if not (set(name) & set(".:/\\") or os.path.exists(name)):
-                    find(name, AGENT_NAMES, "agent")
+                    parts_of(name)
         if self.monsters and self.scenario is not None:
             raise RisusError("give monsters or a scenario, not both.")
         if self.method == "distil" and KINDS[self.kind].draws == PARTIES and self.scenario is None:

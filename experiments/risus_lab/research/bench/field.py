@@ -16,6 +16,7 @@ from risus_gym.game.fight import Fight, setup_of
 from risus_gym.game.judged import Judged, Search
 from risus_gym.game.levels import Noisy
 from risus_gym.game.players import Optimal, Scripted
+from risus_gym.game.temperaments import Tempered
 from risus_gym.jit.records import RecordArray, stack
 from risus_gym.scenario.model import Scenario
 from risus_gym.solver.graph import Graph
@@ -28,6 +29,7 @@ _METHODS = {
     Optimal: "solver",
     Search: "search",
     Judged: "self-play with look-ahead",
+    Tempered: "solver with a temperament",
     Noisy: "solver with noise",
 }
 
