@@ -152,7 +152,7 @@ def next_attack(setup: Setup, state: State) -> None:
         make_choice(setup, state, attacking(0))
 
 
-def play_out(setup: Setup, walk: DuelWalk, on_attacker: int, on_defender: int) -> None:
+def apply_hits(setup: Setup, walk: DuelWalk, on_attacker: int, on_defender: int) -> None:
     """Take `walk.declared` through its roll to `walk.child`."""
     copy_state(setup, walk.child, walk.declared)
     apply_roll(setup, walk.child, on_attacker, on_defender)
@@ -215,7 +215,7 @@ def add_roll(
     start = stop = walk.progress.chances
     for i in range(first, last):
         listed = tables.outcomes[i]
-        play_out(setup, walk, listed.first, listed.second)
+        apply_hits(setup, walk, listed.first, listed.second)
         drop = place - _place(setup, walk, walk.child)
         if stop > start and memory.outcomes[stop - 1].drop == drop:
             chances[stop - 1] += listed.chance

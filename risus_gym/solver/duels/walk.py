@@ -16,10 +16,10 @@ from risus_gym.solver.duels.memory import (
     Memory,
     add_block,
     add_roll,
+    apply_hits,
     declare_both,
     menu_of,
     next_attack,
-    play_out,
     roll_slot,
 )
 from risus_gym.solver.duels.menus import CODE_BITS, DECLARED, MenuLine
@@ -59,7 +59,7 @@ def _link_exchange(
         reached = memory.found[place - outcome.drop] - 1
         if reached < 0:
             declare_both(setup, walk, attack, defence)
-            play_out(setup, walk, outcome.on_attacker, outcome.on_defender)
+            apply_hits(setup, walk, outcome.on_attacker, outcome.on_defender)
             reached = add_block(setup, layout, walk, memory, keys)
             if reached == NO_ROOM:
                 return NO_ROOM
