@@ -64,7 +64,7 @@ class Graph:
             if status == OVER_BUDGET:
                 return None
             if status == INDEX_FULL:
-                indexed, slots = slots["node"][slots["node"] > 0] - 1, zeros(Slot, 4 * len(slots))
+                indexed, slots = slots["node"][slots["node"] > 0] - 1, zeros(Slot, 2 * len(slots))
                 index_keys(keys, indexed, slots)
         return walk.progress
 

@@ -72,11 +72,10 @@ def unpack(setup: Setup, layout: Layout, low: int, high: int, state: State) -> N
 
 
 def slot_of(slots: Row[Slot], low: int, high: int) -> int:
-    """Where a key is, or would go, in an open-addressed table whose size is a power of two."""
-    mask = len(slots) - 1
-    at = top_bits(stir(stir(0, low), high), 32) & mask
+    """Where a key is, or would go, in an open-addressed table of any size."""
+    at = top_bits(stir(stir(0, low), high), 32) * len(slots) >> 32
     while slots[at].node and (slots[at].low != low or slots[at].high != high):
-        at = (at + 1) & mask
+        at = at + 1 if at + 1 < len(slots) else 0
     return at
 
 
@@ -118,7 +117,7 @@ class Index:
     """Finds a state's place among some keys or, given `answers`, the answer in that place."""
 
     def __init__(self, layout: Layout, keys: Matrix[np.int64], answers: Ints | None = None) -> None:
-        self.layout, self.slots = layout, zeros(Slot, 1 << (3 * len(keys) // 2).bit_length())
+        self.layout, self.slots = layout, zeros(Slot, 3 * len(keys) // 2 + 1)
         index_keys.sized(len(keys))(keys, np.arange(len(keys)), self.slots)
         if answers is not None:
             self.slots["node"] = np.r_[0, 1 + answers][self.slots["node"]]
