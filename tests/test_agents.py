@@ -5,6 +5,7 @@ import json
 import pickle
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -22,11 +23,20 @@ from risus_gym.game.fight import fight_batch, settled, setup_of, state_of
 from risus_gym.game.levels import LEVELS, Noisy
 from risus_gym.jit.records import columns, stack
 from risus_gym.scenario.fields import parse
+from risus_gym.solver.graph import Graph
 from risus_gym.tactics.styles import STYLES
 from support import armed, assert_near, duel, party
 
 SHIPPED = Path(risus_agents.__file__).parent / "shipped"
 RNG = np.random.default_rng(0)
+
+
+def test_asking_by_name_solves_a_fight_once():
+    start = Fight(duel(3, 4)).start
+    with mock.patch("risus_gym.game.players.Graph", wraps=Graph) as solving:
+        assert start.ask("optimal").label == start.ask("optimal").label
+        assert pickle.loads(pickle.dumps(start)).ask("greedy")
+    assert solving.call_count == 1
 
 
 def test_an_agent_can_be_asked_for_its_option_in_a_position():

@@ -35,6 +35,7 @@ class Fight:
         self.scenario = load_scenario(scenario)
         self._setup = build_setup(self.scenario)
         self._names = FightNames(self.scenario, self._setup)
+        self._asked: dict[str, Agent] = {}  # by name, so that none solves this fight twice
 
     @cached_property
     def start(self) -> "Position":
@@ -114,6 +115,8 @@ class Position:
         """The option that an agent takes here."""
         if not self._legal:
             raise RisusError(f"Nobody has a choice here. {self.prompt}.")
+        if isinstance(agent, str):
+            agent = self.fight._asked.get(agent) or self.fight._asked.setdefault(agent, player(agent))
         asked, rng = player(agent), np.random.default_rng(seed)
         return option_by(self, lambda at: int(choices_of(asked, fight_batch(self.fight, stack([at._state]), rng))[0]))
 
