@@ -78,3 +78,20 @@ def test_a_bad_recipe_is_explained_and_leaves_no_folder(changes, cause, tmp_path
     (path := tmp_path / "recipe.json").write_text(json.dumps(BRIEF | changes))
     ran = risus("train", path, "--out", tmp_path / "run")
     assert (ran.code, cause in ran.err, (tmp_path / "run").exists()) == (2, True, False), ran.err
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"layers": []}, "layers: should be a list of at least 1, not []."),
+        ({"steps": 0}, "steps: should be at least 1, not 0."),
+        ({"envs": 10**6}, "envs: should be at most 65,536, not 1000000."),
+        ({"learning_rate": "fast"}, "learning_rate: should be a number, not 'fast'."),
+        ({"learning_rate": 0}, "learning_rate: should be more than 0, not 0."),
+        ({"seed": "9" * 5000}, "cannot be used here."),
+    ],
+)
+def test_a_bad_value_is_refused_in_plain_words(given, message):
+    with pytest.raises(RisusError) as refusal:
+        parse(Recipe, given)
+    assert str(refusal.value).endswith(message)

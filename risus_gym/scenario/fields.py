@@ -12,12 +12,19 @@ from risus_gym.base.names import suggest
 from risus_gym.base.text import clean, fold, shorten
 from risus_gym.sheets.reader import read_sheet
 
-_PLAINER = {  # than pydantic's own words
-    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "should be a whole number"),
-    **dict.fromkeys(("bool_type", "bool_parsing"), "should be true or false"),
-    **dict.fromkeys(("model_type", "dict_type"), "should be a table of keys and values"),
-    "string_type": "should be text",
-    "tuple_type": "should be a list",
+_EXPECTED = {  # by pydantic's name for the error, whose own words are for programmers
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "a whole number"),
+    **dict.fromkeys(("float_type", "float_parsing", "finite_number"), "a number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "true or false"),
+    **dict.fromkeys(("model_type", "dict_type"), "a table of keys and values"),
+    **dict.fromkeys(("tuple_type", "list_type"), "a list"),
+    "string_type": "text",
+    "literal_error": "{expected}",
+    "greater_than": "more than {gt:,.15g}",
+    "greater_than_equal": "at least {ge:,.15g}",
+    "less_than": "less than {lt:,.15g}",
+    "less_than_equal": "at most {le:,.15g}",
+    "too_short": "a list of at least {min_length}",
 }
 
 
@@ -62,7 +69,7 @@ def parse(model: type[M], data: Any) -> M:
 def _explain(error: ValidationError, data: Any) -> str:
     first = error.errors(include_url=False)[0]
     places: list[str] = []
-    for step in first["loc"]:
+    for step in (step for step in first["loc"] if step != "[key]"):
         try:
             data = data[step]
         except (LookupError, TypeError):
@@ -79,9 +86,10 @@ def _explain(error: ValidationError, data: Any) -> str:
         cause = "this field is required."
     elif first["type"] == "too_long":
         cause = f"there are {len(first['input'])}, and the limit is {first['ctx']['max_length']}."
+    elif expected := _EXPECTED.get(first["type"]):
+        cause = f"should be {expected.format(**first.get('ctx', {}))}, not {shorten(repr(first['input']))}."
     else:
-        cause = _PLAINER.get(first["type"], first["msg"].removeprefix("Input "))
-        cause += "." if first["type"] == "too_short" else f", not {shorten(repr(first['input']))}."
+        cause = f"{shorten(repr(first['input']))} cannot be used here."
     return ": ".join([*places, cause])
 
 
