@@ -8,8 +8,6 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Literal
 
-from charset_normalizer import from_bytes
-
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
 
@@ -37,6 +35,8 @@ _PLAIN = str.maketrans(
 
 def decode(data: bytes, source: str) -> str:
     """The text in a file's bytes, with LF line ends. `source` names the file in errors."""
+    from charset_normalizer import from_bytes
+
     if len(data) > MAX_FILE_BYTES:
         raise RisusError(f"{source} is too large: the limit is {MAX_FILE_BYTES / 1e6:g} MB.")
     best = from_bytes(data, cp_isolation=_ENCODINGS).best()

@@ -43,6 +43,8 @@ _layout = cache(str)
 
 def _described(thing: Any) -> object:
     """Plain data that is the same in every process."""
+    if isinstance(thing, int | float | str):
+        return repr(thing)
     if isinstance(thing, CodeType):
         return thing.co_code, thing.co_names, [_described(constant) for constant in thing.co_consts]
     if isinstance(thing, type) and issubclass(thing, Record):
@@ -54,10 +56,14 @@ def _described(thing: Any) -> object:
     return [_described(argument) for argument in get_args(thing)] or getattr(thing, "__qualname__", repr(thing))
 
 
+_described_once = cache(_described)  # for annotations, which many functions share
+
+
 @cache
 def _digest(function: Callable[..., Any]) -> bytes:
-    used = (function.__code__, *_used_by(function), *inspect.get_annotations(function).values())
-    return hashlib.sha256(repr([function.__qualname__, vars(function), *map(_described, used)]).encode()).digest()
+    used = map(_described, (function.__code__, *_used_by(function)))
+    annotations = map(_described_once, inspect.get_annotations(function).values())
+    return hashlib.sha256(repr([function.__qualname__, vars(function), *used, *annotations]).encode()).digest()
 
 
 @cache

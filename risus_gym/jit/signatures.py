@@ -39,10 +39,15 @@ def parameters(owner: Callable[..., Any]) -> dict[str, Any]:
     return {name: kind for name, kind in inspect.get_annotations(owner).items() if name != "return"}
 
 
+@cache
+def _expected(owner: Callable[..., Any]) -> list[tuple[str, Any, ArrayType | None]]:
+    return [(name, kind, array_type(kind)) for name, kind in parameters(owner).items()]
+
+
 def check_arguments(owner: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
     """Compiled code trusts what it is given, so a wrong array must never reach it."""
-    for (name, kind), given in zip(parameters(owner).items(), arguments, strict=True):
-        if array := array_type(kind):
+    for (name, kind, array), given in zip(_expected(owner), arguments, strict=True):
+        if array:
             fits = given.dtype == array.dtype and given.ndim == array.ndim and given.flags.c_contiguous
         elif is_named_tuple(kind):
             check_arguments(kind, given)
