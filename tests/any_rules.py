@@ -10,7 +10,7 @@ from risus_gym.scenario.rules import Rules
 NUMBERS = {"zones": [1, 2, 3], "round_limit": [None, 1, 2, 3, 50], "recover": ["all", 0, 1]}
 
 
-def _values(option):
+def values_of(option):
     kind = Rules.model_fields[option].annotation
     return (get_args(kind) or (False, True)) if option in SWITCHES else NUMBERS[option]
 
@@ -18,7 +18,7 @@ def _values(option):
 def any_rules(**fixed):
     return st.fixed_dictionaries(
         {
-            option: st.sampled_from([fixed[option]] if option in fixed else _values(option))
+            option: st.sampled_from([fixed[option]] if option in fixed else values_of(option))
             for option in Rules.model_fields
         }
     )

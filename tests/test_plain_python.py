@@ -22,3 +22,8 @@ def test_solutions_are_the_same(monkeypatch):
     monkeypatch.setattr("risus_gym.jit.kernel.SMALL", 0)  # so that even small jobs are compiled here
     for plain, compiled in zip(plainly("transcripts.solutions()"), transcripts.solutions(), strict=True):
         assert plain == pytest.approx(compiled, abs=1e-12)
+
+
+def test_advice_play_and_environments_are_the_same_in_every_kind_of_fight(monkeypatch):
+    monkeypatch.setattr("risus_gym.jit.kernel.SMALL", 0)
+    assert plainly("transcripts.every_kind()") == transcripts.every_kind()

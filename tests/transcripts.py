@@ -6,6 +6,8 @@ import zlib
 import gymnasium
 import numpy as np
 
+from any_fights import KINDS, any_fight
+from properties import check_advice, check_play, check_two_sided_env, check_vector_env
 from risus_gym import solve
 from support import armed, duel, party
 
@@ -32,3 +34,14 @@ def episodes():
 
 def solutions():
     return [[each.states, each.score(), each.odds().exchanges, each.best().label] for each in map(solve, FIGHTS)]
+
+
+def every_kind():
+    """Advice and play get the least of fights, since plain Python is slow. Estimates may round another way."""
+    found = {}
+    for seed, kind in enumerate(KINDS):
+        least, usual = any_fight(kind, 0, most=1, health=1), any_fight(kind, 0)
+        exact, score = check_advice(least, max_states=1000)
+        found[kind] = [exact and round(score, 9), check_play(least, 1000, seed, turns=1)]
+        found[kind] += [check_vector_env(usual, seed, steps=10), check_two_sided_env(usual, seed, steps=20)]
+    return found
