@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from risus_lab.research.speed import measure, stepping
+from risus_agents.training.recipe import load_recipe
+from risus_lab.research.speed import learning, measure, stepping
 from risus_lab.research.speed.measure import Measurement
-from support import risus
+from support import duel, risus
 
 
 def test_each_environment_is_reported_beside_its_baseline(monkeypatch):
@@ -24,3 +25,15 @@ def test_each_environment_is_reported_beside_its_baseline(monkeypatch):
 )
 def test_a_target_is_a_floor_or_a_ceiling(target, met):
     assert Measurement("work", 4, 2, "s", 2, **target).met is met
+
+
+def test_learning_stops_at_its_cap_and_gives_both_regrets(monkeypatch):
+    brief = {"envs": 8, "batch_size": 64, "epochs": 1}
+    monkeypatch.setattr(learning, "load_recipe", lambda name, **changes: load_recipe(name, **brief, **changes))
+    monkeypatch.setattr(learning, "GOAL", -1)
+    monkeypatch.setattr(learning, "_JUDGE_STAGE", 1000)
+    monkeypatch.setattr(learning, "_PPO_STAGES", 1000)
+    times, regrets = learning.learning(0.01, [duel(3, 4)])
+    assert "stopped short" in times.work
+    assert (times.unit, regrets.unit) == ("s of CPU", "points")
+    assert 0 <= min(regrets.ours, regrets.baseline) <= max(regrets.ours, regrets.baseline) < 50

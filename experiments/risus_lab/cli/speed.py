@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from risus_lab.cli.flags import Json
 from risus_lab.terminal import progress, say_json, say_table, warn
@@ -11,17 +11,25 @@ from risus_lab.terminal import progress, say_json, say_table, warn
 
 def speed(
     parts: Annotated[
-        list[str] | None, Argument(help="Any of envs, training, solver, tables, advice and growth. Default: all.")
+        list[str] | None,
+        Argument(
+            help="Any of envs, opponents, training, solver, tables, advice, growth and learning. "
+            "Default: all but learning, which is slow."
+        ),
     ] = None,
+    seconds: Annotated[
+        int, Option(min=1, metavar="N", help="For learning: the most CPU time that each of the two methods gets.")
+    ] = 600,
     as_json: Json = False,
 ) -> None:
     """Measure speed and memory against baselines. Takes a few minutes."""
     from risus_gym.base.names import find
-    from risus_lab.research.speed import processes, solving, stepping
+    from risus_lab.research.speed import growth, learning, processes, solving, stepping
 
-    known = {"envs": stepping.environments, "solver": solving.solver, "tables": solving.tables}
-    known |= {"advice": processes.advice, "growth": processes.growth, "training": stepping.training}
-    names, rows = [list(known)[find(part, list(known), "part")] for part in parts or known], []
+    usual = {"envs": stepping.environments, "opponents": stepping.opponents, "training": stepping.training}
+    usual |= {"solver": solving.solver, "tables": solving.tables, "advice": processes.advice, "growth": growth.growth}
+    known = usual | {"learning": lambda: learning.learning(seconds)}
+    names, rows = [list(known)[find(part, list(known), "part")] for part in parts or usual], []
     with progress("Measuring", len(names)) as advance:
         for name in names:
             if not (measured := list(known[name]())):

@@ -1,13 +1,15 @@
-"""The environments against CartPole, and inside MaskablePPO."""
+"""The environments against CartPole, with learned opponents, and inside MaskablePPO."""
 
 import time
 from collections.abc import Callable, Iterator
+from importlib import resources
 from importlib.util import find_spec
 from typing import Any
 
 import gymnasium
 import numpy as np
 
+from risus_agents.policy import Policy
 from risus_gym.envs import ENV_IDS
 from risus_lab.research.speed.measure import Measurement, by_turns, seconds
 
@@ -16,15 +18,15 @@ ENVS = 4096
 _TARGETS = {"duel": 0.5, "advanced": 0.25, "party": 0.1}
 
 
-def vector_rate(env_id: str, size: int = ENVS) -> Callable[[], float]:
+def vector_rate(env_id: str, size: int = ENVS, steps: int = 30, **arguments: Any) -> Callable[[], float]:
     """Decisions a second under random legal play. A step that only resets takes time, but isn't counted."""
-    env, rng = gymnasium.make_vec(env_id, size), np.random.default_rng(0)
+    env, rng = gymnasium.make_vec(env_id, size, **arguments), np.random.default_rng(0)
     info, ended = env.reset(seed=0)[1], np.zeros(size, bool)
 
     def rate() -> float:
         nonlocal info, ended
         spent = decisions = 0.0
-        for _ in range(30):
+        for _ in range(steps):
             mask = info.get("action_mask", np.ones((size, 2), bool))
             actions = (rng.random(mask.shape, np.float32) + mask).argmax(axis=1)
             start = time.perf_counter()
@@ -64,6 +66,14 @@ def environments() -> Iterator[Measurement]:
         yield Measurement(f"{ENV_IDS[kind]}, {ENVS:,} envs", ours, theirs, "steps/s", ours / theirs, at_least=target)
     ours, theirs = by_turns(9, _single_rate(ENV_IDS["duel"]), _single_rate(CARTPOLE))
     yield Measurement(f"{ENV_IDS['duel']}, one env", ours, theirs, "steps/s", ours / theirs, at_least=0.8)
+
+
+def opponents() -> Iterator[Measurement]:
+    with resources.as_file(resources.files("risus_agents.shipped") / "duel.npz") as released:
+        rivals = [vector_rate(ENV_IDS["duel"], steps=5, opponent=who) for who in ("trained", Policy.load(released))]
+    ours, theirs = by_turns(5, *rivals)
+    work = f"trained as the opponent of {ENVS:,} duels, against duel.npz"
+    yield Measurement(work, ours, theirs, "steps/s", ours / theirs, at_least=0.25)
 
 
 def training() -> Iterator[Measurement]:
