@@ -1,5 +1,6 @@
 """Graded play as a Minari dataset. Needs the `minari` extra."""
 
+import shutil
 from importlib.util import find_spec
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from risus_agents.grades import as_agent
 from risus_agents.observers import envelope_of
 from risus_gym.base.errors import RisusError
+from risus_gym.base.files import being, check_writable
 from risus_gym.game.agent import Agent
 
 
@@ -27,13 +29,23 @@ def record_dataset(
         raise RisusError(f"env must be one environment from gymnasium.make, not {type(env).__name__}.")
     if episodes < 1:
         raise RisusError(f"episodes must be at least 1, not {episodes}.")
-    if dataset_id in minari.list_local_datasets():
-        raise RisusError(f'There is a Minari dataset "{dataset_id}" already. Give this one another name or version.')
+    with being("written", "Minari's folder of datasets"):
+        folder = minari.storage.get_dataset_path(dataset_id)
+        if folder.exists():
+            raise RisusError(
+                f'There is a Minari dataset "{dataset_id}" already. Give this one another name or version.'
+            )
+    check_writable(folder / "data")
     playing = as_agent(agent, envelope_of(env))
     seeds = np.random.default_rng(seed).integers(2**31, size=episodes).tolist()
     played = [minari.data_collector.EpisodeBuffer(**_episode(env, playing, each)) for each in seeds]
     spaces = {"observation_space": env.observation_space, "action_space": env.action_space}
-    return minari.create_dataset_from_buffers(dataset_id, played, _plain_spec(env), **spaces, **about)
+    with being("written", folder):
+        try:
+            return minari.create_dataset_from_buffers(dataset_id, played, _plain_spec(env), **spaces, **about)
+        except OSError:
+            shutil.rmtree(folder, ignore_errors=True)  # half a dataset would keep the name from a second try
+            raise
 
 
 def _episode(env: gymnasium.Env[Any, Any], agent: Agent, seed: int) -> dict[str, Any]:

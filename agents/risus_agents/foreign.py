@@ -26,9 +26,9 @@ IN_CODE = re.compile(r".+:[^\W\d]\w*")
 def named_in_code(reference: str) -> Any:
     """What `module:name` or `file.py:name` stands for."""
     module, _, name = reference.rpartition(":")
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
     with _loading(reference):
+        if os.getcwd() not in sys.path:
+            sys.path.append(os.getcwd())
         found = runpy.run_path(module) if module.endswith(".py") else vars(importlib.import_module(module))
         if name not in found:
             raise RisusError(f'{module} has no "{name}".')

@@ -8,6 +8,7 @@ from risus_agents.foreign import IN_CODE, from_code, from_zip
 from risus_agents.judges import load_learned
 from risus_agents.policy import RUN_POLICY
 from risus_gym.base.errors import RisusError
+from risus_gym.base.files import being
 from risus_gym.base.text import fold
 from risus_gym.game.agent import Agent
 from risus_gym.game.built_in import AGENT_NAMES, built_in
@@ -25,8 +26,17 @@ def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> A
             return built_in(text)
     if path.suffix == ".py":
         raise RisusError(f"{text}: name the agent's class too, as in {text}:MyAgent.")
-    if os.path.isdir(path) and not (path / RUN_POLICY).exists():
-        raise RisusError(f"{text}: there is no {RUN_POLICY} in it. Give the folder of one finished training run.")
-    if allow_pickle and zipfile.is_zipfile(path) and zipfile.Path(path, "policy.pth").exists():
+    with being("read", text):
+        if os.path.isdir(path) and not (path / RUN_POLICY).exists():
+            raise RisusError(f"{text}: there is no {RUN_POLICY} in it. Give the folder of one finished training run.")
+    if allow_pickle and _is_from_sb3(path):
         return from_zip(path)
     return load_learned(path / RUN_POLICY if os.path.isdir(path) else path)
+
+
+def _is_from_sb3(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return "policy.pth" in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False  # and `load_learned` will say what is wrong with it

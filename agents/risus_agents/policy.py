@@ -184,4 +184,4 @@ def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
     except (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, NotImplementedError, RuntimeError):
         raise RisusError("the file is truncated or damaged.") from None
     except OSError as error:
-        raise RisusError(f"it cannot be read: {error.strerror}.") from None
+        raise RisusError(f"it cannot be read: {error.strerror or error}.") from None

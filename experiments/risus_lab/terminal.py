@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 from rich import box
 from rich.console import Console
@@ -30,6 +30,11 @@ def say(text: str = "", style: str = "") -> None:
 
 def warn(text: str, label: str = "Warning") -> None:
     console(stderr=True).print(Text.assemble((f"{label}: ", "bold yellow"), _harmless(text)), soft_wrap=True)
+
+
+def fail(text: str) -> NoReturn:
+    warn(text, "Error")
+    sys.exit(2)
 
 
 def note_slow_solve(states: float) -> None:

@@ -1,46 +1,108 @@
-"""Writing files safely."""
+"""Writing files safely, and saying why when a file cannot be read or written."""
 
 import csv
 import io
 import os
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Literal
 
 from risus_gym.base.errors import RisusError
+from risus_gym.base.text import clean
+
+
+@contextmanager
+def being(done: Literal["read", "written"], place: object) -> Iterator[None]:
+    """Turn the system's refusal inside this block into a `RisusError` that names the place."""
+    try:
+        yield
+    except OSError as error:
+        raise RisusError(f"{place}: cannot be {done}: {error.strerror or error}.") from None
 
 
 def write_file(path: Path, content: str | bytes) -> None:
     """Write all of it or none of it."""
-    scratch = path.parent / f".{path.name}.{secrets.token_hex(4)}.tmp"
+    write_files({path: content})
+
+
+def write_files(contents: Mapping[Path, str | bytes]) -> None:
+    """No file is replaced until all are on the disk. One that another program has locked holds up no other."""
+    with ExitStack() as stack:
+        scratch = {}
+        for path, content in contents.items():
+            with being("written", path):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                scratch[path] = stack.enter_context(_scratch_file(path.parent, content))
+        _put_in_place(scratch)
+
+
+@contextmanager
+def _scratch_file(folder: Path, content: str | bytes) -> Iterator[Path]:
+    path = folder / f".{secrets.token_hex(8)}.tmp"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        yield path
+    finally:
+        with suppress(OSError):
+            path.unlink()
+
+
+def try_writing_in(folder: Path) -> None:
+    """Raise the system's error unless a file can be written in this folder."""
+    with _scratch_file(folder, "A full disk may still have room for an empty file."):
+        pass
+
+
+def _put_in_place(scratch: Mapping[Path, Path]) -> None:
+    refusals = []
+    for path, written in scratch.items():
         try:
-            with scratch.open("xb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
-                file.flush()
-                os.fsync(file.fileno())
-            scratch.replace(path)
-        finally:
-            scratch.unlink(missing_ok=True)
-    except OSError as error:
-        raise RisusError(f"{path}: cannot be written: {error.strerror}.") from None
+            with being("written", path):
+                _refuse_unless_a_file(path)
+                written.replace(path)
+        except RisusError as error:
+            refusals.append(str(error))
+    if refusals:
+        raise RisusError(" ".join(refusals) + " The other files were written." * (len(refusals) < len(scratch)))
+
+
+def _refuse_unless_a_file(path: Path) -> None:
+    """Replacing a device or a pipe would remove it."""
+    if path.exists() and not path.is_file():
+        raise OSError("it is a folder" if path.is_dir() else "it is not an ordinary file")
+
+
+def check_writable(path: Path) -> None:
+    """Find out before a long wait that a file cannot be written. This leaves nothing behind."""
+    with being("written", path):
+        _refuse_unless_a_file(path)
+        nearest = next(parent for parent in path.parents if os.path.lexists(parent))
+        if not nearest.is_dir():
+            what = "a file and not a folder" if nearest.exists() else "a link that leads nowhere"
+            raise RisusError(f"{path}: cannot be written, since {nearest} is {what}.")
+        try_writing_in(nearest)
 
 
 def refuse_to_overwrite(paths: Iterable[Path], force: bool) -> None:
-    """Call this before the work that would fill these paths."""
+    """Call this before the work that would fill these paths. It also refuses any that cannot be written."""
     for path in paths:
-        if blocker := next((parent for parent in path.parents if parent.is_file()), None):
-            raise RisusError(f"{path}: cannot be written, since {blocker} is a file and not a folder.")
+        check_writable(path)
         if path.exists() and not force:
             raise RisusError(f"{path} already exists. Choose another place, or pass --force to replace it.")
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    """CSV in which text that a spreadsheet would run as a formula is quoted with an apostrophe."""
+    """CSV with no control characters in its text. What a spreadsheet would run as a formula gets an apostrophe."""
 
     def inert(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+        if not isinstance(cell, str):
+            return cell
+        return f"'{text}" if (text := clean(cell)).startswith(("=", "+", "-", "@")) else text
 
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows([inert(cell) for cell in row] for row in rows)

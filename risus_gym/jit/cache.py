@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import tempfile
 import time
 import zlib
 from contextlib import suppress
@@ -12,7 +11,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from risus_gym.base.errors import RisusError
-from risus_gym.base.files import write_file
+from risus_gym.base.files import try_writing_in, write_file
 
 _KEPT_VERSIONS = 3  # of each build, so that a few installs can share the cache
 _KEPT_SECONDS = 60 * 24 * 3600  # since a file was last used
@@ -44,7 +43,7 @@ def why_unwritable() -> str | None:
     """The system's reason, if nothing can be saved in the folder."""
     try:
         folder().mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder()).close()
+        try_writing_in(folder())
     except OSError as error:
         return error.strerror
     return None

@@ -1,13 +1,16 @@
 """What the user is told on stderr while waiting for the compiler."""
 
 import sys
+from contextlib import suppress
 from functools import cache
 
 from risus_gym.jit.cache import folder, why_unwritable
 
 
 def _say(text: str, end: str = "\n") -> None:
-    print(text, end=end, file=sys.stderr, flush=True)
+    if sys.stderr:  # a program with no console has none
+        with suppress(OSError):
+            print(text, end=end, file=sys.stderr, flush=True)
 
 
 def show_progress(purpose: str, done: int, total: int) -> None:
@@ -15,7 +18,7 @@ def show_progress(purpose: str, done: int, total: int) -> None:
         kept = "" if why_unwritable() else " Later runs will not wait for this."
         _say(f"risus-gym: compiling the engine for {purpose}, which can take a minute.{kept}")
     # A log gets a line for each part. So does a progress bar, which takes stderr over in order to stay below them.
-    in_place = done < total and sys.stderr.isatty() and sys.stderr is sys.__stderr__
+    in_place = done < total and sys.stderr and sys.stderr.isatty() and not hasattr(sys.stderr, "rich_proxied_file")
     if in_place or done > 0:
         _say(f"risus-gym: compiled {done} of {total}.", "\r" if in_place else "\n")
 

@@ -9,7 +9,7 @@ from typing import Any
 from risus_agents.policy import RUN_POLICY
 from risus_agents.training.recipe import Recipe
 from risus_gym.base.errors import RisusError, at
-from risus_gym.base.files import write_file
+from risus_gym.base.files import being, check_writable, write_file
 from risus_gym.base.text import read_text
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.load import parse_table
@@ -36,15 +36,22 @@ class RunFolder:
             return parse(Recipe, record.get("recipe"))
 
     def check(self, recipe: Recipe) -> None:
-        """Refuse unless the folder is free, or holds a run of this very recipe."""
-        if self.record.exists():
+        """Refuse unless the folder is free, or holds a run of this very recipe, and can be written to."""
+        with being("read", self.path):
+            begun = self.record.exists()
+            used = self.path.exists() and (
+                not self.path.is_dir() or any(p.suffix != ".tmp" for p in self.path.iterdir())
+            )
+        if begun:
             theirs, ours = _recorded(self.recipe()), _recorded(recipe)
             if differing := [key for key in ours if ours[key] != theirs[key]]:
                 raise RisusError(
                     f"{self.path} holds a run that differs in {', '.join(differing)}. Choose another --out."
                 )
-        elif self.path.exists() and (not self.path.is_dir() or any(p.suffix != ".tmp" for p in self.path.iterdir())):
+        elif used:
             raise RisusError(f"{self.path} is not empty, and is not a training run. Choose another --out.")
+        for path in (self.checkpoint, self.policy):
+            check_writable(path)
 
     def open(self, recipe: Recipe) -> None:
         self.check(recipe)

@@ -2,7 +2,10 @@
 
 import io
 import pickle
-from collections.abc import Callable
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +23,7 @@ from risus_agents.training.recipe import Recipe
 from risus_agents.training.run_folder import VERSION, RunFolder
 from risus_agents.training.self_play import SelfPlay
 from risus_gym.base.errors import RisusError
-from risus_gym.base.files import csv_text, write_file
+from risus_gym.base.files import being, csv_text, write_file
 from risus_gym.game.built_in import player
 
 Curve = list[tuple[int, float]]
@@ -46,29 +49,67 @@ def _train(recipe: Recipe, folder: RunFolder, advance: Callable[[int], None]) ->
     curve = _resume(learner, folder.checkpoint) if folder.checkpoint.exists() else []
     advance(curve[-1][0] if curve else 0)
     marks = {name: evaluation(player(name)) for name in ("greedy", "underdog")}
+    write_curve = _CurveWriter()
     for stage in range(len(curve), recipe.stages):
-        steps = learner.learn(stage, advance, folder.logs)
+        with _logging_to(folder.logs):
+            steps = learner.learn(stage, advance, folder.logs)
         curve.append((steps, evaluation(learner.policy())))
-        with SummaryWriter(str(folder.logs), filename_suffix=".curve") as log:
-            log.add_scalar(f"grade/{evaluation.name}", curve[-1][1], steps)
         saved = io.BytesIO()
         torch.save({"version": VERSION, "curve": curve, "learner": learner.state()}, saved)
         write_file(folder.checkpoint, saved.getvalue())
-        write_file(folder.curve, csv_text([("steps", evaluation.name), *curve]))
-    write_file(folder.plot, _plot(recipe, evaluation.name, curve, marks))
+        with _logging_to(folder.logs), SummaryWriter(str(folder.logs), filename_suffix=".curve") as log:
+            log.add_scalar(f"grade/{evaluation.name}", curve[-1][1], steps)
+        write_curve(folder.curve, csv_text([("steps", evaluation.name), *curve]))
     learner.policy().save(folder.policy)
+    write_curve(folder.curve, csv_text([("steps", evaluation.name), *curve]))  # it may have been locked until now
+    write_curve(folder.plot, _plot(recipe, evaluation.name, curve, marks))
     return evaluation.name, curve[-1][1]
 
 
-def _resume(learner: Learner, checkpoint: Path) -> Curve:
+class _CurveWriter:
+    """People open a curve to watch a run, and a spreadsheet then locks it. The checkpoint holds the curve too."""
+
+    def __init__(self) -> None:
+        self._warned: set[Path] = set()
+
+    def __call__(self, path: Path, content: str | bytes) -> None:
+        try:
+            write_file(path, content)
+        except RisusError as error:
+            if path not in self._warned:
+                self._warned.add(path)
+                remedy = "If it is open in another program, close it. Resuming the run brings it up to date."
+                warnings.warn(f"{error} Training is not affected. {remedy}", stacklevel=2)
+
+
+@contextmanager
+def _logging_to(logs: Path) -> Iterator[None]:
+    """TensorBoard writes on a thread of its own, which would print a traceback before it hands a failure back."""
+    usual = threading.excepthook
+
+    def unless_handed_back(failure: threading.ExceptHookArgs) -> None:
+        if not type(failure.thread).__module__.startswith("tensorboard."):
+            usual(failure)
+
+    threading.excepthook = unless_handed_back
     try:
-        saved: dict[str, Any] = torch.load(checkpoint, weights_only=True)
-        if saved["version"] != VERSION:
-            raise RisusError(f"{checkpoint}: it has format version {saved['version']}; this release reads {VERSION}.")
-        learner.restore(saved["learner"])
-        return list(saved["curve"])
-    except (RuntimeError, OSError, EOFError, LookupError, TypeError, pickle.UnpicklingError):
+        with being("written", logs):
+            yield
+    finally:
+        threading.excepthook = usual
+
+
+def _resume(learner: Learner, checkpoint: Path) -> Curve:
+    with being("read", checkpoint):
+        stored = io.BytesIO(checkpoint.read_bytes())
+    try:
+        saved: dict[str, Any] = torch.load(stored, weights_only=True)
+        if saved["version"] == VERSION:
+            learner.restore(saved["learner"])
+            return list(saved["curve"])
+    except (RuntimeError, OSError, EOFError, LookupError, TypeError, ValueError, pickle.UnpicklingError):
         raise RisusError(f"{checkpoint}: it is damaged or from another run. Move it away to start again.") from None
+    raise RisusError(f"{checkpoint}: it has format version {saved['version']}; this release reads {VERSION}.")
 
 
 def _plot(recipe: Recipe, measure: str, curve: Curve, marks: dict[str, float]) -> bytes:

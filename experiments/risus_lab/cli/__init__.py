@@ -1,6 +1,7 @@
 """The `risus` command. Each command imports its machinery only when it runs, so that help is instant."""
 
-import io
+import atexit
+import gc
 import sys
 import warnings
 from collections.abc import Callable
@@ -25,7 +26,8 @@ from risus_lab.cli import (
     study,
     train,
 )
-from risus_lab.terminal import warn
+from risus_lab.cli.streams import guarded_streams
+from risus_lab.terminal import fail, warn
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "For a GM or a player": (
@@ -55,27 +57,35 @@ class _Grouped(TyperGroup):
                 formatter.write_dl([(name.ljust(9), each.get_short_help_str(limit=120)) for name, each in rows])
 
 
-app = typer.Typer(
-    cls=_Grouped,
-    help="Exact advice, NPC tactics and a reinforcement-learning benchmark for combat in Risus.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for _users, _commands in _COMMANDS.items():
-    for _command in _commands:
-        app.command(rich_help_panel=_users)(_command)
+def _app_for(asked: str = "") -> typer.Typer:
+    """Typer reads every flag of every command that it is given, so it gets only the one asked for, if there is one."""
+    app = typer.Typer(
+        cls=_Grouped,
+        callback=lambda: None,  # or a lone command would need no name
+        help="Exact advice, NPC tactics and a reinforcement-learning benchmark for combat in Risus.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    every = [(users, command) for users, commands in _COMMANDS.items() for command in commands]
+    for users, command in [each for each in every if each[1].__name__ == asked] or every:
+        app.command(rich_help_panel=users)(command)
+    return app
+
+
+app = _app_for()
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Windows would write to a file or a pipe in a code page that lacks most names' letters.
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    # Most objects come from imports and last to the end. Searching them for garbage took a fifth of a quick answer.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     warnings.showwarning = lambda message, *_, **__: warn(str(message))
-    try:
-        app(prog_name="risus")
-    except RisusError as error:
-        warn(str(error), "Error")
-        sys.exit(2)
+    with guarded_streams():
+        try:
+            _app_for(*sys.argv[1:2])(prog_name="risus")
+        except RisusError as error:
+            fail(str(error))
+        except OSError as error:  # from a library's own files, such as its temporary ones
+            fail(f"{error.filename or 'Reading or writing failed'}: {error.strerror or error}.")

@@ -80,11 +80,13 @@ def bench(
         results = tournament.on_fights(title, entry, [each.to_dict() for each in scenarios], pool)
     else:
         results = tournament.on_parties(title, entry, rules, pool)
-    if out:  # first, so that a closed pipe loses nothing
-        report.write(results, out)
     for warning in results.warnings:
         warn(warning)
-    if as_json:
-        say_json(results.to_dict())
-    else:
-        report.show(results, mistakes)
+    try:
+        if as_json:
+            say_json(results.to_dict())
+        else:
+            report.show(results, mistakes)
+    finally:  # whichever of the two fails, the other has the results
+        if out:
+            report.write(results, out)

@@ -40,9 +40,12 @@ def card(
     from risus_lab.table.tactics import card_text
 
     refuse_to_overwrite([out] if out else [], force)
-    say(text := card_text(*_fight(flags, npc), lines))
-    if out:
-        write_file(out, text + "\n")
+    text = card_text(*_fight(flags, npc), lines)
+    try:
+        say(text)
+    finally:  # whichever of the two fails, the other has the card
+        if out:
+            write_file(out, text + "\n")
 
 
 @takes_a_fight

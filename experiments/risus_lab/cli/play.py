@@ -8,6 +8,7 @@ from typing import Annotated
 
 from typer import Option
 
+from risus_gym.base.errors import RisusError
 from risus_lab.cli.flags import FightFlags, MaxStates, takes_a_fight
 from risus_lab.terminal import note_slow_solve, say, warn
 
@@ -34,6 +35,10 @@ def play(
     """Fight in the terminal, with hints and a closing review. With no fight given, play an example."""
     from risus_lab.cli.fights import scenario_of, side_of
 
+    if sys.stdin is None:
+        raise RisusError("Standard input can't be read: it is closed.")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
     example = not (flags.sheets or flags.ally or flags.foe) and flags.scenario is None
     scenario = scenario_of(replace(flags, scenario=_EXAMPLE) if example else flags)
     yours = side_of(scenario, side, "--side")
@@ -56,6 +61,4 @@ def play(
     adviser = Adviser(
         Fight(scenario), max_states=max_states or MAX_STATES, budget=_BUDGET, on_slow_solve=note_slow_solve
     )
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
     play_bout(Session(adviser), yours, foe, seed)

@@ -48,9 +48,11 @@ def scorecard(
         for name in entry.names:
             entry.agent(name)  # so that a bad one is refused before any work
     card = score(entry, suites, Workers(workers, backend, address))
-    if out:  # first, so that a closed pipe loses nothing
-        scorecard_report.write(card, out)
-    if as_json:
-        say_json(card.to_dict())
-    else:
-        scorecard_report.show(card)
+    try:
+        if as_json:
+            say_json(card.to_dict())
+        else:
+            scorecard_report.show(card)
+    finally:  # whichever of the two fails, the other has the results
+        if out:
+            scorecard_report.write(card, out)

@@ -1,5 +1,6 @@
 """`risus train`."""
 
+import os
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -36,7 +37,7 @@ def train(
     changes: dict[str, Any] = {"steps": steps} if steps else {}
     seeds = [{"seed": number} for number in dict.fromkeys(seed or ())] or [{}]
     earlier = RunFolder(Path(recipe))
-    if earlier.record.is_file():
+    if os.path.isfile(earlier.record):
         out, recipes = out or earlier.path, [earlier.recipe().model_copy(update=changes | each) for each in seeds]
     else:
         out = out or Path("runs", Path(recipe).stem)

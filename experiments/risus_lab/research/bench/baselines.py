@@ -1,5 +1,6 @@
 """Stock MaskablePPO and DQN for the scorecard. `python -m risus_lab.research.bench.baselines --help` says how."""
 
+import io
 from argparse import ArgumentParser
 from itertools import product
 from pathlib import Path
@@ -9,6 +10,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3 import DQN
 
 from risus_agents.isolation import sole_use_of_torch
+from risus_gym.base.files import check_writable, write_file
 from risus_gym.envs.sb3 import RisusVecEnv
 from risus_lab.research.workers import Workers
 
@@ -27,9 +29,8 @@ def train_one(algorithm: str, env_id: str, seed: int, steps: int, path: Path) ->
     with sole_use_of_torch():
         env = RisusVecEnv(env_id, 256, seat="random", threads=1)
         model = learner("MlpPolicy", env, seed=seed, policy_kwargs={"net_arch": [64, 64]}, **_SHARED, **settings)
-        unfinished = path.with_suffix(".tmp")
-        model.learn(steps).save(unfinished)
-        unfinished.replace(path)
+        model.learn(steps).save(saved := io.BytesIO())
+    write_file(path, saved.getvalue())
 
 
 if __name__ == "__main__":
@@ -41,8 +42,8 @@ if __name__ == "__main__":
     asked = parser.parse_args()
     jobs = []
     for algorithm, name, seed in product(_SETTINGS, asked.envs, _SEEDS):
-        if not (path := asked.out / f"{algorithm}-{name}" / f"seed-{seed}.zip").exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
+        check_writable(path := asked.out / f"{algorithm}-{name}" / f"seed-{seed}.zip")
+        if not path.exists():
             jobs.append((algorithm, _ENVS[name], seed, asked.steps, path))
     if jobs:
         Workers(asked.workers).map(train_one, jobs, "Training")

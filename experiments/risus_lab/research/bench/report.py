@@ -4,8 +4,9 @@ import io
 import json
 from pathlib import Path
 
-from risus_gym.base.files import csv_text, write_file
+from risus_gym.base.files import csv_text, write_files
 from risus_gym.base.phrases import count
+from risus_gym.base.text import clean
 from risus_lab.research.bench.tournament import Figure, Results, Standing
 from risus_lab.terminal import say, say_table
 
@@ -76,8 +77,7 @@ def write(results: Results, folder: Path) -> None:
         csv_text(table),
         _plot(results),
     )
-    for name, content in zip(FILES, contents, strict=True):
-        write_file(folder / name, content)
+    write_files({folder / name: content for name, content in zip(FILES, contents, strict=True)})
 
 
 def _plot(results: Results) -> bytes:
@@ -95,8 +95,8 @@ def _plot(results: Results) -> bytes:
             places = [row + (k - (len(series) - 1) / 2) * height for row in range(len(standings))]
             bars = axes.barh(places, [each.value if each else 0 for each in figures], height, color=colour, label=label)
             axes.bar_label(bars, [_shown(each, 2 if graded else 0) for each in figures], padding=2, fontsize=8)
-        axes.set_yticks(range(len(standings)), [each.name[-40:] for each in standings])
-        axes.set_title(f"{results.title}: {count(results.fights, 'fight')}")
+        axes.set_yticks(range(len(standings)), [clean(each.name)[-40:] for each in standings])
+        axes.set_title(f"{clean(results.title)}: {count(results.fights, 'fight')}")
         axes.set(xlabel="points of score given up (lower is better)" if graded else "")
         axes.invert_yaxis()
         axes.margins(x=0.16)

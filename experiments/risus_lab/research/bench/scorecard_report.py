@@ -6,8 +6,9 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from risus_gym.base.files import csv_text, write_file
+from risus_gym.base.files import csv_text, write_files
 from risus_gym.base.phrases import count
+from risus_gym.base.text import clean
 from risus_lab.research.bench.scorecard import Cell, Scorecard
 from risus_lab.terminal import say, say_table
 
@@ -63,8 +64,7 @@ def write(card: Scorecard, folder: Path) -> None:
             if cell
         ]
     contents: tuple[str | bytes, ...] = (json.dumps(card.to_dict(), indent=2) + "\n", csv_text(table), _plot(card))
-    for name, content in zip(FILES, contents, strict=True):
-        write_file(folder / name, content)
+    write_files({folder / name: content for name, content in zip(FILES, contents, strict=True)})
 
 
 def _plot(card: Scorecard) -> bytes:
@@ -86,7 +86,7 @@ def _plot(card: Scorecard) -> bytes:
             axes.set_title(f"{_gap_title(suite)}\nunseen less duel")
         for axes in panels:
             axes.spines[["top", "right"]].set_visible(False)
-        panels[0].set_yticks(range(len(card.rows)), [row.name[-40:] for row in card.rows])
+        panels[0].set_yticks(range(len(card.rows)), [clean(row.name)[-40:] for row in card.rows])
         panels[0].set_ylim(len(card.rows) - 0.5, -0.5)
         figure.supxlabel("regret in points, lower is better; a line spans the seeds", fontsize=9)
         image = io.BytesIO()

@@ -7,7 +7,7 @@ from pathlib import Path
 from matplotlib import style
 from matplotlib.figure import Figure
 
-from risus_gym.base.files import refuse_to_overwrite, write_file
+from risus_gym.base.files import refuse_to_overwrite, write_files
 from risus_gym.scenario.rules import Rules
 from risus_lab.research.study import data, plots
 from risus_lab.research.study.findings import Findings, run_study
@@ -41,8 +41,7 @@ def publish(rules: Rules, scope: Scope, folder: Path, force: bool) -> Findings:
     files: dict[str, str | bytes] = {name: text(found) for name, text in TEXTS.items()}
     with style.context(["default", {"text.parse_math": False, "pdf.fonttype": 42}]):
         files |= {name: _saved(draw(found), Path(name).suffix[1:]) for name, draw in FIGURES.items()}
-    for name, content in files.items():
-        write_file(folder / name, content)
+    write_files({folder / name: content for name, content in files.items()})
     return found
 
 

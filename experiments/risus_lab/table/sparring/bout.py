@@ -6,6 +6,7 @@ from itertools import takewhile
 from risus_gym.analysis.sentences import shows_draws
 from risus_gym.analysis.why import why
 from risus_gym.base.errors import RisusError
+from risus_gym.base.files import being
 from risus_gym.base.phrases import percent
 from risus_gym.game.agent import Agent
 from risus_gym.game.changes import absences
@@ -75,8 +76,10 @@ class _Bout:
         for subject, tip in menu.tips():
             self._explain(subject, tip)
         while session.position is position:
+            with being("read", "Standard input"):
+                typed = input("> ")
             try:
-                self._obey(input("> ").strip(), menu)
+                self._obey(typed.strip(), menu)
             except RisusError as error:
                 say(str(error), "yellow")
 
