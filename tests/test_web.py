@@ -84,7 +84,7 @@ def test_undo_goes_back_past_an_npcs_reply():
 def test_every_npc_on_offer_finishes_a_fight():
     names = [name for group in ask("start", {})["npcs"].values() for name in group]
     assert {"novice", "perfect", "greedy", "search"} <= set(names)
-    for name in names:
+    for name in (*names, *(f"{temperament} casual" for temperament in ask("start", {})["temperaments"])):
         assert go_on(npcs=[name, "greedy"], auto_roll=True, seed=1)["over"]
 
 
@@ -93,6 +93,7 @@ def test_every_npc_on_offer_finishes_a_fight():
     [
         ({"npcs": [None, "json:JSONDecoder"]}, "no NPC"),
         ({"npcs": ["policy.npz", None]}, "no NPC"),
+        ({"npcs": ["vicious greedy", None]}, "cannot have a temperament"),
         ({"scenario": "catman"}, "scenario"),
         ({"events": [{"roll": 1}] * (fights.MAX_EVENTS + 1)}, "the limit is 2000"),
         ({"events": [{"roll": 1}]}, "chart"),

@@ -1,9 +1,11 @@
 """What a user does on the page."""
 
 import json
+import re
 import sys
 
 PATIENCE_MS = 180_000  # the first answer may have to be compiled
+INDEX_CARD = (360, 216)  # in points
 RISUS = [sys.executable, "-c", "from risus_lab.cli import main; main()"]
 
 
@@ -62,3 +64,9 @@ def saved(page):
     with page.expect_download() as download:
         press(page, "Save to a file")
     return json.loads(download.value.path().read_text(encoding="utf-8"))
+
+
+def page_sizes(page):
+    """Of each sheet that printing gives."""
+    printed = page.pdf(prefer_css_page_size=True)
+    return [(float(wide), float(high)) for wide, high in re.findall(rb"/MediaBox \[0 0 (\S+) (\S+)\]", printed)]

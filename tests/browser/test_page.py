@@ -3,7 +3,20 @@
 import pytest
 from playwright.sync_api import expect
 
-from .steps import PATIENCE_MS, add, box, enter_dice, open_example, paste, press, run_fight, saved, settle
+from .steps import (
+    INDEX_CARD,
+    PATIENCE_MS,
+    add,
+    box,
+    enter_dice,
+    open_example,
+    page_sizes,
+    paste,
+    press,
+    run_fight,
+    saved,
+    settle,
+)
 
 PHONE = {"width": 360, "height": 640}
 
@@ -127,3 +140,4 @@ def test_an_encounter_is_balanced_and_the_foes_card_is_printed_alone(page):
     expect(page.locator("#tactics")).to_contain_text("Tactics for Robot", timeout=PATIENCE_MS)
     page.emulate_media(media="print")
     assert page.inner_text("body").strip() == page.inner_text("#tactics").strip()
+    assert page_sizes(page) == [INDEX_CARD]

@@ -11,18 +11,20 @@ from risus_gym.jit.records import Ints, RecordArray, columns, field_names
 from risus_gym.rules.choices import meaning_of
 from risus_gym.rules.options import ALWAYS_ALL_OUT
 from risus_gym.rules.records import ATTACKER, BLOW, BOOST, DEFENDER, FIRST_ITEM, TALLIES, FighterState, Setup, State
+from risus_gym.solver.links import spans
+from risus_gym.solver.play import Play
 
 FORMAT, VERSION = "risus-gym-lookup", 1
 QUESTIONS = ("turn", "defend", "form", "contribute", "lead", "blow", "regroup")
-_MAX_DECISIONS = 1_000_000
+_MAX_DECISIONS, _MAX_OPTIONS = 1_000_000, 4_000_000
 # The fields of a state that `_situation` has taken account of. The first few are never part of a decision's key.
 _KNOWN = {*TALLIES, "side", "item", "result", "phase", "role", "who", "cliche", "all_out", "pump", "lucky", "hits"}
 _KNOWN |= {"rounds_left", "wave", "teamed", "leader", "legacy", "due", "order", "fighters", "spilling", "replying"}
 _KNOWN |= {"health", "zone", "dodging", "doubled", "contributed", "acted", "hand", "dice", "uses"}
 
 
-def lookup_table(solution: Solution, side: int) -> dict[str, Any]:
-    """docs/lookup.md has the format."""
+def lookup_table(solution: Solution, side: int, values: bool = False) -> dict[str, Any]:
+    """With `values`, it has every option's score as well. docs/lookup.md has the format."""
     fight, graph, play = solution.fight, play_of(solution).graph, play_of(solution)
     chunks = graph.owned_by(side) or [np.zeros(0, np.int64)]
     nodes = np.concatenate(chunks)
@@ -36,23 +38,17 @@ def lookup_table(solution: Solution, side: int) -> dict[str, Any]:
     columns, step = np.concatenate(parts), np.concatenate(steps)
     varying = [0, *(1 + np.flatnonzero((columns[:, 1:] != columns[:1, 1:]).any(axis=0))).tolist()]
 
-    # The engine asks for an option in steps that share a situation. Start at the earliest, and follow the rest.
     situations, of_node = np.unique(columns[:, varying], axis=0, return_inverse=True)
-    by_phase = np.lexsort((step[:, 0], of_node))
-    starts = by_phase[np.flatnonzero(np.diff(of_node[by_phase], prepend=-1))]
-    picks, links, last = play.picks[nodes], graph.links, starts
-    for _ in range(2):
-        child = links.target[links.first_edge[picks[last]]]
-        after = np.minimum(np.searchsorted(nodes, child), len(nodes) - 1)
-        goes_on = (nodes[after] == child) & (of_node[after] == of_node[last]) & (step[after, 0] > step[last, 0])
-        last = np.where(goes_on, after, last)
+    owners, lasts, moves = _whole_options(play, nodes, of_node, step[:, 0], every=values)
     distinct, of_entry = np.unique(
-        np.column_stack([step[last], links.choice[picks[last]]]), axis=0, return_inverse=True
+        np.column_stack([step[lasts], graph.links.choice[moves]]), axis=0, return_inverse=True
     )
-
-    scores = np.abs(side - play.scores(nodes[starts])).round(6).tolist()
-    keys = [",".join([QUESTIONS[values[0]], *map(str, values[1:])]) for values in situations.tolist()]
     options = [_option(setup_of(fight), side, *entry) for entry in distinct.tolist()]
+    keys = [",".join([QUESTIONS[question], *map(str, rest)]) for question, *rest in situations.tolist()]
+    scores = np.abs(side - play.move_scores(moves)).round(6)
+    entries: dict[str, list[list[float]]] = {key: [] for key in keys}
+    for owner, option, score in zip(owners.tolist(), of_entry.tolist(), scores.tolist(), strict=True):
+        entries[keys[owner]].append([option, score])
     names = names_of(fight)
     return {
         "format": FORMAT,
@@ -70,8 +66,32 @@ def lookup_table(solution: Solution, side: int) -> dict[str, Any]:
         ],
         "fields": [list(named)[i] for i in varying],
         "options": options,
-        "table": {key: [option, score] for key, option, score in zip(keys, of_entry.tolist(), scores, strict=True)},
-    }
+        "table": {key: ranked[0] for key, ranked in entries.items()},
+    } | ({"values": entries} if values else {})
+
+
+def _whole_options(play: Play, nodes: Ints, situations: Ints, phases: Ints, every: bool) -> tuple[Ints, Ints, Ints]:
+    """By option: its situation, the place in `nodes` of its last step, and that step's move. Better ones come first.
+
+    The engine asks for an option in steps that share a situation. So start at the earliest, and follow the rest.
+    """
+    links, by_phase = play.graph.links, np.lexsort((phases, situations))
+    at = by_phase[np.flatnonzero(np.diff(situations[by_phase], prepend=-1))]
+    played, found = np.ones(len(at), bool), [(at[:0], at[:0], np.zeros(0, bool))]
+    while len(at):
+        moves, whose = spans(links.first_move, nodes[at]) if every else (play.picks[nodes[at]], np.arange(len(at)))
+        if (options := len(moves) + sum(len(each[0]) for each in found)) > _MAX_OPTIONS:
+            raise TooLargeError(f"This fight has at least {options:,} options, and a table can value {_MAX_OPTIONS:,}.")
+        at, child = at[whose], links.target[links.first_edge[moves]]
+        played = played[whose] & (play.picks[nodes[at]] == moves)
+        after = np.minimum(np.searchsorted(nodes, child), len(nodes) - 1)
+        goes_on = (nodes[after] == child) & (situations[after] == situations[at]) & (phases[after] > phases[at])
+        found.append((at[~goes_on], moves[~goes_on], played[~goes_on]))
+        at, played = after[goes_on], played[goes_on]
+    lasts, moves, played = map(np.concatenate, zip(*found, strict=True))
+    conceded = abs(1 - links.owner[nodes[lasts]] - play.move_scores(moves))
+    order = np.lexsort((conceded, ~played))
+    return situations[lasts[order]], lasts[order], moves[order]
 
 
 def _situation(fight: Fight, states: RecordArray) -> dict[str, Ints]:

@@ -1,17 +1,22 @@
 """`risus card` and `risus lookup`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from risus_gym.base.errors import RisusError, TooLargeError
 from risus_gym.base.files import refuse_to_overwrite, write_file
-from risus_lab.cli.flags import FightFlags, Force, takes_a_fight
+from risus_gym.base.limits import MAX_PER_SIDE
+from risus_lab.cli.flags import FightFlags, Force, MaxStates, takes_a_fight
 from risus_lab.terminal import say, warn
 
 if TYPE_CHECKING:
     from risus_gym import Scenario
+
+_STAND_IN = "Unknown: Anything (1)"  # for a party that is not given
 
 Npc = Annotated[str | None, Option(metavar="FIGHTER", help="Whose tactics. Default: the side listed second.")]
 
@@ -30,39 +35,72 @@ def _fight(flags: FightFlags, npc: str | None) -> tuple["Scenario", int]:
 def card(
     flags: FightFlags,
     npc: Npc = None,
-    lines: Annotated[int, Option(min=0, max=20, metavar="N", help="The most lines to add to the fallback ones.")] = 6,
+    party: Annotated[
+        int | None,
+        Option(
+            min=1,
+            max=MAX_PER_SIDE,
+            metavar="N",
+            help="Write it against N unknown starting characters. Default: the other side, or 1 if there is none.",
+        ),
+    ] = None,
+    level: Annotated[str, Option(metavar="NAME", help="novice, casual, seasoned, expert or perfect.")] = "perfect",
+    temperament: Annotated[
+        list[str] | None, Option(metavar="NAME", help="reckless, cowardly or vicious. Repeat it for several.")
+    ] = None,
+    lines: Annotated[int, Option(min=0, max=20, metavar="N", help="The most lines to add to the fallback ones.")] = 10,
+    max_states: MaxStates = None,
     out: Annotated[
-        Path | None, Option(metavar="FILE", dir_okay=False, help="Also write the card to this text file.")
+        Path | None,
+        Option(
+            metavar="FILE", dir_okay=False, help="Also write it to a file: text, or .html to print on an index card."
+        ),
     ] = None,
     force: Force = False,
 ) -> None:
-    """Write a tactics card that a GM can run by hand. It states the exact points that it loses."""
-    from risus_lab.table.tactics import card_text
+    """Write a tactics card that a GM can run by hand. It states the points that it loses.
 
+    Give the party and then the NPCs, or only the NPCs for a card against unknown characters.
+    """
+    from risus_lab.table.index_card import card_html, card_text
+    from risus_lab.table.tactics import CARD_STATES, Order, written
+
+    suffix = out.suffix.lower() if out else ""
+    if suffix == ".pdf":
+        raise RisusError(f"{out}: a card is text or a web page. Write an .html file, and print that to paper or PDF.")
     refuse_to_overwrite([out] if out else [], force)
-    text = card_text(*_fight(flags, npc), lines)
+    alone = len(flags.sheets or ()) == 1 and not flags.ally and flags.scenario is None
+    scenario, side = _fight(replace(flags, sheets=[_STAND_IN, *(flags.sheets or ())]) if alone else flags, npc)
+    if alone:
+        side, party = 1, party or 1
+    made = written(Order(scenario, side, party, level, tuple(temperament or ()), lines, max_states or CARD_STATES))
+    text = card_text(made)
     try:
         say(text)
     finally:  # whichever of the two fails, the other has the card
         if out:
-            write_file(out, text + "\n")
+            write_file(out, (card_html(made) if suffix in (".html", ".htm") else text) + "\n")
 
 
 @takes_a_fight
 def lookup(
     flags: FightFlags,
     npc: Npc = None,
+    values: Annotated[bool, Option("--values", help="Also give the score of every option, not only the best.")] = False,
     out: Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Default: print it.")] = None,
     force: Force = False,
 ) -> None:
     """Export an NPC's best option in every situation, as JSON. A game can use it without Python."""
     from risus_agents.export.lookup import lookup_table
-    from risus_gym.solver.graph import MAX_STATES
-    from risus_lab.table.tactics import solved_for_export
+    from risus_gym.analysis.solution import solve
 
     refuse_to_overwrite([out] if out else [], force)
     scenario, side = _fight(flags, npc)
-    table = lookup_table(solved_for_export(scenario, MAX_STATES), side)
+    try:
+        solution = solve(scenario)
+    except TooLargeError as error:
+        raise TooLargeError(f"{error} A table is exact, so leave out some clichés, items or fighters.") from None
+    table = lookup_table(solution, side, values)
     text = json.dumps(table, separators=(",", ":"))
     if out:
         write_file(out, text + "\n")

@@ -21,7 +21,11 @@ def play(
     flags: FightFlags,
     against: Annotated[
         str,
-        Option(metavar="AGENT", help="The foe: novice, casual, seasoned, expert, perfect, or any other agent."),
+        Option(
+            metavar="AGENT",
+            help="The foe: novice, casual, seasoned, expert, perfect, or any other agent. "
+            "A level may be reckless, cowardly or vicious, as in vicious-novice.",
+        ),
     ] = "casual",
     side: Annotated[
         str, Option(metavar="NAME", help="The side that you play: 1, 2, its name or one of its fighters.")

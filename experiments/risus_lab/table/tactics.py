@@ -1,37 +1,114 @@
-"""A tactics card as text, for the page and the terminal alike."""
+"""A tactics card with its heading, notes and figures, for the page and the terminal alike."""
 
-from risus_agents.export.card import make_card
-from risus_agents.export.vocabulary import at_a_glance
-from risus_gym.analysis.solution import Solution, solve
-from risus_gym.base.errors import TooLargeError
+from contextlib import suppress
+from dataclasses import dataclass
+
+from risus_agents.export.cards.card import FOE, USUAL_LINES, Card, Manner, estimated_card, exact_card
+from risus_agents.export.cards.deeds import BIGGEST
+from risus_agents.export.cards.strangers import against_strangers
+from risus_agents.export.cards.vocabulary import TEAM
+from risus_agents.export.cards.wording import Section
+from risus_agents.export.glance import at_a_glance
+from risus_gym.analysis.solution import solve
+from risus_gym.base.errors import RisusError, TooLargeError
+from risus_gym.base.names import find
+from risus_gym.base.phrases import listed
+from risus_gym.game.built_in import PERFECT
+from risus_gym.game.fight import Fight, setup_of
+from risus_gym.game.levels import LEVELS
+from risus_gym.game.temperaments import TEMPERAMENTS, blend
+from risus_gym.judge.experience import unfamiliar
 from risus_gym.scenario.model import Scenario
 
 CARD_STATES = 2_000_000
+CARD_LEVELS = (*LEVELS, PERFECT)
 
 
-def solved_for_export(scenario: Scenario, max_states: int) -> Solution:
-    try:
-        return solve(scenario, max_states=max_states)
-    except TooLargeError as error:
-        raise TooLargeError(f"{error} Exports are exact, so leave out some clichés, items or fighters.") from None
+@dataclass(frozen=True)
+class Order:
+    """What card is wanted."""
+
+    scenario: Scenario
+    side: int = 1
+    party: int | None = None  # so many unknown characters stand in for the other side
+    level: str = PERFECT
+    temperaments: tuple[str, ...] = ()
+    lines: int = USUAL_LINES
+    max_states: int = CARD_STATES
 
 
-def card_text(scenario: Scenario, side: int, lines: int = 6) -> str:
-    solution = solved_for_export(scenario, CARD_STATES)
-    made = make_card(solution, side, lines)
-    text = [f"Tactics for {made.npc} against {scenario.side_names[1 - side]}", ""]
-    text += [f"{fighter.name}: {summary}" for fighter, summary in at_a_glance(solution.fight.start)]
-    text += ["", "Follow the first line that fits and that you are able to do."]
-    waves = [fighter.wave for fighter, its in zip(scenario.fighters, scenario.sides, strict=True) if its == side]
-    if scenario.rules.system == "classic" and len(set(waves)) < len(waves):
-        text += ["They fight apart, and do not form a team."]
-    for occasion, said in made.sections.items():
-        text += ["", f"{occasion}:", *(f"  {number}. {line}" for number, line in enumerate(said, start=1))]
-    if any("your biggest cliché." in line for line in text):
-        text += ["", "Of equally big clichés, take an inappropriate one, or else the one listed first above."]
-    text += [
-        "",
-        f"Best play scores {100 * made.best_score:.1f} points out of 100. This card gives up {made.regret:.1f} of them "
-        f"against best play,\nand {made.exploitability:.1f} against a foe who has read it. Both figures are exact.",
-    ]
-    return "\n".join(text)
+@dataclass(frozen=True)
+class Written:
+    title: str
+    npcs: list[str]
+    foes: list[str]
+    sections: list[Section]
+    notes: list[str]
+    figures: str
+
+
+def written(order: Order) -> Written:
+    scenario, side = order.scenario, order.side
+    level = CARD_LEVELS[find(order.level, CARD_LEVELS, "level")]
+    temperaments = sorted({[*TEMPERAMENTS][find(each, [*TEMPERAMENTS], "temperament")] for each in order.temperaments})
+    fights = [Fight(scenario)] if order.party is None else against_strangers(scenario, side, order.party)
+    manner = Manner(order.lines, LEVELS.get(level), blend(temperaments) if temperaments else None)
+    card = _card(fights, side, manner, order.max_states)
+    if not card.sections:
+        raise RisusError(f"{scenario.side_names[side]} never has a choice to make in this fight.")
+    nature = " ".join(temperaments + [level] * (level != PERFECT))
+    npc = scenario.side_names[side] + f" ({nature})" * bool(nature)
+    foe = {None: scenario.side_names[1 - side], 1: "an unknown character"}.get(order.party)
+    return Written(
+        title=f"Tactics for {npc} against {foe or f'{order.party} unknown characters'}",
+        npcs=_roster(fights[0], side),
+        foes=_roster(fights[0], 1 - side) if order.party is None else [],
+        sections=card.sections,
+        notes=_notes(card),
+        figures=_figures(card, fights[0]),
+    )
+
+
+def _card(fights: list[Fight], side: int, manner: Manner, max_states: int) -> Card:
+    if len(fights) == 1:
+        with suppress(TooLargeError):
+            return exact_card(solve(fights[0], max_states=max_states), side, manner)
+    return estimated_card(fights, side, manner)
+
+
+def _roster(fight: Fight, side: int) -> list[str]:
+    """Fighters who are alike share a line."""
+    alike: dict[str, list[str]] = {}
+    for fighter, summary in at_a_glance(fight.start):
+        if fighter.side == side:
+            alike.setdefault(summary, []).append(fighter.name)
+    return [f"{listed(names)}: {summary}" for summary, names in alike.items()]
+
+
+def _notes(card: Card) -> list[str]:
+    said = " ".join(line for section in card.sections for line in section.lines)
+    notes = {
+        "Follow the first line that fits and that you are able to do.": True,
+        "Of equally big clichés, take an inappropriate one, or else the one listed first.": f"{BIGGEST}." in said,
+        "Weakest means least health, and then the smallest best cliché.": "weakest" in said,
+        "In a team, attack and defend by the team's lines.": any(section.who == TEAM for section in card.sections),
+        "Roll the d6 afresh each time.": "If a d6 shows" in said,
+        "Strongest means the biggest cliché.": "strongest" in said,
+    }
+    return [note for note, needed in notes.items() if needed]
+
+
+def _figures(card: Card, fight: Fight) -> str:
+    if card.interval is None:
+        return (
+            f"Best play scores {card.best_score:.1f} points out of 100. This card gives up {card.regret:.1f} of them "
+            f"against best play, and {card.exploitability:.1f} against a foe who has read it. Both figures are exact."
+        )
+    doubts = [f"the fight has {listed(unusual)}"] if (unusual := unfamiliar(setup_of(fight))) else []
+    doubts += ["its games were too long to finish"] * (not card.finished)
+    low, high = card.interval
+    return (
+        f"Against an {FOE} foe, the judge scores about {card.best_score:.0f} points out of 100. This card gives up "
+        f"about {card.regret:.1f} of them (likely {low:.1f} to {high:.1f}). Both figures are estimated"
+        + (f", and rough: {' and '.join(doubts)}." if doubts else ".")
+    )

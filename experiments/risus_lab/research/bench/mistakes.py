@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_agents.export.vocabulary import at_a_glance
+from risus_agents.export.glance import at_a_glance
 from risus_agents.grading import POINTS, Seats
 from risus_gym.analysis.solution import Solution, play_of
 from risus_gym.game.fight import Position, made_of, names_of, option_by, position_at, state_of

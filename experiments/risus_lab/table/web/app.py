@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect
 
 from risus_gym.base.cancel import CancelledError, cancelled_by, stop_if_cancelled
 from risus_gym.base.errors import RisusError
+from risus_gym.game.temperaments import TEMPERAMENTS
 from risus_lab.table.web import advice, controls, drafts, fights, guard, npcs, reading, tools
 from risus_lab.table.web.compiling import Compiling
 
@@ -73,6 +74,7 @@ def _start(_: Any) -> dict[str, Any]:
     return {
         "examples": drafts.examples(),
         "npcs": npcs.groups(),
+        "temperaments": list(TEMPERAMENTS),
         "labels": controls.LABELS,
         "rules": list(controls.rule_controls()),
         "book": controls.book_rules(),

@@ -4,12 +4,13 @@ from typing import Any
 
 from risus_gym.analysis.sentences import win_text
 from risus_gym.base.errors import RisusError
+from risus_gym.game.built_in import PERFECT
 from risus_gym.scenario.fields import Model, parse
 from risus_gym.scenario.model import Scenario, allows_all_out, by_the_book
 from risus_lab.table.balance.foes import Balance, Candidate, balance_foe
 from risus_lab.table.balance.report import verdict
 from risus_lab.table.balance.sizes import Vary
-from risus_lab.table.tactics import card_text
+from risus_lab.table.tactics import Order, written
 from risus_lab.table.web.drafts import draft_of
 
 
@@ -17,6 +18,13 @@ class _BalanceRequest(Model):
     scenario: Scenario
     win: float  # percent
     vary: Vary = "dice"
+
+
+class _TacticsRequest(Model):
+    scenario: Scenario
+    party: int | None = None
+    level: str = PERFECT
+    temperaments: tuple[str, ...] = ()
 
 
 def balance(data: Any) -> dict[str, Any]:
@@ -46,4 +54,6 @@ def _size(found: Balance, candidate: Candidate) -> dict[str, Any]:
 
 
 def tactics(data: Any) -> dict[str, Any]:
-    return {"text": card_text(parse(Scenario, data), side=1)}
+    request = parse(_TacticsRequest, data)
+    card = written(Order(request.scenario, party=request.party, level=request.level, temperaments=request.temperaments))
+    return vars(card) | {"sections": [section._asdict() for section in card.sections]}

@@ -7,6 +7,7 @@ import { el } from "./dom.js";
 import { arrange } from "./fight.js";
 import { basis } from "./options.js";
 import { state } from "./store.js";
+import { temperamentField } from "./temperament.js";
 
 function fighterView(fighter) {
   if (fighter.absent) return el("div", { class: "card out" }, el("h3", {}, fighter.name, " ", badge(fighter.absent)));
@@ -20,13 +21,20 @@ function fighterView(fighter) {
   );
 }
 
+/** An NPC is kept as one name, such as "novice" or "vicious novice". Only a difficulty takes a temperament. */
 function playedByView(side) {
   const { npcs } = state.fight;
+  const [base, temperament = ""] = (npcs[side] ?? "").split(" ").reverse();
+  const isLevel = (name) => offered.npcs.Difficulty.includes(name);
+  const hire = (name, nature) => arrange({ npcs: npcs.with(side, nature && isLevel(name) ? `${nature} ${name}` : name || null) });
   const groups = Object.entries(offered.npcs).map(([label, names]) =>
     el("optgroup", { label }, names.map((name) => el("option", { value: name }, `NPC: ${name}`))),
   );
-  const onchange = (event) => arrange({ npcs: npcs.with(side, event.target.value || null) });
-  return field("Played by", el("select", { value: npcs[side] ?? "", onchange }, el("option", { value: "" }, "You"), groups));
+  const onchange = (event) => hire(event.target.value, temperament);
+  return [
+    field("Played by", el("select", { value: base, onchange }, el("option", { value: "" }, "You"), groups)),
+    isLevel(base) && temperamentField(temperament, (nature) => hire(base, nature)),
+  ];
 }
 
 function sideView(view, side) {

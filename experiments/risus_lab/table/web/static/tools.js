@@ -1,13 +1,16 @@
 // Preparing the fight that the sheets make: balancing it, and the foe's tactics card.
 
-import { Question } from "./api.js";
-import { button, field, fold, note, problem, select } from "./controls.js";
+import { offered, Question } from "./api.js";
+import { button, counted, field, fold, note, problem, select } from "./controls.js";
 import { el, redraw } from "./dom.js";
 import { change, reading, undo } from "./draft.js";
 import { tell } from "./notices.js";
 import { state } from "./store.js";
+import { cardView } from "./tactics.js";
+import { temperamentField } from "./temperament.js";
 
-const wanted = { win: 75, vary: "dice" };
+const wanted = { win: 75, vary: "dice", party: null, level: "perfect", temperament: "" };
+const PARTY_SIZES = [1, 2, 3, 4, 5, 6];
 
 /** Work that takes a while. It is dropped, finished or not, once the scenario is another. */
 class Tool {
@@ -59,7 +62,24 @@ function sizesView({ by_the_book, verdict, sizes }) {
 
 const balanceView = ({ answers }) => el("div", { id: "sizes" }, answers.map(sizesView));
 
-const tacticsView = ({ text }) => [el("pre", { id: "tactics" }, text), button("Print the card", () => print())];
+const tacticsView = (card) => [cardView(card), button("Print the card", () => print())];
+
+function tacticsFields() {
+  const parties = [[null, "Your side"], ...PARTY_SIZES.map((size) => [size, counted(size, "unknown character")])];
+  const levels = offered.npcs.Difficulty.map((name) => [name, name]);
+  return el(
+    "div",
+    { class: "fields wide" },
+    field("Against", select(parties, wanted.party, (choice) => (wanted.party = choice))),
+    field("Difficulty", select(levels, wanted.level, (choice) => (wanted.level = choice))),
+    temperamentField(wanted.temperament, (choice) => (wanted.temperament = choice)),
+  );
+}
+
+function writeCard(scenario) {
+  const { party, level, temperament } = wanted;
+  tactics.run("tactics", { scenario, party, level, temperaments: temperament ? [temperament] : [] });
+}
 
 export function toolsView() {
   const { scenario } = reading;
@@ -80,7 +100,8 @@ export function toolsView() {
       "The foe's tactics card",
       false,
       note("A few if-then lines with which to run the foe by hand."),
-      button("Write the card", () => tactics.run("tactics", scenario)),
+      tacticsFields(),
+      button("Write the card", () => writeCard(scenario)),
       tactics.view(tacticsView),
     ),
   );

@@ -1,0 +1,108 @@
+"""Making a card, and finding what it gives up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from risus_agents.export.cards.fitting import imitated
+from risus_agents.export.cards.hardening import hardened
+from risus_agents.export.cards.lessons import Lessons
+from risus_agents.export.cards.lines import Tactics
+from risus_agents.export.cards.playouts import Played, Playouts
+from risus_agents.export.cards.slips import with_slips
+from risus_agents.export.cards.solved import SolvedFight
+from risus_agents.export.cards.vocabulary import Vocabulary
+from risus_agents.export.cards.wording import Section, sections
+from risus_agents.grading import POINTS
+from risus_gym.analysis.solution import Solution
+from risus_gym.game.fight import Fight
+from risus_gym.game.levels import LEVELS
+from risus_gym.game.temperaments import Temperament
+from risus_gym.judge.lookahead import forget_tables
+from risus_gym.judge.refining import Z_95
+
+USUAL_LINES = 10
+WORK = 15_000_000  # for one set of games, in the look-ahead's units
+FOE = "expert"  # the level that an estimated card is graded against
+_SPARRING_FOE = "seasoned"  # it learns against one who strays further
+_JUDGE_ERROR = 1.0  # in points: allowed for, besides the sampling error, since the judge is not best play
+_DRAFTS = 3
+_FEWEST_GAMES, _MOST_GAMES = 12, 960
+_OVERRUN = 2  # games that have taken so many times the work that was meant for them are cut short
+
+
+class Manner(NamedTuple):
+    """How the card should play."""
+
+    most_lines: int = USUAL_LINES  # besides the last line of each section, and a level's slips
+    temperature: float | None = None  # of a difficulty level
+    temperament: Temperament | None = None
+
+
+@dataclass(frozen=True)
+class Card:
+    """Its figures are in points. An estimated card is compared with the judge, in place of best play."""
+
+    sections: list[Section]
+    best_score: float
+    regret: float
+    exploitability: float | None = None  # if exact
+    interval: tuple[float, float] | None = None  # of the regret, if estimated
+    finished: bool = True  # whether the games behind an estimate were played to the end
+
+
+def exact_card(solution: Solution, side: int, manner: Manner) -> Card:
+    vocabulary = Vocabulary([solution.fight], side)
+    fight = SolvedFight(solution, vocabulary)
+
+    def lessons_of(tactics: Tactics) -> Lessons:
+        return fight.lessons(fight.against_best_play(tactics), fight.best, manner.temperament)
+
+    if manner.temperament:
+        first = fight.lessons(fight.best, fight.best, manner.temperament)
+        tactics = imitated(vocabulary, first, lessons_of, manner.most_lines, _DRAFTS)
+    else:
+        tactics = hardened(fight, manner.most_lines)
+    if manner.temperature:
+        tactics = with_slips(vocabulary, tactics, lessons_of(tactics), manner.temperature)
+    best = fight.score(fight.best)
+    plays = fight.against_best_play(tactics), fight.against_a_reader(tactics)
+    regret, exploitability = (max(0.0, POINTS * (best - fight.score(play))) for play in plays)
+    return Card(sections(vocabulary, tactics), POINTS * best, regret, exploitability)
+
+
+def estimated_card(fights: Sequence[Fight], side: int, manner: Manner, work: float = WORK) -> Card:
+    """One card for all of these fights. It is graded on fresh games, so the estimate doesn't flatter it."""
+    vocabulary, rng = Vocabulary(fights, side), np.random.default_rng(0)
+
+    def play(tactics: Tactics | None, games: int, foe: str = FOE) -> Played:
+        return Playouts(fights, vocabulary, tactics, manner.temperament, LEVELS[foe], games, rng).played(
+            _OVERRUN * work
+        )
+
+    def lessons_of(tactics: Tactics) -> Lessons:
+        return play(tactics, max(_FEWEST_GAMES, games // 2), _SPARRING_FOE).lessons
+
+    forget_tables()
+    judged = play(None, games := _FEWEST_GAMES)
+    # Games share their trees, so each set shows that still more can be afforded.
+    while (affordable := min(_MOST_GAMES, int(games * work / judged.work))) > 2 * games:
+        judged = play(None, games := affordable)
+    tactics = imitated(vocabulary, judged.lessons, lessons_of, manner.most_lines, _DRAFTS)
+    if manner.temperature:
+        tactics = with_slips(vocabulary, tactics, lessons_of(tactics), manner.temperature)
+    graded = play(tactics, games)
+    # Games against the same party are not independent draws from a field, so each party counts once.
+    groups = np.arange(games) % (len(fights) if len(fights) > 1 else games)
+    best, own = (POINTS * np.bincount(groups, each.scores) / np.bincount(groups) for each in (judged, graded))
+    regret = max(0.0, float(np.mean(best - own)))
+    margin = _JUDGE_ERROR + Z_95 * float(np.std(best - own, ddof=1)) / len(best) ** 0.5
+    return Card(
+        sections(vocabulary, tactics),
+        best_score=float(best.mean().clip(0, POINTS)),
+        regret=regret,
+        interval=(max(0.0, regret - margin), regret + margin),
+        finished=judged.finished and graded.finished,
+    )

@@ -1,0 +1,80 @@
+"""Decisions that were met in play, with what each choice would have cost."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from risus_agents.export.cards.lines import Lines, follow
+from risus_agents.export.cards.vocabulary import NOT_POSSIBLE, Readings, joined
+from risus_gym.jit.records import Floats, Ints
+from risus_gym.rules.choices import MAX_CHOICES, only
+
+_MOST_ROWS = 1500  # of one occasion; past that, a sample stands for them
+_UNCONSIDERED = 0.05  # the least that such a choice is taken to lose
+
+
+class Lesson(NamedTuple):
+    """Decisions of one occasion, a row for each."""
+
+    readings: Readings
+    visits: Floats  # in a fight, on average
+    losses: Floats  # by choice, against the best one. An illegal choice loses infinitely much
+
+    def by_deed(self) -> Floats:
+        """What each deed would lose in each row, over a fight. One that is not possible has 0."""
+        deeds = self.readings.deeds
+        return np.where(deeds == NOT_POSSIBLE, 0, np.take_along_axis(self.losses, deeds, axis=1)) * self.visits[:, None]
+
+    def lost_by(self, lines: Lines) -> Floats:
+        """Likewise, for following these lines."""
+        return self.visits * self.losses[np.arange(len(self.visits)), follow(lines, self.readings).choices]
+
+
+Lessons = dict[int, Lesson]  # by occasion
+
+
+def losses_from(worth: Floats, legal: Ints) -> Floats:
+    """By decision and choice. A legal choice that is worth minus infinity is one that the judge did not consider."""
+    losses = worth.max(axis=1, keepdims=True) - worth
+    guess = losses.max(axis=1, keepdims=True, where=np.isfinite(losses), initial=_UNCONSIDERED)
+    return np.where(legal[:, None] & only(np.arange(MAX_CHOICES)) > 0, np.minimum(losses, guess), np.inf)
+
+
+def gathered(parts: Iterable[tuple[int, Lesson]]) -> Lessons:
+    by_occasion: dict[int, list[Lesson]] = {}
+    for occasion, lesson in parts:
+        by_occasion.setdefault(occasion, []).append(lesson)
+    return {occasion: _thinned(_merged(_joined(lessons))) for occasion, lessons in by_occasion.items()}
+
+
+def blended(old: Lessons, new: Lessons, share: float) -> Lessons:
+    """The new ones count for that share."""
+    return gathered(
+        (occasion, lesson._replace(visits=weight * lesson.visits))
+        for lessons, weight in ((old, 1 - share), (new, share))
+        for occasion, lesson in lessons.items()
+    )
+
+
+def _joined(lessons: list[Lesson]) -> Lesson:
+    readings, visits, losses = zip(*lessons, strict=True)
+    return Lesson(joined(readings), np.concatenate(visits), np.concatenate(losses))
+
+
+def _merged(lesson: Lesson) -> Lesson:
+    """Decisions that a card cannot tell apart share a row."""
+    looks = np.ascontiguousarray(np.hstack(lesson.readings))
+    _, rows, of_row = np.unique(looks.view(f"V{looks[0].nbytes}")[:, 0], return_index=True, return_inverse=True)
+    visits, totals = np.bincount(of_row, lesson.visits).astype(float), np.zeros((len(rows), lesson.losses.shape[1]))
+    np.add.at(totals, of_row, lesson.losses * lesson.visits[:, None])
+    return Lesson(lesson.readings.take(rows), visits, totals / visits[:, None])
+
+
+def _thinned(lesson: Lesson) -> Lesson:
+    if len(lesson.visits) <= _MOST_ROWS:
+        return lesson
+    total = lesson.visits.sum()
+    counts = np.random.default_rng(0).multinomial(2 * _MOST_ROWS, lesson.visits / total)
+    rows = np.flatnonzero(counts)
+    return Lesson(lesson.readings.take(rows), total * counts[rows] / counts.sum(), lesson.losses[rows])

@@ -1,0 +1,139 @@
+"""The occasions on which a card is read, and who and what is in view at each."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from risus_gym.encoding.decisions import Decisions
+from risus_gym.game.wording import FightNames
+from risus_gym.jit.records import Bools, Ints, RecordArray
+from risus_gym.rules.choices import attacking, only
+from risus_gym.rules.records import BOOST, CONTRIBUTE, is_advanced
+
+LAST = 1 << 30  # a rank that is never the least, if there is any other
+
+
+class When(IntEnum):
+    """The phases in which a side decides, with the defender's two after the attacker's."""
+
+    TURN = 0
+    ATTACK = 1
+    ATTACK_BOOST = 2
+    DEFENCE = 3
+    DEFENCE_BOOST = 4
+    FORM = 5
+    CONTRIBUTE = 6
+    LEAD = 7
+    BLOW = 8
+    REGROUP = 9
+
+
+BOOSTS = (When.ATTACK_BOOST, When.DEFENCE_BOOST)
+DEFENDING = (When.DEFENCE, When.DEFENCE_BOOST)
+
+
+class Voice(NamedTuple):
+    """Whom a part of the card speaks to: NPCs who are alike in every way, or the whole side as a team."""
+
+    name: str
+    rows: tuple[int, ...]
+    team: bool = False
+
+
+def whens_of(states: RecordArray) -> Ints:
+    return np.asarray(states["phase"] + 2 * np.where(states["phase"] <= BOOST, states["role"], 1))
+
+
+def deciders(states: RecordArray) -> Ints:
+    return np.asarray(states["who"][np.arange(len(states)), states["role"]])
+
+
+def is_for_the_team(states: RecordArray, side: int) -> Bools:
+    return np.where(states["phase"] <= BOOST, states["teamed"][:, side] > 0, states["phase"] != CONTRIBUTE)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Decisions that one voice makes on one occasion. Each array here has an entry for each decision."""
+
+    names: FightNames
+    side: int
+    voice: Voice
+    when: When
+    decisions: Decisions
+    legal: Ints  # sets of choices
+
+    @property
+    def advanced(self) -> bool:
+        return is_advanced(self.names.setup)
+
+    @property
+    def states(self) -> RecordArray:
+        return self.decisions.states
+
+    @property
+    def sheets(self) -> Any:
+        """By setup and row. The foes' differ from one setup to another if the card is for unknown characters."""
+        return self.decisions.setups["sheets"]
+
+    def rows(self, side: int) -> range:
+        return range(self.names.setup.rows[side], self.names.setup.rows[side + 1])
+
+    def field(self, name: str, rows: Ints) -> Ints:
+        """Of one fighter for each decision."""
+        return np.asarray(self.states["fighters"][name][np.arange(len(rows)), rows])
+
+    def of_side(self, name: str, side: int) -> Ints:
+        """By decision and slot."""
+        rows = self.rows(side)
+        return np.asarray(self.states["fighters"][name][:, rows.start : rows.stop], np.int64)
+
+    def declared(self, name: str) -> Ints:
+        """The decider's own part of a field that has one for each role."""
+        return np.asarray(self.states[name][:, int(self.when in DEFENDING)])
+
+    def always(self, choice: int) -> Ints:
+        return np.full(len(self.legal), choice)
+
+    def allows(self, choices: Ints) -> Bools:
+        return self.legal & only(choices.astype(np.int64)) > 0
+
+    @cached_property
+    def me(self) -> Ints:
+        """The row of whoever decides: for a team, its leader."""
+        return np.asarray(self.states["leader"][:, self.side]) if self.voice.team else deciders(self.states)
+
+    @cached_property
+    def foe(self) -> Ints:
+        """The row of the other fighter in an exchange; on a turn, the weakest target; otherwise the strongest foe."""
+        if When.ATTACK <= self.when <= When.DEFENCE_BOOST:
+            return np.asarray(self.states["who"][:, int(self.when not in DEFENDING)])
+        return self.rows(1 - self.side).start + self.target(weakest=self.when == When.TURN)
+
+    def target(self, weakest: bool) -> Ints:
+        """The slot of the foe with the least health and then dice, or the most dice. Those in reach come first."""
+        health, dice = self.of_side("health", 1 - self.side), self.of_side("dice", 1 - self.side).max(axis=2)
+        rank = 100 * health + dice if weakest else -dice
+        if self.when == When.TURN:
+            rank = rank + 100_000 * (self.legal[:, None] & only(attacking(np.arange(health.shape[1]))) == 0)
+        return np.asarray(np.where(health > 0, rank, LAST).argmin(axis=1))
+
+    @cached_property
+    def members(self) -> Ints:
+        """By decision and slot, the dice in the cliché that each brought to the team. The fallen have none."""
+        brought = self.of_side("contributed", self.side)[:, :, None]
+        dice = np.take_along_axis(self.of_side("dice", self.side), brought, axis=2)[:, :, 0]
+        return dice * (self.of_side("health", self.side) > 0)
+
+    @cached_property
+    def helpers(self) -> Ints:
+        """Likewise, without the leader's."""
+        return np.where(np.array(self.rows(self.side)) == self.me[:, None], 0, self.members)
+
+    @cached_property
+    def rating(self) -> Ints:
+        """The dice in the cliché that the decider has declared."""
+        return np.asarray(self.field("dice", self.me)[np.arange(len(self.me)), self.declared("cliche")], np.int64)

@@ -1,0 +1,97 @@
+"""Following a card in a fight that is solved: its exact score, and where it loses."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from risus_agents.export.cards.lessons import Lesson, Lessons, gathered, losses_from
+from risus_agents.export.cards.lines import FACES, Followed, Lines, Tactics, follow
+from risus_agents.export.cards.visits import decisions_met
+from risus_agents.export.cards.vocabulary import Readings, Vocabulary, joined
+from risus_gym.analysis.solution import Solution, play_of
+from risus_gym.base.cancel import stop_if_cancelled
+from risus_gym.game.fight import fight_batch
+from risus_gym.game.judged import Judged
+from risus_gym.game.temperaments import Temperament, preferences, prospects_from
+from risus_gym.jit.records import Ints
+from risus_gym.rules.choices import MAX_CHOICES, only
+from risus_gym.solver.links import spans
+from risus_gym.solver.play import Play, Strategy
+
+_MOST_JUDGED = 1000  # of the decisions met: the likeliest
+
+
+class SolvedFight:
+    def __init__(self, solution: Solution, vocabulary: Vocabulary) -> None:
+        self.vocabulary, self.best = vocabulary, play_of(solution)
+        self._fight, self._side, self._graph = solution.fight, vocabulary.side, self.best.graph
+        parts: dict[int, list[tuple[Ints, Readings]]] = {}
+        for nodes in self._graph.owned_by(self._side):
+            stop_if_cancelled()
+            for occasion, rows, readings in self._read(nodes):
+                parts.setdefault(occasion, []).append((nodes[rows], readings))
+        self._nodes = {occasion: np.concatenate([nodes for nodes, _ in found]) for occasion, found in parts.items()}
+        self._readings = {occasion: joined([readings for _, readings in found]) for occasion, found in parts.items()}
+        self._moves = lru_cache(maxsize=3 * len(parts))(self._moves_of)
+
+    def score(self, play: Play) -> float:
+        """For the card's side."""
+        return abs(self._side - play.score())
+
+    def against_best_play(self, tactics: Tactics) -> Play:
+        return self._played(tactics, Strategy(pick=self.best.picks))
+
+    def against_a_reader(self, tactics: Tactics) -> Play:
+        """The foe makes the best reply to this very card."""
+        return self._played(tactics, None)
+
+    def lessons(
+        self, play: Play, valued: Play, temperament: Temperament | None = None, foe_noise: float = 0.0
+    ) -> Lessons:
+        """The decisions that one way of playing meets, with the values that another gives them."""
+        links, (nodes, visits) = self._graph.links, decisions_met(play, self._side, foe_noise)
+        if temperament:
+            likeliest = np.argsort(-visits, kind="stable")[:_MOST_JUDGED]
+            nodes, visits = nodes[likeliest], visits[likeliest]
+        if not len(nodes):
+            return {}
+        moves, whose = spans(links.first_move, nodes)
+        worth = np.full((len(nodes), MAX_CHOICES), -np.inf)
+        worth[whose, links.choice[moves]] = abs(self._side - valued.move_scores(moves))
+        if temperament:
+            batch = fight_batch(self._fight, self._graph.states(nodes), np.random.default_rng(0))
+            worth = preferences(prospects_from(Judged().values(batch), worth, batch.states["side"]), temperament)
+        losses = losses_from(worth, self._legal(nodes))
+        return gathered(
+            (occasion, Lesson(readings, visits[rows], losses[rows])) for occasion, rows, readings in self._read(nodes)
+        )
+
+    def _legal(self, nodes: Ints) -> Ints:
+        links = self._graph.links
+        moves, whose = spans(links.first_move, nodes)
+        firsts = whose.searchsorted(np.arange(len(nodes)))
+        return np.asarray(np.bitwise_or.reduceat(only(links.choice[moves].astype(np.int64)), firsts))
+
+    def _read(self, nodes: Ints) -> Iterator[tuple[int, Ints, Readings]]:
+        return self.vocabulary.read(np.zeros(len(nodes), np.int64), self._graph.states(nodes), self._legal(nodes))
+
+    def _moves_of(self, occasion: int, lines: Lines) -> Followed:
+        """With the graph's moves in place of choices."""
+        links, followed = self._graph.links, follow(lines, self._readings[occasion])
+        moves, whose = spans(links.first_move, self._nodes[occasion])
+        usual, slips = (moves[links.choice[moves] == choices[whose]] for choices in followed[:2])
+        return Followed(usual, slips, followed.chances)
+
+    def _played(self, tactics: Tactics, foe: Strategy | None) -> Play:
+        links = self._graph.links
+        if any(lines[0].faces < FACES for lines in tactics):
+            own = Strategy(weight=(weight := np.zeros(len(links.choice))))
+            for usual, slips, chances in (self._moves(occasion, tactics[occasion]) for occasion in self._nodes):
+                weight[usual] += 1 - chances
+                weight[slips] += chances
+        else:
+            own = Strategy(pick=(pick := links.first_move[:-1].copy()))
+            for occasion, nodes in self._nodes.items():
+                pick[nodes] = self._moves(occasion, tactics[occasion]).choices
+        return Play(self._graph, (foe, own) if self._side else (own, foe))

@@ -1,0 +1,59 @@
+"""A field of unknown foes: parties of starting characters, drawn at random but always alike."""
+
+from random import Random
+from typing import Any
+
+from risus_gym.base.errors import RisusError
+from risus_gym.base.limits import MAX_PER_SIDE
+from risus_gym.game.fight import Fight
+from risus_gym.scenario.builds import SHOTS_PER_DIE, Build, starting_builds
+from risus_gym.scenario.model import Scenario, aggressor_side
+from risus_gym.scenario.rules import Rules
+
+PARTIES = 48
+_SIDE = "Unknown party"
+_CLICHES = ("First", "Second", "Third", "Fourth")
+_INAPPROPRIATE, _MARKED = 0.3, 0.25  # the chance for each cliché but the first; for the first to be tough, or fast
+_WEAPONS = ("small", "medium", "medium", "large")
+
+
+def against_strangers(scenario: Scenario, side: int, size: int) -> list[Fight]:
+    """The same NPCs under the same rules, with each party of the field in place of the other side."""
+    if not 1 <= size <= MAX_PER_SIDE:
+        raise RisusError(f"A party has 1 to {MAX_PER_SIDE} characters, not {size}.")
+    rng, label = Random(0), scenario.side_names[side]
+    npcs = [
+        fighter.to_dict() | {"name": name, "side": label}
+        for fighter, name, its in zip(scenario.fighters, scenario.names, scenario.sides, strict=True)
+        if its == side
+    ]
+    shared: dict[str, Any] = {"rules": scenario.rules.to_dict()}
+    shared["aggressor"] = label if aggressor_side(scenario) == side else _SIDE
+    if scenario.first in (npc["name"] for npc in npcs):
+        shared["first"] = scenario.first
+    builds = [
+        build
+        for build in starting_builds(scenario.rules.pumps)
+        if len(build.dice) <= len(_CLICHES) and build.lucky_shots <= SHOTS_PER_DIE
+    ]
+    fights = []
+    for _ in range(PARTIES):
+        party = [_stranger(rng, rng.choice(builds), scenario.rules, number + 1) for number in range(size)]
+        fights.append(Fight(shared | {"fighters": party + npcs if side else npcs + party}))
+    return fights
+
+
+def _stranger(rng: Random, build: Build, rules: Rules, number: int) -> dict[str, Any]:
+    ratings = [f"[{dice}]" if double else f"({dice})" for dice, double in zip(*build[:2], strict=True)]
+    fighter = {
+        "name": f"Unknown character {number}",
+        "side": _SIDE,
+        "cliches": ", ".join(map(" ".join, zip(_CLICHES, ratings, strict=False))),
+        "lucky_shots": build.lucky_shots,
+        "inappropriate": [name for name in _CLICHES[1 : len(ratings)] if rng.random() < _INAPPROPRIATE],
+    }
+    if rules.system == "advanced":
+        reach = rng.choice((0, rules.zones - 1))
+        fighter["weapons"] = [{"damage": rng.choice(_WEAPONS), "reach": reach, "drawn": True}]
+        fighter |= {mark: _CLICHES[:1] for mark in ("tough", "fast") if rng.random() < _MARKED}
+    return fighter

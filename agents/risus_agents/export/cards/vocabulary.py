@@ -1,0 +1,108 @@
+"""All that one side's card can say, and decisions put into those terms."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_agents.export.cards.deeds import Deed, deeds
+from risus_agents.export.cards.scenes import Scene, Voice, When, deciders, is_for_the_team, whens_of
+from risus_agents.export.cards.signs import Sign, signs
+from risus_gym.base.phrases import listed
+from risus_gym.encoding.decisions import Decisions
+from risus_gym.game.fight import Fight, fight_batch, names_of, setup_of
+from risus_gym.jit.records import Ints, RecordArray, stack, zeros
+from risus_gym.rules.records import State
+from risus_gym.rules.setup import fighter_rows
+from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.references import group_name, group_of
+
+TEAM = "As a team"
+NOT_POSSIBLE = -1
+_ALONE = (When.TURN, When.ATTACK, When.ATTACK_BOOST, When.DEFENCE, When.DEFENCE_BOOST)
+
+
+class Occasion(NamedTuple):
+    """Its signs and deeds give only the words, and hold no decisions."""
+
+    voice: Voice
+    when: When
+    signs: list[Sign]
+    deeds: list[Deed]
+
+
+class Readings(NamedTuple):
+    """Decisions of one occasion, a row for each."""
+
+    signs: NDArray[np.int16]  # the value of each sign
+    deeds: NDArray[np.int8]  # the choice that each deed makes, or NOT_POSSIBLE
+
+    def take(self, rows: Ints) -> "Readings":
+        return Readings(self.signs[rows], self.deeds[rows])
+
+
+def joined(parts: Sequence[Readings]) -> Readings:
+    return Readings(np.concatenate([part.signs for part in parts]), np.concatenate([part.deeds for part in parts]))
+
+
+class Vocabulary:
+    """For one fight, or for several in which the same NPCs meet parties of the same size."""
+
+    def __init__(self, fights: Sequence[Fight], side: int) -> None:
+        self.side, self.setups = side, stack(map(setup_of, fights))
+        self._names, self._foes_known = names_of(fights[0]), len(fights) == 1
+        self._no_decisions = fight_batch(fights[0], zeros(State, 0), np.random.default_rng(0))
+        nothing = np.zeros(0, np.int64)
+        self.occasions = []
+        for voice, when in _occasions(fights[0].scenario, side):
+            scene = Scene(self._names, side, voice, when, self._decisions(nothing, zeros(State, 0)), nothing)
+            self.occasions.append(Occasion(voice, when, list(signs(scene)), list(deeds(scene, self._foes_known))))
+
+    def read(self, which: Ints, states: RecordArray, legal: Ints) -> Iterator[tuple[int, Ints, Readings]]:
+        """The number of each occasion that is among these decisions, with its rows and their readings."""
+        decisions, whens = self._decisions(which, states), whens_of(states)
+        team, who, present = is_for_the_team(states, self.side), deciders(states), set(whens.tolist())
+        for number, (voice, when, _, _) in enumerate(self.occasions):
+            if when not in present:
+                continue
+            rows = np.flatnonzero((whens == when) & (team if voice.team else ~team & np.isin(who, voice.rows)))
+            if len(rows):
+                scene = Scene(self._names, self.side, voice, when, decisions[rows], legal[rows])
+                seen = np.array([sign.values for sign in signs(scene)], np.int16)
+                wanted = np.array([deed.choices for deed in deeds(scene, self._foes_known)])
+                yield (
+                    number,
+                    rows,
+                    Readings(seen.T, np.where(scene.allows(wanted), wanted, NOT_POSSIBLE).T.astype("i1")),
+                )
+
+    def _decisions(self, which: Ints, states: RecordArray) -> Decisions:
+        return replace(self._no_decisions, setups=self.setups, which=np.asarray(which, np.int64), states=states)
+
+
+def _occasions(scenario: Scenario, side: int) -> Iterator[tuple[Voice, When]]:
+    kinds = _kinds(scenario, side)
+    waves = [fighter.wave for fighter, its in zip(scenario.fighters, scenario.sides, strict=True) if its == side]
+    can_team_up = scenario.rules.system == "classic" and len(set(waves)) < len(waves)
+    if can_team_up:
+        team = Voice(TEAM, tuple(row for kind in kinds for row in kind.rows), team=True)
+        yield from ((team, when) for when in (When.FORM, When.LEAD, *_ALONE, When.BLOW, When.REGROUP))
+    for kind in kinds:
+        yield from ((kind, when) for when in (*[When.CONTRIBUTE] * can_team_up, *_ALONE))
+
+
+def _kinds(scenario: Scenario, side: int) -> list[Voice]:
+    """Members of a group who are alike in every way share their lines."""
+    found: dict[str, list[int]] = {}
+    for row, place in enumerate(fighter_rows(scenario)):
+        group = group_of(scenario, place)
+        alike = len({str(scenario.fighters[each].to_dict() | {"name": None}) for each in group}) == 1
+        name = scenario.names[place]
+        if alike and len(group) > 1:
+            numbers = [scenario.names[each].removeprefix(group_name(scenario, place)).strip() for each in group]
+            name = f"{group_name(scenario, place)} {listed(numbers)}"
+        if scenario.sides[place] == side:
+            found.setdefault(name, []).append(row)
+    return [Voice(name, tuple(rows)) for name, rows in found.items()]
