@@ -88,6 +88,7 @@ def test_a_bad_recipe_is_explained_and_leaves_no_folder(changes, cause, tmp_path
         ({"envs": 10**6}, "envs: should be at most 65,536, not 1000000."),
         ({"learning_rate": "fast"}, "learning_rate: should be a number, not 'fast'."),
         ({"learning_rate": 0}, "learning_rate: should be more than 0, not 0."),
+        ({"entropy": True}, "entropy: should be a number, not true."),
         ({"seed": "9" * 5000}, "cannot be used here."),
     ],
 )
@@ -95,3 +96,10 @@ def test_a_bad_value_is_refused_in_plain_words(given, message):
     with pytest.raises(RisusError) as refusal:
         parse(Recipe, given)
     assert str(refusal.value).endswith(message)
+
+
+def test_a_seat_may_be_text_and_an_empty_recipe_is_remarked_on(tmp_path):
+    assert parse(Recipe, {"seat": " 1"}).sides == (1,)
+    (empty := tmp_path / "recipe.toml").touch()
+    with pytest.warns(UserWarning, match="is empty"):
+        assert load_recipe(empty) == Recipe()

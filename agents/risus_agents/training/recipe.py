@@ -1,6 +1,7 @@
 """A training recipe: everything that decides what a run learns."""
 
 import os
+import warnings
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -20,7 +21,7 @@ from risus_gym.scenario.load import load_scenario, load_scenarios, read_table
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.rules import Rules
 
-Share = Annotated[float, Field(ge=0, le=1)]
+Share = Annotated[float, Field(ge=0, le=1), Number]
 _MOST_SCENARIOS = 500  # so that the run's record stays small enough to read back
 
 
@@ -39,6 +40,10 @@ def _loaded(given: Any) -> Any:
     return tuple(load_scenarios(given))
 
 
+def _seat(given: Any) -> Any:
+    return int(given) if given in ("0", "1") else given
+
+
 def _as_fighters(given: Any) -> Any:
     listed = given if isinstance(given, list | tuple) else [given]
     return [{"cliches": each} if isinstance(each, str) else each for each in listed]
@@ -51,13 +56,13 @@ class Recipe(Model):
     rules: Rules = Field(default_factory=Rules)
     scenario: Annotated[Scenario | tuple[Scenario, ...] | str | None, BeforeValidator(_loaded)] = None
     monsters: Annotated[tuple[Fighter, ...], BeforeValidator(_as_fighters), Field(max_length=100)] = ()
-    seat: Annotated[Literal[0, 1, "random"] | None, Keyword] = None
+    seat: Annotated[Literal[0, 1, "random"] | None, BeforeValidator(_seat), Keyword, Number] = None
     method: Annotated[Literal["ppo", "distil", "judge"], Keyword] = "ppo"
     seed: Annotated[int, _count(2**32 - 1, 0), Number] = 0
     steps: Annotated[int, _count(10**12), Number] = 1_000_000
     stages: Annotated[int, _count(10_000), Number] = 10
     layers: Annotated[tuple[Annotated[int, _count(4096)], ...], Field(min_length=1, max_length=8)] = (128, 128)
-    learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.002
+    learning_rate: Annotated[float, Field(gt=0, le=1), Number] = 0.002
     batch_size: Annotated[int, _count(1 << 20, 2), Number] = 2048
     graded_fights: Annotated[int, _count(1000), Number] = 16
     # MaskablePPO
@@ -133,6 +138,7 @@ class Recipe(Model):
 
 def load_recipe(source: str | os.PathLike[str], **changes: Any) -> Recipe:
     """A recipe from a TOML or JSON file, or a bundled one by name."""
-    data = read_table(source, "recipes")
+    if not (data := read_table(source, "recipes")):
+        warnings.warn(f"{os.fspath(source)} is empty, so every key has its default.", stacklevel=2)
     with at(os.fspath(source)):
         return parse(Recipe, data | changes if isinstance(data, dict) else data)
