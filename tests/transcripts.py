@@ -8,7 +8,9 @@ import numpy as np
 
 from any_fights import KINDS, any_fight
 from properties import check_advice, check_play, check_two_sided_env, check_vector_env
-from risus_gym import solve
+from risus_gym import Fight, solve
+from risus_gym.game.fight import setup_of
+from risus_gym.solver.size import rough_size
 from support import armed, duel, party
 
 FIGHTS = [
@@ -36,12 +38,18 @@ def solutions():
     return [[each.states, each.score(), each.odds().exchanges, each.best().label] for each in map(solve, FIGHTS)]
 
 
+def _small(kind):
+    """Of a few fights of this kind, the one nearest to 300 states."""
+    fights = (any_fight(kind, seed, most=1, health=1) for seed in range(12))
+    return min(fights, key=lambda fight: abs(np.log(rough_size(setup_of(Fight(fight))) / 300)))
+
+
 def every_kind():
-    """Advice and play get the least of fights, since plain Python is slow. Estimates may round another way."""
+    """Advice and play get small fights, since plain Python is slow. Estimates may round another way."""
     found = {}
     for seed, kind in enumerate(KINDS):
-        least, usual = any_fight(kind, 0, most=1, health=1), any_fight(kind, 0)
-        exact, score = check_advice(least, max_states=1000)
-        found[kind] = [exact and round(score, 9), check_play(least, 1000, seed, turns=1)]
+        small, usual = _small(kind), any_fight(kind, 0)
+        exact, score = check_advice(small, max_states=3000)
+        found[kind] = [exact and round(score, 9), check_play(small, 3000, seed, turns=1)]
         found[kind] += [check_vector_env(usual, seed, steps=10), check_two_sided_env(usual, seed, steps=20)]
     return found
