@@ -18,7 +18,7 @@ def speed(
         ),
     ] = None,
     seconds: Annotated[
-        int, Option(min=1, metavar="N", help="For learning: the most CPU time that each of the two methods gets.")
+        int, Option(min=1, metavar="N", help="For learning: stop each of the two methods after about N seconds.")
     ] = 600,
     as_json: Json = False,
 ) -> None:

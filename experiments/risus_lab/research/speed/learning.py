@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from risus_agents import grade
 from risus_agents.suites import Fights
 from risus_agents.training.recipe import load_recipe
+from risus_gym.analysis.compiling import compile_advice
 from risus_lab.research.speed.measure import Measurement
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ def learning(most_seconds: float, fights: Fights = "duel") -> Iterator[Measureme
         return
     from risus_agents.isolation import sole_use_of_torch
 
+    compile_advice()  # the judge's kernels, whose compiling is no part of learning
     with sole_use_of_torch(), tempfile.TemporaryDirectory() as logs:
         judge, ours = _judge_to_goal(most_seconds, fights, Path(logs))
         ppo = _ppo_for(judge.seconds, Path(logs))
