@@ -18,8 +18,10 @@ from risus_agents.training.recipe import Recipe, load_recipe
 from risus_agents.training.wide_fights import WideFights
 from risus_gym import Fight, RisusError, advise, solve
 from risus_gym.analysis.estimate import Estimate
+from risus_gym.analysis.solution import play_of
 from risus_gym.encoding.decisions import situations_of
 from risus_gym.game.fight import choices_at, chosen, fight_batch, position_at, settled, setup_of, state_of
+from risus_gym.game.judged import Judged
 from risus_gym.jit.records import stack, view
 from risus_gym.judge.facts import describe_positions
 from risus_gym.judge.lookahead import Lookahead
@@ -150,6 +152,16 @@ def test_search_looks_further_if_its_budget_allows():
     batch = fight_batch(fight, stack([state_of(settled(fight.start))]), np.random.default_rng(0))
     once, brief, twice = (agent.scores(batch).max() for agent in (load_agent("trained"), Search(budget=1), Search()))
     assert once == brief != twice == pytest.approx(solve(fight).score(), abs=0.02)
+
+
+def test_trained_looks_further_outside_plain_duels_and_as_far_alone_as_in_a_batch():
+    graph = play_of(solution := solve(party([3, 3], [6], pumps=True))).graph
+    nodes = np.random.default_rng(0).choice(np.concatenate(graph.owned_by(0)), 25)
+    batch, trained = fight_batch(solution.fight, graph.states(nodes), None), load_agent("trained")
+    together = trained.scores(batch)
+    assert np.vstack([trained.scores(batch[np.array([row])]) for row in range(25)]) == pytest.approx(together, abs=1e-4)
+    truth = play_of(solution).scores(nodes)
+    assert abs(together.max(axis=1) - truth).mean() < abs(Judged().scores(batch).max(axis=1) - truth).mean()
 
 
 WEAPONS = st.fixed_dictionaries({"damage": st.sampled_from(["small", "medium", "large"]), "reach": st.integers(0, 3)})

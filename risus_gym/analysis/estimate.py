@@ -1,11 +1,13 @@
 """The judge's odds, for a fight that is too large to solve."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
 from risus_gym.game.fight import Fight, Option, Position, chosen, option_by, option_from, setup_of, state_of
+from risus_gym.game.judged import BRIEF_BUDGET
 from risus_gym.jit.records import stack
 from risus_gym.judge.experience import unfamiliar
 from risus_gym.judge.lookahead import Lookahead
@@ -43,8 +45,9 @@ class Estimate:
         return float(self._lookahead.values(self._situations([position]))[0, SCORE])
 
     def best(self, position: Position) -> Option:
-        """By one look ahead."""
-        return option_by(position, lambda at: self._scored([at])[0][0][1])
+        """By looking a little ahead, as `trained` does, with no playouts."""
+        further = replace(self._lookahead, budget=min(self._budget, BRIEF_BUDGET))
+        return option_by(position, lambda at: self._scored(further, [at])[0][0][1])
 
     def ranked(self, position: Position) -> list[tuple[Option, Odds]]:
         """The most promising options, best first for the side that chooses."""
@@ -57,10 +60,10 @@ class Estimate:
     def _situations(self, positions: Sequence[Position]) -> Situations:
         return Situations(self._setups, np.zeros(len(positions), np.int64), stack(map(state_of, positions)))
 
-    def _scored(self, positions: Sequence[Position]) -> list[list[tuple[float, int]]]:
+    def _scored(self, lookahead: Lookahead, positions: Sequence[Position]) -> list[list[tuple[float, int]]]:
         """For each decision, what each choice that the judge considers would leave the other side; best first."""
         found = []
-        for position, values in zip(positions, self._lookahead.by_choice(self._situations(positions)), strict=True):
+        for position, values in zip(positions, lookahead.by_choice(self._situations(positions)), strict=True):
             scores = (values[:, SCORE] if position.side else 1 - values[:, SCORE]).round(5).tolist()
             found.append(sorted((score, choice) for choice, score in enumerate(scores) if not np.isnan(score)))
         return found
@@ -72,7 +75,9 @@ class Estimate:
         while begun:
             longer = sorted(
                 (conceded, (*made, choice), at)
-                for (at, made), scored in zip(begun, self._scored([at for at, _ in begun]), strict=True)
+                for (at, made), scored in zip(
+                    begun, self._scored(self._lookahead, [at for at, _ in begun]), strict=True
+                )
                 for conceded, choice in scored
             )
             opens = [opens_an_option(state_of(at).phase, made[-1]) for _, made, at in longer]

@@ -12,6 +12,7 @@ from risus_gym.encoding.envelope import Envelope
 from risus_gym.encoding.features import feature_names, feature_places
 from risus_gym.encoding.observe import observe_all
 from risus_gym.jit.records import Ints, RecordArray, columns
+from risus_gym.rules.options import ADVANCED
 from risus_gym.rules.records import Situations
 
 
@@ -53,6 +54,13 @@ class Decisions:
 
 def situations_of(decisions: Decisions) -> Situations:
     return Situations(decisions.setups, decisions.which, decisions.states)
+
+
+def rows_by_system(decisions: Decisions) -> list[tuple[str, NDArray[np.int64]]]:
+    """The rows of classic combat and those of advanced, each only if there are any."""
+    advanced = decisions.setups["rules"]["system"][decisions.which] == ADVANCED
+    both = ("classic", np.flatnonzero(~advanced)), ("advanced", np.flatnonzero(advanced))
+    return [(system, rows) for system, rows in both if len(rows)]
 
 
 def seen_by(decisions: Decisions, sides: NDArray[np.int16]) -> NDArray[np.float32]:

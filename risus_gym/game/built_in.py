@@ -6,7 +6,7 @@ from risus_gym.base.errors import RisusError
 from risus_gym.base.names import find
 from risus_gym.base.text import shorten
 from risus_gym.game.agent import Agent
-from risus_gym.game.judged import Judged, Search
+from risus_gym.game.judged import Search, Trained
 from risus_gym.game.levels import LEVELS, NO_SLIPS, Noisy
 from risus_gym.game.players import AtRandom, Optimal, Scripted
 from risus_gym.game.temperaments import TEMPERAMENTS, Tempered, blend
@@ -43,7 +43,7 @@ def built_in(name: str, max_states: int = MAX_STATES) -> Agent:
         return Noisy(LEVELS[base], max_states)
     if base in STYLES:
         return AtRandom(base) if STYLES.index(base) == RANDOM else Scripted(base)
-    return Judged() if base == TRAINED else Search() if base == "search" else Optimal(max_states=max_states)
+    return Trained() if base == TRAINED else Search() if base == "search" else Optimal(max_states=max_states)
 
 
 def parts_of(name: str) -> tuple[list[str], str]:

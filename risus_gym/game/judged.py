@@ -11,21 +11,21 @@ from numpy.typing import NDArray
 from risus_gym.base.errors import RisusError
 from risus_gym.base.files import write_file
 from risus_gym.base.text import shorten
-from risus_gym.encoding.decisions import Decisions, situations_of
+from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_of
 from risus_gym.game.agent import EngineAgent
 from risus_gym.jit.records import Ints
+from risus_gym.judge.experience import plain_duels
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import Network, shipped_network
 from risus_gym.judge.values import COLUMNS, SCORE
 from risus_gym.rules.choices import MAX_CHOICES
-from risus_gym.rules.options import ADVANCED
 
-DEFAULT_BUDGET = 2_000_000
+DEFAULT_BUDGET, BRIEF_BUDGET = 2_000_000, 200_000
 _EQUAL = 1e-5
 
 
 class Judged(EngineAgent):
-    """It takes the choice with the best value, looking ahead to the next turn. By default it uses the shipped judge."""
+    """It takes the choice with the best value. By default it uses the shipped judge, and looks ahead just once."""
 
     def __init__(self, network: Network | None = None, budget: float = 0) -> None:
         self.network, self._budget = network, budget
@@ -33,13 +33,9 @@ class Judged(EngineAgent):
     def values(self, decisions: Decisions) -> NDArray[np.float32]:
         """By row, choice and column of `judge.values`, for side 0. A choice that it would never make has NaN."""
         found = np.empty((len(decisions), MAX_CHOICES, COLUMNS), np.float32)
-        advanced = decisions.setups["rules"]["system"][decisions.which] == ADVANCED
-        for system, rows in (("classic", np.flatnonzero(~advanced)), ("advanced", np.flatnonzero(advanced))):
-            if len(rows):
-                lookahead = Lookahead(self.network_for(system), budget=self._budget)
-                found[rows] = lookahead.by_choice(
-                    situations_of(decisions if len(rows) == len(found) else decisions[rows])
-                )
+        for system, rows in rows_by_system(decisions):
+            lookahead = Lookahead(self.network_for(system), budget=self._budget)
+            found[rows] = lookahead.by_choice(situations_of(decisions if len(rows) == len(found) else decisions[rows]))
         return found
 
     def scores(self, decisions: Decisions) -> NDArray[np.float32]:
@@ -62,8 +58,22 @@ class Judged(EngineAgent):
         write_file(Path(path), self.network.to_bytes())
 
 
+class Trained(Judged):
+    """The judge, looking a little further ahead. A plain duel has no need of that, and environments play many."""
+
+    def __init__(self, network: Network | None = None) -> None:
+        super().__init__(network, BRIEF_BUDGET)
+
+    def values(self, decisions: Decisions) -> NDArray[np.float32]:
+        found = np.empty((len(decisions), MAX_CHOICES, COLUMNS), np.float32)
+        plain = plain_duels(decisions.setups, decisions.which)
+        found[plain] = Judged(self.network).values(decisions[np.flatnonzero(plain)])
+        found[~plain] = super().values(decisions[np.flatnonzero(~plain)])
+        return found
+
+
 class Search(Judged):
-    """The judge, looking a further turn ahead wherever that takes no more than about `budget` steps of the rules."""
+    """The judge, looking as many turns ahead as about `budget` steps of the rules allow."""
 
     def __init__(self, *, budget: int = DEFAULT_BUDGET) -> None:
         super().__init__(budget=checked_budget(budget))

@@ -11,7 +11,7 @@ from risus_gym.base.errors import TooLargeError
 from risus_gym.base.names import find
 from risus_gym.encoding.decisions import Decisions, situations_of
 from risus_gym.game.agent import EngineAgent
-from risus_gym.game.judged import Search
+from risus_gym.game.judged import BRIEF_BUDGET, Search
 from risus_gym.jit.records import Ints, view, zeros
 from risus_gym.rules.records import Setup
 from risus_gym.rules.scratch import scratch
@@ -21,7 +21,6 @@ from risus_gym.solver.play import Play
 from risus_gym.tactics.choose import choose_all
 from risus_gym.tactics.styles import STYLES
 
-_STAND_IN_BUDGET = 200_000
 _KEPT_STATES = 30_000_000  # of solved fights, before the least recently used are forgotten
 
 T = TypeVar("T")
@@ -102,7 +101,5 @@ class Optimal(EngineAgent):
     def choose(self, batch: Decisions) -> Ints:
         choices = np.empty(len(batch), np.int64)
         for rows, best in self._solved.groups(batch):
-            choices[rows] = (
-                best(batch.states.take(rows)) if best else Search(budget=_STAND_IN_BUDGET).choose(batch[rows])
-            )
+            choices[rows] = best(batch.states.take(rows)) if best else Search(budget=BRIEF_BUDGET).choose(batch[rows])
         return choices

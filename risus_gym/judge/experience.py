@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from risus_gym.jit.records import columns
+from risus_gym.jit.records import Bools, Ints, RecordArray, columns
 from risus_gym.rules.options import SWITCHES
 from risus_gym.rules.records import Setup
 
+_STARTING_DICE = 10
 _SWITCHES = {
     "system",
     "all_out",
@@ -39,3 +40,14 @@ def unfamiliar(setup: Setup) -> list[str]:
     }
     beyond = [f"more than {usual} {what}" for what, (most, usual) in sizes.items() if most > usual]
     return beyond + [f"the rule {option}" for option in SWITCHES if option not in _SWITCHES and getattr(rules, option)]
+
+
+def plain_duels(setups: RecordArray, which: Ints) -> Bools:
+    """Which of these are what it has met most: classic duels of starting characters or less, under the usual rules."""
+    rules, cliches = setups["rules"][which], setups["sheets"]["cliches"][which, :2]
+    usual = np.all([rules[option] == 0 for option in SWITCHES if option != "all_out"], axis=0)
+    unusual_dice = (cliches["rating"] > 0) & (
+        (cliches["sides"] != 6) | (cliches["bonus"] + cliches["without_tools"] > 0)
+    )
+    modest = (cliches["rating"].sum(axis=2) <= _STARTING_DICE).all(axis=1) & ~unusual_dice.any(axis=(1, 2))
+    return np.asarray((setups["n"][which] == 2) & usual & modest)

@@ -10,17 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.cancel import stop_if_cancelled
-from risus_gym.jit.records import Matrix, RecordArray, sparse_record
+from risus_gym.jit.records import Floats, Matrix, RecordArray, Row, sparse_record
+from risus_gym.judge.listing import nodes_under, sizes_under
 from risus_gym.judge.network import Network
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES, FULL, LEAF, Tree, grow, new_tree
-from risus_gym.judge.values import COLUMNS, choice_values, new_path, pass_up
+from risus_gym.judge.values import COLUMNS, choice_values, pass_up
 from risus_gym.rules.choices import MAX_CHOICES
 from risus_gym.rules.faces import Roller
-from risus_gym.rules.records import Situations
+from risus_gym.rules.records import Setup, Situations
 from risus_gym.rules.tables import Tables
 from risus_gym.tactics.styles import UNSCRIPTED
 
-_DEEPEST = 3  # further looks
+_LEAST_WORK = 500  # of any look
+_BUDGET_STEP = 2.0
+_SHARING = 5  # further looks meet the same positions again and again, and so take about this many times less
 _LEAF_WORK = 10  # for each fighter, against 1 for an edge
 _TABLE_WORK = 0.005
 
@@ -40,9 +43,9 @@ def forget_tables() -> None:
 
 
 class Look(NamedTuple):
-    """A valued tree. It is good until the next one is made."""
+    """A tree, valued under some of its roots. It is good until the next one is made."""
 
-    rows: slice  # of the situations that were asked about
+    rows: NDArray[np.int64]  # of the situations that were asked about
     roots: NDArray[np.int64]  # by row
     tree: Tree
     values: Matrix[np.float32]  # by node
@@ -57,45 +60,73 @@ class Lookahead:
     width: int = FULL
     styles: tuple[int, int] = (UNSCRIPTED, UNSCRIPTED)  # a side with a style plays as that baseline
     budget: float = 0.0  # the work that further looks, from every leaf, may take for each root
+    further: int = 6  # the most of those, one after another. Choices compare fairly if all are looked at as far
 
     def looks(self, situations: Situations, depth: int = 0) -> Iterator[Look]:
-        """As many trees as it takes to hold all the situations."""
+        """As many as it takes to cover all the situations."""
         (setups, which, states), tree, tables, start = situations, _memory.trees[depth], _memory.tables, 0
         while start < len(states):
             stop_if_cancelled()
             roots, tables_before = np.empty(len(states) - start, np.int64), tables.work
             tree.growth.styles[0], tree.growth.styles[1] = self.styles
             rest = Situations(setups, which[start:], np.asarray(states)[start:])
-            count = grow(rest, self.width, tree, roots, _memory.roller, tables)
-            leaves = _leaves(tree)
-            fighters = np.asarray(setups)["n"][tree.which[leaves]].sum(dtype=np.int64)
-            work = (
-                tree.growth.tried
-                + _LEAF_WORK * (fighters + 2 * len(leaves))
-                + _TABLE_WORK * (tables.work - tables_before)
-            )
+            roots = roots[: grow(rest, self.width, tree, roots, _memory.roller, tables)]
+            growing = tree.growth.tried + _TABLE_WORK * (tables.work - tables_before)
+            plans, plan_of = np.unique(self._plans(setups, tree, roots), axis=0, return_inverse=True)
             values = np.empty((tree.growth.nodes, COLUMNS), np.float32)
-            further = work / len(np.unique(roots[:count])) * len(leaves)  # what a look from every leaf would take
-            if depth < _DEEPEST and 0 < further <= self.budget * count:
-                deeper = replace(self, budget=(self.budget * count - further) / len(leaves))
-                at_leaves = Situations(setups, tree.which[leaves], np.asarray(tree.states).take(leaves))
-                for look in deeper.looks(at_leaves, depth + 1):
-                    values[leaves[look.rows]], work = look.values[look.roots], work + look.work
-            else:
-                values[leaves] = self.network.values(Situations(setups, tree.which, tree.states), leaves)
-            pass_up(setups, tree, values, new_path())
-            yield Look(slice(start, start + count), roots[:count], tree, values, float(work))
-            start += count
+            for number, (further, budget) in enumerate(plans.tolist()):
+                rows = np.flatnonzero(plan_of == number)
+                nodes = nodes_under(tree, roots[rows])
+                leaves = _leaves_among(tree, nodes)
+                if further:
+                    deeper = replace(self, budget=budget, further=int(further) - 1)
+                    work = deeper._look_from(setups, tree, leaves, values, depth + 1)
+                else:
+                    values[leaves] = self.network.values(Situations(setups, tree.which, tree.states), leaves)
+                    work = float(_leaf_work(setups, tree.which[leaves]).sum())
+                pass_up(setups, tree, values, nodes)
+                yield Look(start + rows, roots[rows], tree, values, work + growing * len(rows) / len(roots))
+            start += len(roots)
+
+    def _plans(self, setups: Row[Setup], tree: Tree, roots: NDArray[np.int64]) -> Floats:
+        """For each root: how many further looks its budget allows, and the budget that each of its leaves then has.
+
+        They depend on that root alone, so a decision goes the same way in any batch. The budget is rounded down to
+        one of a few amounts, so that many roots can still share their further looks.
+        """
+        allowed = _SHARING * self.budget
+        if not self.further or allowed < 2 * _LEAST_WORK:
+            return np.zeros((len(roots), 2))
+        leaves, edges = sizes_under(tree, roots)
+        one_look, spread = (
+            np.maximum(edges + leaves * _leaf_work(setups, tree.which[roots]), _LEAST_WORK),
+            leaves.clip(2),
+        )
+        further = np.floor(np.log(allowed / one_look) / np.log(spread)).clip(0, self.further)
+        share = _BUDGET_STEP ** np.floor(np.log(self.budget / spread) / np.log(_BUDGET_STEP))
+        return np.column_stack([further, share * (further > 1)])
+
+    def _look_from(
+        self, setups: Row[Setup], tree: Tree, leaves: NDArray[np.int64], values: Matrix[np.float32], depth: int
+    ) -> float:
+        """Value another tree's leaves by looking ahead from them. Returns the work done."""
+        at_leaves, work = Situations(setups, tree.which[leaves], np.asarray(tree.states).take(leaves)), 0.0
+        for look in self.looks(at_leaves, depth):
+            values[leaves[look.rows]], work = look.values[look.roots], work + look.work
+        return work
 
     def values(self, situations: Situations) -> Matrix[np.float32]:
         """A row for each situation, with the columns of `judge.values`."""
-        return np.concatenate([look.values[look.roots] for look in self.looks(situations)])
+        found = np.empty((len(situations.states), COLUMNS), np.float32)
+        for look in self.looks(situations):
+            found[look.rows] = look.values[look.roots]
+        return found
 
     def by_choice(self, situations: Situations) -> NDArray[np.float32]:
         """By decision, choice and column. A choice that is illegal, or was not considered, has NaN."""
         found = np.full((len(situations.states), MAX_CHOICES * COLUMNS), np.nan, np.float32)
         for look in self.looks(situations):
-            choice_values(look.tree, look.values, look.roots, found[look.rows])
+            choice_values(look.tree, look.values, look.roots, look.rows, found)
         return found.reshape(len(found), MAX_CHOICES, COLUMNS)
 
 
@@ -104,8 +135,13 @@ def leaves_after(situations: Situations) -> RecordArray:
     tree, roots = _memory.trees[0], np.empty(len(situations.which), np.int64)
     tree.growth.styles[0] = tree.growth.styles[1] = UNSCRIPTED
     grow(situations, DAMAGE_AT_LEAVES, tree, roots, _memory.roller, _memory.tables)
-    return np.asarray(tree.states).take(_leaves(tree))
+    return np.asarray(tree.states).take(_leaves_among(tree, np.arange(tree.growth.nodes)))
 
 
-def _leaves(tree: Tree) -> NDArray[np.int64]:
-    return np.flatnonzero(np.asarray(tree.nodes)["kind"][: tree.growth.nodes] == LEAF)
+def _leaves_among(tree: Tree, nodes: NDArray[np.int64]) -> NDArray[np.int64]:
+    return nodes[np.flatnonzero(np.asarray(tree.nodes)["kind"][nodes] == LEAF)]
+
+
+def _leaf_work(setups: Row[Setup], which: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Of asking the network about one position of each of these fights."""
+    return _LEAF_WORK * (np.asarray(setups)["n"][which].astype(np.int64) + 2)

@@ -6,6 +6,7 @@ as the fight's result, but varies far less. That is what the network learns from
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -34,18 +35,26 @@ def plies(
 ) -> Iterator[Ply]:
     """Play from each situation until the fight ends or, more often the nearer its score is to 0 or 1, is left off.
 
-    Within `decided` of either, a fight is left off at one step in three.
+    Within `decided` of either, a fight is left off at one step in three. The look-ahead's budget is for a whole
+    ply, and the distinct positions in that ply share it.
     """
     fights, states, stream = np.arange(len(start.which)), np.asarray(start.states), Stream()
     stream.seed = int(rng.integers(2**63))
+    distinct = len({(which, state.tobytes()) for which, state in zip(start.which, states, strict=True)})
     while len(fights):
         values, reached = np.empty((2, len(fights), COLUMNS), np.float32)
         following, given_up, work = np.empty_like(states), np.zeros(len(fights)), 0.0
-        for look in lookahead.looks(Situations(start.setups, start.which[fights], states)):
-            values[look.rows], nodes = look.values[look.roots], look.roots.copy()
-            descend(look.tree, look.values, nodes, given_up[look.rows], sloppiness, stream)
-            reached[look.rows], work = look.values[nodes], work + look.work
-            np.asarray(look.tree.states).take(nodes, out=following[look.rows], mode="clip")
+        sharing, distinct = replace(lookahead, budget=lookahead.budget / distinct), 0
+        for look in sharing.looks(Situations(start.setups, start.which[fights], states)):
+            nodes, lost = look.roots.copy(), np.zeros(len(look.rows))
+            descend(look.tree, look.values, nodes, lost, sloppiness, stream)
+            values[look.rows], reached[look.rows], given_up[look.rows] = (
+                look.values[look.roots],
+                look.values[nodes],
+                lost,
+            )
+            following.put(look.rows, np.asarray(look.tree.states).take(nodes))
+            work, distinct = work + look.work, distinct + len(np.unique(nodes))
         yield Ply(fights, states, values, reached, given_up, work)
         left_off = (abs(reached[:, SCORE] - 0.5) > 0.5 - decided) & (rng.random(len(fights)) < 1 / 3)
         going = np.flatnonzero((following["phase"] != OVER) & ~left_off)

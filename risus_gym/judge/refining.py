@@ -17,7 +17,7 @@ from risus_gym.judge.values import COLUMNS, EXCHANGES, SCORE
 from risus_gym.rules.records import Situations
 
 # Standard errors of score in an even fight, which shrink as the odds lengthen. docs/judge.md says how they were set.
-_LOOKAHEAD_ERROR = 0.04  # of one look ahead
+_LOOKAHEAD_ERROR, _PARTY_LOOKAHEAD_ERROR = 0.04, 0.055  # of one look ahead
 _PLAY_ERROR, _PARTY_PLAY_ERROR = 0.009, 0.015  # of the judge playing both sides, against best play
 _UNFAMILIAR = 4.0  # so many times as large, whatever the odds, in a fight unlike those that it learned from
 _OTHER_ERRORS = 0.1  # of one look ahead in the other columns, which training weighs less
@@ -26,7 +26,7 @@ Z_95 = 1.96
 
 _FIRST_GAMES, _MOST_GAMES = 2, 1000  # from each option, and then in all
 _ROUNDS = (0.15, 1.0)  # after the first: the part of the remaining work, and of the most games, that each may take
-_DEEPENING = 4  # a further look shares its trees too, and takes about this many times less than is allowed for
+_FIRST_LOOK, _EACH_PLY = 0.1, 0.003  # the parts of the work that may always go into looking further ahead
 _NEAR = 0.04  # an option that looks so much worse than the first gets a third as many games
 _PLY_WORK = 6000  # what a ply costs besides its trees
 _DECIDED = 0.004
@@ -63,7 +63,7 @@ def _games(lookahead: Lookahead, start: Situations, first_look: Floats, work: fl
         if counts.any():
             # What the games themselves won't use goes into looking further ahead, and so into better play.
             spare = left * (1 - counts.sum() / affordable) * (seed == len(_ROUNDS))
-            deeper = replace(lookahead, budget=_DEEPENING * spare / last.plies / counts.sum())
+            deeper = replace(lookahead, budget=lookahead.budget + spare / last.plies)
             last = _played(deeper, start, counts, 2 * left, seed)
             option, values = np.r_[games.option, last.option], np.vstack([games.values, last.values])
             games = _Games(option, values, last.plies, games.work + last.work, last.ended)
@@ -78,15 +78,20 @@ def _weight(belief: Floats, noise: Floats) -> Floats:
 def refined(lookahead: Lookahead, start: Situations, work: float, unfamiliar: bool) -> tuple[Floats, Floats]:
     """The values of one decision's options, the likeliest first, and a 95% margin for each score."""
     forget_tables()
-    values = lookahead.values(start).astype(float)
-    games = _games(lookahead, start, values, work)
+    values = replace(lookahead, budget=_FIRST_LOOK * work / len(start.which)).values(start).astype(float)
+    games = _games(replace(lookahead, budget=_EACH_PLY * work), start, values, work)
     surprises = games.values - values[games.option]
     counts = np.bincount(games.option)[:, None]
     mean = np.array([surprises[games.option == option].mean(axis=0) for option in range(len(values))])
     noise = ((surprises - mean[games.option]) ** 2).sum(axis=0) / (counts.sum() - len(values)) / counts
 
+    setups = np.asarray(start.setups)
+    one_on_one = (setups["n"] == setups["waves"] + 1).all()
+    look_error, play_error = (
+        (_LOOKAHEAD_ERROR, _PLAY_ERROR) if one_on_one else (_PARTY_LOOKAHEAD_ERROR, _PARTY_PLAY_ERROR)
+    )
     errors = np.full(values.shape, _OTHER_ERRORS)
-    errors[:, SCORE] = _LOOKAHEAD_ERROR * _scale(values[:, SCORE] + mean[:, SCORE] / 2, unfamiliar)
+    errors[:, SCORE] = look_error * _scale(values[:, SCORE] + mean[:, SCORE] / 2, unfamiliar)
     errors[:, EXCHANGES] *= 2 * values[:, EXCHANGES]
     half = errors**2 / 2  # of the look-ahead's error is taken to be common to the options, and half to be their own
     precision = 1 / (half + noise + 1e-12)
@@ -94,9 +99,7 @@ def refined(lookahead: Lookahead, start: Situations, work: float, unfamiliar: bo
     values += common + _weight(half, noise) * (mean - common)
 
     doubt = (2 * half * (1 - games.ended * _weight(2 * half, noise)))[:, SCORE]
-    setups = np.asarray(start.setups)
-    one_on_one = (setups["n"] == setups["waves"] + 1).all()
-    doubt += ((_PLAY_ERROR if one_on_one else _PARTY_PLAY_ERROR) * _scale(values[:, SCORE], unfamiliar)) ** 2
+    doubt += (play_error * _scale(values[:, SCORE], unfamiliar)) ** 2
     return values.clip(0, np.where(np.arange(COLUMNS) == EXCHANGES, np.inf, 1)), _LEAST_MARGIN + Z_95 * np.sqrt(doubt)
 
 

@@ -58,9 +58,9 @@ class TreeNode(Record):
     key: Int64
     first_edge: Int32
     stop_edge: Int32
+    listing: Int32  # the last one that met it
     kind: Int8
     is_exchange: Int8
-    valued: Int8
 
 
 class Edge(Record):
@@ -76,6 +76,7 @@ class Growth(Record):
     most_nodes: Int64
     most_edges: Int64
     width: Int64
+    listing: Int64  # how many have been made of this tree
     styles: Annotated[Row[Int64], 2]  # by side: a baseline that it plays as, or UNSCRIPTED
     child: State
 
@@ -117,7 +118,7 @@ def _node_for(setup: Setup, which: int, tree: Tree, is_root: bool) -> int:
     growth.nodes += 1
     node, tree.which[at] = tree.nodes[at], which
     node.key, node.kind, node.is_exchange = key, kind, state.phase == EXCHANGE
-    node.first_edge = node.stop_edge = node.valued = 0
+    node.first_edge = node.stop_edge = node.listing = 0
     copy_state(setup, tree.states[at], state)
     return at
 
@@ -215,7 +216,7 @@ def grow(
 ) -> int:
     """Start the tree afresh from as many of the situations as it has room for, and return how many that is."""
     growth, work_before = tree.growth, tables.work
-    growth.nodes = growth.edges = growth.tried = 0
+    growth.nodes = growth.edges = growth.tried = growth.listing = 0
     for i in range(len(situations.states)):
         nodes, edges, which = growth.nodes, growth.edges, situations.which[i]
         growth.most_nodes, growth.most_edges = nodes + _NODES_EACH, edges + _EDGES_EACH

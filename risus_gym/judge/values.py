@@ -21,7 +21,6 @@ FALLEN = 5  # and the next: by side, `share_fallen` at the end
 COLUMNS = 7
 
 _EQUAL = 1e-5  # scores this close are a tie, whatever rounding a batch brought, and the first choice is taken
-_DEEPEST = 1024  # a declaration, then a damage roll for each hit
 
 
 def _own_score(values: Matrix[np.float32], node: int, side: int) -> float:
@@ -59,35 +58,21 @@ def _value_node(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], at: 
 
 
 @kernel(ADVICE)
-def pass_up(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], path: Matrix[np.int64]) -> None:
-    """Value every node from the values of the leaves, depth first. A row of `path` is a node and its next edge."""
-    for start in range(tree.growth.nodes - 1, -1, -1):
-        depth, path[0, 0], path[0, 1] = 0, start, tree.nodes[start].first_edge
-        while depth >= 0 and not tree.nodes[start].valued:
-            at, edge = path[depth, 0], path[depth, 1]
-            while edge < tree.nodes[at].stop_edge and tree.nodes[tree.edges[edge].target].valued:
-                edge += 1
-            if edge < tree.nodes[at].stop_edge:
-                path[depth, 1], below = edge, tree.edges[edge].target
-                depth += 1
-                path[depth, 0], path[depth, 1] = below, tree.nodes[below].first_edge
-            else:
-                _value_node(setups, tree, values, at)
-                tree.nodes[at].valued = True
-                depth -= 1
-
-
-def new_path() -> Matrix[np.int64]:
-    return np.empty((_DEEPEST, 2), np.int64)
+def pass_up(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], nodes: NDArray[np.int64]) -> None:
+    """Value these nodes in turn, from the values of the leaves."""
+    for at in nodes:
+        _value_node(setups, tree, values, at)
 
 
 @kernel(ADVICE)
-def choice_values(tree: Tree, values: Matrix[np.float32], roots: NDArray[np.int64], out: Matrix[np.float32]) -> None:
+def choice_values(
+    tree: Tree, values: Matrix[np.float32], roots: NDArray[np.int64], rows: NDArray[np.int64], out: Matrix[np.float32]
+) -> None:
     """Write each considered choice's value into its root's row of `out`, at `COLUMNS * choice`."""
     for i in range(len(roots)):
         for edge in range(tree.nodes[roots[i]].first_edge, tree.nodes[roots[i]].stop_edge):
             for column in range(COLUMNS):
-                out[i, COLUMNS * tree.edges[edge].choice + column] = values[tree.edges[edge].target, column]
+                out[rows[i], COLUMNS * tree.edges[edge].choice + column] = values[tree.edges[edge].target, column]
 
 
 def _uniform(stream: Stream) -> float:

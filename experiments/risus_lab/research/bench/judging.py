@@ -19,7 +19,7 @@ from risus_gym.base.text import read_text
 from risus_gym.envs.spec import Spec
 from risus_gym.game.built_in import player
 from risus_gym.game.fight import setup_of
-from risus_gym.game.judged import DEFAULT_BUDGET, Judged
+from risus_gym.game.judged import DEFAULT_BUDGET, Trained
 from risus_gym.judge.refining import Z_95
 from risus_gym.solver.size import rough_size
 from risus_gym.tactics.styles import STYLES
@@ -40,7 +40,7 @@ def _graded(scenario: dict[str, Any]) -> list[float]:
         POINTS * abs(odds.score - truth),
         POINTS * (high - low) / 2,
         low <= truth <= high,
-        regret(solution, Judged()),
+        regret(solution, Trained()),
     ]
 
 
@@ -84,7 +84,7 @@ def large(count: int) -> None:
 
 def parties(count: int) -> None:
     for name in STYLES[: STYLES.index("skirmisher")]:
-        scores = POINTS * play_out(Spec("party-v1"), Judged(), player(name), count, _SEED)
+        scores = POINTS * play_out(Spec("party-v1"), Trained(), player(name), count, _SEED)
         print(f"{name}: {scores.mean():.1f} ± {Z_95 * scores.std(ddof=1) / count**0.5:.1f}", flush=True)
 
 
