@@ -6,8 +6,9 @@ import torch
 
 from risus_agents import load_agent
 from risus_agents.grading import regret
+from risus_agents.training.openings import even_openings
 from risus_agents.training.recipe import Recipe
-from risus_agents.training.self_play import SelfPlay
+from risus_agents.training.self_play import SelfPlay, _outputs
 from risus_agents.training.train import train
 from risus_agents.training.wide_fights import WideFights
 from risus_gym import Fight, RisusError, solve
@@ -45,10 +46,12 @@ def test_a_short_run_learns_resumes_and_saves_a_judge_for_its_own_system(tmp_pat
 @pytest.mark.parametrize("system", ["classic", "advanced"])
 def test_the_network_that_plays_is_the_one_that_learned(system):
     learner = SelfPlay(parse(Recipe, RECIPE | {"rules": {"system": system}}))
-    start = learner._even_openings(learner.network(), WideFights(system, 0), np.random.default_rng(0), 50)
+    start = even_openings(learner.network(), WideFights(system, 0), np.random.default_rng(0), 50)
     described = describe_positions(start, start.which, system == "advanced")
     with torch.no_grad():
-        assert learner.network().outputs(described) == pytest.approx(learner._average(described).numpy(), abs=1e-5)
+        assert learner.network().outputs(described) == pytest.approx(
+            _outputs(learner._fitting.layers, described).numpy(), abs=1e-5
+        )
 
 
 def test_a_judge_takes_no_fixed_fight_or_rule():

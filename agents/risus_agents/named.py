@@ -5,7 +5,8 @@ import zipfile
 from pathlib import Path
 
 from risus_agents.foreign import IN_CODE, from_code, from_zip
-from risus_agents.judges import load_learned
+from risus_agents.learned import load_learned
+from risus_agents.npc.agent import EXPORTED, Exported
 from risus_agents.policy import RUN_POLICY
 from risus_gym.base.errors import RisusError
 from risus_gym.base.files import being
@@ -23,7 +24,7 @@ def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> A
         if IN_CODE.fullmatch(text):
             return from_code(text)
         if not set(text) & set("./\\"):
-            return built_in(text)
+            return Exported() if fold(text) == EXPORTED else built_in(text)
     if path.suffix == ".py":
         raise RisusError(f"{text}: name the agent's class too, as in {text}:MyAgent.")
     with being("read", text):

@@ -120,6 +120,15 @@ def field_names(kind: type[Record]) -> tuple[str, ...]:
     return tuple(inspect.get_annotations(kind))
 
 
+def column_names(kind: type[Record]) -> list[str]:
+    """Its fields, with those of any record inside it written out, as in "ours.pool"."""
+    names = []
+    for field, inner in inspect.get_annotations(kind).items():
+        is_record = isinstance(inner, type) and issubclass(inner, Record)
+        names += [f"{field}.{name}" for name in column_names(inner)] if is_record else [field]
+    return names
+
+
 def dtype_of(kind: Any) -> np.dtype[Any]:
     """NumPy's name for the layout of a record."""
     return _dtype_of(kind)
@@ -153,6 +162,12 @@ def stack(records: Iterable[Record]) -> RecordArray:
     """Copies of one or more records of a kind, as an array."""
     listed = list(records)
     return np.frombuffer(bytearray().join(map(bytes, listed)), dtype_of(type(listed[0])))
+
+
+def joined(arrays: Iterable[Any]) -> RecordArray:
+    """One or more arrays of a kind of record, end to end. NumPy's `concatenate` would copy them field by field."""
+    listed = list(arrays)
+    return np.frombuffer(bytearray().join(array.tobytes() for array in listed), listed[0].dtype)
 
 
 def columns(record: Record) -> Any:

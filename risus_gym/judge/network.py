@@ -4,42 +4,22 @@ Each cliché passes through one layer, and a fighter's clichés are added up. Th
 through two more, and the fighters of each group are added up. Those sums and the fight's facts pass through the rest.
 """
 
-import io
-import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cache
 from importlib import resources
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.base.errors import RisusError
 from risus_gym.jit.kernel import ADVICE, kernel
-from risus_gym.jit.records import Ints, Matrix, field_names
+from risus_gym.jit.records import Ints, Matrix, column_names
 from risus_gym.judge.facts import Description, describe_positions
-from risus_gym.judge.records import GROUPS, BodyFacts, ClicheFacts, FighterFacts, FightFacts, SideFacts
+from risus_gym.judge.records import GROUPS, BodyFacts, ClicheFacts, FighterFacts, FightFacts
 from risus_gym.judge.values import COLUMNS, DRAW_CHANCE, EXCHANGES, FALLEN, LEFT, SCORE
+from risus_gym.judge.weights import Layer, Weights
 from risus_gym.rules.records import Situations
 
-FORMAT, VERSION = "risus-gym-judge", 1
 _BATCH = 512  # positions at a time, so that the work stays in the processor's cache
-
-Layer = tuple[Matrix[np.float32], NDArray[np.float32]]  # weights and biases
-
-
-def fact_names(system: str) -> list[list[str]]:
-    """Of a cliché, a fighter and a fight: the columns of a `Description`."""
-    fight = [
-        *field_names(FightFacts)[:-2],
-        *(f"{side}.{name}" for side in ("ours", "theirs") for name in field_names(SideFacts)),
-    ]
-    return [
-        [*field_names(ClicheFacts)],
-        [*field_names(FighterFacts), *field_names(BodyFacts) * (system == "advanced")],
-        fight,
-    ]
 
 
 @kernel(ADVICE)
@@ -76,13 +56,21 @@ def seen_from(sides: Ints, values: Matrix[np.float32]) -> Matrix[np.float32]:
     return np.where(sides[:, None] > 0, turned, values)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Network:
-    """For classic combat or for advanced."""
+class Network(Weights):
+    FORMAT, VERSION = "risus-gym-judge", 1
 
-    system: str
-    layers: tuple[Layer, ...]
-    about: dict[str, Any]
+    @staticmethod
+    def fact_names(system: str) -> list[list[str]]:
+        """Of a cliché, a fighter and a fight: the columns of a `Description`."""
+        body = column_names(BodyFacts) if system == "advanced" else []
+        return [column_names(ClicheFacts), column_names(FighterFacts) + body, column_names(FightFacts)]
+
+    @classmethod
+    def shapes(cls, system: str, widths: Sequence[int]) -> list[tuple[int, int]]:
+        """The widths are the cliché's layer, the fighter's two, and then the fight's."""
+        cliche, fighter, fight = map(len, cls.fact_names(system))
+        inputs = [cliche, fighter + widths[0], widths[1], fight + GROUPS * widths[2], *widths[3:]]
+        return list(zip(inputs, [*widths, COLUMNS], strict=True))
 
     def outputs(self, described: Description) -> Matrix[np.float32]:
         """The logit of each column of a value, but for `EXCHANGES` the logarithm of 1 more than it."""
@@ -105,46 +93,8 @@ class Network:
         values[:, EXCHANGES] = np.expm1(outputs[:, EXCHANGES].clip(0, 9))
         return seen_from(np.asarray(situations.states)["side"][rows], values)
 
-    def to_bytes(self) -> bytes:
-        meta = {"format": FORMAT, "version": VERSION, "about": self.about, "system": self.system}
-        meta |= {"facts": fact_names(self.system), "layers": len(self.layers)}
-        arrays: dict[str, Any] = {"meta": np.frombuffer(json.dumps(meta).encode(), np.uint8)}
-        for depth, (weights, biases) in enumerate(self.layers):
-            arrays |= {f"weights_{depth}": weights, f"biases_{depth}": biases}
-        packed = io.BytesIO()
-        np.savez_compressed(packed, **arrays)
-        return packed.getvalue()
-
-
-def network_from(arrays: Mapping[str, NDArray[Any]]) -> Network:
-    """From the arrays of a judge's file."""
-    meta = json.loads(arrays["meta"].tobytes())
-    if meta["version"] != VERSION:
-        raise RisusError(f"it has format version {meta['version']}, and this release reads {VERSION}. Upgrade.")
-    if meta["system"] not in ("classic", "advanced") or meta["facts"] != fact_names(meta["system"]):
-        raise RisusError("it was trained on other facts than this release gives a judge.")
-    layers = tuple(
-        (arrays[f"weights_{depth}"].astype(np.float32), arrays[f"biases_{depth}"].astype(np.float32))
-        for depth in range(meta["layers"])
-    )
-    shapes = [(weights.shape, biases.shape) for weights, biases in layers]
-    expected = [
-        ((rows, columns), (columns,))
-        for rows, columns in layer_shapes(meta["system"], [len(b) for _, b in layers[:-1]])
-    ]
-    if shapes != expected or not all(np.isfinite(array).all() for layer in layers for array in layer):
-        raise RisusError("its weights are damaged.")
-    return Network(meta["system"], layers, dict(meta["about"]))
-
-
-def layer_shapes(system: str, widths: Sequence[int]) -> list[tuple[int, int]]:
-    """The widths are the cliché's layer, the fighter's two, and then the fight's."""
-    cliche, fighter, fight = map(len, fact_names(system))
-    inputs = [cliche, fighter + widths[0], widths[1], fight + GROUPS * widths[2], *widths[3:]]
-    return list(zip(inputs, [*widths, COLUMNS], strict=True))
-
 
 @cache
 def shipped_network(system: str) -> Network:
     with resources.files("risus_gym.judge").joinpath(f"{system}.npz").open("rb") as file, np.load(file) as arrays:
-        return network_from(arrays)
+        return Network.from_arrays(arrays)

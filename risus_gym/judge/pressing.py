@@ -19,13 +19,14 @@ def _may_draw(setup: Setup, state: State, row: int, weapon: int) -> bool:
     return held.reach + 2 <= gap <= other.reach
 
 
-def pressing_choices(setup: Setup, state: State, choices: int) -> int:
-    """Those of the legal choices that the judge will consider."""
-    if state.phase != TURN or not is_advanced(setup) or setup.rules.round_limit or state.side != setup.aggressor:
-        return choices
+def has_to_press(setup: Setup, state: State) -> bool:
+    """Whether this is the aggressor's turn in a fight that could go on for ever."""
+    return state.phase == TURN and is_advanced(setup) and not setup.rules.round_limit and state.side == setup.aggressor
+
+
+def forward_choices(setup: Setup, state: State, choices: int) -> int:
+    """Those of a turn's choices that cannot be undone."""
     row, kept = state.who[ATTACKER], 0
-    if row != champion_of(setup, state, state.side):
-        return choices
     while choices:
         choice, choices = first_of(choices), rest_of(choices)
         if is_draw(choice):
@@ -33,3 +34,9 @@ def pressing_choices(setup: Setup, state: State, choices: int) -> int:
         else:
             kept |= only_if(is_attack(choice) or is_use(choice) or choice == ADVANCE, choice)
     return kept
+
+
+def pressing_choices(setup: Setup, state: State, choices: int) -> int:
+    """Those of the legal choices that the judge will consider."""
+    presses = has_to_press(setup, state) and state.who[ATTACKER] == champion_of(setup, state, state.side)
+    return forward_choices(setup, state, choices) if presses else choices

@@ -33,7 +33,7 @@ class Evaluation:
         spec = recipe.spec()
         self._spec, self._sides = spec, recipe.sides
         self._fights: list[Solution] = []
-        if recipe.method == "judge":
+        if recipe.plays_any_fight:
             table = even_table_fights(TUNING_SEED, _TABLE_STATES, recipe.rules.system)
             self._fights = [solution for _, solution in islice(table, recipe.graded_fights)]
         elif recipe.own_fights:

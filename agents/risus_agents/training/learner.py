@@ -9,11 +9,17 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from risus_agents.npc.agent import Exported
 from risus_agents.policy import Layers, Policy
 from risus_agents.training.recipe import Recipe
 from risus_gym.game.judged import Judged
 
-METHODS = {"ppo": "reinforcement learning", "distil": "distilled from the solver", "judge": "self-play with look-ahead"}
+METHODS = {
+    "ppo": "reinforcement learning",
+    "distil": "distilled from the solver",
+    "judge": "self-play with look-ahead",
+    "npc": "distilled from the judge and the solver",
+}
 
 
 class Learner(Protocol):
@@ -22,7 +28,7 @@ class Learner(Protocol):
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
         """Do one stage, reporting steps as they are taken. Returns the steps taken so far."""
 
-    def policy(self) -> Policy | Judged: ...
+    def policy(self) -> Policy | Judged | Exported: ...
 
     def state(self) -> dict[str, Any]:
         """Tensors and plain data."""

@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from risus_agents.foreign import IN_CODE, named_in_code
+from risus_agents.npc.agent import EXPORTED
+from risus_agents.npc.network import WIDTHS
 from risus_agents.training.monsters import against_strangers
 from risus_gym.base.errors import RisusError, at
 from risus_gym.envs import ENV_IDS
@@ -57,7 +59,7 @@ class Recipe(Model):
     scenario: Annotated[Scenario | tuple[Scenario, ...] | str | None, BeforeValidator(_loaded)] = None
     monsters: Annotated[tuple[Fighter, ...], BeforeValidator(_as_fighters), Field(max_length=100)] = ()
     seat: Annotated[Literal[0, 1, "random"] | None, BeforeValidator(_seat), Keyword, Number] = None
-    method: Annotated[Literal["ppo", "distil", "judge"], Keyword] = "ppo"
+    method: Annotated[Literal["ppo", "distil", "judge", "npc"], Keyword] = "ppo"
     seed: Annotated[int, _count(2**32 - 1, 0), Number] = 0
     steps: Annotated[int, _count(10**12), Number] = 1_000_000
     stages: Annotated[int, _count(10_000), Number] = 10
@@ -93,6 +95,10 @@ class Recipe(Model):
         return (self.seat or 0,)
 
     @property
+    def plays_any_fight(self) -> bool:
+        return self.method in ("judge", "npc")
+
+    @property
     def own_fights(self) -> bool:
         return self.scenario is not None or bool(self.monsters)
 
@@ -119,7 +125,7 @@ class Recipe(Model):
     def _consistent(self) -> Self:
         with at("opponents"):
             for name in self.opponents:
-                if not (set(name) & set(".:/\\") or os.path.exists(name)):
+                if not (set(name) & set(".:/\\") or os.path.exists(name) or name == EXPORTED):
                     parts_of(name)
         if self.monsters and self.scenario is not None:
             raise RisusError("give monsters or a scenario, not both.")
@@ -127,12 +133,14 @@ class Recipe(Model):
             raise RisusError("method: the default party fights are too large to solve, so they cannot be distilled.")
         if self.method == "ppo" and self.envs * self.rollout % self.batch_size == 1:
             raise RisusError("batch_size: envs × rollout leaves a last batch of one step, which PPO cannot learn from.")
-        if self.method == "judge" and (
-            len(self.layers) < 4 or self.own_fights or self.rules.model_fields_set - {"system"}
-        ):
+        if self.plays_any_fight and (self.own_fights or self.rules.model_fields_set - {"system"}):
             raise RisusError(
-                "method: a judge needs at least four layers, and takes no scenario and no rule but system."
+                f"method: {self.method} learns every kind of fight, so takes no scenario and no rule but system."
             )
+        if self.method == "judge" and len(self.layers) < 4:
+            raise RisusError("layers: a judge needs at least four.")
+        if self.method == "npc" and len(self.layers) != WIDTHS:
+            raise RisusError(f"layers: an NPC needs exactly {WIDTHS}.")
         return self
 
 

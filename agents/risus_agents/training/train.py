@@ -18,6 +18,7 @@ from risus_agents.isolation import sole_use_of_torch
 from risus_agents.training.distil import Distiller
 from risus_agents.training.evaluation import Evaluation
 from risus_agents.training.learner import METHODS, Learner
+from risus_agents.training.npc import NpcLearner
 from risus_agents.training.ppo import PPOLearner
 from risus_agents.training.recipe import Recipe
 from risus_agents.training.run_folder import VERSION, RunFolder
@@ -27,7 +28,12 @@ from risus_gym.base.files import being, csv_text, write_file
 from risus_gym.game.built_in import player
 
 Curve = list[tuple[int, float]]
-_LEARNERS: dict[str, Callable[[Recipe], Learner]] = {"ppo": PPOLearner, "distil": Distiller, "judge": SelfPlay}
+_LEARNERS: dict[str, Callable[[Recipe], Learner]] = {
+    "ppo": PPOLearner,
+    "distil": Distiller,
+    "judge": SelfPlay,
+    "npc": NpcLearner,
+}
 _LABELS = {"regret": "regret (points; lower is better)", "score_against_greedy": "score against greedy (%)"}
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from risus_agents.named import load_agent
+from risus_agents.npc.agent import Exported
 from risus_agents.policy import Policy
 from risus_gym.base.errors import RisusError, TooLargeError, at
 from risus_gym.base.text import fold
@@ -29,6 +30,7 @@ _METHODS = {
     Optimal: "solver",
     Search: "search",
     Judged: "self-play with look-ahead",
+    Exported: "distilled from the judge and the solver",
     Tempered: "solver with a temperament",
     Noisy: "solver with noise",
 }

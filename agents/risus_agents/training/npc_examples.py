@@ -1,0 +1,100 @@
+"""Examples for the exported NPC: decisions, with what the judge or the solver expects of each move."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_agents.npc.moves import NPCS, Moves, moves_in, some_of
+from risus_agents.training.solved_fights import true_scores, walked
+from risus_gym.game.temperaments import prospects_from
+from risus_gym.jit.kernel import kernel
+from risus_gym.jit.records import Floats, RecordArray, view
+from risus_gym.judge.lookahead import Lookahead
+from risus_gym.judge.values import SCORE
+from risus_gym.rules.faces import Roller, roll
+from risus_gym.rules.records import OVER, Setup, Situations, is_roll
+from risus_gym.rules.scratch import scratch
+from risus_gym.rules.steps import apply_choice, apply_roll, settle
+
+_LONGEST = 100  # decisions of one fight
+_SLOPPINESS = 0.01
+_DECIDED = 0.02  # a fight whose score is this near to 0 or 1 is left off at one decision in three
+_BEST_KEPT, _MOST_KEPT = 4, 12  # of one decision's moves; the rest of those kept are taken at random
+
+
+class Examples(NamedTuple):
+    decisions: Situations
+    moves: Moves
+    prospects: Floats  # by move, a row of `Prospects`. The solver gives only the score, and the rest is NaN
+
+
+@kernel(NPCS)
+def _make(situations: Situations, choices: NDArray[np.int64]) -> None:
+    for i in range(len(choices)):
+        apply_choice(situations.setups[situations.which[i]], situations.states[i], choices[i])
+
+
+@kernel(NPCS)
+def _roll_on(situations: Situations, roller: Roller) -> None:
+    """Take each state to its next real decision, or to the end."""
+    for i in range(len(situations.states)):
+        setup, state = situations.setups[situations.which[i]], situations.states[i]
+        while not settle(setup, state) and is_roll(state):
+            first, second = roll(setup, state, roller)
+            apply_roll(setup, state, first, second)
+
+
+def _after(decisions: Situations, moves: Moves) -> Situations:
+    after = Situations(decisions.setups, decisions.which[moves.decision], np.array(moves.last_state))
+    _make(after, moves.last_choice)
+    return after
+
+
+def _ranks(moves: Moves, appeal: Floats) -> NDArray[np.int64]:
+    """Of each move within its decision: 0 for the most appealing."""
+    ranks = np.empty(len(appeal), np.int64)
+    ranks[np.lexsort((-appeal, moves.decision))] = np.arange(len(appeal)) - moves.decision.searchsorted(moves.decision)
+    return ranks
+
+
+def _trimmed(decisions: Situations, moves: Moves, prospects: Floats, rng: np.random.Generator) -> Examples:
+    """With pumps there may be hundreds of moves, and a sample teaches as much."""
+    scores = np.nan_to_num(prospects[:, 0], nan=-np.inf, neginf=-np.inf)
+    appeal = (_ranks(moves, scores) < _BEST_KEPT) + rng.random(len(scores))
+    kept = np.flatnonzero((_ranks(moves, appeal) < _MOST_KEPT) & np.isfinite(scores))
+    return Examples(decisions, some_of(moves, kept), prospects[kept].astype(np.float32))
+
+
+def judged_examples(lookahead: Lookahead, start: Situations, rng: np.random.Generator) -> Iterator[Examples]:
+    """From playing each fight out a little sloppily, one decision of each at a time."""
+    now, going = start, np.ones(len(start.which), bool)
+    for _ in range(_LONGEST):
+        _roll_on(now, scratch.seeded(rng))
+        states: RecordArray = np.asarray(now.states)
+        if not len(rows := np.flatnonzero(going & (states["phase"] != OVER))):
+            break
+        now = Situations(now.setups, now.which[rows], states.take(rows))
+        moves, sides = moves_in(now), states["side"][rows]
+        values = lookahead.by_choice(Situations(now.setups, now.which[moves.decision], moves.last_state))
+        values = values[np.arange(len(values)), moves.last_choice, None]
+        scores = abs(sides[moves.decision, None] - values[:, :, SCORE])
+        prospects = np.hstack(prospects_from(values, scores, sides[moves.decision]))
+        yield _trimmed(now, moves, prospects, rng)
+        made = np.flatnonzero(_ranks(moves, prospects[:, 0] + _SLOPPINESS / rng.random(len(prospects))) == 0)
+        now = _after(now, some_of(moves, made))
+        going = (abs(prospects[made, 0] - 0.5) < 0.5 - _DECIDED) | (rng.random(len(made)) > 1 / 3)
+
+
+def solved_examples(start: Situations, rng: np.random.Generator) -> Iterator[Examples]:
+    """From each of the fights that is small enough to solve."""
+    for which in start.which:
+        if (found := walked(view(Setup, start.setups, which), rng)) and len(found[1]):
+            play, met = found
+            decisions = Situations(start.setups, np.full(len(met), which), play.graph.states(met))
+            moves = moves_in(decisions)
+            scores = true_scores(play, np.asarray(_after(decisions, moves).states))
+            prospects = np.full((len(scores), 4), np.nan)
+            prospects[:, 0] = abs(np.asarray(decisions.states)["side"][moves.decision] - scores)
+            yield _trimmed(decisions, moves, prospects, rng)
