@@ -19,6 +19,7 @@ from risus_lab.cli import (
     export,
     odds,
     play,
+    portable,
     scorecard,
     serve,
     sheet,
@@ -40,7 +41,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         sheet.sheet,
         study.study,
     ),
-    "For a game builder": (export.lookup, sheet.schema, compiling.compile),
+    "For a game builder": (portable.export, export.lookup, sheet.schema, compiling.compile),
     "For a researcher": (train.train, bench.bench, scorecard.scorecard, speed.speed),
 }
 

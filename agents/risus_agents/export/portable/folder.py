@@ -1,0 +1,56 @@
+"""The files of an exported NPC."""
+
+import base64
+import json
+from collections.abc import Sequence
+from importlib import resources
+
+import numpy as np
+
+from risus_agents.export.portable.onnx_model import onnx_model
+from risus_agents.export.portable.plain import Plain
+from risus_agents.export.portable.vectors import vectors_of
+from risus_agents.npc.network import LAYERS, TABLES, NpcNetwork
+from risus_gym.game.levels import LEVELS
+from risus_gym.game.temperaments import TEMPERAMENTS
+from risus_gym.scenario.rules import Rules
+
+FORMAT, VERSION = "risus-gym-vectors", 1
+FILES = ("npc.mjs", "duel.html", "classic.onnx", "advanced.onnx", "vectors.json")
+_LARGEST_INT16 = 32767
+
+
+def _packed(network: NpcNetwork) -> Plain:
+    """Each layer's weights, with its biases as a last row, as 16-bit multiples of a step."""
+    layers = {}
+    for name, (weights, biases) in zip(LAYERS, network.layers, strict=True):
+        numbers = np.vstack([weights, biases])
+        step = float(abs(numbers).max()) / _LARGEST_INT16 or 1.0
+        steps = base64.b64encode((numbers / step).round().astype("<i2").tobytes()).decode()
+        layers[name] = {"width": len(biases), "step": step, "steps": steps}
+    return layers
+
+
+def _filled(template: str, mark: str, content: str) -> str:
+    return resources.files(__package__).joinpath(template).read_text("utf-8").replace(mark, content)
+
+
+def npc_files(networks: Sequence[NpcNetwork], vectors: int) -> dict[str, str | bytes]:
+    """By name, for a network of each system, with so many test vectors for each."""
+    columns = dict(zip(TABLES, NpcNetwork.fact_names("classic"), strict=True))
+    settings = {
+        "rules": Rules().model_dump(),
+        "levels": LEVELS,
+        "temperaments": {name: temperament._asdict() for name, temperament in TEMPERAMENTS.items()},
+        "columns": columns,
+    }
+    weights = {network.system: _packed(network) for network in networks}
+    module = _filled("npc.mjs", "null /* DATA */", json.dumps(settings | {"networks": weights}))
+    tests = {"format": FORMAT, "version": VERSION, **settings}
+    tests["vectors"] = [vector for network in networks for vector in vectors_of(network, vectors)]
+    return {
+        "npc.mjs": module,
+        "duel.html": _filled("duel.html", "/* npc.mjs */", module),
+        **{f"{network.system}.onnx": onnx_model(network) for network in networks},
+        "vectors.json": json.dumps(tests, separators=(",", ":")) + "\n",
+    }

@@ -1,0 +1,118 @@
+"""A decision and its moves as the plain JSON that `npc.mjs` takes and gives. docs/export.md has the format."""
+
+from typing import Any, get_args
+
+from risus_agents.npc.rolls import dice_in, front_of, is_defending, is_waiting
+from risus_gym.base.limits import MAX_HEALTH
+from risus_gym.judge.teaming import has_contributed
+from risus_gym.rules.choices import meaning_of
+from risus_gym.rules.options import SWITCHES
+from risus_gym.rules.records import (
+    ATTACKER,
+    BARE_HANDS,
+    BLOW,
+    BOOST,
+    CONTRIBUTE,
+    DEFENDER,
+    FIRST_ITEM,
+    FORM,
+    LEAD,
+    REGROUP,
+    Setup,
+    State,
+    is_advanced,
+)
+from risus_gym.scenario.rules import Rules
+
+Plain = dict[str, Any]
+_TEAM_QUESTIONS = {FORM: "form", CONTRIBUTE: "contribute", LEAD: "lead", BLOW: "blow", REGROUP: "regroup"}
+
+
+def _unless_zero(**fields: Any) -> Plain:
+    return {name: value for name, value in fields.items() if value}
+
+
+def _word(option: str, code: int) -> str | bool:
+    word: str | bool = (get_args(Rules.model_fields[option].annotation) or (False, True))[code]
+    return word
+
+
+def _body(setup: Setup, state: State, row: int) -> Plain:
+    sheet, fighter, waiting = setup.sheets[row], state.fighters[row], is_waiting(setup, state, row)
+
+    def gear(slot: int, does: str) -> Plain:
+        thing = sheet.gear[slot]
+        uses = {"uses": thing.uses if waiting else fighter.uses[slot]} if thing.uses else {}
+        return {does: round(thing.mean, 5), **_unless_zero(reach=thing.reach), **uses}
+
+    return {
+        "health": sheet.health if waiting else fighter.health,
+        "max_health": sheet.max_health,
+        "weapons": [gear(slot, "damage") for slot in range(1, sheet.n_weapons)],
+        "items": [gear(FIRST_ITEM + item, "heals") for item in range(sheet.n_items)],
+        "in_hand": _weapon(fighter.hand),
+    } | _unless_zero(zone=fighter.zone, dodging=bool(fighter.dodging))
+
+
+def _weapon(slot: int) -> int | None:
+    return None if slot == BARE_HANDS else slot - 1
+
+
+def _fighter(setup: Setup, state: State, row: int) -> Plain:
+    sheet, fighter, waiting = setup.sheets[row], state.fighters[row], is_waiting(setup, state, row)
+    cliches = [
+        {"dice": dice_in(setup, state, row, place), "rating": rated.rating, "sides": rated.sides}
+        | _unless_zero(inappropriate=bool(rated.inappropriate), double_pump=bool(rated.double_pump))
+        | _unless_zero(bonus_dice=rated.bonus, without_tools=bool(rated.without_tools))
+        for place, rated in zip(range(sheet.n_cliches), sheet.cliches, strict=False)
+    ]
+    leads = bool(state.teamed[sheet.side]) and row == state.leader[sheet.side]
+    found: Plain = {"side": sheet.side, "cliches": cliches}
+    found |= _unless_zero(lucky_shots=sheet.lucky if waiting else fighter.lucky, acted=bool(fighter.acted))
+    found |= _unless_zero(fights_away=waiting and sheet.wave - state.wave, leader=leads, doubled=bool(fighter.doubled))
+    if sheet.all_out != setup.rules.all_out:
+        found["all_out"] = _word("all_out", sheet.all_out)
+    if leads or has_contributed(state, row, sheet.side):
+        found["contributed"] = fighter.contributed
+    return found | _body(setup, state, row) if is_advanced(setup) else found
+
+
+def plain_state(setup: Setup, state: State) -> Plain:
+    """At the start of a turn or of a defence, or at a team's choice."""
+    rules: Plain = {option: _word(option, code) for option in SWITCHES if (code := getattr(setup.rules, option))}
+    if setup.waves > 1:
+        rules["recover"] = "all" if setup.rules.recover == MAX_HEALTH else setup.rules.recover
+    found: Plain = {
+        "rules": rules | _unless_zero(zones=is_advanced(setup) and setup.rules.zones),
+        "aggressor": setup.aggressor,
+        "question": _TEAM_QUESTIONS.get(state.phase, "defend" if is_defending(state) else "turn"),
+        "me": front_of(setup, state, state.side),
+        "fighters": [_fighter(setup, state, row) for row in range(setup.n)],
+    }
+    if is_defending(state):
+        found["attack"] = {"by": state.who[ATTACKER], "cliche": state.cliche[ATTACKER], "all_out": bool(state.all_out)}
+        found["attack"] |= {"pump": state.pump[ATTACKER], "lucky_shot": bool(state.lucky[ATTACKER])}
+    if state.phase == BLOW:
+        mine, theirs = state.hits[state.role], state.hits[1 - state.role]
+        found["hits"] = {"count": mine, "spill": bool(state.spilling), "on_foe": theirs}
+    return found | _unless_zero(rounds_left=state.rounds_left)
+
+
+def plain_move(setup: Setup, state: State, choice: int) -> Plain:
+    """From a move's last choice, and the state in which that is made."""
+    action, subject, extra = meaning_of(state.phase, choice)
+    if state.phase == BOOST:
+        roll = {"cliche": state.cliche[state.role], "pump": subject, "lucky_shot": extra}
+        if state.role == DEFENDER:
+            return {"action": "defend", **roll}
+        return {"action": "attack", "target": state.who[DEFENDER], "all_out": bool(state.all_out), **roll}
+    details: dict[str, Plain] = {
+        "draw": {"weapon": _weapon(subject)},
+        "use": {"item": subject - FIRST_ITEM},
+        "contribute": {"cliche": subject},
+    }
+    member = {"fighter": setup.rows[state.side] + subject}
+    return {
+        "action": action,
+        **details.get(action, member if action in ("lead", "assign", "volunteer", "drop_out") else {}),
+    }

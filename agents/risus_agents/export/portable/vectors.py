@@ -1,0 +1,83 @@
+"""Test vectors: decisions of every kind, with each step from their JSON to the chance of each move."""
+
+from collections.abc import Iterator
+from itertools import islice
+from random import Random
+
+import numpy as np
+
+from risus_agents.export.portable.plain import Plain, plain_move, plain_state
+from risus_agents.npc.facts import describe
+from risus_agents.npc.moves import moves_in
+from risus_agents.npc.network import NpcNetwork
+from risus_agents.npc.rolls import is_defending
+from risus_agents.training.wide_fights import WideFights
+from risus_gym.game.fight import new_roller
+from risus_gym.game.levels import LEVELS, softmax
+from risus_gym.game.temperaments import TEMPERAMENTS, blend, preferences
+from risus_gym.jit.records import Floats, stack, view
+from risus_gym.rules.choices import each_of
+from risus_gym.rules.faces import roll
+from risus_gym.rules.records import CLICHE, OVER, Setup, Situations, State, is_choice, is_declaring
+from risus_gym.rules.steps import apply_choice, apply_roll, begin, legal
+from risus_gym.rules.turns import proceed
+
+_LONGEST = 60  # steps of one fight
+_TAKEN = 0.3  # the share of decisions that become vectors
+_MOST_MOVES = 40  # in one vector, so that the file stays small
+
+
+def _decisions(system: str, rng: Random) -> Iterator[tuple[Setup, State]]:
+    """From haphazard play of widely drawn fights, without end. The first choice is favoured, as it is to attack."""
+    draws, roller = WideFights(system, 0), new_roller(0)
+    while True:
+        begin(setup := draws.draw(), state := State())
+        for _ in range(_LONGEST):
+            proceed(setup, state)
+            if state.phase == OVER:
+                break
+            if not is_choice(state):
+                apply_roll(setup, state, *roll(setup, state, roller))
+                continue
+            begins_a_move = not is_declaring(state) or (is_defending(state) and state.phase == CLICHE)
+            if begins_a_move and rng.random() < _TAKEN:
+                yield setup, state.copy()
+            choices = each_of(legal(setup, state))
+            apply_choice(setup, state, choices[0] if rng.random() < 0.4 else rng.choice(choices))
+
+
+def _listed(numbers: Floats) -> object:
+    return numbers.astype(float).round(5).tolist()
+
+
+def _vectors(network: NpcNetwork) -> Iterator[Plain]:
+    rng = Random(0)
+    for setup, state in _decisions(network.system, rng):
+        decision = Situations(stack([setup]), np.zeros(1, np.int64), stack([state]))
+        moves = moves_in(decision)
+        if not 1 < len(moves.decision) <= _MOST_MOVES:
+            continue
+        inputs = describe(decision, moves)
+        prospects = network.prospects(inputs)
+        level, temperament = rng.choice(list(LEVELS)), rng.sample(list(TEMPERAMENTS), rng.choice((0, 1, 1, 2)))
+        wanted = preferences(prospects, blend(temperament))
+        tables = {"fight": inputs.fights, "fighters": inputs.fighters, "cliches": inputs.cliches, "moves": inputs.moves}
+        yield {
+            "state": plain_state(setup, state),
+            "moves": [
+                plain_move(setup, view(State, moves.last_state, move), choice)
+                for move, choice in enumerate(moves.last_choice.tolist())
+            ],
+            "inputs": {name: _listed(table) for name, table in tables.items()}
+            | {"group_of": inputs.group_of.tolist(), "fighter_of": inputs.fighter_of.tolist()},
+            "prospects": _listed(np.column_stack(prospects)),
+            "temperament": " ".join(temperament),
+            "preferences": _listed(wanted),
+            "level": level,
+            "chances": _listed(softmax(wanted, LEVELS[level])),
+        }
+
+
+def vectors_of(network: NpcNetwork, count: int) -> list[Plain]:
+    """The same ones every time."""
+    return list(islice(_vectors(network), count))

@@ -1,0 +1,37 @@
+"""`risus export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from risus_gym.base.errors import RisusError
+from risus_gym.base.files import refuse_to_overwrite, write_files
+from risus_lab.cli.flags import Force
+from risus_lab.terminal import say
+
+
+def export(
+    out: Annotated[Path, Option(metavar="DIR", file_okay=False, help="The folder to write.")],
+    network: Annotated[
+        list[str] | None,
+        Option(metavar="RUN", help="An NPC that you trained, by its folder or file. Default: the shipped ones."),
+    ] = None,
+    vectors: Annotated[int, Option(min=1, max=5000, metavar="N", help="Test vectors for each combat system.")] = 100,
+    force: Force = False,
+) -> None:
+    """Export an NPC for any fight, as JavaScript and ONNX. It needs no Python."""
+    from risus_agents.export.portable.folder import FILES, npc_files
+    from risus_agents.named import load_agent
+    from risus_agents.npc.agent import Exported
+    from risus_agents.npc.network import shipped_npc
+
+    refuse_to_overwrite([out / name for name in FILES], force)
+    networks = {system: shipped_npc(system) for system in ("classic", "advanced")}
+    for name in network or ():
+        if not (isinstance(agent := load_agent(name), Exported) and agent.network):
+            raise RisusError(f"{name} cannot be exported. Train one that can with: risus train npc-classic")
+        networks[agent.network.system] = agent.network
+    write_files({out / name: content for name, content in npc_files(list(networks.values()), vectors).items()})
+    say(f"Wrote {', '.join(FILES)} to {out}.")
+    say(f"Open {out / 'duel.html'} in a browser to play against it.")

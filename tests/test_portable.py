@@ -1,0 +1,117 @@
+"""`risus export`: the JavaScript module and the ONNX models against Python."""
+
+import json
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+from typer.testing import CliRunner
+
+from risus_agents.export.portable.folder import FILES
+from risus_agents.npc.records import MoveFacts
+from risus_gym import RisusError
+from risus_gym.jit.records import field_names
+from risus_lab.cli import app
+
+EACH_SYSTEM = 1000
+DUEL = [{"side": 0, "cliches": [{"dice": 4}]}, {"side": 1, "cliches": [{"dice": 3}]}]
+
+
+def export(*arguments):
+    return CliRunner().invoke(app, ["export", *map(str, arguments)], catch_exceptions=False)
+
+
+def node(*arguments):
+    return subprocess.run(["node", *map(str, arguments)], capture_output=True, text=True, check=False)
+
+
+def evaluated(folder, expression):
+    script = f"import * as npc from '{(folder / 'npc.mjs').as_uri()}'; console.log(JSON.stringify({expression}))"
+    return node("--input-type=module", "--eval", script)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("npc")
+    assert export("--out", folder, "--vectors", EACH_SYSTEM).exit_code == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def vectors(folder):
+    return json.loads((folder / "vectors.json").read_text())["vectors"]
+
+
+def system_of(vector):
+    return vector["state"]["rules"].get("system", "classic")
+
+
+def test_the_vectors_cover_both_systems_and_every_action(vectors):
+    assert Counter(map(system_of, vectors)) == {"classic": EACH_SYSTEM, "advanced": EACH_SYSTEM}
+    actions = field_names(MoveFacts)[: field_names(MoveFacts).index("all_out")]
+    assert {move["action"] for vector in vectors for move in vector["moves"]} == set(actions)
+
+
+def test_node_agrees_with_python_at_every_step(folder, vectors):
+    ran = node(Path(__file__).parent / "check_vectors.mjs", folder)
+    assert ran.returncode == 0, ran.stderr
+    for vector, found in zip(vectors, json.loads(ran.stdout), strict=True):
+        assert found["moves"] == vector["moves"], vector["state"]
+        for name, table in vector["inputs"].items():
+            assert np.allclose(found["inputs"][name], table, atol=1e-4), (name, vector["state"])
+        for theirs, ours, within in (
+            ("prospects", "prospects", 2e-3),
+            ("preference", "preferences", 2e-3),
+            ("chance", "chances", 0.01),
+        ):
+            assert np.allclose([each[theirs] for each in found["rated"]], vector[ours], atol=within)
+        assert vector["preferences"][vector["moves"].index(found["best"])] > max(vector["preferences"]) - 1e-3
+
+
+@pytest.mark.parametrize("system", ["classic", "advanced"])
+def test_onnx_runtime_agrees_with_python(folder, vectors, system):
+    onnx.checker.check_model(folder / f"{system}.onnx", full_check=True)
+    session = onnxruntime.InferenceSession(folder / f"{system}.onnx")
+    for vector in (vector for vector in vectors if system_of(vector) == system):
+        inputs = {
+            name: np.array(table, np.int64 if name.endswith("_of") else np.float32)
+            for name, table in vector["inputs"].items()
+        }
+        assert np.allclose(session.run(None, inputs)[0], vector["prospects"], atol=1e-3)
+
+
+def test_the_least_state_gets_the_solvers_move_and_a_novice_sometimes_slips(folder):
+    state = json.dumps({"fighters": DUEL, "me": 1})
+    draws = f"[0.01, 0.99].map((at) => npc.choose({state}, {{ level: 'novice', random: () => at }}).all_out)"
+    best, slips = json.loads(evaluated(folder, f"[npc.choose({state}), {draws}]").stdout)
+    assert best == {"action": "attack", "target": 0, "all_out": True, "cliche": 0, "pump": 0, "lucky_shot": False}
+    assert slips == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("state", "style", "cause"),
+    [
+        ({"fighters": DUEL}, {}, "and `me`"),
+        ({"fighters": DUEL, "me": 0, "question": "defend"}, {}, "needs `attack`"),
+        ({"fighters": [DUEL[0], {"side": 1, "cliches": [{"dice": "3"}]}], "me": 0}, {}, "Fighter 1 needs `cliches`"),
+        ({"fighters": DUEL, "me": 0, "rules": {"pump": True}}, {}, 'no rule "pump"'),
+        ({"fighters": DUEL, "me": 0}, {"temperament": "grumpy"}, "Choose from: reckless"),
+    ],
+)
+def test_the_module_says_what_is_wrong_with_a_state(folder, state, style, cause):
+    assert (
+        cause in evaluated(folder, f"npc.choose({json.dumps(state)}, {json.dumps(style)})").stderr.split("Error: ")[-1]
+    )
+
+
+def test_nothing_is_overwritten_unasked_and_only_an_npc_is_exported(folder, tmp_path):
+    assert {file.name for file in folder.iterdir()} == set(FILES)
+    with pytest.raises(RisusError, match="already exists"):
+        export("--out", folder)
+    with pytest.raises(RisusError, match="cannot be exported"):
+        export("--out", tmp_path, "--network", "greedy")
+    assert not list(tmp_path.iterdir())
