@@ -127,16 +127,16 @@ def _situation(fight: Fight, states: RecordArray) -> dict[str, Ints]:
 
 
 def _steps(fight: Fight, states: RecordArray) -> Ints:
-    """By decision: phase, role, who decides, the target, and the cliché and all-out if they are settled or forced."""
+    """By decision: phase, role, the target, and the cliché and all-out if they are settled or forced."""
     each, phase, role = np.arange(len(states)), states["phase"], states["role"]
     row = states["who"][each, role]
     cliche = np.where(phase == BOOST, states["cliche"][each, role], states["fighters"]["contributed"][each, row])
     all_out = states["all_out"] | (columns(setup_of(fight))["sheets"]["all_out"][row] == ALWAYS_ALL_OUT)
-    return np.column_stack([phase, role, row, states["who"][:, DEFENDER], cliche, all_out * (role == ATTACKER)])
+    return np.column_stack([phase, role, states["who"][:, DEFENDER], cliche, all_out * (role == ATTACKER)])
 
 
 def _option(
-    setup: Setup, side: int, phase: int, role: int, row: int, target: int, cliche: int, all_out: int, choice: int
+    setup: Setup, side: int, phase: int, role: int, target: int, cliche: int, all_out: int, choice: int
 ) -> dict[str, Any]:
     action, subject, extra = meaning_of(phase, choice)
     if action in ("attack", "name", "boost"):
