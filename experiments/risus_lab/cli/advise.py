@@ -18,7 +18,7 @@ def advise(
     flags: FightFlags,
     against: Annotated[
         str,
-        Option(metavar="AGENT", help="How the foe plays: optimal, a baseline such as cautious, or a policy file."),
+        Option(metavar="AGENT", help="How the foe plays: optimal, or another agent such as novice or cautious."),
     ] = "optimal",
     attacked_with: Annotated[
         str | None, Option(metavar="CLICHE", help="Advise the defence: the foe has just attacked with this.")
@@ -32,7 +32,8 @@ def advise(
 ) -> None:
     """Give the best move for the side listed first, with the odds.
 
-    A flag marked "Advanced combat" turns it on. Repeat a flag to mark more clichés, or to add more fighters or weapons.
+    Any flag marked "Advanced combat" switches the fight to those rules.
+    Repeat a flag to mark more clichés, or to add more fighters or weapons.
     """
     from risus_lab.cli.fights import scenario_of
 

@@ -22,16 +22,22 @@ def bench(
     ] = None,
     suite: Annotated[
         str | None,
-        Option(metavar="NAME", help="A frozen suite, duel by default; or party, which is sampled."),
+        Option(
+            metavar="NAME", help="A frozen suite, such as advanced or table; or party, which is sampled. Default: duel."
+        ),
     ] = None,
     scenario: Annotated[str | None, Option(metavar="FILE", help="One fight of your own, instead of a suite.")] = None,
     rule: RuleFlags = None,
-    only: Annotated[bool, Option("--only", help="Leave out the baselines and the shipped agent.")] = False,
+    only: Annotated[bool, Option("--only", help="Leave out the baselines and the agent called trained.")] = False,
     fights: Annotated[
-        int | None, Option(min=1, max=_MOST, metavar="N", help="Just the first N of the suite, or N parties.")
+        int | None,
+        Option(min=1, max=_MOST, metavar="N", help="Use only the first N fights of the suite, or draw N parties."),
     ] = None,
     plays: Annotated[
-        int | None, Option(min=2, max=_MOST, metavar="N", help="For a sampled figure: plays of each fight and seat.")
+        int | None,
+        Option(
+            min=2, max=_MOST, metavar="N", help="For a sampled figure: how often to play each fight from each seat."
+        ),
     ] = None,
     mistakes: Annotated[int, Option(min=0, max=3, metavar="N", help="Mistakes to print for each agent.")] = 1,
     out: Annotated[

@@ -10,9 +10,9 @@ from risus_lab.terminal import say
 
 
 def compile(
-    envs: Annotated[bool, Option("--envs", help="Also each environment, with its default arguments.")] = False,
+    envs: Annotated[bool, Option("--envs", help="Also compile each environment, with its default arguments.")] = False,
 ) -> None:
-    """Compile the engine now, so that no later command waits. For images and CI."""
+    """Compile the engine now, so that no later command waits. This suits a container image or CI."""
     import gymnasium
 
     from risus_gym.analysis.compiling import compile_advice

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 _STAND_IN = "Unknown: Anything (1)"  # for a party that is not given
 
-Npc = Annotated[str | None, Option(metavar="FIGHTER", help="Whose tactics. Default: the side listed second.")]
+Npc = Annotated[
+    str | None, Option(metavar="FIGHTER", help="A fighter or side to write it for. Default: the second side.")
+]
 
 
 def _fight(flags: FightFlags, npc: str | None) -> tuple["Scenario", int]:
@@ -44,11 +46,15 @@ def card(
             help="Write it against N unknown starting characters. Default: the other side, or 1 if there is none.",
         ),
     ] = None,
-    level: Annotated[str, Option(metavar="NAME", help="novice, casual, seasoned, expert or perfect.")] = "perfect",
+    level: Annotated[
+        str, Option(metavar="NAME", help="How well it plays: novice, casual, seasoned, expert or perfect.")
+    ] = "perfect",
     temperament: Annotated[
-        list[str] | None, Option(metavar="NAME", help="reckless, cowardly or vicious. Repeat it for several.")
+        list[str] | None, Option(metavar="NAME", help="Make it reckless, cowardly or vicious. Repeat it for several.")
     ] = None,
-    lines: Annotated[int, Option(min=0, max=20, metavar="N", help="The most lines to add to the fallback ones.")] = 10,
+    lines: Annotated[
+        int, Option(min=0, max=20, metavar="N", help="The most if-then lines that the card may have.")
+    ] = 10,
     max_states: MaxStates = None,
     out: Annotated[
         Path | None,
@@ -87,10 +93,12 @@ def lookup(
     flags: FightFlags,
     npc: Npc = None,
     values: Annotated[bool, Option("--values", help="Also give the score of every option, not only the best.")] = False,
-    out: Annotated[Path | None, Option(metavar="FILE", dir_okay=False, help="Default: print it.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", dir_okay=False, help="The file to write. Default: print it.")
+    ] = None,
     force: Force = False,
 ) -> None:
-    """Export an NPC's best option in every situation, as JSON. A game can use it without Python."""
+    """Export an NPC's best option in every situation of one fight, as JSON. A game can use it without Python."""
     from risus_agents.export.lookup import lookup_table
     from risus_gym.analysis.solution import solve
 

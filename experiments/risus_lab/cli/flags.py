@@ -15,7 +15,7 @@ Force = Annotated[bool, Option("--force", help="Replace files that already exist
 Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same dice.")]
 MaxStates = Annotated[
     int | None,
-    Option(min=1, max=MAX_STATE_BUDGET, metavar="N", help="Estimate the odds of a fight with more states than this."),
+    Option(min=1, max=MAX_STATE_BUDGET, metavar="N", help="Solve a fight of up to N states; estimate a larger one."),
 ]
 RuleFlags = Annotated[
     list[str] | None,
@@ -29,8 +29,12 @@ Bestiary = Annotated[
         help="Whether rated lines with no name above them are a character each, or the clichés of one.",
     ),
 ]
-AllowPickle = Annotated[bool, Option("--allow-pickle", help="Accept an SB3 zip. Loading one runs any code in it.")]
-WorkerCount = Annotated[int | None, Option("--workers", min=1, metavar="N", help="Default: one for each core.")]
+AllowPickle = Annotated[
+    bool, Option("--allow-pickle", help="Accept a Stable-Baselines3 zip. Loading one runs any code in it.")
+]
+WorkerCount = Annotated[
+    int | None, Option("--workers", min=1, metavar="N", help="How many jobs run at once. Default: one for each core.")
+]
 Backend = Annotated[str, Option(metavar="local|dask|ray", help="Where the work runs.")]
 Address = Annotated[str | None, Option(help="A running Dask or Ray cluster. Default: start one on this machine.")]
 
@@ -45,7 +49,7 @@ class FightFlags:
         list[str] | None,
         Argument(
             metavar="SHEET",
-            help='Yours, then the foe\'s. Each is text in quotes, such as "Catman: Super Hero (4)", or a file, '
+            help='Your side, then the foes. Each is text in quotes, such as "Catman: Super Hero (4)", or a file, '
             "or - for standard input. Each may hold several characters, and a head count such as x4.",
         ),
     ] = None
@@ -59,7 +63,7 @@ class FightFlags:
     by_the_book: Annotated[bool, Option("--by-the-book", help="Nobody may go all-out, which is a house rule.")] = False
     inappropriate: Annotated[
         list[str] | None,
-        _many("--inappropriate", "CLICHE", 'An inappropriate cliché; "Name: Cliché" if two have it.'),
+        _many("--inappropriate", "CLICHE", 'Mark a cliché inappropriate. Write "Name: Cliché" if two have it.'),
     ] = None
     unusable: Annotated[list[str] | None, _many("--unusable", "CLICHE", "A cliché that is no use here.")] = None
     bonus_dice: Annotated[
@@ -75,9 +79,9 @@ class FightFlags:
     sidekick: Annotated[
         list[str] | None, _many("--sidekick", "FIGHTER", "Bring in the sidekicks on this fighter's sheet.")
     ] = None
-    tough: Annotated[list[str] | None, _many("--tough", "CLICHE", "Advanced combat: adds health.")] = None
-    frail: Annotated[list[str] | None, _many("--frail", "CLICHE", "Advanced combat: costs health.")] = None
-    fast: Annotated[list[str] | None, _many("--fast", "CLICHE", "Advanced combat: rolls initiative.")] = None
+    tough: Annotated[list[str] | None, _many("--tough", "CLICHE", "Advanced combat: its dice add health.")] = None
+    frail: Annotated[list[str] | None, _many("--frail", "CLICHE", "Advanced combat: its dice cost health.")] = None
+    fast: Annotated[list[str] | None, _many("--fast", "CLICHE", "Advanced combat: it rolls for initiative.")] = None
     weapon: Annotated[
         list[str] | None,
         _many(

@@ -15,9 +15,15 @@ def export(
     out: Annotated[Path, Option(metavar="DIR", file_okay=False, help="The folder to write.")],
     network: Annotated[
         list[str] | None,
-        Option(metavar="RUN", help="An NPC that you trained, by its folder or file. Default: the shipped ones."),
+        Option(
+            metavar="RUN",
+            help="The folder or file of an NPC that you trained. Give one for each combat system. "
+            "Default: the shipped ones.",
+        ),
     ] = None,
-    vectors: Annotated[int, Option(min=1, max=5000, metavar="N", help="Test vectors for each combat system.")] = 100,
+    vectors: Annotated[
+        int, Option(min=1, max=5000, metavar="N", help="How many test vectors for each combat system.")
+    ] = 100,
     force: Force = False,
 ) -> None:
     """Export an NPC for any fight, as JavaScript and ONNX. It needs no Python."""

@@ -6,7 +6,9 @@ from typer import Option
 
 
 def serve(
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 8642,
+    port: Annotated[
+        int, Option(min=0, max=65535, metavar="N", help="The port to listen on. 0 picks a free one.")
+    ] = 8642,
     host: Annotated[
         str, Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 opens the page to your whole network.")
     ] = "127.0.0.1",

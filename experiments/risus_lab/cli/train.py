@@ -18,11 +18,16 @@ if TYPE_CHECKING:
 def train(
     recipe: Annotated[str, Argument(help="A TOML or JSON recipe, a bundled one by name, or a run's folder.")] = "demo",
     out: Annotated[Path | None, Option(metavar="DIR", help="The run's folder. Default: runs/RECIPE.")] = None,
-    steps: Annotated[int | None, Option(min=1, metavar="N", help="Instead of the recipe's.")] = None,
+    steps: Annotated[
+        int | None, Option(min=1, metavar="N", help="How many steps to train for. Default: the recipe's.")
+    ] = None,
     seed: Annotated[
         list[int] | None,
         Option(
-            min=0, max=2**32 - 1, metavar="N", help="Instead of the recipe's. Repeat it for a run in each DIR/seed-N."
+            min=0,
+            max=2**32 - 1,
+            metavar="N",
+            help="The run's seed. Default: the recipe's. Repeat it for several runs, each in DIR/seed-N.",
         ),
     ] = None,
     workers: WorkerCount = None,
