@@ -18,7 +18,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from risus_agents import Policy, load_agent
 from risus_agents.grading import regret
-from risus_agents.judges import load_learned
+from risus_agents.learned import load_learned
 from risus_agents.training.evaluation import Evaluation
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_agents.training.run_folder import RunFolder
