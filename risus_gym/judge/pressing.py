@@ -1,4 +1,4 @@
-"""Keeping the aggressor from going round in circles.
+"""Keeping a fighter from going round in circles.
 
 Waiting is often worth exactly as much as attacking, so the least error in a value could have the aggressor wait,
 or swap weapons, for ever. So its champion, who stays the same until someone is hurt, may only do things that
@@ -6,7 +6,8 @@ cannot be undone. That costs little: the other side can always answer a wait by 
 """
 
 from risus_gym.judge.strength import champion_of, nearest_enemy
-from risus_gym.rules.choices import ADVANCE, first_of, gear_of, is_attack, is_draw, is_use, only_if, rest_of
+from risus_gym.rules.choices import ADVANCE, DODGE, first_of, gear_of, is_attack, is_draw, is_use, only_if, rest_of
+from risus_gym.rules.fighters import count_standing
 from risus_gym.rules.records import ATTACKER, TURN, Setup, State, is_advanced
 
 
@@ -36,7 +37,16 @@ def forward_choices(setup: Setup, state: State, choices: int) -> int:
     return kept
 
 
+def without_vain_dodge(setup: Setup, state: State, choices: int) -> int:
+    """With no ally to fight on and no round limit to outlast, a dodge only gives the foe a free attack.
+
+    Each one loses so little that a small error would have a fighter dodge until it fell.
+    """
+    is_vain = state.phase == TURN and not setup.rules.round_limit and count_standing(setup, state, state.side) == 1
+    return choices & ~only_if(is_vain, DODGE)
+
+
 def pressing_choices(setup: Setup, state: State, choices: int) -> int:
     """Those of the legal choices that the judge will consider."""
     presses = has_to_press(setup, state) and state.who[ATTACKER] == champion_of(setup, state, state.side)
-    return forward_choices(setup, state, choices) if presses else choices
+    return forward_choices(setup, state, choices) if presses else without_vain_dodge(setup, state, choices)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from risus_agents.npc.rolls import strongest_of
 from risus_gym.jit.kernel import kernel
 from risus_gym.jit.records import Row, dtype_of, zeros
-from risus_gym.judge.pressing import forward_choices, has_to_press
+from risus_gym.judge.pressing import forward_choices, has_to_press, without_vain_dodge
 from risus_gym.rules.choices import first_of, opens_an_option, rest_of
 from risus_gym.rules.records import ATTACKER, Setup, Situations, State, copy_state
 from risus_gym.rules.steps import apply_choice, legal
@@ -27,9 +27,10 @@ class Moves(NamedTuple):
 
 
 def _considered(setup: Setup, state: State) -> int:
-    """As with the judge, the aggressor's strongest fighter cannot put the fight off for ever."""
+    """As with the judge, nobody can put the fight off for ever."""
     presses = has_to_press(setup, state) and state.who[ATTACKER] == strongest_of(setup, state, state.side)
-    return forward_choices(setup, state, legal(setup, state)) if presses else legal(setup, state)
+    choices = legal(setup, state)
+    return forward_choices(setup, state, choices) if presses else without_vain_dodge(setup, state, choices)
 
 
 @kernel(NPCS)

@@ -152,7 +152,8 @@ function otherActions(fight) {
   const draws = [null, ...upTo(me.weapons.length)]
     .filter((place) => place !== me.in_hand && weaponOf(me, place).uses !== 0 && (!presses || isStepForward(weaponOf(me, place))));
   const uses = upTo(me.items.length).filter((item) => me.items[item].uses > 0 && me.health < me.max_health);
-  const plain = { advance: gap > 0, retreat: !presses && roomBehind(fight, me) > 0, dodge: !presses, wait: !presses };
+  const dodgeIsVain = !fight.rounds_left && standing(fight, me.side).length === 1; // it would only give the foe a free attack
+  const plain = { advance: gap > 0, retreat: !presses && roomBehind(fight, me) > 0, dodge: !presses && !dodgeIsVain, wait: !presses };
   return [
     ...draws.map((weapon) => ({ action: "draw", weapon })),
     ...uses.map((item) => ({ action: "use", item })),
