@@ -23,7 +23,7 @@ from risus_gym.tactics.styles import UNSCRIPTED
 
 MOST_OPTIONS = 8
 _LEAST_DRAW = 0.003  # the network never quite says 0
-_PLAYOUT_SHARE = 4  # of the budget; the rest of an answer takes little
+_PLAYOUT_SHARE = 3  # of the budget; the rest of an answer takes little
 
 
 class Estimate:

@@ -21,7 +21,7 @@ from risus_gym.rules.records import Setup, Situations
 from risus_gym.rules.tables import Tables
 from risus_gym.tactics.styles import UNSCRIPTED
 
-_LEAST_WORK = 500  # of any look
+_LEAST_WORK, _WAYS_IN_LEAST = 500, 6  # of any look, and the pairs of declarations that it covers
 _BUDGET_STEP = 2.0
 _SHARING = 5  # further looks meet the same positions again and again, and so take about this many times less
 _LEAF_WORK = 10  # for each fighter, against 1 for an edge
@@ -98,10 +98,8 @@ class Lookahead:
         if not self.further or allowed < 2 * _LEAST_WORK:
             return np.zeros((len(roots), 2))
         leaves, edges = sizes_under(tree, roots)
-        one_look, spread = (
-            np.maximum(edges + leaves * _leaf_work(setups, tree.which[roots]), _LEAST_WORK),
-            leaves.clip(2),
-        )
+        one_look, spread = edges + leaves * _leaf_work(setups, tree.which[roots]), leaves.clip(2)
+        one_look = np.maximum(one_look, _turn_work(setups, tree, roots))  # a team's choice is small, but a turn follows
         further = np.floor(np.log(allowed / one_look) / np.log(spread)).clip(0, self.further)
         share = _BUDGET_STEP ** np.floor(np.log(self.budget / spread) / np.log(_BUDGET_STEP))
         return np.column_stack([further, share * (further > 1)])
@@ -140,6 +138,17 @@ def leaves_after(situations: Situations) -> RecordArray:
 
 def _leaves_among(tree: Tree, nodes: NDArray[np.int64]) -> NDArray[np.int64]:
     return nodes[np.flatnonzero(np.asarray(tree.nodes)["kind"][nodes] == LEAF)]
+
+
+def _turn_work(setups: Row[Setup], tree: Tree, roots: NDArray[np.int64]) -> Floats:
+    """Roughly that of a look from the start of a turn, going by the ways in which each side could declare a roll."""
+    fights, which, fighters = np.asarray(setups), tree.which[roots], np.asarray(tree.states)["fighters"]
+    dice, pumps = fighters["dice"][roots], fights["rules"]["pumps"][which, None, None]
+    rows = np.arange(dice.shape[1])
+    standing = (fighters["health"][roots] > 0) & (rows < fights["n"][which, None])
+    ways = np.where(pumps, dice, dice > 0).sum(axis=2) * (1 + (fighters["lucky"][roots] > 0)) * standing
+    first_side = (ways * (rows < fights["rows"][which, 1, None])).sum(axis=1)
+    return np.asarray(_LEAST_WORK * np.maximum(1, first_side * (ways.sum(axis=1) - first_side) / _WAYS_IN_LEAST))
 
 
 def _leaf_work(setups: Row[Setup], which: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -24,9 +24,11 @@ _OTHER_ERRORS = 0.1  # of one look ahead in the other columns, which training we
 _LEAST_MARGIN = 0.003
 Z_95 = 1.96
 
-_FIRST_GAMES, _MOST_GAMES = 2, 1000  # from each option, and then in all
+_FIRST_GAMES, _MOST_GAMES = 2, 600  # from each option, and then in all
 _ROUNDS = (0.15, 1.0)  # after the first: the part of the remaining work, and of the most games, that each may take
-_FIRST_LOOK, _EACH_PLY = 0.1, 0.003  # the parts of the work that may always go into looking further ahead
+_DEEPENING = 5  # many games of a small fight share most of their further looks
+_FIRST_LOOK = 0.03  # the part of the work that goes into looking further ahead from the options themselves
+_EACH_PLY = 300  # for each game, likewise. It is enough only at the start, where the games are still alike
 _NEAR = 0.04  # an option that looks so much worse than the first gets a third as many games
 _PLY_WORK = 6000  # what a ply costs besides its trees
 _DECIDED = 0.004
@@ -61,13 +63,15 @@ def _games(lookahead: Lookahead, start: Situations, first_look: Floats, work: fl
         affordable = (part * left - overhead) / max(1.0, last.work - overhead) * len(last.option)
         counts = (np.clip(affordable, 0, _MOST_GAMES * part) * shares / shares.sum()).astype(np.int64)
         if counts.any():
-            # What the games themselves won't use goes into looking further ahead, and so into better play.
-            spare = left * (1 - counts.sum() / affordable) * (seed == len(_ROUNDS))
-            deeper = replace(lookahead, budget=lookahead.budget + spare / last.plies)
-            last = _played(deeper, start, counts, 2 * left, seed)
+            last = _played(replace(lookahead, budget=_EACH_PLY * counts.sum()), start, counts, 2 * left, seed)
             option, values = np.r_[games.option, last.option], np.vstack([games.values, last.values])
             games = _Games(option, values, last.plies, games.work + last.work, last.ended)
-    return games
+    if games.work > work / 4 or len(games.option) < _MOST_GAMES / 3:
+        return games
+    # Games that cost so little are played again, looking further ahead and so playing better.
+    deeper = replace(lookahead, budget=_DEEPENING * work / games.plies)
+    again = _played(deeper, start, np.bincount(games.option), work / 2, 0)
+    return again if again.ended == 1 else games
 
 
 def _weight(belief: Floats, noise: Floats) -> Floats:
@@ -79,7 +83,7 @@ def refined(lookahead: Lookahead, start: Situations, work: float, unfamiliar: bo
     """The values of one decision's options, the likeliest first, and a 95% margin for each score."""
     forget_tables()
     values = replace(lookahead, budget=_FIRST_LOOK * work / len(start.which)).values(start).astype(float)
-    games = _games(replace(lookahead, budget=_EACH_PLY * work), start, values, work)
+    games = _games(lookahead, start, values, work)
     surprises = games.values - values[games.option]
     counts = np.bincount(games.option)[:, None]
     mean = np.array([surprises[games.option == option].mean(axis=0) for option in range(len(values))])
