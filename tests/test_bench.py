@@ -92,7 +92,8 @@ def test_an_agent_that_randomises_is_sampled_with_an_interval(tmp_path):
 
 def test_fights_too_large_to_solve_are_sampled(tmp_path):
     (path := tmp_path / "big.json").write_text(json.dumps(HUGE))
-    for agents in (bench("--scenario", path, "--plays", 20), bench("--suite", "party", "--fights", 20)):
+    pair = ("greedy", "random", "--only")
+    for agents in (bench(*pair, "--scenario", path, "--plays", 20), bench("--suite", "party", "--fights", 3)):
         assert "optimal" not in agents
         assert all(agent["regret"] is None for agent in agents.values())
         assert agents["greedy"]["against"]["random"]["margin"] > 0

@@ -131,7 +131,7 @@ def test_every_bundled_recipe_runs(name, tmp_path):
     brief = {"steps": 128, "stages": 1, "envs": 8, "batch_size": 64, "fights": 2, "graded_fights": 1}
     train(recipe := load_recipe(name, **brief), tmp_path)
     learned = load_learned(tmp_path / "policy.npz")
-    assert isinstance(learned, Policy) == (recipe.method != "judge")
+    assert isinstance(learned, Policy) != recipe.plays_any_fight
     assert not isinstance(learned, Policy) or learned.about["env"] == recipe.env
 
 

@@ -80,6 +80,10 @@ def bench(
 
     with redirect_stdout(sys.stderr):  # a user's agent may print as it loads
         names, methods = field_for(agents or [], only, scenarios, rules, allow_pickle)
+    if not (scenarios or only or fights):
+        warn(
+            "trained looks ahead in every party, which can take an hour. For less, pass --fights 200 or --only.", "Note"
+        )
     entry = Entry(names, allow_pickle, plays, seed, methods)
     pool = Workers(workers, backend, address)
     if scenarios:
