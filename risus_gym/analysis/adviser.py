@@ -42,6 +42,7 @@ from risus_gym.solver.size import rough_size
 from risus_gym.tactics.styles import STYLES, UNSCRIPTED
 
 _SLOW_STATES = 1_500_000
+_ASIDE = 4  # the comparison without all-out gets so many times less of the budget than the advice itself
 
 
 @dataclass(frozen=True)
@@ -178,7 +179,7 @@ class Adviser:
         # An agent may be unable to play other rules than its own; the rest of the advice still stands.
         with suppress(RisusError):
             max_states, budget = self._limits
-            adviser = Adviser(calm, self._foe, max_states if self.exact else max_states // 20, budget)
+            adviser = Adviser(calm, self._foe, max_states if self.exact else max_states // 20, budget // _ASIDE)
             return adviser.valuation.odds(_apart(calm.start) if apart else calm.start)
         return None
 
