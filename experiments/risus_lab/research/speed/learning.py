@@ -79,5 +79,6 @@ def _ppo_for(seconds: float, logs: Path) -> _Timed:
         timed.learn_until(seconds)
         return timed
 
+    run(load_recipe("demo").steps, 0.001)  # one stage, so that the trial does not count any compiling
     trial = run(load_recipe("demo").steps, seconds / 10)
     return run(round(trial.steps / trial.seconds * seconds), seconds)
