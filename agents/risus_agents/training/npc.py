@@ -30,7 +30,7 @@ _FIGHTS = 512  # played by the judge between lessons
 _SOLVED = {"classic": 160, "advanced": 32}  # of those, how many the solver tries too
 _KEPT = 600_000  # the most decisions to learn from
 _SHARPNESS = 30.0  # what a difference of score is multiplied by, in the softmax that ranks moves
-_RANKING, _OTHER_PROSPECTS = 1.0, torch.tensor([1.0, 6.0, 6.0])  # weights in the loss, against 1 for the score itself
+_OTHER_PROSPECTS = torch.tensor([1.0, 6.0, 6.0])  # weights in the loss, against 1 for the score itself
 
 
 class _Batch(NamedTuple):
@@ -67,7 +67,7 @@ def _loss(outputs: Tensor, wanted: Tensor, decision_of: Tensor, decisions: int) 
     errors = (outputs[:, 1:] - wanted[:, 1:].nan_to_num()) * ~wanted[:, 1:].isnan()
     errors = errors - add_up(evenly * errors, decision_of, decisions)[decision_of]  # only differences matter
     each = binary_cross_entropy_with_logits(logits, scores, reduction="none") + errors**2 @ _OTHER_PROSPECTS[:, None]
-    return (evenly * each - _RANKING * true * ranked.log()).sum() / decisions
+    return (evenly * each - true * ranked.log()).sum() / decisions
 
 
 class NpcLearner:
