@@ -1,18 +1,15 @@
 """The agents that play by the judge."""
 
 import math
-import os
 from numbers import Real
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.errors import RisusError
-from risus_gym.base.files import write_file
 from risus_gym.base.text import shorten
 from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_of
-from risus_gym.game.agent import EngineAgent
+from risus_gym.game.network_agent import NetworkAgent
 from risus_gym.jit.records import Ints
 from risus_gym.judge.experience import plain_duels
 from risus_gym.judge.lookahead import Lookahead
@@ -24,11 +21,14 @@ DEFAULT_BUDGET, BRIEF_BUDGET = 2_000_000, 200_000
 _EQUAL = 1e-5
 
 
-class Judged(EngineAgent):
+class Judged(NetworkAgent[Network]):
     """It takes the choice with the best value. By default it uses the shipped judge, and looks ahead just once."""
 
+    NOUN = "judge"
+
     def __init__(self, network: Network | None = None, budget: float = 0) -> None:
-        self.network, self._budget = network, budget
+        super().__init__(network)
+        self._budget = budget
 
     def values(self, decisions: Decisions) -> NDArray[np.float32]:
         """By row, choice and column of `judge.values`, for side 0. A choice that it would never make has NaN."""
@@ -47,15 +47,8 @@ class Judged(EngineAgent):
         scores = self.scores(decisions)
         return np.asarray((scores >= scores.max(axis=1, keepdims=True) - _EQUAL).argmax(axis=1))
 
-    def network_for(self, system: str) -> Network:
-        if self.network and self.network.system != system:
-            raise RisusError(f"This judge was trained for {self.network.system} combat, and this fight is {system}.")
-        return self.network or shipped_network(system)
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        if self.network is None:
-            raise RisusError("The shipped judge is in the package already.")
-        write_file(Path(path), self.network.to_bytes())
+    def _shipped(self, system: str) -> Network:
+        return shipped_network(system)
 
 
 class Trained(Judged):

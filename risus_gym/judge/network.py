@@ -6,7 +6,6 @@ through two more, and the fighters of each group are added up. Those sums and th
 
 from collections.abc import Sequence
 from functools import cache
-from importlib import resources
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,5 +95,4 @@ class Network(Weights):
 
 @cache
 def shipped_network(system: str) -> Network:
-    with resources.files("risus_gym.judge").joinpath(f"{system}.npz").open("rb") as file, np.load(file) as arrays:
-        return Network.from_arrays(arrays)
+    return Network.from_package("risus_gym.judge", f"{system}.npz")

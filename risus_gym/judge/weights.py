@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from importlib import resources
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -44,6 +45,11 @@ class Weights:
         packed = io.BytesIO()
         np.savez_compressed(packed, **arrays)
         return packed.getvalue()
+
+    @classmethod
+    def from_package(cls, package: str, name: str) -> Self:
+        with resources.files(package).joinpath(name).open("rb") as file, np.load(file) as arrays:
+            return cls.from_arrays(arrays)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:

@@ -1,17 +1,12 @@
 """The exported NPC, playing in Python, so that it can be graded like any other agent."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 
 from risus_agents.npc.facts import describe
 from risus_agents.npc.moves import moves_in
 from risus_agents.npc.network import NpcNetwork, shipped_npc
-from risus_gym.base.errors import RisusError
-from risus_gym.base.files import write_file
 from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_of
-from risus_gym.game.agent import EngineAgent
+from risus_gym.game.network_agent import NetworkAgent
 from risus_gym.jit.records import Floats, Ints
 from risus_gym.rules.choices import MAX_CHOICES
 
@@ -19,11 +14,10 @@ EXPORTED = "exported"
 _BATCH = 512  # decisions at a time, since each may have thousands of moves
 
 
-class Exported(EngineAgent):
+class Exported(NetworkAgent[NpcNetwork]):
     """It makes the move that its network scores highest. By default it uses the shipped networks."""
 
-    def __init__(self, network: NpcNetwork | None = None) -> None:
-        self.network = network
+    NOUN = "NPC"
 
     def scores(self, decisions: Decisions) -> Floats:
         """By row and choice: the score of the best move that begins so, or minus infinity if there is none."""
@@ -39,12 +33,5 @@ class Exported(EngineAgent):
     def choose(self, decisions: Decisions) -> Ints:
         return np.asarray(self.scores(decisions).argmax(axis=1))
 
-    def network_for(self, system: str) -> NpcNetwork:
-        if self.network and self.network.system != system:
-            raise RisusError(f"This NPC was trained for {self.network.system} combat, and this fight is {system}.")
-        return self.network or shipped_npc(system)
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        if self.network is None:
-            raise RisusError("The shipped NPC is in the package already.")
-        write_file(Path(path), self.network.to_bytes())
+    def _shipped(self, system: str) -> NpcNetwork:
+        return shipped_npc(system)

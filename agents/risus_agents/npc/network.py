@@ -6,7 +6,6 @@ summary of the decision, which is added to each move's first layer. `onnx_model.
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from importlib import resources
 from typing import Any
 
 import numpy as np
@@ -74,8 +73,4 @@ class NpcNetwork(Weights):
 
 @cache
 def shipped_npc(system: str) -> NpcNetwork:
-    with (
-        resources.files("risus_agents.shipped").joinpath(f"npc-{system}.npz").open("rb") as file,
-        np.load(file) as arrays,
-    ):
-        return NpcNetwork.from_arrays(arrays)
+    return NpcNetwork.from_package("risus_agents.shipped", f"npc-{system}.npz")
