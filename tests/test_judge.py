@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +28,7 @@ from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import shipped_network
 from risus_gym.judge.playouts import hindsight, plies
 from risus_gym.judge.pressing import pressing_choices
+from risus_gym.judge.rounds import games_from
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES
 from risus_gym.judge.values import COLUMNS, EXCHANGES, LEFT, SCORE
 from risus_gym.rules.choices import each_of, is_attack, only
@@ -79,6 +80,42 @@ def test_given_true_values_at_its_leaves_the_look_ahead_is_exact_and_nothing_sur
     played = list(plies(Lookahead(Knowing(solution)), games, np.random.default_rng(0), 0.0, 0.0))
     assert len(played) > 1
     assert hindsight(played, 1.0)[0][:, SCORE] == pytest.approx(solution.score(), abs=2e-3)
+
+
+def test_looking_further_drops_only_poor_choices_and_true_values_stay_true():
+    solution, start = solve(SMALL_FIGHTS[0]), opening(SMALL_FIGHTS[0])
+    turn = stack([state_of(chosen(solution.fight.start, choices_at(solution.fight.start)[0]))])
+    once, further = (
+        Lookahead(Knowing(solution), budget=budget).by_choice(start._replace(states=turn))[0, :, SCORE]
+        for budget in (0, 10_000)
+    )
+    kept = ~np.isnan(further)
+    assert 0 < kept.sum() < (~np.isnan(once)).sum()
+    assert np.nanmax(once[~kept]) < once[kept].min()
+    assert further[kept] == pytest.approx(once[kept], abs=2e-3)
+
+
+def test_playouts_are_played_alike_however_many_there_are():
+    start, lookahead = opening("boss-and-horde"), Lookahead(shipped_network("classic"), budget=30_000)
+
+    def until_the_dice(games):
+        repeated = Situations(start.setups, start.which.repeat(games), start.states.repeat(games))
+        played = plies(lookahead, repeated, np.random.default_rng(0), 0.0, 0.0)
+        return [ply.values[0, SCORE] for ply in takewhile(lambda ply: not ply.states["exchanges"].any(), played)]
+
+    assert until_the_dice(200) == pytest.approx(until_the_dice(1), abs=1e-4)
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_most_games_go_to_the_option_that_is_best_for_the_side_that_chooses(side):
+    fight = Fight(duel("A (4), B (3)", 5))
+    worse, better = sorted(
+        (option.after for option in fight.start.options if not option.all_out), key=solve(fight).score
+    )
+    start = situations(fight, stack([state_of(worse), state_of(better)]))
+    lookahead = Lookahead(shipped_network("classic"))
+    games = games_from(lookahead, start, lookahead.values(start)[:, SCORE], side, 1e6)
+    assert np.bincount(games.option).argmax() == 1 - side
 
 
 def test_playouts_correct_a_network_that_knows_nothing():

@@ -91,7 +91,7 @@ class Estimate:
 
     def _odds(self, positions: Sequence[Position], since: Position) -> list[Odds]:
         lookahead, work = self._lookahead, _PLAYOUT_SHARE * self._budget
-        values, margins = refined(lookahead, self._situations(positions), work, bool(self.unfamiliar))
+        values, margins = refined(lookahead, self._situations(positions), since.side or 0, work, bool(self.unfamiliar))
         whole, had = when_whole(self._setup, 0), share_left(self._setup, state_of(since), 0)
         found = []
         for value, margin in zip(values.tolist(), margins.tolist(), strict=True):

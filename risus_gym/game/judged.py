@@ -10,7 +10,7 @@ from risus_gym.base.errors import RisusError
 from risus_gym.base.text import shorten
 from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_of
 from risus_gym.game.network_agent import NetworkAgent
-from risus_gym.jit.records import Ints
+from risus_gym.jit.records import Floats, Ints
 from risus_gym.judge.experience import plain_duels
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import Network, shipped_network
@@ -35,8 +35,13 @@ class Judged(NetworkAgent[Network]):
         found = np.empty((len(decisions), MAX_CHOICES, COLUMNS), np.float32)
         for system, rows in rows_by_system(decisions):
             lookahead = Lookahead(self.network_for(system), budget=self._budget)
-            found[rows] = lookahead.by_choice(situations_of(decisions if len(rows) == len(found) else decisions[rows]))
+            some = decisions if len(rows) == len(found) else decisions[rows]
+            found[rows] = lookahead.by_choice(situations_of(some), self._shares(some))
         return found
+
+    def _shares(self, decisions: Decisions) -> Floats | float:
+        """Of the budget."""
+        return 1.0
 
     def scores(self, decisions: Decisions) -> NDArray[np.float32]:
         """By row and choice, for the side that decides. A choice that it would never make has minus infinity."""
@@ -57,12 +62,8 @@ class Trained(Judged):
     def __init__(self, network: Network | None = None) -> None:
         super().__init__(network, BRIEF_BUDGET)
 
-    def values(self, decisions: Decisions) -> NDArray[np.float32]:
-        found = np.empty((len(decisions), MAX_CHOICES, COLUMNS), np.float32)
-        plain = plain_duels(decisions.setups, decisions.which)
-        found[plain] = Judged(self.network).values(decisions[np.flatnonzero(plain)])
-        found[~plain] = super().values(decisions[np.flatnonzero(~plain)])
-        return found
+    def _shares(self, decisions: Decisions) -> Floats:
+        return np.where(plain_duels(decisions.setups, decisions.which), 0.0, 1.0)
 
 
 class Search(Judged):

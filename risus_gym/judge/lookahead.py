@@ -14,7 +14,7 @@ from risus_gym.jit.records import Floats, Matrix, RecordArray, Row, sparse_recor
 from risus_gym.judge.listing import nodes_under, sizes_under
 from risus_gym.judge.network import Network
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES, FULL, LEAF, Tree, grow, new_tree
-from risus_gym.judge.values import COLUMNS, choice_values, pass_up
+from risus_gym.judge.values import COLUMNS, choice_values, pass_up, prune
 from risus_gym.rules.choices import MAX_CHOICES
 from risus_gym.rules.faces import Roller
 from risus_gym.rules.records import Setup, Situations
@@ -23,9 +23,11 @@ from risus_gym.tactics.styles import UNSCRIPTED
 
 _LEAST_WORK, _WAYS_IN_LEAST = 500, 6  # of any look, and the pairs of declarations that it covers
 _BUDGET_STEP = 2.0
+_FIRST_MARGIN, _LATER_MARGIN = 0.12, 0.04  # a choice that looks so much worse than the best is not looked at again
 _SHARING = 5  # further looks meet the same positions again and again, and so take about this many times less
 _LEAF_WORK = 10  # for each fighter, against 1 for an edge
 _TABLE_WORK = 0.005
+_CALL_WORK = 2500  # what a further look costs besides its tree
 
 
 class _Memory(threading.local):
@@ -59,57 +61,64 @@ class Lookahead:
     network: Network
     width: int = FULL
     styles: tuple[int, int] = (UNSCRIPTED, UNSCRIPTED)  # a side with a style plays as that baseline
-    budget: float = 0.0  # the work that further looks, from every leaf, may take for each root
+    budget: float = 0.0  # the work that further looks may take for each root
     further: int = 6  # the most of those, one after another. Choices compare fairly if all are looked at as far
 
-    def looks(self, situations: Situations, depth: int = 0) -> Iterator[Look]:
-        """As many as it takes to cover all the situations."""
-        (setups, which, states), tree, tables, start = situations, _memory.trees[depth], _memory.tables, 0
-        while start < len(states):
+    def looks(self, situations: Situations, shares: Floats | float = 1.0, depth: int = 0) -> Iterator[Look]:
+        """As many as it takes to cover all the situations, each of which has its share of the budget."""
+        (setups, which, states), start = situations, 0
+        budgets = np.broadcast_to(self.budget * shares, len(which))
+        while start < len(which):
             stop_if_cancelled()
-            roots, tables_before = np.empty(len(states) - start, np.int64), tables.work
-            tree.growth.styles[0], tree.growth.styles[1] = self.styles
             rest = Situations(setups, which[start:], np.asarray(states)[start:])
-            roots = roots[: grow(rest, self.width, tree, roots, _memory.roller, tables)]
-            growing = tree.growth.tried + _TABLE_WORK * (tables.work - tables_before)
-            plans, plan_of = np.unique(self._plans(setups, tree, roots), axis=0, return_inverse=True)
-            values = np.empty((tree.growth.nodes, COLUMNS), np.float32)
-            for number, (further, budget) in enumerate(plans.tolist()):
-                rows = np.flatnonzero(plan_of == number)
-                nodes = nodes_under(tree, roots[rows])
-                leaves = _leaves_among(tree, nodes)
-                if further:
-                    deeper = replace(self, budget=budget, further=int(further) - 1)
-                    work = deeper._look_from(setups, tree, leaves, values, depth + 1)
-                else:
-                    values[leaves] = self.network.values(Situations(setups, tree.which, tree.states), leaves)
-                    work = float(_leaf_work(setups, tree.which[leaves]).sum())
-                pass_up(setups, tree, values, nodes)
-                yield Look(start + rows, roots[rows], tree, values, work + growing * len(rows) / len(roots))
-            start += len(roots)
+            look = self._first_look(rest, start, _memory.trees[depth])
+            if self.further and _SHARING * budgets[look.rows].max() >= 2 * _LEAST_WORK:
+                yield from self._further_looks(setups, look, budgets[look.rows], depth)
+            else:
+                yield look
+            start += len(look.rows)
 
-    def _plans(self, setups: Row[Setup], tree: Tree, roots: NDArray[np.int64]) -> Floats:
-        """For each root: how many further looks its budget allows, and the budget that each of its leaves then has.
+    def _first_look(self, situations: Situations, first_row: int, tree: Tree) -> Look:
+        """From as many of the situations as the tree has room for, with the network's values at the leaves."""
+        setups, tables, tables_before = situations.setups, _memory.tables, _memory.tables.work
+        tree.growth.styles[0], tree.growth.styles[1] = self.styles
+        roots = np.empty(len(situations.which), np.int64)
+        roots = roots[: grow(situations, self.width, tree, roots, _memory.roller, tables)]
+        nodes, values = nodes_under(tree, roots), np.empty((tree.growth.nodes, COLUMNS), np.float32)
+        leaves = _leaves_among(tree, nodes)
+        values[leaves] = self.network.values(Situations(setups, tree.which, tree.states), leaves)
+        pass_up(setups, tree, values, nodes)
+        growing = tree.growth.tried + _TABLE_WORK * (tables.work - tables_before)
+        valuing = float(_leaf_work(setups, tree.which[leaves]).sum())
+        return Look(first_row + np.arange(len(roots)), roots, tree, values, growing + valuing)
 
-        They depend on that root alone, so a decision goes the same way in any batch. The budget is rounded down to
-        one of a few amounts, so that many roots can still share their further looks.
+    def _further_looks(self, setups: Row[Setup], first: Look, budgets: Floats, depth: int) -> Iterator[Look]:
+        """Drop the choices that a first look finds poor, and look again from the leaves of the rest.
+
+        How far depends on each root alone, so a decision goes the same way in any batch. Its leaves' budget is rounded
+        down to one of a few amounts, so that many roots can still share their further looks.
         """
-        allowed = _SHARING * self.budget
-        if not self.further or allowed < 2 * _LEAST_WORK:
-            return np.zeros((len(roots), 2))
-        leaves, edges = sizes_under(tree, roots)
-        one_look, spread = edges + leaves * _leaf_work(setups, tree.which[roots]), leaves.clip(2)
-        one_look = np.maximum(one_look, _turn_work(setups, tree, roots))  # a team's choice is small, but a turn follows
-        further = np.floor(np.log(allowed / one_look) / np.log(spread)).clip(0, self.further)
-        share = _BUDGET_STEP ** np.floor(np.log(self.budget / spread) / np.log(_BUDGET_STEP))
-        return np.column_stack([further, share * (further > 1)])
+        rows, roots, tree, values, _ = first
+        one_look = _look_work(setups, tree, roots)
+        prune(tree, values, _LATER_MARGIN if depth else _FIRST_MARGIN)
+        spread = sizes_under(tree, roots)[0].clip(2)
+        further = (np.log(np.maximum(1, _SHARING * budgets / one_look)) // np.log(spread)).clip(0, self.further)
+        each_leaf = (further > 1) * _BUDGET_STEP ** (np.log(1 + budgets / spread) // np.log(_BUDGET_STEP))
+        for times, budget in sorted(set(zip(further.tolist(), each_leaf.tolist(), strict=True))):
+            alike = np.flatnonzero((further == times) & (each_leaf == budget))
+            work = first.work * len(alike) / len(roots)
+            if times:
+                nodes, deeper = nodes_under(tree, roots[alike]), replace(self, budget=budget, further=int(times) - 1)
+                work += _CALL_WORK + deeper._look_from(setups, tree, _leaves_among(tree, nodes), values, depth + 1)
+                pass_up(setups, tree, values, nodes)
+            yield Look(rows[alike], roots[alike], tree, values, work)
 
     def _look_from(
         self, setups: Row[Setup], tree: Tree, leaves: NDArray[np.int64], values: Matrix[np.float32], depth: int
     ) -> float:
         """Value another tree's leaves by looking ahead from them. Returns the work done."""
         at_leaves, work = Situations(setups, tree.which[leaves], np.asarray(tree.states).take(leaves)), 0.0
-        for look in self.looks(at_leaves, depth):
+        for look in self.looks(at_leaves, depth=depth):
             values[leaves[look.rows]], work = look.values[look.roots], work + look.work
         return work
 
@@ -120,10 +129,10 @@ class Lookahead:
             found[look.rows] = look.values[look.roots]
         return found
 
-    def by_choice(self, situations: Situations) -> NDArray[np.float32]:
-        """By decision, choice and column. A choice that is illegal, or was not considered, has NaN."""
+    def by_choice(self, situations: Situations, shares: Floats | float = 1.0) -> NDArray[np.float32]:
+        """By decision, choice and column. A choice that is illegal, or was dropped, has NaN."""
         found = np.full((len(situations.states), MAX_CHOICES * COLUMNS), np.nan, np.float32)
-        for look in self.looks(situations):
+        for look in self.looks(situations, shares):
             choice_values(look.tree, look.values, look.roots, look.rows, found)
         return found.reshape(len(found), MAX_CHOICES, COLUMNS)
 
@@ -138,6 +147,13 @@ def leaves_after(situations: Situations) -> RecordArray:
 
 def _leaves_among(tree: Tree, nodes: NDArray[np.int64]) -> NDArray[np.int64]:
     return nodes[np.flatnonzero(np.asarray(tree.nodes)["kind"][nodes] == LEAF)]
+
+
+def _look_work(setups: Row[Setup], tree: Tree, roots: NDArray[np.int64]) -> Floats:
+    """Of a look like each root's, and at least a turn's: a team's choice is small, but a turn follows it."""
+    leaves, edges = sizes_under(tree, roots)
+    own_work = edges + leaves * _leaf_work(setups, tree.which[roots])
+    return np.asarray(np.maximum(own_work, _turn_work(setups, tree, roots)))
 
 
 def _turn_work(setups: Row[Setup], tree: Tree, roots: NDArray[np.int64]) -> Floats:

@@ -27,8 +27,9 @@ def _add_up(
 ) -> None:
     """Finish a layer, and add each row to its owner's."""
     for row in range(len(rows)):
+        to = owner[row]
         for column in range(len(biases)):
-            sums[owner[row], column] += max(0.0, rows[row, column] + biases[column])
+            sums[to, column] += max(np.float32(0), rows[row, column] + biases[column])
 
 
 def _pooled(signal: Matrix[np.float32], layer: Layer, owner: NDArray[np.int64], owners: int) -> Matrix[np.float32]:

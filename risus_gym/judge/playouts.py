@@ -6,7 +6,6 @@ as the fight's result, but varies far less. That is what the network learns from
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -31,30 +30,33 @@ class Ply(NamedTuple):
 
 
 def plies(
-    lookahead: Lookahead, start: Situations, rng: np.random.Generator, sloppiness: float, decided: float
+    lookahead: Lookahead,
+    start: Situations,
+    rng: np.random.Generator,
+    sloppiness: float,
+    decided: float,
+    least_share: float = 0.0,
 ) -> Iterator[Ply]:
     """Play from each situation until the fight ends or, more often the nearer its score is to 0 or 1, is left off.
 
-    Within `decided` of either, a fight is left off at one step in three. The look-ahead's budget is for a whole
-    ply, and the distinct positions in that ply share it.
+    Within `decided` of either, a fight is left off at one step in three. A position's share of the look-ahead's
+    budget is the chance of the rolls that led to it, since a mistake matters as much as it is likely to be met.
+    So the play is the same however many fights there are.
     """
     fights, states, stream = np.arange(len(start.which)), np.asarray(start.states), Stream()
-    stream.seed = int(rng.integers(2**63))
-    distinct = len({(which, state.tobytes()) for which, state in zip(start.which, states, strict=True)})
+    stream.seed, chances = int(rng.integers(2**63)), np.ones(len(fights))
     while len(fights):
         values, reached = np.empty((2, len(fights), COLUMNS), np.float32)
         following, given_up, work = np.empty_like(states), np.zeros(len(fights)), 0.0
-        sharing, distinct = replace(lookahead, budget=lookahead.budget / distinct), 0
-        for look in sharing.looks(Situations(start.setups, start.which[fights], states)):
-            nodes, lost = look.roots.copy(), np.zeros(len(look.rows))
-            descend(look.tree, look.values, nodes, lost, sloppiness, stream)
-            values[look.rows], reached[look.rows], given_up[look.rows] = (
-                look.values[look.roots],
-                look.values[nodes],
-                lost,
-            )
-            following.put(look.rows, np.asarray(look.tree.states).take(nodes))
-            work, distinct = work + look.work, distinct + len(np.unique(nodes))
+        situations = Situations(start.setups, start.which[fights], states)
+        for look in lookahead.looks(situations, np.maximum(chances[fights], least_share)):
+            rows, nodes = look.rows, look.roots.copy()
+            lost, chance = np.zeros(len(rows)), np.ones(len(rows))
+            descend(look.tree, look.values, nodes, lost, chance, sloppiness, stream)
+            values[rows], reached[rows], given_up[rows] = look.values[look.roots], look.values[nodes], lost
+            following.put(rows, np.asarray(look.tree.states).take(nodes))
+            chances[fights[rows]] *= chance
+            work += look.work
         yield Ply(fights, states, values, reached, given_up, work)
         left_off = (abs(reached[:, SCORE] - 0.5) > 0.5 - decided) & (rng.random(len(fights)) < 1 / 3)
         going = np.flatnonzero((following["phase"] != OVER) & ~left_off)

@@ -5,14 +5,12 @@ So their verdict counts in proportion to how sure it is.
 """
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from risus_gym.jit.records import Floats, Ints
+from risus_gym.jit.records import Floats
 from risus_gym.judge.lookahead import Lookahead, forget_tables
-from risus_gym.judge.playouts import hindsight, plies
+from risus_gym.judge.rounds import games_from
 from risus_gym.judge.values import COLUMNS, EXCHANGES, SCORE
 from risus_gym.rules.records import Situations
 
@@ -24,54 +22,7 @@ _OTHER_ERRORS = 0.1  # of one look ahead in the other columns, which training we
 _LEAST_MARGIN = 0.003
 Z_95 = 1.96
 
-_FIRST_GAMES, _MOST_GAMES = 2, 600  # from each option, and then in all
-_ROUNDS = (0.15, 1.0)  # after the first: the part of the remaining work, and of the most games, that each may take
-_DEEPENING = 5  # many games of a small fight share most of their further looks
 _FIRST_LOOK = 0.03  # the part of the work that goes into looking further ahead from the options themselves
-_EACH_PLY = 300  # for each game, likewise. It is enough only at the start, where the games are still alike
-_NEAR = 0.04  # an option that looks so much worse than the first gets a third as many games
-_PLY_WORK = 6000  # what a ply costs besides its trees
-_DECIDED = 0.004
-
-
-class _Games(NamedTuple):
-    option: NDArray[np.int64]  # that each was played from
-    values: Floats  # by game and column, with hindsight
-    plies: int
-    work: float
-    ended: float  # the share of them that there was time to finish
-
-
-def _played(lookahead: Lookahead, start: Situations, games: Ints, work: float, seed: int) -> _Games:
-    option = np.repeat(np.arange(len(games)), games)
-    repeated = Situations(start.setups, start.which[option], np.asarray(start.states).take(option))
-    played, spent = [], 0.0
-    for ply in plies(lookahead, repeated, np.random.default_rng(seed), 0.0, _DECIDED):
-        played.append(ply)
-        if (spent := spent + ply.work + _PLY_WORK) > work:
-            break
-    ended = 1 - len(played[-1].fights) / len(option) * (spent > work)
-    return _Games(option, hindsight(played, 1.0)[0], len(played), spent, ended)
-
-
-def _games(lookahead: Lookahead, start: Situations, first_look: Floats, work: float) -> _Games:
-    """Rounds of games, each of which shows what a game costs. Games share their trees, so many cost less each."""
-    games = last = _played(lookahead, start, np.full(len(first_look), _FIRST_GAMES), work, 0)
-    shares = 0.05 + np.exp(-abs(first_look[:, SCORE] - first_look[0, SCORE]) / _NEAR)
-    for seed, part in enumerate(_ROUNDS, 1):
-        left, overhead = work - games.work, _PLY_WORK * last.plies
-        affordable = (part * left - overhead) / max(1.0, last.work - overhead) * len(last.option)
-        counts = (np.clip(affordable, 0, _MOST_GAMES * part) * shares / shares.sum()).astype(np.int64)
-        if counts.any():
-            last = _played(replace(lookahead, budget=_EACH_PLY * counts.sum()), start, counts, 2 * left, seed)
-            option, values = np.r_[games.option, last.option], np.vstack([games.values, last.values])
-            games = _Games(option, values, last.plies, games.work + last.work, last.ended)
-    if games.work > work / 4 or len(games.option) < _MOST_GAMES / 3:
-        return games
-    # Games that cost so little are played again, looking further ahead and so playing better.
-    deeper = replace(lookahead, budget=_DEEPENING * work / games.plies)
-    again = _played(deeper, start, np.bincount(games.option), work / 2, 0)
-    return again if again.ended == 1 else games
 
 
 def _weight(belief: Floats, noise: Floats) -> Floats:
@@ -79,11 +30,11 @@ def _weight(belief: Floats, noise: Floats) -> Floats:
     return belief / (belief + noise + 1e-12)
 
 
-def refined(lookahead: Lookahead, start: Situations, work: float, unfamiliar: bool) -> tuple[Floats, Floats]:
-    """The values of one decision's options, the likeliest first, and a 95% margin for each score."""
+def refined(lookahead: Lookahead, start: Situations, side: int, work: float, unfamiliar: bool) -> tuple[Floats, Floats]:
+    """The values of a side's options, and a 95% margin for each score."""
     forget_tables()
     values = replace(lookahead, budget=_FIRST_LOOK * work / len(start.which)).values(start).astype(float)
-    games = _games(lookahead, start, values, work)
+    games = games_from(lookahead, start, values[:, SCORE], side, work)
     surprises = games.values - values[games.option]
     counts = np.bincount(games.option)[:, None]
     mean = np.array([surprises[games.option == option].mean(axis=0) for option in range(len(values))])

@@ -1,4 +1,4 @@
-"""Passing values up a tree from its leaves, and following a tree down to one of them."""
+"""Passing values up a tree from its leaves, pruning it by them, and following a tree down to one of them."""
 
 import math
 
@@ -102,15 +102,37 @@ def descend(
     values: Matrix[np.float32],
     nodes: NDArray[np.int64],
     given_up: NDArray[np.float64],
+    chances: NDArray[np.float64],
     sloppiness: float,
     stream: Stream,
 ) -> None:
-    """Take each of the nodes down to a leaf or an ending, by chance and by the best choices, or sloppily."""
+    """Take each of the nodes down to a leaf or an ending, by chance and by the best choices, or sloppily.
+
+    On the way it adds up what the choices give up, and multiplies the chances of the rolls.
+    """
     for i in range(len(nodes)):
         at = nodes[i]
         while tree.nodes[at].kind < LEAF:
-            below = tree.edges[_sampled_edge(tree, values, at, sloppiness, stream)].target
-            if tree.nodes[at].kind != ROLL:
-                given_up[i] += abs(values[at, SCORE] - values[below, SCORE])
-            at = below
+            edge = tree.edges[_sampled_edge(tree, values, at, sloppiness, stream)]
+            if tree.nodes[at].kind == ROLL:
+                chances[i] *= edge.chance
+            else:
+                given_up[i] += abs(values[at, SCORE] - values[edge.target, SCORE])
+            at = edge.target
         nodes[i] = at
+
+
+@kernel(ADVICE)
+def prune(tree: Tree, values: Matrix[np.float32], margin: float) -> None:
+    """Drop every choice that is worse than the best beside it by over the margin, which shrinks as odds lengthen."""
+    for at in range(tree.growth.nodes):
+        node = tree.nodes[at]
+        if node.kind < ROLL:
+            best, kept = _own_score(values, at, node.kind), node.first_edge
+            least = best - margin * 2 * math.sqrt(abs(best * (1 - best))) - _EQUAL
+            for edge in range(node.first_edge, node.stop_edge):
+                target, choice = tree.edges[edge].target, tree.edges[edge].choice
+                if _own_score(values, target, node.kind) >= least:
+                    tree.edges[kept].target, tree.edges[kept].choice = target, choice
+                    kept += 1
+            node.stop_edge = kept

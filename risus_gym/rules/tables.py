@@ -12,9 +12,9 @@ from risus_gym.rules.fighters import rows_of, side_of
 from risus_gym.rules.pools import Pool, Scoring, declared_pool, helping, scoring_of
 from risus_gym.rules.records import ATTACKER, DEFENDER, Gear, Setup, State
 
-_SLOT_BITS = 15
+_SLOT_BITS = 18
 _SLOTS = 1 << _SLOT_BITS
-_OUTCOMES = 1 << 20
+_OUTCOMES = 1 << 22
 TOO_COSTLY = -1
 PLAIN_TABLE_WORK = 300_000  # what plain Python gets through in a moment
 
