@@ -11,7 +11,6 @@ from risus_agents.training.learner import layers_of
 from risus_agents.training.muon import Muon
 from risus_agents.training.recipe import Recipe
 
-_WEIGHT_DECAY = 0.03
 _AVERAGING = 0.99
 
 
@@ -28,7 +27,7 @@ class Fitting:
         self._average = AveragedModel(self._model, multi_avg_fn=get_ema_multi_avg_fn(_AVERAGING))  # type: ignore[no-untyped-call]
         *hidden, last = self.layers
         others = [*last.parameters(), *(layer.bias for layer in hidden)]
-        self._optimisers = Muon((layer.weight for layer in hidden), _WEIGHT_DECAY), torch.optim.Adam(others, fused=True)
+        self._optimisers = Muon(layer.weight for layer in hidden), torch.optim.Adam(others, fused=True)
 
     def step(self, loss: Tensor, steps: int) -> None:
         """The learning rate falls to almost nothing as `steps` reaches the recipe's."""

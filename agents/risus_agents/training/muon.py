@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-_MOMENTUM = 0.9
+_MOMENTUM, _WEIGHT_DECAY = 0.9, 0.03
 _ITERATIONS, _COEFFICIENTS = 4, (3.4445, -4.7750, 2.0315)  # of the Newton-Schulz polynomial
 
 
@@ -20,10 +20,10 @@ def _orthogonalised(matrix: torch.Tensor) -> torch.Tensor:
 
 
 class Muon(torch.optim.Optimizer):
-    """For weight matrices. It takes a step of the same length in every direction that the gradient has."""
+    """It takes a step of the same length in every direction that a matrix's gradient has. A vector is one row."""
 
-    def __init__(self, matrices: Iterable[torch.Tensor], weight_decay: float) -> None:
-        super().__init__(matrices, {"lr": 0.0, "weight_decay": weight_decay})
+    def __init__(self, matrices: Iterable[torch.Tensor]) -> None:
+        super().__init__(matrices, {"lr": 0.0, "weight_decay": _WEIGHT_DECAY})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
@@ -31,6 +31,7 @@ class Muon(torch.optim.Optimizer):
             for matrix in group["params"]:
                 momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
                 momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
-                direction = _orthogonalised(matrix.grad.lerp(momentum, _MOMENTUM))
+                rows = matrix.grad.lerp(momentum, _MOMENTUM).view(-1, matrix.shape[-1])
+                direction = _orthogonalised(rows).view_as(matrix)
                 matrix.mul_(1 - group["lr"] * group["weight_decay"])
                 matrix.sub_(direction, alpha=group["lr"] * 0.2 * max(matrix.shape) ** 0.5)  # as large as Adam's steps

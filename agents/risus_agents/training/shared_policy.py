@@ -11,6 +11,7 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from risus_agents.shared_weights import ClicheWeights, columns_of, forward, shapes_for
+from risus_agents.training.muon import Muon
 from risus_gym.encoding.envelope import Envelope
 from risus_gym.encoding.features import feature_names
 
@@ -69,4 +70,4 @@ class SharedPolicy(MaskableActorCriticPolicy):
         envelope, width, hidden = self._sizes
         self.mlp_extractor: Any = SharedNetwork(envelope, width, hidden)
         self.action_net, self.value_net = nn.Identity(), nn.Linear(hidden[-1], 1)
-        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
+        self.optimizer = Muon(self.parameters())
