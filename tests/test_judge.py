@@ -31,7 +31,7 @@ from risus_gym.judge.pressing import pressing_choices
 from risus_gym.judge.rounds import games_from
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES
 from risus_gym.judge.values import COLUMNS, EXCHANGES, LEFT, SCORE
-from risus_gym.rules.choices import each_of, is_attack, only
+from risus_gym.rules.choices import DODGE, each_of, is_attack, only
 from risus_gym.rules.records import FORM, REGROUP, Situations, State
 from risus_gym.rules.steps import begin
 from risus_gym.rules.turns import proceed
@@ -223,9 +223,17 @@ def test_whatever_its_values_an_aggressor_cannot_put_off_attacking_for_ever(weap
     pytest.fail("The aggressor never attacked.")
 
 
+@pytest.mark.parametrize(
+    ("first", "rules", "may_dodge"), [("U", {}, False), ("V", {}, True), ("U", {"round_limit": 3}, True)]
+)
+def test_the_strongest_defender_may_dodge_only_to_outlast_a_round_limit(first, rules, may_dodge):
+    fight = party([armed(4)], [armed(4), armed(3)], system="advanced", **rules) | {"first": first}
+    assert np.isnan(Lookahead(shipped_network("advanced")).by_choice(opening(fight))[0, DODGE, SCORE]) != may_dodge
+
+
 @pytest.mark.parametrize("suite", suite_names())
 def test_the_judge_never_dithers_in_any_suite(suite):
-    """A defender may dodge for as long as it likes, but the aggressor must keep attacking."""
+    """A defender may wait for as long as it likes, but the aggressor must keep attacking."""
     fights = [Fight(scenario) for scenario in load_suite(suite)]
     for system in {fight.scenario.rules.system for fight in fights}:
         alike = [fight for fight in fights if fight.scenario.rules.system == system]

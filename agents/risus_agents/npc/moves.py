@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from risus_agents.npc.rolls import strongest_of
 from risus_gym.jit.kernel import kernel
 from risus_gym.jit.records import Row, dtype_of, zeros
-from risus_gym.judge.pressing import forward_choices, has_to_press, without_vain_dodge
+from risus_gym.judge.pressing import champions_choices, is_untimed_turn
 from risus_gym.rules.choices import first_of, opens_an_option, rest_of
 from risus_gym.rules.records import ATTACKER, Setup, Situations, State, copy_state
 from risus_gym.rules.steps import apply_choice, legal
@@ -28,9 +28,9 @@ class Moves(NamedTuple):
 
 def _considered(setup: Setup, state: State) -> int:
     """As with the judge, nobody can put the fight off for ever."""
-    presses = has_to_press(setup, state) and state.who[ATTACKER] == strongest_of(setup, state, state.side)
+    presses = is_untimed_turn(setup, state) and state.who[ATTACKER] == strongest_of(setup, state, state.side)
     choices = legal(setup, state)
-    return forward_choices(setup, state, choices) if presses else without_vain_dodge(setup, state, choices)
+    return champions_choices(setup, state, choices) if presses else choices
 
 
 @kernel(NPCS)

@@ -143,17 +143,18 @@ function attacks(fight) {
 }
 
 // The aggressor loses a fight that never ends, so its strongest fighter does only what cannot be undone.
+// The other side's strongest does not dodge, which would mostly give the foe a free attack.
 function otherActions(fight) {
   const { me } = fight, { held } = me, gap = gapOf(fight, me);
-  const presses = me.side === fight.aggressor && !fight.rounds_left && me === strongest(fight, me.side);
+  const isChampion = !fight.rounds_left && me === strongest(fight, me.side);
+  const presses = isChampion && me.side === fight.aggressor;
   const isStepForward = ({ damage, reach }) => damage > held.damage || (damage === held.damage && reach > held.reach)
     ? reach >= gap || held.reach < gap
     : held.reach + 2 <= gap && gap <= reach;
   const draws = [null, ...upTo(me.weapons.length)]
     .filter((place) => place !== me.in_hand && weaponOf(me, place).uses !== 0 && (!presses || isStepForward(weaponOf(me, place))));
   const uses = upTo(me.items.length).filter((item) => me.items[item].uses > 0 && me.health < me.max_health);
-  const dodgeIsVain = !fight.rounds_left && standing(fight, me.side).length === 1; // it would only give the foe a free attack
-  const plain = { advance: gap > 0, retreat: !presses && roomBehind(fight, me) > 0, dodge: !presses && !dodgeIsVain, wait: !presses };
+  const plain = { advance: gap > 0, retreat: !presses && roomBehind(fight, me) > 0, dodge: !isChampion, wait: !presses };
   return [
     ...draws.map((weapon) => ({ action: "draw", weapon })),
     ...uses.map((item) => ({ action: "use", item })),
