@@ -23,7 +23,7 @@ METHODS = {
 
 
 class Learner(Protocol):
-    """Learns in stages. A stage depends only on the recipe and `state()`, so a resumed run is the same run."""
+    """Learns in stages. If `state()` holds all that a stage depends on, a resumed run is the same run."""
 
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
         """Do one stage, reporting steps as they are taken. Returns the steps taken so far."""
