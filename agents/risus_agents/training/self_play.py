@@ -28,10 +28,10 @@ from risus_gym.judge.tree import DAMAGE_AT_LEAVES
 from risus_gym.judge.values import COLUMNS, EXCHANGES, SCORE
 from risus_gym.rules.records import Setup, Situations, State
 
-_FIGHTS = 192  # played between lessons
+_FIGHTS = 512  # played between lessons
 _LONGEST = 150  # steps of one fight
-_SLOPPINESS, _FORGIVENESS, _TRUST, _DECIDED = 0.004, 0.04, 0.88, 0.015  # see `judge.playouts`
-_TAUGHT = 3000  # positions from solved fights, between lessons
+_SLOPPINESS, _FORGIVENESS, _DECIDED = 0.004, 0.04, 0.015  # see `judge.playouts`
+_TAUGHT = 1200  # positions from solved fights, between lessons
 _SOLVED_FIGHTS = 16  # drawn at a time
 _KEPT = 1_000_000  # the most positions to learn from, and never more than the latest quarter of all
 _LEAST = 10_000  # before the first lesson
@@ -97,7 +97,7 @@ class SelfPlay:
         played = list(islice(plies(Lookahead(network, DAMAGE_AT_LEAVES), start, rng, _SLOPPINESS, _DECIDED), _LONGEST))
         which, values = (
             np.concatenate([ply.fights for ply in played]),
-            np.concatenate(hindsight(played, _TRUST, _FORGIVENESS)),
+            np.concatenate(hindsight(played, self._recipe.gae_lambda, _FORGIVENESS)),
         )
         states = joined(ply.states for ply in played)
         self._recent.add(np.asarray(start.setups), which, states, values)

@@ -34,6 +34,9 @@ _DAMAGE = {
     "2": 0.2,
 }
 _HEALING = {"1d6": 4, "2d6": 2, "1d6+2": 1, "5": 0.5}
+_SHAPES = {"duel": 9, "small": 6, "party": 3, "crowd": 0.12, "gauntlet": 2.5}
+# How often classic fights allow pumps. With them a party's look ahead takes over ten times as long.
+_PUMPS = {"duel": 0.25, "small": 0.16, "party": 0.05, "crowd": 0.03, "gauntlet": 0.07}
 _USUAL = 0.8  # how often a switch of the rules is at its default
 _gear = cache(gear_record)
 
@@ -50,8 +53,8 @@ class WideFights:
 
     def draw(self) -> Setup:
         setup, between = Setup(), self._random.randint
-        self._draw_rules(setup.rules)
-        shape = self._one_of({"duel": 9, "small": 6, "party": 2.5, "crowd": 0.12, "gauntlet": 1.6})
+        shape = self._one_of(_SHAPES)
+        self._draw_rules(setup.rules, shape)
         heroes = {"duel": 1, "small": between(2, 3), "party": between(3, 6), "crowd": between(3, MAX_PER_SIDE)}.get(
             shape, self._one_of({1: 6, 2: 2, 3: 1, 4: 1})
         )
@@ -86,14 +89,14 @@ class WideFights:
         setup.first = self._random.randrange(heroes + 1) if self._chance(0.3) else NOBODY
         return setup
 
-    def _draw_rules(self, rules: RuleCodes) -> None:
+    def _draw_rules(self, rules: RuleCodes, shape: str) -> None:
         if self._chance(0.45):
             for option in SWITCHES:
                 words = get_args(Rules.model_fields[option].annotation) or (False, True)
                 setattr(rules, option, 0 if self._chance(_USUAL) else self._random.randrange(1, len(words)))
         rules.system = ADVANCED if self._advanced else CLASSIC
         rules.all_out = self._one_of({MAY_GO_ALL_OUT: 12, NEVER_ALL_OUT: 7, ALWAYS_ALL_OUT: 1})
-        rules.pumps = self._chance(0.1 if self._advanced else 0.22)
+        rules.pumps = self._chance(_PUMPS[shape] / (2 if self._advanced else 1))
         rules.zones = self._one_of({1: 8, 2: 5, 3: 5, 4: 1, 6: 0.5, 12: 0.1}) if self._advanced else 1
         limited = self._chance(0.15 if self._advanced else 0.05)
         rules.round_limit = self._one_of({2: 1, 3: 2, 4: 2, 5: 2, 6: 2, 10: 1, 30: 0.2}) if limited else 0
