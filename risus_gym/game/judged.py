@@ -18,6 +18,7 @@ from risus_gym.judge.values import COLUMNS, SCORE
 from risus_gym.rules.choices import MAX_CHOICES
 
 DEFAULT_BUDGET, BRIEF_BUDGET = 2_000_000, 200_000
+_PLAIN_DUEL_SHARE = 1 / 400
 _EQUAL = 1e-5
 
 
@@ -57,13 +58,13 @@ class Judged(NetworkAgent[Network]):
 
 
 class Trained(Judged):
-    """The judge, looking a little further ahead. A plain duel has no need of that, and environments play many."""
+    """The judge, looking a little further ahead. A plain duel has little need of that, and environments play many."""
 
     def __init__(self, network: Network | None = None) -> None:
         super().__init__(network, BRIEF_BUDGET)
 
     def _shares(self, decisions: Decisions) -> Floats:
-        return np.where(plain_duels(decisions.setups, decisions.which), 0.0, 1.0)
+        return np.where(plain_duels(decisions.setups, decisions.which), _PLAIN_DUEL_SHARE, 1.0)
 
 
 class Search(Judged):
