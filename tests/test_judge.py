@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import risus_gym
 from risus_agents import Search, load_agent
@@ -25,7 +26,7 @@ from risus_gym.game.judged import Judged
 from risus_gym.jit.records import stack, view
 from risus_gym.judge.facts import describe_positions
 from risus_gym.judge.lookahead import Lookahead
-from risus_gym.judge.network import shipped_network
+from risus_gym.judge.network import Network, shipped_network
 from risus_gym.judge.playouts import hindsight, plies
 from risus_gym.judge.pressing import pressing_choices
 from risus_gym.judge.rounds import games_from
@@ -182,6 +183,22 @@ def test_it_plays_and_estimates_nearly_as_the_solver_does(fight):
     assert regret(solution, load_agent("trained")) < 1.5
     assert not advice.exact
     assert advice.odds.interval[0] < solution.score() < advice.odds.interval[1] < advice.odds.interval[0] + 0.1
+
+
+def test_the_network_uses_one_core_and_leaves_numpy_as_it_found_it(monkeypatch):
+    def fewest_threads():
+        return min(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
+
+    def outputs(network, described):
+        threads.append(fewest_threads())
+        return np.zeros(COLUMNS)
+
+    threads = []
+    monkeypatch.setattr(Network, "outputs", outputs)
+    with threadpool_limits(2):
+        Lookahead(shipped_network("classic")).values(opening(duel("A (3)", "B (3)")))
+        assert set(threads) == {1}
+        assert fewest_threads() == 2
 
 
 def test_search_looks_further_if_its_budget_allows():

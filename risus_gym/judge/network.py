@@ -4,11 +4,14 @@ Each cliché passes through one layer, and a fighter's clichés are added up. Th
 through two more, and the fighters of each group are added up. Those sums and the fight's facts pass through the rest.
 """
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.jit.records import Ints, Matrix, column_names
@@ -19,6 +22,14 @@ from risus_gym.judge.weights import Layer, Weights
 from risus_gym.rules.records import Situations
 
 _BATCH = 512  # positions at a time, so that the work stays in the processor's cache
+_thread_pools, _turn = cache(ThreadpoolController), threading.Lock()
+
+
+@contextmanager
+def _on_one_core() -> Iterator[None]:
+    """With matrices this small, NumPy's other threads only spin. Its limit is the process's, so callers take turns."""
+    with _turn, _thread_pools().limit(limits=1, user_api="blas"):
+        yield
 
 
 @kernel(ADVICE)
@@ -88,7 +99,8 @@ class Network(Weights):
         outputs = np.empty((len(rows), COLUMNS), np.float32)
         for start in range(0, len(rows), _BATCH):
             described = describe_positions(situations, rows[start : start + _BATCH], self.system == "advanced")
-            outputs[start : start + _BATCH] = self.outputs(described)
+            with _on_one_core():
+                outputs[start : start + _BATCH] = self.outputs(described)
         values = (0.5 + 0.5 * np.tanh(outputs / 2)).astype(np.float32)
         values[:, EXCHANGES] = np.expm1(outputs[:, EXCHANGES].clip(0, 9))
         return seen_from(np.asarray(situations.states)["side"][rows], values)
