@@ -204,7 +204,7 @@ def test_the_network_uses_one_core_and_leaves_numpy_as_it_found_it(monkeypatch):
 def test_search_looks_further_if_its_budget_allows():
     fight = Fight(duel("A (4), B (3)", 5))
     batch = fight_batch(fight, stack([state_of(settled(fight.start))]), np.random.default_rng(0))
-    once, brief, twice = (agent.scores(batch).max() for agent in (load_agent("trained"), Search(budget=1), Search()))
+    once, brief, twice = (agent.scores(batch).max() for agent in (Judged(), Search(budget=1), Search()))
     assert once == brief != twice == pytest.approx(solve(fight).score(), abs=0.02)
 
 

@@ -21,7 +21,8 @@ FIGHTS = [
 ]
 
 
-def test_each_moves_its_own_measure_and_pays_for_it():
+def test_each_moves_its_own_measure_and_pays_for_it(monkeypatch):
+    monkeypatch.setattr("risus_lab.research.bench.temperaments._GAMES", 4000)  # so few fights need more games of each
     found = measured(["perfect", "reckless", "cowardly", "vicious"], FIGHTS).mean(axis=0)
     exchanges, _, lost, felled, given_up = (found[1:] - found[0]).T
     assert exchanges[0] < -0.1
