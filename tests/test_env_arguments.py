@@ -1,18 +1,17 @@
-"""Every argument and attribute of the released environments."""
+"""The documented arguments and attributes of the environments."""
 
 import gymnasium
 import numpy as np
 import pytest
 from sb3_contrib import MaskablePPO
 
+import episodes
 import risus_gym
+from gambler import Ditherer, Gambler
 from risus_agents import load_agent
 from risus_gym.envs import aec
 from risus_gym.envs.sb3 import RisusVecEnv
-
-from . import episodes
-from .gambler import Ditherer, Gambler
-from .support import risus_json, run
+from support import answer, risus
 
 DUEL = "risus_gym/Duel-v0"
 
@@ -87,12 +86,12 @@ def test_stable_baselines_trains_and_its_zip_is_an_agent_when_allowed(tmp_path):
     model.save(path)
     assert risus_gym.Fight("catman").start.ask(load_agent(path, allow_pickle=True), 1).label
     bench = ["bench", path, "--only", "--scenario", "catman", "--workers", 1]
-    assert run(*bench).code == 2
-    assert len(risus_json(*bench, "--allow-pickle")["agents"]) == 2
+    assert risus(*bench).code == 2
+    assert len(answer(*bench, "--allow-pickle")["agents"]) == 2
 
 
 def test_pettingzoo_plays_both_sides():
-    table, returns = aec.env("risus_gym/Party-v0", rules={"pumps": True}, strict=True), {}
+    table, returns = aec.env("risus_gym/Party-v1", rules={"pumps": True}, strict=True), {}
     table.reset(seed=1)
     for agent in table.agent_iter():
         seen, returns[agent], ended, _, _ = table.last()

@@ -1,12 +1,16 @@
-"""A released id never changes its spaces or its episodes, whatever the defaults of scenarios become."""
+"""An id keeps its spaces, and a seed keeps giving the same episodes."""
+
+from importlib.resources import files
+from pathlib import Path
 
 import gymnasium
 import pytest
 
-from . import episodes
-from .support import RECORDED, read_json
+import episodes
+from risus_agents import Policy
+from support import read_json
 
-RECORD = read_json(RECORDED / "episodes.json")
+RECORD = read_json(Path(__file__).parent / "data" / "episodes.json")
 
 
 @pytest.mark.parametrize("env_id", RECORD["spaces"])
@@ -29,3 +33,10 @@ def test_a_seed_gives_the_episodes_that_it_gave(name):
 def test_same_step_resets_and_a_time_limit_give_the_episodes_that_they_gave(env_id):
     now = episodes.vector(env_id, episodes.any_legal(), autoreset_mode="SameStep", max_episode_steps=5)
     assert now == RECORD["same_step"][env_id]
+
+
+@pytest.mark.filterwarnings("ignore::risus_agents.OutsideTrainingWarning")
+@pytest.mark.parametrize(("name", "env_id"), [("duel", "Duel-v0"), ("advanced", "AdvancedDuel-v0")])
+def test_a_shipped_policy_file_plays_as_it_did(name, env_id):
+    policy = Policy.load(str(files("risus_agents") / "shipped" / f"{name}.npz"))
+    assert episodes.of_policy(env_id, policy) == RECORD["shipped"][name]

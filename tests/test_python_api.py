@@ -1,4 +1,4 @@
-"""Every name of the released Python API."""
+"""The documented names of the Python API."""
 
 import json
 
@@ -7,11 +7,10 @@ import pytest
 
 import risus_agents
 import risus_gym
+from gambler import Ditherer, Gambler
 from risus_agents import AGENT_NAMES, Optimal, OutsideTrainingWarning, Search, load_agent
 from risus_gym import Advice, Attack, Cliche, Fight, Odds, Option, Position, Scenario, Sheet, Solution
-
-from .gambler import Ditherer, Gambler
-from .support import STORED, assert_keys
+from support import STORED, assert_keys
 
 DUEL = {"fighters": [{"cliches": "Robot: Infernal Device (3)"}, {"cliches": "Catman: Super Hero (4)"}]}
 SCORE = pytest.approx(0.3506, abs=1e-4)
@@ -28,7 +27,7 @@ def check_odds(odds):
     assert odds.lost > 0
 
 
-def test_the_packages_export_what_they_did():
+def test_the_packages_export_their_public_names():
     assert_keys(risus_gym.__all__, "Advice Agent Attack Batch Cliche Fight Odds Option Position RisusError Scenario")
     assert_keys(risus_gym.__all__, "Sheet Solution TooLargeError advise load_scenario read_sheet solve")
     assert_keys(risus_agents.__all__, "AGENT_NAMES Optimal OutsideTrainingWarning Policy Search load_agent")
@@ -134,7 +133,7 @@ def test_a_position():
 
 
 def test_how_a_fighter_stands():
-    bob = Fight(STORED / "scenario.toml").start.fighters[0]
+    bob = Fight(STORED / "b0d98c3/scenario.toml").start.fighters[0]
     assert (bob.name, bob.side, bob.standing, bob.lucky_shots, bob.team_role) == ("Bob", 0, True, 1, None)
     assert (bob.health, bob.max_health, bob.zone, bob.holding, bob.dodging) == (3, 4, 1, "sling", False)
     assert [(cliche.name, cliche.dice) for cliche in bob.cliches] == [("Reckless Fighter", 2), ("Sprinter", 1)]

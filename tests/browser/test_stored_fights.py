@@ -1,0 +1,69 @@
+"""What earlier releases kept in a browser."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from support import STORED, read_json
+
+from .steps import box, press, saved, settle
+
+FIRST = read_json(STORED / "b0d98c3" / "browser-storage.json")
+SECOND = read_json(STORED / "b0ccd03" / "browser-storage.json")
+
+
+@pytest.fixture
+def open_with(open_tab):
+    """Opens a new tab of a browser that holds the given local storage."""
+
+    def opened(storage):
+        open_tab().evaluate("stored => { localStorage.clear(); Object.assign(localStorage, stored); }", storage)
+        return open_tab()
+
+    return opened
+
+
+def story(page):
+    return page.locator("#log li:not(.note)")
+
+
+def test_a_party_fight_resumes_under_the_rulings_that_it_began_with(open_with):
+    """The Ogre strikes first only because the leader is listed second, and Pip's one die soaks up a whole all-out hit.
+
+    With alternating turns, or with hits that spill, the moves after those would not fit.
+    """
+    page = open_with(FIRST)
+    for _ in range(2):
+        for told in ("5 2 1 1 1", "6 6 6 5 1 1 1", "Bridge Bully (4)"):
+            expect(page.locator("#fight")).to_contain_text(told)
+        page.reload()
+        settle(page)
+
+
+def test_it_goes_on_in_the_new_storage_and_the_old_is_left_alone(open_with, open_tab):
+    page = open_with(FIRST)
+    before = story(page).count()
+    page.locator("#turn .move").first.click()
+    settle(page)
+    expect(story(page)).to_have_count(before + 1)
+    expect(story(open_tab())).to_have_count(before + 1)
+    kept = page.evaluate("({ ...localStorage })")
+    assert kept["risus-table-1"] == FIRST["risus-table-1"]
+    assert json.loads(kept["risus-table-2:fight"])["scenario"]["rules"] == {"turn_order": "listed", "team_hits": "one"}
+    press(page, "Sheets and advice")
+    assert "rules" not in saved(page)
+    typed = "\n".join(each.input_value() for each in page.get_by_label("Character sheet").all())
+    sheets = ["Lantern Bearer (1)", "Harbour Pilot (4)", "Goatherd (2)", "Bridge Bully (7)"]
+    assert [sheet for sheet in sheets if sheet not in typed] == []
+
+
+def test_a_fight_in_which_a_mob_had_teamed_up_goes_on_with_its_doubled_pool(open_with):
+    page = open_with(SECOND)
+    expect(story(page).first).to_have_text("Heroes: have Bo volunteer. Bo is at Page (1).")
+    expect(page.locator("#standing")).to_contain_text("a doubled pool is waiting")
+    expect(page.locator("#standing")).to_contain_text("team helper with Rats")
+    press(page, "stay together")
+    expect(story(page).first).to_have_text("Heroes: stay together.")
+    press(page, "Sheets and advice")
+    expect(box(page, 2)).to_have_value("Rats (2) x2")

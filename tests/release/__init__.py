@@ -1,1 +1,0 @@
-"""What release 0.1.0 promised. See the README beside this file."""
