@@ -16,8 +16,11 @@ demo: install
 	$(BIN)/risus bench runs/demo --fights 30 --mistakes 0
 	$(BIN)/risus advise "Catman: Public Domain Super Hero (4)" "Robot: Infernal Device (3)"
 
+# With no Chromium on the PATH, Playwright fetches its own. Tests that lack a browser are listed at the end as skipped.
 test: install
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	@command -v chromium || command -v chromium-browser || command -v google-chrome \
+		|| $(BIN)/playwright install --only-shell chromium || echo "No browser could be fetched."
+	$(BIN)/pytest -q -rfEs -n 2 --dist loadfile
 
 # The rules as plain Python, which checks every index and shows the lines that no test reaches.
 test-plain: install

@@ -99,7 +99,7 @@ def test_old_versions_are_pruned_and_nothing_else_is(folder):
         (folder / name).touch()
         os.utime(folder / name, (time.time() - days * 86400,) * 2)
 
-    (folder / f"{'a' * 20}-{'b' * 12}").mkdir(parents=True)  # as the first release left
+    folder.mkdir(parents=True, exist_ok=True)
     for version in range(4):
         aged(f"step.{version}.kernel", 10 - version)
     aged("other.0.kernel", 30)

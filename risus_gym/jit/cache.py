@@ -1,8 +1,6 @@
 """Compiled kernels on disk. Nothing here ever fails: at worst a kernel is compiled again."""
 
 import os
-import re
-import shutil
 import time
 import zlib
 from contextlib import suppress
@@ -15,7 +13,6 @@ from risus_gym.base.files import try_writing_in, write_file
 
 _KEPT_VERSIONS = 3  # of each build, so that a few installs can share the cache
 _KEPT_SECONDS = 60 * 24 * 3600  # since a file was last used
-_FIRST_RELEASE = re.compile(r"[0-9a-f]{20}-[0-9a-f]{12}")  # the folders that it left
 
 
 def folder() -> Path:
@@ -63,8 +60,6 @@ def save(build: str, version: str, data: bytes) -> bool:
 def _prune(build: str) -> None:
     for old in sorted(folder().glob(f"{build}.*.kernel"), key=os.path.getmtime)[:-_KEPT_VERSIONS]:
         old.unlink()
-    for old in folder().iterdir():
-        if old.suffix == ".kernel" and time.time() - old.stat().st_mtime > _KEPT_SECONDS:
+    for old in folder().glob("*.kernel"):
+        if time.time() - old.stat().st_mtime > _KEPT_SECONDS:
             old.unlink()
-        elif _FIRST_RELEASE.fullmatch(old.name):
-            shutil.rmtree(old)

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 import numpy as np
+from numpy.typing import NDArray
 
 from risus_gym.jit.records import Record, Row, dtype_of
 
@@ -26,7 +27,11 @@ def array_type(annotation: Any) -> ArrayType | None:
         return (inner := array_type(arguments[0])) and inner._replace(ndim=2)
     if origin is Row:
         return ArrayType(dtype_of(arguments[0]), 1, arguments[0])
-    return ArrayType(np.dtype(get_args(arguments[1])[0]), 1, None) if origin is np.ndarray else None
+    if origin is NDArray:  # from NumPy 2.5 it is a `type` alias, whose one argument is the scalar
+        return ArrayType(np.dtype(arguments[0]), 1, None)
+    if origin is np.ndarray:  # before that it stood for ndarray[shape, dtype[scalar]]
+        return ArrayType(np.dtype(get_args(arguments[1])[0]), 1, None)
+    return None
 
 
 def is_named_tuple(annotation: Any) -> bool:

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
 from .steps import PATIENCE_MS, RISUS, settle
 
@@ -31,9 +31,13 @@ def playwright():
 
 @pytest.fixture(scope="module")
 def browser(playwright):
-    if CHROMIUM is None:
-        pytest.skip("no Chromium was found on PATH")
-    return playwright.chromium.launch(executable_path=CHROMIUM)
+    """The Chromium on the PATH, or else the one that `make test` fetched."""
+    try:
+        return playwright.chromium.launch(executable_path=CHROMIUM)
+    except Error:
+        if CHROMIUM:
+            raise
+        pytest.skip("the page's tests need Chromium: none is on the PATH, and Playwright has none that runs")
 
 
 @pytest.fixture

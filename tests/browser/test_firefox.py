@@ -1,20 +1,20 @@
-"""The main path in Firefox. Playwright cannot drive Debian's build, so this needs `pip install marionette-driver`."""
+"""The main path in Firefox. Playwright cannot drive an ordinary build of it, so this uses Marionette."""
 
 import shutil
 
 import pytest
+from marionette_driver.marionette import Marionette
 
 from .steps import PATIENCE_MS
 
-marionette_driver = pytest.importorskip("marionette_driver.marionette")
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 
 
 @pytest.fixture
 def firefox(tmp_path):
     if FIREFOX is None:
-        pytest.skip("no Firefox was found on PATH")
-    client = marionette_driver.Marionette(bin=FIREFOX, headless=True, gecko_log=str(tmp_path / "gecko.log"))
+        pytest.skip("this test needs Firefox, and none is on the PATH")
+    client = Marionette(bin=FIREFOX, headless=True, gecko_log=str(tmp_path / "gecko.log"))
     client.start_session()
     client.timeout.implicit = PATIENCE_MS / 1000
     yield client
