@@ -3,6 +3,7 @@
 import codecs
 import io
 import unicodedata
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -16,8 +17,7 @@ TEXT = "Éclusière “Zoé” – (4)\nPoet (1)\n"
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 
 
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(("mark", "encoding"), [("", "utf-8"), *product("\ufeff", ["utf-8", "utf-16-le", "utf-16-be"])])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_unicode_files(mark, encoding, line_end):
     assert decode((mark + TEXT.replace("\n", line_end)).encode(encoding), "a.txt") == TEXT
@@ -33,6 +33,15 @@ def test_unicode_files(mark, encoding, line_end):
 )
 def test_other_encodings(data):
     assert decode(data, "a.txt") == TEXT
+
+
+@pytest.mark.parametrize(
+    "text", ["▪ Viking (4)", "Ödön: Évêque (4)", "Élan: Épée (4)", "Zoë – Curé (3)", "Иван: Поэт (2)", ""]
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_short_sheet_reads_back_as_it_was_saved(text, encoding):
+    saved = text.encode(encoding, "ignore")
+    assert decode(saved, "a.txt") == saved.decode(encoding)
 
 
 @pytest.mark.parametrize("data", [b"PK\x03\x04\x14\0\0\0\x08\0\x9d", bytes(range(256)), bytes(64)])

@@ -13,7 +13,7 @@ from risus_gym.base.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
 
 _QUOTE_LENGTH = 60
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf-8", "windows-1252"]  # in the order tried, for a file with no byte order mark
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,40}m")  # left in text that was copied from a terminal
 
@@ -35,14 +35,15 @@ _PLAIN = str.maketrans(
 
 def decode(data: bytes, source: str) -> str:
     """The text in a file's bytes, with LF line ends. `source` names the file in errors."""
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
     if len(data) > MAX_FILE_BYTES:
         raise RisusError(f"{source} is too large: the limit is {MAX_FILE_BYTES / 1e6:g} MB.")
-    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if best is None or "\0" in str(best):
+    decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
+    text = decoded.unicode_markup
+    if text is None or "\0" in text or decoded.contains_replacement_characters:
         raise RisusError(f"{source} is not a plain text file. Save it as UTF-8 text.")
-    return str(best).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
