@@ -82,7 +82,17 @@ def rosters(draw):
 
 
 def teams(draw):
-    return draw.fight([(2, 1), (2, 2), (3, 2)], system="classic")
+    fight = draw.fight([(2, 1), (2, 2), (3, 2)], system="classic")
+    return fight | {"teams": {side: draw.pick("may", "may", "always", "never") for side in ("Red", "Blue")}}
+
+
+def formed_teams(draw):
+    fight = draw.fight([(2, 1), (2, 2), (3, 2)], system="classic")
+    members = [fighter for fighter in fight["fighters"] if fighter["side"] == "Red"]
+    for member in members:
+        member["contributes"] = "Brawler"
+    draw.pick(*members)["leads"] = True
+    return fight
 
 
 def gauntlets(draw):
@@ -108,6 +118,7 @@ KINDS = {
         without_tools,
         rosters,
         teams,
+        formed_teams,
         gauntlets,
         funky_dice,
         advanced_parties,

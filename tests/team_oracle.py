@@ -55,7 +55,7 @@ def best_score(a, b, boss, modes, vengeance_at_once):
             losses = [(less(dice, hero, on_us), doubled)]
             if leader is not None and on_us:
                 losses = [(less(dice, who, on_us), doubled) for who in (0, 1)]
-                losses += [(less(dice, who, 2 * on_us), leader) for who in (0, 1) if dice[who] >= 2 * on_us]
+                losses += [(less(dice, who, 2 * on_us), leader) for who in (0, 1)]
             total += chance * max(settled(d, max(0, foe - on_foe), acted, leader, v) for d, v in losses)
         return total
 

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from risus_gym import Fight, advise, solve
+from risus_gym.envs import ENV_IDS
 from risus_gym.game.fight import new_roller, setup_of, state_of
 from risus_gym.game.hands import hands
 from risus_gym.rules.choices import each_of, volunteers
@@ -67,7 +68,8 @@ def test_no_all_out_hit_on_a_team_goes_unpaid_while_a_member_stands(ours, theirs
             owed = {side: hits for side, hits in owed.items() if now.teamed[side]}
         elif before.phase == BLOW:
             lost = sum(was.dice[0] - left.dice[0] for was, left in zip(before.fighters, now.fighters, strict=True))
-            owed[before.side] -= lost / (1 + volunteers(choice))
+            owed[before.side] -= min(lost, owed[before.side])
+            assert not (volunteers(choice) and owed[before.side])
             if not count_standing(setup, now, before.side):
                 owed[before.side] = 0
         else:
@@ -101,27 +103,22 @@ def test_a_pool_is_halved_and_then_gains_its_bonus_but_hits_come_off_the_rating(
     assert dice_of(after(rolling, ([6] * 10, [1] * 3))) == [1, 2]
 
 
-@pytest.mark.parametrize(
-    ("env_id", "rulings"), [("Party-v0", ("listed", "one")), ("Party-v1", ("alternating", "spill"))]
-)
-@pytest.mark.parametrize("arguments", [{}, {"scenario": party([3, 1], [5])}])
-def test_each_party_id_has_its_own_rulings(env_id, rulings, arguments):
-    env = gymnasium.make(f"risus_gym/{env_id}", **arguments)
-    env.reset(seed=0)
-    rules = env.unwrapped.position.fight.scenario.rules
-    assert (rules.turn_order, rules.team_hits) == rulings
+@pytest.mark.filterwarnings("ignore:.*other combat system")
+@pytest.mark.parametrize("env_id", ENV_IDS.values())
+def test_every_id_plays_a_scenario_as_it_is_written_and_shows_its_gear(env_id):
+    fight = party([{"cliches": 3, "bonus_dice": {"Fighter": 2}}, 1], [5])
+    env = gymnasium.make(env_id, scenario=fight)
+    seen = dict(zip(env.unwrapped.feature_names, env.reset(seed=0)[0], strict=True))
+    assert env.unwrapped.position == Fight(fight).start
+    assert (seen["me.slot_0.cliche_0.bonus_dice"], seen["foe.slot_0.cliche_0.bonus_dice"]) == (0.5, 0)
 
 
-def test_a_released_id_says_that_it_cannot_show_gear_and_a_new_one_shows_it():
+def test_a_scenario_of_the_other_system_gets_a_note_and_so_do_spaces_that_are_told_to_hide_gear():
+    with pytest.warns(UserWarning, match="other combat system"):
+        gymnasium.make("risus_gym/Duel-v0", scenario="bob-and-randy")
     fight = duel({"cliches": 3, "bonus_dice": {"Fighter": 2}}, 3)
     with pytest.warns(UserWarning, match="gear=1"):
-        assert gymnasium.make("risus_gym/Duel-v0", scenario=fight).observation_space.shape == (128,)
-    for env in (
-        gymnasium.make("risus_gym/Duel-v0", scenario=fight, gear=1),
-        gymnasium.make("risus_gym/Party-v1", scenario=fight),
-    ):
-        seen = dict(zip(env.unwrapped.feature_names, env.reset(seed=0)[0], strict=True))
-        assert (seen["me.slot_0.cliche_0.bonus_dice"], seen["foe.slot_0.cliche_0.bonus_dice"]) == (0.5, 0)
+        assert gymnasium.make("risus_gym/Duel-v0", scenario=fight, gear=0).observation_space.shape == (128,)
 
 
 def test_the_headline_says_when_all_out_changes_the_fight():

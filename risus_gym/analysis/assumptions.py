@@ -5,8 +5,17 @@ from collections.abc import Iterator
 from risus_gym.analysis.estimate import MOST_OPTIONS
 from risus_gym.base.phrases import count, listed
 from risus_gym.scenario.dice import SIZES, UNARMED
-from risus_gym.scenario.fighter import BASE_HEALTH, bonus_dice, full_health, marked
-from risus_gym.scenario.model import Scenario, aggressor_side, allows_all_out, wave_count
+from risus_gym.scenario.fighter import BASE_HEALTH, bonus_dice, contributed, full_health, has_nothing_usable, marked
+from risus_gym.scenario.model import (
+    Scenario,
+    aggressor_side,
+    allows_all_out,
+    can_team_up,
+    fighters_of,
+    side_named,
+    teaming,
+    wave_count,
+)
 
 _ALL_OUT = {
     "attacker": "Whoever attacks may go all-out",
@@ -21,6 +30,7 @@ _TEAM_HITS = {
     "spill": "All-out hits that a member of a team can't pay go on to another member.",
     "one": "One member of a team takes all its hits, and any that it can't pay are lost.",
 }
+_TEAMING = {"may": "they may team up", "always": "they team up whenever they can", "never": "they never team up"}
 _TIES = {"reroll": "are rolled again", "underdog": "go to the smaller pool", "both": "hit both sides"}
 
 
@@ -33,11 +43,12 @@ def assumptions(scenario: Scenario, foe_style: str | None, exact: bool) -> Itera
     else:
         foe = f" The foe ({them}) plays as {foe_style} throughout." if foe_style else ""
         yield (
-            "This fight is too large to solve, so these are the learned judge's estimates of best play."
-            f"{foe} Each range holds the true score about 9 times in 10, as tested on smaller fights. "
+            "This fight is too large to solve, so these are the means of whole games, played by the learned judge."
+            f"{foe} Each range holds the score of best play about 9 times in 10, as tested on large solved fights. "
             f"At most {MOST_OPTIONS} promising options are listed."
         )
     yield from _rules(scenario)
+    yield from _teams(scenario)
     yield from _cliches(scenario)
     if scenario.rules.system == "advanced":
         yield from _bodies(scenario)
@@ -72,7 +83,36 @@ def _rules(scenario: Scenario) -> Iterator[str]:
     yield f"{compared} {_TIES[rules.ties]}. Pumps are {'allowed' if rules.pumps else 'off'}."
 
 
+def _teams(scenario: Scenario) -> Iterator[str]:
+    """For each side that could be a team: whether it is one, or will be."""
+    under_way = any(fighter.leads for fighter in scenario.fighters)
+    said = {side_named(scenario, name) for name in scenario.teams}
+    for side, (called, word) in enumerate(zip(scenario.side_names, teaming(scenario), strict=True)):
+        if not can_team_up(scenario, side):
+            continue
+        own = fighters_of(scenario, side)
+        if leader := next((name for name in own if own[name].leads), None):
+            brought = [f"{name} brings {contributed(own[name]).name}" for name in own if own[name].contributes]
+            yield f"{called}: a team already, led by {leader}. {listed(brought)}."
+        elif word == "never" and side not in said:
+            yield f"{called}: a nameless mob, so they do not team up."
+        elif word == "may" and under_way:
+            yield f"{called}: fighting apart, since the fight is under way."
+        else:
+            yield f"{called}: {_TEAMING[word]}."
+
+
+def _brevet(scenario: Scenario) -> str:
+    lent = [
+        name for name, fighter in zip(scenario.names, scenario.fighters, strict=True) if has_nothing_usable(fighter)
+    ]
+    gain = "Brevet dice: every usable cliché has two more dice in this fight, and they are the first to be lost."
+    return f"{gain} A (2) is on loan to {listed(lent)}." if lent else gain
+
+
 def _cliches(scenario: Scenario) -> Iterator[str]:
+    if scenario.rules.brevet:
+        yield _brevet(scenario)
     for mark in ("inappropriate", "unusable", "without_tools"):
         names = [
             f"{name}'s {fighter.sheet.cliches[i].name}"

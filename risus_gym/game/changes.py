@@ -45,6 +45,8 @@ def _condition(old: Status, new: Status) -> Iterator[str]:
 def _recovery(after: Position, party: list[tuple[Status, Status]]) -> Iterator[str]:
     """The last blow and the rest that follows it come in one step, so this compares with before the blow."""
     recover = after.fight.scenario.rules.recover
+    if after.fight.scenario.rules.brevet:
+        yield "Brevet dice are lent afresh."
     if recover == 0:
         yield "Nothing is recovered."
     elif recover == "all":

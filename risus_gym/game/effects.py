@@ -49,4 +49,6 @@ def _price(position: Position, move: Move, own: list[Status]) -> str:
         if any(fighter.doubled for fighter in own)
         else f"Doubles the leader's next {when}"
     )
+    if member.contributed and member.contributed.dice < 2 * hits:
+        return f"Costs double, which is all that {member.name} has. {gain}."
     return f"Costs double, {2 * hits} dice. {gain}."

@@ -16,7 +16,16 @@ from risus_gym.game.agent import Agent, choices_of
 from risus_gym.game.built_in import player
 from risus_gym.game.wording import FightNames, Status, describe, status
 from risus_gym.jit.records import RecordArray, stack, view
-from risus_gym.rules.choices import MAX_CHOICES, each_of, first_of, how_many, meaning_of, offers, opens_an_option
+from risus_gym.rules.choices import (
+    MAX_CHOICES,
+    each_of,
+    first_of,
+    how_many,
+    is_drastic,
+    meaning_of,
+    offers,
+    opens_an_option,
+)
 from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.outcomes import apply_outcome, roll_outcomes
 from risus_gym.rules.records import ATTACKER, OVER, TALLY_BYTES, WIN, Setup, State, is_declaring, is_roll, state_bytes
@@ -188,6 +197,11 @@ def action_of(option: Option) -> str:
     if is_declaring(state):
         return "attack" if state.role == ATTACKER else "defend"
     return meaning_of(state.phase, option._choices[0]).action
+
+
+def is_drastic_option(option: Option) -> bool:
+    """Whether it is to drop out, or to disband by choice."""
+    return is_drastic(option._before._state.phase, option._choices[0])
 
 
 def position_at(fight: Fight, state: State, via: tuple[State, int] | None = None) -> Position:

@@ -28,7 +28,8 @@ from risus_gym.rules.records import (
     State,
     is_advanced,
 )
-from risus_gym.rules.setup import cliche_rows, fighter_rows
+from risus_gym.rules.setup import fighter_rows
+from risus_gym.scenario.fighter import usable_cliches
 from risus_gym.scenario.model import Scenario
 from risus_gym.sheets.sheet import Cliche
 
@@ -90,7 +91,7 @@ class FightNames:
         rows, names = fighter_rows(scenario), scenario.names
         fighters = [scenario.fighters[listed] for listed in rows]
         self.fighters = [names[listed] for listed in rows]
-        self.cliches = [[f.sheet.cliches[i] for i in cliche_rows(f)] for f in fighters]
+        self.cliches = [usable_cliches(fighter) for fighter in fighters]
         self.gear = [
             {BARE_HANDS: _BARE_HANDS}
             | dict(enumerate((weapon.name for weapon in f.weapons), 1))

@@ -17,6 +17,17 @@ def takes_part(setup: Setup, row: int, wave: int) -> bool:
     return row < setup.rows[1] or setup.sheets[row].wave == wave
 
 
+def is_waiting(setup: Setup, state: State, row: int) -> bool:
+    """Whether a foe is in a later fight of a gauntlet."""
+    return setup.sheets[row].wave > state.wave
+
+
+def dice_in(setup: Setup, state: State, row: int, cliche: int) -> int:
+    """The dice left in a cliché. A foe who is waiting has those that it will come with."""
+    waiting = is_waiting(setup, state, row)
+    return setup.sheets[row].cliches[cliche].dice if waiting else state.fighters[row].dice[cliche]
+
+
 def count_standing(setup: Setup, state: State, side: int) -> int:
     first, stop = rows_of(setup, side)
     standing = 0

@@ -2,7 +2,7 @@
 
 from risus_gym.rules.fighters import lose_dice, reaches, side_of
 from risus_gym.rules.options import SPILL, TIES_HIT_BOTH
-from risus_gym.rules.pools import hit_value, is_avenging, is_inappropriate
+from risus_gym.rules.pools import could_hit, declared_pool, hit_value, is_avenging, is_inappropriate, scoring_of
 from risus_gym.rules.records import (
     ATTACKER,
     BARE_HANDS,
@@ -31,6 +31,16 @@ def can_hurt(setup: Setup, state: State, role: int) -> bool:
     return reaches(setup, state, row, state.who[ATTACKER])
 
 
+def _could_wound(setup: Setup, state: State, role: int) -> bool:
+    """Whether any fall of the dice would let this role do damage, in the advanced exchange that is declared."""
+    row = state.who[role]
+    if not can_hurt(setup, state, role) or setup.sheets[row].gear[state.fighters[row].hand].mean == 0:
+        return False
+    return could_hit(
+        scoring_of(setup, state.all_out), declared_pool(setup, state, role), declared_pool(setup, state, 1 - role)
+    )
+
+
 def counted_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) -> tuple[int, int]:
     """The hits of a roll after tripling, less those that can do no harm."""
     is_tie = setup.rules.ties == TIES_HIT_BOTH and not state.all_out and on_attacker == on_defender
@@ -44,6 +54,8 @@ def counted_hits(setup: Setup, state: State, on_attacker: int, on_defender: int)
 
 def take_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) -> None:
     """The dice have fallen: pay for pumps and Lucky Shots, and line the hits up to land."""
+    if state.quiet_rounds and (_could_wound(setup, state, ATTACKER) or _could_wound(setup, state, DEFENDER)):
+        state.quiet_rounds = 0
     state.hits[ATTACKER], state.hits[DEFENDER] = counted_hits(setup, state, on_attacker, on_defender)
     for role in range(2):
         fighter = state.fighters[state.who[role]]
@@ -94,8 +106,6 @@ def take_damage(state: State, damage: int) -> None:
     victim = state.fighters[state.who[state.role]]
     victim.health = max(0, victim.health - damage)
     state.hits[state.role] = state.hits[state.role] - 1 if victim.health > 0 else 0
-    if damage > 0:
-        state.quiet_rounds = 0
     state.phase = LANDING
 
 

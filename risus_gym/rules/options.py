@@ -4,7 +4,7 @@ from typing import Literal, get_args, get_origin
 
 from risus_gym.base.limits import MAX_HEALTH
 from risus_gym.jit.records import Int8, Int16, Record
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.rules import TEAMING, Rules
 
 _WORDS_FOR_NUMBERS: dict[tuple[str, object], int] = {("recover", "all"): MAX_HEALTH, ("round_limit", None): 0}
 
@@ -25,6 +25,7 @@ class RuleCodes(Record):
     vengeance: Int8
     turn_order: Int8
     team_hits: Int8
+    brevet: Int8
 
 
 def code(option: str, value: object) -> int:
@@ -61,3 +62,4 @@ TIES_TO_UNDERDOG, TIES_HIT_BOTH = code("ties", "underdog"), code("ties", "both")
 HIGHEST_DIE = code("compare", "highest")
 AVENGE_AT_ONCE = code("vengeance", "exchange")
 ALTERNATING, SPILL = code("turn_order", "alternating"), code("team_hits", "spill")
+MAY_TEAM, ALWAYS_TEAMS, NEVER_TEAMS = (TEAMING.index(word) for word in ("may", "always", "never"))

@@ -9,7 +9,7 @@ from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.jit.records import Row
 from risus_gym.rules.fighters import side_of
 from risus_gym.rules.options import AVENGE_AT_ONCE, HIGHEST_DIE, PAIR_FROM_LOWEST, TIES_HIT_BOTH, TIES_TO_UNDERDOG
-from risus_gym.rules.records import ATTACKER, DEFENDER, Setup, State
+from risus_gym.rules.records import ATTACKER, DEFENDER, ClicheSetup, Setup, State
 
 DODGE_DICE = 2
 TRIPLE = 3
@@ -37,12 +37,16 @@ def scoring_of(setup: Setup, all_out: int) -> Scoring:
     return Scoring(0, 0, int(rules.compare == HIGHEST_DIE), rules.ties)
 
 
-def own_dice(setup: Setup, state: State, row: int, cliche: int, doubled: bool) -> int:
-    """What a cliché rolls before any pump, Lucky Shot or dodge."""
-    rated, dice = setup.sheets[row].cliches[cliche], state.fighters[row].dice[cliche]
+def rolled_dice(rated: ClicheSetup, dice: int, doubled: bool) -> int:
+    """What a cliché with so many dice left rolls, before any pump, Lucky Shot or dodge."""
     if rated.without_tools:
         dice = (dice + 1) // 2
     return dice * (1 + doubled) + rated.bonus
+
+
+def own_dice(setup: Setup, state: State, row: int, cliche: int, doubled: bool) -> int:
+    """What a fighter's cliché rolls as it stands now."""
+    return rolled_dice(setup.sheets[row].cliches[cliche], state.fighters[row].dice[cliche], doubled)
 
 
 def helping(setup: Setup, state: State, row: int) -> tuple[int, int]:
@@ -107,6 +111,13 @@ def ordinary_hits(scoring: Scoring, lead: int, extra_dice: int) -> tuple[int, in
     if lead == 0 and scoring.ties == TIES_TO_UNDERDOG:
         lead = -extra_dice
     return int(lead < 0), int(lead > 0)
+
+
+def could_hit(scoring: Scoring, mine: Pool, theirs: Pool) -> bool:
+    """Whether one pool's best roll would hit another pool's worst. Neither has helpers."""
+    if scoring.all_out or scoring.highest_die:
+        return True
+    return ordinary_hits(scoring, mine.dice * mine.sides - theirs.dice, mine.dice - theirs.dice)[DEFENDER] > 0
 
 
 def all_out_hits(attacker_won: int, defender_won: int, attack_dice: int, defence_dice: int) -> tuple[int, int]:

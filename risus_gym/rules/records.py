@@ -56,7 +56,7 @@ class Gear(Record):
 
 
 class ClicheSetup(Record):
-    rating: Int8
+    rating: Int8  # this and the next include any brevet dice
     dice: Int8  # at the start
     sides: Int8
     double_pump: Int8
@@ -81,6 +81,7 @@ class FighterSetup(Record):
     all_out: Int8  # the rule for its own attacks
     fast_dice: Int8
     fast_sides: Int8
+    contributes: Int8  # its cliché, in a team that is formed already
     cliches: Annotated[Row[ClicheSetup], MAX_CLICHES]
     gear: Annotated[Row[Gear], GEAR_SLOTS]
 
@@ -94,6 +95,9 @@ class Setup(Record):
     most_weapons: Int8
     most_items: Int8
     rows: Annotated[Row[Int8], 3]  # side s has rows[s] up to rows[s + 1]
+    teams: Annotated[Row[Int8], 2]  # by side: whether it may, always does or never does form one
+    formed: Annotated[Row[Int8], 2]  # by side: whether the fight opens with its team formed
+    leader: Annotated[Row[Int8], 2]  # by side: the row that leads that team
     first: Int8  # whose turn it is, or NOBODY
     ordered: Int8  # whether `order` is given
     order: Annotated[Row[Int8], MAX_FIGHTERS]
@@ -111,6 +115,7 @@ class FighterState(Record):
     contributed: Int16  # the cliché that it brought to its team
     dice: Annotated[Row[Int16], MAX_CLICHES]
     uses: Annotated[Row[Int16], GEAR_SLOTS]
+    before_brevet: Annotated[Row[Int16], MAX_CLICHES]  # the dice that it came with, if another fight follows
 
 
 Pair = Annotated[Row[Int16], 2]

@@ -4,10 +4,22 @@ from risus_gym.base.names import find
 from risus_gym.rules.chances import mean_amount
 from risus_gym.rules.options import code, rule_codes
 from risus_gym.rules.records import FIRST_ITEM, NOBODY, FighterSetup, Gear, Setup, is_advanced
+from risus_gym.rules.recovery import lend_brevet_dice
 from risus_gym.scenario.dice import UNARMED, Dice, read_dice
-from risus_gym.scenario.fighter import Fighter, bonus_dice, dice_left, full_health, lucky_shots, marked
-from risus_gym.scenario.model import Scenario, aggressor_side, starting_zones, wave_count
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.fighter import (
+    ON_LOAN,
+    Fighter,
+    bonus_dice,
+    cliche_rows,
+    contributed,
+    dice_left,
+    full_health,
+    lucky_shots,
+    marked,
+    usable_cliches,
+)
+from risus_gym.scenario.model import Scenario, aggressor_side, starting_zones, teaming, wave_count
+from risus_gym.scenario.rules import TEAMING, Rules
 from risus_gym.sheets.sheet import Cliche
 
 
@@ -15,12 +27,6 @@ def fighter_rows(scenario: Scenario) -> list[int]:
     """For each engine row, the fighter's position in the scenario."""
     sides = scenario.sides
     return sorted(range(len(sides)), key=sides.__getitem__)
-
-
-def cliche_rows(fighter: Fighter) -> list[int]:
-    """The positions on the sheet of the usable clichés, in the engine's order: most dice first."""
-    unusable, dice = marked(fighter, "unusable"), dice_left(fighter)
-    return sorted((i for i in range(len(dice)) if i not in unusable), key=lambda i: -dice[i])
 
 
 def rules_setup(rules: Rules) -> Setup:
@@ -56,6 +62,13 @@ def build_setup(scenario: Scenario) -> Setup:
         if is_advanced(setup):
             sheet.zone = zones[listed]
             _fill_advanced(sheet, fighter)
+        if fighter.contributes:
+            sheet.contributes = usable_cliches(fighter).index(contributed(fighter))
+        if fighter.leads:
+            setup.formed[sheet.side], setup.leader[sheet.side] = True, row
+    lend_brevet_dice(setup)
+    for side, word in enumerate(teaming(scenario)):
+        setup.teams[side] = TEAMING.index(word)
     setup.most_cliches = max(sheet.n_cliches for sheet in setup.sheets)
     setup.most_weapons = max(sheet.n_weapons for sheet in setup.sheets)
     setup.most_items = max(sheet.n_items for sheet in setup.sheets)
@@ -80,7 +93,9 @@ def _fill_cliches(sheet: FighterSetup, fighter: Fighter) -> None:
         rated.rating, rated.dice, rated.sides = cliche.dice, dice[i], cliche.sides
         rated.double_pump, rated.inappropriate = cliche.double_pump, i in inappropriate
         rated.bonus, rated.without_tools = bonuses.get(i, 0), i in without_tools
-    sheet.n_cliches = len(usable)
+    if not usable:
+        sheet.cliches[0].sides = ON_LOAN.sides
+    sheet.n_cliches = len(usable_cliches(fighter))
     sheet.lucky = lucky_shots(fighter)
     sheet.health = sheet.max_health = 1
 

@@ -16,6 +16,7 @@ from risus_gym.rules.choices import (
     volunteers,
 )
 from risus_gym.rules.fighters import count_standing, lose_dice, next_standing, rows_of
+from risus_gym.rules.options import ALWAYS_TEAMS, NEVER_TEAMS
 from risus_gym.rules.records import (
     ATTACKER,
     BETWEEN,
@@ -28,6 +29,7 @@ from risus_gym.rules.records import (
     REGROUP,
     Setup,
     State,
+    is_advanced,
 )
 
 
@@ -36,10 +38,16 @@ def _contributed_dice(state: State, row: int) -> int:
     return member.dice[member.contributed] if member.health > 0 else 0
 
 
+def _may_volunteer(setup: Setup, state: State, dice: int) -> bool:
+    """Any member may, however few its dice. Of hits that spill over, only the member who pays the last may."""
+    pays_the_last = not state.spilling or dice >= state.hits[state.role]
+    return pays_the_last and count_standing(setup, state, state.side) > 1
+
+
 def team_choices(setup: Setup, state: State) -> int:
     """The legal choices in the team phases."""
     if state.phase == FORM:
-        return only(TEAM_UP) | only(FIGHT_APART)
+        return only(TEAM_UP) | only_if(setup.teams[state.side] != ALWAYS_TEAMS, FIGHT_APART)
     if state.phase == CONTRIBUTE:
         return all_below(setup.sheets[state.who[ATTACKER]].n_cliches)
     first, stop = rows_of(setup, state.side)
@@ -49,8 +57,7 @@ def team_choices(setup: Setup, state: State) -> int:
         if dice == 0:
             continue
         if state.phase == BLOW:
-            may_volunteer = dice >= 2 * state.hits[state.role] and count_standing(setup, state, state.side) > 1
-            choices |= only(placing(slot, False)) | only_if(may_volunteer, placing(slot, True))
+            choices |= only(placing(slot, False)) | only_if(_may_volunteer(setup, state, dice), placing(slot, True))
         elif state.phase == LEAD:
             if dice > most:
                 choices, most = 0, dice
@@ -71,6 +78,20 @@ def dissolve(setup: Setup, state: State, side: int, cost: int) -> None:
         member.contributed = 0
     state.teamed[side] = state.leader[side] = 0
     state.due[side] = FORM
+
+
+def open_teams(setup: Setup, state: State, side: int) -> None:
+    """At the start of a fight: bring on a team that is formed already, or ask the side whether to form one."""
+    state.due[side] = state.legacy[side] = 0
+    if is_advanced(setup) or setup.teams[side] == NEVER_TEAMS or count_standing(setup, state, side) < 2:
+        return
+    under_way = state.wave == 0 and (setup.formed[0] or setup.formed[1])
+    if under_way and setup.formed[side]:
+        state.teamed[side], state.leader[side] = 1, setup.leader[side]
+        for row in range(setup.rows[side], setup.rows[side + 1]):
+            state.fighters[row].contributed = setup.sheets[row].contributes
+    elif not under_way or setup.teams[side] == ALWAYS_TEAMS:
+        state.due[side] = FORM
 
 
 def review_team(setup: Setup, state: State, side: int) -> None:

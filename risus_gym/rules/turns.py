@@ -8,7 +8,6 @@ from risus_gym.rules.records import (
     BETWEEN,
     BOTH_FALL,
     FIRST_ITEM,
-    FORM,
     INITIATIVE,
     LANDING,
     LOSS,
@@ -22,9 +21,10 @@ from risus_gym.rules.records import (
     State,
     is_advanced,
 )
-from risus_gym.rules.teams import dissolve, review_team
+from risus_gym.rules.recovery import note_own_dice, rest
+from risus_gym.rules.teams import dissolve, open_teams, review_team
 
-PATIENCE = 100  # in play, a fight in which nobody is hurt for this many rounds is one that never ends
+PATIENCE = 100  # in play, a fight never ends if nobody could have been hurt for this many rounds in a row
 
 
 def _enter(setup: Setup, sheet: FighterSetup, fighter: FighterState, present: bool) -> None:
@@ -38,21 +38,16 @@ def _enter(setup: Setup, sheet: FighterSetup, fighter: FighterState, present: bo
         fighter.uses[slot] = sheet.gear[slot].uses * present
 
 
-def _recover(setup: Setup, sheet: FighterSetup, fighter: FighterState) -> None:
-    fighter.health = min(fighter.health + setup.rules.recover, sheet.max_health)
-    for c in range(setup.most_cliches):
-        fighter.dice[c] = min(fighter.dice[c] + setup.rules.recover, sheet.cliches[c].rating)
-
-
 def _open_fight(setup: Setup, state: State) -> None:
     """Bring on this wave's foes, let the other side recover, and settle the order."""
     for row in range(setup.n):
         sheet, fighter = setup.sheets[row], state.fighters[row]
         present = takes_part(setup, row, state.wave)
         if state.wave > 0 and sheet.side == 0:
-            _recover(setup, sheet, fighter)
+            rest(setup, sheet, fighter)
         else:
             _enter(setup, sheet, fighter, present)
+        note_own_dice(setup, state, row)
         if is_advanced(setup):
             spent = sheet.gear[sheet.hand].uses > 0 and fighter.uses[sheet.hand] == 0
             fighter.hand = BARE_HANDS if spent or not present else sheet.hand
@@ -60,8 +55,7 @@ def _open_fight(setup: Setup, state: State) -> None:
         fighter.acted = fighter.dodging = fighter.doubled = 0
     state.rounds_left, state.quiet_rounds, state.round = setup.rules.round_limit, 0, 0
     for side in range(2):
-        may_team_up = not is_advanced(setup) and count_standing(setup, state, side) > 1
-        state.due[side], state.legacy[side] = FORM if may_team_up else 0, 0
+        open_teams(setup, state, side)
     line_up(setup, state)
     state.phase = INITIATIVE if rolls_initiative(setup, state.wave) else BETWEEN
 

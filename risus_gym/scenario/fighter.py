@@ -8,15 +8,16 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from risus_gym.base import limits
 from risus_gym.base.errors import RisusError, at
-from risus_gym.base.names import find
+from risus_gym.base.names import find, fitting
 from risus_gym.base.text import clean
 from risus_gym.scenario.dice import read_dice
 from risus_gym.scenario.fields import Model, Name, Names, Number
-from risus_gym.scenario.rules import AllOut
+from risus_gym.scenario.rules import BREVET_DICE, AllOut
 from risus_gym.sheets.reader import read_sheet
-from risus_gym.sheets.sheet import Sheet
+from risus_gym.sheets.sheet import Cliche, Sheet
 
 BASE_HEALTH = 10
+ON_LOAN = Cliche("Brevet Dice", BREVET_DICE)  # for a fighter with no usable cliché
 MARKS = ("inappropriate", "unusable", "tough", "frail", "fast")
 
 _read_sheet = lru_cache(maxsize=32)(read_sheet)
@@ -103,6 +104,9 @@ class Fighter(Model):
     wave: Annotated[int, Field(ge=1, le=limits.MAX_FIGHTERS), Number] = Field(
         1, description="Which fight of a gauntlet this foe appears in."
     )
+    mob: bool = Field(False, description="One of a nameless mob, as each fighter of a head count is.")
+    contributes: Name | None = Field(None, description="The cliché that it brings to a team that is formed already.")
+    leads: bool = Field(False, description="It leads that team.")
 
     def __hash__(self) -> int:
         """Pydantic's own would fail on the table of bonus dice."""
@@ -119,8 +123,8 @@ class Fighter(Model):
         marks = {mark: marked(self, mark) for mark in MARKS}
         marked(self, "without_tools")
         bonus_dice(self)
-        if len(marks["unusable"]) == len(cliches):
-            raise RisusError("unusable: no cliché is left to fight with.")
+        if self.contributes:
+            contributed(self)
         if both := marks["tough"] & marks["frail"]:
             raise RisusError(f'frail: "{cliches[min(both)].name}" is marked tough as well.')
         for cliche, left in zip(cliches, dice_left(self), strict=True):
@@ -173,14 +177,35 @@ def with_sidekicks(fighter: Fighter) -> list[Fighter]:
     if not fighter.sidekicks:
         return [fighter]
     side = fighter.side or known_as(fighter)
-    joining = [replace(sheet, count=1) for sheet in fighter.sheet.sidekicks for _ in range(min(sheet.count, 99))]
+    joining = [
+        {"cliches": str(replace(sheet, count=1)), "mob": sheet.count > 1}
+        for sheet in fighter.sheet.sidekicks
+        for _ in range(min(sheet.count, 99))
+    ]
     shared = {"side": side, "wave": fighter.wave, "zone": fighter.zone}
-    sidekicks = [Fighter.model_validate(shared | {"cliches": str(sheet)}) for sheet in joining]
+    sidekicks = [Fighter.model_validate(shared | own) for own in joining]
     return [fighter.model_copy(update={"side": side, "sidekicks": False}), *sidekicks]
 
 
 def cliche_place(fighter: Fighter, reference: str) -> int:
     return find(reference, [cliche.name for cliche in fighter.sheet.cliches], "cliché")
+
+
+def has_nothing_usable(fighter: Fighter) -> bool:
+    """Whether only brevet dice would let it take part."""
+    return len(marked(fighter, "unusable")) == len(fighter.sheet.cliches)
+
+
+def contributed(fighter: Fighter) -> Cliche:
+    """The cliché that its `contributes` names. Raises `RisusError` unless it has that cliché and can use it."""
+    with at("contributes"):
+        reference = fighter.contributes or ""
+        if has_nothing_usable(fighter) and fitting(reference, [ON_LOAN.name]):
+            return ON_LOAN
+        place = cliche_place(fighter, reference)
+        if place in marked(fighter, "unusable"):
+            raise RisusError(f"{fighter.sheet.cliches[place].name} is marked unusable.")
+    return fighter.sheet.cliches[place]
 
 
 def bonus_dice(fighter: Fighter) -> dict[int, int]:
@@ -200,3 +225,14 @@ def questing_dice(fighter: Fighter) -> int:
     if not fighter.on_quest:
         return 0
     return fighter.sheet.questing_dice if fighter.questing_dice is None else fighter.questing_dice
+
+
+def cliche_rows(fighter: Fighter) -> list[int]:
+    """The positions on the sheet of the usable clichés, in the engine's order: most dice first."""
+    unusable, dice = marked(fighter, "unusable"), dice_left(fighter)
+    return sorted((i for i in range(len(dice)) if i not in unusable), key=lambda i: -dice[i])
+
+
+def usable_cliches(fighter: Fighter) -> list[Cliche]:
+    """What a fighter fights with, in the engine's order. One with nothing usable has a cliché on loan."""
+    return [fighter.sheet.cliches[i] for i in cliche_rows(fighter)] or [ON_LOAN]

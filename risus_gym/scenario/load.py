@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from risus_gym.base.errors import RisusError, at
-from risus_gym.base.text import did_you_mean, read_text, shorten
+from risus_gym.base.text import did_you_mean, fold, read_text, shorten
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.pasted import with_head_counts
+from risus_gym.scenario.rules import Rules
 
 ScenarioLike: TypeAlias = Scenario | Mapping[str, Any] | str | os.PathLike[str]
 
@@ -24,17 +25,29 @@ _JSON_START = re.compile(rf"(?:\s|{_COMMENT})*+\{{")
 _STRING_OR_COMMENT = re.compile(rf'"(?:[^"\\\n]|\\.)*+"?|{_COMMENT}')
 
 
-def load_scenario(source: ScenarioLike) -> Scenario:
-    """A scenario from a TOML or JSON file (`-` is stdin), the name of a bundled example, or plain data."""
+def load_scenario(source: ScenarioLike, *, brevet: bool = False) -> Scenario:
+    """A scenario from a TOML or JSON file (`-` is stdin), the name of a bundled example, or plain data.
+
+    `brevet` turns brevet dice on as it is read, so that a fighter with no usable cliché is not refused first.
+    """
     if isinstance(source, Scenario):
-        return source
+        return source.with_rules(brevet=True) if brevet else source
     if isinstance(source, Mapping):
-        return with_head_counts(parse(Scenario, source))
+        return _scenario_in(source, brevet)
     if not isinstance(source, str | os.PathLike):
         raise RisusError(f"a scenario is a path, a name or a dict, not {shorten(repr(source))}.")
     data = read_table(source, "scenarios")
     with at(os.fspath(source)):
-        return with_head_counts(parse(Scenario, data))
+        return _scenario_in(data, brevet)
+
+
+def _scenario_in(data: Mapping[str, Any], brevet: bool) -> Scenario:
+    if brevet:
+        key = next((key for key in data if fold(key) == "rules"), "rules")
+        with at("rules"):
+            rules = parse(Rules, data.get(key, {})).model_dump(exclude_unset=True)
+        data = {**data, key: rules | {"brevet": True}}
+    return with_head_counts(parse(Scenario, data))
 
 
 def load_scenarios(sources: ScenarioLike | Iterable[ScenarioLike]) -> list[Scenario]:

@@ -6,12 +6,13 @@ from typing import Any, Self
 from pydantic import Field, field_validator, model_validator
 
 from risus_gym.base.errors import RisusError, at
-from risus_gym.base.limits import MAX_FIGHTERS, MAX_PER_SIDE
-from risus_gym.base.names import find, numbered
+from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_PER_SIDE
+from risus_gym.base.names import find, fitting, numbered
 from risus_gym.base.text import fold
 from risus_gym.scenario.fields import Model, Name, Names, parse
-from risus_gym.scenario.fighter import Fighter, known_as, with_sidekicks
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.fighter import Fighter, has_nothing_usable, known_as, with_sidekicks
+from risus_gym.scenario.rules import BREVET_DICE, Rules, Teaming
+from risus_gym.scenario.teams import check_formed_team, usual_teaming
 from risus_gym.sheets.notes import ONLY_IF_BROUGHT, ONLY_ON_QUEST
 
 USUAL_SIDES = ("Heroes", "Foes")  # for sheets that come without a scenario
@@ -25,8 +26,16 @@ class Scenario(Model):
     first: Name | None = Field(None, description="Whose turn it is. Default: the aggressor, or initiative.")
     order: Names = Field((), description="Every fighter in turn order, if initiative is already rolled.")
     aggressor: Name | None = Field(None, description="The side that must press. Default: the first listed.")
+    teams: dict[Name, Teaming] = Field(
+        default={},
+        description="By side: whether it may, always does or never does team up. Default: may, but for mobs.",
+    )
     rules: Rules = Field(default_factory=Rules)
     fighters: tuple[Fighter, ...] = Field(min_length=2, max_length=MAX_FIGHTERS)
+
+    def __hash__(self) -> int:
+        """Pydantic's own would fail on the table of teams."""
+        return hash((self.first, self.order, self.aggressor, self.rules, self.fighters))
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -58,6 +67,8 @@ class Scenario(Model):
                 found.append(f'{name}: only system = "advanced" uses {", ".join(idle)}; this fight is classic.')
         if classic and self.rules.zones > 1:
             found.append('Only system = "advanced" uses zones; this fight is classic.')
+        if not classic and "always" in self.teams.values():
+            found.append("Teams exist only in classic combat; this fight is advanced.")
         return tuple(found)
 
     def with_rules(self, **changes: Any) -> Self:
@@ -105,7 +116,21 @@ class Scenario(Model):
         self._check_waves()
         self._check_ground()
         self._check_order()
+        self._check_brevet()
+        for side, word in enumerate(teaming(self)):
+            check_formed_team(fighters_of(self, side), word, self.rules)
         return self
+
+    def _check_brevet(self) -> None:
+        most = MAX_DICE - BREVET_DICE
+        for name, fighter in zip(self.names, self.fighters, strict=True):
+            if has_nothing_usable(fighter) and not self.rules.brevet:
+                raise RisusError(
+                    f'fighter "{name}": unusable: no cliché is left to fight with. '
+                    "Brevet dice would let it take part: set the rule brevet = true."
+                )
+            if self.rules.brevet and any(cliche.dice > most for cliche in fighter.sheet.cliches):
+                raise RisusError(f'fighter "{name}": cliches: with brevet dice, no cliché may be rated above {most}.')
 
     def _check_waves(self) -> None:
         for name, fighter, side in zip(self.names, self.fighters, self.sides, strict=True):
@@ -149,16 +174,41 @@ class Scenario(Model):
                 raise RisusError(f"list each of these once: {', '.join(opening)}.")
 
 
+def fighters_of(scenario: Scenario, side: int) -> dict[str, Fighter]:
+    """A side's fighters by name, in the order listed."""
+    everyone = zip(scenario.names, scenario.fighters, scenario.sides, strict=True)
+    return {name: fighter for name, fighter, its_side in everyone if its_side == side}
+
+
+def side_named(scenario: Scenario, reference: str) -> int:
+    """The side with this name, or with a fighter of this name. Raises `RisusError` if there is none."""
+    labelled = {fold(label): side for label, side in zip(scenario._side_labels(), scenario.sides, strict=True)}
+    if fold(reference) in labelled:
+        return labelled[fold(reference)]
+    known = dict(zip((*scenario._side_labels(), *scenario.names), scenario.sides * 2, strict=True))
+    sides = {list(known.values())[i] for i in fitting(reference, list(known))}  # "Rats" fits each of a head count
+    return sides.pop() if len(sides) == 1 else list(known.values())[find(reference, list(known), "side or fighter")]
+
+
 def aggressor_side(scenario: Scenario) -> int:
     """The side that has to press the fight."""
-    if scenario.aggressor is None:
-        return 0
-    labelled = {fold(label): side for label, side in zip(scenario._side_labels(), scenario.sides, strict=True)}
-    if fold(scenario.aggressor) in labelled:
-        return labelled[fold(scenario.aggressor)]
-    known = dict(zip((*scenario._side_labels(), *scenario.names), scenario.sides * 2, strict=True))
     with at("aggressor"):
-        return list(known.values())[find(scenario.aggressor, list(known), "side or fighter")]
+        return 0 if scenario.aggressor is None else side_named(scenario, scenario.aggressor)
+
+
+def teaming(scenario: Scenario) -> list[str]:
+    """By side, whether it teams up: "may", "always" or "never". Unless the scenario says, a mob does not."""
+    with at("teams"):
+        given = {side_named(scenario, name): word for name, word in scenario.teams.items()}
+        if len(given) < len(scenario.teams):
+            raise RisusError("one side is named twice.")
+    return [given.get(side) or usual_teaming(fighters_of(scenario, side).values()) for side in range(2)]
+
+
+def can_team_up(scenario: Scenario, side: int) -> bool:
+    """Whether the rules would let a side be a team in some fight, whatever the GM says."""
+    waves = [fighter.wave for fighter in fighters_of(scenario, side).values()]
+    return scenario.rules.system == "classic" and len(set(waves)) < len(waves)
 
 
 def starting_zones(scenario: Scenario) -> tuple[int, ...]:

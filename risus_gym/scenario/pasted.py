@@ -34,7 +34,8 @@ def pasted_fighters(paste: str, bestiary: bool | None = None) -> Pasted:
             text = _text_of_one(sheet, f"Clichés:\n{written}")  # the label settles the doubt for good
         if not read_sheet(text).warnings:
             warnings += [f"{shorten(sheet.name or sheet.cliches[0].name)}: {warning}" for warning in sheet.warnings]
-        fighters += [{"cliches": text} for _ in range(sheet.count)]
+        one = {"cliches": text, "mob": True} if sheet.count > 1 else {"cliches": text}
+        fighters += [one.copy() for _ in range(sheet.count)]
     return Pasted(tuple(fighters), tuple(warnings), roster.doubt)
 
 
@@ -49,8 +50,10 @@ def with_head_counts(scenario: Scenario) -> Scenario:
         one = fighter.to_dict() | {
             "cliches": _text_of_one(fighter.sheet, fighter.cliches),
             "side": fighter.side or name,
+            "mob": fighter.mob or heads > 1,
         }
-        fighters += [one | {"name": each} for each in called[name]]
+        fighters.append(one | {"name": called[name][0]})
+        fighters += [one | {"name": each, "leads": False} for each in called[name][1:]]
     opening = [name for name, fighter in zip(called, scenario.fighters, strict=True) if fighter.wave == 1]
 
     def now_called(reference: str) -> list[str]:

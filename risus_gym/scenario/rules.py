@@ -10,8 +10,11 @@ from risus_gym.base.text import fold, shorten
 from risus_gym.scenario.fields import Keyword, Model, Number
 
 AllOut = Annotated[Literal["attacker", "never", "always"], Keyword]
+Teaming = Annotated[Literal["may", "always", "never"], Keyword]
+TEAMING = ("may", "always", "never")
+BREVET_DICE = 2
 
-# What the first release played. Its environment ids, policies and saved fights keep to these.
+# The only team rulings of release 0.1.0. A file that it stored names neither, and was made under these.
 FIRST_RULINGS = {"turn_order": "listed", "team_hits": "one"}
 
 
@@ -27,6 +30,9 @@ class Rules(Model):
     )
     all_out_triples: bool = Field(default=False, description="Inappropriate clichés hit triple when all-out too.")
     pumps: bool = Field(default=False, description="Fighters may pump.")
+    brevet: bool = Field(
+        default=False, description="Every usable cliché gains two dice, and a fighter with none is lent a (2)."
+    )
     ties: Annotated[Literal["reroll", "underdog", "both"], Keyword] = Field(
         default="reroll", description="What a tied ordinary exchange does."
     )

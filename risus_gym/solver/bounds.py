@@ -6,6 +6,7 @@ import numpy as np
 
 from risus_gym.base.limits import MAX_FIGHTERS, MAX_POOL
 from risus_gym.jit.records import Record, columns, field_names
+from risus_gym.rules.options import NEVER_TEAMS
 from risus_gym.rules.pools import TRIPLE
 from risus_gym.rules.records import OVER, REGROUP, TALLIES, WIN, FighterState, Setup, State, is_advanced
 
@@ -23,6 +24,7 @@ def greatest_state(setup: Setup) -> State:
     top, sheets, advanced = State(), columns(setup)["sheets"][: setup.n], is_advanced(setup)
     waves = [sheets["wave"][sheets["side"] == side].tolist() for side in range(2)]
     teams = np.array([not advanced and len(set(each)) < len(each) for each in waves])
+    teams &= columns(setup)["teams"] != NEVER_TEAMS
     last_row, dice_change = setup.n - 1, not advanced or setup.rules.pumps or setup.waves > 1
     _greatest(
         State,
@@ -50,6 +52,7 @@ def greatest_state(setup: Setup) -> State:
         order=(np.arange(MAX_FIGHTERS) < setup.n) * last_row * (advanced or setup.waves > 1),
         fighters=0,
     )
+    brevet_gauntlet = setup.rules.brevet and setup.waves > 1
     for sheet, fighter in zip(sheets, columns(top)["fighters"], strict=False):
         _greatest(
             FighterState,
@@ -64,5 +67,6 @@ def greatest_state(setup: Setup) -> State:
             contributed=teams[sheet["side"]] * (sheet["n_cliches"] - 1),
             dice=sheet["cliches"]["rating"] * dice_change,
             uses=sheet["gear"]["uses"],
+            before_brevet=sheet["cliches"]["rating"] if brevet_gauntlet and sheet["side"] == 0 else 0,
         )
     return top

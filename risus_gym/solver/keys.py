@@ -106,9 +106,9 @@ def unpack_keys(setup: Setup, layout: Layout, keys: Matrix[np.int64], states: Ro
         unpack(setup, layout, keys[i, 0], keys[i, 1], states[i])
 
 
-def results_in(layout: Layout, keys: Matrix[np.int64]) -> Ints:
-    """The `result` of each key, without unpacking the rest."""
-    offset = vars(State)["result"].offset
+def field_in(layout: Layout, keys: Matrix[np.int64], name: str) -> Ints:
+    """One field of the state, such as "result", from each key, without unpacking the rest."""
+    offset = vars(State)[name].offset
     i, field = next((i, field) for i, field in enumerate(layout.fields) if field.offset == offset)
     return keys[:, int(i >= layout.n_low)] >> field.shift & (1 << field.bits) - 1
 

@@ -214,3 +214,30 @@ def test_a_long_list_of_options_is_short_until_searched(page):
     press(page, "Show all 36")
     page.keyboard.type("harbour pumping 3")
     expect(page.locator("#advice .option")).to_have_count(4)
+
+
+def test_the_gm_says_who_teams_up_who_is_a_team_already_and_whether_there_are_brevet_dice(page):
+    paste(page, "Ann: Poet (1), Knight (4)", "Rats (2) x3")
+    add(page, 0, "Bo: Page (3)")
+    advice, foes = page.locator("#setup"), page.get_by_role("region", name="The other side")
+    expect(advice).to_contain_text("Foes: a nameless mob, so they do not team up.")
+    foes.get_by_label("Teaming up").select_option("Always")
+    settle(page)
+    expect(advice).to_contain_text("Foes: they team up whenever they can.")
+
+    page.get_by_label("They are a team already").first.check()
+    settle(page)
+    expect(advice).to_contain_text("Heroes: a team already, led by Ann. Ann brings Knight and Bo brings Page.")
+    card(page, "Bo").get_by_label("Leads the team").check()
+    settle(page)
+    fight = saved(page)
+    assert fight["teams"] == {"Foes": "always"}
+    assert [fighter.get("leads") for fighter in fight["fighters"][:2]] == [None, True]
+
+    page.get_by_label("They are a team already").first.uncheck()
+    tick(page, "Page", "unusable").check()
+    settle(page)
+    expect(card(page, "Bo")).to_contain_text('tick "Brevet dice"')
+    page.get_by_label("Brevet dice", exact=True).check()
+    settle(page)
+    expect(advice).to_contain_text("A (2) is on loan to Bo.")

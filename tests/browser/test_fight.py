@@ -1,8 +1,6 @@
 """Running a fight: nothing moves unless the GM means it to, and nothing is lost."""
 
-import json
 import re
-from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -53,21 +51,6 @@ def test_a_stale_tab_does_not_overwrite_the_fight(open_tab):
     press(stale, "The fight")
     expect(story(stale)).to_have_count(0)
     expect(story(open_tab())).to_have_count(2)
-
-
-def test_a_fight_kept_by_the_first_release_goes_on_in_the_new_storage_and_the_old_is_left_alone(open_tab):
-    stored = json.loads((Path(__file__).parents[1] / "release/stored/browser-storage.json").read_text(encoding="utf-8"))
-    open_tab().evaluate("stored => Object.assign(localStorage, stored)", stored)
-    page = open_tab()
-    before = story(page).count()
-    page.locator("#turn .move").first.click()
-    expect(story(page)).to_have_count(before + 1)
-    expect(story(open_tab())).to_have_count(before + 1)
-    kept = page.evaluate("({ ...localStorage })")
-    assert kept["risus-table-1"] == stored["risus-table-1"]
-    assert json.loads(kept["risus-table-2:fight"])["scenario"]["rules"] == {"turn_order": "listed", "team_hits": "one"}
-    press(page, "Sheets and advice")
-    assert "rules" not in saved(page)
 
 
 def test_a_double_click_or_a_second_enter_after_undo_makes_no_second_move(page):

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from risus_gym.base.errors import RisusError, at
-from risus_gym.base.names import find
 from risus_gym.base.text import fold, shorten
 from risus_gym.scenario.fields import parse
-from risus_gym.scenario.fighter import MARKS
+from risus_gym.scenario.fighter import MARKS, Fighter, usable_cliches
 from risus_gym.scenario.load import load_scenario
-from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book
+from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book, side_named
 from risus_gym.scenario.references import find_cliches, find_fighters
 from risus_gym.scenario.rules import Rules
 from risus_lab.cli.flags import FightFlags
@@ -40,13 +39,16 @@ def scenario_of(flags: FightFlags) -> Scenario:
         raise RisusError(f"--by-the-book means that nobody may go all-out, so drop --rule all_out={rules['all_out']}.")
     if flags.tough or flags.frail or flags.fast or flags.weapon or flags.health:
         rules.setdefault("system", "advanced")
-    draft = _Draft(_base(flags))
+    if flags.brevet:
+        rules["brevet"] = True
+    draft = _Draft(_base(flags, rules))
     for name in flags.sidekick or ():
         for fighter in draft.fighters("--sidekick", name):
             fighter["sidekicks"] = True
     draft = _Draft(parse(Scenario, draft.data))  # the other flags may now speak of the sidekicks
     _mark_cliches(draft, flags)
     _equip_fighters(draft, flags)
+    _set_teams(draft, flags)
     for fighter, name in zip(draft.data["fighters"], draft.scenario.names, strict=True):
         fighter["name"] = name
     if flags.first:
@@ -71,11 +73,11 @@ class _Draft:
         return ((self.data["fighters"][i], self.scenario.fighters[i].sheet.cliches[c].name) for i, c in places)
 
 
-def _base(flags: FightFlags) -> Scenario:
+def _base(flags: FightFlags, rules: dict[str, Any]) -> Scenario:
     if flags.scenario is not None:
         if flags.sheets or flags.ally or flags.foe:
             raise RisusError("Give sheets or --scenario, not both.")
-        return load_scenario(flags.scenario)
+        return load_scenario(flags.scenario, brevet=rules.get("brevet", False))
     if len(sheets := flags.sheets or []) != 2:
         raise RisusError(
             f"Give two sheets, each in quotes, or --scenario FILE; got {len(sheets)}. For example: "
@@ -111,6 +113,24 @@ def _equip_fighters(draft: _Draft, flags: FightFlags) -> None:
             fighter |= {"on_quest": True} | ({"questing_dice": dice} if dice else {})
 
 
+def _set_teams(draft: _Draft, flags: FightFlags) -> None:
+    """A member whose cliché is not given brings its highest, so that `--leads` alone forms a team."""
+    scenario = draft.scenario
+    words: dict[int, str] = {side_named(scenario, name): word for name, word in scenario.teams.items()}
+    for name, word in (pair(text, "--teams", "SIDE=WHEN, such as Foes=never") for text in flags.teams or ()):
+        words[side_of(scenario, name, "--teams")] = word
+    draft.data["teams"] = {scenario.side_names[side]: word for side, word in words.items()}
+    for reference in flags.contributes or ():
+        for fighter, cliche in draft.cliches("--contributes", reference):
+            fighter["contributes"] = cliche
+    for name in flags.leads or ():
+        draft.fighters("--leads", name)[0]["leads"] = True
+        side = side_of(scenario, name, "--leads")
+        for fighter, its in zip(draft.data["fighters"], scenario.sides, strict=True):
+            if its == side and fighter.get("wave", 1) == 1:
+                fighter.setdefault("contributes", usable_cliches(parse(Fighter, fighter))[0].name)
+
+
 def _flag(key: str) -> str:
     return "--" + key.replace("_", "-")
 
@@ -137,6 +157,7 @@ def _weapon(text: str) -> tuple[str, dict[str, Any]]:
 
 def side_of(scenario: Scenario, given: str, flag: str) -> int:
     """The side that a flag names: by its name, by one of its fighters, or as 1 or 2."""
-    known = dict(zip((*scenario.side_names, *scenario.names), (0, 1, *scenario.sides), strict=True)) | {"1": 0, "2": 1}
+    if given.strip() in ("1", "2"):
+        return int(given) - 1
     with at(flag):
-        return list(known.values())[find(given, list(known), "side or fighter")]
+        return side_named(scenario, given)

@@ -61,6 +61,17 @@ class FightFlags:
     bestiary: Bestiary = None
     rule: RuleFlags = None
     by_the_book: Annotated[bool, Option("--by-the-book", help="Nobody may go all-out, which is a house rule.")] = False
+    brevet: Annotated[
+        bool, Option("--brevet", help="Every usable cliché gains two dice, and a fighter with none is lent a (2).")
+    ] = False
+    teams: Annotated[
+        list[str] | None,
+        _many("--teams", "SIDE=WHEN", "Whether a side teams up: may, always or never. A nameless mob never does."),
+    ] = None
+    contributes: Annotated[
+        list[str] | None, _many("--contributes", "CLICHE", "What a member brings to a team that is formed already.")
+    ] = None
+    leads: Annotated[list[str] | None, _many("--leads", "FIGHTER", "The leader of such a team.")] = None
     inappropriate: Annotated[
         list[str] | None,
         _many("--inappropriate", "CLICHE", 'Mark a cliché inappropriate. Write "Name: Cliché" if two have it.'),

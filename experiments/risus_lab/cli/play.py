@@ -13,7 +13,6 @@ from risus_lab.cli.flags import FightFlags, MaxStates, takes_a_fight
 from risus_lab.terminal import note_slow_solve, say, warn
 
 _EXAMPLE = "starting-characters"
-_BUDGET = 500_000  # for each estimate: the review makes a few for every move
 
 
 @takes_a_fight
@@ -62,7 +61,5 @@ def play(
         say(f"This is the example {_EXAMPLE}. For a fight of your own, give two sheets or --scenario.")
     say(f"You play {names[yours]} against {names[1 - yours]} ({against}). Seed {seed}.", "bold")
     say(HELP)
-    adviser = Adviser(
-        Fight(scenario), max_states=max_states or MAX_STATES, budget=_BUDGET, on_slow_solve=note_slow_solve
-    )
+    adviser = Adviser(Fight(scenario), max_states=max_states or MAX_STATES, on_slow_solve=note_slow_solve)
     play_bout(Session(adviser), yours, foe, seed)

@@ -75,7 +75,7 @@ def train(
 
 def _bench_command(recipe: "Recipe", path: Path) -> str:
     """A policy refuses any other fights and rules than its own."""
-    suite = "small-party" if recipe.kind == "party-v1" else recipe.kind
+    suite = "small-party" if recipe.kind == "party" else recipe.kind
     fights = ["--scenario", "FILE"] if recipe.own_fights else ["--suite", suite]
     rules = [f"--rule={key}={value}".lower() for key, value in recipe.rules.model_dump(exclude_unset=True).items()]
     return command_line(["risus", "bench", str(path), *fights, *rules])

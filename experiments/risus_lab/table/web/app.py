@@ -16,6 +16,7 @@ from starlette.requests import ClientDisconnect
 from risus_gym.base.cancel import CancelledError, cancelled_by, stop_if_cancelled
 from risus_gym.base.errors import RisusError
 from risus_gym.game.temperaments import TEMPERAMENTS
+from risus_gym.scenario.fighter import ON_LOAN
 from risus_lab.table.web import advice, controls, drafts, fights, guard, npcs, reading, tools
 from risus_lab.table.web.compiling import Compiling
 
@@ -78,6 +79,7 @@ def _start(_: Any) -> dict[str, Any]:
         "labels": controls.LABELS,
         "rules": list(controls.rule_controls()),
         "book": controls.book_rules(),
+        "on_loan": ON_LOAN.name,
         "most_cards": drafts.MAX_CARDS,
     }
 

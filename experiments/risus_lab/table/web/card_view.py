@@ -16,7 +16,7 @@ _ALL_OUT = {"attacker": "may go all-out", "never": "never goes all-out", "always
 def card_view(reading: Reading, readings: list[Reading], advanced: bool) -> dict[str, Any]:
     sheet = reading.sheet or Sheet(None, ())
     fighter = reading.fighters[0] if reading.fighters and reading.sheet else None
-    cliches = [{"name": cliche.name, "shown": str(cliche)} for cliche in sheet.cliches]
+    cliches = [{"name": cliche.name, "dice": cliche.dice, "shown": str(cliche)} for cliche in sheet.cliches]
     for cliche, state in zip(cliches, _cliche_states(fighter) if fighter else (), strict=False):
         cliche |= {"state": state} if state else {}
     allies = {other.sheet.cliches for other in readings if other.sheet and other.card.side == reading.card.side}
@@ -24,6 +24,7 @@ def card_view(reading: Reading, readings: list[Reading], advanced: bool) -> dict
     return {
         "id": reading.card.id,
         "name": reading.name,
+        "heads": len(reading.fighters),
         "cliches": cliches,
         "lucky_shots": sheet.lucky_shots,
         "questing_dice": sheet.questing_dice,

@@ -75,6 +75,8 @@ def read_card(card: Card) -> list[Reading]:
     reading = Reading(followed, sheet, name=sheet.name or sheet.cliches[0].name, notes=notes, doubt=roster.doubt)
     _check_parts(reading, sheet)
     entries = [_keys(followed, sheet) | entry for entry in pasted.fighters]
+    for entry in entries[1:]:  # a head count has only one leader
+        entry.pop("leads", None)
     if len(entries) > 1 and (name := followed.keys.get("name")):
         entries = [entry | {"name": f"{name} {number}"} for number, entry in enumerate(entries, 1)]
     return [reading if reading.problems else _with_fighters(reading, entries)]

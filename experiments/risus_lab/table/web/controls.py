@@ -33,6 +33,10 @@ LABELS = {
     "heals": "Heals",
     "uses": "Uses",
     "aggressor": "Aggressor, who must press on",
+    "teams": "Teaming up",
+    "contributes": "Brings to the team",
+    "leads": "Leads the team",
+    "mob": "One of a nameless mob",
 }
 
 # Friendlier words for some rule options. Any other gets a control all the same, named after its key and values.
@@ -42,6 +46,7 @@ _RULE_LABELS = {
     "pairing": "All-out dice pair from",
     "all_out_triples": "Inappropriate clichés hit triple all-out too",
     "pumps": "Pumps are allowed",
+    "brevet": "Brevet dice",
     "vengeance": "A volunteer doubles",
     "team_hits": "All-out hits on a team",
     "zones": "Zones of ground",
@@ -58,7 +63,7 @@ _VALUE_LABELS = {
     "turn_order": {"alternating": "The sides alternate", "listed": "One fixed order"},
     "team_hits": {"spill": "Spill over to the next member", "one": "Stop at one member"},
 }
-_MAIN_RULES = ("system", "all_out", "pumps")  # the rest are folded away
+_MAIN_RULES = ("system", "all_out", "pumps", "brevet")  # the rest are folded away
 
 _PHRASES = {  # of messages that were written for files
     r'(?i)only system = "advanced"': "only advanced combat",
@@ -67,6 +72,7 @@ _PHRASES = {  # of messages that were written for files
     r"\bmax_health\b": "full health",
     r"\bround_limit\b": f'limit under "{_RULE_LABELS["round_limit"]}"',
     r"its questing_dice count only with on_quest = true": f'its Questing Dice count only with "{LABELS["on_quest"]}"',
+    r"set the rule brevet = true": f'tick "{_RULE_LABELS["brevet"]}"',
     r"this field is required": "fill this in",
 }
 

@@ -3,7 +3,7 @@
 import base64
 import re
 import secrets
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -12,10 +12,11 @@ from risus_gym.base.limits import MAX_FIGHTERS
 from risus_gym.base.names import find
 from risus_gym.base.text import decode, shorten
 from risus_gym.scenario.fields import Model, parse
-from risus_gym.scenario.fighter import MARKS, Fighter, cliche_place
+from risus_gym.scenario.fighter import MARKS, Fighter, cliche_place, contributed
 from risus_gym.scenario.load import bundled, load_scenario, parse_table
-from risus_gym.scenario.model import Scenario, aggressor_side
+from risus_gym.scenario.model import Scenario, aggressor_side, side_named
 from risus_gym.scenario.pasted import with_head_counts
+from risus_gym.scenario.rules import Teaming
 from risus_gym.sheets.reader import read_roster
 from risus_gym.sheets.sheet import Sheet
 
@@ -57,6 +58,7 @@ class Card(Model):
 class Draft(Model):
     sides: tuple[str, str] = ("", "")
     aggressor: Side | None = None
+    teams: dict[Literal["0", "1"], Teaming] = Field(default_factory=dict)  # by side, where the GM has said
     rules: dict[str, Any] = Field(default_factory=dict)
     by_the_book: bool = False
     cards: list[Card] = Field(max_length=MAX_CARDS)
@@ -70,6 +72,9 @@ class _File(Model):
 def card_of(fighter: Fighter, side: int) -> Card:
     cliches = [cliche.name for cliche in fighter.sheet.cliches]
     elsewhere = ("side", "cliches", "dice", "bonus_dice", *TICKS)
+    keys = {key: value for key, value in fighter.to_dict().items() if key not in elsewhere}
+    if fighter.contributes:
+        keys["contributes"] = contributed(fighter).name
     return Card(
         side=side,
         text=fighter.cliches,
@@ -77,7 +82,7 @@ def card_of(fighter: Fighter, side: int) -> Card:
         marks={mark: [cliches[cliche_place(fighter, name)] for name in getattr(fighter, mark)] for mark in TICKS},
         dice={cliches[cliche_place(fighter, cliche)]: left for cliche, left in fighter.dice.items()},
         bonus_dice={cliches[cliche_place(fighter, cliche)]: dice for cliche, dice in fighter.bonus_dice.items()},
-        keys={key: value for key, value in fighter.to_dict().items() if key not in elsewhere},
+        keys=keys,
     )
 
 
@@ -91,7 +96,9 @@ def draft_of(scenario: Scenario) -> Draft:
         sides[side] = sides[side] or fighter.side or ""
         cards.append(card_of(fighter, side).model_copy(update={"first": name == first, "place": places.get(name)}))
     aggressor = None if scenario.aggressor is None else aggressor_side(scenario)
-    return Draft(sides=(sides[0], sides[1]), aggressor=aggressor, rules=scenario.rules.to_dict(), cards=cards)
+    teams = {str(side_named(scenario, name)): word for name, word in scenario.teams.items()}
+    whole = {"sides": sides, "aggressor": aggressor, "teams": teams, "rules": scenario.rules.to_dict(), "cards": cards}
+    return parse(Draft, whole)
 
 
 def examples() -> dict[str, dict[str, Any]]:

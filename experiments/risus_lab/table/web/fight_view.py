@@ -21,7 +21,7 @@ def fight_view(session: Session) -> tuple[dict[str, Any], Odds]:
         win, draw, loss = (float(position.score == result) for result in (1, 0.5, 0))
         odds = Odds(win, draw, loss, 0, 0)
     else:
-        odds = ranked[0][1] if ranked else valuation.odds(position)
+        odds = session.adviser.odds(position)
     rated = {move_of(option) for option, _ in ranked}
     options: list[tuple[Option, Odds | None]] = [(option, seen_by(position.side or 0, its)) for option, its in ranked]
     options += [(option, None) for option in position.options if move_of(option) not in rated]

@@ -104,4 +104,4 @@ def reviewed(data: Any) -> dict[str, Any]:
 def party(data: Any) -> dict[str, Any]:
     request = parse(_Played, data)
     with _replayed(request) as (_, session):
-        return kept_party(parse(Scenario, request.scenario), session.position)
+        return kept_party(parse(Scenario, request.scenario), session)

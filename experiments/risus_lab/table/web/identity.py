@@ -69,8 +69,12 @@ def _given_to(card: Card) -> set[str]:
 
 
 def _renamed(card: Card, names: dict[str, str]) -> Card:
+    keys = dict(card.keys)
+    if isinstance(brought := keys.get("contributes"), str):
+        keys["contributes"] = names.get(brought, brought)
     return card.model_copy(
         update={
+            "keys": keys,
             "marks": {mark: [names.get(name, name) for name in ticked] for mark, ticked in card.marks.items()},
             "dice": {names.get(name, name): left for name, left in card.dice.items()},
             "bonus_dice": {names.get(name, name): dice for name, dice in card.bonus_dice.items()},

@@ -4,39 +4,52 @@ from collections.abc import Iterator
 from typing import Any
 
 from risus_gym.base.phrases import listed
-from risus_gym.game.fight import Position
+from risus_gym.game.fight import state_of
 from risus_gym.game.wording import Status
-from risus_gym.scenario.fighter import Fighter, lucky_shots, marked, questing_dice
-from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.fighter import Fighter, cliche_rows, dice_left, lucky_shots, questing_dice
+from risus_gym.scenario.model import Scenario, fighters_of
+from risus_gym.scenario.rules import BREVET_DICE
+from risus_lab.table.session import Session
 from risus_lab.table.web.drafts import Card, card_of
 
 
-def kept_party(scenario: Scenario, position: Position) -> dict[str, Any]:
+def kept_party(scenario: Scenario, session: Session) -> dict[str, Any]:
     """The cards of the side listed first as it now stands, and a few words about them."""
-    statuses = {status.name: status for status in position.fighters}
-    members = zip(scenario.fighters, scenario.names, scenario.sides, strict=True)
-    party = [(fighter, statuses[name]) for fighter, name, side in members if side == 0]
+    positions = [session.start, *(step.after for step in session.steps)]
+    opening = next(each for each in positions if state_of(each).wave == state_of(session.position).wave)
+    own = fighters_of(scenario, 0).values()
+    lent = BREVET_DICE if scenario.rules.brevet else 0
+    cards, fallen = [], []
+    for fighter, then, now in zip(own, opening.fighters, session.position.fighters, strict=False):
+        # Brevet dice are the first to be lost, and any that are left go back.
+        dice = [min(was.dice - lent, left.dice) for was, left in zip(then.cliches, now.cliches, strict=True)]
+        cards.append(_card(fighter, now, dice).model_dump())
+        if not now.standing:
+            fallen.append(now.name)
     told = "The party keeps its wounds and what it has spent. Paste its next foes."
-    if fallen := [status.name for _, status in party if not status.standing]:
+    if fallen:
         told += f" Sitting out until healed: {listed(fallen)}."
-    return {"cards": [_card(fighter, status).model_dump() for fighter, status in party], "told": told}
+    return {"cards": cards, "told": told}
 
 
-def _card(fighter: Fighter, status: Status) -> Card:
+def _card(fighter: Fighter, status: Status, dice: list[int]) -> Card:
     """The fallen sit out, with the least that a card can hold: one die, or one health."""
     card = card_of(fighter, 0)
-    unusable = marked(fighter, "unusable")
-    usable = [cliche for place, cliche in enumerate(fighter.sheet.cliches) if place not in unusable]
-    left = {full.name: now.dice for full, now in zip(usable, status.cliches, strict=True) if now.dice < full.dice}
-    keys = {key: value for key, value in card.keys.items() if key != "zone"}
+    keys = {key: value for key, value in card.keys.items() if key not in ("zone", "contributes", "leads")}
     keys |= _luck_left(fighter, lucky_shots(fighter) - status.lucky_shots)
     if status.health is not None:
         keys.pop("health", None)
         keys |= {"health": max(1, status.health)} if status.health != status.max_health else {}
         keys |= _gear_left(fighter, (uses for _, uses in status.uses_left))
-    dice = {name: dice for name, dice in card.dice.items() if name not in [cliche.name for cliche in usable]}
-    dice |= {name: max(1, dice) for name, dice in left.items()}
-    return card.model_copy(update={"dice": dice, "keys": keys, "sits_out": not status.standing})
+    return card.model_copy(update={"dice": _wounds(fighter, dice), "keys": keys, "sits_out": not status.standing})
+
+
+def _wounds(fighter: Fighter, usable: list[int]) -> dict[str, int]:
+    """By name, the dice of each wounded cliché. `usable` has those of the usable ones, in the engine's order."""
+    left = list(dice_left(fighter))
+    for place, dice in zip(cliche_rows(fighter), usable, strict=False):  # a cliché on loan has no place
+        left[place] = max(1, dice)
+    return {cliche.name: dice for cliche, dice in zip(fighter.sheet.cliches, left, strict=True) if dice < cliche.dice}
 
 
 def _luck_left(fighter: Fighter, spent: int) -> dict[str, int]:

@@ -51,6 +51,7 @@ def _scenario(draft: Draft, readings: list[Reading], problems: dict[str, str]) -
     )  # it makes its side the first
     data: dict[str, Any] = {
         "aggressor": None if draft.aggressor is None else sides[draft.aggressor],
+        "teams": {sides[int(side)]: word for side, word in draft.teams.items()},
         "rules": draft.rules,
         "fighters": [fighter.to_dict() | {"side": sides[reading.card.side]} for reading, fighter in entries],
     }

@@ -54,8 +54,9 @@ class Table:
 def _tables(scenario: str) -> tuple[Table, Table]:
     """A fight's own table, and the one to use in a hurry until that is ready."""
     fight = Fight(parse(Scenario, json.loads(scenario)))
-    table, size = Table(fight, provisional=False), rough_size(setup_of(fight))
-    return table, Table(fight, provisional=True) if size > _QUICK_STATES and worth_trying(size, MAX_STATES) else table
+    table, setup = Table(fight, provisional=False), setup_of(fight)
+    is_long_solve = rough_size(setup) > _QUICK_STATES and worth_trying(setup, MAX_STATES)
+    return table, Table(fight, provisional=True) if is_long_solve else table
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import { change, readingOf } from "./draft.js";
 import { gearView } from "./gear.js";
 import { inputsFor } from "./inputs.js";
 import { state } from "./store.js";
+import { memberView } from "./teams.js";
 
 const MARKS = {
   inappropriate: "Hits triple against an appropriate cliché, but takes a good description",
@@ -65,6 +66,7 @@ function moreView(card, { cliches, problems }) {
     number("lucky_shots", "from the sheet"),
     number("questing_dice", "from the sheet"),
     keys.choice(labels.all_out, "all_out", ALL_OUT),
+    card.keys.mob && keys.tick(labels.mob, "mob"),
     card.side === 1 && number("wave", "1", 1),
     showsAdvanced(card) && [number("max_health", "from the ticks", 1), number("health", "full", 1), number("zone", "its own end")],
     cliches.map(({ name }) => bonus.number(`${labels.bonus_dice}: ${name}`, name, { placeholder: "from the sheet" })),
@@ -132,6 +134,7 @@ export function cardView(card, actions) {
     reading.cliches.map((cliche) => clicheView(card, cliche, reading)),
     problem(problems.ticks),
     showsAdvanced(card) && gearView(card, problems),
+    memberView(card, problems),
     extrasView(card, reading),
     moreView(card, reading),
   );

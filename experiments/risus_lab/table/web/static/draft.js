@@ -9,7 +9,7 @@ import { keep, keepHere, state } from "./store.js";
 const PAUSE_MS = 300; // in typing, before the server is asked
 const SAME_EDIT_MS = 2000; // typing in one box with no longer pause is undone as one
 const MOST_UNDOS = 100;
-const UNREAD = { name: null, cliches: [], warnings: [], notes: [], facts: [], sidekicks: [], problems: {} };
+const UNREAD = { name: null, heads: 0, cliches: [], warnings: [], notes: [], facts: [], sidekicks: [], problems: {} };
 
 /** What the server last made of the draft. */
 export let reading = { cards: [], scenario: null, error: null, problems: {} };

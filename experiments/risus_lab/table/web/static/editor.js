@@ -8,6 +8,7 @@ import { change, reading, redo, undo } from "./draft.js";
 import { filesView } from "./files.js";
 import { rulesView } from "./rules.js";
 import { state } from "./store.js";
+import { teamingView } from "./teams.js";
 import { toolsView } from "./tools.js";
 
 const SIDES = [
@@ -63,6 +64,7 @@ function sideView({ title, usual, add }, side) {
     { class: `panel side side-${side}`, "aria-label": title },
     el("div", { class: "spread heading" }, el("h2", {}, title), name),
     problem(reading.problems[`sides.${side}`]),
+    teamingView(side),
     own.map((card) => cardView(card, cardActions(card, own))),
     el(
       "div",

@@ -1,0 +1,44 @@
+"""What lasts from one fight to the next: recovery, and brevet dice, which are lent for one fight only."""
+
+from risus_gym.rules.records import FighterSetup, FighterState, Setup, State, is_advanced
+from risus_gym.scenario.rules import BREVET_DICE
+
+
+def lend_brevet_dice(setup: Setup) -> None:
+    """Add them to a setup whose sheets are filled in, if its rules have them. A cliché on loan has no others."""
+    if not setup.rules.brevet:
+        return
+    for row in range(setup.n):
+        sheet = setup.sheets[row]
+        for c in range(sheet.n_cliches):
+            sheet.cliches[c].rating += BREVET_DICE
+            sheet.cliches[c].dice += BREVET_DICE
+
+
+def dice_after_rest(setup: Setup, sheet: FighterSetup, fighter: FighterState, cliche: int) -> int:
+    """What a cliché would have in the next fight of a gauntlet, if this one ended now."""
+    rating = sheet.cliches[cliche].rating
+    if not setup.rules.brevet:
+        return min(fighter.dice[cliche] + setup.rules.recover, rating)
+    kept = min(fighter.dice[cliche], fighter.before_brevet[cliche])  # brevet dice are the first to be lost
+    rested = kept + setup.rules.recover
+    on_loan = rating == BREVET_DICE
+    return min(rested + BREVET_DICE, rating) if rested > 0 or on_loan else 0
+
+
+def rest(setup: Setup, sheet: FighterSetup, fighter: FighterState) -> None:
+    """Recover between the fights of a gauntlet. In classic combat, whoever has dice in every cliché stands."""
+    standing = True
+    for c in range(sheet.n_cliches):
+        fighter.dice[c] = dice_after_rest(setup, sheet, fighter, c)
+        standing = standing and fighter.dice[c] > 0
+    fighter.health = min(fighter.health + setup.rules.recover, sheet.max_health) if is_advanced(setup) else standing
+
+
+def note_own_dice(setup: Setup, state: State, row: int) -> None:
+    """At the start of a fight, note how many of a fighter's dice are its own, if that will matter after it."""
+    sheet, fighter = setup.sheets[row], state.fighters[row]
+    if setup.rules.brevet and sheet.side == 0:
+        fights_on = state.wave + 1 < setup.waves
+        for c in range(sheet.n_cliches):
+            fighter.before_brevet[c] = max(0, fighter.dice[c] - BREVET_DICE) if fights_on else 0

@@ -1,0 +1,183 @@
+"""What the GM says of a fight: who teams up, who is a team already, and brevet dice. Also volunteers and stalemates."""
+
+import json
+
+import gymnasium
+import numpy as np
+import pytest
+
+from risus_gym import Fight, RisusError, advise, load_scenario, solve
+from risus_gym.envs.stepping import MOST_ROUNDS
+from risus_gym.game.hands import hands
+from risus_gym.scenario.model import teaming
+from risus_lab.cli.fights import scenario_of
+from risus_lab.cli.flags import FightFlags
+from risus_lab.table.balance.sizes import recounted
+from support import after, answer, armed, dice_of, duel, labels, party, risus
+
+PARTY = "Ann: Poet (1), Knight (4); Bo: Page (3)"
+LOSE_THE_ROLL = [1] * 4, [6] * 6
+
+
+def test_a_member_with_one_die_may_volunteer_and_is_avenged():
+    teamed = after(party([4, 1, 1], [6], all_out="never"), "team up", *["bring Fighter"] * 3, "let A lead")
+    blow = after(teamed, "attack U with Fighter", "defend with Fighter", LOSE_THE_ROLL)
+    avenged = after(blow, "have B volunteer")
+    assert dice_of(avenged) == [4, 0, 1, 6]
+    assert avenged.fighters[0].doubled
+
+
+def test_of_hits_that_spill_only_the_member_who_pays_the_last_may_volunteer():
+    teamed = after(party([3, 1, 2], [4], all_out="always"), "team up", *["bring Fighter"] * 3, "let A lead")
+    blow = after(teamed, "go all-out at U with Fighter", "defend with Fighter", ([1, 1, 2], [1, 1, 3, 4]))
+    assert blow.prompt == "A's team takes 2 hits"
+    assert [label for label in labels(blow) if "volunteer" in label] == ["have A volunteer", "have C volunteer"]
+
+
+@pytest.mark.parametrize(
+    ("foes", "word"),
+    [
+        ("Goblins (2) x5", "never"),
+        ("Chief: Bandit (4)\nThugs (2) x2", "never"),
+        ("Chief: Bandit (4)\nWitch: Hag (3)\nThugs (2) x2", "may"),
+        ("Ed: Goblin (2)\nAl: Goblin (2)", "may"),
+    ],
+)
+def test_a_side_that_is_mostly_head_counts_does_not_team_up(foes, word):
+    typed = scenario_of(FightFlags([PARTY, foes]))
+    assert teaming(typed) == teaming(load_scenario(typed.to_dict())) == ["may", word]
+    assert ("team up" in labels(after(typed, "fight apart"))) == (word == "may")
+
+
+def test_a_files_head_count_is_a_mob_unless_the_file_says_otherwise_and_so_are_the_copies_that_balance_makes():
+    fight = {"fighters": [{"cliches": "Ann: Knight (4)"}, {"side": "Foes", "cliches": "Goblins (2) x3"}]}
+    assert teaming(load_scenario(fight)) == ["may", "never"]
+    assert teaming(load_scenario(fight | {"teams": {"Goblins": "Always"}})) == ["may", "always"]
+    lone = load_scenario(duel(4, 2))
+    assert teaming(recounted(lone, [1], 3)) == ["may", "never"]
+    assert teaming(recounted(load_scenario(duel(4, 2) | {"teams": {"Blue": "may"}}), [1], 3)) == ["may", "may"]
+
+
+def test_a_side_that_always_teams_up_forms_again_after_disbanding():
+    start = Fight(party([3, 3], [5], all_out="never") | {"teams": {"Reds": "always"}}).start
+    assert labels(start) == ["team up"]
+    teamed = after(start, "team up", *["bring Fighter"] * 2, "let A lead")
+    regroup = after(teamed, "attack U with Fighter", "defend with Fighter", ([6] * 3, [1] * 5))
+    assert labels(after(regroup, "disband")) == ["team up"]
+
+
+def test_the_flags_reach_the_fight_and_its_assumptions():
+    told = answer("advise", PARTY, "Rats (1) x2", "--leads", "Bo", "--teams", "Foes=never", "--brevet")
+    assert told["options"][0]["label"].endswith("with Page")
+    assert "Heroes: a team already, led by Bo. Ann brings Knight and Bo brings Page." in told["assumptions"]
+    assert "Foes: they never team up." in told["assumptions"]
+    assert any(line.startswith("Brevet dice") for line in told["assumptions"])
+
+
+def test_a_team_that_is_formed_already_is_attacked_as_one():
+    flags = ["--leads", "Ann", "--contributes", "Poet", "--attacked-with", "Ogre"]
+    assert [option["label"] for option in answer("advise", PARTY, "Ogre (3)", *flags)["options"]] == [
+        "defend with Poet"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--teams Foes=sometimes", "should be 'may', 'always' or 'never'"),
+        ("--teams Nobody=never", 'no side or fighter "Nobody"'),
+        ("--contributes Knight", "every member of a team brings"),
+        ("--contributes Knight --contributes Page", "one leader, not 0"),
+        ("--leads Ann --leads Bo", "one leader, not 2"),
+        ("--leads Ann --teams Heroes=never", "never teams up"),
+        ("--leads Ogre", "two members"),
+        ("--leads Ann --contributes Poet --unusable Poet", "Poet is marked unusable"),
+        ("--leads Ann --rule system=advanced", "only in classic"),
+        ("--unusable Page", "brevet = true"),
+        ("--teams Heroes=always --attacked-with Ogre", "always team up"),
+    ],
+)
+def test_what_cannot_be_is_refused_with_its_cause(flags, cause):
+    ran = risus("advise", PARTY, "Ogre (3)", *flags.split())
+    assert (ran.code, cause in " ".join(ran.err.split())) == (2, True), ran.err
+
+
+def test_brevet_dice_are_two_more_in_each_cliche_and_a_loan_for_whoever_has_none():
+    nothing = {"cliches": "Poet (3d10)", "unusable": ["Poet"], "inappropriate": ["Poet"], "bonus_dice": {"Poet": 1}}
+    lent = duel(nothing, {"cliches": "A (2), B (1)", "inappropriate": ["B"]}, brevet=True)
+    same = duel(2, {"cliches": "A (4), B (3)", "inappropriate": ["B"]})
+    assert solve(lent).score() == pytest.approx(solve(same).score(), abs=1e-12)
+    assert "Brevet Dice" in advise(lent).headline
+    with pytest.raises(RisusError, match="rated above 28"):
+        load_scenario(duel(29, 1, brevet=True))
+
+
+def test_the_brevet_flag_lets_in_a_file_that_needs_it(tmp_path):
+    path = tmp_path / "fight.json"
+    path.write_text(json.dumps(duel({"cliches": 3, "unusable": ["Fighter"]}, 1)))
+    assert answer("advise", "--scenario", path, "--brevet")["score"] == pytest.approx(0.295332385)
+
+
+def test_health_and_initiative_ignore_brevet_dice():
+    quick = {"cliches": 3, "tough": ["Fighter"], "fast": ["Fighter"]}
+    plain, lent = (Fight(duel(quick, 2, system="advanced", brevet=brevet)).start for brevet in (False, True))
+    assert plain.fighters[0].health == lent.fighters[0].health == 13
+    assert [chance for chance, _ in plain.outcomes()] == pytest.approx([chance for chance, _ in lent.outcomes()])
+
+
+@pytest.mark.parametrize(
+    ("own", "lost", "recover", "then"), [(4, 2, 0, 6), (4, 3, 0, 5), (4, 4, 1, 5), (2, 1, 0, 4), (2, 3, 0, 3)]
+)
+def test_only_losses_beyond_the_brevet_dice_carry_over(own, lost, recover, then):
+    hero = {"cliches": 4, "dice": {"Fighter": own}}
+    position = Fight(party([hero], [1, {"cliches": 1, "wave": 2}], brevet=True, all_out="never", recover=recover)).start
+    for hero_wins in [False] * lost + [True] * 3:
+        while position.side is not None:
+            position = position.options[0].after
+        faces = [[6 if (hand.name == "A") == hero_wins else 1] * hand.dice for hand in hands(position)]
+        position = after(position, faces)
+    assert dice_of(position)[0] == then
+
+
+def test_an_environments_own_fights_take_brevet_dice():
+    plain, lent = (gymnasium.make("risus_gym/Party-v1", rules={"brevet": brevet}, seat=0) for brevet in (False, True))
+    sheets = []
+    for env in (plain, lent):
+        env.reset(seed=3)
+        sheets.append([fighter.cliches for fighter in env.unwrapped.position.fight.scenario.fighters])
+    assert sheets[0] == sheets[1]
+    assert lent.unwrapped.envelope.dice == plain.unwrapped.envelope.dice + 2
+
+
+class Dodger:
+    def act(self, batch):
+        dodge = batch.action_names.index("dodge")
+        return np.where(batch.mask[:, dodge], dodge, batch.mask.argmax(axis=1))
+
+
+def against_a_dodger(dice, foe, episodes):
+    """Each episode's reward and whether it was truncated, for an aggressor who attacks at every turn."""
+    fight = duel(armed(dice, 5), armed(foe, 5), system="advanced", all_out="never") | {"first": "Blue"}
+    envs = gymnasium.make_vec("risus_gym/AdvancedDuel-v0", episodes, scenario=fight, opponent=Dodger(), seat=0)
+    info, endings = envs.reset(seed=0)[1], {}
+    for _ in range(MOST_ROUNDS + 1):
+        _, rewards, terminated, truncated, info = envs.step(info["action_mask"].argmax(axis=1))
+        for row in np.flatnonzero(terminated | truncated):
+            endings.setdefault(row, (rewards[row], truncated[row]))
+        if len(endings) == episodes:
+            break
+    return solve(fight).played_by("cautious", Dodger()).score(), list(endings.values())
+
+
+def test_fruitless_attacks_are_no_stalemate_so_play_agrees_with_the_solver():
+    exact, endings = against_a_dodger(2, 3, 40)
+    assert exact == pytest.approx(1)
+    assert endings == [(1, False)] * 40
+
+
+def test_attacks_that_could_never_hurt_are_a_stalemate():
+    assert against_a_dodger(1, 4, 2) == (0, [(-1, False)] * 2)
+
+
+def test_an_episode_of_endless_fruitless_attacks_is_truncated_and_not_lost():
+    assert against_a_dodger(2, 9, 1)[1] == [(0, True)]
