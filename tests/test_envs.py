@@ -68,7 +68,6 @@ def trace(env, steps=40):
 def test_gymnasiums_checker_has_nothing_to_say(env_id):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        warnings.filterwarnings("ignore", ".*Party-v0 is out of date")
         check_env(gymnasium.make(env_id).unwrapped)
 
 

@@ -29,7 +29,6 @@ from risus_gym.scenario.fields import parse
 from risus_gym.scenario.rules import FIRST_RULINGS, Rules
 
 FORMAT, VERSION = "risus-gym-policy", 2
-_PLAIN_VERSION = 1  # has no shared weights. A policy without any is saved in it, for older readers
 RUN_POLICY = "policy.npz"  # its name in a run's folder
 _MAX_BYTES = 256_000_000
 _SLACK = 1e-3
@@ -65,8 +64,7 @@ class Policy(EngineAgent):
         return signal
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        version = VERSION if self.shared else _PLAIN_VERSION
-        meta = {"format": FORMAT, "version": version, "about": self.about, "envelope": asdict(self.envelope)}
+        meta = {"format": FORMAT, "version": VERSION, "about": self.about, "envelope": asdict(self.envelope)}
         meta |= {"rules": self.rules.to_dict() | self.rules.model_dump(include=set(FIRST_RULINGS))}
         meta |= {"features": feature_names(self.envelope)}
         meta |= {"actions": action_names(self.envelope), "layers": len(self.layers), "varied_rules": self.varied_rules}
@@ -87,7 +85,7 @@ class Policy(EngineAgent):
             meta = json.loads(arrays["meta"].tobytes()) if "meta" in arrays else None
             if not isinstance(meta, dict) or meta.get("format") != FORMAT:
                 raise RisusError("it is not a Risus Gym policy file.")
-            if meta["version"] not in (_PLAIN_VERSION, VERSION):
+            if meta["version"] not in (1, VERSION):  # version 1 is the same, but never has shared weights
                 raise RisusError(f"it has format version {meta['version']}, and this release reads {VERSION}. Upgrade.")
             layers = tuple(
                 (arrays[f"weights_{depth}"].astype(np.float32), arrays[f"biases_{depth}"].astype(np.float32))
@@ -96,7 +94,7 @@ class Policy(EngineAgent):
             envelope, rules = Envelope(**meta["envelope"]), parse(Rules, FIRST_RULINGS | meta["rules"])
             seen, varied_rules = arrays["seen"].astype(np.float32), tuple(meta.get("varied_rules", ()))
             policy = cls(dict(meta["about"]), envelope, rules, layers, seen, varied_rules)
-            if meta["version"] != _PLAIN_VERSION:
+            if any(name.startswith("cliche_") for name in arrays):
                 matrices = (arrays[f"cliche_{name}"].astype(np.float32) for name in ClicheWeights._fields)
                 policy = replace(policy, shared=ClicheWeights(*matrices))
             policy._check_shapes(meta)

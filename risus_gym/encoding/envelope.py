@@ -84,5 +84,6 @@ def has_gear(setups: RecordArray) -> bool:
 
 def envelope_for(setup: Setup) -> Envelope:
     """The envelope of the environment that a fight belongs in, widened to fit."""
-    needed = needed_by(stack([setup]))
+    setups = stack([setup])
+    needed = needed_by(setups) | Envelope(gear=int(has_gear(setups)))
     return (PARTY if needed.fighters > 1 else DUEL) | (ADVANCED_DUEL if needed.health else DUEL) | needed

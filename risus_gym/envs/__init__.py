@@ -3,7 +3,6 @@
 ENV_IDS = {
     "duel": "risus_gym/Duel-v0",
     "advanced": "risus_gym/AdvancedDuel-v0",
-    "party": "risus_gym/Party-v0",
-    "party-v1": "risus_gym/Party-v1",
+    "party": "risus_gym/Party-v1",
     "gauntlet": "risus_gym/Gauntlet-v0",
 }

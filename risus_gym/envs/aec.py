@@ -13,7 +13,7 @@ from risus_gym.encoding.decisions import choices_for, seen_by
 from risus_gym.envs.episodes import Episodes
 from risus_gym.envs.kinds import kind_of
 from risus_gym.envs.spec import Spec, check_count
-from risus_gym.envs.stepping import AGENT, TERMINATED
+from risus_gym.envs.stepping import AGENT, TERMINATED, TRUNCATED
 from risus_gym.envs.story import RENDER_MODES, Story, journal_size
 
 _ROW = np.zeros(1, np.int64)
@@ -99,7 +99,8 @@ class _FightAEC(AECEnv):  # type: ignore[misc]
         self.rewards = {"side_0": float(result.rewards[0]), "side_1": 0.0 - float(result.rewards[0])}
         self.terminations = dict.fromkeys(self.agents, bool(result.flags[TERMINATED, 0]))
         self._steps += 1
-        if self._steps == self._max_steps and not self.terminations[agent]:
+        out_of_time = self._steps == self._max_steps or result.flags[TRUNCATED, 0]
+        if out_of_time and not self.terminations[agent]:
             self.truncations = dict.fromkeys(self.agents, True)
         self._accumulate_rewards()
         self._pass_the_turn()

@@ -8,7 +8,7 @@ from risus_gym.rules.setup import gear_dice
 from risus_gym.scenario.dice import SIZES
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.rules import BREVET_DICE, Rules
 from risus_gym.sheets.sheet import Cliche
 
 _SIDE_NAMES = ("Red", "Blue")
@@ -26,7 +26,8 @@ def _drawn_fighter(setup: Setup, row: int) -> dict[str, Any]:
     sheet = setup.sheets[row]
     side, (first, stop) = _SIDE_NAMES[sheet.side], rows_of(setup, sheet.side)
     rated = list(zip(_CLICHE_NAMES[: sheet.n_cliches], sheet.cliches, strict=False))
-    cliches = [Cliche(name, cliche.dice, cliche.sides, bool(cliche.double_pump)) for name, cliche in rated]
+    lent = BREVET_DICE if setup.rules.brevet else 0
+    cliches = [Cliche(name, cliche.dice - lent, cliche.sides, bool(cliche.double_pump)) for name, cliche in rated]
     fighter: dict[str, Any] = (
         {"name": side} if stop - first == 1 else {"name": f"{side} {row - first + 1}", "side": side}
     )

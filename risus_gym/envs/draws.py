@@ -8,6 +8,7 @@ from risus_gym.jit.records import Int8, Int16, Int32, Record, Row
 from risus_gym.rules.faces import Roller
 from risus_gym.rules.options import NEVER_ALL_OUT
 from risus_gym.rules.records import FIRST_ITEM, FighterSetup, Gear, Setup, is_advanced
+from risus_gym.rules.recovery import lend_brevet_dice
 from risus_gym.rules.setup import gear_record, rules_setup
 from risus_gym.scenario.builds import starting_builds
 from risus_gym.scenario.dice import UNARMED
@@ -162,7 +163,12 @@ def draw_fight(sampling: Sampling, setup: Setup, roller: Roller) -> None:
     """Fill in the fighters of a blank setup, or of one that was drawn before."""
     if sampling.kind == GAUNTLETS:
         _draw_gauntlet(sampling.catalogue, setup, roller)
-        return
+    else:
+        _draw_single_fight(sampling, setup, roller)
+    lend_brevet_dice(setup)
+
+
+def _draw_single_fight(sampling: Sampling, setup: Setup, roller: Roller) -> None:
     heroes = foes = 1
     rivals = False
     if sampling.kind == PARTIES:

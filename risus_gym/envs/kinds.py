@@ -12,18 +12,16 @@ class Kind(NamedTuple):
     envelope: Envelope
     rules: dict[str, Any]  # of its default fights
     draws: int
-    first_release: bool  # it keeps that release's team rulings, and its spaces don't widen for gear
 
 
 _CLASSIC, _ADVANCED = {"system": "classic"}, {"system": "advanced"}
 _NO_REST = _ADVANCED | {"pumps": True, "recover": 0, "zones": 1, "round_limit": None}
 
 KINDS = {
-    "duel": Kind(DUEL, _CLASSIC, DUELS, first_release=True),
-    "advanced": Kind(ADVANCED_DUEL, _ADVANCED, DUELS, first_release=True),
-    "party": Kind(PARTY, _CLASSIC, PARTIES, first_release=True),
-    "party-v1": Kind(PARTY, _CLASSIC, PARTIES, first_release=False),
-    "gauntlet": Kind(PARTY | ADVANCED_DUEL | Envelope(waves=WAVES), _NO_REST, GAUNTLETS, first_release=False),
+    "duel": Kind(DUEL, _CLASSIC, DUELS),
+    "advanced": Kind(ADVANCED_DUEL, _ADVANCED, DUELS),
+    "party": Kind(PARTY, _CLASSIC, PARTIES),
+    "gauntlet": Kind(PARTY | ADVANCED_DUEL | Envelope(waves=WAVES), _NO_REST, GAUNTLETS),
 }
 
 

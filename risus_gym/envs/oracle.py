@@ -67,7 +67,7 @@ class Oracle:
 
     def _response(self, best: Play, batch: Batch, seat: int, foe: Agent) -> Play:
         """Best play from a seat against this foe, in the one fight of a batch."""
-        if isinstance(foe, Optimal):
+        if type(foe) is Optimal:
             return best
         known = self._responses.setdefault(best, {})
         if seat not in known or known[seat][0] is not foe:

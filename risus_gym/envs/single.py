@@ -81,7 +81,7 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
             self._spec.refuse_illegal(self._action, self._result.masks)
         result = self._episodes.step(self._action, into=self._result)
         terminated, truncated, illegal = result.flags.ravel().tolist()
-        self._running = not terminated
+        self._running = not (terminated or truncated)
         if self._story:
             self._story.show()
         info = {"action_mask": result.masks[0].copy(), "seat": self._seat, "illegal_action": illegal}

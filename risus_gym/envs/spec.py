@@ -17,7 +17,7 @@ from risus_gym.encoding.features import feature_names
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.builds import default_constants, duel_constants
 from risus_gym.envs.drawn import drawn_scenario
-from risus_gym.envs.draws import GAUNTLETS, GIVEN, PARTIES, Sampling, blank_setup, catalogue, draw_fight
+from risus_gym.envs.draws import GAUNTLETS, GIVEN, Sampling, blank_setup, catalogue, draw_fight
 from risus_gym.envs.episodes import Episodes
 from risus_gym.envs.kinds import KINDS
 from risus_gym.envs.opponents import Who, agents_for
@@ -32,11 +32,12 @@ from risus_gym.rules.scratch import scratch
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.load import ScenarioLike, load_scenario, load_scenarios
 from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.rules import FIRST_RULINGS, Rules
+from risus_gym.scenario.rules import BREVET_DICE, Rules
 
 Scenarios = ScenarioLike | Sequence[ScenarioLike] | Callable[[np.random.Generator], ScenarioLike]
 
 _HIDES_GEAR = "plays this fight's bonus dice and lost tools, but its observations cannot show them. Pass gear=1."
+_OTHER_SYSTEM = "was given a fight of the other combat system. It plays that fight as written, in spaces that fit it."
 _ARGUMENTS = ("scenario", "rules", "opponent", "seat", "strict", *(field.name for field in fields(Envelope)))
 
 
@@ -75,15 +76,16 @@ class Spec:
         either_side = scenario is None and self._kind.draws != GAUNTLETS
         self._seat = RANDOM_SEAT if seat == "random" or (seat is None and either_side) else seat or 0
 
-        kept = FIRST_RULINGS if self._kind.first_release and self._kind.draws == PARTIES else {}
-        fixed = self._kind.rules | kept | given
+        fixed = self._kind.rules | given
         self.rules = self.fights[0].scenario.rules if self.fights else parse(Rules, fixed)
         self._sampling = sampling = Sampling()
         sampling.kind = self._kind.draws if scenario is None else GIVEN
         sampling.catalogue = catalogue(self.rules.pumps)
         if self.rules.system == "advanced":
             sampling.vary_zones, sampling.vary_round_limit = "zones" not in fixed, "round_limit" not in fixed
-        self.envelope = self._widened(self._kind.envelope | Envelope(**wider))
+        self.envelope = self._widened(self._kind.envelope | Envelope(**wider), may_show_gear=wider.get("gear") != 0)
+        if any(fight.scenario.rules.system != fixed["system"] for fight in self.fights):
+            warnings.warn(f"{self._id} {_OTHER_SYSTEM}", stacklevel=2)
         self.action_names, self.feature_names = action_names(self.envelope), feature_names(self.envelope)
 
     @property
@@ -132,24 +134,21 @@ class Spec:
             raise RisusError(f"Action {actions[row]} ({self.action_names[actions[row]]}) is illegal. Legal: {allowed}.")
 
     def _under_our_rules(self, scenario: Scenario) -> Fight:
-        """A first-release id keeps its team rulings, where they matter and the scenario doesn't name its own."""
-        kept = FIRST_RULINGS if self._kind.first_release and len(scenario.fighters) > 2 else {}
-        changes = {key: value for key, value in kept.items() if key not in scenario.rules.model_fields_set}
-        changes |= self._given
-        return Fight(scenario.with_rules(**changes) if changes else scenario)
+        """The fight as it is written, but for any `rules` that this environment was given."""
+        return Fight(scenario.with_rules(**self._given) if self._given else scenario)
 
-    def _widened(self, envelope: Envelope) -> Envelope:
+    def _widened(self, envelope: Envelope, may_show_gear: bool) -> Envelope:
         for rules in [fight.scenario.rules for fight in self.fights] or [self.rules]:
             if rules.system == "advanced":
                 envelope |= ADVANCED_DUEL | Envelope(zones=rules.zones)
         if not self.fights:
-            return envelope
+            lent = BREVET_DICE if self.rules.brevet else 0
+            return envelope | Envelope(dice=self._kind.envelope.dice + lent)
         setups = stack(map(setup_of, self.fights))
-        if has_gear(setups) and not envelope.gear:
-            if self._kind.first_release:
-                warnings.warn(f"{self._id} {_HIDES_GEAR}", stacklevel=3)
-            else:
-                envelope |= Envelope(gear=1)
+        if has_gear(setups) and may_show_gear:
+            envelope |= Envelope(gear=1)
+        elif has_gear(setups):
+            warnings.warn(f"{self._id} {_HIDES_GEAR}", stacklevel=3)
         return envelope | needed_by(setups)
 
     def _fitted(self, scenario: ScenarioLike) -> Fight:

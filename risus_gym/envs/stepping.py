@@ -24,6 +24,7 @@ from risus_gym.tactics.styles import UNSCRIPTED
 RANDOM_SEAT = 2
 FINISHED, AGENT, OPPONENT = range(3)  # what an episode is waiting for: a reset, or one of the two players
 TERMINATED, TRUNCATED, ILLEGAL = range(3)  # the rows of `flags`
+MOST_ROUNDS = 10_000  # a fight of fruitless attacks is truncated after so many
 _LINE = 64  # bytes in a cache line
 _SHEET_BYTES = size_of(FighterSetup)
 
@@ -122,7 +123,7 @@ def _report(settings: Settings, setup: Setup, state: State, episode: Episode, re
     """Write what the agent is told."""
     # A fight that ends before the agent has had a choice still takes one step, to pay its reward.
     over = state.phase == OVER and episode.steps > 0
-    ended = over or 0 < settings.max_steps <= episode.steps
+    ended = over or 0 < settings.max_steps <= episode.steps or state.round >= MOST_ROUNDS
     episode.waiting, result.seats[i] = FINISHED if ended else AGENT, episode.seat
     if ended:
         result.flags[TERMINATED if over else TRUNCATED, i] = True

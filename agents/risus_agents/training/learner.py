@@ -9,9 +9,11 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from risus_agents.named import load_agent
 from risus_agents.npc.agent import Exported
 from risus_agents.policy import Layers, Policy
 from risus_agents.training.recipe import Recipe
+from risus_gym.base.errors import RisusError, at
 from risus_gym.game.judged import Judged
 
 METHODS = {
@@ -34,6 +36,18 @@ class Learner(Protocol):
         """Tensors and plain data."""
 
     def restore(self, state: dict[str, Any]) -> None: ...
+
+
+def starting_layers(recipe: Recipe, name: str, kind: type[Judged | Exported], shapes: list[tuple[int, int]]) -> Layers:
+    """The weights of the agent that a run starts from. Raises `RisusError` unless it is of this kind and shape."""
+    with at("start_from"):
+        agent = load_agent(name)
+        if not isinstance(agent, kind):
+            raise RisusError(f"{name} is no {kind.NOUN}.")
+        layers = agent.network_for(recipe.rules.system).layers
+        if [weights.shape for weights, _ in layers] != shapes:
+            raise RisusError(f"{name} has other layers than this recipe.")
+    return layers
 
 
 def stage_rng(recipe: Recipe, stage: int) -> np.random.Generator:

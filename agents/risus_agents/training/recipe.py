@@ -12,6 +12,7 @@ from risus_agents.npc.agent import EXPORTED
 from risus_agents.npc.network import WIDTHS
 from risus_agents.training.monsters import against_strangers
 from risus_gym.base.errors import RisusError, at
+from risus_gym.base.text import fold
 from risus_gym.envs import ENV_IDS
 from risus_gym.envs.draws import PARTIES
 from risus_gym.envs.kinds import KINDS, kind_of
@@ -21,7 +22,7 @@ from risus_gym.scenario.fields import Keyword, Model, Names, Number, parse
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.load import load_scenario, load_scenarios, read_table
 from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.rules import FIRST_RULINGS, Rules
 
 Share = Annotated[float, Field(ge=0, le=1), Number]
 _MOST_SCENARIOS = 500  # so that the run's record stays small enough to read back
@@ -42,6 +43,11 @@ def _loaded(given: Any) -> Any:
     return tuple(load_scenarios(given))
 
 
+def _under_first_rulings(scenario: Scenario) -> Scenario:
+    """Except for any that it names itself."""
+    return scenario.with_rules(**FIRST_RULINGS | scenario.rules.model_dump(exclude_unset=True))
+
+
 def _seat(given: Any) -> Any:
     return int(given) if given in ("0", "1") else given
 
@@ -59,6 +65,7 @@ class Recipe(Model):
     scenario: Annotated[Scenario | tuple[Scenario, ...] | str | None, BeforeValidator(_loaded)] = None
     monsters: Annotated[tuple[Fighter, ...], BeforeValidator(_as_fighters), Field(max_length=100)] = ()
     seat: Annotated[Literal[0, 1, "random"] | None, BeforeValidator(_seat), Keyword, Number] = None
+    gear: Literal[0, 1] | None = None
     method: Annotated[Literal["ppo", "distil", "judge", "npc"], Keyword] = "ppo"
     seed: Annotated[int, _count(2**32 - 1, 0), Number] = 0
     steps: Annotated[int, _count(10**12), Number] = 1_000_000
@@ -79,6 +86,8 @@ class Recipe(Model):
     idle_cost: Share = 0.0
     # A judge
     solved_after: Annotated[int, _count(10**12, 0), Number] | None = None
+    # A judge or an NPC
+    start_from: str | None = None
     # Distilling
     fights: Annotated[int, _count(1_000_000), Number] = 1000
     states_per_fight: Annotated[int, _count(100_000), Number] = 500
@@ -106,7 +115,8 @@ class Recipe(Model):
     def arguments(self) -> dict[str, Any]:
         """The environment's."""
         seat = "random" if len(self.sides) > 1 else self.sides[0]
-        return {"rules": self.rules, "scenario": self._fights, "seat": seat}
+        gear = {} if self.gear is None else {"gear": self.gear}
+        return {"rules": self.rules, "scenario": self._fights, "seat": seat} | gear
 
     @cached_property
     def _fights(self) -> Any:
@@ -120,6 +130,23 @@ class Recipe(Model):
 
     def spec(self) -> Spec:
         return Spec(self.kind, **self.arguments)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, data: Any) -> Any:
+        """A stored recipe may name Party-v0. That was Party-v1 with two rule options set otherwise."""
+        if not isinstance(data, dict) or not fold(str(data.get("env"))).endswith("party-v0"):
+            return data
+        with at("scenario"):
+            scenario = _loaded(data.get("scenario"))
+        data = data | {"env": ENV_IDS["party"]}
+        if isinstance(scenario, Scenario):
+            return data | {"scenario": _under_first_rulings(scenario)}
+        if isinstance(scenario, tuple):
+            return data | {"scenario": [_under_first_rulings(each) for each in scenario]}
+        with at("rules"):
+            given = parse(Rules, data.get("rules", {})).model_dump(exclude_unset=True)
+        return data | {"rules": FIRST_RULINGS | given}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -137,6 +164,8 @@ class Recipe(Model):
             raise RisusError(
                 f"method: {self.method} learns every kind of fight, so takes no scenario and no rule but system."
             )
+        if self.start_from and not self.plays_any_fight:
+            raise RisusError("start_from: only a judge or an NPC can start from another.")
         if self.method == "judge" and len(self.layers) < 4:
             raise RisusError("layers: a judge needs at least four.")
         if self.method == "npc" and len(self.layers) != WIDTHS:

@@ -11,10 +11,9 @@ from risus_agents.training.recipe import Recipe
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.files import being, check_writable, write_file
 from risus_gym.base.text import read_text
+from risus_gym.envs import ENV_IDS
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.load import parse_table
-from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.rules import FIRST_RULINGS
 
 FORMAT, VERSION = "risus-gym-run", 1
 _PACKAGES = ("risus-gym", "gymnasium", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
@@ -33,7 +32,8 @@ class RunFolder:
             record = parse_table(text)
             if record.get("format") != FORMAT or record.get("version") != VERSION:
                 raise RisusError(f"it is not a run record of format version {VERSION}.")
-            return parse(Recipe, record.get("recipe"))
+            recipe = parse(Recipe, record.get("recipe"))
+            return recipe.model_copy(update={"gear": 0}) if _hid_its_gear(record["recipe"], recipe) else recipe
 
     def check(self, recipe: Recipe) -> None:
         """Refuse unless the folder is free, or holds a run of this very recipe, and can be written to."""
@@ -62,19 +62,16 @@ class RunFolder:
             write_file(self.record, json.dumps(record, indent=2) + "\n")
 
 
+def _hid_its_gear(stored: dict[str, Any], recipe: Recipe) -> bool:
+    """Before recipes had the key `gear`, only Party-v1 and Gauntlet-v0 widened their spaces for it."""
+    if "gear" in stored or stored.get("env") in (ENV_IDS["party"], ENV_IDS["gauntlet"]):
+        return False
+    return not isinstance(recipe.scenario, str) and bool(recipe.spec().envelope.gear)
+
+
 def _recorded(recipe: Recipe) -> dict[str, Any]:
     """Every key, but only the rules that were given: the environment varies some of the others."""
     whole = recipe.model_dump(mode="json") | {"rules": recipe.rules.model_dump(exclude_unset=True)}
-    if isinstance(recipe.scenario, Scenario):
-        whole["scenario"]["rules"] |= _rulings(recipe)[0]
-    elif isinstance(recipe.scenario, tuple):
-        whole["scenario"] = [
-            scenario.to_dict() | {"rules": scenario.rules.to_dict() | rulings}
-            for scenario, rulings in zip(recipe.scenario, _rulings(recipe), strict=True)
-        ]
+    if isinstance(recipe.scenario, tuple):  # hundreds of them, in full, would be too large to read back
+        whole["scenario"] = [scenario.to_dict() for scenario in recipe.scenario]
     return whole
-
-
-def _rulings(recipe: Recipe) -> list[dict[str, Any]]:
-    """Each scenario's team rulings, which may come from the environment's id."""
-    return [fight.scenario.rules.model_dump(include=set(FIRST_RULINGS)) for fight in recipe.spec().fights]

@@ -1,1 +1,0 @@
-"""A released path. The benchmark is in `risus_lab.research.bench`."""
