@@ -19,7 +19,7 @@ from risus_gym.solver.components import ALONE, Order
 from risus_gym.solver.duels.memory import DuelWalk, is_quick_duel, new_memory
 from risus_gym.solver.duels.walk import explore_duel, list_backwards
 from risus_gym.solver.explore import DONE, INDEX_FULL, OVER_BUDGET, Progress, Walk, explore
-from risus_gym.solver.keys import Index, Slot, index_keys, key_layout, results_in, unpack_keys
+from risus_gym.solver.keys import Index, Slot, field_in, index_keys, key_layout, unpack_keys
 from risus_gym.solver.links import CHANCE, NO_ONE, new_links, spans, trim
 from risus_gym.solver.size import rough_size
 
@@ -27,8 +27,9 @@ MAX_STATES = 8_000_000
 _TABLE_WORK_PER_STATE = 1000
 _DOUBT = 2_000_000  # a fight whose rough size is this far past the budget, or five times it, is not even tried
 _LEAST_ROOM = 50_000
-# Without patience: how far `rough_size` may fall short, and the most to spend on a glance and on tables.
-_SHORTFALL, _GLANCE, _BRIEF_TABLE_WORK = 2.5, 600_000, 1.5e9
+_SHORTFALL = 2  # a large fight seldom has more than this many times its rough size
+_CHEAP_TRY = 1_000_000  # so many states are walked in a second or two
+_BRIEF_TABLE_WORK = 1.5e9  # the most that is spent on tables without patience
 _CHUNK = 1 << 13
 
 
@@ -95,6 +96,14 @@ class Graph:
         """The node of each state, which must have no forced choice pending."""
         return Index(self.layout, self.keys)
 
+    def phases(self, nodes: Ints | slice) -> Ints:
+        return field_in(self.layout, self.keys[nodes], "phase")
+
+    def choices_by_state(self, picks: Ints) -> Index:
+        """The choice that these moves make in each state, in a form that keeps little of the graph alive."""
+        deciding = np.flatnonzero(self.links.owner < CHANCE)
+        return Index(self.layout, self.keys[deciding], self.links.choice[picks[deciding]])
+
     def owned_by(self, owner: int) -> list[Ints]:
         """An owner's nodes, in chunks small enough to unpack."""
         return _chunks(np.flatnonzero(self.links.owner == owner))
@@ -117,12 +126,17 @@ class Graph:
     def endings(self) -> tuple[Ints, Ints]:
         """The nodes at which the fight is over, and their results."""
         nodes = np.flatnonzero(self.links.owner == NO_ONE)
-        return nodes, results_in(self.layout, self.keys[nodes])
+        return nodes, field_in(self.layout, self.keys[nodes], "result")
 
     @cached_property
-    def left(self) -> Ints:
-        """What each side has left at each of the `endings`."""
-        return np.concatenate([remaining(self.setup, self.states(nodes)) for nodes in _chunks(self.endings[0])])
+    def left(self) -> tuple[Ints, Ints]:
+        """By ending and side: the dice or health that it has left, and how much of that is with those who stand."""
+        in_all, standing = [], []
+        for nodes in _chunks(self.endings[0]):
+            states = self.states(nodes)
+            in_all.append(remaining(self.setup, states))
+            standing.append(remaining(self.setup, states, only_standing=True))
+        return np.concatenate(in_all), np.concatenate(standing)
 
 
 def _attempts(setup: Setup, max_states: int, patient: bool) -> Iterator[tuple[int, float]]:
@@ -130,16 +144,17 @@ def _attempts(setup: Setup, max_states: int, patient: bool) -> Iterator[tuple[in
     expected, work = rough_size(setup), float(_TABLE_WORK_PER_STATE * max_states)
     if expected <= SMALL < max_states:
         yield SMALL, PLAIN_TABLE_WORK
-    if worth_trying(expected, max_states):
-        most = max_states if patient or will_try_in_full(setup, max_states) else min(max_states, _GLANCE)
-        for room in sorted({int(min(most, max(_LEAST_ROOM, 3 * expected))), most}):
+    if worth_trying(setup, max_states, patient):
+        for room in sorted({int(min(max_states, max(_LEAST_ROOM, 3 * expected))), max_states}):
             yield room, work if patient or max_states > MAX_STATES else min(work, _BRIEF_TABLE_WORK)
 
 
-def will_try_in_full(setup: Setup, max_states: int) -> bool:
-    """Even without patience: the fight should fit, or else it is a classic duel, which is quick to walk."""
+def worth_trying(setup: Setup, max_states: int, patient: bool = False) -> bool:
+    """Whether the fight may fit. Without patience it must be likely to fit, unless to fail would cost little."""
     expected = rough_size(setup)
-    return _SHORTFALL * expected <= max_states or (worth_trying(expected, max_states) and is_quick_duel(setup))
+    if patient or max_states <= _CHEAP_TRY or is_quick_duel(setup):
+        return expected <= min(5 * max_states, max_states + _DOUBT)
+    return _SHORTFALL * expected <= max_states
 
 
 def _chunks(nodes: Ints) -> list[Ints]:
@@ -151,12 +166,10 @@ def check_budget(max_states: int) -> None:
         raise RisusError(f"max_states must be from 1 to {MAX_STATE_BUDGET:,}, not {max_states}.")
 
 
-def worth_trying(expected: float, max_states: int) -> bool:
-    return expected <= min(5 * max_states, max_states + _DOUBT)
-
-
-def remaining(setup: Setup, states: RecordArray) -> Ints:
+def remaining(setup: Setup, states: RecordArray, only_standing: bool = False) -> Ints:
     """By state and side: the dice left in classic combat, or the health left in advanced."""
     fighters = states["fighters"][:, : setup.n]
     left = fighters["health"] if is_advanced(setup) else fighters["dice"].sum(axis=-1)
+    if only_standing:
+        left = np.where(fighters["health"] > 0, left, 0)
     return np.add.reduceat(left.astype(np.int32), [0, setup.rows[1]], axis=1)

@@ -1,9 +1,12 @@
-"""Recognising a fight that is too large to solve, before trying."""
+"""Recognising a fight that is too large to solve, before trying.
+
+The factors here are fitted to fights whose states were counted. They decide only whether the solver is tried.
+"""
 
 from math import factorial, inf, prod
 
 from risus_gym.rules.chances import wave_rows
-from risus_gym.rules.options import MAY_GO_ALL_OUT
+from risus_gym.rules.options import ALWAYS_TEAMS, MAY_GO_ALL_OUT, NEVER_ALL_OUT, NEVER_TEAMS
 from risus_gym.rules.order import rolls_initiative
 from risus_gym.rules.outcomes import MAX_INITIATIVE_FIGHTERS
 from risus_gym.rules.records import FighterSetup, Setup, is_advanced
@@ -38,19 +41,47 @@ def _defence_states(setup: Setup, sheet: FighterSetup) -> float:
     return (sheet.n_cliches > 1) + boosts * sheet.n_cliches
 
 
+def _states_per_turn(setup: Setup, sheets: list[FighterSetup]) -> float:
+    attacks = sum(_attacks(setup, sheet) for sheet in sheets) / len(sheets)
+    defences = sum(_defence_states(setup, sheet) for sheet in sheets) / len(sheets)
+    return 1 + attacks * defences
+
+
+def _line_ups(setup: Setup, side: int, sheets: list[FighterSetup]) -> float:
+    """How many ways one side of a classic fight can stand: apart, or as a team to which each brings a cliché."""
+    members = [sheet for sheet in sheets if sheet.side == side]
+    conditions = prod(_conditions(setup, sheet) for sheet in members)
+    if len(members) == 1:
+        return conditions
+    apart = len(members) ** 1.4
+    together = prod(sheet.n_cliches for sheet in members) * len(members) ** 2.6
+    together *= 0.45 if all(sheet.all_out == NEVER_ALL_OUT for sheet in sheets) else 1.6
+    if setup.teams[side] == ALWAYS_TEAMS:
+        apart = 0.0
+    if setup.teams[side] == NEVER_TEAMS:
+        together = 0.0
+    return float(conditions * (apart + together))
+
+
+def _classic_size(setup: Setup, sheets: list[FighterSetup]) -> float:
+    turns = 2 * _line_ups(setup, 0, sheets) * _line_ups(setup, 1, sheets)
+    each_turn = _states_per_turn(setup, sheets)
+    # A team has far fewer ways to declare a roll than its members have.
+    return turns * (each_turn if len(sheets) == 2 else (each_turn + 3) / 4)
+
+
+def _advanced_size(setup: Setup, wave: int, sheets: list[FighterSetup]) -> float:
+    n = len(sheets)
+    turns = prod(_conditions(setup, sheet) for sheet in sheets) * n
+    if rolls_initiative(setup, wave):
+        turns *= factorial(n) / (1.5 if n == 2 else 1) if n <= MAX_INITIATIVE_FIGHTERS else inf
+    return turns * (_states_per_turn(setup, sheets) + _DAMAGE_STATES) * 1.5 ** (n - 1) * (n - 1)
+
+
 def rough_size(setup: Setup) -> float:
-    """A rough count of the solver's states, from the sheets alone. For a duel it is within a factor of 3 or so."""
+    """A rough count of the solver's states, from the sheets alone. It is mostly within a factor of 3."""
     total = 0.0
     for wave in range(setup.waves):
         sheets = [setup.sheets[row] for row in wave_rows(setup, wave)]
-        n = len(sheets)
-        turns = prod(_conditions(setup, sheet) for sheet in sheets) * n
-        attacks = sum(_attacks(setup, sheet) for sheet in sheets) / n
-        each_turn = 1 + attacks * sum(_defence_states(setup, sheet) for sheet in sheets) / n
-        if not is_advanced(setup):
-            total += turns * (each_turn + 12 * (n > 2)) * (n - 1) ** 2
-            continue
-        if rolls_initiative(setup, wave):
-            turns *= factorial(n) / (1.5 if n == 2 else 1) if n <= MAX_INITIATIVE_FIGHTERS else inf
-        total += turns * (each_turn + _DAMAGE_STATES) * 1.5 ** (n - 1) * (n - 1)
+        total += _advanced_size(setup, wave, sheets) if is_advanced(setup) else _classic_size(setup, sheets)
     return total
