@@ -2,7 +2,9 @@
 
 import contextlib
 import io
+import json
 import sys
+from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
@@ -11,6 +13,8 @@ import numpy as np
 from risus_gym import Fight
 from risus_gym.game.narration import enter_faces
 from risus_lab.cli import main
+
+STORED = Path(__file__).parent / "stored"  # a folder for each release, named by its commit
 
 
 def duel(first, second, **rules):
@@ -65,11 +69,13 @@ class Ran(NamedTuple):
     err: str
 
 
-def risus(*arguments):
+def risus(*arguments, stdin=None):
     """The command, run in this process."""
     out, err, code = io.StringIO(), io.StringIO(), 0
+    typed = sys.stdin if stdin is None else io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8")
     with (
         mock.patch.object(sys, "argv", ["risus", *map(str, arguments)]),
+        mock.patch.object(sys, "stdin", typed),
         mock.patch("warnings.showwarning"),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
@@ -79,3 +85,38 @@ def risus(*arguments):
         except SystemExit as stop:
             code = stop.code or 0
     return Ran(code, out.getvalue(), err.getvalue())
+
+
+def output(*arguments, stdin=None):
+    """Of a command that has to succeed."""
+    ran = risus(*arguments, stdin=stdin)
+    assert ran.code == 0, ran.err
+    return ran.out
+
+
+def answer(*arguments, stdin=None):
+    return json.loads(output(*arguments, "--json", stdin=stdin))
+
+
+def read_json(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def assert_kept(then, now, where="the result"):
+    """Everything in the JSON value `then` is in `now`, whose objects may have gained keys."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            assert key in now, f"{where} has lost {key}"
+            assert_kept(value, now[key], f"{where}.{key}")
+    elif isinstance(then, list):
+        assert len(now) == len(then), where
+        for place, value in enumerate(then):
+            assert_kept(value, now[place], f"{where}[{place}]")
+    elif isinstance(then, float):
+        assert abs(now - then) < 1e-6, f"{where} was {then}, and is {now}"
+    else:
+        assert now == then, f"{where} was {then!r}, and is {now!r}"
+
+
+def assert_keys(found, keys):
+    assert set(keys.split()) - set(found) == set()

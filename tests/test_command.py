@@ -1,6 +1,5 @@
 """The command line's own work: rosters, references, one roll, help and output."""
 
-import json
 import os
 import subprocess
 import sys
@@ -15,7 +14,7 @@ from risus_lab.cli.fights import scenario_of
 from risus_lab.cli.flags import FightFlags
 from risus_lab.table.one_roll import Pool, meets, wins
 from risus_lab.terminal import command_line
-from support import risus
+from support import answer, risus
 
 PARTY = "Tam: Ferry Pilot (4), Reclusive Polymath (3)\nSidekick: Mule (3)\nQuesting Dice: 5\nPip: Rat Catcher (3)"
 FOES = "Sedge: Bandit Chief (5)\nBandits (2) x3"
@@ -24,12 +23,6 @@ BESTIARY = "Swan (3) - hisses\nTroll (5) - wants change"
 
 def fight(party=PARTY, foes=FOES, **flags):
     return scenario_of(FightFlags([party, foes], **flags))
-
-
-def answer(*arguments):
-    ran = risus(*arguments, "--json")
-    assert ran.code == 0, ran.err
-    return json.loads(ran.out)
 
 
 def test_either_argument_may_be_a_roster():

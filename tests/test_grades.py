@@ -24,7 +24,7 @@ from risus_lab.research.bench.scorecard import _kinds_in_turn
 from support import armed, duel, party, risus
 
 FIGHTS = [duel(4, 3), duel("A (3), B (2)", 4, pumps=True)]
-KIND_OF_SUITE = {"small-party": "party-v1", "unseen-sheets": "duel", "unseen-rules": "duel"}
+KIND_OF_SUITE = {"small-party": "party", "unseen-sheets": "duel", "unseen-rules": "duel"}
 
 
 def first_legal(_, mask):

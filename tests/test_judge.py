@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from risus_gym.judge.pressing import pressing_choices
+from risus_gym.judge.rounds import games_from
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import risus_gym
@@ -28,8 +30,6 @@ from risus_gym.judge.facts import describe_positions
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import Network, shipped_network
 from risus_gym.judge.playouts import hindsight, plies
-from risus_gym.judge.pressing import pressing_choices
-from risus_gym.judge.rounds import games_from
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES
 from risus_gym.judge.values import COLUMNS, EXCHANGES, LEFT, SCORE
 from risus_gym.rules.choices import DODGE, each_of, is_attack, only

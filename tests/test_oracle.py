@@ -22,7 +22,7 @@ FIGHTS = {
 @pytest.mark.parametrize("opponent", ["optimal", "random"])
 @pytest.mark.parametrize("name", FIGHTS)
 def test_an_actions_value_is_the_mean_reward_after_it(name, opponent):
-    env = gymnasium.make_vec(ENV_IDS["party-v1"], 2000, scenario=FIGHTS[name], opponent=opponent, seat="random")
+    env = gymnasium.make_vec(ENV_IDS["party"], 2000, scenario=FIGHTS[name], opponent=opponent, seat="random")
     mask, rng = env.reset(seed=0)[1]["action_mask"], np.random.default_rng(0)
     values, actions = env.action_values(opponent), (rng.random(mask.shape) + mask).argmax(axis=1)
     assert np.array_equal(np.isfinite(values), mask)
@@ -63,7 +63,7 @@ def test_asking_changes_no_episode():
 
 
 def test_a_fight_too_large_to_solve_has_no_values():
-    env = gymnasium.make(ENV_IDS["party-v1"], scenario=party(["A (4), B (4), C (2)"] * 5, [9, 9]))
+    env = gymnasium.make(ENV_IDS["party"], scenario=party(["A (4), B (4), C (2)"] * 5, [9, 9]))
     env.reset(seed=0)
     with pytest.raises(TooLargeError):
         env.unwrapped.action_values()

@@ -32,7 +32,7 @@ def test_a_policy_plays_under_the_rules_that_varied_in_its_list_and_no_others(tm
         Fight(duel(3, 3, ties="both")).start.ask(policy)
 
 
-def test_a_listed_party_keeps_its_ids_rulings_when_the_run_is_read_back(tmp_path):
+def test_a_listed_party_of_party_v0_keeps_its_rulings_when_the_run_is_read_back(tmp_path):
     recipe = parse(Recipe, {"env": "Party-v0", "scenario": [party([3, 2], [4]), party([3, 2], [4], team_hits="spill")]})
     (folder := RunFolder(tmp_path)).open(recipe)
     folder.check(folder.recipe())

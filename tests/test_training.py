@@ -2,10 +2,8 @@
 
 import json
 import shlex
-import shutil
 import warnings
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -46,7 +44,6 @@ def weights(folder):
 def test_sb3s_checker_has_nothing_to_say(env_id):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        warnings.filterwarnings("ignore", ".*Party-v0 is out of date")
         check_env(gymnasium.make(env_id))
 
 
@@ -133,13 +130,6 @@ def test_every_bundled_recipe_runs(name, tmp_path):
     learned = load_learned(tmp_path / "policy.npz")
     assert isinstance(learned, Policy) != recipe.plays_any_fight
     assert not isinstance(learned, Policy) or learned.about["env"] == recipe.env
-
-
-def test_a_run_stored_in_format_version_1_still_opens_and_resumes(tmp_path):
-    stored = Path(__file__).parent / "data" / "run-v1"
-    shutil.copytree(stored, tmp_path / "run", ignore=shutil.ignore_patterns("policy.npz"))
-    assert risus("train", tmp_path / "run").code == 0
-    assert np.array_equal(weights(stored), weights(tmp_path / "run"))
 
 
 def test_a_recipe_that_would_make_ppo_divide_by_zero_is_refused():

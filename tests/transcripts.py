@@ -1,6 +1,5 @@
 """Seeded episodes and exact solutions as plain data, for comparing one way of running the engine with another."""
 
-import warnings
 import zlib
 
 import gymnasium
@@ -24,9 +23,8 @@ FIGHTS = [
 def episodes():
     """For each environment, a checksum of everything that each step gives."""
     steps = {}
-    for name in ("Duel-v0", "AdvancedDuel-v0", "Party-v0"):
-        with warnings.catch_warnings(action="ignore"):
-            env, rng = gymnasium.make_vec(f"risus_gym/{name}", 4), np.random.default_rng(0)
+    for name in ("Duel-v0", "AdvancedDuel-v0", "Party-v1"):
+        env, rng = gymnasium.make_vec(f"risus_gym/{name}", 4), np.random.default_rng(0)
         info, steps[name] = env.reset(seed=0)[1], []
         for _ in range(25):
             *arrays, info = env.step((rng.random(info["action_mask"].shape) + info["action_mask"]).argmax(axis=1))

@@ -23,7 +23,7 @@ from risus_gym.game.agent import Agent, EngineAgent
 from risus_gym.game.built_in import player
 from risus_gym.game.fight import Fight, setup_of
 from risus_gym.game.players import Optimal
-from risus_gym.judge.refining import Z_95
+from risus_gym.judge.rollouts import Z_95
 from risus_gym.rules.options import SWITCHES
 
 _PLAYS = 50  # of each fight from each seat, for what is sampled

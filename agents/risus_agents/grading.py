@@ -45,7 +45,7 @@ def strategy_at(solution: Solution, agent: Agent, side: int, against_anyone: boo
     """How an agent plays one side of a fight: against anyone, or just against optimal play."""
     best = play_of(solution)
     if isinstance(agent, Optimal):
-        return Strategy(pick=best.picks)
+        return Strategy(pick=agent.picks_in(best))
     if type(agent) is Noisy:
         return agent.strategy_in(best)
     replies = None if against_anyone else best.picks

@@ -4,7 +4,7 @@ import numpy as np
 
 from risus_gym.encoding.decisions import actions_for
 from risus_gym.envs.spec import Spec
-from risus_gym.envs.stepping import AGENT, TERMINATED
+from risus_gym.envs.stepping import AGENT, TERMINATED, TRUNCATED
 from risus_gym.game.agent import Agent, choices_of
 from risus_gym.jit.records import Floats
 from risus_gym.rules.records import OVER
@@ -16,7 +16,7 @@ def play_out(spec: Spec, agent: Agent, opponent: Agent, fights: int, seed: int) 
 
 
 def play_seat(spec: Spec, agent: Agent, opponent: Agent, fights: int, seed: int, seat: int) -> Floats:
-    """The same seed draws the same fights from either seat."""
+    """The same seed draws the same fights from either seat. A fight that is truncated counts as a half."""
     episodes = spec.episodes(fights, threads=1, observing=False, seat=seat)
     episodes.play_against([opponent])
     episodes.seed(seed)
@@ -28,7 +28,7 @@ def play_seat(spec: Spec, agent: Agent, opponent: Agent, fights: int, seed: int,
             batch = episodes.batch(choosing)
             actions[choosing] = actions_for(batch, choices_of(agent, batch))
         result = episodes.step(actions, rows)
-        ended = result.flags[TERMINATED]
+        ended = result.flags[TERMINATED] | result.flags[TRUNCATED]
         scores[ended] = (result.rewards[ended] + 1) / 2
         rows = rows[episodes.waiting[rows] == AGENT]
     return scores

@@ -24,7 +24,7 @@ def _sheet(rng: Random, dice: tuple[int, ...], pumps: bool = False, sides: int =
     return {"cliches": ", ".join(cliches), "inappropriate": inappropriate}
 
 
-def _character(rng: Random, pumps: bool = False) -> Drawn:
+def starting_character(rng: Random, pumps: bool = False) -> Drawn:
     return _sheet(rng, rng.choice(_STARTING), pumps) | {"lucky_shots": rng.choice((0, 0, 0, 1, 3))}
 
 
@@ -87,7 +87,7 @@ def _fight(rng: Random, ours: list[Drawn], theirs: list[Drawn], **rules: Any) ->
 
 def _gauntlet(rng: Random) -> Drawn:
     foes = [_foe(rng, 2, 4) | {"wave": wave + 1} for wave in range(rng.randint(2, 4))]
-    return _fight(rng, [_character(rng)], foes, recover=rng.choice((0, 0, 1, 2)))
+    return _fight(rng, [starting_character(rng)], foes, recover=rng.choice((0, 0, 1, 2)))
 
 
 def _armed_duel(rng: Random) -> Drawn:
@@ -104,11 +104,11 @@ def _armed_pair(rng: Random) -> Drawn:
 TABLE_KINDS: dict[str, Callable[[Random], Drawn]] = {
     "veterans": lambda rng: _fight(rng, [_veteran(rng)], [_veteran(rng)]),
     "big boss": lambda rng: _fight(rng, [_veteran(rng)], [_foe(rng, 6, 12)]),
-    "pumps": lambda rng: _fight(rng, [_character(rng, True)], [_character(rng, True)], pumps=True),
+    "pumps": lambda rng: _fight(rng, [starting_character(rng, True)], [starting_character(rng, True)], pumps=True),
     "variants": lambda rng: _fight(
-        rng, [_character(rng)], [_foe(rng, 3, 5, rng.choice((6, 8, 10, 12)))], **_variants(rng)
+        rng, [starting_character(rng)], [_foe(rng, 3, 5, rng.choice((6, 8, 10, 12)))], **_variants(rng)
     ),
-    "gear": lambda rng: _fight(rng, [_geared(rng, _character(rng))], [_geared(rng, _character(rng))]),
+    "gear": lambda rng: _fight(rng, [_geared(rng, starting_character(rng))], [_geared(rng, starting_character(rng))]),
     "two on two": lambda rng: _fight(
         rng, [_hero(rng, 2), _geared(rng, _hero(rng, 1))], [_foe(rng, 4, 7), _foe(rng, 2, 3)]
     ),
@@ -122,14 +122,65 @@ TABLE_KINDS: dict[str, Callable[[Random], Drawn]] = {
 }
 
 
-def _table_fights(kind: str, seed: int) -> Iterator[Fight]:
+def _party(rng: Random, size: int, second_cliches: int) -> list[Drawn]:
+    """So many of its members have a second cliché."""
+    dice = [(rng.randint(3, 4), rng.randint(2, 4))[: 1 + (place < second_cliches)] for place in range(size)]
+    return rng.sample([_sheet(rng, each) for each in dice], size)
+
+
+def _on_a_boss(rng: Random, heroes: list[Drawn], horde: list[Drawn]) -> Drawn:
+    """Going all-out lets a party take on far more dice."""
+    all_out = rng.choice(("attacker", "never"))
+    each = rng.uniform(2.5, 5) if all_out == "attacker" else rng.uniform(1.8, 2.8)
+    dice = round(3 + each * (len(heroes) - 1) / (1.6 if horde else 1) + each * (not horde))
+    return _fight(rng, heroes, [_foe(rng, dice - 1, dice + 1), *horde], all_out=all_out)
+
+
+def _pack(rng: Random) -> Drawn:
+    pack = [_foe(rng, 3, 4) for _ in range(rng.randint(3, 4))]
+    return _fight(rng, _party(rng, 3, 0), pack) | {"teams": {"Blue": rng.choice(("may", "never"))}}
+
+
+def _evening(rng: Random) -> Drawn:
+    foes = [_foe(rng, 5, 9) | {"wave": wave + 1} for wave in range(rng.randint(2, 3))]
+    return _fight(rng, _party(rng, rng.randint(3, 4), 0), foes, recover=rng.choice((0, 1)))
+
+
+def _armed_party(rng: Random) -> Drawn:
+    ours = [_armed(rng, hero, 1, rng.randint(7, 10)) for hero in _party(rng, 2, 1)]
+    return _fight(rng, ours, [_armed(rng, _foe(rng, 4, 6), 1, rng.randint(9, 16))], system="advanced")
+
+
+def _armed_characters(rng: Random) -> Drawn:
+    zones, bomb = rng.randint(1, 2), {"name": "bomb", "damage": "very large", "uses": 1}
+    pair: list[Drawn] = [
+        _armed(rng, starting_character(rng), zones, 8) | {"items": [{"heals": "1d6"}]} for _ in range(2)
+    ]
+    rng.choice(pair)["weapons"].append(bomb)
+    return _fight(rng, pair[:1], pair[1:], system="advanced", zones=zones)
+
+
+# Fights that the solver can only just manage. They are the nearest that exact scores come to a real table.
+LARGE_KINDS: dict[str, Callable[[Random], Drawn]] = {
+    "two on a boss": lambda rng: _on_a_boss(rng, [starting_character(rng), starting_character(rng)], []),
+    "three on a boss": lambda rng: _on_a_boss(rng, _party(rng, 3, rng.randint(2, 3)), []),
+    "four on a boss": lambda rng: _on_a_boss(rng, _party(rng, 4, rng.randint(0, 1)), []),
+    "boss and horde": lambda rng: _on_a_boss(rng, _party(rng, 3, rng.randint(0, 1)), [_foe(rng, 3, 4)]),
+    "pack": _pack,
+    "evening": _evening,
+    "armed party": _armed_party,
+    "armed characters": _armed_characters,
+}
+
+
+def fights_of(kind: str, seed: int) -> Iterator[Fight]:
     """Fights of one kind, without end."""
     for number in count():
-        yield Fight(TABLE_KINDS[kind](Random(f"{kind} {seed} {number}")))
+        yield Fight((TABLE_KINDS | LARGE_KINDS)[kind](Random(f"{kind} {seed} {number}")))
 
 
 def even_table_fights(seed: int, max_states: int, system: str | None = None) -> Iterator[tuple[str, Solution]]:
     """A solvable, evenly matched fight of each kind in turn, without end."""
-    kinds = [kind for kind in TABLE_KINDS if system in (None, next(_table_fights(kind, seed)).scenario.rules.system)]
-    draws = {kind: even_fights(_table_fights(kind, seed), max_states) for kind in kinds}
+    kinds = [kind for kind in TABLE_KINDS if system in (None, next(fights_of(kind, seed)).scenario.rules.system)]
+    draws = {kind: even_fights(fights_of(kind, seed), max_states) for kind in kinds}
     return ((kind, next(draws[kind])) for kind in cycle(kinds))

@@ -8,7 +8,7 @@ from risus_gym.analysis.assumptions import assumptions
 from risus_gym.analysis.estimate import Estimate
 from risus_gym.analysis.report import Advice, Outlook
 from risus_gym.analysis.sentences import headline
-from risus_gym.analysis.solution import Solution, UngradableError
+from risus_gym.analysis.solution import Solution, UngradableError, with_sense
 from risus_gym.analysis.why import why_of
 from risus_gym.base.errors import RisusError, TooLargeError, at
 from risus_gym.base.names import find
@@ -23,6 +23,7 @@ from risus_gym.game.fight import (
     choices_at,
     chosen,
     names_of,
+    settled,
     setup_of,
     state_of,
 )
@@ -36,13 +37,13 @@ from risus_gym.rules.records import CONTRIBUTE, FORM, INITIATIVE, LEAD
 from risus_gym.scenario.load import ScenarioLike, load_scenario
 from risus_gym.scenario.model import Scenario, allows_all_out, by_the_book
 from risus_gym.scenario.references import find_cliches
-from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, will_try_in_full
+from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, worth_trying
 from risus_gym.solver.play import Odds
 from risus_gym.solver.size import rough_size
 from risus_gym.tactics.styles import STYLES, UNSCRIPTED
 
 _SLOW_STATES = 1_500_000
-_ASIDE = 4  # the comparison without all-out gets so many times less of the budget than the advice itself
+_FEW_GAMES = 20
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Adviser:
         if (
             on_slow_solve
             and (size := rough_size(setup_of(fight))) > _SLOW_STATES
-            and will_try_in_full(setup_of(fight), max_states)
+            and worth_trying(setup_of(fight), max_states)
         ):
             on_slow_solve(size)
         self.fight, self._foe, self._limits = fight, player(against), (max_states, budget)
@@ -81,8 +82,8 @@ class Adviser:
         )
         self.valuation: Solution | Estimate
         try:
-            self.valuation = Solution(fight, Graph(setup_of(fight), max_states, patient=False), (None, None))
-            self.valuation = self.valuation if best_play else self.valuation.played_by(None, self._foe)
+            solution = Solution(fight, Graph(setup_of(fight), max_states, patient=False), (None, None))
+            self.valuation = with_sense(solution if best_play else solution.played_by(None, self._foe))
             self.valuation.score()
         except UngradableError as error:
             raise RisusError(f"No best reply to this foe can be worked out. {error}") from None
@@ -120,15 +121,25 @@ class Adviser:
             warnings=(*scenario.warnings, *self._cautions()),
         )
 
-    def opening_odds(self) -> Odds:
-        """The odds that `advice` gives for the start, without the rest of the advice."""
-        start = self.fight.start
-        return self.valuation.odds(start) if start.side is None else self._outlook(start, "", None).odds
+    def odds(self, position: Position) -> Odds:
+        """The one figure for a position. At the start it is the one that `advice` gives."""
+        if settled(position) == settled(self.fight.start):
+            return self._odds_as_advised(self.fight.start)
+        return self.valuation.odds(position)
+
+    def _odds_as_advised(self, position: Position) -> Odds:
+        """An estimate is that of our own best option, once the foe has moved as expected."""
+        while position.side == 1 and not self.exact:
+            position = self.valuation.best(position).after
+        return self.valuation.odds(position)
 
     def _cautions(self) -> Iterator[str]:
-        if isinstance(self.valuation, Estimate) and self.valuation.unfamiliar:
-            beyond = listed(self.valuation.unfamiliar, "or")
-            yield f"The judge has met few fights with {beyond}, so its ranges are wider."
+        if not isinstance(self.valuation, Estimate):
+            return
+        if self.valuation.left_unfinished:
+            yield "There was no time to play this fight to its end, so the odds are a guess, as their range shows."
+        elif self.valuation.fewest_games < _FEW_GAMES:
+            yield "This fight is so large that there was time for few games, so its ranges are wide."
 
     def _outlook(self, start: Position, title: str, chance: float | None) -> Outlook:
         position, expected = start, []
@@ -138,8 +149,9 @@ class Adviser:
                 expected.append(f"{names_of(self.fight).decider(state_of(position))} to {option.label}")
             position = option.after
         options = tuple(self.valuation.ranked(position))
-        odds = options[0][1] if options and not (self.exact and expected) else self.valuation.odds(start)
-        decider, plan = names_of(self.fight).decider(state_of(position)), self._plan(options[0][0]) if options else ()
+        odds = self.valuation.odds(start if self.exact else position)
+        decider = names_of(self.fight).decider(state_of(position))
+        plan = self._plan(options[0][0]) if options else ()
         return Outlook(title, chance, odds, tuple(expected), position.prompt, options, position, decider, plan)
 
     def _after_initiative(self, position: Position, side: int) -> Outlook:
@@ -178,9 +190,8 @@ class Adviser:
         calm = Fight(by_the_book(scenario))
         # An agent may be unable to play other rules than its own; the rest of the advice still stands.
         with suppress(RisusError):
-            max_states, budget = self._limits
-            adviser = Adviser(calm, self._foe, max_states if self.exact else max_states // 20, budget // _ASIDE)
-            return adviser.valuation.odds(_apart(calm.start) if apart else calm.start)
+            adviser = Adviser(calm, self._foe, *self._limits)
+            return adviser._odds_as_advised(_apart(calm.start) if apart else calm.start)
         return None
 
 
@@ -194,7 +205,7 @@ def advise(
 ) -> Advice:
     """Advice for the side listed first, against a foe who plays best or as the agent given.
 
-    Past `max_states` the answer is an estimate, whose playouts take a few times `budget` steps of the rules.
+    Past `max_states` the answer is an estimate, whose games take a few times `budget` steps of the rules.
     """
     check_budget(max_states)
     checked_budget(budget)
@@ -209,12 +220,15 @@ def opening(scenario: Scenario, heard: Attack | None) -> Position:
 
 def _apart(position: Position) -> Position:
     while state_of(position).phase == FORM:
+        if FIGHT_APART not in choices_at(position):
+            side = names_of(position.fight).sides[state_of(position).side]
+            raise RisusError(f"{side} always team up, so give the team as it stands: who leads, and what each brings.")
         position = chosen(position, FIGHT_APART)
     return position
 
 
 def _under_attack(scenario: Scenario, heard: Attack) -> Position:
-    """The position in which the defender answers. Any party fights apart."""
+    """The position in which the defender answers. A party fights apart, unless its team is formed already."""
     with at("the foe's attack"):
         attacker, cliche = find_cliches(
             scenario, heard.cliche, [i for i, side in enumerate(scenario.sides) if side == 1]
@@ -225,7 +239,10 @@ def _under_attack(scenario: Scenario, heard: Attack) -> Position:
     position = _apart(Fight(scenario.to_dict() | {"first": name}).start)
     names = names_of(position.fight)
     ours = names.fighters[: scenario.sides.count(0)]
-    if len(ours) > 1 and heard.target is None:
+    state = state_of(position)
+    if state.teamed[1] and (leader := names.fighters[state.leader[1]]) != name:
+        raise RisusError(f"{name} is in a team, which attacks with the cliché of its leader, {leader}.")
+    if len(ours) > 1 and heard.target is None and not state.teamed[0]:
         raise RisusError(f"Say who is attacked: {listed(ours, 'or')}.")
     row = names.fighters.index(name)
     if used not in names.cliches[row]:
@@ -233,6 +250,10 @@ def _under_attack(scenario: Scenario, heard: Attack) -> Position:
     always = (scenario.fighters[attacker].all_out or scenario.rules.all_out) == "always"
     with at("the attack's target"):
         target = find(heard.target or ours[0], ours, "fighter")
+    if state.teamed[0]:  # a team is attacked as one, through its leader
+        target = state.leader[0]
+    if state.teamed[1] and used != names.cliches[row][state.fighters[row].contributed]:
+        raise RisusError(f"{name} cannot attack with {used.name}, having brought another cliché to the team.")
     steps = [
         (attacking(target), "has nothing in hand that reaches the target"),
         (naming(names.cliches[row].index(used), heard.all_out or always), "may not go all-out under these rules"),

@@ -1,18 +1,30 @@
-"""The judge's odds, for a fight that is too large to solve."""
+"""The odds of a fight that is too large to solve. Every figure is the mean of whole games played by the judge."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from risus_gym.game.fight import Fight, Option, Position, chosen, option_by, option_from, setup_of, state_of
-from risus_gym.game.judged import BRIEF_BUDGET
-from risus_gym.jit.records import stack
-from risus_gym.judge.experience import unfamiliar
+from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH_IF_ESTIMATED
+from risus_gym.game.fight import (
+    Fight,
+    Option,
+    Position,
+    chosen,
+    is_drastic_option,
+    option_by,
+    option_from,
+    setup_of,
+    state_of,
+)
+from risus_gym.game.judged import BRIEF_BUDGET, weigh
+from risus_gym.game.sense import drastic_choices, favourite, prospects_from, thrift, unless_needless
+from risus_gym.jit.records import Floats, stack
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import shipped_network
-from risus_gym.judge.refining import refined
+from risus_gym.judge.rollouts import Rollouts, roll_out, roll_out_evenly
 from risus_gym.judge.strength import share_left, when_whole
 from risus_gym.judge.values import DRAW_CHANCE, EXCHANGES, LEFT, SCORE
 from risus_gym.rules.choices import opens_an_option
@@ -22,86 +34,152 @@ from risus_gym.solver.play import Odds
 from risus_gym.tactics.styles import UNSCRIPTED
 
 MOST_OPTIONS = 8
-_LEAST_DRAW = 0.003  # the network never quite says 0
-_PLAYOUT_SHARE = 3  # of the budget; the rest of an answer takes little
+# How far the judge's play is from best play in an even fight, 9 times in 10. docs/judge.md says how it was measured.
+JUDGE_DISTANCE = 0.02
+_LEAST_DRAW = 0.003  # taking out the luck leaves a little noise, even where both cannot fall
+_GAMES_SHARE = 5  # times the budget, for the games behind one decision
+_BRIEF_SHARE = 0.4  # times the budget, for a position that is only passed through
+_KEPT_DECISIONS = 1000
+
+
+def evenness(score: float) -> float:
+    """How much the judge's mistakes matter: 1 in an even fight, falling to a quarter as the odds lengthen."""
+    return max(0.25, 2 * math.sqrt(score * (1 - score)))
+
+
+class _Lead(NamedTuple):
+    """Some or all of the choices that make an option."""
+
+    wanted: float
+    choices: tuple[int, ...]
+    price: float  # for stalling
 
 
 class Estimate:
-    """Answers the questions that a `Solution` does. The same question always gets the same answer."""
+    """Answers the questions that a `Solution` does. The same question always gets the same answer.
 
-    def __init__(self, fight: Fight, budget: int, foe_style: int = UNSCRIPTED) -> None:
+    `budget` sets how many games there are and how far they look ahead. A foe with a style plays as that baseline.
+    """
+
+    def __init__(self, fight: Fight, budget: float, foe_style: int = UNSCRIPTED) -> None:
         self._setup, self._budget = setup_of(fight), budget
         self._setups = stack([self._setup])
         self._lookahead = Lookahead(shipped_network(fight.scenario.rules.system), styles=(UNSCRIPTED, foe_style))
         both_can_be_hit = allows_all_out(fight.scenario) or fight.scenario.rules.ties == "both"
         self._both_can_fall = both_can_be_hit and self._setup.waves == 1
-        self.unfamiliar = unfamiliar(self._setup)
+        self._ranked: dict[Position, list[tuple[Option, Odds]]] = {}
+        self.fewest_games = math.inf  # behind any best option so far
+        self.left_unfinished = False  # whether any game so far was
 
     def odds(self, position: Position) -> Odds:
-        return self._odds([position], position)[0]
+        """At a decision, these are the odds of the best option."""
+        if position.side is not None:
+            return self.ranked(position)[0][1]
+        found = self._roll_out([position], 0, np.zeros(1), _GAMES_SHARE / 2)
+        return self._odds_in(found, 0, position)
+
+    def brief_odds(self, position: Position) -> Odds:
+        """From far fewer games than `odds`, and so with a wider range."""
+        return self._odds_in(self._roll_out([position], 0, np.zeros(1), _BRIEF_SHARE), 0, position)
 
     def score(self, position: Position) -> float:
-        """By one look ahead, and so rougher than `odds`."""
-        return float(self._lookahead.values(self._situations([position]))[0, SCORE])
+        """That of `brief_odds`."""
+        return self.brief_odds(position).score
+
+    def scores(self, positions: Sequence[Position], chances: Sequence[float]) -> list[float]:
+        """Of the ways in which a roll can fall. The likelier ones get more of the games."""
+        shares = np.array(chances) / sum(chances)
+        found = roll_out_evenly(self._lookahead, self._situations(positions), shares, _GAMES_SHARE * self._budget)
+        return list(found.values[:, SCORE].tolist())
 
     def best(self, position: Position) -> Option:
-        """By looking a little ahead, as `trained` does, with no playouts."""
+        """By looking a little ahead, as `trained` does, with no games."""
         further = replace(self._lookahead, budget=min(self._budget, BRIEF_BUDGET))
-        return option_by(position, lambda at: self._scored(further, [at])[0][0][1])
+
+        def choose(at: Position) -> int:
+            situations = self._situations([at])
+            return int(favourite(*weigh(further.by_choice(situations), np.asarray(situations.states)))[0])
+
+        return option_by(position, choose)
 
     def ranked(self, position: Position) -> list[tuple[Option, Odds]]:
-        """The most promising options, best first for the side that chooses."""
+        """The most promising options: first the one that a table's sense takes, then the rest by their scores."""
         if position.side is None:
             return []
-        options = self._shortlist(position)
-        rated = zip(options, self._odds([option.after for option in options], position), strict=True)
-        return sorted(rated, key=lambda pair: pair[1].score if position.side else -pair[1].score)
+        if position not in self._ranked:
+            if len(self._ranked) == _KEPT_DECISIONS:
+                self._ranked.clear()
+            self._ranked[position] = self._rank(position, position.side)
+        return self._ranked[position]
+
+    def _rank(self, position: Position, side: int) -> list[tuple[Option, Odds]]:
+        options, prices = self._shortlist(position)
+        if len(options) == 1:
+            return [(options[0], self.odds(options[0].after))]
+        drastic = np.array([is_drastic_option(option) for option in options])
+        found = self._roll_out(
+            [option.after for option in options], side, prices + DRASTIC_GAIN * drastic, _GAMES_SHARE
+        )
+
+        prospects = prospects_from(found.values[None], np.array([side]))
+        wanted = unless_needless(prospects.score, drastic) - prices
+        best = int(favourite(wanted, thrift(prospects), NEAR_ENOUGH_IF_ESTIMATED)[0])
+        places = sorted(range(len(options)), key=lambda place: (place != best, -prospects.score[0, place]))
+        return [(options[place], self._odds_in(found, place, position)) for place in places]
 
     def _situations(self, positions: Sequence[Position]) -> Situations:
         return Situations(self._setups, np.zeros(len(positions), np.int64), stack(map(state_of, positions)))
 
-    def _scored(self, lookahead: Lookahead, positions: Sequence[Position]) -> list[list[tuple[float, int]]]:
-        """For each decision, what each choice that the judge considers would leave the other side; best first."""
-        found = []
-        for position, values in zip(positions, lookahead.by_choice(self._situations(positions)), strict=True):
-            scores = (values[:, SCORE] if position.side else 1 - values[:, SCORE]).round(5).tolist()
-            found.append(sorted((score, choice) for choice, score in enumerate(scores) if not np.isnan(score)))
-        return found
-
-    def _shortlist(self, position: Position) -> list[Option]:
-        """Options are built up choice by choice, keeping the best few, and both ways of attacking."""
-        whole: list[tuple[float, tuple[int, ...]]] = []
+    def _shortlist(self, position: Position) -> tuple[list[Option], Floats]:
+        """The options that look best, and their prices. They are built up choice by choice, keeping the best few."""
+        whole: list[_Lead] = []
         begun: list[tuple[Position, tuple[int, ...]]] = [(position, ())]
         while begun:
-            longer = sorted(
-                (conceded, (*made, choice), at)
-                for (at, made), scored in zip(
-                    begun, self._scored(self._lookahead, [at for at, _ in begun]), strict=True
-                )
-                for conceded, choice in scored
-            )
-            opens = [opens_an_option(state_of(at).phase, made[-1]) for _, made, at in longer]
-            whole += [entry[:2] for entry, opening in zip(longer, opens, strict=True) if not opening]
-            going_on = [
-                (chosen(at, made[-1]), made) for (_, made, at), opening in zip(longer, opens, strict=True) if opening
-            ]
+            going_on = []
+            for at, lead in self._next_choices(begun):
+                if opens_an_option(state_of(at).phase, lead.choices[-1]):
+                    going_on.append((chosen(at, lead.choices[-1]), lead.choices))
+                else:
+                    whole.append(lead)
             begun = _best_few(going_on, lambda entry: bool(state_of(entry[0]).all_out))
-        options = [option_from(position, made) for _, made in sorted(whole)[: 16 * MOST_OPTIONS]]
-        return _best_few(options, lambda option: option.all_out)
+        whole.sort(key=lambda lead: -lead.wanted)
+        priced = [(option_from(position, lead.choices), lead.price) for lead in whole[: 16 * MOST_OPTIONS]]
+        options, prices = zip(*_best_few(priced, lambda entry: entry[0].all_out), strict=True)
+        return list(options), np.array(prices)
 
-    def _odds(self, positions: Sequence[Position], since: Position) -> list[Odds]:
-        lookahead, work = self._lookahead, _PLAYOUT_SHARE * self._budget
-        values, margins = refined(lookahead, self._situations(positions), since.side or 0, work, bool(self.unfamiliar))
-        whole, had = when_whole(self._setup, 0), share_left(self._setup, state_of(since), 0)
-        found = []
-        for value, margin in zip(values.tolist(), margins.tolist(), strict=True):
-            score = value[SCORE]
-            draw = min(value[DRAW_CHANCE], 2 * score, 2 * (1 - score))
-            draw *= self._both_can_fall and draw >= _LEAST_DRAW
-            interval = max(0.0, score - margin), min(1.0, score + margin)
-            lost = whole * (had - value[LEFT])
-            found.append(Odds(score - draw / 2, draw, 1 - score - draw / 2, value[EXCHANGES], lost, interval))
+    def _next_choices(self, begun: list[tuple[Position, tuple[int, ...]]]) -> list[tuple[Position, _Lead]]:
+        """Each way to go on from these beginnings of an option, the most wanted first."""
+        situations = self._situations([at for at, _ in begun])
+        values, prices = self._lookahead.by_choice(situations)
+        states = np.asarray(situations.states)
+        scores = prospects_from(values, states["side"]).score
+        # Staying together always keeps its place, however many ways to be drastic look better.
+        wanted = scores - prices - drastic_choices(states["phase"])
+        leads = []
+        for row, choice in np.argwhere(np.isfinite(wanted)).tolist():
+            at, made = begun[row]
+            leads.append((at, _Lead(round(wanted[row, choice], 5), (*made, choice), float(prices[row, choice]))))
+        return sorted(leads, key=lambda entry: -entry[1].wanted)
+
+    def _roll_out(self, positions: Sequence[Position], side: int, prices: Floats, share: float) -> Rollouts:
+        found = roll_out(self._lookahead, self._situations(positions), side, prices, share * self._budget)
+        self.fewest_games = min(self.fewest_games, int(found.games.max()))
+        self.left_unfinished |= bool(found.unfinished.any())
         return found
+
+    def _odds_in(self, found: Rollouts, place: int, since: Position) -> Odds:
+        """One option's figures. What is lost is counted from the position in which it was chosen."""
+        value = found.values[place].tolist()
+        score = value[SCORE]
+        draw = min(value[DRAW_CHANCE], 2 * score, 2 * (1 - score))
+        if draw < _LEAST_DRAW or not self._both_can_fall:
+            draw = 0.0
+        margin = float(found.errors[place]) + JUDGE_DISTANCE * evenness(score)
+        interval = max(0.0, score - margin), min(1.0, score + margin)
+        lost = when_whole(self._setup, 0) * (share_left(self._setup, state_of(since), 0) - value[LEFT])
+        if self._setup.waves == 1 and not self._setup.most_items:  # nothing can be regained, so less than 0 is noise
+            lost = max(0.0, lost)
+        return Odds(score - draw / 2, draw, 1 - score - draw / 2, value[EXCHANGES], lost, interval)
 
 
 T = TypeVar("T")

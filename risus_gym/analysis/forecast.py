@@ -2,21 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from risus_gym.analysis.estimate import Estimate
+from risus_gym.analysis.solution import Solution
 from risus_gym.base.errors import TooLargeError
 from risus_gym.game.costs import exchange_costs
-from risus_gym.game.fight import Option, Position, state_of
+from risus_gym.game.fight import Position, state_of
 from risus_gym.game.hands import Hand, hands, roll_awaited
 from risus_gym.rules.records import ATTACKER, DEFENDER
 
 _MOST_CHOICES = 40  # to follow in search of an exchange: best play may put it off for ever
 
 
-class Valuation(Protocol):
-    def score(self, position: Position) -> float: ...
-
-    def best(self, position: Position) -> Option: ...
+Valuation = Solution | Estimate
 
 
 class Result(NamedTuple):
@@ -48,10 +47,11 @@ class Forecast:
         return sum(result.chance * figure(result) for result in self.results if among(result)) / self.chance(among)
 
 
-def forecast(valuation: Valuation, position: Position, side: int) -> Forecast | None:
+def forecast(valuation: Valuation, position: Position, side: int, overall: float | None = None) -> Forecast | None:
     """The next exchange for `side`, if both play best until then.
 
-    None if other dice or the end come first, or if the pools are too large to list their results.
+    None if other dice or the end come first, or if the pools are too large to list their results. An estimate plays
+    games from each result, unless it is given the `overall` score: then all that go on share what that leaves them.
     """
     for _ in range(_MOST_CHOICES):
         if position.side is None:
@@ -68,11 +68,25 @@ def forecast(valuation: Valuation, position: Position, side: int) -> Forecast | 
             alike[cost] = so_far + chance, after
     except TooLargeError:
         return None
-    results = []
-    for (dealt, taken), (chance, after) in alike.items():
-        score = valuation.score(after) if after.score is None else after.score
+    results, scores = [], _scores(valuation, list(alike.values()), overall)
+    for ((dealt, taken), (chance, after)), score in zip(alike.items(), scores, strict=True):
         results.append(Result(chance, dealt, taken, 1 - score if side else score, after.over))
     results.sort(key=lambda result: (-result.score, result.taken - result.dealt))
     pools = hands(position)
     advanced = position.fight.scenario.rules.system == "advanced"
     return Forecast(pools[own], pools[other], advanced, tuple(results))
+
+
+def _scores(valuation: Valuation, outcomes: list[tuple[float, Position]], overall: float | None) -> list[float]:
+    """For side 0, after each of a roll's outcomes."""
+    going_on = [(chance, after) for chance, after in outcomes if after.score is None]
+    chances, positions = [chance for chance, _ in going_on], [after for _, after in going_on]
+    if isinstance(valuation, Solution) or not going_on:
+        later = [valuation.score(after) for after in positions]
+    elif overall is None:
+        later = valuation.scores(positions, chances)
+    else:
+        settled = sum(chance * (after.score or 0.0) for chance, after in outcomes)
+        later = [min(1.0, max(0.0, (overall - settled) / sum(chances)))] * len(positions)
+    following = iter(later)
+    return [next(following) if after.score is None else after.score for _, after in outcomes]

@@ -1,5 +1,6 @@
 """A solved fight: exact values, best options, and exact grades for any agent."""
 
+import copy
 from dataclasses import astuple, replace
 from functools import cached_property
 
@@ -42,6 +43,7 @@ class Solution:
 
     def __init__(self, fight: Fight, graph: Graph, strategies: tuple[Strategy | None, Strategy | None]) -> None:
         self.fight, self._graph, self._strategies = fight, graph, strategies
+        self._sensible = False  # see `with_sense`
 
     @cached_property
     def _play(self) -> Play:
@@ -101,7 +103,7 @@ class Solution:
         agent = player(who)
         if isinstance(agent, Optimal):
             best = self._play if self._strategies == (None, None) else Play(self._graph, (None, None))
-            return Strategy(pick=best.picks)
+            return Strategy(pick=agent.picks_in(best))
         return strategy_of(agent, self.fight, self._graph, side)
 
     def _node(self, state: State) -> int:
@@ -112,7 +114,7 @@ class Solution:
         links = self._graph.links
         strategy = self._strategies[links.owner[node]]
         if strategy is None or strategy.weight is None:
-            return int(self._play.picks[node])
+            return int((self._play.sensible_picks if self._sensible else self._play.picks)[node])
         return int(
             links.first_move[node] + strategy.weight[links.first_move[node] : links.first_move[node + 1]].argmax()
         )
@@ -132,7 +134,7 @@ class Solution:
         following = [self._next(position) for position in positions]
         nodes = np.unique(np.concatenate([entry[0] for entry in following]))
         had = int(remaining(self._graph.setup, stack([state_of(since)]))[0, 0])
-        table = np.array([astuple(odds)[:-1] for odds in self._play.odds(nodes, had)])
+        table = np.array([astuple(odds)[:-1] for odds in self._play.odds(nodes, had, self._sensible)])
         mixed = [Odds(*(chances @ table[np.searchsorted(nodes, at)]).tolist()) for at, chances, _ in following]
         return [
             replace(odds, exchanges=odds.exchanges + rolled)
@@ -143,6 +145,13 @@ class Solution:
 def play_of(solution: Solution) -> Play:
     """The solver's arrays behind a solution."""
     return solution._play
+
+
+def with_sense(solution: Solution) -> Solution:
+    """The same scores, but with the best option, the exchanges and what is lost as a table's sense has them."""
+    sensible = copy.copy(solution)
+    sensible._sensible = True
+    return sensible
 
 
 def solve(scenario: ScenarioLike | Fight, *, max_states: int = MAX_STATES) -> Solution:

@@ -1,13 +1,14 @@
 """Why the best option is best: what its next exchange is likely to cost each side, and what then follows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from risus_gym.analysis.forecast import Forecast, Result, Valuation, forecast
 from risus_gym.analysis.report import Outlook
 from risus_gym.analysis.sentences import rival_of
 from risus_gym.base.phrases import count, percent
+from risus_gym.base.sense import NEAR_ENOUGH
 from risus_gym.game.changes import chooser
-from risus_gym.game.fight import Option, Position
+from risus_gym.game.fight import Option, Position, is_drastic_option
 from risus_gym.game.hands import Hand
 from risus_gym.game.moves import move_of
 from risus_gym.solver.play import Odds
@@ -36,7 +37,20 @@ def why(valuation: Valuation, position: Position, ranked: Sequence[tuple[Option,
     for option, odds in compared:
         told = _outlook(valuation, option.after, odds, side, move_of(option).action in ("attack", "defend"))
         sentences.append(f"If you {'instead ' * bool(sentences)}{option.label}, {told}.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *_on_being_drastic(ranked, side)])
+
+
+def _on_being_drastic(ranked: Sequence[tuple[Option, Odds]], side: int) -> Iterator[str]:
+    """Why a team should disband or shed a member; or why not, where the figures seem to favour it."""
+    own = [(is_drastic_option(option), 1 - odds.score if side else odds.score) for option, odds in ranked]
+    drastic, mild = ([score for is_drastic, score in own if is_drastic == kind] for kind in (True, False))
+    if not drastic or not mild:
+        return
+    if is_drastic_option(ranked[0][0]):
+        gain = count(round(100 * (drastic[0] - max(mild))), "point")
+        yield f"It is a drastic step, but it gains about {gain} over staying together."
+    elif max(drastic) > max(mild) + NEAR_ENOUGH:
+        yield "To disband or drop out would gain less than a point, which is not worth so drastic a step."
 
 
 def _puzzling(position: Position, ranked: Sequence[tuple[Option, Odds]]) -> tuple[Option, Odds] | None:
@@ -67,7 +81,7 @@ def _help(hand: Hand) -> str:
 
 def _outlook(valuation: Valuation, position: Position, odds: Odds, side: int, declared: bool) -> str:
     """`declared` is whether the option that led here was itself part of the exchange."""
-    if not (ahead := forecast(valuation, position, side)):
+    if not (ahead := forecast(valuation, position, side, odds.score)):
         chances = _chances(1 - odds.score if side else odds.score)
         length = f"about {odds.exchanges:.1f} exchanges remain" if odds.exchanges else "no exchange follows"
         return f"{length}, and {chances}"

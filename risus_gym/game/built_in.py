@@ -7,8 +7,8 @@ from risus_gym.base.names import find
 from risus_gym.base.text import shorten
 from risus_gym.game.agent import Agent
 from risus_gym.game.judged import Search, Trained
-from risus_gym.game.levels import LEVELS, NO_SLIPS, Noisy
-from risus_gym.game.players import AtRandom, Optimal, Scripted
+from risus_gym.game.levels import LEVELS, Noisy
+from risus_gym.game.players import AtRandom, Optimal, Perfect, Scripted
 from risus_gym.game.temperaments import TEMPERAMENTS, Tempered, blend
 from risus_gym.solver.graph import MAX_STATES
 from risus_gym.tactics.styles import RANDOM, STYLES
@@ -38,12 +38,16 @@ def built_in(name: str, max_states: int = MAX_STATES) -> Agent:
     """
     temperaments, base = parts_of(name)
     if temperaments:
-        return Tempered(blend(temperaments), LEVELS.get(base, NO_SLIPS), 1 if base == TRAINED else max_states)
+        return Tempered(blend(temperaments), LEVELS.get(base, 0.0), 1 if base == TRAINED else max_states)
     if base in LEVELS:
         return Noisy(LEVELS[base], max_states)
     if base in STYLES:
         return AtRandom(base) if STYLES.index(base) == RANDOM else Scripted(base)
-    return Trained() if base == TRAINED else Search() if base == "search" else Optimal(max_states=max_states)
+    if base == TRAINED:
+        return Trained()
+    if base == "search":
+        return Search()
+    return Perfect(max_states=max_states) if base == PERFECT else Optimal(max_states=max_states)
 
 
 def parts_of(name: str) -> tuple[list[str], str]:

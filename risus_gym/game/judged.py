@@ -4,26 +4,32 @@ import math
 from numbers import Real
 
 import numpy as np
-from numpy.typing import NDArray
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.text import shorten
 from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_of
 from risus_gym.game.network_agent import NetworkAgent
-from risus_gym.jit.records import Floats, Ints
-from risus_gym.judge.experience import plain_duels
-from risus_gym.judge.lookahead import Lookahead
+from risus_gym.game.sense import drastic_choices, favourite, prospects_from, thrift, unless_needless
+from risus_gym.jit.records import Floats, Ints, RecordArray
+from risus_gym.judge.lookahead import ChoiceValues, Lookahead
 from risus_gym.judge.network import Network, shipped_network
-from risus_gym.judge.values import COLUMNS, SCORE
+from risus_gym.judge.plain_duels import plain_duels
+from risus_gym.judge.values import COLUMNS
 from risus_gym.rules.choices import MAX_CHOICES
 
 DEFAULT_BUDGET, BRIEF_BUDGET = 2_000_000, 200_000
 _PLAIN_DUEL_SHARE = 1 / 400
-_EQUAL = 1e-5
+
+
+def weigh(looked: ChoiceValues, states: RecordArray) -> tuple[Floats, Floats]:
+    """By decision and choice: how much it is wanted, on the scale of a score, and its `thrift`."""
+    prospects = prospects_from(looked.values, states["side"])
+    wanted = unless_needless(prospects.score, drastic_choices(states["phase"])) - looked.prices
+    return wanted, thrift(prospects)
 
 
 class Judged(NetworkAgent[Network]):
-    """It takes the choice with the best value. By default it uses the shipped judge, and looks ahead just once."""
+    """It takes the best choice, with a table's sense. By default it is the shipped judge, looking ahead once."""
 
     NOUN = "judge"
 
@@ -31,27 +37,22 @@ class Judged(NetworkAgent[Network]):
         super().__init__(network)
         self._budget = budget
 
-    def values(self, decisions: Decisions) -> NDArray[np.float32]:
-        """By row, choice and column of `judge.values`, for side 0. A choice that it would never make has NaN."""
-        found = np.empty((len(decisions), MAX_CHOICES, COLUMNS), np.float32)
+    def look(self, decisions: Decisions) -> ChoiceValues:
+        """What each choice leads to, by row and choice."""
+        values = np.empty((len(decisions), MAX_CHOICES, COLUMNS), np.float32)
+        prices = np.empty((len(decisions), MAX_CHOICES), np.float32)
         for system, rows in rows_by_system(decisions):
             lookahead = Lookahead(self.network_for(system), budget=self._budget)
-            some = decisions if len(rows) == len(found) else decisions[rows]
-            found[rows] = lookahead.by_choice(situations_of(some), self._shares(some))
-        return found
+            some = decisions if len(rows) == len(values) else decisions[rows]
+            values[rows], prices[rows] = lookahead.by_choice(situations_of(some), self._shares(some))
+        return ChoiceValues(values, prices)
 
     def _shares(self, decisions: Decisions) -> Floats | float:
         """Of the budget."""
         return 1.0
 
-    def scores(self, decisions: Decisions) -> NDArray[np.float32]:
-        """By row and choice, for the side that decides. A choice that it would never make has minus infinity."""
-        scores = self.values(decisions)[:, :, SCORE]
-        return np.nan_to_num(np.where(decisions.states["side"][:, None] > 0, 1 - scores, scores), nan=-np.inf)
-
     def choose(self, decisions: Decisions) -> Ints:
-        scores = self.scores(decisions)
-        return np.asarray((scores >= scores.max(axis=1, keepdims=True) - _EQUAL).argmax(axis=1))
+        return favourite(*weigh(self.look(decisions), decisions.states))
 
     def _shipped(self, system: str) -> Network:
         return shipped_network(system)

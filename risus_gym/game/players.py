@@ -92,7 +92,16 @@ class Optimal(EngineAgent):
 
     def __init__(self, *, max_states: int = MAX_STATES) -> None:
         check_budget(max_states)
-        self._solved = Solved(Play.best_choices, max_states)
+        self._solved = Solved(self._choices_in, max_states)
+
+    @staticmethod
+    def picks_in(play: Play) -> Ints:
+        """By node of a solved fight, the move that it makes."""
+        return play.picks
+
+    @classmethod
+    def _choices_in(cls, play: Play) -> Index:
+        return play.graph.choices_by_state(cls.picks_in(play))
 
     def table(self, setup: Setup) -> Index | None:
         """Its choice in each state of one fight, unless that is too large."""
@@ -103,3 +112,11 @@ class Optimal(EngineAgent):
         for rows, best in self._solved.groups(batch):
             choices[rows] = best(batch.states.take(rows)) if best else Search(budget=BRIEF_BUDGET).choose(batch[rows])
         return choices
+
+
+class Perfect(Optimal):
+    """Best play with a table's sense: it gives up a trifle of score to spare its side, and is drastic only at need."""
+
+    @staticmethod
+    def picks_in(play: Play) -> Ints:
+        return play.sensible_picks

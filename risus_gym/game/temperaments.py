@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from risus_gym.encoding.decisions import Decisions
 from risus_gym.game.judged import Judged
-from risus_gym.game.levels import Noisy, softmax
+from risus_gym.game.levels import Noisy, exact_scores
+from risus_gym.game.sense import Prospects, drastic_choices, prospects_from, thrift, unless_needless
 from risus_gym.jit.records import Floats
-from risus_gym.judge.values import EXCHANGES, FALLEN, LEFT
 from risus_gym.solver.graph import MAX_STATES
 
 
@@ -25,15 +24,6 @@ TEMPERAMENTS = {
     "cowardly": Temperament(caution=1.5),
     "vicious": Temperament(malice=4.0),
 }
-
-
-class Prospects(NamedTuple):
-    """What each choice is expected to lead to, for the side that chooses. The last axis is the choices'."""
-
-    score: Floats  # minus infinity if the choice is not open
-    length: Floats  # the logarithm of 1 more than the exchanges to come
-    kept: Floats  # the share of its dice or health that the side has at the end
-    felled: Floats  # the share of its foes who are out at the end
 
 
 def blend(names: Iterable[str]) -> Temperament:
@@ -51,14 +41,6 @@ def preferences(prospects: Prospects, temperament: Temperament) -> Floats:
     return np.where(is_open, wanted / (1 + temperament.caution + temperament.malice), -np.inf)
 
 
-def prospects_from(values: NDArray[np.float32], scores: Floats, sides: NDArray[np.int16]) -> Prospects:
-    """From the judge's values, by row, choice and column, and a score for each choice."""
-    rows = np.arange(len(values))
-    scores = np.where(np.isnan(values[:, :, EXCHANGES]), -np.inf, scores)  # the judge would never make that choice
-    others = np.log1p(values[:, :, EXCHANGES]), values[rows, :, LEFT + sides], values[rows, :, FALLEN + 1 - sides]
-    return Prospects(scores, *(np.nan_to_num(each).astype(float) for each in others))
-
-
 class Tempered(Noisy):
     """A difficulty level with a temperament. The score is the solver's where it can be; the rest is the judge's."""
 
@@ -66,10 +48,12 @@ class Tempered(Noisy):
         super().__init__(temperature, max_states)
         self.temperament = temperament
 
-    def preferences(self, batch: Decisions) -> Floats:
-        """By row and choice. A choice that it would never make has minus infinity."""
-        prospects = prospects_from(Judged().values(batch), self.scores(batch), batch.states["side"])
-        return preferences(prospects, self.temperament)
-
-    def _chances(self, batch: Decisions) -> Floats:
-        return softmax(self.preferences(batch), self._temperature)
+    def weighed(self, batch: Decisions) -> tuple[Floats, Floats]:
+        values, prices = Judged().look(batch)
+        prospects = prospects_from(values, batch.states["side"])
+        for rows, best in self._solved.groups(batch):
+            if best is not None:
+                prospects.score[rows] = exact_scores(best, best.graph.nodes(batch.states[rows]))
+        drastic = drastic_choices(batch.states["phase"])
+        sensible = prospects._replace(score=unless_needless(prospects.score, drastic))
+        return preferences(sensible, self.temperament) - prices, thrift(prospects)

@@ -20,6 +20,7 @@ from risus_gym.judge.records import (
     FighterFacts,
     FightFacts,
     SideFacts,
+    SideTotals,
 )
 from risus_gym.judge.strength import (
     Strength,
@@ -32,13 +33,15 @@ from risus_gym.judge.strength import (
     strongest_cliche,
 )
 from risus_gym.judge.teaming import has_contributed, highest_ally, new_team_strength
-from risus_gym.rules.fighters import count_standing, side_of
+from risus_gym.rules.fighters import count_standing, dice_in, side_of
 from risus_gym.rules.options import (
     ALTERNATING,
     ALWAYS_ALL_OUT,
+    ALWAYS_TEAMS,
     AVENGE_AT_ONCE,
     HIGHEST_DIE,
     NEVER_ALL_OUT,
+    NEVER_TEAMS,
     PAIR_FROM_LOWEST,
     SPILL,
     TIES_HIT_BOTH,
@@ -63,6 +66,7 @@ from risus_gym.rules.records import (
     State,
     is_advanced,
 )
+from risus_gym.rules.recovery import dice_after_rest
 
 
 def _hits_due(setup: Setup, state: State, side: int) -> int:
@@ -72,11 +76,11 @@ def _hits_due(setup: Setup, state: State, side: int) -> int:
     return 0
 
 
-def _write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Strength, out: ClicheFacts) -> int:
-    """Returns its dice."""
+def _write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Strength, ally: int, out: ClicheFacts) -> int:
+    """`ally` is the fighter's `highest_ally`. Returns the cliché's dice."""
     sheet, fighter = setup.sheets[row], state.fighters[row]
     rated, mine = sheet.cliches[cliche], cliche_strength(setup, state, row, cliche, 0)
-    dice = rated.dice if sheet.wave > state.wave else fighter.dice[cliche]
+    dice = dice_in(setup, state, row, cliche)
     out.dice, out.many_dice = 2 * squash(dice, 4.0) - 1, squash(dice, 16.0)
     out.last_die, out.two_dice, out.three_dice = dice == 1, dice == 2, dice == 3
     out.pool, out.funky, out.extra_dice = (
@@ -86,7 +90,6 @@ def _write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Streng
     )
     out.inappropriate = rated.inappropriate
     out.in_team = has_contributed(state, row, sheet.side) and cliche == fighter.contributed
-    ally = 0 if is_advanced(setup) else highest_ally(setup, state, row, sheet.side)
     if ally > 0:
         out.over_allies, out.would_lead = squash(dice - ally, 1.0), dice >= ally
 
@@ -105,7 +108,7 @@ def _write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Streng
     if state.phase == BLOW and rolled and state.hits[role]:
         out.hits_due, out.falls = squash(state.hits[role], dice), state.hits[role] >= dice
     if sheet.side == 0 and state.wave + 1 < setup.waves:
-        out.dice_next_fight = squash(min(rated.rating, dice + setup.rules.recover), 4.0)
+        out.dice_next_fight = squash(dice_after_rest(setup, sheet, fighter, cliche), 4.0)
         out.rating = squash(rated.rating, 4.0)
     return dice
 
@@ -158,6 +161,15 @@ def _write_side(setup: Setup, state: State, side: int, mine: Strength, foe: Stre
     out.inappropriate = mine.inappropriate
 
 
+def _write_teaming(setup: Setup, state: State, side: int, out: SideTotals) -> None:
+    """Only while it can still matter, so that like positions look alike."""
+    if is_advanced(setup) or setup.n == 2:
+        return
+    fights_on = state.wave + 1 < setup.waves
+    out.never_teams = fights_on and setup.teams[side] == NEVER_TEAMS
+    out.always_teams = setup.teams[side] == ALWAYS_TEAMS and (fights_on or count_standing(setup, state, side) > 1)
+
+
 def _write_fight(setup: Setup, state: State, next_up: int, out: FightFacts) -> None:
     phase, rules, us = state.phase, setup.rules, state.side
     out.turn, out.form, out.contribute, out.lead = phase == TURN, phase == FORM, phase == CONTRIBUTE, phase == LEAD
@@ -190,6 +202,8 @@ def _describe_side(
     """`used` is how many rows of fighters and of clichés are written, and the result is that count afterwards."""
     fighters, cliches = used
     out = facts.fights[position].ours if side == state.side else facts.fights[position].theirs
+    totals = facts.fights[position].our_totals if side == state.side else facts.fights[position].their_totals
+    _write_teaming(setup, state, side, totals)
     foe, champion = side_strength(setup, state, 1 - side, False), champion_of(setup, state, side)
     foe_row = champion_of(setup, state, 1 - side)
     _write_side(setup, state, side, side_strength(setup, state, side, False), foe, out)
@@ -200,9 +214,10 @@ def _describe_side(
         if not (standing or will_return or sheet.wave > state.wave):
             continue
         strongest, spare = strongest_cliche(setup, state, row), 0
+        ally = 0 if is_advanced(setup) else highest_ally(setup, state, row, side)
         for cliche in range(sheet.n_cliches):
             clear_bytes(facts.cliches[cliches], _CLICHE_BYTES)
-            spare += max(0, _write_cliche(setup, state, row, cliche, foe, facts.cliches[cliches]) - 1)
+            spare += max(0, _write_cliche(setup, state, row, cliche, foe, ally, facts.cliches[cliches]) - 1)
             facts.cliches[cliches].strongest, facts.fighter_of[cliches] = cliche == strongest, fighters
             cliches += 1
         best, written = cliche_strength(setup, state, row, strongest, 0), facts.fighters[fighters]
@@ -216,8 +231,13 @@ def _describe_side(
             _write_turn(setup, state, row, next_up, written)
             to_act, spare_dice = to_act + (not state.fighters[row].acted), spare_dice + spare
             health, threat = health + stamina, threat + damage * chance_to_hit(best, foe)
+            totals.fighters += 1 / 4
+            totals.best_dice += best.size / 12
+            totals.spare_dice += spare / 24
+            totals.champions_dice += best.size / 8 if row == champion else 0.0
         else:
             waiting += best.mean
+            totals.dice_in_next_fight += best.size / 12 if sheet.wave == state.wave + 1 else 0.0
         group = IN_RESERVE if not standing else OURS if side == state.side else THEIRS
         facts.group_of[fighters] = GROUPS * position + group
         fighters += 1

@@ -54,6 +54,13 @@ class Look(NamedTuple):
     work: float  # about a tenth of a microsecond each
 
 
+class ChoiceValues(NamedTuple):
+    """By decision and choice."""
+
+    values: NDArray[np.float32]  # and by column. A choice that is illegal, or was dropped as poor, has NaN
+    prices: Matrix[np.float32]  # for stalling
+
+
 @dataclass(frozen=True)
 class Lookahead:
     """For fights of the network's system."""
@@ -129,12 +136,13 @@ class Lookahead:
             found[look.rows] = look.values[look.roots]
         return found
 
-    def by_choice(self, situations: Situations, shares: Floats | float = 1.0) -> NDArray[np.float32]:
-        """By decision, choice and column. A choice that is illegal, or was dropped, has NaN."""
+    def by_choice(self, situations: Situations, shares: Floats | float = 1.0) -> ChoiceValues:
+        """What each choice leads to, in situations that are all decisions. `shares` is as for `looks`."""
         found = np.full((len(situations.states), MAX_CHOICES * COLUMNS), np.nan, np.float32)
+        prices = np.zeros((len(found), MAX_CHOICES), np.float32)
         for look in self.looks(situations, shares):
-            choice_values(look.tree, look.values, look.roots, look.rows, found)
-        return found.reshape(len(found), MAX_CHOICES, COLUMNS)
+            choice_values(look.tree, look.values, look.roots, look.rows, found, prices)
+        return ChoiceValues(found.reshape(len(found), MAX_CHOICES, COLUMNS), prices)
 
 
 def leaves_after(situations: Situations) -> RecordArray:

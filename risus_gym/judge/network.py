@@ -69,6 +69,7 @@ def seen_from(sides: Ints, values: Matrix[np.float32]) -> Matrix[np.float32]:
 
 class Network(Weights):
     FORMAT, VERSION = "risus-gym-judge", 1
+    READERS = 0, 1, 3
 
     @staticmethod
     def fact_names(system: str) -> list[list[str]]:

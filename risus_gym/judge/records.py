@@ -1,7 +1,7 @@
 """What the network is told. Every field is a number of about -1 to 1, and 0 where it doesn't apply.
 
-"The foe" is the other side's champion, as `strength.champion_of` picks it. Changing anything here, or in `facts`,
-means training the networks again.
+"The foe" is the other side's champion, as `strength.champion_of` picks it. A new fact goes at the end of its
+table, where a stored network can be given no weight for it. Any other change means training the networks again.
 """
 
 from typing import NamedTuple
@@ -128,6 +128,18 @@ class SideFacts(Record):
     waiting: Float32  # the pools of the foes to come
 
 
+class SideTotals(Record):
+    """Plain counts, which tell large sides and pools apart better than the squashed facts do. These may pass 1."""
+
+    never_teams: Float32
+    always_teams: Float32
+    fighters: Float32
+    champions_dice: Float32
+    best_dice: Float32  # each fighter's strongest pool
+    spare_dice: Float32
+    dice_in_next_fight: Float32  # the strongest pools of the foes who come next
+
+
 class FightFacts(Record):
     turn: Float32
     form: Float32
@@ -165,6 +177,8 @@ class FightFacts(Record):
     race: Float32  # our health and threat against theirs
     ours: SideFacts
     theirs: SideFacts
+    our_totals: SideTotals
+    their_totals: SideTotals
 
 
 class Facts(NamedTuple):

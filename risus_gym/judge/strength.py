@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
-from risus_gym.rules.fighters import distance, rows_of, side_of
+from risus_gym.rules.fighters import dice_in, distance, rows_of, side_of
 from risus_gym.rules.options import HIGHEST_DIE
-from risus_gym.rules.pools import helper_dice, is_inappropriate, own_dice
+from risus_gym.rules.pools import helper_dice, is_inappropriate, own_dice, rolled_dice
 from risus_gym.rules.records import Setup, State, is_advanced
 
 
@@ -47,10 +47,8 @@ def chance_to_hit(mine: Strength, theirs: Strength) -> float:
 
 def cliche_strength(setup: Setup, state: State, row: int, cliche: int, extra: int) -> Strength:
     """With so many extra dice. A foe who is waiting for a later fight of a gauntlet has the dice on its sheet."""
-    sheet = setup.sheets[row]
-    rated, dice = sheet.cliches[cliche], own_dice(setup, state, row, cliche, False)
-    if sheet.wave > state.wave:
-        dice = ((rated.dice + 1) // 2 if rated.without_tools else rated.dice) + rated.bonus
+    rated = setup.sheets[row].cliches[cliche]
+    dice = rolled_dice(rated, dice_in(setup, state, row, cliche), False)
     return strength_of(setup, dice + extra, rated.sides, 0, rated.inappropriate != 0)
 
 

@@ -2,6 +2,7 @@
 
 from risus_gym.judge.strength import Strength, strength_of, strongest_cliche
 from risus_gym.rules.fighters import rows_of
+from risus_gym.rules.pools import rolled_dice
 from risus_gym.rules.records import ATTACKER, CONTRIBUTE, LEAD, Setup, State
 
 
@@ -46,7 +47,7 @@ def new_team_strength(setup: Setup, state: State, side: int) -> Strength:
         cliche, dice = _offer(setup, state, row, side)
         rated = setup.sheets[row].cliches[cliche]
         if dice > 0:
-            rolled = ((dice + 1) // 2 if rated.without_tools else dice) + rated.bonus
+            rolled = rolled_dice(rated, dice, False)
             total, inappropriate = total + rolled, inappropriate and rated.inappropriate != 0
             if dice > rating or (dice == rating and rolled * rated.sides > pool * sides):
                 rating, pool, sides = dice, rolled, rated.sides

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from risus_gym.jit.hashing import stir, top_bits
 from risus_gym.jit.kernel import ADVICE, kernel, out_of_line
 from risus_gym.jit.records import Float32, Int8, Int32, Int64, Record, Row, dtype_of, sparse_zeros, zeros
-from risus_gym.judge.pressing import pressing_choices
+from risus_gym.judge.stalling import is_stalling, price_of_stalling
 from risus_gym.rules.choices import first_of, how_many, only, rest_of
 from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.outcomes import outcomes_of
@@ -67,6 +67,7 @@ class Edge(Record):
     target: Int32
     choice: Int32
     chance: Float32
+    price: Float32  # what a decision takes off this choice's score, for stalling
 
 
 class Growth(Record):
@@ -110,7 +111,7 @@ def _node_for(setup: Setup, which: int, tree: Tree, is_root: bool) -> int:
     growth, state = tree.growth, tree.growth.child
     kind = ENDING if state.phase == OVER else LEAF if _is_leaf(state, growth.width) and not is_root else ROLL
     way = FULL + 1 if kind != ROLL else growth.width + 8 * is_root * (growth.width == NARROW)
-    key = stir(stir(situation_digest(setup, state), which), way)
+    key = stir(stir(stir(situation_digest(setup, state), which), way), state.quiet_rounds)
     slot = top_bits(key, _SLOT_BITS)
     if tree.slots[slot] < growth.nodes and tree.nodes[tree.slots[slot]].key == key:
         return int(tree.slots[slot])
@@ -124,7 +125,7 @@ def _node_for(setup: Setup, which: int, tree: Tree, is_root: bool) -> int:
 
 
 @out_of_line
-def _link(setup: Setup, which: int, tree: Tree, choice: int, chance: float) -> None:
+def _link(setup: Setup, which: int, tree: Tree, choice: int, chance: float, price: float) -> None:
     """Add an edge to `growth.child`, taken past any forced choices. A full tree just counts the edge."""
     growth, child = tree.growth, tree.growth.child
     while True:
@@ -135,7 +136,8 @@ def _link(setup: Setup, which: int, tree: Tree, choice: int, chance: float) -> N
         apply_choice(setup, child, first_of(choices))
     if growth.nodes < growth.most_nodes and growth.edges < growth.most_edges:
         edge = tree.edges[growth.edges]
-        edge.target, edge.choice, edge.chance = _node_for(setup, which, tree, False), choice, chance
+        edge.target = _node_for(setup, which, tree, False)
+        edge.choice, edge.chance, edge.price = choice, chance, price
     growth.edges += 1
 
 
@@ -146,16 +148,15 @@ def _expand_choice(
     choices, style = legal(setup, state), growth.styles[state.side]
     if style == UNSCRIPTED and growth.width == NARROW and not is_root:
         style = GREEDY
-    if style == UNSCRIPTED:
-        choices = pressing_choices(setup, state, choices)
-    elif style != RANDOM:
+    if style not in (UNSCRIPTED, RANDOM):
         choices = only(choose(style, setup, state, choices, roller, tables))
     tree.nodes[at].kind, chance = ROLL if style == RANDOM else state.side, 1 / how_many(choices)
+    price = price_of_stalling(setup, state)
     while choices:
+        choice, choices = first_of(choices), rest_of(choices)
         copy_state(setup, growth.child, state)
-        apply_choice(setup, growth.child, first_of(choices))
-        _link(setup, which, tree, first_of(choices), chance)
-        choices = rest_of(choices)
+        apply_choice(setup, growth.child, choice)
+        _link(setup, which, tree, choice, chance, price if price > 0 and is_stalling(setup, state, choice) else 0.0)
 
 
 def _expand_initiative(setup: Setup, which: int, tree: Tree, at: int, roller: Roller) -> None:
@@ -166,7 +167,7 @@ def _expand_initiative(setup: Setup, which: int, tree: Tree, at: int, roller: Ro
         copy_state(setup, child, tree.states[at])
         roll(setup, child, roller)
         apply_roll(setup, child, 0, 0)
-        _link(setup, which, tree, 0, 1 / rolls)
+        _link(setup, which, tree, 0, 1 / rolls, 0.0)
 
 
 def _expand_roll(setup: Setup, which: int, tree: Tree, at: int, roller: Roller, tables: Tables) -> None:
@@ -185,14 +186,14 @@ def _expand_roll(setup: Setup, which: int, tree: Tree, at: int, roller: Roller, 
         if outcome.chance >= _NEGLIGIBLE:
             copy_state(setup, child, state)
             apply_roll(setup, child, outcome.first, outcome.second)
-            _link(setup, which, tree, 0, outcome.chance / kept)
+            _link(setup, which, tree, 0, outcome.chance / kept, 0.0)
 
 
 def _grow_from(setup: Setup, which: int, state: State, tree: Tree, roller: Roller, tables: Tables) -> int:
     """The node of a state, with all that follows from it; -1 if that takes too much."""
     growth, first, work_before = tree.growth, tree.growth.nodes, tables.work
     copy_state(setup, growth.child, state)
-    growth.child.round = growth.child.quiet_rounds = growth.child.exchanges = 0
+    growth.child.round = growth.child.exchanges = 0
     root, at = _node_for(setup, which, tree, True), first
     while at < growth.nodes:
         node = tree.nodes[at]

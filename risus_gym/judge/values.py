@@ -5,11 +5,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.sense import HASTE, NEAR_ENOUGH
 from risus_gym.jit.hashing import Stream, random_below
 from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.jit.records import Matrix, Row
 from risus_gym.judge.strength import share_fallen, share_left
-from risus_gym.judge.tree import ENDING, LEAF, ROLL, Tree
+from risus_gym.judge.tree import ENDING, LEAF, ROLL, Edge, Tree
 from risus_gym.rules.records import BOTH_FALL, WIN, Setup
 
 # The columns of a value. Each is an expectation, for the rest of the fight.
@@ -20,19 +21,35 @@ LEFT = 3  # and the next: by side, `share_left` at the end
 FALLEN = 5  # and the next: by side, `share_fallen` at the end
 COLUMNS = 7
 
-_EQUAL = 1e-5  # scores this close are a tie, whatever rounding a batch brought, and the first choice is taken
+_EQUAL = 1e-5  # values this close are a tie, whatever rounding a batch brought, and the first choice is taken
 
 
 def _own_score(values: Matrix[np.float32], node: int, side: int) -> float:
     return float(1.0 - values[node, SCORE] if side else values[node, SCORE])
 
 
+def _appeal(values: Matrix[np.float32], edge: Edge, side: int) -> float:
+    """A choice's score for the side that makes it, less any price for stalling."""
+    return _own_score(values, edge.target, side) - edge.price
+
+
+def _kept(values: Matrix[np.float32], node: int, side: int) -> float:
+    """About how much of itself a side keeps, and sooner is a little better. The fallen keep nothing."""
+    standing = 1.0 - values[node, FALLEN + side]
+    return float(values[node, LEFT + side] * standing * HASTE ** values[node, EXCHANGES])
+
+
 def _best_edge(tree: Tree, values: Matrix[np.float32], at: int) -> int:
-    node, best, top = tree.nodes[at], 0, -1.0
+    """With a table's sense: of the choices that are near enough to the best, the one that keeps the most."""
+    node, top = tree.nodes[at], -math.inf
     for edge in range(node.first_edge, node.stop_edge):
-        score = _own_score(values, tree.edges[edge].target, node.kind)
-        if score > top + _EQUAL:
-            best, top = edge, score
+        top = max(top, _appeal(values, tree.edges[edge], node.kind))
+    best, most = node.first_edge, -1.0
+    for edge in range(node.first_edge, node.stop_edge):
+        if _appeal(values, tree.edges[edge], node.kind) >= top - NEAR_ENOUGH:
+            kept = _kept(values, tree.edges[edge].target, node.kind)
+            if kept > most * (1 + _EQUAL):
+                best, most = edge, kept
     return best
 
 
@@ -66,13 +83,20 @@ def pass_up(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], nodes: N
 
 @kernel(ADVICE)
 def choice_values(
-    tree: Tree, values: Matrix[np.float32], roots: NDArray[np.int64], rows: NDArray[np.int64], out: Matrix[np.float32]
+    tree: Tree,
+    values: Matrix[np.float32],
+    roots: NDArray[np.int64],
+    rows: NDArray[np.int64],
+    out: Matrix[np.float32],
+    prices: Matrix[np.float32],
 ) -> None:
-    """Write each considered choice's value into its root's row of `out`, at `COLUMNS * choice`."""
+    """Write each considered choice's value into its root's row of `out`, at `COLUMNS * choice`, and its price."""
     for i in range(len(roots)):
-        for edge in range(tree.nodes[roots[i]].first_edge, tree.nodes[roots[i]].stop_edge):
+        for place in range(tree.nodes[roots[i]].first_edge, tree.nodes[roots[i]].stop_edge):
+            edge = tree.edges[place]
+            prices[rows[i], edge.choice] = edge.price
             for column in range(COLUMNS):
-                out[rows[i], COLUMNS * tree.edges[edge].choice + column] = values[tree.edges[edge].target, column]
+                out[rows[i], COLUMNS * edge.choice + column] = values[edge.target, column]
 
 
 def _uniform(stream: Stream) -> float:
@@ -88,11 +112,14 @@ def _sampled_edge(tree: Tree, values: Matrix[np.float32], at: int, sloppiness: f
             if left < 0:
                 return edge
         return node.stop_edge - 1
+    if sloppiness == 0:
+        return _best_edge(tree, values, at)
     best, top = 0, -math.inf
     for edge in range(node.first_edge, node.stop_edge):
         noise = sloppiness / _uniform(stream)  # its tail is long, so that now and then any choice is tried
-        if _own_score(values, tree.edges[edge].target, node.kind) + noise > top + _EQUAL:
-            best, top = edge, _own_score(values, tree.edges[edge].target, node.kind) + noise
+        liking = _appeal(values, tree.edges[edge], node.kind) + noise
+        if liking > top:
+            best, top = edge, liking
     return best
 
 
@@ -102,21 +129,18 @@ def descend(
     values: Matrix[np.float32],
     nodes: NDArray[np.int64],
     given_up: NDArray[np.float64],
-    chances: NDArray[np.float64],
     sloppiness: float,
     stream: Stream,
 ) -> None:
     """Take each of the nodes down to a leaf or an ending, by chance and by the best choices, or sloppily.
 
-    On the way it adds up what the choices give up, and multiplies the chances of the rolls.
+    On the way it adds up the score that the choices give up.
     """
     for i in range(len(nodes)):
         at = nodes[i]
         while tree.nodes[at].kind < LEAF:
             edge = tree.edges[_sampled_edge(tree, values, at, sloppiness, stream)]
-            if tree.nodes[at].kind == ROLL:
-                chances[i] *= edge.chance
-            else:
+            if tree.nodes[at].kind != ROLL:
                 given_up[i] += abs(values[at, SCORE] - values[edge.target, SCORE])
             at = edge.target
         nodes[i] = at
@@ -129,10 +153,9 @@ def prune(tree: Tree, values: Matrix[np.float32], margin: float) -> None:
         node = tree.nodes[at]
         if node.kind < ROLL:
             best, kept = _own_score(values, at, node.kind), node.first_edge
-            least = best - margin * 2 * math.sqrt(abs(best * (1 - best))) - _EQUAL
+            least = best - margin * 2 * math.sqrt(abs(best * (1 - best))) - NEAR_ENOUGH
             for edge in range(node.first_edge, node.stop_edge):
-                target, choice = tree.edges[edge].target, tree.edges[edge].choice
-                if _own_score(values, target, node.kind) >= least:
-                    tree.edges[kept].target, tree.edges[kept].choice = target, choice
+                if _own_score(values, tree.edges[edge].target, node.kind) >= least:
+                    tree.edges[kept] = tree.edges[edge]
                     kept += 1
             node.stop_edge = kept

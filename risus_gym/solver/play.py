@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from risus_gym.base.sense import HASTE
 from risus_gym.jit.records import Floats, Ints
 from risus_gym.rules.records import BOTH_FALL, LOSS, WIN
 from risus_gym.solver.components import ALONE, Order, dependency_order
 from risus_gym.solver.graph import Graph
-from risus_gym.solver.keys import Index
-from risus_gym.solver.links import CHANCE, edges_of
-from risus_gym.solver.sweep import bar_inferior_moves, sweep
+from risus_gym.solver.links import edges_of
+from risus_gym.solver.sweep import bar_inferior_moves, bar_senseless_moves, sweep
 from risus_gym.solver.task import MAXIMISE, MINIMISE, MIXED, PICKED, Task
 
-_HASTE = 0.999  # the discount by which a sooner end is preferred, among moves of equal score
+_AN_END = 1e-6  # what any end is worth beside none at all, to a side that keeps nothing
 _OPENING = np.zeros(1, np.int64)
 
 
@@ -42,7 +42,7 @@ class Odds:
     loss: float
     exchanges: float
     lost: float  # dice in classic combat, health in advanced
-    interval: tuple[float, float] | None = None  # 95%, for the score, if these odds come from sampling
+    interval: tuple[float, float] | None = None  # the range of the score, if these odds are an estimate
 
     @property
     def score(self) -> float:
@@ -112,18 +112,34 @@ class Play:
             stages[0][self._aggressor] = PICKED
             stages.insert(0, task.play)
         for play in stages:
-            sweep(links, Task(play, weight, pick, self._at_endings(1.0), 0.0, _HASTE), self._order)
+            sweep(links, Task(play, weight, pick, self._at_endings(1.0), 0.0, HASTE), self._order)
         return pick
 
-    def best_choices(self) -> Index:
-        """The choice played in each state, in a form that keeps little of the graph alive."""
-        deciding = np.flatnonzero(self.graph.links.owner < CHANCE)
-        return Index(self.graph.layout, self.graph.keys[deciding], self.graph.links.choice[self.picks[deciding]])
+    @cached_property
+    def sensible_picks(self) -> NDArray[np.int32]:
+        """By node, the move played with a table's sense: of those near enough to the best, the one that keeps most.
 
-    def expectations(self, nodes: Ints, *payoffs: ArrayLike) -> Floats:
+        The aggressor goes first, against a foe who spoils that as far as it can, since it loses a fight that never ends
+        and cannot count on the other to attack. The other side then keeps as much as it can against those moves.
+        """
+        links, task = self.graph.links, self._task
+        pick = task.pick.copy()
+        weight = task.weight.copy() if len(task.weight) else np.ones(len(links.choice))
+        bar_senseless_moves.sized(len(pick))(links, task, self.graph.phases(slice(None)).astype(np.int8), weight, pick)
+        play = task.play.copy()
+        for side in (self._aggressor, 1 - self._aggressor):
+            if play[side] < PICKED:
+                play[side] = MAXIMISE
+                standing = self.graph.left[1][:, side]
+                kept = _AN_END + standing / max(1, standing.max(initial=0))
+                sweep(links, Task(play, weight, pick, self._at_endings(kept), 0.0, HASTE), self._order)
+                play[side] = PICKED
+        return pick
+
+    def expectations(self, nodes: Ints, *payoffs: ArrayLike, sensible: bool = False) -> Floats:
         """From each node: the exchanges still to come, then the mean of each payoff at `graph.endings`."""
         play = np.where(self._task.play == MIXED, MIXED, PICKED).astype(np.int8)
-        task = self._task._replace(play=play, pick=self.picks)
+        task = self._task._replace(play=play, pick=self.sensible_picks if sensible else self.picks)
         order: Order = dependency_order(self.graph.links, task, np.asarray(nodes, np.int64))
         columns = []
         for column, payoff in enumerate((0.0, *payoffs)):
@@ -132,17 +148,20 @@ class Play:
             columns.append(task.value[nodes])
         return np.column_stack(columns)
 
-    def odds(self, nodes: Ints, had: int) -> list[Odds]:
-        """The odds from each node, for a first side that `had` so many dice or so much health."""
-        results, left = self.graph.endings[1], self.graph.left
+    def odds(self, nodes: Ints, had: int, sensible: bool = False) -> list[Odds]:
+        """The odds from each node, for a first side that `had` so many dice or so much health.
+
+        If `sensible`, the exchanges and what is lost are those of play with a table's sense.
+        """
+        results, lost = self.graph.endings[1], had - self.graph.left[0][:, 0]
         aggressor_wins = results == (LOSS if self._aggressor else WIN)
+        chances = self.expectations(nodes, aggressor_wins, results == BOTH_FALL)[:, 1:]
+        costs = self.expectations(nodes, lost, sensible=sensible)
         found = []
-        for exchanges, pressed, draw, lost in self.expectations(
-            nodes, aggressor_wins, results == BOTH_FALL, had - left[:, 0]
-        ).tolist():
+        for (pressed, draw), (exchanges, cost) in zip(chances.tolist(), costs.tolist(), strict=True):
             pressed, held = min(1.0, pressed), max(0.0, 1 - pressed - draw)
             win, loss = (held, pressed) if self._aggressor else (pressed, held)
-            found.append(Odds(win, draw, loss, exchanges, lost))
+            found.append(Odds(win, draw, loss, exchanges, cost))
         return found
 
     def _at_endings(self, payoff: ArrayLike) -> NDArray[np.float64]:

@@ -1,15 +1,19 @@
 """Answering a `Task`: one pass over the graph in dependency order."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.base.errors import TooLargeError
+from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH
 from risus_gym.jit.kernel import ADVICE, kernel
+from risus_gym.rules.choices import is_drastic
 from risus_gym.solver.components import ALONE, ENDS_CYCLE, IN_CYCLE, Order
 from risus_gym.solver.cycles import Equations, new_equations, solve_cycles
 from risus_gym.solver.links import CHANCE, Links
-from risus_gym.solver.task import PICKED, Task, back_up, move_value
+from risus_gym.solver.task import MINIMISE, PICKED, Task, back_up, move_value
 
 _SLICE = 1 << 19  # nodes, between looks at whether the answer is still wanted
 _TIE = 1e-11  # moves this close in score are equal
@@ -51,3 +55,31 @@ def bar_inferior_moves(links: Links, task: Task, weight: NDArray[np.float64]) ->
             for move in range(links.first_move[node], links.first_move[node + 1]):
                 best = move == task.pick[node] or abs(move_value(links, task, move) - task.value[node]) <= _TIE
                 weight[move] = best
+
+
+@kernel(ADVICE)
+def bar_senseless_moves(
+    links: Links, task: Task, phases: NDArray[np.int8], weight: NDArray[np.float64], pick: NDArray[np.int32]
+) -> None:
+    """After a sweep, give weight 0 to each freely chosen move that is needlessly drastic or too far from the best.
+
+    The best move that is left goes into `pick`.
+    """
+    for node in range(len(links.owner)):
+        owner = links.owner[node]
+        if owner >= CHANCE or task.play[owner] >= PICKED:
+            continue
+        first, stop = links.first_move[node], links.first_move[node + 1]
+        sign = -1.0 if task.play[owner] == MINIMISE else 1.0
+        best = mildest = -math.inf
+        for move in range(first, stop):
+            weight[move] = sign * move_value(links, task, move)  # its score, until that is turned into 0 or 1 below
+            best = max(best, weight[move])
+            if not is_drastic(phases[node], links.choice[move]):
+                mildest = max(mildest, weight[move])
+        top = best if best >= mildest + DRASTIC_GAIN else mildest
+        for move in range(first, stop):
+            needless = is_drastic(phases[node], links.choice[move]) and weight[move] < mildest + DRASTIC_GAIN
+            if weight[move] == top and not needless:
+                pick[node] = move
+            weight[move] = weight[move] >= top - NEAR_ENOUGH and not needless

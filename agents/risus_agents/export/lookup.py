@@ -20,7 +20,7 @@ _MAX_DECISIONS, _MAX_OPTIONS = 1_000_000, 4_000_000
 # The fields of a state that `_situation` has taken account of. The first few are never part of a decision's key.
 _KNOWN = {*TALLIES, "side", "item", "result", "phase", "role", "who", "cliche", "all_out", "pump", "lucky", "hits"}
 _KNOWN |= {"rounds_left", "wave", "teamed", "leader", "legacy", "due", "order", "fighters", "spilling", "replying"}
-_KNOWN |= {"health", "zone", "dodging", "doubled", "contributed", "acted", "hand", "dice", "uses"}
+_KNOWN |= {"health", "zone", "dodging", "doubled", "contributed", "acted", "hand", "dice", "uses", "before_brevet"}
 
 
 def lookup_table(solution: Solution, side: int, values: bool = False) -> dict[str, Any]:
@@ -119,6 +119,7 @@ def _situation(fight: Fight, states: RecordArray) -> dict[str, Ints]:
         plain = ["health", "zone", "dodging", "doubled", "contributed", *["acted"] * bool(order_matters)]
         own = {name: fighter[name] for name in plain} | {"lucky_shots": fighter["lucky"], "weapon": fighter["hand"]}
         own |= {f"dice{c}": fighter["dice"][:, c] for c in range(sheet.n_cliches)}
+        own |= {f"before_brevet{c}": fighter["before_brevet"][:, c] for c in range(sheet.n_cliches)}
         own |= {f"weapon{w}.uses": fighter["uses"][:, w] for w in range(sheet.n_weapons)}
         own |= {f"item{i}.uses": fighter["uses"][:, FIRST_ITEM + i] for i in range(sheet.n_items)}
         fields |= {f"fighter{row}.{name}": values for name, values in own.items()}

@@ -20,11 +20,12 @@ from risus_agents.npc.records import (
     FightFacts,
     MoveFacts,
 )
-from risus_agents.npc.rolls import front_of, front_roll, is_defending, is_waiting, roll_of, usual_roll, write_roll
+from risus_agents.npc.rolls import front_of, front_roll, is_defending, roll_of, usual_roll, write_roll
 from risus_gym.jit.kernel import kernel
 from risus_gym.jit.records import Matrix, zeros
 from risus_gym.judge.strength import nearest_enemy
 from risus_gym.rules import choices
+from risus_gym.rules.fighters import is_waiting
 from risus_gym.rules.options import (
     AVENGE_AT_ONCE,
     HIGHEST_DIE,

@@ -4,16 +4,14 @@ from risus_agents.npc.records import ClicheFacts, FighterFacts
 from risus_agents.npc.rolls import (
     Roll,
     cliche_roll,
-    dice_in,
     front_of,
     is_defending,
-    is_waiting,
     usual_roll,
     write_roll,
 )
 from risus_gym.judge.strength import best_damage, nearest_enemy
 from risus_gym.judge.teaming import has_contributed
-from risus_gym.rules.fighters import rows_of
+from risus_gym.rules.fighters import dice_in, is_waiting, rows_of
 from risus_gym.rules.options import ALWAYS_ALL_OUT, NEVER_ALL_OUT
 from risus_gym.rules.records import ATTACKER, FIRST_ITEM, Setup, State, is_advanced
 

@@ -5,12 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_agents.npc.rolls import strongest_of
 from risus_gym.jit.kernel import kernel
 from risus_gym.jit.records import Row, dtype_of, zeros
-from risus_gym.judge.pressing import champions_choices, is_untimed_turn
 from risus_gym.rules.choices import first_of, opens_an_option, rest_of
-from risus_gym.rules.records import ATTACKER, Setup, Situations, State, copy_state
+from risus_gym.rules.records import Situations, State, copy_state
 from risus_gym.rules.steps import apply_choice, legal
 
 NPCS = "exported NPCs"  # a group of kernels
@@ -26,13 +24,6 @@ class Moves(NamedTuple):
     last_state: Row[State]  # in which that last choice is made
 
 
-def _considered(setup: Setup, state: State) -> int:
-    """As with the judge, nobody can put the fight off for ever."""
-    presses = is_untimed_turn(setup, state) and state.who[ATTACKER] == strongest_of(setup, state, state.side)
-    choices = legal(setup, state)
-    return champions_choices(setup, state, choices) if presses else choices
-
-
 @kernel(NPCS)
 def _list(situations: Situations, steps: Row[State], untried: NDArray[np.int64], moves: Moves) -> int:
     """Depth first. Returns how many there are, whether or not `moves` has room for them."""
@@ -40,7 +31,7 @@ def _list(situations: Situations, steps: Row[State], untried: NDArray[np.int64],
     for decision in range(len(situations.states)):
         setup, depth = situations.setups[situations.which[decision]], 0
         copy_state(setup, steps[0], situations.states[decision])
-        untried[0] = _considered(setup, steps[0])
+        untried[0] = legal(setup, steps[0])
         while depth > 0 or untried[0]:
             if not untried[depth]:
                 depth -= 1

@@ -12,7 +12,7 @@ import numpy as np
 
 from risus_agents.npc.facts import Inputs
 from risus_agents.npc.records import GROUPS, ClicheFacts, FighterFacts, FightFacts, MoveFacts
-from risus_gym.game.temperaments import Prospects
+from risus_gym.game.sense import Prospects
 from risus_gym.jit.records import column_names
 from risus_gym.judge.weights import Weights
 
@@ -52,6 +52,7 @@ def _add_up(rows: Any, owners: Any, count: int) -> Any:
 
 class NpcNetwork(Weights):
     FORMAT, VERSION = "risus-gym-npc", 1
+    READERS = tuple(map(LAYERS.index, ("fight", "fighter", "cliche", "move")))
 
     @staticmethod
     def fact_names(system: str) -> list[list[str]]:

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from risus_agents.npc.records import RollFacts
-from risus_gym.rules.fighters import rows_of, side_of
-from risus_gym.rules.pools import Pool, declared_pool, helper_dice, is_inappropriate
+from risus_gym.rules.fighters import dice_in, is_waiting, rows_of, side_of
+from risus_gym.rules.pools import Pool, declared_pool, helper_dice, is_inappropriate, rolled_dice
 from risus_gym.rules.records import ATTACKER, BOOST, CONTRIBUTE, DEFENDER, Setup, State, is_declaring
 
 
@@ -28,22 +28,13 @@ def write_roll(mine: Roll, theirs: Roll, out: RollFacts) -> None:
     out.edge = 2 * (mine.mean - theirs.mean) / math.sqrt(mine.variance + theirs.variance + 1)
 
 
-def is_waiting(setup: Setup, state: State, row: int) -> bool:
-    return setup.sheets[row].wave > state.wave
-
-
 def is_defending(state: State) -> bool:
     return is_declaring(state) and state.role == DEFENDER
 
 
-def dice_in(setup: Setup, state: State, row: int, cliche: int) -> int:
-    waiting = is_waiting(setup, state, row)
-    return setup.sheets[row].cliches[cliche].dice if waiting else state.fighters[row].dice[cliche]
-
-
 def cliche_roll(setup: Setup, state: State, row: int, cliche: int, helpers: int) -> Roll:
     rated, dice = setup.sheets[row].cliches[cliche], dice_in(setup, state, row, cliche)
-    pool = Pool(((dice + 1) // 2 if rated.without_tools else dice) + rated.bonus, rated.sides, helpers)
+    pool = Pool(rolled_dice(rated, dice, False), rated.sides, helpers)
     return roll_of(pool, rated.inappropriate != 0)
 
 

@@ -1,1 +1,1 @@
-"""The released policy files, one for each `-v0` environment, each made by the recipe of the same name."""
+"""Data only: the shipped policy files and the exported NPC's networks."""

@@ -10,6 +10,7 @@ from risus_agents.policy import Layers
 from risus_agents.training.learner import layers_of
 from risus_agents.training.muon import Muon
 from risus_agents.training.recipe import Recipe
+from risus_gym.judge.weights import ignoring_new_facts
 
 _AVERAGING = 0.99
 
@@ -29,6 +30,14 @@ class Fitting:
         others = [*last.parameters(), *(layer.bias for layer in hidden)]
         self._optimisers = Muon(layer.weight for layer in hidden), torch.optim.Adam(others, fused=True)
 
+    def start_from(self, layers: Layers) -> None:
+        """Take these weights, which must have the same shapes, in place of random ones."""
+        with torch.no_grad():
+            for layer, (weights, biases) in zip(self.layers, layers, strict=True):
+                layer.weight.copy_(torch.from_numpy(weights).T)
+                layer.bias.copy_(torch.from_numpy(biases))
+        self._average.update_parameters(self._model)
+
     def step(self, loss: Tensor, steps: int) -> None:
         """The learning rate falls to almost nothing as `steps` reaches the recipe's."""
         self._model.zero_grad()
@@ -43,6 +52,16 @@ class Fitting:
 
     def state(self) -> list[dict[str, Any]]:
         return [part.state_dict() for part in self._parts()]
+
+    def add_new_facts(self, state: list[dict[str, Any]], depth: int, facts: int) -> None:
+        """Bring a saved state up to date, if this layer's inputs then began with fewer than so many facts."""
+        model, average, muon, _ = state
+        known = facts - self.layers[depth].in_features + model[f"{depth}.weight"].shape[1]
+        places = [(model, f"{depth}.weight"), (average, f"module.{depth}.weight")]
+        if depth in muon["state"]:
+            places.append((muon["state"][depth], "momentum"))
+        for saved, key in places:
+            saved[key] = torch.tensor(ignoring_new_facts(saved[key].numpy().T, known, facts).T)
 
     def restore(self, state: list[dict[str, Any]]) -> None:
         for part, saved in zip(self._parts(), state, strict=True):

@@ -15,7 +15,7 @@ from risus_agents.npc.facts import Inputs, describe
 from risus_agents.npc.moves import Moves, some_of
 from risus_agents.npc.network import NpcNetwork, forward
 from risus_agents.training.fitting import Fitting, add_up
-from risus_agents.training.learner import METHODS
+from risus_agents.training.learner import METHODS, starting_layers
 from risus_agents.training.npc_examples import Examples, judged_examples, solved_examples
 from risus_agents.training.openings import even_openings
 from risus_agents.training.recipe import Recipe
@@ -76,7 +76,10 @@ class NpcLearner:
     def __init__(self, recipe: Recipe) -> None:
         self._recipe, self._system = recipe, recipe.rules.system
         *trunk, move, deeper = recipe.layers
-        self._fitting = Fitting(recipe, NpcNetwork.shapes(self._system, [*trunk, move, move, deeper]))
+        shapes = NpcNetwork.shapes(self._system, [*trunk, move, move, deeper])
+        self._fitting = Fitting(recipe, shapes)
+        if recipe.start_from:
+            self._fitting.start_from(starting_layers(recipe, recipe.start_from, Exported, shapes))
         self._recent: deque[_Batch] = deque(maxlen=max(1, _KEPT // recipe.batch_size))
         self._steps = 0
 

@@ -8,19 +8,18 @@ from numpy.typing import NDArray
 
 from risus_agents.npc.moves import NPCS, Moves, moves_in, some_of
 from risus_agents.training.solved_fights import true_scores, walked
-from risus_gym.game.temperaments import prospects_from
+from risus_gym.game.sense import prospects_from
 from risus_gym.jit.kernel import kernel
 from risus_gym.jit.records import Floats, RecordArray, view
 from risus_gym.judge.lookahead import Lookahead
-from risus_gym.judge.values import SCORE
 from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.records import OVER, Setup, Situations, is_roll
 from risus_gym.rules.scratch import scratch
 from risus_gym.rules.steps import apply_choice, apply_roll, settle
 
 _LONGEST = 100  # decisions of one fight
-_SLOPPINESS = 0.01
-_DECIDED = 0.02  # a fight whose score is this near to 0 or 1 is left off at one decision in three
+_SLOPPINESS = 0.005
+_DECIDED, _LEFT_OFF = 0.02, 0.12  # a fight whose score is so near to 0 or 1 has this chance of being left off
 _BEST_KEPT, _MOST_KEPT = 4, 12  # of one decision's moves; the rest of those kept are taken at random
 
 
@@ -77,14 +76,14 @@ def judged_examples(lookahead: Lookahead, start: Situations, rng: np.random.Gene
             break
         now = Situations(now.setups, now.which[rows], states.take(rows))
         moves, sides = moves_in(now), states["side"][rows]
-        values = lookahead.by_choice(Situations(now.setups, now.which[moves.decision], moves.last_state))
-        values = values[np.arange(len(values)), moves.last_choice, None]
-        scores = abs(sides[moves.decision, None] - values[:, :, SCORE])
-        prospects = np.hstack(prospects_from(values, scores, sides[moves.decision]))
+        looked = lookahead.by_choice(Situations(now.setups, now.which[moves.decision], moves.last_state))
+        each = np.arange(len(moves.decision))
+        prospects = np.hstack(prospects_from(looked.values[each, moves.last_choice, None], sides[moves.decision]))
         yield _trimmed(now, moves, prospects, rng)
-        made = np.flatnonzero(_ranks(moves, prospects[:, 0] + _SLOPPINESS / rng.random(len(prospects))) == 0)
+        liking = prospects[:, 0] - looked.prices[each, moves.last_choice] + _SLOPPINESS / rng.random(len(prospects))
+        made = np.flatnonzero(_ranks(moves, liking) == 0)
         now = _after(now, some_of(moves, made))
-        going = (abs(prospects[made, 0] - 0.5) < 0.5 - _DECIDED) | (rng.random(len(made)) > 1 / 3)
+        going = (abs(prospects[made, 0] - 0.5) < 0.5 - _DECIDED) | (rng.random(len(made)) > _LEFT_OFF)
 
 
 def solved_examples(start: Situations, rng: np.random.Generator) -> Iterator[Examples]:

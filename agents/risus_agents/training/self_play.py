@@ -12,7 +12,7 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits, relu
 
 from risus_agents.training.fitting import Fitting, add_up
-from risus_agents.training.learner import METHODS
+from risus_agents.training.learner import METHODS, starting_layers
 from risus_agents.training.openings import even_openings
 from risus_agents.training.recipe import Recipe
 from risus_agents.training.solved_fights import solved_leaves
@@ -29,13 +29,13 @@ from risus_gym.judge.values import COLUMNS, EXCHANGES, SCORE
 from risus_gym.rules.records import Setup, Situations, State
 
 _FIGHTS = 512  # played between lessons
-_LONGEST = 150  # steps of one fight
-_SLOPPINESS, _FORGIVENESS, _DECIDED = 0.004, 0.04, 0.015  # see `judge.playouts`
-_TAUGHT = 1200  # positions from solved fights, between lessons
+_LONGEST = 250  # steps of one fight, which only one that may never end comes to
+_SLOPPINESS, _FORGIVENESS = 0.003, 0.04  # see `judge.playouts`
+_TAUGHT = 2400  # positions from solved fights, between lessons
 _SOLVED_FIGHTS = 16  # drawn at a time
 _KEPT = 1_000_000  # the most positions to learn from, and never more than the latest quarter of all
 _LEAST = 10_000  # before the first lesson
-_COLUMN_WEIGHTS = torch.tensor([1.0, 0.1, 0.03, 0.06, 0.06, 0.06, 0.06])
+_COLUMN_WEIGHTS = torch.tensor([1.0, 0.1, 0.03, 0.15, 0.15, 0.1, 0.1])
 
 
 def _outputs(layers: Sequence[nn.Linear], described: Description) -> torch.Tensor:
@@ -74,7 +74,10 @@ class SelfPlay:
 
     def __init__(self, recipe: Recipe) -> None:
         self._recipe, self._system = recipe, recipe.rules.system
-        self._fitting = Fitting(recipe, Network.shapes(self._system, recipe.layers))
+        shapes = Network.shapes(self._system, recipe.layers)
+        self._fitting = Fitting(recipe, shapes)
+        if recipe.start_from:
+            self._fitting.start_from(starting_layers(recipe, recipe.start_from, Judged, shapes))
         self._recent, self._steps = _Recent(), 0
 
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
@@ -94,9 +97,9 @@ class SelfPlay:
     def _play(self, draws: WideFights, rng: np.random.Generator) -> int:
         network = self.network()
         start = even_openings(network, draws, rng, _FIGHTS)
-        played = list(islice(plies(Lookahead(network, DAMAGE_AT_LEAVES), start, rng, _SLOPPINESS, _DECIDED), _LONGEST))
+        played = list(islice(plies(Lookahead(network, DAMAGE_AT_LEAVES), start, rng, _SLOPPINESS), _LONGEST))
         which, values = (
-            np.concatenate([ply.fights for ply in played]),
+            np.concatenate([ply.games for ply in played]),
             np.concatenate(hindsight(played, self._recipe.gae_lambda, _FORGIVENESS)),
         )
         states = joined(ply.states for ply in played)
@@ -139,5 +142,7 @@ class SelfPlay:
         return {"parts": self._fitting.state(), "steps": self._steps}
 
     def restore(self, state: dict[str, Any]) -> None:
+        for depth, facts in zip(Network.READERS, Network.fact_names(self._system), strict=True):
+            self._fitting.add_new_facts(state["parts"], depth, len(facts))
         self._fitting.restore(state["parts"])
         self._steps = state["steps"]

@@ -1,24 +1,28 @@
 """The fights that the judge learns from: every kind of sheet, party and rule, drawn straight into setups."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from random import Random
-from typing import TypeVar, get_args
+from typing import NamedTuple, TypeVar, get_args
 
-from risus_gym.base.limits import MAX_DICE, MAX_HEALTH, MAX_PER_SIDE
+from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_HEALTH, MAX_PER_SIDE
 from risus_gym.rules.options import (
     ADVANCED,
     ALWAYS_ALL_OUT,
+    ALWAYS_TEAMS,
     CLASSIC,
     MAY_GO_ALL_OUT,
+    MAY_TEAM,
     NEVER_ALL_OUT,
+    NEVER_TEAMS,
     SWITCHES,
     RuleCodes,
 )
 from risus_gym.rules.records import BARE_HANDS, FIRST_ITEM, NOBODY, FighterSetup, Setup
+from risus_gym.rules.recovery import lend_brevet_dice
 from risus_gym.rules.setup import gear_record
 from risus_gym.scenario.dice import UNARMED
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.rules import BREVET_DICE, Rules
 
 T = TypeVar("T")
 
@@ -34,79 +38,115 @@ _DAMAGE = {
     "2": 0.2,
 }
 _HEALING = {"1d6": 4, "2d6": 2, "1d6+2": 1, "5": 0.5}
-_SHAPES = {"duel": 9, "small": 6, "party": 3, "crowd": 0.12, "gauntlet": 2.5}
+_SHAPES = {"duel": 7, "small": 3, "party": 9, "crowd": 0.1, "gauntlet": 3.5}
 # How often classic fights allow pumps. With them a party's look ahead takes over ten times as long.
-_PUMPS = {"duel": 0.25, "small": 0.16, "party": 0.05, "crowd": 0.03, "gauntlet": 0.07}
+_PUMPS = {"duel": 0.25, "small": 0.16, "party": 0.025, "crowd": 0.03, "gauntlet": 0.03}
+_ENCOUNTERS = {"boss": 8, "boss and horde": 4, "pack": 4, "mixed": 2, "rivals": 2}
+_TEAMING = {MAY_TEAM: 8, ALWAYS_TEAMS: 1, NEVER_TEAMS: 1}
 _USUAL = 0.8  # how often a switch of the rules is at its default
 _gear = cache(gear_record)
+
+
+class _Drawn(NamedTuple):
+    dice: Sequence[int]  # by cliché
+    size: float = 1  # what its health is multiplied by
 
 
 class WideFights:
     def __init__(self, system: str, seed: int) -> None:
         self._advanced, self._random = system == "advanced", Random(seed)
 
-    def _one_of(self, weights: dict[T, float]) -> T:
+    def _one_of(self, weights: Mapping[T, float]) -> T:
         return self._random.choices(list(weights), list(weights.values()))[0]
 
     def _chance(self, chance: float) -> bool:
         return self._random.random() < chance
 
     def draw(self) -> Setup:
-        setup, between = Setup(), self._random.randint
-        shape = self._one_of(_SHAPES)
+        """One fight. Most are what tables play: three to six characters against a boss, a pack or several in a row."""
+        setup, shape = Setup(), self._one_of(_SHAPES)
         self._draw_rules(setup.rules, shape)
-        heroes = {"duel": 1, "small": between(2, 3), "party": between(3, 6), "crowd": between(3, MAX_PER_SIDE)}.get(
-            shape, self._one_of({1: 6, 2: 2, 3: 1, 4: 1})
-        )
-        most_foes = {"duel": 1, "small": 2, "party": 4, "crowd": MAX_PER_SIDE, "gauntlet": min(heroes, 3)}[shape]
-        setup.waves = self._one_of({2: 5, 3: 4, 4: 1.5, 5: 0.5, 7: 0.5}) if shape == "gauntlet" else 1
-        waves = [wave for wave in range(setup.waves) for _ in range(between(1, most_foes if setup.waves < 5 else 2))]
-        sides = [0] * heroes + [1] * len(waves)
-        setup.n, setup.rows[1], setup.rows[2] = len(sides), heroes, len(sides)
-        setup.aggressor = self._chance(0.5) and not (self._advanced and setup.waves > 1)
+        setup.waves = self._one_of({2: 5, 3: 4, 4: 1.5, 5: 0.7, 7: 0.2}) if shape == "gauntlet" else 1
+        setup.aggressor = self._chance(0.35) and not (self._advanced and setup.waves > 1)
+
+        # Some tables mark all but a cliché or two unusable, and those fights are the ones that can be solved.
+        few = 0.9 if shape == "small" or self._chance(0.35) else 0.4 if self._advanced else 0.05
+        heroes = [_Drawn(self._character(few)) for _ in range(self._party_size(shape))]
+        most_foes = {"duel": 1, "small": 2, "party": 7, "crowd": MAX_PER_SIDE, "gauntlet": len(heroes) + 1}[shape]
+        most_foes = min(most_foes, (MAX_FIGHTERS - len(heroes)) // setup.waves)
+        waves = [self._encounter(setup, len(heroes), most_foes, few) for _ in range(setup.waves)]
+        fighters = [(0, 0, hero) for hero in heroes]
+        fighters += [(1, wave, foe) for wave, foes in enumerate(waves) for foe in foes]
+        setup.n, setup.rows[1], setup.rows[2] = len(fighters), len(heroes), len(fighters)
 
         # Pumps with big or funky pools take many outcome tables, so they are kept rare.
-        giant = self._one_of({1: 300 if setup.rules.pumps else 30, 2: 1, 3: 0.5})
-        rivals = self._chance(0.6 if shape == "duel" else 0.25)
-        few = 0.9 if shape == "small" or self._chance(0.25) else 0.6 if self._advanced else 0.1
-        for row, (side, wave) in enumerate(zip(sides, [0] * heroes + waves, strict=True)):
-            sheet = setup.sheets[row]
+        giant = self._one_of({1: 300 if setup.rules.pumps else 40, 2: 1, 3: 0.5})
+        plain = self._chance(0.5)
+        for sheet, (side, wave, drawn) in zip(setup.sheets, fighters, strict=False):
             sheet.side, sheet.wave = side, wave
-            is_boss = side == 1 and (row == heroes or setup.sheets[row - 1].wave != wave or self._chance(0.15))
-            if side == 0 or rivals:
-                dice = self._character(few)
-            elif is_boss:
-                dice = self._npc(
-                    between(2, 5 + heroes * (1 if self._advanced or setup.waves > 1 else 2) + (shape == "duel"))
-                )
-            else:
-                dice = self._npc(between(1, 4))
-            self._fill_sheet(setup, sheet, [min(MAX_DICE, each * giant) for each in dice])
+            self._fill_sheet(setup, sheet, [min(MAX_DICE - BREVET_DICE, each * giant) for each in drawn.dice], plain)
             if self._advanced:
-                self._equip(setup, sheet, giant * (1 + (is_boss and self._chance(0.3)) * heroes / 2))
+                self._equip(setup, sheet, giant * drawn.size)
+        lend_brevet_dice(setup)
+        setup.teams[0] = self._one_of(_TEAMING)
+        setup.teams[1] = NEVER_TEAMS if self._chance(0.4) else self._one_of(_TEAMING)
         setup.most_cliches = max(sheet.n_cliches for sheet in setup.sheets)
         setup.most_weapons, setup.most_items = (4, 2) if self._advanced else (0, 0)
-        setup.first = self._random.randrange(heroes + 1) if self._chance(0.3) else NOBODY
+        setup.first = self._random.randrange(len(heroes) + 1) if self._chance(0.2) else NOBODY
         return setup
 
+    def _party_size(self, shape: str) -> int:
+        sizes: dict[str, dict[int, float]] = {
+            "duel": {1: 1},
+            "small": {2: 3, 3: 1},
+            "party": {3: 3, 4: 5, 5: 2, 6: 1},
+            "crowd": dict.fromkeys(range(3, MAX_PER_SIDE + 1), 1),
+            "gauntlet": {1: 4, 2: 1, 3: 2, 4: 3, 5: 0.7, 6: 0.3},
+        }
+        return self._one_of(sizes[shape])
+
+    def _encounter(self, setup: Setup, heroes: int, most: int, few: float) -> list[_Drawn]:
+        """The foes of one fight: `most` of them at most."""
+        between, kind = self._random.randint, self._one_of(_ENCOUNTERS)
+        if kind == "rivals" or (heroes == most == 1 and self._chance(0.5)):
+            return [_Drawn(self._character(few)) for _ in range(min(most, between(max(1, heroes - 1), heroes + 1)))]
+        if kind == "pack" and most > 1:
+            return [_Drawn([between(1, 5)])] * between(2, most)
+        if kind == "mixed" and most > 1:
+            return [_Drawn(self._npc(between(2, 5))) for _ in range(between(2, min(most, heroes + 1)))]
+        boss = _Drawn(self._npc(self._boss_dice(setup, heroes)), 1 + heroes / 2 if self._chance(0.3) else 1)
+        if kind != "boss and horde" or most == 1:
+            return [boss]
+        heads = 1 if self._chance(0.6) else between(1, min(most - 1, 5))
+        return [boss, *[_Drawn([between(2, 6) if heads == 1 else between(1, 3)])] * heads]
+
+    def _boss_dice(self, setup: Setup, heroes: int) -> int:
+        """From trivial to hopeless. Going all-out lets a party take on far more dice."""
+        if self._chance(0.1):
+            return self._random.randint(1, MAX_DICE)
+        each = 2 if setup.rules.all_out == NEVER_ALL_OUT else 5
+        if self._advanced or setup.waves > 1:
+            each = (each + 1) // 2
+        return self._random.randint(2 + heroes // 2, 5 + each * heroes + (heroes == 1))
+
     def _draw_rules(self, rules: RuleCodes, shape: str) -> None:
-        if self._chance(0.45):
+        if self._chance(0.45 if shape == "duel" else 0.25):
             for option in SWITCHES:
                 words = get_args(Rules.model_fields[option].annotation) or (False, True)
                 setattr(rules, option, 0 if self._chance(_USUAL) else self._random.randrange(1, len(words)))
         rules.system = ADVANCED if self._advanced else CLASSIC
-        rules.all_out = self._one_of({MAY_GO_ALL_OUT: 12, NEVER_ALL_OUT: 7, ALWAYS_ALL_OUT: 1})
+        rules.all_out = self._one_of({MAY_GO_ALL_OUT: 12, NEVER_ALL_OUT: 9, ALWAYS_ALL_OUT: 1})
         rules.pumps = self._chance(_PUMPS[shape] / (2 if self._advanced else 1))
         rules.zones = self._one_of({1: 8, 2: 5, 3: 5, 4: 1, 6: 0.5, 12: 0.1}) if self._advanced else 1
         limited = self._chance(0.15 if self._advanced else 0.05)
         rules.round_limit = self._one_of({2: 1, 3: 2, 4: 2, 5: 2, 6: 2, 10: 1, 30: 0.2}) if limited else 0
-        rules.recover = self._one_of({0: 4, 1: 3, 2: 2, 4: 1, MAX_HEALTH: 2})
+        rules.recover = self._one_of({0: 4, 1: 3, 2: 2, 4: 1, MAX_HEALTH: 3})
 
     def _character(self, few: float) -> Sequence[int]:
         """A starting character, a veteran, or one who (with a chance of `few`) brings only a cliché or two."""
         between = self._random.randint
         if self._chance(few):
-            return [between(2, 5), between(1, 4)][: between(1, 2)]
+            return [self._one_of({2: 1, 3: 3, 4: 5, 5: 1}), between(1, 4)][: between(1, 2)]
         dice: list[int] = []
         budget, most = (between(9, 10), 4) if self._chance(0.7) else (between(7, 20), between(5, 7))
         while budget > 0 and len(dice) < 8:
@@ -117,12 +157,14 @@ class WideFights:
     def _npc(self, dice: int) -> Sequence[int]:
         return [dice, *(self._random.randint(1, dice) for _ in range(self._one_of({0: 7, 1: 2, 2: 1})))]
 
-    def _fill_sheet(self, setup: Setup, sheet: FighterSetup, dice: Sequence[int]) -> None:
+    def _fill_sheet(self, setup: Setup, sheet: FighterSetup, dice: Sequence[int], plain: bool) -> None:
+        """A `plain` fight has no gear, wounds or funky dice."""
         sheet.n_cliches, sheet.health, sheet.max_health = len(dice), 1, 1
-        sheet.all_out = self._random.randrange(3) if self._chance(0.04) else setup.rules.all_out
+        sheet.all_out = self._random.randrange(3) if not plain and self._chance(0.05) else setup.rules.all_out
         sheet.lucky = self._one_of({0: 20 if len(dice) == 1 else 9, 1: 1.5, 2: 0.6, 3: 2.5, 6: 0.4, 12: 0.05})
-        funky = self._chance(0.025 if setup.rules.pumps else 0.12)
-        geared, hurt = self._chance(0.22), self._chance(0.1)
+        funky = not plain and self._chance(0.04 if setup.rules.pumps else 0.17)
+        geared = not plain and self._chance(0.3)
+        hurt = not plain and self._chance(0.15)
         quirky = self._one_of({0.0: 2, 0.3: 3}) if len(dice) > 1 else 0.08
         for cliche, rating in zip(sheet.cliches, dice, strict=False):
             cliche.rating, cliche.dice = rating, self._random.randint(1, rating) if hurt else rating

@@ -67,7 +67,10 @@ class Review:
 
 def review(session: Session, side: int) -> Review:
     adviser, sign = session.adviser, -1 if side else 1
-    scores = [side + sign * score(adviser, at) for at in (session.start, *(step.after for step in session.steps))]
+    positions = [session.start, *(step.after for step in session.steps)]
+    shown = (session.start, session.position)  # these two have the figures that advice gives for them
+    figures = [adviser.odds(at).score if at in shown and not at.over else score(adviser, at) for at in positions]
+    scores = [side + sign * figure for figure in figures]
     luck = choices = slips = noise = 0.0
     mistakes, made, exchange = [], 0, 1
     for step, before, after in zip(session.steps, scores, scores[1:], strict=False):
@@ -85,7 +88,7 @@ def review(session: Session, side: int) -> Review:
             slips += cost
             continue
         choices, made = choices - cost, made + 1
-        if cost >= _NOTICED:
+        if cost >= _NOTICED and move_of(better) != move_of(step.option):  # a hint may give up a trifle, with good sense
             mistakes.append(Mistake(exchange, step.option.label, better.label, cost))
     costliest = tuple(sorted(mistakes, key=lambda mistake: -mistake.cost))
     return Review(

@@ -14,10 +14,9 @@ from risus_gym.base.errors import RisusError, TooLargeError
 from risus_gym.base.names import find
 from risus_gym.base.phrases import listed
 from risus_gym.game.built_in import PERFECT
-from risus_gym.game.fight import Fight, setup_of
+from risus_gym.game.fight import Fight
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.temperaments import TEMPERAMENTS, blend
-from risus_gym.judge.experience import unfamiliar
 from risus_gym.scenario.model import Scenario
 
 CARD_STATES = 2_000_000
@@ -65,7 +64,7 @@ def written(order: Order) -> Written:
         foes=_roster(fights[0], 1 - side) if order.party is None else [],
         sections=card.sections,
         notes=_notes(card),
-        figures=_figures(card, fights[0]),
+        figures=_figures(card),
     )
 
 
@@ -98,17 +97,15 @@ def _notes(card: Card) -> list[str]:
     return [note for note, needed in notes.items() if needed]
 
 
-def _figures(card: Card, fight: Fight) -> str:
+def _figures(card: Card) -> str:
     if card.interval is None:
         return (
             f"Best play scores {card.best_score:.1f} points out of 100. This card gives up {card.regret:.1f} of them "
             f"against best play, and {card.exploitability:.1f} against a foe who has read it. Both figures are exact."
         )
-    doubts = [f"the fight has {listed(unusual)}"] if (unusual := unfamiliar(setup_of(fight))) else []
-    doubts += ["its games were too long to finish"] * (not card.finished)
     low, high = card.interval
     return (
         f"Against an {FOE} foe, the judge scores about {card.best_score:.0f} points out of 100. This card gives up "
         f"about {card.regret:.1f} of them (likely {low:.1f} to {high:.1f}). Both figures are estimated"
-        + (f", and rough: {' and '.join(doubts)}." if doubts else ".")
+        + ("." if card.finished else ", and rough: its games were too long to finish.")
     )

@@ -21,7 +21,7 @@ from risus_gym.game.fight import Fight
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.temperaments import Temperament
 from risus_gym.judge.lookahead import forget_tables
-from risus_gym.judge.refining import Z_95
+from risus_gym.judge.rollouts import Z_95
 
 USUAL_LINES = 10
 WORK = 15_000_000  # for one set of games, in the look-ahead's units

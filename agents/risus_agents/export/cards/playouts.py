@@ -16,7 +16,8 @@ from risus_agents.export.cards.lines import Tactics, follow
 from risus_agents.export.cards.vocabulary import Vocabulary
 from risus_gym.base.limits import MAX_ZONES
 from risus_gym.game.fight import Fight, chosen, position_at, setup_of, state_of
-from risus_gym.game.temperaments import Temperament, preferences, prospects_from
+from risus_gym.game.sense import prospects_from
+from risus_gym.game.temperaments import Temperament, preferences
 from risus_gym.jit.records import Floats, Ints, RecordArray, stack, view
 from risus_gym.judge.lookahead import Look, Lookahead
 from risus_gym.judge.network import shipped_network
@@ -95,7 +96,7 @@ class Playouts:
             rolling, each = kinds == ROLL, np.arange(len(at))
             by_dice = (offered["chance"].cumsum(axis=1) < self._rng.random((len(at), 1))).sum(axis=1)
             noise = self._foe_noise * (kinds[:, None] != self._side) * self._rng.gumbel(size=offered.shape)
-            liked = abs(kinds[:, None] - scores[offered["target"]]).round(_TIE) + noise
+            liked = abs(kinds[:, None] - scores[offered["target"]]).round(_TIE) - offered["price"] + noise
             by_judge = np.where(places <= last[:, None], liked, -np.inf).argmax(axis=1)
             taken = np.where(rolling, np.minimum(by_dice, last - first), by_judge)
             wanted = offered["choice"][each, taken]
@@ -119,7 +120,9 @@ class Playouts:
         )
         values = np.full((len(games), MAX_CHOICES, COLUMNS), np.nan, np.float32)
         values[np.arange(len(games))[:, None], offered["choice"]] = look.values[offered["target"]]
-        losses = losses_from(self._worth(values, states["side"]), open_to)
+        worth = self._worth(values, states["side"])
+        worth[np.arange(len(games))[:, None], offered["choice"]] -= offered["price"]
+        losses = losses_from(worth, open_to)
         real = np.flatnonzero(np.bitwise_count(open_to) > 1)
         for occasion, rows, readings in self._vocabulary.read(which[real], states.take(real), open_to[real]):
             visits = np.full(len(rows), 1 / len(self._which))
@@ -131,8 +134,8 @@ class Playouts:
 
     def _worth(self, values: NDArray[np.float32], sides: NDArray[np.int16]) -> Floats:
         """By decision and choice. Once the result is all but settled, an NPC should still fight as if it mattered."""
-        scores = np.nan_to_num(abs(self._side - values[:, :, SCORE].astype(float)), nan=-np.inf)
-        worth = preferences(prospects_from(values, scores, sides), self._temperament) if self._temperament else scores
-        settled = (2 * scores.max(axis=1, keepdims=True) - 1) ** 4
+        prospects = prospects_from(values, sides)
+        worth = preferences(prospects, self._temperament) if self._temperament else prospects.score
+        settled = (2 * prospects.score.max(axis=1, keepdims=True) - 1) ** 4
         lead = np.nan_to_num(values[:, :, LEFT + self._side] - values[:, :, LEFT + 1 - self._side])
         return np.asarray(worth + _MARGIN_OF_VICTORY * settled * lead)

@@ -9,7 +9,7 @@ from risus_agents.export.cards.lessons import Lesson, Lessons
 from risus_agents.export.cards.lines import FACES, Line, Lines, Tactics, follow
 from risus_agents.export.cards.scenes import When
 from risus_agents.export.cards.vocabulary import NOT_POSSIBLE, Vocabulary
-from risus_gym.game.levels import softmax
+from risus_gym.game.sense import softmax
 from risus_gym.jit.records import Floats
 
 _MOST_SLIPS, _MOST_FACES = 3, 3

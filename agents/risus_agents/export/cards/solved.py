@@ -13,7 +13,8 @@ from risus_gym.analysis.solution import Solution, play_of
 from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.game.fight import fight_batch
 from risus_gym.game.judged import Judged
-from risus_gym.game.temperaments import Temperament, preferences, prospects_from
+from risus_gym.game.sense import prospects_from
+from risus_gym.game.temperaments import Temperament, preferences
 from risus_gym.jit.records import Ints
 from risus_gym.rules.choices import MAX_CHOICES, only
 from risus_gym.solver.links import spans
@@ -61,7 +62,10 @@ class SolvedFight:
         worth[whose, links.choice[moves]] = abs(self._side - valued.move_scores(moves))
         if temperament:
             batch = fight_batch(self._fight, self._graph.states(nodes), np.random.default_rng(0))
-            worth = preferences(prospects_from(Judged().values(batch), worth, batch.states["side"]), temperament)
+            values, prices = Judged().look(batch)
+            worth = (
+                preferences(prospects_from(values, batch.states["side"])._replace(score=worth), temperament) - prices
+            )
         losses = losses_from(worth, self._legal(nodes))
         return gathered(
             (occasion, Lesson(readings, visits[rows], losses[rows])) for occasion, rows, readings in self._read(nodes)

@@ -16,7 +16,7 @@ from risus_gym.game.fight import Fight, fight_batch, names_of, setup_of
 from risus_gym.jit.records import Ints, RecordArray, stack, zeros
 from risus_gym.rules.records import State
 from risus_gym.rules.setup import fighter_rows
-from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.model import Scenario, can_team_up, teaming
 from risus_gym.scenario.references import group_name, group_of
 
 TEAM = "As a team"
@@ -84,13 +84,14 @@ class Vocabulary:
 
 def _occasions(scenario: Scenario, side: int) -> Iterator[tuple[Voice, When]]:
     kinds = _kinds(scenario, side)
-    waves = [fighter.wave for fighter, its in zip(scenario.fighters, scenario.sides, strict=True) if its == side]
-    can_team_up = scenario.rules.system == "classic" and len(set(waves)) < len(waves)
-    if can_team_up:
+    teams_up = can_team_up(scenario, side) and teaming(scenario)[side] != "never"
+    if teams_up:
         team = Voice(TEAM, tuple(row for kind in kinds for row in kind.rows), team=True)
         yield from ((team, when) for when in (When.FORM, When.LEAD, *_ALONE, When.BLOW, When.REGROUP))
     for kind in kinds:
-        yield from ((kind, when) for when in (*[When.CONTRIBUTE] * can_team_up, *_ALONE))
+        if teams_up:
+            yield kind, When.CONTRIBUTE
+        yield from ((kind, when) for when in _ALONE)
 
 
 def _kinds(scenario: Scenario, side: int) -> list[Voice]:

@@ -10,8 +10,11 @@ import numpy as np
 from risus_agents.export.portable.onnx_model import onnx_model
 from risus_agents.export.portable.plain import Plain
 from risus_agents.export.portable.vectors import vectors_of
+from risus_agents.npc.choosing import STALLING_PRICE
 from risus_agents.npc.network import LAYERS, TABLES, NpcNetwork
+from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH
 from risus_gym.game.levels import LEVELS
+from risus_gym.game.sense import DELAY_COST, EQUAL_THRIFT
 from risus_gym.game.temperaments import TEMPERAMENTS
 from risus_gym.scenario.rules import Rules
 
@@ -42,6 +45,13 @@ def npc_files(networks: Sequence[NpcNetwork], vectors: int) -> dict[str, str | b
         "rules": Rules().model_dump(),
         "levels": LEVELS,
         "temperaments": {name: temperament._asdict() for name, temperament in TEMPERAMENTS.items()},
+        "sense": {
+            "near_enough": NEAR_ENOUGH,
+            "drastic_gain": DRASTIC_GAIN,
+            "delay_cost": DELAY_COST,
+            "equal_thrift": EQUAL_THRIFT,
+            "stalling_price": STALLING_PRICE,
+        },
         "columns": columns,
     }
     weights = {network.system: _packed(network) for network in networks}

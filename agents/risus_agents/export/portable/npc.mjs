@@ -14,20 +14,15 @@ export function choose(state, { level, temperament, random = Math.random } = {})
   return (rated.find(({ chance }) => (left -= chance) < 0) ?? rated.findLast(({ chance }) => chance > 0)).move;
 }
 
-/** Every move that the NPC considers, with its `prospects`, its `preference` for it, and the `chance` of making it. */
+/** Every legal move, with its `prospects`, the NPC's `preference` for it, and the `chance` of making it. */
 export function rate(state, { level = "perfect", temperament = "" } = {}) {
   const temperature = lookUp({ ...DATA.levels, perfect: 0 }, level, "level");
   const tastes = (temperament.match(/[^\s,+_-]+/g) ?? []).map((name) => lookUp(DATA.temperaments, name, "temperament"));
-  const [haste, caution, malice] = ["haste", "caution", "malice"].map((key) => sum(tastes, (taste) => taste[key]));
   const { system, moves, inputs } = describe(state);
   const prospects = run(system, inputs);
-  const shortest = Math.min(...prospects.map(([, length]) => length));
-  const wanted = prospects.map(([score, length, kept, felled]) =>
-    (score * Math.exp(-haste * (length - shortest)) + caution * kept + malice * felled) / (1 + caution + malice));
-  const most = Math.max(...wanted);
-  const weights = wanted.map((each, i) => temperature ? Math.exp((each - most) / temperature) : +(i === wanted.indexOf(most)));
-  const total = sum(weights, (weight) => weight);
-  return moves.map((move, i) => ({ move, prospects: prospects[i], preference: wanted[i], chance: weights[i] / total }));
+  const wanted = preferences(read(state), moves, prospects, tastes);
+  const chances = chancesOf(wanted, thrift(prospects), temperature);
+  return moves.map((move, i) => ({ move, prospects: prospects[i], preference: wanted[i], chance: chances[i] }));
 }
 
 /** The moves, and the inputs that the ONNX model of that system takes. */
@@ -56,6 +51,54 @@ const highest = (list, worth) => list.reduce((best, each) => (worth(each) > wort
 function lookUp(table, name, kind) {
   if (!Object.hasOwn(table, name)) throw new Error(`There is no ${kind} "${name}". Choose from: ${Object.keys(table).join(", ")}.`);
   return table[name];
+}
+
+// ---- Weighing the moves, with a table's sense ----
+
+const isDrastic = ({ action }) => action === "disband" || action === "drop_out";
+
+/** How much each move is wanted, on the scale of a score. A drastic one that gains too little has -Infinity. */
+function preferences(fight, moves, prospects, tastes) {
+  const [haste, caution, malice] = ["haste", "caution", "malice"].map((key) => sum(tastes, (taste) => taste[key]));
+  const mildest = Math.max(...prospects.filter((_, i) => !isDrastic(moves[i])).map(([score]) => score));
+  const isOpen = moves.map((move, i) => !isDrastic(move) || prospects[i][0] >= mildest + DATA.sense.drastic_gain);
+  const shortest = Math.min(...prospects.filter((_, i) => isOpen[i]).map(([, length]) => length));
+  return prospects.map(([score, length, kept, felled], i) => {
+    if (!isOpen[i]) return -Infinity;
+    const wanted = score * Math.exp(-haste * (length - shortest)) + caution * kept + malice * felled;
+    const price = isStalling(fight, moves[i]) ? DATA.sense.stalling_price : 0;
+    return wanted / (1 + caution + malice) - price;
+  });
+}
+
+/** To wait or to dodge often loses next to nothing, so a side's strongest fighter pays a price for putting the fight off. */
+function isStalling(fight, { action, weapon }) {
+  const { me } = fight;
+  if (fight.rounds_left || me !== strongest(fight, me.side)) return false;
+  if (me.side !== fight.aggressor) return action === "dodge";
+  if (action !== "draw") return ["wait", "dodge", "retreat"].includes(action);
+  const { damage, reach } = weaponOf(me, weapon);
+  return damage < me.held.damage || (damage === me.held.damage && reach <= me.held.reach);
+}
+
+/** How little each move costs the side, and then how soon it ends the fight, in proportion to its score. */
+function thrift(prospects) {
+  const worth = prospects.map(([, length, kept]) => kept - DATA.sense.delay_cost * length);
+  const most = Math.max(...worth);
+  return prospects.map(([score], i) => score * Math.exp(worth[i] - most));
+}
+
+/** A slip is a real mistake. Whenever the NPC gets near enough to the best, it takes the thriftiest such move. */
+function chancesOf(wanted, thrifty, temperature) {
+  const most = Math.max(...wanted);
+  const near = upTo(wanted.length).filter((i) => wanted[i] >= most - DATA.sense.near_enough);
+  const thriftiest = Math.max(...near.map((i) => thrifty[i]));
+  const favourite = near.find((i) => thrifty[i] >= thriftiest * (1 - DATA.sense.equal_thrift));
+  const weights = wanted.map((each) => (temperature ? Math.exp((each - most) / temperature) : +(each === most)));
+  const total = sum(weights, (weight) => weight);
+  const chances = weights.map((weight, i) => (near.includes(i) ? 0 : weight / total));
+  chances[favourite] = 1 - sum(chances, (chance) => chance);
+  return chances;
 }
 
 // ---- The state, with its defaults filled in ----
@@ -122,7 +165,7 @@ const MOVES = {
     .filter((member) => broughtDice(member) === Math.max(...members(fight).map(broughtDice)))
     .map(({ index }) => ({ action: "lead", fighter: index })),
   blow: (fight) => members(fight).flatMap((member) => {
-    const mayVolunteer = broughtDice(member) >= 2 * fight.hits.count && members(fight).length > 1;
+    const mayVolunteer = (!fight.hits.spill || broughtDice(member) >= fight.hits.count) && members(fight).length > 1;
     return (mayVolunteer ? ["assign", "volunteer"] : ["assign"]).map((action) => ({ action, fighter: member.index }));
   }),
   regroup: (fight) => [{ action: "stay_together" }, { action: "disband" }, ...members(fight).map(({ index }) => ({ action: "drop_out", fighter: index }))],
@@ -142,19 +185,11 @@ function attacks(fight) {
   return targets.flatMap((foe) => rolls(fight, ways).map((roll) => ({ action: "attack", target: foe.index, ...roll })));
 }
 
-// The aggressor loses a fight that never ends, so its strongest fighter does only what cannot be undone.
-// The other side's strongest does not dodge, which would mostly give the foe a free attack.
 function otherActions(fight) {
-  const { me } = fight, { held } = me, gap = gapOf(fight, me);
-  const isChampion = !fight.rounds_left && me === strongest(fight, me.side);
-  const presses = isChampion && me.side === fight.aggressor;
-  const isStepForward = ({ damage, reach }) => damage > held.damage || (damage === held.damage && reach > held.reach)
-    ? reach >= gap || held.reach < gap
-    : held.reach + 2 <= gap && gap <= reach;
-  const draws = [null, ...upTo(me.weapons.length)]
-    .filter((place) => place !== me.in_hand && weaponOf(me, place).uses !== 0 && (!presses || isStepForward(weaponOf(me, place))));
+  const { me } = fight;
+  const draws = [null, ...upTo(me.weapons.length)].filter((place) => place !== me.in_hand && weaponOf(me, place).uses !== 0);
   const uses = upTo(me.items.length).filter((item) => me.items[item].uses > 0 && me.health < me.max_health);
-  const plain = { advance: gap > 0, retreat: !presses && roomBehind(fight, me) > 0, dodge: !isChampion, wait: !presses };
+  const plain = { advance: gapOf(fight, me) > 0, retreat: roomBehind(fight, me) > 0, dodge: true, wait: true };
   return [
     ...draws.map((weapon) => ({ action: "draw", weapon })),
     ...uses.map((item) => ({ action: "use", item })),

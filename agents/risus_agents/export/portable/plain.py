@@ -2,10 +2,11 @@
 
 from typing import Any, get_args
 
-from risus_agents.npc.rolls import dice_in, front_of, is_defending, is_waiting
+from risus_agents.npc.rolls import front_of, is_defending
 from risus_gym.base.limits import MAX_HEALTH
 from risus_gym.judge.teaming import has_contributed
 from risus_gym.rules.choices import meaning_of
+from risus_gym.rules.fighters import dice_in, is_waiting
 from risus_gym.rules.options import SWITCHES
 from risus_gym.rules.records import (
     ATTACKER,

@@ -1,5 +1,6 @@
 """Test vectors: decisions of every kind, with each step from their JSON to the chance of each move."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 from random import Random
@@ -7,14 +8,16 @@ from random import Random
 import numpy as np
 
 from risus_agents.export.portable.plain import Plain, plain_move, plain_state
+from risus_agents.npc.choosing import weigh_moves
 from risus_agents.npc.facts import describe
 from risus_agents.npc.moves import moves_in
 from risus_agents.npc.network import NpcNetwork
 from risus_agents.npc.rolls import is_defending
 from risus_agents.training.wide_fights import WideFights
 from risus_gym.game.fight import new_roller
-from risus_gym.game.levels import LEVELS, softmax
-from risus_gym.game.temperaments import TEMPERAMENTS, blend, preferences
+from risus_gym.game.levels import LEVELS
+from risus_gym.game.sense import chances_of
+from risus_gym.game.temperaments import TEMPERAMENTS, blend
 from risus_gym.jit.records import Floats, stack, view
 from risus_gym.rules.choices import each_of
 from risus_gym.rules.faces import roll
@@ -60,7 +63,7 @@ def _vectors(network: NpcNetwork) -> Iterator[Plain]:
         inputs = describe(decision, moves)
         prospects = network.prospects(inputs)
         level, temperament = rng.choice(list(LEVELS)), rng.sample(list(TEMPERAMENTS), rng.choice((0, 1, 1, 2)))
-        wanted = preferences(prospects, blend(temperament))
+        (wanted,), (thrifty,) = weigh_moves(decision, moves, prospects, blend(temperament))
         tables = {"fight": inputs.fights, "fighters": inputs.fighters, "cliches": inputs.cliches, "moves": inputs.moves}
         yield {
             "state": plain_state(setup, state),
@@ -72,9 +75,9 @@ def _vectors(network: NpcNetwork) -> Iterator[Plain]:
             | {"group_of": inputs.group_of.tolist(), "fighter_of": inputs.fighter_of.tolist()},
             "prospects": _listed(np.column_stack(prospects)),
             "temperament": " ".join(temperament),
-            "preferences": _listed(wanted),
+            "preferences": [round(each, 5) if math.isfinite(each) else None for each in wanted.tolist()],
             "level": level,
-            "chances": _listed(softmax(wanted, LEVELS[level])),
+            "chances": _listed(chances_of(wanted, thrifty, LEVELS[level])),
         }
 
 

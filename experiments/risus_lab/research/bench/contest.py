@@ -85,7 +85,7 @@ def one_fight(entry: Entry, number: int, scenario: dict[str, Any], must_solve: b
             for i, (name, agent) in enumerate(zip(entry.names, agents, strict=True)):
                 with at(name), suppress(UngradableError):
                     exact[i] = seats(solution, agent)
-                    perfect = isinstance(agent, Optimal)
+                    perfect = type(agent) is Optimal
                     contest.exploitability[i] = points_given_up(match(solution, exact[i], (None, None)))
                     contest.mistakes[name] = [] if perfect else costliest(solution, exact[i], number)
         for i, j in combinations(range(len(agents)), 2):
@@ -99,6 +99,6 @@ def one_fight(entry: Entry, number: int, scenario: dict[str, Any], must_solve: b
 
 
 def one_pair(entry: Entry, rules: dict[str, Any], i: int, j: int) -> np.ndarray:
-    """Two agents over `entry.plays` of Party-v0's fights. Every pair meets the same fights."""
+    """Two agents over `entry.plays` of Party-v1's fights. Every pair meets the same fights."""
     first, second = entry.agent(entry.names[i]), entry.agent(entry.names[j])
     return np.asarray(play_out(Spec("party", rules=rules), first, second, entry.plays, entry.seed))

@@ -14,7 +14,7 @@ from risus_agents.suites import load_suite
 from risus_gym.analysis.solution import Solution, play_of, solve
 from risus_gym.base.errors import TooLargeError
 from risus_gym.game.judged import Search
-from risus_gym.judge.refining import Z_95
+from risus_gym.judge.rollouts import Z_95
 from risus_gym.rules.choices import PLAIN_ACTIONS, is_all_out, meaning_of
 from risus_gym.rules.records import ATTACKER, CLICHE, TURN
 from risus_gym.solver.links import spans

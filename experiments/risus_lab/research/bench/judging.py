@@ -1,105 +1,117 @@
 """The figures of docs/judge.md. `python -m risus_lab.research.bench.judging --help` lists them."""
 
 import json
+import time
 from argparse import ArgumentParser
 from collections import defaultdict
-from itertools import chain, islice
-from pathlib import Path
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
-from risus_agents.grading import EVEN, POINTS, drawn_fights, regret
+from risus_agents.grading import POINTS, regret
 from risus_agents.matches import play_out
+from risus_agents.npc.agent import Exported
 from risus_agents.suites import read_suite
 from risus_gym.analysis.adviser import Adviser
-from risus_gym.analysis.estimate import Estimate
+from risus_gym.analysis.estimate import evenness
 from risus_gym.analysis.solution import solve
-from risus_gym.base.text import read_text
 from risus_gym.envs.spec import Spec
 from risus_gym.game.built_in import player
-from risus_gym.game.fight import setup_of
-from risus_gym.game.judged import DEFAULT_BUDGET, Trained
-from risus_gym.judge.refining import Z_95
-from risus_gym.solver.size import rough_size
+from risus_gym.game.fight import Fight
+from risus_gym.game.judged import Trained
+from risus_gym.judge.rollouts import Z_95
+from risus_gym.scenario.load import bundled
+from risus_gym.solver.graph import MAX_STATES
 from risus_gym.tactics.styles import STYLES
+from risus_lab.research.bench.laws import drastic_moves, laws
 
-_LARGE_STATES = 1e8
 _SEED = 3
-_LONG = 10  # times the usual budget
-_ASKED = 0.1  # the share of a fight's decisions at which its odds are compared
+
+Solved = dict[str, Any]  # a fight with its `kind`, `scenario` and exact `score`
 
 
-def _graded(scenario: dict[str, Any]) -> list[float]:
-    """In points: the estimate's error, half its range, whether that holds the truth, and the regret of `trained`."""
-    solution = solve(scenario)
-    fight, truth = solution.fight, solution.score()
-    odds = Adviser(fight, max_states=1).opening_odds()
-    low, high = odds.interval or (0.0, 1.0)
-    return [
-        POINTS * abs(odds.score - truth),
-        POINTS * (high - low) / 2,
-        low <= truth <= high,
-        regret(solution, Trained()),
-    ]
+def large_fights(name: str) -> list[Solved]:
+    """The fights of "large-test" or "large-tuning"."""
+    return list(json.loads(bundled("solved")[name].read_text(encoding="utf-8"))["fights"])
 
 
-def solvable(fights: list[dict[str, Any]]) -> None:
+def _print_by_kind(headings: str, graded: Iterable[tuple[str, list[float]]], summary: Callable[..., str]) -> None:
+    """A Markdown table. `summary` is given each figure as an array over the fights of a kind."""
     by_kind: dict[str, list[list[float]]] = defaultdict(list)
+    for kind, figures in graded:
+        by_kind[kind].append(figures)
+    by_kind["all"] = [figures for rows in by_kind.values() for figures in rows]
+    print(f"| kind | fights | {headings} |\n|---|--:|" + "--:|" * len(headings.split("|")))
+    for kind, rows in by_kind.items():
+        print(f"| {kind} | {len(rows)} | {summary(*np.transpose(rows))} |")
+
+
+def errors(fights: list[Solved], max_states: int) -> None:
+    """How far the opening odds of advice are from the exact score, in points."""
+
+    def graded(fight: Solved) -> list[float]:
+        start, played = time.process_time(), Fight(fight["scenario"])
+        odds = Adviser(played, max_states=max_states).odds(played.start)
+        low, high = odds.interval or (odds.score, odds.score)
+        inside = low - 1e-6 <= fight["score"] <= high + 1e-6
+        error, half = POINTS * abs(odds.score - fight["score"]), POINTS * (high - low) / 2
+        return [odds.interval is None, error, half, inside, time.process_time() - start]
+
+    def summary(solved: Any, error: Any, half: Any, inside: Any, seconds: Any) -> str:
+        usual_range = f"±{half[solved == 0].mean():.1f}" if not solved.all() else ""
+        accuracy = f"{error.mean():.1f} | {error.max():.1f} | {usual_range} | {inside.sum():.0f}"
+        return f"{solved.sum():.0f} | {accuracy} | {seconds.mean():.1f} | {seconds.max():.1f}"
+
+    headings = "solved | error | worst | range | truth in range | seconds | most"
+    _print_by_kind(headings, ((fight["kind"], graded(fight)) for fight in fights), summary)
+
+
+def distance(fights: list[Solved]) -> None:
+    """The least `JUDGE_DISTANCE` with which nine ranges in ten would hold the truth, even with no error from games."""
+    scaled = []
     for fight in fights:
-        by_kind[fight.get("kind") or fight.get("id", "fights").rpartition("-")[0]].append(_graded(fight["scenario"]))
-    print("| kind | fights | error | worst | range | truth in range | regret | worst |\n|---|" + "--:|" * 7)
-    for kind, rows in (*by_kind.items(), ("all", list(chain(*by_kind.values())))):
-        error, half, inside, lost = np.transpose(rows)
-        figures = f"{error.mean():.1f} | {error.max():.1f} | ±{half.mean():.1f} | {inside.sum():.0f}"
-        print(f"| {kind} | {len(rows)} | {figures} | {lost.mean():.2f} | {lost.max():.1f} |")
+        played = Fight(fight["scenario"])
+        score = Adviser(played, max_states=1).odds(played.start).score
+        scaled.append(abs(score - fight["score"]) / evenness(score))
+    print(f"{POINTS * np.quantile(scaled, 0.9):.1f} points, over {len(scaled)} fights")
 
 
-def large(count: int) -> None:
-    """On evenly matched default fights of Party-v1 that are far too large to solve."""
-    rng, steps, against_long = np.random.default_rng(_SEED), [], []
-    drawn = (fight for fight in drawn_fights("party-v1", _SEED) if rough_size(setup_of(fight)) > _LARGE_STATES)
-    for fight in islice((f for f in drawn if EVEN[0] < Estimate(f, 1).score(f.start) < EVEN[1]), count):
-        estimate, position = Estimate(fight, DEFAULT_BUDGET), fight.start
-        odds, long = estimate.odds(position), Estimate(fight, _LONG * DEFAULT_BUDGET).odds(position)
-        low, high = odds.interval or (0.0, 1.0)
-        against_long.append(
-            (POINTS * abs(odds.score - long.score), low <= long.score <= high, POINTS * (high - low) / 2)
-        )
-        while not position.over:
-            if position.side is None:
-                position = position.roll(rng)
-            elif rng.random() < _ASKED and len(position.options) > 1:
-                option, odds = estimate.ranked(position)[0]
-                position = option.after
-                steps.append(POINTS * abs(odds.score - estimate.odds(position).score))
-            else:
-                position = estimate.best(position).after
-    gaps, inside, half = np.transpose(against_long)
-    agreeing = np.mean(np.array(steps) <= 3)
-    print(f"{len(steps)} decisions: {agreeing:.0%} agree within 3 points, and the worst differs by {max(steps):.1f}.")
-    print(f"{count} openings, with ranges of ±{half.mean():.1f}: {_LONG} times the playouts move the score", end=" ")
-    print(f"by {gaps.mean():.1f} points, at worst {gaps.max():.1f}, and {inside.sum():.0f} stay within the range.")
+def regrets(fights: list[Solved]) -> None:
+    """What `trained` and `exported` give up against optimal play, in points."""
+
+    def graded(fight: Solved) -> list[float]:
+        solution = solve(fight["scenario"])
+        return [regret(solution, Trained()), regret(solution, Exported())]
+
+    def summary(*agents: Any) -> str:
+        return " | ".join(f"{lost.mean():.2f} | {lost.max():.1f}" for lost in agents)
+
+    _print_by_kind("`trained` | worst | `exported` | worst", ((f["kind"], graded(f)) for f in fights), summary)
 
 
 def parties(count: int) -> None:
+    """The score of `trained` against each baseline, in Party-v1's default fights."""
     for name in STYLES[: STYLES.index("skirmisher")]:
-        scores = POINTS * play_out(Spec("party-v1"), Trained(), player(name), count, _SEED)
+        scores = POINTS * play_out(Spec("party"), Trained(), player(name), count, _SEED)
         print(f"{name}: {scores.mean():.1f} ± {Z_95 * scores.std(ddof=1) / count**0.5:.1f}", flush=True)
 
 
+_FIGURES: dict[str, Callable[[int], None]] = {
+    "advice": lambda count: errors(large_fights("large-test")[:count], MAX_STATES),
+    "estimates": lambda count: errors(large_fights("large-test")[:count], 1),
+    "distance": lambda count: distance(large_fights("large-tuning")[:count]),
+    "laws": laws,
+    "regret": lambda count: regrets(read_suite("table").fights[:count]),
+    "drastic": drastic_moves,
+    "parties": parties,
+}
+
 if __name__ == "__main__":
     parser = ArgumentParser(prog="python -m risus_lab.research.bench.judging")
-    parser.add_argument("figure", choices=("solvable", "large", "parties"))
+    parser.add_argument("figure", choices=_FIGURES)
     parser.add_argument("fights", type=int, help="how many")
-    parser.add_argument("--suite", default="table", help="for solvable: a suite's name, or a file of the same form")
     asked = parser.parse_args()
     if asked.fights < 2:
         parser.error("it takes at least 2 fights")
-    if asked.figure == "solvable":
-        own = Path(asked.suite).is_file()
-        solvable(
-            (json.loads(read_text(asked.suite))["fights"] if own else read_suite(asked.suite).fights)[: asked.fights]
-        )
-    else:
-        (large if asked.figure == "large" else parties)(asked.fights)
+    _FIGURES[asked.figure](asked.fights)

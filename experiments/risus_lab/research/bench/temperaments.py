@@ -13,7 +13,7 @@ from risus_gym.game.built_in import PERFECT, built_in
 from risus_gym.game.fight import fight_batch
 from risus_gym.game.temperaments import TEMPERAMENTS
 from risus_gym.jit.records import Floats, view
-from risus_gym.judge.refining import Z_95
+from risus_gym.judge.rollouts import Z_95
 from risus_gym.judge.strength import share_fallen, share_left
 from risus_gym.rules.choices import is_all_out
 from risus_gym.rules.records import ATTACKER, CLICHE, State

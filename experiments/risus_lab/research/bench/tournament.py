@@ -9,7 +9,7 @@ import numpy as np
 
 from risus_agents.grading import POINTS, points_given_up
 from risus_gym.base.errors import TooLargeError
-from risus_gym.judge.refining import Z_95
+from risus_gym.judge.rollouts import Z_95
 from risus_lab.research.bench.contest import Contest, Entry, one_fight, one_pair
 from risus_lab.research.bench.mistakes import Mistake
 from risus_lab.research.workers import Workers

@@ -61,7 +61,7 @@ def learning(most_seconds: float, fights: Fights = "duel") -> Iterator[Measureme
 def _judge_to_goal(most_seconds: float, fights: Fights, logs: Path) -> tuple[_Timed, float]:
     from risus_agents.training.self_play import SelfPlay
 
-    recipe = load_recipe("judge-classic")
+    recipe = load_recipe("judge-classic", start_from=None, solved_after=None)
     recipe = recipe.model_copy(update={"stages": recipe.steps // _JUDGE_STAGE})
     run = _Timed(SelfPlay(recipe), recipe.stages, logs)
     while True:

@@ -54,7 +54,7 @@ class SolvedDuel:
     def __init__(self, scenario: ScenarioLike) -> None:
         self._fight = Fight(scenario)
         self._graph = Graph(setup_of(self._fight), _MAX_STATES)
-        self._endings = self._graph.endings[1], self._graph.left
+        self._endings = self._graph.endings[1], self._graph.left[0]
         self._attacks = self._attacks_of(0), self._attacks_of(1)
         self._scores: dict[bytes, float] = {}
         self._outcomes: dict[bytes, Outcome] = {}

@@ -13,7 +13,6 @@ from risus_gym.solver.play import Odds
 from risus_lab.table.balance.odds import MAX_STATES, opening_odds
 
 CLAIMED_BEST = Build((4, 4, 2), (False,) * 3, 0)
-_BUDGET = 100_000
 _TIE = 1e-9
 
 
@@ -53,13 +52,13 @@ def rank_builds(field: Scenario, appropriate: int | None = None, max_states: int
     Only a build's `appropriate` highest clichés are appropriate; by default, all of them.
     """
     foes = [
-        fighter.to_dict() | {"name": "Foe", "side": None, "wave": 1, "zone": None}
+        fighter.to_dict() | {"name": "Foe", "side": None, "wave": 1, "zone": None, "contributes": None, "leads": False}
         for fighter, side in zip(field.fighters, field.sides, strict=True)
         if side == 1
     ]
 
     def odds(hero: dict[str, Any], foe: dict[str, Any]) -> Odds:
-        return opening_odds({"rules": field.rules.to_dict(), "fighters": [hero, foe]}, max_states, _BUDGET)
+        return opening_odds({"rules": field.rules.to_dict(), "fighters": [hero, foe]}, max_states, brief=True)
 
     entries = [
         Entry(build, tuple(odds(_fighter(build, field.fighters[0], appropriate), foe) for foe in foes))

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from risus_gym.game.judged import DEFAULT_BUDGET
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.references import group_name
 from risus_gym.solver.play import Odds
@@ -13,7 +12,7 @@ from risus_lab.table.balance.sizes import Size, Vary, foes_to_resize, sizes_of
 
 NEAREST = 3
 _MOST_STUDIED = 6
-_GLANCE_STATES, _GLANCE_BUDGET = 70_000, 1  # with no budget for playouts, an estimate is one look ahead
+_GLANCE_STATES = 70_000
 
 
 class Candidate(NamedTuple):
@@ -32,7 +31,7 @@ class Balance:
     vary: Vary
     target: float
     nearest: list[Candidate]  # nearest first
-    tried: list[Candidate]  # every size in order; the estimates among them are rough, unless they came near
+    tried: list[Candidate]  # every size in order; the estimates among them are brief, unless they came near
 
     @property
     def easier_with_more(self) -> list[tuple[Candidate, Candidate]]:
@@ -48,12 +47,13 @@ class Balance:
 class _Sizer:
     """Finds the odds of one size after another, and stops trying to solve those that must be too large."""
 
-    def __init__(self, sizes: list[Size], max_states: int, budget: int) -> None:
-        self._sizes, self._max_states, self._budget, self._too_large = sizes, max_states, budget, len(sizes)
+    def __init__(self, sizes: list[Size], max_states: int, brief: bool) -> None:
+        self._sizes, self._max_states, self._brief = sizes, max_states, brief
+        self._too_large = len(sizes)  # the first size that was
 
     def __call__(self, i: int) -> Candidate:
         size = self._sizes[i]
-        odds = opening_odds(size.scenario, self._max_states if i < self._too_large else 1, self._budget)
+        odds = opening_odds(size.scenario, self._max_states if i < self._too_large else 1, self._brief)
         if odds.interval:
             self._too_large = min(i, self._too_large)
         return Candidate(size, odds)
@@ -68,8 +68,8 @@ def balance_foe(
     """
     group = foes_to_resize(scenario, foe)
     sizes = sizes_of(scenario, group, vary)
-    glance = _Sizer(sizes, min(_GLANCE_STATES, max_states), _GLANCE_BUDGET)
-    study = _Sizer(sizes, max_states, DEFAULT_BUDGET)
+    glance = _Sizer(sizes, min(_GLANCE_STATES, max_states), brief=True)
+    study = _Sizer(sizes, max_states, brief=False)
     tried = [glance(i) for i in range(len(sizes))]
     settled = {i for i, candidate in enumerate(tried) if candidate.exact}
 

@@ -17,8 +17,8 @@ from risus_lab.terminal import say, say_table
 _FAR = 0.1
 _TOP = 10
 _ESTIMATED = (
-    "Where a fight is too large to solve, the learned judge estimates best play. "
-    "Each range holds the true score about 9 times in 10, as tested on smaller fights."
+    "Where a fight is too large to solve, its odds are the mean of whole games, played by the learned judge. "
+    "Each range holds the score of best play about 9 times in 10, as tested on large solved fights."
 )
 
 

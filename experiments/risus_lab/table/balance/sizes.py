@@ -8,8 +8,9 @@ from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_PER_SIDE
 from risus_gym.base.names import fitting
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter, marked
-from risus_gym.scenario.model import Scenario, aggressor_side
+from risus_gym.scenario.model import Scenario, aggressor_side, side_named
 from risus_gym.scenario.references import find_fighters, group_name, group_of
+from risus_gym.scenario.rules import BREVET_DICE
 
 Vary = Literal["dice", "count"]
 
@@ -24,7 +25,7 @@ def foes_to_resize(scenario: Scenario, reference: str | None) -> list[int]:
     """The places of the foe or group that is named, or else of the highest rated foe and any like it."""
     foes = [place for place, side in enumerate(scenario.sides) if side == 1]
     if reference is None:
-        return group_of(scenario, max(foes, key=lambda place: max(_usable(scenario.fighters[place]).values())))
+        return group_of(scenario, max(foes, key=lambda place: _best_dice(scenario.fighters[place])))
     with at("--resize"):
         return find_fighters(scenario, reference, foes)
 
@@ -33,14 +34,19 @@ def sizes_of(scenario: Scenario, group: list[int], vary: Vary) -> list[Size]:
     """From the smallest up."""
     first = scenario.fighters[group[0]]
     if vary == "dice":
-        return [Size(dice, len(group), resized(scenario, group, dice)) for dice in range(1, MAX_DICE + 1)]
+        if not _usable(first):
+            raise RisusError(f"{scenario.names[group[0]]} has no usable cliché to resize.")
+        most = MAX_DICE - BREVET_DICE if scenario.rules.brevet else MAX_DICE
+        return [Size(dice, len(group), resized(scenario, group, dice)) for dice in range(1, most + 1)]
+    if any(scenario.fighters[place].contributes for place in group):
+        raise RisusError("--how-many adds and removes foes, so they can't be a team already. Use --teams instead.")
     if scenario.order:
         raise RisusError("--how-many adds and removes foes, so the scenario can't fix their order of turns.")
     beside = sum(
         side == 1 and each.wave == first.wave for each, side in zip(scenario.fighters, scenario.sides, strict=True)
     )
     most = len(group) + min(MAX_PER_SIDE - beside, MAX_FIGHTERS - len(scenario.fighters))
-    dice = max(_usable(first).values())
+    dice = _best_dice(first)
     return [Size(dice, heads, recounted(scenario, group, heads)) for heads in range(1, most + 1)]
 
 
@@ -66,12 +72,19 @@ def recounted(scenario: Scenario, group: list[int], heads: int) -> Scenario:
     taken, base = {fighter["name"] for fighter in others}, group_name(scenario, first)
     free = [name for number in range(1, 2 * MAX_FIGHTERS) if (name := f"{base} {number}") not in taken]
     model = named[first] | {"side": scenario.fighters[first].side or names[first], "dice": {}, "health": None}
+    model["mob"] = heads > 1  # as if it had been typed with a head count
     data["fighters"] = [*others[:first], *(model | {"name": name} for name in free[:heads]), *others[first:]]
     if scenario.first and set(fitting(scenario.first, names)) <= set(group):
         data["first"] = free[0]
     if aggressor_side(scenario) == 1:
         data["aggressor"] = model["side"]
+    labels = scenario.side_names[0], model["side"]
+    data["teams"] = {labels[side_named(scenario, name)]: word for name, word in scenario.teams.items()}
     return parse(Scenario, data)
+
+
+def _best_dice(fighter: Fighter) -> int:
+    return max(_usable(fighter).values(), default=0)
 
 
 def _usable(fighter: Fighter) -> dict[int, int]:

@@ -1,0 +1,145 @@
+"""Checks on full parties, whose true scores nobody knows: laws that those obey, and moves that no table makes."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import cycle
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from risus_agents.grading import POINTS
+from risus_agents.npc.agent import Exported
+from risus_agents.table_fights import starting_character
+from risus_gym.analysis.adviser import Adviser
+from risus_gym.analysis.solution import solve
+from risus_gym.encoding.decisions import actions_for
+from risus_gym.envs.spec import Spec
+from risus_gym.envs.stepping import AGENT
+from risus_gym.game.agent import Agent, choices_of
+from risus_gym.game.built_in import PERFECT, TRAINED, built_in
+from risus_gym.game.fight import Fight
+from risus_gym.game.levels import LEVELS
+from risus_gym.game.sense import drastic_choices
+from risus_gym.rules.records import OVER
+from risus_gym.scenario.fields import parse
+from risus_gym.scenario.fighter import Fighter
+
+Fighters = list[dict[str, Any]]
+_SOLVED_STATES = 20_000_000
+_GAMES = 10  # of each sure win
+
+
+def drawn_party(rng: Random) -> Fighters:
+    """Four to six starting characters."""
+    return [starting_character(rng) for _ in range(rng.choice((4, 4, 5, 6)))]
+
+
+def _fight(party: Fighters, foes: Fighters, all_out: str) -> dict[str, Any]:
+    fighters = [hero | {"name": f"Hero {number}", "side": "Heroes"} for number, hero in enumerate(party, 1)]
+    return {"rules": {"all_out": all_out}, "fighters": fighters + [foe | {"side": "Foes"} for foe in foes]}
+
+
+def _score(party: Fighters, foes: Fighters, all_out: str) -> float:
+    fight = Fight(_fight(party, foes, all_out))
+    return Adviser(fight).odds(fight.start).score
+
+
+def _contest(rng: Random, party: Fighters) -> tuple[Fighters, str]:
+    """Foes that give this party a real fight, and the rule on going all-out."""
+    all_out = rng.choice(("attacker", "never"))
+    if rng.random() < 0.3:
+        return [{"cliches": f"Brigands ({rng.randint(4, 5)}) x{len(party)}"}], all_out
+    dice = round(len(party) * rng.uniform(3.2, 4.8)) if all_out == "attacker" else len(party) + rng.randint(5, 7)
+    return [{"cliches": f"Boss ({dice})"}], all_out
+
+
+# Each law gives how far the estimates for a party break it, in score. Below 0 it holds with room to spare.
+
+
+def a_hopeless_boss_is_under_one_percent(rng: Random, party: Fighters) -> float:
+    """By the book, against at least 24 dice."""
+    return _score(party, [{"cliches": f"Titan ({rng.randint(24, 30)})"}], "never") - 0.01
+
+
+def fully_healed_fights_multiply(rng: Random, party: Fighters) -> float:
+    """By the book, so that both sides cannot fall, and without Lucky Shots, which do not come back."""
+    party = [hero | {"lucky_shots": 0} for hero in party]
+    first, second = ({"cliches": f"{name} ({len(party) + rng.randint(3, 6)})"} for name in ("Ogre", "Troll"))
+    apart = _score(party, [first], "never") * _score(party, [second], "never")
+    return abs(_score(party, [first, second | {"wave": 2}], "never") - apart)
+
+
+def a_wound_never_helps(rng: Random, party: Fighters) -> float:
+    foes, all_out = _contest(rng, party)
+    cliche = rng.choice([each for each in parse(Fighter, party[0]).sheet.cliches if each.dice > 1])
+    wounded = [party[0] | {"dice": {cliche.name: cliche.dice - 1}}, *party[1:]]
+    return _score(wounded, foes, all_out) - _score(party, foes, all_out)
+
+
+def another_foe_never_helps(rng: Random, party: Fighters) -> float:
+    foes, all_out = _contest(rng, party)
+    return _score(party, [*foes, {"cliches": f"Imp ({rng.randint(1, 3)})"}], all_out) - _score(party, foes, all_out)
+
+
+def whole_sheets_do_as_well_as_their_best_cliches(rng: Random, party: Fighters) -> float:
+    """Against a boss, by the book, since with one cliché each that fight can be solved."""
+    boss = [{"cliches": f"Boss ({len(party) + rng.randint(4, 7)})"}]
+    best_only = [{"cliches": str(parse(Fighter, hero).sheet.cliches[0])} for hero in party]
+    return solve(_fight(best_only, boss, "never"), max_states=_SOLVED_STATES).score() - _score(party, boss, "never")
+
+
+LAWS: tuple[Callable[[Random, Fighters], float], ...] = (
+    a_hopeless_boss_is_under_one_percent,
+    fully_healed_fights_multiply,
+    a_wound_never_helps,
+    another_foe_never_helps,
+    whole_sheets_do_as_well_as_their_best_cliches,
+)
+
+
+def laws(count: int) -> None:
+    """So many drawn parties take the laws in turn."""
+    broken_by = defaultdict(list)
+    for number, law in zip(range(count), cycle(LAWS)):
+        rng = Random(f"law {number}")
+        broken_by[law.__name__.replace("_", " ")].append(POINTS * max(0.0, law(rng, drawn_party(rng))))
+    print("| law | parties | broken by, on average | at worst | by over 1.5 |\n|---|--:|--:|--:|--:|")
+    for name, points in broken_by.items():
+        print(
+            f"| {name} | {len(points)} | {np.mean(points):.1f} | {max(points):.1f} | {np.greater(points, 1.5).sum()} |"
+        )
+
+
+def sure_wins(count: int) -> list[dict[str, Any]]:
+    """Drawn parties against foes who stand no chance. Each party fights as a team, so that it could be drastic."""
+    fights = []
+    for rng in map(Random, range(count)):
+        foes = rng.choice((f"Ogre ({rng.randint(2, 5)})", f"Rats ({rng.randint(1, 2)}) x{rng.randint(2, 4)}"))
+        fight = _fight(drawn_party(rng), [{"cliches": foes}], rng.choice(("attacker", "never")))
+        fights.append(fight | {"teams": {"Heroes": "always"}})
+    return fights
+
+
+def games_with_a_drastic_move(agent: Agent, fights: list[dict[str, Any]], games: int) -> int:
+    """Of so many games against `greedy`: in how many the agent's side disbands by choice or drops a member."""
+    episodes = Spec("party", fights, seat=0).episodes(games, threads=1, observing=False)
+    episodes.seed(0)
+    episodes.reset()
+    rows, was_drastic = np.arange(games), np.zeros(games, bool)
+    while len(rows := rows[(episodes.waiting[rows] == AGENT) & (episodes.states["phase"][rows] != OVER)]):
+        batch = episodes.batch(rows)
+        choices, actions = choices_of(agent, batch), np.zeros(games, np.int64)
+        was_drastic[rows] |= drastic_choices(batch.states["phase"])[np.arange(len(rows)), choices]
+        actions[rows] = actions_for(batch, choices)
+        episodes.step(actions, rows)
+    return int(was_drastic.sum())
+
+
+def drastic_moves(count: int) -> None:
+    """For each kind of NPC, over so many sure wins."""
+    agents = {name: built_in(name) for name in (*LEVELS, PERFECT, TRAINED, "reckless", "cowardly", "vicious")}
+    agents |= {f"exported {name}": Exported(temperature=slips) for name, slips in (LEVELS | {PERFECT: 0.0}).items()}
+    for name, agent in agents.items():
+        games = _GAMES * count
+        print(f"{name}: {games_with_a_drastic_move(agent, sure_wins(count), games)} of {games} games", flush=True)

@@ -1,0 +1,92 @@
+"""Choosing with a table's sense, given what each choice is expected to lead to. `base/sense.py` has the figures.
+
+In every array here the last axis is that of the choices, and a score of minus infinity marks one that is not open.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH
+from risus_gym.jit.records import Bools, Floats, Ints
+from risus_gym.judge.values import EXCHANGES, FALLEN, LEFT, SCORE
+from risus_gym.rules.choices import MAX_CHOICES, is_drastic
+from risus_gym.rules.records import OVER
+
+DELAY_COST = 0.005  # an end that takes e times as long is as bad as losing this share of the side
+_DRASTIC = np.array([[is_drastic(phase, choice) for choice in range(MAX_CHOICES)] for phase in range(OVER + 1)])
+EQUAL_THRIFT = 0.001  # a smaller share than this is no saving that a table would notice
+
+
+class Prospects(NamedTuple):
+    """What each choice is expected to lead to, for the side that chooses."""
+
+    score: Floats
+    length: Floats  # the logarithm of 1 more than the exchanges to come
+    kept: Floats  # the share of its dice or health that the side has at the end, not counting those of the fallen
+    felled: Floats  # the share of its foes who are out at the end
+
+
+def prospects_from(values: NDArray[np.float32] | Floats, sides: Ints) -> Prospects:
+    """From the judge's values, by decision, choice and column, and the side that makes each decision."""
+    rows = np.arange(len(values))
+    score = np.where(sides[:, None] == 0, values[:, :, SCORE], 1 - values[:, :, SCORE])
+    length = np.log1p(values[:, :, EXCHANGES])
+    kept = values[rows, :, LEFT + sides] * (1 - values[rows, :, FALLEN + sides])
+    felled = values[rows, :, FALLEN + 1 - sides]
+    others = (np.nan_to_num(each).astype(float) for each in (length, kept, felled))
+    return Prospects(np.nan_to_num(score.astype(float), nan=-np.inf), *others)
+
+
+def drastic_choices(phases: Ints) -> Bools:
+    """By decision and choice: whether it is to drop out or to disband."""
+    return np.asarray(_DRASTIC[phases])
+
+
+def unless_needless(scores: Floats, drastic: Bools) -> Floats:
+    """The scores, with any drastic choice closed that does not gain enough over the best of the others."""
+    otherwise = np.where(drastic, -np.inf, scores).max(axis=-1, keepdims=True)
+    return np.where(drastic & (scores < otherwise + DRASTIC_GAIN), -np.inf, scores)
+
+
+def thrift(prospects: Prospects) -> Floats:
+    """How little each choice costs its side, and then how soon it ends the fight.
+
+    It is in proportion to the score, so that a side with next to no hope takes its best chance, and not a quick fall.
+    """
+    score, length, kept, _ = prospects
+    is_open = np.isfinite(score)
+    worth = np.where(is_open, kept - DELAY_COST * length, -np.inf)
+    shortfall = worth.max(axis=-1, keepdims=True) - worth
+    return np.asarray(np.where(is_open, score, 0).clip(0) * np.exp(-shortfall))
+
+
+def favourite(wanted: Floats, thrifty: Floats, near_enough: float = NEAR_ENOUGH) -> Ints:
+    """Of the choices that are wanted nearly as much as any, the thriftiest. The first of equals wins."""
+    candidates = np.where(wanted >= wanted.max(axis=-1, keepdims=True) - near_enough, thrifty, -np.inf)
+    most = candidates.max(axis=-1, keepdims=True)
+    return np.asarray((candidates >= most * (1 - EQUAL_THRIFT)).argmax(axis=-1))
+
+
+def softmax(values: Floats, temperature: float) -> Floats:
+    """Chances that fall e times for each `temperature` of value that a choice gives up."""
+    weights = np.exp((values - values.max(axis=-1, keepdims=True)) / temperature)
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+
+
+def chances_of(wanted: Floats, thrifty: Floats, temperature: float) -> Floats:
+    """The chance of each choice, for a player who slips as far as `temperature`, or at 0 not at all.
+
+    A slip is a real mistake. Whenever the player gets near enough to the best, it takes the favourite.
+    """
+    is_slip = wanted < wanted.max(axis=-1, keepdims=True) - NEAR_ENOUGH
+    slips = softmax(wanted, temperature) * is_slip if temperature else np.zeros(wanted.shape)
+    is_favourite = np.arange(wanted.shape[-1]) == favourite(wanted, thrifty)[..., None]
+    return np.asarray(slips + is_favourite * (1 - slips.sum(axis=-1, keepdims=True)))
+
+
+def drawn_by(chances: Floats, rng: np.random.Generator) -> Ints:
+    """One choice for each row of chances."""
+    running = chances.cumsum(axis=1)
+    return np.asarray((running > rng.random((len(chances), 1)) * running[:, -1:]).argmax(axis=1))

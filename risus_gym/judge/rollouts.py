@@ -1,0 +1,117 @@
+"""Estimating the options of a decision by whole games, which the look-ahead plays for both sides.
+
+The network chooses the moves and takes the luck out of each result. However wrong its values are, the mean of the
+games is the true score of that way of playing, and their spread says how well that mean is known.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from risus_gym.jit.records import Floats, Ints
+from risus_gym.judge.lookahead import Lookahead, forget_tables
+from risus_gym.judge.playouts import plies
+from risus_gym.judge.values import COLUMNS, EXCHANGES, SCORE
+from risus_gym.rules.records import Situations
+
+Z_95 = 1.96
+
+_FIRST_GAMES = 2  # from each option. Each later round is as large as the last one showed to be affordable
+_GROWTH = 6  # but it has at most so many times the games played so far
+_ENOUGH_GAMES, _ENOUGH_PRECISION = 150, 0.002  # for the leading option: with both, more games would be wasted
+_STEPS_IN_BUDGET = 12_000  # each step of each game may spend this part of the budget on looking further
+_PLY_WORK = 4000  # what a step of all the games costs besides its trees
+_MOST_WORK = 6e7  # games that have taken this long, and longer than the budget, are left unfinished
+
+
+class Games(NamedTuple):
+    """Games from the options of one decision."""
+
+    option: Ints  # by game, the one that it was played from
+    results: Floats  # by game and column, less the luck
+    unfinished: Floats  # by game: 1 if there was no time to end it, so that its result is only the network's guess
+    work: float
+
+
+class Rollouts(NamedTuple):
+    """What the games found, by option."""
+
+    values: Floats  # and by column
+    errors: Floats  # of the score: 19 times in 20, endless such games would come within this of it
+    games: Ints
+    unfinished: Floats  # the share of those games
+
+
+def play_games(
+    lookahead: Lookahead, start: Situations, counts: Ints, most_work: float, rng: np.random.Generator
+) -> Games:
+    """So many whole games from each of the situations, unless they take more than the most work."""
+    option = np.repeat(np.arange(len(counts)), counts)
+    repeated = Situations(start.setups, start.which[option], np.asarray(start.states).take(option))
+    results, expected = np.zeros((2, len(option), COLUMNS))
+    unfinished, work = np.ones(len(option)), 0.0
+    for ply in plies(lookahead, repeated, rng):
+        results[ply.games] += ply.values - expected[ply.games]  # the first value, and then each surprise
+        expected[ply.games], unfinished[ply.games] = ply.reached, ply.going_on
+        work += ply.work + _PLY_WORK
+        if work > most_work:
+            break
+    return Games(option, results, unfinished, work)
+
+
+def summary(rounds: list[Games]) -> Rollouts:
+    """The mean of each option's games, and its error. Every option has had a game."""
+    option, results, unfinished = (np.concatenate(part) for part in list(zip(*rounds, strict=True))[:3])
+    games = np.bincount(option)
+    means = np.column_stack([np.bincount(option, column) for column in results.T]) / games[:, None]
+
+    # The options' games vary much alike, and most options have too few to show their own spread.
+    freedom = len(option) - len(games)
+    deviations = results[:, SCORE] - means[option, SCORE]
+    variance = (deviations**2).sum() / freedom if freedom else np.inf
+    students_t = Z_95 + 2.4 / max(1, freedom) + 8 / max(1, freedom) ** 2  # near enough, and wide for few games
+    left_off = np.bincount(option, unfinished) / games
+    errors = students_t * np.sqrt(variance / games) + left_off
+
+    greatest = np.where(np.arange(COLUMNS) == EXCHANGES, np.inf, 1)
+    return Rollouts(means.clip(0, greatest), errors, games, left_off)
+
+
+def roll_out(lookahead: Lookahead, start: Situations, side: int, prices: Floats, budget: float) -> Rollouts:
+    """Estimate a side's options, each of which has a price that counts against it in the side's choice.
+
+    The games are played in rounds. After each, only the better half of the options go on, and only if they may be the
+    best. So the option that is advised has the most games, and owes little of its lead to luck.
+    """
+    forget_tables()
+    lookahead, rng = replace(lookahead, budget=budget / _STEPS_IN_BUDGET), np.random.default_rng(0)
+    counts, rounds, left = np.full(len(prices), _FIRST_GAMES), list[Games](), budget
+    while True:
+        last = play_games(lookahead, start, counts, max(_MOST_WORK, 2 * budget), rng)
+        rounds.append(last)
+        left -= last.work
+        found = summary(rounds)
+
+        appeal = (1 - found.values[:, SCORE] if side else found.values[:, SCORE]) - prices
+        leader, *others = np.argsort(-appeal, kind="stable").tolist()
+        if found.games[leader] >= _ENOUGH_GAMES and found.errors[leader] <= _ENOUGH_PRECISION:
+            return found
+        rivals = [each for each in others if appeal[each] + found.errors[each] > appeal[leader] - found.errors[leader]]
+        contenders = [leader, *rivals][: max(2, len(prices) >> len(rounds) - 1)]
+
+        affordable = len(last.option) * left / last.work
+        counts = np.zeros(len(prices), np.int64)
+        counts[contenders] = min(affordable, _GROWTH * found.games.sum()) // len(contenders)
+        if counts.sum() < max(1, found.games.sum() / 4):
+            return found
+
+
+def roll_out_evenly(lookahead: Lookahead, start: Situations, shares: Floats, budget: float) -> Rollouts:
+    """Estimate situations that are no rivals, with one game for each and the rest in proportion to these shares."""
+    forget_tables()
+    lookahead, rng = replace(lookahead, budget=budget / _STEPS_IN_BUDGET), np.random.default_rng(0)
+    first = play_games(lookahead, start, np.ones(len(shares), np.int64), _MOST_WORK, rng)
+    affordable = max(0, len(shares) * (budget - first.work) / first.work)
+    counts = (shares * min(affordable, _ENOUGH_GAMES * len(shares))).astype(np.int64)
+    return summary([first, play_games(lookahead, start, counts, _MOST_WORK, rng)])
