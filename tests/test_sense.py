@@ -1,0 +1,71 @@
+"""A table's sense: thrift among near equals, and no drastic move without a real gain."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from risus_agents import load_agent
+from risus_agents.grading import regret
+from risus_agents.npc.agent import Exported
+from risus_gym import advise, solve
+from risus_gym.base.sense import NEAR_ENOUGH
+from risus_gym.game.levels import LEVELS
+from risus_gym.game.sense import Prospects, chances_of, favourite, thrift, unless_needless
+from risus_lab.research.bench.laws import games_with_a_drastic_move, sure_wins
+from support import armed, duel, party
+
+
+def favourite_of(score, kept, length=(0, 0)):
+    prospects = Prospects(*map(np.array, (score, length, kept, (0, 0))))
+    return favourite(prospects.score, thrift(prospects))
+
+
+def test_of_near_equals_the_cheaper_is_taken_and_then_the_quicker():
+    assert favourite_of(score=(0.9, 0.8995), kept=(0.5, 0.8)) == 1
+    assert favourite_of(score=(0.9, 0.898), kept=(0.5, 0.8)) == 0
+    assert favourite_of(score=(0.9, 0.9), kept=(0.8, 0.8), length=(2, 1)) == 1
+    assert favourite_of(score=(0.9, 0.9), kept=(0.8, 0.7), length=(2, 1)) == 0
+
+
+@pytest.mark.parametrize(("gain", "is_open"), [(0.009, False), (0.011, True)])
+def test_a_drastic_move_must_gain_a_point(gain, is_open):
+    scores = unless_needless(np.array([0.5, 0.5 + gain]), np.array([False, True]))
+    assert np.isfinite(scores).tolist() == [True, is_open]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=6), st.sampled_from([0.0, *LEVELS.values()]))
+def test_of_the_choices_that_are_near_the_best_a_level_only_ever_takes_one(scores, temperature):
+    wanted = np.array(scores)
+    chances = chances_of(wanted, np.arange(len(scores), dtype=float), temperature)
+    assert chances.sum() == pytest.approx(1)
+    assert np.count_nonzero(chances[wanted >= wanted.max() - NEAR_ENOUGH]) == 1
+
+
+@pytest.mark.parametrize("name", ["novice", "expert", "perfect", "trained", "cowardly", "reckless"])
+def test_a_side_that_is_sure_to_win_stays_together(name):
+    assert games_with_a_drastic_move(load_agent(name), sure_wins(8), 40) == 0
+
+
+@pytest.mark.parametrize("temperature", [0.0, LEVELS["novice"]])
+def test_so_does_the_exported_npc(temperature):
+    assert games_with_a_drastic_move(Exported(temperature=temperature), sure_wins(20), 200) <= 1
+
+
+def test_a_player_who_chooses_at_random_is_often_drastic():
+    assert games_with_a_drastic_move(load_agent("random"), sure_wins(8), 40) > 10
+
+
+def test_optimal_is_strict_and_perfect_gives_up_little_for_its_sense():
+    solution = solve(party([3, 3, 2], [6]))
+    assert regret(solution, load_agent("optimal")) == pytest.approx(0, abs=1e-6)
+    assert regret(solution, load_agent("perfect")) < 1
+
+
+@pytest.mark.parametrize("max_states", [1, 1_000_000], ids=["estimated", "solved"])
+@pytest.mark.parametrize("foe", [armed(1, 3), armed(3, 8)])
+def test_advanced_advice_does_not_open_by_waiting(foe, max_states):
+    fight = duel(armed(4, 8), foe, system="advanced") | {"first": "Red"}
+    best, _ = advise(fight, max_states=max_states, budget=300_000).outlooks[0].options[0]
+    assert best.label.startswith("attack")
