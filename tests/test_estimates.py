@@ -152,3 +152,9 @@ def test_six_characters_against_ten_foes_and_a_long_adventure_get_an_answer():
         advice = advise({"rules": {"recover": 1}, "fighters": fighters}, budget=50_000)
         assert advice.odds.interval[0] <= advice.odds.score <= advice.odds.interval[1]
         assert advice.odds.exchanges > 5
+
+
+def test_a_foe_who_plays_at_random_is_not_expected_to_open_well():
+    fight = duel(4, "A (5), B (1), C (1)", all_out="never") | {"first": "Blue"}
+    exact, estimated = (advise(fight, against="random", max_states=most).odds for most in (100_000, 1))
+    assert estimated.interval[0] < exact.score < estimated.interval[1]

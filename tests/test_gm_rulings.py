@@ -181,3 +181,9 @@ def test_attacks_that_could_never_hurt_are_a_stalemate():
 
 def test_an_episode_of_endless_fruitless_attacks_is_truncated_and_not_lost():
     assert against_a_dodger(2, 9, 1)[1] == [(0, True)]
+
+
+def test_a_sidekick_joins_a_team_that_is_formed_with_its_best_cliche():
+    ann = {"cliches": "Ann: Viking (4)\nSidekick: Mule (3)", "sidekicks": True, "contributes": "Viking", "leads": True}
+    start = Fight({"fighters": [ann, {"cliches": "Troll (5)"}]}).start
+    assert [each.contributed for each in start.fighters] == ["Viking", "Mule", None]

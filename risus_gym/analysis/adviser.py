@@ -129,7 +129,7 @@ class Adviser:
 
     def _odds_as_advised(self, position: Position) -> Odds:
         """An estimate is that of our own best option, once the foe has moved as expected."""
-        while position.side == 1 and not self.exact:
+        while position.side == 1 and isinstance(self.valuation, Estimate) and self.valuation.is_chosen(position):
             position = self.valuation.best(position).after
         return self.valuation.odds(position)
 
@@ -149,7 +149,7 @@ class Adviser:
                 expected.append(f"{names_of(self.fight).decider(state_of(position))} to {option.label}")
             position = option.after
         options = tuple(self.valuation.ranked(position))
-        odds = self.valuation.odds(start if self.exact else position)
+        odds = self._odds_as_advised(start)
         decider = names_of(self.fight).decider(state_of(position))
         plan = self._plan(options[0][0]) if options else ()
         return Outlook(title, chance, odds, tuple(expected), position.prompt, options, position, decider, plan)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from risus_gym.analysis.estimate import MOST_OPTIONS
+from risus_gym.analysis.shortlist import MOST_OPTIONS
 from risus_gym.base.phrases import count, listed
 from risus_gym.scenario.dice import SIZES, UNARMED
 from risus_gym.scenario.fighter import BASE_HEALTH, bonus_dice, contributed, full_health, has_nothing_usable, marked

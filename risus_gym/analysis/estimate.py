@@ -1,58 +1,46 @@
 """The odds of a fight that is too large to solve. Every figure is the mean of whole games played by the judge."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from risus_gym.analysis.shortlist import shortlist
 from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH_IF_ESTIMATED
 from risus_gym.game.fight import (
     Fight,
     Option,
     Position,
-    chosen,
     is_drastic_option,
     option_by,
-    option_from,
     setup_of,
     state_of,
 )
 from risus_gym.game.judged import BRIEF_BUDGET, weigh
-from risus_gym.game.sense import drastic_choices, favourite, prospects_from, thrift, unless_needless
+from risus_gym.game.sense import favourite, prospects_from, thrift, unless_needless
 from risus_gym.jit.records import Floats, stack
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import shipped_network
 from risus_gym.judge.rollouts import Rollouts, roll_out, roll_out_evenly
 from risus_gym.judge.strength import share_left, when_whole
 from risus_gym.judge.values import DRAW_CHANCE, EXCHANGES, LEFT, SCORE
-from risus_gym.rules.choices import opens_an_option
 from risus_gym.rules.records import Situations
 from risus_gym.scenario.model import allows_all_out
 from risus_gym.solver.play import Odds
-from risus_gym.tactics.styles import UNSCRIPTED
+from risus_gym.tactics.styles import RANDOM, UNSCRIPTED
 
-MOST_OPTIONS = 8
 # How far the judge's play is from best play in an even fight, 9 times in 10. docs/judge.md says how it was measured.
 JUDGE_DISTANCE = 0.02
 _LEAST_DRAW = 0.003  # taking out the luck leaves a little noise, even where both cannot fall
-_GAMES_SHARE = 5  # times the budget, for the games behind one decision
-_BRIEF_SHARE = 0.4  # times the budget, for a position that is only passed through
+# How many times the budget goes into the games for a decision, for a position with no options, and for a glance.
+_FOR_DECISION, _FOR_POSITION, _FOR_GLANCE = 5, 2.5, 0.4
 _KEPT_DECISIONS = 1000
 
 
 def evenness(score: float) -> float:
     """How much the judge's mistakes matter: 1 in an even fight, falling to a quarter as the odds lengthen."""
     return max(0.25, 2 * math.sqrt(score * (1 - score)))
-
-
-class _Lead(NamedTuple):
-    """Some or all of the choices that make an option."""
-
-    wanted: float
-    choices: tuple[int, ...]
-    price: float  # for stalling
 
 
 class Estimate:
@@ -67,20 +55,25 @@ class Estimate:
         self._lookahead = Lookahead(shipped_network(fight.scenario.rules.system), styles=(UNSCRIPTED, foe_style))
         both_can_be_hit = allows_all_out(fight.scenario) or fight.scenario.rules.ties == "both"
         self._both_can_fall = both_can_be_hit and self._setup.waves == 1
-        self._ranked: dict[Position, list[tuple[Option, Odds]]] = {}
+        self._ranked: dict[tuple[Position, int], list[tuple[Option, Odds]]] = {}
+        self._choosers = (0,) if foe_style == RANDOM else (0, 1)
         self.fewest_games = math.inf  # behind any best option so far
         self.left_unfinished = False  # whether any game so far was
 
+    def is_chosen(self, position: Position) -> bool:
+        """Whether what comes next is someone's choice, and is not left to the dice or to a foe who plays at random."""
+        return position.side in self._choosers
+
     def odds(self, position: Position) -> Odds:
-        """At a decision, these are the odds of the best option."""
-        if position.side is not None:
+        """At a choice, these are the odds of the best option."""
+        if self.is_chosen(position):
             return self.ranked(position)[0][1]
-        found = self._roll_out([position], 0, np.zeros(1), _GAMES_SHARE / 2)
+        found = self._roll_out([position], 0, np.zeros(1), _FOR_POSITION)
         return self._odds_in(found, 0, position)
 
     def brief_odds(self, position: Position) -> Odds:
         """From far fewer games than `odds`, and so with a wider range."""
-        return self._odds_in(self._roll_out([position], 0, np.zeros(1), _BRIEF_SHARE), 0, position)
+        return self._odds_in(self._roll_out([position], 0, np.zeros(1), _FOR_GLANCE), 0, position)
 
     def score(self, position: Position) -> float:
         """That of `brief_odds`."""
@@ -89,7 +82,8 @@ class Estimate:
     def scores(self, positions: Sequence[Position], chances: Sequence[float]) -> list[float]:
         """Of the ways in which a roll can fall. The likelier ones get more of the games."""
         shares = np.array(chances) / sum(chances)
-        found = roll_out_evenly(self._lookahead, self._situations(positions), shares, _GAMES_SHARE * self._budget)
+        found = roll_out_evenly(self._lookahead, self._situations(positions), shares, _FOR_DECISION * self._budget)
+        self.left_unfinished |= bool(found.unfinished.any())
         return list(found.values[:, SCORE].tolist())
 
     def best(self, position: Position) -> Option:
@@ -106,19 +100,20 @@ class Estimate:
         """The most promising options: first the one that a table's sense takes, then the rest by their scores."""
         if position.side is None:
             return []
-        if position not in self._ranked:
+        key = position, state_of(position).quiet_rounds  # positions that are equal may differ in the price of stalling
+        if key not in self._ranked:
             if len(self._ranked) == _KEPT_DECISIONS:
                 self._ranked.clear()
-            self._ranked[position] = self._rank(position, position.side)
-        return self._ranked[position]
+            self._ranked[key] = self._rank(position, position.side)
+        return self._ranked[key]
 
     def _rank(self, position: Position, side: int) -> list[tuple[Option, Odds]]:
-        options, prices = self._shortlist(position)
+        options, prices = shortlist(self._lookahead, position)
         if len(options) == 1:
             return [(options[0], self.odds(options[0].after))]
         drastic = np.array([is_drastic_option(option) for option in options])
         found = self._roll_out(
-            [option.after for option in options], side, prices + DRASTIC_GAIN * drastic, _GAMES_SHARE
+            [option.after for option in options], side, prices + DRASTIC_GAIN * drastic, _FOR_DECISION
         )
 
         prospects = prospects_from(found.values[None], np.array([side]))
@@ -130,39 +125,8 @@ class Estimate:
     def _situations(self, positions: Sequence[Position]) -> Situations:
         return Situations(self._setups, np.zeros(len(positions), np.int64), stack(map(state_of, positions)))
 
-    def _shortlist(self, position: Position) -> tuple[list[Option], Floats]:
-        """The options that look best, and their prices. They are built up choice by choice, keeping the best few."""
-        whole: list[_Lead] = []
-        begun: list[tuple[Position, tuple[int, ...]]] = [(position, ())]
-        while begun:
-            going_on = []
-            for at, lead in self._next_choices(begun):
-                if opens_an_option(state_of(at).phase, lead.choices[-1]):
-                    going_on.append((chosen(at, lead.choices[-1]), lead.choices))
-                else:
-                    whole.append(lead)
-            begun = _best_few(going_on, lambda entry: bool(state_of(entry[0]).all_out))
-        whole.sort(key=lambda lead: -lead.wanted)
-        priced = [(option_from(position, lead.choices), lead.price) for lead in whole[: 16 * MOST_OPTIONS]]
-        options, prices = zip(*_best_few(priced, lambda entry: entry[0].all_out), strict=True)
-        return list(options), np.array(prices)
-
-    def _next_choices(self, begun: list[tuple[Position, tuple[int, ...]]]) -> list[tuple[Position, _Lead]]:
-        """Each way to go on from these beginnings of an option, the most wanted first."""
-        situations = self._situations([at for at, _ in begun])
-        values, prices = self._lookahead.by_choice(situations)
-        states = np.asarray(situations.states)
-        scores = prospects_from(values, states["side"]).score
-        # Staying together always keeps its place, however many ways to be drastic look better.
-        wanted = scores - prices - drastic_choices(states["phase"])
-        leads = []
-        for row, choice in np.argwhere(np.isfinite(wanted)).tolist():
-            at, made = begun[row]
-            leads.append((at, _Lead(round(wanted[row, choice], 5), (*made, choice), float(prices[row, choice]))))
-        return sorted(leads, key=lambda entry: -entry[1].wanted)
-
-    def _roll_out(self, positions: Sequence[Position], side: int, prices: Floats, share: float) -> Rollouts:
-        found = roll_out(self._lookahead, self._situations(positions), side, prices, share * self._budget)
+    def _roll_out(self, positions: Sequence[Position], side: int, prices: Floats, budgets: float) -> Rollouts:
+        found = roll_out(self._lookahead, self._situations(positions), side, prices, budgets * self._budget)
         self.fewest_games = min(self.fewest_games, int(found.games.max()))
         self.left_unfinished |= bool(found.unfinished.any())
         return found
@@ -180,13 +144,3 @@ class Estimate:
         if self._setup.waves == 1 and not self._setup.most_items:  # nothing can be regained, so less than 0 is noise
             lost = max(0.0, lost)
         return Odds(score - draw / 2, draw, 1 - score - draw / 2, value[EXCHANGES], lost, interval)
-
-
-T = TypeVar("T")
-
-
-def _best_few(ranked: list[T], all_out: Callable[[T], bool]) -> list[T]:
-    """The first of them, with room kept for both going all-out and holding back."""
-    firsts = {all_out(entry): place for place, entry in reversed(list(enumerate(ranked)))}
-    places = list(dict.fromkeys([*firsts.values(), *range(len(ranked))]))[:MOST_OPTIONS]
-    return [ranked[place] for place in sorted(places)]

@@ -24,7 +24,7 @@ class Prospects(NamedTuple):
 
     score: Floats
     length: Floats  # the logarithm of 1 more than the exchanges to come
-    kept: Floats  # the share of its dice or health that the side has at the end, not counting those of the fallen
+    kept: Floats  # at the end: the share of its dice or health that the side has, times the share of it who stand
     felled: Floats  # the share of its foes who are out at the end
 
 
@@ -51,9 +51,9 @@ def unless_needless(scores: Floats, drastic: Bools) -> Floats:
 
 
 def thrift(prospects: Prospects) -> Floats:
-    """How little each choice costs its side, and then how soon it ends the fight.
+    """Each choice's score, lowered for what more it costs its side, and a little for a later end.
 
-    It is in proportion to the score, so that a side with next to no hope takes its best chance, and not a quick fall.
+    Starting from the score means that a side with next to no hope takes its best chance, and not a quick fall.
     """
     score, length, kept, _ = prospects
     is_open = np.isfinite(score)

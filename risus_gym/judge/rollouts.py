@@ -1,7 +1,8 @@
 """Estimating the options of a decision by whole games, which the look-ahead plays for both sides.
 
 The network chooses the moves and takes the luck out of each result. However wrong its values are, the mean of the
-games is the true score of that way of playing, and their spread says how well that mean is known.
+games is the score of that way of playing, and their spread says how well that mean is known. `playouts.py` says how
+the luck is taken out.
 """
 
 from dataclasses import replace
@@ -21,6 +22,7 @@ _FIRST_GAMES = 2  # from each option. Each later round is as large as the last o
 _GROWTH = 6  # but it has at most so many times the games played so far
 _ENOUGH_GAMES, _ENOUGH_PRECISION = 150, 0.002  # for the leading option: with both, more games would be wasted
 _STEPS_IN_BUDGET = 12_000  # each step of each game may spend this part of the budget on looking further
+_BORROWED_GAMES = 4  # an option's spread is found as if it also had so many games with the spread of them all
 _PLY_WORK = 4000  # what a step of all the games costs besides its trees
 _MOST_WORK = 6e7  # games that have taken this long, and longer than the budget, are left unfinished
 
@@ -60,19 +62,24 @@ def play_games(
     return Games(option, results, unfinished, work)
 
 
+def _most_work(budget: float) -> float:
+    return max(_MOST_WORK, 2 * budget)
+
+
 def summary(rounds: list[Games]) -> Rollouts:
     """The mean of each option's games, and its error. Every option has had a game."""
     option, results, unfinished = (np.concatenate(part) for part in list(zip(*rounds, strict=True))[:3])
     games = np.bincount(option)
     means = np.column_stack([np.bincount(option, column) for column in results.T]) / games[:, None]
 
-    # The options' games vary much alike, and most options have too few to show their own spread.
+    # Most options have too few games to show their own spread, so each borrows a little from the rest.
     freedom = len(option) - len(games)
-    deviations = results[:, SCORE] - means[option, SCORE]
-    variance = (deviations**2).sum() / freedom if freedom else np.inf
+    squares = np.bincount(option, (results[:, SCORE] - means[option, SCORE]) ** 2)
+    pooled = squares.sum() / freedom if freedom else np.inf
+    variance = (squares + _BORROWED_GAMES * pooled) / (games - 1 + _BORROWED_GAMES)
     students_t = Z_95 + 2.4 / max(1, freedom) + 8 / max(1, freedom) ** 2  # near enough, and wide for few games
     left_off = np.bincount(option, unfinished) / games
-    errors = students_t * np.sqrt(variance / games) + left_off
+    errors = students_t * np.sqrt(variance / games) + left_off  # an unfinished game might have gone either way
 
     greatest = np.where(np.arange(COLUMNS) == EXCHANGES, np.inf, 1)
     return Rollouts(means.clip(0, greatest), errors, games, left_off)
@@ -81,14 +88,14 @@ def summary(rounds: list[Games]) -> Rollouts:
 def roll_out(lookahead: Lookahead, start: Situations, side: int, prices: Floats, budget: float) -> Rollouts:
     """Estimate a side's options, each of which has a price that counts against it in the side's choice.
 
-    The games are played in rounds. After each, only the better half of the options go on, and only if they may be the
-    best. So the option that is advised has the most games, and owes little of its lead to luck.
+    The games are played in rounds. An option goes on to the next only while it may be the best, and from the third
+    round on, only half as many do as before. So most games go to the options that end up in front.
     """
     forget_tables()
     lookahead, rng = replace(lookahead, budget=budget / _STEPS_IN_BUDGET), np.random.default_rng(0)
     counts, rounds, left = np.full(len(prices), _FIRST_GAMES), list[Games](), budget
     while True:
-        last = play_games(lookahead, start, counts, max(_MOST_WORK, 2 * budget), rng)
+        last = play_games(lookahead, start, counts, _most_work(budget), rng)
         rounds.append(last)
         left -= last.work
         found = summary(rounds)
@@ -98,12 +105,13 @@ def roll_out(lookahead: Lookahead, start: Situations, side: int, prices: Floats,
         if found.games[leader] >= _ENOUGH_GAMES and found.errors[leader] <= _ENOUGH_PRECISION:
             return found
         rivals = [each for each in others if appeal[each] + found.errors[each] > appeal[leader] - found.errors[leader]]
-        contenders = [leader, *rivals][: max(2, len(prices) >> len(rounds) - 1)]
+        places = max(2, len(prices) // 2 ** (len(rounds) - 1))
+        contenders = [leader, *rivals][:places]
 
         affordable = len(last.option) * left / last.work
         counts = np.zeros(len(prices), np.int64)
         counts[contenders] = min(affordable, _GROWTH * found.games.sum()) // len(contenders)
-        if counts.sum() < max(1, found.games.sum() / 4):
+        if counts.sum() < max(1, found.games.sum() / 4):  # so few more games would change little
             return found
 
 
@@ -111,7 +119,7 @@ def roll_out_evenly(lookahead: Lookahead, start: Situations, shares: Floats, bud
     """Estimate situations that are no rivals, with one game for each and the rest in proportion to these shares."""
     forget_tables()
     lookahead, rng = replace(lookahead, budget=budget / _STEPS_IN_BUDGET), np.random.default_rng(0)
-    first = play_games(lookahead, start, np.ones(len(shares), np.int64), _MOST_WORK, rng)
+    first = play_games(lookahead, start, np.ones(len(shares), np.int64), _most_work(budget), rng)
     affordable = max(0, len(shares) * (budget - first.work) / first.work)
     counts = (shares * min(affordable, _ENOUGH_GAMES * len(shares))).astype(np.int64)
-    return summary([first, play_games(lookahead, start, counts, _MOST_WORK, rng)])
+    return summary([first, play_games(lookahead, start, counts, _most_work(budget), rng)])

@@ -11,7 +11,8 @@ from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.jit.records import Matrix, Row
 from risus_gym.judge.strength import share_fallen, share_left
 from risus_gym.judge.tree import ENDING, LEAF, ROLL, Edge, Tree
-from risus_gym.rules.records import BOTH_FALL, WIN, Setup
+from risus_gym.rules.choices import is_drastic
+from risus_gym.rules.records import BOTH_FALL, REGROUP, WIN, Setup
 
 # The columns of a value. Each is an expectation, for the rest of the fight.
 SCORE = 0  # of side 0
@@ -34,7 +35,7 @@ def _appeal(values: Matrix[np.float32], edge: Edge, side: int) -> float:
 
 
 def _kept(values: Matrix[np.float32], node: int, side: int) -> float:
-    """About how much of itself a side keeps, and sooner is a little better. The fallen keep nothing."""
+    """What `game.sense.thrift` weighs, in a form for compiled code: what a side keeps, and sooner is better."""
     standing = 1.0 - values[node, FALLEN + side]
     return float(values[node, LEFT + side] * standing * HASTE ** values[node, EXCHANGES])
 
@@ -148,14 +149,18 @@ def descend(
 
 @kernel(ADVICE)
 def prune(tree: Tree, values: Matrix[np.float32], margin: float) -> None:
-    """Drop every choice that is worse than the best beside it by over the margin, which shrinks as odds lengthen."""
+    """Drop every choice that is worse than the best beside it by over the margin, which shrinks as odds lengthen.
+
+    A team's choice to stay together is never dropped, since a drastic step has to be weighed against it.
+    """
     for at in range(tree.growth.nodes):
         node = tree.nodes[at]
         if node.kind < ROLL:
             best, kept = _own_score(values, at, node.kind), node.first_edge
             least = best - margin * 2 * math.sqrt(abs(best * (1 - best))) - NEAR_ENOUGH
             for edge in range(node.first_edge, node.stop_edge):
-                if _own_score(values, tree.edges[edge].target, node.kind) >= least:
+                stays = tree.states[at].phase == REGROUP and not is_drastic(REGROUP, tree.edges[edge].choice)
+                if stays or _own_score(values, tree.edges[edge].target, node.kind) >= least:
                     tree.edges[kept] = tree.edges[edge]
                     kept += 1
             node.stop_edge = kept

@@ -5,7 +5,7 @@ from risus_gym.scenario.rules import BREVET_DICE
 
 
 def lend_brevet_dice(setup: Setup) -> None:
-    """Add them to a setup whose sheets are filled in, if its rules have them. A cliché on loan has no others."""
+    """Add brevet dice to a setup whose sheets are filled in. A cliché on loan comes here with a rating of 0."""
     if not setup.rules.brevet:
         return
     for row in range(setup.n):
@@ -22,7 +22,7 @@ def dice_after_rest(setup: Setup, sheet: FighterSetup, fighter: FighterState, cl
         return min(fighter.dice[cliche] + setup.rules.recover, rating)
     kept = min(fighter.dice[cliche], fighter.before_brevet[cliche])  # brevet dice are the first to be lost
     rested = kept + setup.rules.recover
-    on_loan = rating == BREVET_DICE
+    on_loan = rating == BREVET_DICE  # it had no dice of its own to lose, so it is always lent afresh
     return min(rested + BREVET_DICE, rating) if rested > 0 or on_loan else 0
 
 
@@ -32,11 +32,17 @@ def rest(setup: Setup, sheet: FighterSetup, fighter: FighterState) -> None:
     for c in range(sheet.n_cliches):
         fighter.dice[c] = dice_after_rest(setup, sheet, fighter, c)
         standing = standing and fighter.dice[c] > 0
-    fighter.health = min(fighter.health + setup.rules.recover, sheet.max_health) if is_advanced(setup) else standing
+    if is_advanced(setup):
+        fighter.health = min(fighter.health + setup.rules.recover, sheet.max_health)
+    else:
+        fighter.health = 1 if standing else 0
 
 
 def note_own_dice(setup: Setup, state: State, row: int) -> None:
-    """At the start of a fight, note how many of a fighter's dice are its own, if that will matter after it."""
+    """At the start of a fight, note how many of a fighter's dice are its own.
+
+    In the last fight that no longer matters, and 0 keeps the solver from counting one situation as several.
+    """
     sheet, fighter = setup.sheets[row], state.fighters[row]
     if setup.rules.brevet and sheet.side == 0:
         fights_on = state.wave + 1 < setup.waves

@@ -178,7 +178,11 @@ def with_sidekicks(fighter: Fighter) -> list[Fighter]:
         return [fighter]
     side = fighter.side or known_as(fighter)
     joining = [
-        {"cliches": str(replace(sheet, count=1)), "mob": sheet.count > 1}
+        {
+            "cliches": str(replace(sheet, count=1)),
+            "mob": sheet.count > 1,
+            "contributes": max(sheet.cliches, key=lambda cliche: cliche.dice).name if fighter.contributes else None,
+        }
         for sheet in fighter.sheet.sidekicks
         for _ in range(min(sheet.count, 99))
     ]

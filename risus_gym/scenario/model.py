@@ -10,7 +10,7 @@ from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_PER_SIDE
 from risus_gym.base.names import find, fitting, numbered
 from risus_gym.base.text import fold
 from risus_gym.scenario.fields import Model, Name, Names, parse
-from risus_gym.scenario.fighter import Fighter, has_nothing_usable, known_as, with_sidekicks
+from risus_gym.scenario.fighter import Fighter, has_nothing_usable, known_as, usable_cliches, with_sidekicks
 from risus_gym.scenario.rules import BREVET_DICE, Rules, Teaming
 from risus_gym.scenario.teams import check_formed_team, usual_teaming
 from risus_gym.sheets.notes import ONLY_IF_BROUGHT, ONLY_ON_QUEST
@@ -62,7 +62,7 @@ class Scenario(Model):
         classic = self.rules.system == "classic"
         for i, (name, fighter) in enumerate(zip(self.names, self.fighters, strict=True)):
             if not i or fighter.cliches != self.fighters[i - 1].cliches:  # once for a whole head count
-                found += [f"{name}: {warning}" for warning in self._sheet_warnings(fighter)]
+                found += [f"{name}: {warning}" for warning in self._sheet_warnings(fighter, self.sides[i])]
             if classic and (idle := [key for key in _ADVANCED_FIELDS if getattr(fighter, key)]):
                 found.append(f'{name}: only system = "advanced" uses {", ".join(idle)}; this fight is classic.')
         if classic and self.rules.zones > 1:
@@ -78,9 +78,9 @@ class Scenario(Model):
             given = parse(Rules, changes).model_dump(exclude_unset=True)
         return parse(type(self), data | {"rules": data.get("rules", {}) | given})
 
-    def _sheet_warnings(self, fighter: Fighter) -> list[str]:
+    def _sheet_warnings(self, fighter: Fighter, side: int) -> list[str]:
         """Those of a sheet's warnings that the scenario has not settled."""
-        sheet, present = fighter.sheet, {other.sheet.cliches for other in self.fighters}
+        sheet, present = fighter.sheet, {ally.sheet.cliches for ally in fighters_of(self, side).values()}
         brought = all(sidekick.cliches in present for sidekick in sheet.sidekicks)
         settled = (ONLY_ON_QUEST,) * fighter.on_quest + (ONLY_IF_BROUGHT,) * brought
         found = [warning for warning in sheet.warnings if not warning.endswith(settled)]
@@ -129,7 +129,7 @@ class Scenario(Model):
                     f'fighter "{name}": unusable: no cliché is left to fight with. '
                     "Brevet dice would let it take part: set the rule brevet = true."
                 )
-            if self.rules.brevet and any(cliche.dice > most for cliche in fighter.sheet.cliches):
+            if self.rules.brevet and any(cliche.dice > most for cliche in usable_cliches(fighter)):
                 raise RisusError(f'fighter "{name}": cliches: with brevet dice, no cliché may be rated above {most}.')
 
     def _check_waves(self) -> None:
@@ -158,7 +158,7 @@ class Scenario(Model):
                     f"{self.rules.zones - 1}. Raise the zones rule."
                 )
             for other, other_side, other_zone in placed:
-                if side == aggressor != other_side and zone > other_zone:
+                if side == aggressor and other_side != aggressor and zone > other_zone:
                     raise RisusError(
                         f'fighter "{name}": zone: it is past its enemy {other}. Zone 0 is the aggressor\'s end.'
                     )
@@ -185,9 +185,13 @@ def side_named(scenario: Scenario, reference: str) -> int:
     labelled = {fold(label): side for label, side in zip(scenario._side_labels(), scenario.sides, strict=True)}
     if fold(reference) in labelled:
         return labelled[fold(reference)]
-    known = dict(zip((*scenario._side_labels(), *scenario.names), scenario.sides * 2, strict=True))
-    sides = {list(known.values())[i] for i in fitting(reference, list(known))}  # "Rats" fits each of a head count
-    return sides.pop() if len(sides) == 1 else list(known.values())[find(reference, list(known), "side or fighter")]
+    side_of = dict(zip(scenario._side_labels(), scenario.sides, strict=True))
+    side_of |= dict(zip(scenario.names, scenario.sides, strict=True))
+    names = list(side_of)
+    sides = {side_of[names[place]] for place in fitting(reference, names)}
+    if len(sides) == 1:  # it may fit several fighters, as "Rats" fits each of a head count
+        return sides.pop()
+    return side_of[names[find(reference, names, "side or fighter")]]
 
 
 def aggressor_side(scenario: Scenario) -> int:

@@ -27,7 +27,8 @@ from risus_gym.scenario.fighter import Fighter
 
 Fighters = list[dict[str, Any]]
 _SOLVED_STATES = 20_000_000
-_GAMES = 10  # of each sure win
+_GAMES = 10  # for each sure win, on average
+_TOLERANCE = 1.5  # points, by which two estimates may differ by chance
 
 
 def drawn_party(rng: Random) -> Fighters:
@@ -46,7 +47,7 @@ def _score(party: Fighters, foes: Fighters, all_out: str) -> float:
 
 
 def _contest(rng: Random, party: Fighters) -> tuple[Fighters, str]:
-    """Foes that give this party a real fight, and the rule on going all-out."""
+    """Foes that give this party a real fight, and the rule on going all-out. All-out lets it face a far larger boss."""
     all_out = rng.choice(("attacker", "never"))
     if rng.random() < 0.3:
         return [{"cliches": f"Brigands ({rng.randint(4, 5)}) x{len(party)}"}], all_out
@@ -55,6 +56,7 @@ def _contest(rng: Random, party: Fighters) -> tuple[Fighters, str]:
 
 
 # Each law gives how far the estimates for a party break it, in score. Below 0 it holds with room to spare.
+# Those on wounds and foes are what a GM expects, and no theorems: all-out, a smaller pool can be the better one.
 
 
 def a_hopeless_boss_is_under_one_percent(rng: Random, party: Fighters) -> float:
@@ -104,11 +106,10 @@ def laws(count: int) -> None:
     for number, law in zip(range(count), cycle(LAWS)):
         rng = Random(f"law {number}")
         broken_by[law.__name__.replace("_", " ")].append(POINTS * max(0.0, law(rng, drawn_party(rng))))
-    print("| law | parties | broken by, on average | at worst | by over 1.5 |\n|---|--:|--:|--:|--:|")
+    print(f"| law | parties | points off | worst | parties over {_TOLERANCE} |\n|---|--:|--:|--:|--:|")
     for name, points in broken_by.items():
-        print(
-            f"| {name} | {len(points)} | {np.mean(points):.1f} | {max(points):.1f} | {np.greater(points, 1.5).sum()} |"
-        )
+        too_far = np.greater(points, _TOLERANCE).sum()
+        print(f"| {name} | {len(points)} | {np.mean(points):.1f} | {max(points):.1f} | {too_far} |")
 
 
 def sure_wins(count: int) -> list[dict[str, Any]]:

@@ -13,17 +13,19 @@ const cardsOf = (side) => state.draft.cards.filter((card) => card.side === side)
 const opensTheFight = (card) => !card.sits_out && (card.keys.wave ?? 1) === 1;
 const isFormed = (side) => cardsOf(side).some((card) => card.keys.contributes || card.keys.leads);
 
-/** The card's usable clichés, most dice first. */
-function offers(card) {
-  const usable = readingOf(card).cliches.filter(({ name }) => !card.marks.unusable?.includes(name));
-  return usable.length ? usable.sort((one, other) => other.dice - one.dice) : [{ name: offered.on_loan, dice: 0 }];
+/** The card's usable clichés with the dice that they have left, most first. A card that is not read yet has none. */
+function usableCliches(card) {
+  const { cliches } = readingOf(card);
+  const usable = cliches.filter(({ name }) => !card.marks.unusable?.includes(name));
+  if (cliches.length && !usable.length) return [{ name: offered.on_loan, dice: 0 }];
+  return usable.map(({ name, dice }) => ({ name, dice: card.dice[name] ?? dice })).sort((one, other) => other.dice - one.dice);
 }
 
 /** Everyone brings its highest cliché, and the highest of those leads. */
 function form(side) {
-  const members = cardsOf(side).filter(opensTheFight);
-  for (const card of members) card.keys.contributes = offers(card)[0].name;
-  const [leader] = members.sort((one, other) => offers(other)[0].dice - offers(one)[0].dice);
+  const members = cardsOf(side).filter((card) => opensTheFight(card) && usableCliches(card).length);
+  for (const card of members) card.keys.contributes = usableCliches(card)[0].name;
+  const [leader] = members.sort((one, other) => usableCliches(other)[0].dice - usableCliches(one)[0].dice);
   if (leader) leader.keys.leads = true;
 }
 
@@ -34,7 +36,7 @@ function unform(side) {
   }
 }
 
-/** A side's controls. One that could not be a team has none, unless something is set that must stay in sight. */
+/** A side's controls. A lone fighter has none, nor has advanced combat, unless one was set and so may need clearing. */
 export function teamingView(side) {
   const teams = (state.draft.teams ??= {});
   const heads = cardsOf(side).reduce((total, card) => total + (card.sits_out ? 0 : readingOf(card).heads), 0);
@@ -51,8 +53,8 @@ export function teamingView(side) {
 
 /** What one card does in a team that is formed already. */
 export function memberView(card, problems) {
-  if (!isFormed(card.side) || !(opensTheFight(card) || card.keys.contributes)) return null;
-  const choices = [[undefined, "Choose a cliché"], ...offers(card).map(({ name }) => [name, name])];
+  if (!isFormed(card.side) || !(opensTheFight(card) || card.keys.contributes || card.keys.leads)) return null;
+  const choices = [[undefined, "Choose a cliché"], ...usableCliches(card).map(({ name }) => [name, name])];
   const lead = (on) =>
     change(() => {
       for (const member of cardsOf(card.side)) delete member.keys.leads;

@@ -1,0 +1,67 @@
+"""The few options of a decision that are worth playing out. With pumps and several foes there may be hundreds."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from risus_gym.game.fight import Option, Position, chosen, option_from, setup_of, state_of
+from risus_gym.game.sense import drastic_choices, prospects_from
+from risus_gym.jit.records import Floats, stack
+from risus_gym.judge.lookahead import Lookahead
+from risus_gym.rules.choices import opens_an_option
+from risus_gym.rules.records import Situations
+
+MOST_OPTIONS = 8
+_MOST_SEARCHED = 128  # how far down the ranking to look for an option that goes all-out, or for one that holds back
+
+
+class _Draft(NamedTuple):
+    """Some or all of the choices that make an option, such as its target and then its cliché."""
+
+    choices: tuple[int, ...]
+    before_last: Position  # where the last of them is made
+    wanted: float
+    price: float  # for stalling
+
+    @property
+    def is_whole(self) -> bool:
+        return not opens_an_option(state_of(self.before_last).phase, self.choices[-1])
+
+
+def shortlist(lookahead: Lookahead, position: Position) -> tuple[list[Option], Floats]:
+    """The options that look best, and their prices. They are built up choice by choice, keeping the best few."""
+    whole: list[_Draft] = []
+    reached, made = [position], [tuple[int, ...]()]
+    while reached:
+        drafts = _with_one_more_choice(lookahead, reached, made)
+        whole += [draft for draft in drafts if draft.is_whole]
+        begun = [draft for draft in drafts if not draft.is_whole]
+        afters = [chosen(draft.before_last, draft.choices[-1]) for draft in begun]
+        kept = _first_few([bool(state_of(after).all_out) for after in afters])
+        reached, made = [afters[place] for place in kept], [begun[place].choices for place in kept]
+
+    whole.sort(key=lambda draft: -draft.wanted)
+    options = [option_from(position, draft.choices) for draft in whole[:_MOST_SEARCHED]]
+    kept = _first_few([option.all_out for option in options])
+    return [options[place] for place in kept], np.array([whole[place].price for place in kept])
+
+
+def _with_one_more_choice(lookahead: Lookahead, reached: list[Position], made: list[tuple[int, ...]]) -> list[_Draft]:
+    """Each way to go on from the positions that these choices have reached, the most wanted first."""
+    states = stack(map(state_of, reached))
+    situations = Situations(stack([setup_of(reached[0].fight)]), np.zeros(len(reached), np.int64), states)
+    values, prices = lookahead.by_choice(situations)
+    wanted = prospects_from(values, states["side"]).score - prices
+    wanted[drastic_choices(states["phase"])] -= 1  # below every other choice, so that staying together is listed
+    drafts = [
+        _Draft((*made[row], choice), reached[row], round(wanted[row, choice], 5), float(prices[row, choice]))
+        for row, choice in np.argwhere(np.isfinite(wanted)).tolist()
+    ]
+    return sorted(drafts, key=lambda draft: -draft.wanted)
+
+
+def _first_few(all_out: list[bool]) -> list[int]:
+    """The first places in a ranking, with room kept for the best that goes all-out and the best that holds back."""
+    reserved = [all_out.index(kind) for kind in set(all_out)]
+    others = [place for place in range(len(all_out)) if place not in reserved]
+    return sorted([*reserved, *others][:MOST_OPTIONS])
