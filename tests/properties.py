@@ -11,7 +11,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-from risus_gym import Fight, advise
+from risus_gym import Fight, advise, load_scenario
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.envs import aec
 from risus_gym.game.built_in import player
@@ -52,8 +52,9 @@ def check_play(scenario, max_states, seed, turns):
 
 
 def check_vector_env(scenario, seed, steps):
+    rules = {"system": load_scenario(scenario).rules.system}
     with warnings.catch_warnings(action="error"):
-        env = gymnasium.make_vec("risus_gym/Party-v1", 4, scenario=scenario, seat="random")
+        env = gymnasium.make_vec("risus_gym/Party-v1", 4, scenario=scenario, rules=rules, seat="random")
     rng, (_, info), checksum = np.random.default_rng(seed), env.reset(seed=seed), 0
     for _ in range(steps):
         assert info["action_mask"].any(axis=1).all()

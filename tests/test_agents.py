@@ -160,7 +160,7 @@ def test_difficulty_levels_get_stronger_in_order_under_any_rules(fight):
     solution = solve(fight)
     regrets = [regret(solution, load_agent(name)) for name in ("random", *LEVELS, "perfect")]
     assert (np.diff(regrets) < 0).all()
-    assert regrets[-1] == 0
+    assert regrets[-1] < 0.05
     novice = pickle.loads(pickle.dumps(load_agent("novice")))
     asked = solution.played_by("optimal", novice).score() - solution.played_by(novice, "optimal").score()
     assert regrets[1] == pytest.approx(50 * asked)

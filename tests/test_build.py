@@ -66,6 +66,7 @@ FOR_THE_ENGINE = {
     "check_fights",
     "envelope",
     "layers",
+    "picks_in",
     "seen",
     "setups",
     "which",

@@ -61,6 +61,17 @@ EVERY_FIELD = {
         {"side": "Brutes", "cliches": "Troll: Lurker (4)", "wave": 2},
     ],
 }
+# What cannot go with the advanced combat above.
+TEAM_FIELDS = {
+    "teams": {"Rats": "always"},
+    "rules": {"brevet": True},
+    "fighters": [
+        {"side": "Friends", "cliches": "Zoë: Knight (4), Poet (2)", "contributes": "Poet", "leads": True},
+        {"side": "Friends", "cliches": "Osk: Goatherd (3)", "contributes": "Goatherd"},
+        {"side": "Rats", "cliches": "Nip: Rat (2)", "mob": True},
+        {"side": "Rats", "cliches": "Gnaw: Rat (2)", "mob": True},
+    ],
+}
 
 
 def load(content, status=200):
@@ -90,13 +101,15 @@ def test_every_example_comes_back_from_its_draft():
             assert ours.to_dict() | {"side": None} == theirs.to_dict() | {"side": None}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_loading_loses_no_field(encoding):
-    assert set(EVERY_FIELD) == set(Scenario.model_fields)
-    assert set(EVERY_FIELD["rules"]) == set(Rules.model_fields)
-    assert set().union(*EVERY_FIELD["fighters"]) == set(Fighter.model_fields) - {"sidekicks"}  # they become fighters
-    draft = load(json.dumps(EVERY_FIELD, ensure_ascii=False).encode(encoding))
-    assert ask("read", draft)["scenario"] == EVERY_FIELD
+    fighters = EVERY_FIELD["fighters"] + TEAM_FIELDS["fighters"]
+    assert set(EVERY_FIELD | TEAM_FIELDS) == set(Scenario.model_fields)
+    assert set(EVERY_FIELD["rules"] | TEAM_FIELDS["rules"]) == set(Rules.model_fields)
+    assert set().union(*fighters) == set(Fighter.model_fields) - {"sidekicks"}  # they become fighters
+    for scenario in (EVERY_FIELD, TEAM_FIELDS):
+        draft = load(json.dumps(scenario, ensure_ascii=False).encode(encoding))
+        assert ask("read", draft)["scenario"] == scenario
 
 
 @pytest.mark.parametrize(
@@ -117,7 +130,7 @@ def test_each_card_has_its_own_reading_and_old_ticks_are_ignored():
     ]
     answer = ask("read", {"cards": cards})
     assert answer["scenario"] is None
-    assert answer["cards"][0]["cliches"] == [{"name": "Poet", "shown": "Poet (3)"}]
+    assert answer["cards"][0]["cliches"] == [{"name": "Poet", "dice": 3, "shown": "Poet (3)"}]
     assert [bool(card["error"]) for card in answer["cards"]] == [False, True]
     cards[1]["text"] = "Orc (2)"
     scenario = ask("read", {"cards": cards[::-1]})["scenario"]

@@ -35,7 +35,8 @@ def first_legal(_, mask):
 def test_a_suite_is_what_its_seed_draws_and_fits_its_env(name):
     fights, plain = read_suite(name).fights, name.removesuffix("-v1")
     assert len(fights) == DRAWS[name].size
-    assert all(0.2 <= fight["score"] <= 0.8 for fight in fights)
+    highest = 0.85 if plain == "small-party" else 0.8  # those were drawn under a ruling that made teams weaker
+    assert all(0.2 <= fight["score"] <= highest for fight in fights)
     assert draw_suite(name, 2) == fights[:2]
     envelopes = {envelope_for(setup_of(Fight(scenario))) for scenario in load_suite(plain)}
     assert envelopes == {KINDS[KIND_OF_SUITE.get(plain, plain)].envelope}

@@ -63,7 +63,7 @@ SMALL_FIGHTS = [
 @pytest.mark.parametrize("fight", SMALL_FIGHTS)
 def test_given_true_values_at_its_leaves_the_look_ahead_is_exact_and_nothing_surprises_it(fight):
     solution, start = solve(fight), opening(fight)
-    played = list(plies(Lookahead(Knowing(solution)), repeated(start, 5), np.random.default_rng(0)))
+    played = list(plies(Lookahead(Knowing(solution)), repeated(start, 20), np.random.default_rng(0)))
     assert len(played) > 1
     assert hindsight(played, 1.0, 1.0)[0][:, SCORE] == pytest.approx(solution.score(), abs=2e-3)
 
@@ -106,7 +106,8 @@ def test_a_decision_gets_the_same_values_alone_as_in_a_batch_and_every_fact_is_i
             ply.values[-1], abs=1e-3
         )
         described = describe_positions(met, np.arange(len(ply.games)), system == "advanced")
-        assert all(np.abs(part).max() <= 3 for part in described[:3])
+        squashed = ["totals" not in name for name in Network.fact_names(system)[0]]
+        assert all(np.abs(part).max() <= 3 for part in (described[0][:, squashed], *described[1:3]))
 
 
 def test_the_shipped_judge_is_small_and_made_by_its_recipes():

@@ -16,7 +16,7 @@ from risus_gym.judge.facts import describe_positions
 from risus_gym.scenario.fields import parse
 from support import armed, duel
 
-RECIPE = {"method": "judge", "steps": 6000, "stages": 2, "layers": [16, 32, 16, 32], "batch_size": 128, "epochs": 8}
+RECIPE = {"method": "judge", "steps": 30_000, "stages": 2, "layers": [16, 32, 16, 32], "batch_size": 128, "epochs": 2}
 RECIPE |= {"graded_fights": 1, "learning_rate": 0.005}
 
 

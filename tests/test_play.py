@@ -166,7 +166,7 @@ def test_the_menu_is_short_and_reaches_every_option():
 
 @pytest.mark.parametrize("name", ["starting-characters", "two-against-an-ogre", "gauntlet", "bob-and-randy"])
 def test_reviews_add_up_and_best_play_gives_up_nothing(name):
-    adviser, agents = Adviser(Fight(name)), [load_agent("random"), load_agent("perfect")]
+    adviser, agents = Adviser(Fight(name)), [load_agent("random"), load_agent("optimal")]
     for seed in range(10):
         session = played_out(adviser, agents, seed)
         ours, theirs = review(session, 0), review(session, 1)

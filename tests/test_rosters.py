@@ -198,7 +198,7 @@ def test_pasted_fighters_keep_their_text_and_their_warnings():
     pasted = pasted_fighters("Sedge: Chief (5)\nHook: Vain\nBandits (2) x3 - knives +1")
     assert pasted.fighters[0] == {"cliches": "Sedge: Chief (5)\nHook: Vain"}
     assert [brief(read_sheet(fighter["cliches"])) for fighter in pasted.fighters[1:]] == ["Bandits (2)"] * 3
-    assert pasted.fighters[1] == {"cliches": "Bandits (2) - knives +1"}
+    assert pasted.fighters[1] == {"cliches": "Bandits (2) - knives +1", "mob": True}
     assert not pasted.warnings
     crowded = pasted_fighters("Sedge: Chief (5). Ann: Cook (2) - knives +1")
     assert ["knives +1" in warning for warning in crowded.warnings] == [True]

@@ -137,9 +137,9 @@ def test_a_volunteer_pays_double_and_doubles_the_leader(vengeance, defending, at
     assert hands(again)[0].dice == attacking
 
 
-def test_a_volunteer_must_be_able_to_pay():
+def test_any_member_may_volunteer():
     hit = after(party([2, 1], [3]), *TEAM, "attack U with Fighter", EXCHANGE[1], ([1] * 2, [6] * 3))
-    assert labels(hit) == ["assign the loss to A", "have A volunteer", "assign the loss to B"]
+    assert labels(hit) == ["assign the loss to A", "have A volunteer", "assign the loss to B", "have B volunteer"]
     assert dice_of(after(hit, "assign the loss to B")) == [2, 0, 3]  # a leader left alone pays nothing
     assert after(hit, "have A volunteer").score == 0  # the disband die takes the helper out too
 

@@ -56,9 +56,9 @@ def test_a_file_with_a_spoilt_shared_matrix_is_refused(learner, tmp_path, spoil,
         Policy.load(tmp_path / "policy.npz")
 
 
-def test_a_plain_policy_is_still_saved_as_version_1(tmp_path):
+def test_a_plain_policy_is_saved_as_version_2_too(tmp_path):
     PPOLearner(Recipe(envs=4, batch_size=64)).policy().save(tmp_path / "policy.npz")
-    assert version_of(tmp_path / "policy.npz") == 1
+    assert version_of(tmp_path / "policy.npz") == 2
 
 
 @pytest.mark.parametrize(("aggressor", "costs"), [("Red", [0.25, 0]), ("Blue", [0, 0])])

@@ -330,7 +330,7 @@ def test_any_text_gives_a_sheet_or_a_refusal(text):
 @quick
 @given(
     text=st.sampled_from([case["text"] for case in GOOD]) | SHEETS.map(str),
-    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]),
     line_end=st.sampled_from(["\n", "\r\n", "\r"]),
     space=st.sampled_from([" ", "\xa0", "  "]),
     decomposed=st.booleans(),

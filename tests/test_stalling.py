@@ -16,7 +16,7 @@ from risus_gym.jit.records import stack
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import shipped_network
 from risus_gym.judge.playouts import plies
-from risus_gym.judge.stalling import STALLING_PRICE, is_stalling
+from risus_gym.judge.stalling import DEFENDERS_PRICE, is_stalling
 from risus_gym.judge.values import SCORE
 from risus_gym.rules.choices import DODGE, is_attack
 from risus_gym.rules.records import Situations
@@ -44,7 +44,7 @@ def test_an_aggressor_cannot_put_off_attacking_for_ever_without_stalling(weapons
 
 
 @pytest.mark.parametrize(
-    ("first", "rules", "price"), [("U", {}, STALLING_PRICE), ("V", {}, 0), ("U", {"round_limit": 3}, 0)]
+    ("first", "rules", "price"), [("U", {}, DEFENDERS_PRICE), ("V", {}, 0), ("U", {"round_limit": 3}, 0)]
 )
 def test_a_dodge_is_always_weighed_and_only_a_champion_with_no_round_limit_pays_for_it(first, rules, price):
     fight = party([armed(4)], [armed(4), armed(3)], system="advanced", **rules) | {"first": first}

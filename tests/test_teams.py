@@ -35,14 +35,14 @@ def percent(fight):
     return round(100 * solve(fight).score(), 1)
 
 
-def test_the_order_of_typing_no_longer_decides_a_fight():
-    assert [percent(party(ours, [5], **FIRST_RULINGS)) for ours in ([3, 1], [1, 3])] == [64.8, 31.3]
-    assert [percent(party(ours, [5])) for ours in ([3, 1], [1, 3])] == [34.7, 34.7]
+def test_the_order_of_typing_decides_a_fight_only_with_listed_turns():
+    assert [percent(party(ours, [5], **FIRST_RULINGS)) for ours in ([3, 1], [1, 3])] == [69.9, 38.4]
+    assert [percent(party(ours, [5])) for ours in ([3, 1], [1, 3])] == [35.8, 35.8]
 
 
-def test_all_out_hits_no_longer_vanish_into_helpers():
-    assert round(percent(party([2] * 4, [10], **FIRST_RULINGS))) == 73
-    assert round(percent(party([2] * 4, [10]))) == 43
+def test_all_out_hits_vanish_into_helpers_only_if_one_member_takes_them_all():
+    assert round(percent(party([2] * 4, [10], **FIRST_RULINGS))) == 86
+    assert round(percent(party([2] * 4, [10]))) == 45
 
 
 def random_play(fight, seed):

@@ -36,12 +36,17 @@ def test_other_encodings(data):
 
 
 @pytest.mark.parametrize(
-    "text", ["▪ Viking (4)", "Ödön: Évêque (4)", "Élan: Épée (4)", "Zoë – Curé (3)", "Иван: Поэт (2)", ""]
+    "text", ["▪ Viking (4)", "Ödön: Évêque (4)", "Élan: Épée (4)", "Zoë – Curé (3)", "Иван: Поэт (2)"]
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_short_sheet_reads_back_as_it_was_saved(text, encoding):
     saved = text.encode(encoding, "ignore")
     assert decode(saved, "a.txt") == saved.decode(encoding)
+
+
+@pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8])
+def test_an_empty_file_is_empty_text(data):
+    assert decode(data, "a.txt") == ""
 
 
 @pytest.mark.parametrize("data", [b"PK\x03\x04\x14\0\0\0\x08\0\x9d", bytes(range(256)), bytes(64)])

@@ -41,7 +41,9 @@ def decode(data: bytes, source: str) -> str:
         raise RisusError(f"{source} is too large: the limit is {MAX_FILE_BYTES / 1e6:g} MB.")
     decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
     text = decoded.unicode_markup
-    if text is None or "\0" in text or decoded.contains_replacement_characters:
+    if text is None:  # the file is empty
+        return ""
+    if "\0" in text or decoded.contains_replacement_characters:
         raise RisusError(f"{source} is not a plain text file. Save it as UTF-8 text.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 

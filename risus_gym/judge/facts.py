@@ -32,7 +32,7 @@ from risus_gym.judge.strength import (
     squash,
     strongest_cliche,
 )
-from risus_gym.judge.teaming import has_contributed, highest_ally, new_team_strength
+from risus_gym.judge.teaming import has_contributed, highest_ally, new_team_strength, write_tricks
 from risus_gym.rules.fighters import count_standing, dice_in, side_of
 from risus_gym.rules.options import (
     ALTERNATING,
@@ -207,6 +207,8 @@ def _describe_side(
     foe, champion = side_strength(setup, state, 1 - side, False), champion_of(setup, state, side)
     foe_row = champion_of(setup, state, 1 - side)
     _write_side(setup, state, side, side_strength(setup, state, side, False), foe, out)
+    tricks = facts.fights[position].our_tricks if side == state.side else facts.fights[position].their_tricks
+    write_tricks(setup, state, side, foe, tricks)
     to_act = spare_dice = waiting = health = threat = 0.0
     for row in range(setup.rows[side], setup.rows[side + 1]):
         sheet, standing = setup.sheets[row], state.fighters[row].health > 0

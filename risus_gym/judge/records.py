@@ -140,6 +140,16 @@ class SideTotals(Record):
     dice_in_next_fight: Float32  # the strongest pools of the foes who come next
 
 
+class TrickFacts(Record):
+    """Of the team that a side could form from inappropriate clichés alone, now or later. It would hit triple."""
+
+    able: Float32  # the share of those standing who have such a cliché
+    all_able: Float32  # the rest is 0 without this
+    chance_to_hit: Float32
+    chance_if_doubled: Float32
+    dice: Float32  # that its members would bring
+
+
 class FightFacts(Record):
     turn: Float32
     form: Float32
@@ -179,6 +189,8 @@ class FightFacts(Record):
     theirs: SideFacts
     our_totals: SideTotals
     their_totals: SideTotals
+    our_tricks: TrickFacts
+    their_tricks: TrickFacts
 
 
 class Facts(NamedTuple):

@@ -7,9 +7,11 @@ is still made, and the values themselves carry no price.
 
 from risus_gym.judge.strength import champion_of
 from risus_gym.rules.choices import DODGE, RETREAT, WAIT, gear_of, is_draw
+from risus_gym.rules.fighters import count_standing
 from risus_gym.rules.records import ATTACKER, TURN, Setup, State, is_advanced
 
-STALLING_PRICE = 0.015
+DEFENDERS_PRICE, AGGRESSORS_PRICE = 0.015, 0.03  # the aggressor's is higher, since it loses a fight that never ends
+REPEATING_PRICE = 0.25
 
 
 def is_untimed_turn(setup: Setup, state: State) -> bool:
@@ -31,8 +33,19 @@ def is_stalling(setup: Setup, state: State, choice: int) -> bool:
     return choice in (WAIT, DODGE, RETREAT)
 
 
-def price_of_stalling(setup: Setup, state: State) -> float:
+def is_repeating(setup: Setup, state: State, choice: int) -> bool:
+    """Whether a lone aggressor waits or dodges. Best play never needs that: if its foes wait, the position repeats."""
+    is_alone = state.side == setup.aggressor and count_standing(setup, state, state.side) == 1
+    return is_alone and choice in (WAIT, DODGE)
+
+
+def price_of_stalling(setup: Setup, state: State, choice: int) -> float:
     """For whoever decides now. The aggressor's rises with each round in which nobody could have been hurt."""
-    if not is_untimed_turn(setup, state) or state.who[ATTACKER] != champion_of(setup, state, state.side):
+    if not is_untimed_turn(setup, state) or not is_stalling(setup, state, choice):
         return 0.0
-    return STALLING_PRICE * max(1, state.quiet_rounds if state.side == setup.aggressor else 0)
+    if state.who[ATTACKER] != champion_of(setup, state, state.side):
+        return 0.0
+    if state.side != setup.aggressor:
+        return DEFENDERS_PRICE
+    price = AGGRESSORS_PRICE * max(1, state.quiet_rounds)
+    return price + REPEATING_PRICE if is_repeating(setup, state, choice) else price

@@ -1,9 +1,11 @@
-"""Describing to the network the team that a side could form."""
+"""Describing to the network the teams that a side could form."""
 
-from risus_gym.judge.strength import Strength, strength_of, strongest_cliche
+from risus_gym.judge.records import TrickFacts
+from risus_gym.judge.strength import Strength, chance_to_hit, strength_of, strongest_cliche
 from risus_gym.rules.fighters import rows_of
+from risus_gym.rules.options import NEVER_TEAMS
 from risus_gym.rules.pools import rolled_dice
-from risus_gym.rules.records import ATTACKER, CONTRIBUTE, LEAD, Setup, State
+from risus_gym.rules.records import ATTACKER, CONTRIBUTE, LEAD, Setup, State, is_advanced
 
 
 def has_contributed(state: State, row: int, side: int) -> bool:
@@ -52,3 +54,30 @@ def new_team_strength(setup: Setup, state: State, side: int) -> Strength:
             if dice > rating or (dice == rating and rolled * rated.sides > pool * sides):
                 rating, pool, sides = dice, rolled, rated.sides
     return strength_of(setup, pool, sides, total - pool, inappropriate)
+
+
+def _best_trick(setup: Setup, state: State, row: int) -> int:
+    """The most dice that a fighter would roll with an inappropriate cliché; 0 if it has none."""
+    sheet, most = setup.sheets[row], 0
+    for cliche in range(sheet.n_cliches):
+        if sheet.cliches[cliche].inappropriate:
+            most = max(most, rolled_dice(sheet.cliches[cliche], state.fighters[row].dice[cliche], False))
+    return most
+
+
+def write_tricks(setup: Setup, state: State, side: int, foe: Strength, out: TrickFacts) -> None:
+    """It counts every die as six-sided, which is near enough for a team that may never be formed."""
+    first, stop = rows_of(setup, side)
+    standing = able = highest = total = 0
+    for row in range(first, stop):
+        if state.fighters[row].health > 0:
+            dice = _best_trick(setup, state, row)
+            standing, able = standing + 1, able + (dice > 0)
+            highest, total = max(highest, dice), total + dice
+    if standing < 2 or is_advanced(setup) or setup.teams[side] == NEVER_TEAMS:
+        return
+    out.able = able / standing
+    if able == standing:
+        out.all_able, out.dice = 1.0, min(total / 12, 2.0)
+        out.chance_to_hit = chance_to_hit(strength_of(setup, highest, 6, total - highest, True), foe)
+        out.chance_if_doubled = chance_to_hit(strength_of(setup, 2 * highest, 6, total - highest, True), foe)

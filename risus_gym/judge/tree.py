@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from risus_gym.jit.hashing import stir, top_bits
 from risus_gym.jit.kernel import ADVICE, kernel, out_of_line
 from risus_gym.jit.records import Float32, Int8, Int32, Int64, Record, Row, dtype_of, sparse_zeros, zeros
-from risus_gym.judge.stalling import is_stalling, price_of_stalling
+from risus_gym.judge.stalling import price_of_stalling
 from risus_gym.rules.choices import first_of, how_many, only, rest_of
 from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.outcomes import outcomes_of
@@ -151,12 +151,11 @@ def _expand_choice(
     if style not in (UNSCRIPTED, RANDOM):
         choices = only(choose(style, setup, state, choices, roller, tables))
     tree.nodes[at].kind, chance = ROLL if style == RANDOM else state.side, 1 / how_many(choices)
-    price = price_of_stalling(setup, state)
     while choices:
         choice, choices = first_of(choices), rest_of(choices)
         copy_state(setup, growth.child, state)
         apply_choice(setup, growth.child, choice)
-        _link(setup, which, tree, choice, chance, price if price > 0 and is_stalling(setup, state, choice) else 0.0)
+        _link(setup, which, tree, choice, chance, price_of_stalling(setup, state, choice))
 
 
 def _expand_initiative(setup: Setup, which: int, tree: Tree, at: int, roller: Roller) -> None:

@@ -9,7 +9,7 @@ from risus_gym.game.sense import Prospects, drastic_choices, thrift, unless_need
 from risus_gym.game.temperaments import Temperament, preferences
 from risus_gym.jit.kernel import kernel
 from risus_gym.jit.records import Floats
-from risus_gym.judge.stalling import is_stalling, is_untimed_turn
+from risus_gym.judge.stalling import REPEATING_PRICE, is_repeating, is_stalling, is_untimed_turn
 from risus_gym.rules.records import ATTACKER, Situations
 
 STALLING_PRICE = 0.04  # more than the judge's, since its scores are rougher and it is not told of earlier rounds
@@ -20,9 +20,11 @@ def _price(decisions: Situations, moves: Moves, prices: NDArray[np.float64]) -> 
     for move in range(len(prices)):
         decision = moves.decision[move]
         setup, state = decisions.setups[decisions.which[decision]], decisions.states[decision]
-        if is_untimed_turn(setup, state) and is_stalling(setup, state, moves.first_choice[move]):
+        choice = moves.first_choice[move]
+        if is_untimed_turn(setup, state) and is_stalling(setup, state, choice):
             is_strongest = state.who[ATTACKER] == strongest_of(setup, state, state.side)
-            prices[move] = STALLING_PRICE if is_strongest else 0.0
+            price = REPEATING_PRICE if is_repeating(setup, state, choice) else STALLING_PRICE
+            prices[move] = price if is_strongest else 0.0
 
 
 def prices_of(decisions: Situations, moves: Moves) -> Floats:

@@ -38,11 +38,12 @@ _DAMAGE = {
     "2": 0.2,
 }
 _HEALING = {"1d6": 4, "2d6": 2, "1d6+2": 1, "5": 0.5}
-_SHAPES = {"duel": 7, "small": 3, "party": 9, "crowd": 0.1, "gauntlet": 3.5}
+_SHAPES = {"duel": 6, "small": 4.5, "party": 9, "crowd": 0.1, "gauntlet": 3.5}
 # How often classic fights allow pumps. With them a party's look ahead takes over ten times as long.
 _PUMPS = {"duel": 0.25, "small": 0.16, "party": 0.025, "crowd": 0.03, "gauntlet": 0.03}
 _ENCOUNTERS = {"boss": 8, "boss and horde": 4, "pack": 4, "mixed": 2, "rivals": 2}
 _TEAMING = {MAY_TEAM: 8, ALWAYS_TEAMS: 1, NEVER_TEAMS: 1}
+_INAPPROPRIATE = {0.0: 2.5, 0.25: 4, 0.5: 3.5}  # by fight: how likely each cliché of a broad sheet is to be so
 _USUAL = 0.8  # how often a switch of the rules is at its default
 _gear = cache(gear_record)
 
@@ -70,7 +71,9 @@ class WideFights:
         setup.aggressor = self._chance(0.35) and not (self._advanced and setup.waves > 1)
 
         # Some tables mark all but a cliché or two unusable, and those fights are the ones that can be solved.
-        few = 0.9 if shape == "small" or self._chance(0.35) else 0.4 if self._advanced else 0.05
+        few = 0.4 if self._advanced else 0.05
+        if self._chance(0.6 if shape == "small" else 0.3):
+            few = 0.9
         heroes = [_Drawn(self._character(few)) for _ in range(self._party_size(shape))]
         most_foes = {"duel": 1, "small": 2, "party": 7, "crowd": MAX_PER_SIDE, "gauntlet": len(heroes) + 1}[shape]
         most_foes = min(most_foes, (MAX_FIGHTERS - len(heroes)) // setup.waves)
@@ -81,10 +84,11 @@ class WideFights:
 
         # Pumps with big or funky pools take many outcome tables, so they are kept rare.
         giant = self._one_of({1: 300 if setup.rules.pumps else 40, 2: 1, 3: 0.5})
-        plain = self._chance(0.5)
+        plain, quirky = self._chance(0.5), self._one_of(_INAPPROPRIATE)
         for sheet, (side, wave, drawn) in zip(setup.sheets, fighters, strict=False):
             sheet.side, sheet.wave = side, wave
-            self._fill_sheet(setup, sheet, [min(MAX_DICE - BREVET_DICE, each * giant) for each in drawn.dice], plain)
+            dice = [min(MAX_DICE - BREVET_DICE, each * giant) for each in drawn.dice]
+            self._fill_sheet(setup, sheet, dice, plain, quirky)
             if self._advanced:
                 self._equip(setup, sheet, giant * drawn.size)
         lend_brevet_dice(setup)
@@ -157,15 +161,15 @@ class WideFights:
     def _npc(self, dice: int) -> Sequence[int]:
         return [dice, *(self._random.randint(1, dice) for _ in range(self._one_of({0: 7, 1: 2, 2: 1})))]
 
-    def _fill_sheet(self, setup: Setup, sheet: FighterSetup, dice: Sequence[int], plain: bool) -> None:
-        """A `plain` fight has no gear, wounds or funky dice."""
+    def _fill_sheet(self, setup: Setup, sheet: FighterSetup, dice: Sequence[int], plain: bool, quirky: float) -> None:
+        """A `plain` fight has no gear, wounds or funky dice. `quirky` is the chance that a cliché is inappropriate."""
         sheet.n_cliches, sheet.health, sheet.max_health = len(dice), 1, 1
         sheet.all_out = self._random.randrange(3) if not plain and self._chance(0.05) else setup.rules.all_out
         sheet.lucky = self._one_of({0: 20 if len(dice) == 1 else 9, 1: 1.5, 2: 0.6, 3: 2.5, 6: 0.4, 12: 0.05})
         funky = not plain and self._chance(0.04 if setup.rules.pumps else 0.17)
         geared = not plain and self._chance(0.3)
         hurt = not plain and self._chance(0.15)
-        quirky = self._one_of({0.0: 2, 0.3: 3}) if len(dice) > 1 else 0.08
+        quirky = quirky if len(dice) > 1 else 0.08
         for cliche, rating in zip(sheet.cliches, dice, strict=False):
             cliche.rating, cliche.dice = rating, self._random.randint(1, rating) if hurt else rating
             cliche.sides = self._one_of({4: 1, 6: 2, 8: 4, 10: 3, 12: 1.5, 20: 0.7, 30: 0.1}) if funky else 6
@@ -186,8 +190,9 @@ class WideFights:
         )
         sheet.gear[BARE_HANDS] = _gear(UNARMED)
         for slot in range(1, sheet.n_weapons):
-            if self._chance(0.35 if slot > 1 else 0.04):
-                sheet.gear[slot] = _gear(self._one_of({"2d6": 3, "very large": 1}), between(0, 2), between(1, 3))
+            if self._chance(0.35 if slot > 1 else 0.13):
+                damage, uses = self._one_of({"2d6": 3, "very large": 2}), self._one_of({1: 4, 2: 1.5, 3: 1})
+                sheet.gear[slot] = _gear(damage, between(0, 2), uses)
             else:
                 sheet.gear[slot] = _gear(self._one_of(_DAMAGE), self._one_of({0: 12, 1: 3, 2: 3, 5: 1}))
         for slot in range(FIRST_ITEM, FIRST_ITEM + sheet.n_items):

@@ -16,6 +16,7 @@ from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.sense import DELAY_COST, EQUAL_THRIFT
 from risus_gym.game.temperaments import TEMPERAMENTS
+from risus_gym.judge.stalling import REPEATING_PRICE
 from risus_gym.scenario.rules import Rules
 
 FORMAT, VERSION = "risus-gym-vectors", 1
@@ -51,6 +52,7 @@ def npc_files(networks: Sequence[NpcNetwork], vectors: int) -> dict[str, str | b
             "delay_cost": DELAY_COST,
             "equal_thrift": EQUAL_THRIFT,
             "stalling_price": STALLING_PRICE,
+            "repeating_price": REPEATING_PRICE,
         },
         "columns": columns,
     }

@@ -66,9 +66,15 @@ function preferences(fight, moves, prospects, tastes) {
   return prospects.map(([score, length, kept, felled], i) => {
     if (!isOpen[i]) return -Infinity;
     const wanted = score * Math.exp(-haste * (length - shortest)) + caution * kept + malice * felled;
-    const price = isStalling(fight, moves[i]) ? DATA.sense.stalling_price : 0;
-    return wanted / (1 + caution + malice) - price;
+    return wanted / (1 + caution + malice) - priceOf(fight, moves[i]);
   });
+}
+
+/** A lone aggressor gains nothing by waiting or dodging: if its foes wait too, the position repeats. */
+function priceOf(fight, move) {
+  if (!isStalling(fight, move)) return 0;
+  const isAlone = fight.me.side === fight.aggressor && standing(fight, fight.me.side).length === 1;
+  return isAlone && ["wait", "dodge"].includes(move.action) ? DATA.sense.repeating_price : DATA.sense.stalling_price;
 }
 
 /** To wait or to dodge often loses next to nothing, so a side's strongest fighter pays a price for putting the fight off. */

@@ -155,7 +155,7 @@ def _parties(found: Findings) -> list[str]:
         f"{party_claims.effect(fights)} `risus balance` works out both figures for your own party.",
         "![The win chance of a party against each boss and horde, by who may go all-out](parties.png)",
         "The table gives the party's chance to win, by who may go all-out. Every fighter has one cliché. The party "
-        "attacks first, and each side teams up if that is best for it. Under "
+        "attacks first, and teams up if that is best for it. A horde is a mob, and never does. Under "
         f"*{PLAYERS_ALWAYS}*, the party goes all-out at every attack and its foes play best. A horde here is several "
         "weak fighters. A grunt squad is one fighter with many dice, so it counts as a boss. Larger fights can't be "
         "solved exactly, and are left out.",

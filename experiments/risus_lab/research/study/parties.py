@@ -71,4 +71,4 @@ def _odds(rules: Rules, sides: tuple[Ratings, Ratings], all_out: tuple[str, str]
         for side, ratings, rule in zip(("Party", "Foes"), sides, all_out, strict=True)
         for dice in ratings
     ]
-    return solve({"rules": rules.model_dump(), "fighters": fighters}).odds()
+    return solve({"rules": rules.model_dump(), "teams": {"Foes": "never"}, "fighters": fighters}).odds()
