@@ -32,9 +32,10 @@ from risus_gym.tactics.styles import RANDOM, UNSCRIPTED
 
 # How far the judge's play is from best play in an even fight, 9 times in 10. docs/judge.md says how it was measured.
 JUDGE_DISTANCE = 0.02
+_USUAL_SURPRISE = 0.15  # games that end further from what the judge expected show that it is lost, and widen the range
 _LEAST_DRAW = 0.003  # taking out the luck leaves a little noise, even where both cannot fall
 # How many times the budget goes into the games for a decision, for a position with no options, and for a glance.
-_FOR_DECISION, _FOR_POSITION, _FOR_GLANCE = 5, 2.5, 0.4
+_FOR_DECISION, _FOR_POSITION, _FOR_GLANCE = 3.5, 2, 0.4
 _KEPT_DECISIONS = 1000
 
 
@@ -138,7 +139,8 @@ class Estimate:
         draw = min(value[DRAW_CHANCE], 2 * score, 2 * (1 - score))
         if draw < _LEAST_DRAW or not self._both_can_fall:
             draw = 0.0
-        margin = float(found.errors[place]) + JUDGE_DISTANCE * evenness(score)
+        misjudged = max(0.0, abs(score - float(found.expected[place])) - _USUAL_SURPRISE)
+        margin = float(found.errors[place]) + JUDGE_DISTANCE * evenness(score) + misjudged
         interval = max(0.0, score - margin), min(1.0, score + margin)
         lost = when_whole(self._setup, 0) * (share_left(self._setup, state_of(since), 0) - value[LEFT])
         if self._setup.waves == 1 and not self._setup.most_items:  # nothing can be regained, so less than 0 is noise

@@ -8,10 +8,12 @@ from risus_gym.game.fight import Option, Position, chosen, option_from, setup_of
 from risus_gym.game.sense import drastic_choices, prospects_from
 from risus_gym.jit.records import Floats, stack
 from risus_gym.judge.lookahead import Lookahead
+from risus_gym.rules.chances import wave_rows
 from risus_gym.rules.choices import opens_an_option
 from risus_gym.rules.records import Situations
 
 MOST_OPTIONS = 8
+_OPTIONS_TIMES_FIGHTERS = 50  # at most, since the games of a crowd are so slow
 _MOST_SEARCHED = 128  # how far down the ranking to look for an option that goes all-out, or for one that holds back
 
 
@@ -30,6 +32,8 @@ class _Draft(NamedTuple):
 
 def shortlist(lookahead: Lookahead, position: Position) -> tuple[list[Option], Floats]:
     """The options that look best, and their prices. They are built up choice by choice, keeping the best few."""
+    fighters = len(wave_rows(setup_of(position.fight), state_of(position).wave))
+    most = min(MOST_OPTIONS, _OPTIONS_TIMES_FIGHTERS // fighters)
     whole: list[_Draft] = []
     reached, made = [position], [tuple[int, ...]()]
     while reached:
@@ -37,12 +41,12 @@ def shortlist(lookahead: Lookahead, position: Position) -> tuple[list[Option], F
         whole += [draft for draft in drafts if draft.is_whole]
         begun = [draft for draft in drafts if not draft.is_whole]
         afters = [chosen(draft.before_last, draft.choices[-1]) for draft in begun]
-        kept = _first_few([bool(state_of(after).all_out) for after in afters])
+        kept = _first_few([bool(state_of(after).all_out) for after in afters], most)
         reached, made = [afters[place] for place in kept], [begun[place].choices for place in kept]
 
     whole.sort(key=lambda draft: -draft.wanted)
     options = [option_from(position, draft.choices) for draft in whole[:_MOST_SEARCHED]]
-    kept = _first_few([option.all_out for option in options])
+    kept = _first_few([option.all_out for option in options], most)
     return [options[place] for place in kept], np.array([whole[place].price for place in kept])
 
 
@@ -60,8 +64,8 @@ def _with_one_more_choice(lookahead: Lookahead, reached: list[Position], made: l
     return sorted(drafts, key=lambda draft: -draft.wanted)
 
 
-def _first_few(all_out: list[bool]) -> list[int]:
+def _first_few(all_out: list[bool], most: int) -> list[int]:
     """The first places in a ranking, with room kept for the best that goes all-out and the best that holds back."""
     reserved = [all_out.index(kind) for kind in set(all_out)]
     others = [place for place in range(len(all_out)) if place not in reserved]
-    return sorted([*reserved, *others][:MOST_OPTIONS])
+    return sorted([*reserved, *others][:most])

@@ -176,5 +176,6 @@ def _turn_work(setups: Row[Setup], tree: Tree, roots: NDArray[np.int64]) -> Floa
 
 
 def _leaf_work(setups: Row[Setup], which: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Of asking the network about one position of each of these fights."""
-    return _LEAF_WORK * (np.asarray(setups)["n"][which].astype(np.int64) + 2)
+    """Of asking the network about one position of each of these fights. Long sheets count as several fighters."""
+    fighters, cliches = (np.asarray(setups)[field][which].astype(np.int64) for field in ("n", "most_cliches"))
+    return _LEAF_WORK * (fighters * np.maximum(1, cliches // 4) + 2)

@@ -13,6 +13,7 @@ import numpy as np
 from risus_gym.jit.records import Floats, Ints
 from risus_gym.judge.lookahead import Lookahead, forget_tables
 from risus_gym.judge.playouts import plies
+from risus_gym.judge.tree import DAMAGE_AT_LEAVES
 from risus_gym.judge.values import COLUMNS, EXCHANGES, SCORE
 from risus_gym.rules.records import Situations
 
@@ -24,7 +25,8 @@ _ENOUGH_GAMES, _ENOUGH_PRECISION = 150, 0.002  # for the leading option: with bo
 _STEPS_IN_BUDGET = 12_000  # each step of each game may spend this part of the budget on looking further
 _BORROWED_GAMES = 4  # an option's spread is found as if it also had so many games with the spread of them all
 _PLY_WORK = 4000  # what a step of all the games costs besides its trees
-_MOST_WORK = 6e7  # games that have taken this long, and longer than the budget, are left unfinished
+_TOO_ROUGH, _OVERTIME = 0.03, 2.5  # while the leader's error is above this, games may take so many times the budget
+_MOST_WORK = 2e7  # games that have taken this long, and longer than overtime allows, are left unfinished
 
 
 class Games(NamedTuple):
@@ -33,6 +35,7 @@ class Games(NamedTuple):
     option: Ints  # by game, the one that it was played from
     results: Floats  # by game and column, less the luck
     unfinished: Floats  # by game: 1 if there was no time to end it, so that its result is only the network's guess
+    expected: Floats  # by game: the score by the first look alone
     work: float
 
 
@@ -43,6 +46,7 @@ class Rollouts(NamedTuple):
     errors: Floats  # of the score: 19 times in 20, endless such games would come within this of it
     games: Ints
     unfinished: Floats  # the share of those games
+    expected: Floats  # the score by the first look alone
 
 
 def play_games(
@@ -51,24 +55,31 @@ def play_games(
     """So many whole games from each of the situations, unless they take more than the most work."""
     option = np.repeat(np.arange(len(counts)), counts)
     repeated = Situations(start.setups, start.which[option], np.asarray(start.states).take(option))
-    results, expected = np.zeros((2, len(option), COLUMNS))
-    unfinished, work = np.ones(len(option)), 0.0
-    for ply in plies(lookahead, repeated, rng):
-        results[ply.games] += ply.values - expected[ply.games]  # the first value, and then each surprise
-        expected[ply.games], unfinished[ply.games] = ply.reached, ply.going_on
+    results, reached = np.zeros((2, len(option), COLUMNS))
+    unfinished, expected, work = np.ones(len(option)), np.zeros(len(option)), 0.0
+    for number, ply in enumerate(plies(lookahead, repeated, rng)):
+        if number == 0:
+            expected[:] = ply.values[:, SCORE]
+        results[ply.games] += ply.values - reached[ply.games]  # the first value, and then each surprise
+        reached[ply.games], unfinished[ply.games] = ply.reached, ply.going_on
         work += ply.work + _PLY_WORK
         if work > most_work:
             break
-    return Games(option, results, unfinished, work)
+    return Games(option, results, unfinished, expected, work)
+
+
+def _for_games(lookahead: Lookahead, budget: float) -> Lookahead:
+    """It stops short of damage rolls, which would make each step several times as slow."""
+    return replace(lookahead, width=DAMAGE_AT_LEAVES, budget=budget / _STEPS_IN_BUDGET)
 
 
 def _most_work(budget: float) -> float:
-    return max(_MOST_WORK, 2 * budget)
+    return max(_MOST_WORK, _OVERTIME * budget)
 
 
 def summary(rounds: list[Games]) -> Rollouts:
     """The mean of each option's games, and its error. Every option has had a game."""
-    option, results, unfinished = (np.concatenate(part) for part in list(zip(*rounds, strict=True))[:3])
+    option, results, unfinished, expected = (np.concatenate(part) for part in list(zip(*rounds, strict=True))[:-1])
     games = np.bincount(option)
     means = np.column_stack([np.bincount(option, column) for column in results.T]) / games[:, None]
 
@@ -82,7 +93,7 @@ def summary(rounds: list[Games]) -> Rollouts:
     errors = students_t * np.sqrt(variance / games) + left_off  # an unfinished game might have gone either way
 
     greatest = np.where(np.arange(COLUMNS) == EXCHANGES, np.inf, 1)
-    return Rollouts(means.clip(0, greatest), errors, games, left_off)
+    return Rollouts(means.clip(0, greatest), errors, games, left_off, np.bincount(option, expected) / games)
 
 
 def roll_out(lookahead: Lookahead, start: Situations, side: int, prices: Floats, budget: float) -> Rollouts:
@@ -92,12 +103,11 @@ def roll_out(lookahead: Lookahead, start: Situations, side: int, prices: Floats,
     round on, only half as many do as before. So most games go to the options that end up in front.
     """
     forget_tables()
-    lookahead, rng = replace(lookahead, budget=budget / _STEPS_IN_BUDGET), np.random.default_rng(0)
-    counts, rounds, left = np.full(len(prices), _FIRST_GAMES), list[Games](), budget
+    lookahead, rng = _for_games(lookahead, budget), np.random.default_rng(0)
+    counts, rounds = np.full(len(prices), _FIRST_GAMES), list[Games]()
     while True:
         last = play_games(lookahead, start, counts, _most_work(budget), rng)
         rounds.append(last)
-        left -= last.work
         found = summary(rounds)
 
         appeal = (1 - found.values[:, SCORE] if side else found.values[:, SCORE]) - prices
@@ -108,7 +118,8 @@ def roll_out(lookahead: Lookahead, start: Situations, side: int, prices: Floats,
         places = max(2, len(prices) // 2 ** (len(rounds) - 1))
         contenders = [leader, *rivals][:places]
 
-        affordable = len(last.option) * left / last.work
+        allowed = _OVERTIME * budget if found.errors[leader] > _TOO_ROUGH else budget
+        affordable = len(last.option) * (allowed - sum(each.work for each in rounds)) / last.work
         counts = np.zeros(len(prices), np.int64)
         counts[contenders] = min(affordable, _GROWTH * found.games.sum()) // len(contenders)
         if counts.sum() < max(1, found.games.sum() / 4):  # so few more games would change little
@@ -118,7 +129,7 @@ def roll_out(lookahead: Lookahead, start: Situations, side: int, prices: Floats,
 def roll_out_evenly(lookahead: Lookahead, start: Situations, shares: Floats, budget: float) -> Rollouts:
     """Estimate situations that are no rivals, with one game for each and the rest in proportion to these shares."""
     forget_tables()
-    lookahead, rng = replace(lookahead, budget=budget / _STEPS_IN_BUDGET), np.random.default_rng(0)
+    lookahead, rng = _for_games(lookahead, budget), np.random.default_rng(0)
     first = play_games(lookahead, start, np.ones(len(shares), np.int64), _most_work(budget), rng)
     affordable = max(0, len(shares) * (budget - first.work) / first.work)
     counts = (shares * min(affordable, _ENOUGH_GAMES * len(shares))).astype(np.int64)

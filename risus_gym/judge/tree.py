@@ -61,6 +61,7 @@ class TreeNode(Record):
     listing: Int32  # the last one that met it
     kind: Int8
     is_exchange: Int8
+    is_guessed: Int8  # in a narrow tree: `greedy` has stood in for whoever decides here
 
 
 class Edge(Record):
@@ -119,7 +120,7 @@ def _node_for(setup: Setup, which: int, tree: Tree, is_root: bool) -> int:
     growth.nodes += 1
     node, tree.which[at] = tree.nodes[at], which
     node.key, node.kind, node.is_exchange = key, kind, state.phase == EXCHANGE
-    node.first_edge = node.stop_edge = node.listing = 0
+    node.first_edge = node.stop_edge = node.listing = node.is_guessed = 0
     copy_state(setup, tree.states[at], state)
     return at
 
@@ -147,7 +148,7 @@ def _expand_choice(
     growth, state = tree.growth, tree.states[at]
     choices, style = legal(setup, state), growth.styles[state.side]
     if style == UNSCRIPTED and growth.width == NARROW and not is_root:
-        style = GREEDY
+        style, tree.nodes[at].is_guessed = GREEDY, True
     if style not in (UNSCRIPTED, RANDOM):
         choices = only(choose(style, setup, state, choices, roller, tables))
     tree.nodes[at].kind, chance = ROLL if style == RANDOM else state.side, 1 / how_many(choices)

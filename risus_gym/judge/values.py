@@ -135,11 +135,12 @@ def descend(
 ) -> None:
     """Take each of the nodes down to a leaf or an ending, by chance and by the best choices, or sloppily.
 
-    On the way it adds up the score that the choices give up.
+    It stops early at a choice that was only guessed, which then gets a look of its own. On the way it adds up the
+    score that the choices give up.
     """
     for i in range(len(nodes)):
         at = nodes[i]
-        while tree.nodes[at].kind < LEAF:
+        while tree.nodes[at].kind < LEAF and not tree.nodes[at].is_guessed:
             edge = tree.edges[_sampled_edge(tree, values, at, sloppiness, stream)]
             if tree.nodes[at].kind != ROLL:
                 given_up[i] += abs(values[at, SCORE] - values[edge.target, SCORE])
