@@ -152,7 +152,8 @@ def _attempts(setup: Setup, max_states: int, patient: bool) -> Iterator[tuple[in
 def worth_trying(setup: Setup, max_states: int, patient: bool = False) -> bool:
     """Whether the fight may fit. Without patience it must be likely to fit, unless to fail would cost little."""
     expected = rough_size(setup)
-    if patient or max_states <= _CHEAP_TRY or is_quick_duel(setup):
+    is_duel = setup.n == 2  # whose states are quicker to list than a party's
+    if patient or max_states <= _CHEAP_TRY or is_duel:
         return expected <= min(5 * max_states, max_states + _DOUBT)
     return _SHORTFALL * expected <= max_states
 
