@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judging import opening
+from judging import opening, situations
 from risus_agents.suites import load_suite, suite_names
 from risus_gym import Fight, advise
 from risus_gym.game.fight import choices_at, chosen, setup_of, state_of
 from risus_gym.jit.records import stack
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import shipped_network
-from risus_gym.judge.playouts import plies
-from risus_gym.judge.stalling import DEFENDERS_PRICE, is_stalling
+from risus_gym.judge.playouts import charged_for_stalling, plies
+from risus_gym.judge.stalling import AGGRESSORS_PRICE, DEFENDERS_PRICE, is_stalling
 from risus_gym.judge.values import SCORE
 from risus_gym.rules.choices import DODGE, is_attack
 from risus_gym.rules.records import Situations
@@ -51,6 +51,14 @@ def test_a_dodge_is_always_weighed_and_only_a_champion_with_no_round_limit_pays_
     values, prices = Lookahead(shipped_network("advanced")).by_choice(opening(fight))
     assert 0 < values[0, DODGE, SCORE] < 1
     assert prices[0, DODGE] == pytest.approx(price)
+
+
+def test_in_training_only_an_aggressor_who_stalls_is_charged_for_it():
+    fight = Fight(duel(armed(4), armed(4), system="advanced") | {"first": "Red"})
+    start = situations(fight, stack([state_of(fight.start)] * 3))
+    ply = next(plies(Lookahead(shipped_network("advanced")), start, np.random.default_rng(0)))
+    charged = charged_for_stalling(ply._replace(stalled=np.array([True, True, False])), np.array([0, 1, 0]))
+    assert (ply.values - charged.values)[:, SCORE] == pytest.approx([AGGRESSORS_PRICE, 0, 0], abs=1e-6)
 
 
 def test_the_advice_is_to_dodge_a_pistol_with_one_shot():

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from risus_gym.jit.hashing import Stream, stir
 from risus_gym.jit.kernel import ADVICE, kernel
-from risus_gym.jit.records import Matrix, RecordArray
+from risus_gym.jit.records import Ints, Matrix, RecordArray
 from risus_gym.judge.lookahead import Lookahead
-from risus_gym.judge.values import COLUMNS, descend
+from risus_gym.judge.stalling import AGGRESSORS_PRICE
+from risus_gym.judge.values import COLUMNS, SCORE, descend
 from risus_gym.rules.records import OVER, Situations, situation_digest
 
 
@@ -26,6 +27,7 @@ class Ply(NamedTuple):
     states: RecordArray
     values: Matrix[np.float32]  # of those states, by looking ahead
     reached: Matrix[np.float32]  # the values of the leaves that play moved on to
+    stalled: NDArray[np.bool_]  # whether the best choice in the state has a price for stalling
     given_up: NDArray[np.float64]  # by sloppy choices on the way
     going_on: NDArray[np.bool_]  # false where the game has now ended
     work: float
@@ -56,20 +58,35 @@ def plies(lookahead: Lookahead, start: Situations, rng: np.random.Generator, slo
 
         values, reached = np.empty((2, len(games), COLUMNS), np.float32)
         following, given_up, work = np.empty_like(states), np.zeros(len(games)), 0.0
+        stalled = np.zeros(len(games), bool)
         for look in lookahead.looks(positions, visits.astype(float)):
             root_of = np.full(len(firsts), -1)
             root_of[look.rows] = look.roots
             rows = np.flatnonzero(root_of[position_of] >= 0)
             nodes, lost = root_of[position_of[rows]], np.zeros(len(rows))
             values[rows] = look.values[nodes]
+            stalled[rows] = np.asarray(look.tree.nodes)["price"][nodes] > 0
             descend(look.tree, look.values, nodes, lost, sloppiness, stream)
             reached[rows], given_up[rows] = look.values[nodes], lost
             following.put(rows, np.asarray(look.tree.states).take(nodes))
             work += look.work
 
         going_on = following["phase"] != OVER
-        yield Ply(games, states, values, reached, given_up, going_on, work)
+        yield Ply(games, states, values, reached, stalled, given_up, going_on, work)
         games, states = games[going_on], following.take(np.flatnonzero(going_on))
+
+
+def charged_for_stalling(ply: Ply, aggressors: Ints) -> Ply:
+    """The ply as a network should learn it: where a game's aggressor stalls, its score falls by the price.
+
+    Otherwise any value would seem right for a position to which the aggressor can come back. A network could then
+    believe for ever that it is no use to dodge a pistol, since the foe need not fire yet.
+    """
+    aggressor_stalls = ply.stalled & (ply.states["side"] == aggressors)
+    charge = np.where(aggressor_stalls, AGGRESSORS_PRICE, 0.0)
+    values = ply.values.copy()
+    values[:, SCORE] += np.where(aggressors == 0, -charge, charge)
+    return ply._replace(values=values)
 
 
 def hindsight(played: Sequence[Ply], trust: float, forgiveness: float) -> list[Matrix[np.float32]]:

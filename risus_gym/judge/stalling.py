@@ -2,7 +2,7 @@
 
 To wait or to dodge often loses next to nothing, so the least error in a value could have a fighter do it for ever. Each
 side's champion therefore takes a little off the score of such a move when it chooses. A move that gains more than that
-is still made, and the values themselves carry no price.
+is still made, and the look-ahead's values carry no price.
 """
 
 from risus_gym.judge.strength import champion_of

@@ -59,6 +59,7 @@ class TreeNode(Record):
     first_edge: Int32
     stop_edge: Int32
     listing: Int32  # the last one that met it
+    price: Float32  # once it is valued: that of its best choice, for stalling
     kind: Int8
     is_exchange: Int8
     is_guessed: Int8  # in a narrow tree: `greedy` has stood in for whoever decides here

@@ -56,6 +56,7 @@ def _best_edge(tree: Tree, values: Matrix[np.float32], at: int) -> int:
 
 def _value_node(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], at: int) -> None:
     node = tree.nodes[at]
+    node.price = 0.0
     if node.kind == ENDING:
         setup, state = setups[tree.which[at]], tree.states[at]
         values[at, SCORE], values[at, DRAW_CHANCE] = state.result / WIN, state.result == BOTH_FALL
@@ -70,9 +71,10 @@ def _value_node(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], at: 
                 total += tree.edges[edge].chance * values[tree.edges[edge].target, column]
             values[at, column] = total
     elif node.kind != LEAF:
-        best = tree.edges[_best_edge(tree, values, at)].target
+        best = tree.edges[_best_edge(tree, values, at)]
+        node.price = best.price
         for column in range(COLUMNS):
-            values[at, column] = values[best, column]
+            values[at, column] = values[best.target, column]
 
 
 @kernel(ADVICE)

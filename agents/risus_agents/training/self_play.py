@@ -22,7 +22,7 @@ from risus_gym.jit.records import Ints, Matrix, RecordArray, joined, view, zeros
 from risus_gym.judge.facts import Description, describe_positions
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import Network, seen_from
-from risus_gym.judge.playouts import hindsight, plies
+from risus_gym.judge.playouts import charged_for_stalling, hindsight, plies
 from risus_gym.judge.records import GROUPS
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES
 from risus_gym.judge.values import COLUMNS, EXCHANGES, SCORE
@@ -98,6 +98,8 @@ class SelfPlay:
         network = self.network()
         start = even_openings(network, draws, rng, _FIGHTS)
         played = list(islice(plies(Lookahead(network, DAMAGE_AT_LEAVES), start, rng, _SLOPPINESS), _LONGEST))
+        aggressors = np.asarray(start.setups)["aggressor"]
+        played = [charged_for_stalling(ply, aggressors[ply.games]) for ply in played]
         which, values = (
             np.concatenate([ply.games for ply in played]),
             np.concatenate(hindsight(played, self._recipe.gae_lambda, _FORGIVENESS)),

@@ -190,7 +190,7 @@ class WideFights:
         )
         sheet.gear[BARE_HANDS] = _gear(UNARMED)
         for slot in range(1, sheet.n_weapons):
-            if self._chance(0.35 if slot > 1 else 0.13):
+            if self._chance(0.35 if slot > 1 else 0.2):
                 damage, uses = self._one_of({"2d6": 3, "very large": 2}), self._one_of({1: 4, 2: 1.5, 3: 1})
                 sheet.gear[slot] = _gear(damage, between(0, 2), uses)
             else:
