@@ -35,8 +35,8 @@ AllowPickle = Annotated[
 WorkerCount = Annotated[
     int | None, Option("--workers", min=1, metavar="N", help="How many jobs run at once. Default: one for each core.")
 ]
-Backend = Annotated[str, Option(metavar="local|dask|ray", help="Where the work runs.")]
-Address = Annotated[str | None, Option(help="A running Dask or Ray cluster. Default: start one on this machine.")]
+Backend = Annotated[str, Option(metavar="local|dask", help="Where the work runs.")]
+Address = Annotated[str | None, Option(help="A running Dask cluster. Default: start one on this machine.")]
 
 
 def _many(flag: str, metavar: str, text: str) -> Any:
