@@ -44,7 +44,7 @@ def test_a_short_sheet_reads_back_as_it_was_saved(text, encoding):
     assert decode(saved, "a.txt") == saved.decode(encoding)
 
 
-@pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8])
+@pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE])
 def test_an_empty_file_is_empty_text(data):
     assert decode(data, "a.txt") == ""
 

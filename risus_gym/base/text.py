@@ -1,5 +1,6 @@
 """Text as people save and type it: encodings, tidy names and near misses."""
 
+import codecs
 import os
 import re
 import sys
@@ -39,11 +40,11 @@ def decode(data: bytes, source: str) -> str:
 
     if len(data) > MAX_FILE_BYTES:
         raise RisusError(f"{source} is too large: the limit is {MAX_FILE_BYTES / 1e6:g} MB.")
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):  # the library takes an empty text for a failure
+        return ""
     decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
     text = decoded.unicode_markup
-    if text is None:  # the file is empty
-        return ""
-    if "\0" in text or decoded.contains_replacement_characters:
+    if text is None or "\0" in text or decoded.contains_replacement_characters:
         raise RisusError(f"{source} is not a plain text file. Save it as UTF-8 text.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
