@@ -150,7 +150,8 @@ def test_each_card_has_its_own_reading_and_old_ticks_are_ignored():
         (["Bo: Viking (4)", "Bo: Viking (4), GAMBLER (3)"], "GAMBLER"),
         (["Ann: Nurse (1)\nBo: Viking (4), Gambler (3)"], "Gambler"),
         (["Bo: Viking (4)", "Bo: Viking (4), Cook (3)"], None),
-        (["Bo: Viking (4), Cook (2)"], None),
+        (["Bo: Viking (4), Cook (2)"], "Cook"),
+        (["Viking (4), Gambler (3)", "Dragon (4), Gambler (3)"], None),
         (["Ann: Nurse (4), Gambler (3)"], None),
         (["Nurse (4), Cook (3)"], None),
     ],
@@ -173,13 +174,35 @@ def test_ticks_and_wounds_follow_a_cliche_and_no_other(texts, ticked):
     ("text", "note"),
     [
         ("Bo: Cook (4)", "Cook keeps"),
-        ("Bo: Cook (1)", "No longer on the sheet: Viking"),
+        ("Bo: Cook (1), Nurse (2)", "No longer on the sheet: Viking"),
         ("Al: Cook (4)", "is cleared"),
     ],
 )
 def test_an_edit_says_what_it_did_to_a_tick(text, note):
     card = {"side": 0, "text": "Bo: Viking (4)", "marks": {"inappropriate": ["Viking"]}}
     assert note in retyped(card, text)["cards"][0]["notes"][0]
+
+
+def test_a_nameless_foes_wounds_do_not_pass_to_another_pasted_over_it():
+    answer = retyped({"side": 0, "text": "Ogre (6)", "dice": {"Ogre": 2}}, "Dragon (6)")
+    assert answer["draft"]["cards"][0]["dice"] == {}
+
+
+@pytest.mark.parametrize("box", [0, 1, 2])
+def test_pasting_an_updated_party_updates_its_cards(box):
+    cards = [
+        {"side": 0, "text": "Ann: Poet (3)", "dice": {"Poet": 1}},
+        {"side": 0, "text": "Bo: Cook (3)", "dice": {"Cook": 2}},
+        {"side": 0, "text": ""},
+    ]
+    cards = read(*cards)["draft"]["cards"][: 3 if box == 2 else 2]
+    cards[box]["text"] = "Ann: Poet (4)\nBo: Cook (4)\nCy: Thief (2)"
+    party = [card for card in read(*cards)["draft"]["cards"] if card["side"] == 0]
+    assert sorted((card["text"], card["dice"]) for card in party) == [
+        ("Ann: Poet (4)", {"Poet": 1}),
+        ("Bo: Cook (4)", {"Cook": 2}),
+        ("Cy: Thief (2)", {}),
+    ]
 
 
 def test_a_head_count_is_one_card_and_several_fighters():

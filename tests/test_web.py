@@ -1,5 +1,6 @@
 """The page's server: advice, fights and the guards around them."""
 
+import gc
 import http.client
 import json
 import socket
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -236,7 +238,8 @@ def test_a_first_release_fight_gets_no_gear_from_a_sheet_but_its_party_keeps_the
     scenario = {"fighters": [{"cliches": sheet}, {"cliches": "Orc (1)"}]}
     views = [go_on(scenario=scenario, act={"option": attack}) for attack in ([0, 0, 0], {"action": "attack"})]
     assert [view["roll"]["hands"][0]["dice"] for view in views] == [4, 5]
-    assert ask("party", {"scenario": scenario, "events": views[0]["events"]})["cards"][0]["text"] == sheet
+    kept = ask("party", {"scenario": scenario, "events": views[0]["events"], "draft": {"cards": []}, "party": []})
+    assert kept["cards"][0]["text"] == sheet
 
 
 def test_a_kept_party_has_its_wounds_and_has_spent_what_it_used():
@@ -249,9 +252,31 @@ def test_a_kept_party_has_its_wounds_and_has_spent_what_it_used():
         {"faces": [[6] * 5, [1]]},
         {"faces": []},
     ]
-    (card,) = ask("party", {"scenario": scenario, "events": events})["cards"]
+    (card,) = ask("party", {"scenario": scenario, "events": events, "draft": {"cards": []}, "party": []})["cards"]
     assert (card["dice"], card["marks"]["unusable"]) == ({"Knight": 2}, ["Cook"])
-    assert card["keys"] == {"health": 5, "lucky_shots": 1, "weapons": [], "items": [{"heals": "1", "uses": 1}]}
+    bomb = {"name": "bomb", "damage": "9", "uses": 0, "drawn": True}
+    assert card["keys"] == {"health": 5, "lucky_shots": 1, "weapons": [bomb], "items": [{"heals": "1", "uses": 1}]}
+    again = ask("read", {"cards": [card, {"side": 1, "text": "Orc (1)"}], "rules": {"system": "advanced"}})
+    assert "weapons" not in again["scenario"]["fighters"][0]
+
+
+def test_solved_fights_are_freed_at_once_when_they_hold_too_many_states(monkeypatch):
+    def solved(dice):
+        with tables.table_for(load_scenario({"fighters": [{"cliches": "Ann (3)"}, {"cliches": f"Orc ({dice})"}]})) as t:
+            t.advice()
+            return weakref.ref(t.adviser().valuation), t.states
+
+    gc.disable()
+    try:
+        first, states = solved(4)
+        monkeypatch.setattr(tables, "_KEPT_STATES", states)
+        second, _ = solved(3)
+        assert first() is not None
+        solved(2)
+        assert first() is None
+        assert second() is not None
+    finally:
+        gc.enable()
 
 
 def test_a_port_in_use_exits_2():

@@ -12,6 +12,7 @@ from risus_gym.base.names import suggest
 from risus_gym.base.text import clean, fold, shorten
 from risus_gym.sheets.reader import read_sheet
 
+PAGE_KEY = "$page"  # under which the GM's page saves its own cards. Nothing else reads them
 _EXPECTED = {  # by pydantic's name for the error, whose own words are for programmers
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "a whole number"),
     **dict.fromkeys(("float_type", "float_parsing", "finite_number"), "a number"),
@@ -41,7 +42,7 @@ class Model(BaseModel):
         known = {}
         for written, value in data.items():
             key = fold(str(written)).replace(" ", "_").replace("-", "_")
-            if key == "$schema":
+            if key in ("$schema", PAGE_KEY):
                 continue
             if key not in cls.model_fields:
                 raise RisusError(f'unknown key "{shorten(str(written))}".{suggest(key, list(cls.model_fields))}')

@@ -61,6 +61,11 @@ def enter_dice(page, *faces):
 
 
 def saved(page):
+    """The scenario in the file that the page saves."""
+    return {key: value for key, value in saved_file(page).items() if key != "$page"}
+
+
+def saved_file(page):
     with page.expect_download() as download:
         press(page, "Save to a file")
     return json.loads(download.value.path().read_text(encoding="utf-8"))

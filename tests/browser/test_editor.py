@@ -11,7 +11,7 @@ from risus_gym import advise
 from risus_gym.scenario.rules import Rules
 from test_drafts import EVERY_FIELD
 
-from .steps import RISUS, add, box, card, open_example, paste, press, saved, settle, tick
+from .steps import RISUS, add, box, card, open_example, paste, press, saved, saved_file, settle, tick
 
 
 def headings(page):
@@ -55,6 +55,45 @@ def test_a_renamed_cliche_keeps_its_ticks_and_a_different_sheet_inherits_nothing
     assert set(saved(page)["fighters"][0]) == {"side", "cliches"}
     press(page, "Undo")
     expect(headings(page).first).to_have_text("Sir Bo")
+
+
+def test_a_wound_outlasts_retyping_with_pauses(page):
+    paste(page, "Viking (4), Gambler (3)")
+    page.get_by_role("group", name="Viking").get_by_label("dice left").fill("2")
+    settle(page)
+    box(page, 0).press("Home")
+    for key in ("B", "o", "Space", "ArrowLeft", ":", "End", *["Backspace"] * 13, *" x", "Backspace", "Backspace"):
+        page.keyboard.press(key, delay=350)
+    page.keyboard.type(", Cook (1)", delay=350)
+    settle(page)
+    assert saved(page)["fighters"][0] == {
+        "side": "Heroes",
+        "cliches": "Bo: Viking (4), Cook (1)",
+        "dice": {"Viking": 2},
+    }
+
+
+def test_ctrl_z_takes_back_one_change_and_leaves_the_typing_before_it(page):
+    box(page, 0).press("Control+a")
+    page.keyboard.type("Bo: Viking (4)")
+    settle(page)
+    tick(page, "Viking", "inappropriate").check()
+    page.keyboard.press("Control+z")
+    settle(page)
+    assert saved(page)["fighters"][0] == {"side": "Heroes", "cliches": "Bo: Viking (4)"}
+
+
+def test_save_and_load_keep_head_counts_those_who_sit_out_and_the_book(page, tmp_path):
+    paste(page, "Ann: Knight (4)", "Bandits (2) x2")
+    add(page, 0, "Bo: Page (3)")
+    card(page, "Bo").get_by_label("Sits this fight out").check()
+    page.get_by_label("By the book").check()
+    (file := tmp_path / "saved.json").write_text(json.dumps(saved_file(page)))
+    open_example(page, "catman")
+    page.set_input_files("#file", file)
+    expect(headings(page)).to_have_text(["Ann", "Bo", "Bandits ×2"])
+    expect(card(page, "Bo").get_by_label("Sits this fight out")).to_be_checked()
+    expect(page.get_by_label("By the book")).to_be_checked()
 
 
 def test_undo_goes_back_one_change_at_a_time_even_after_a_double_click_and_a_reload(page):
@@ -232,7 +271,7 @@ def test_the_gm_says_who_teams_up_who_is_a_team_already_and_whether_there_are_br
     settle(page)
     fight = saved(page)
     assert fight["teams"] == {"Foes": "always"}
-    assert [fighter.get("leads") for fighter in fight["fighters"][:2]] == [None, True]
+    assert [fighter.get("leads") for fighter in fight["fighters"] if fighter["side"] == "Heroes"] == [None, True]
 
     page.get_by_label("They are a team already").first.uncheck()
     tick(page, "Page", "unusable").check()

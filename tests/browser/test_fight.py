@@ -113,8 +113,11 @@ def test_a_team_fight_shows_its_state_and_the_party_is_kept_with_its_wounds(page
     expect(page.locator("#turn form")).to_contain_text("Knight (3), doubled by a volunteer.")
     enter_dice(page, "666666", "1")
     press(page, "Keep the party")
+    press(page, "Undo", page.locator("#editor"))
+    press(page, "The fight")
+    press(page, "Keep the party")
     expect(card(page, "Bo")).to_contain_text("wounded: 1 die left")
-    assert [fighter.get("dice") for fighter in saved(page)["fighters"]] == [{"Knight": 3}, {"Page": 1}, None]
+    assert [fighter.get("dice") for fighter in saved(page)["fighters"]] == [{"Knight": 3}, None, {"Page": 1}]
     press(page, "Heal all wounds")
     expect(page.locator("#sides")).not_to_contain_text("wounded")
 

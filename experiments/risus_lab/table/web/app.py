@@ -17,7 +17,7 @@ from risus_gym.base.cancel import CancelledError, cancelled_by, stop_if_cancelle
 from risus_gym.base.errors import RisusError
 from risus_gym.game.temperaments import TEMPERAMENTS
 from risus_gym.scenario.fighter import ON_LOAN
-from risus_lab.table.web import advice, controls, drafts, fights, guard, npcs, reading, tools
+from risus_lab.table.web import advice, controls, drafts, fights, files, guard, npcs, reading, tools
 from risus_lab.table.web.compiling import Compiling
 
 _STATIC = Path(__file__).with_name("static")
@@ -33,7 +33,7 @@ def create_app(host: str = "127.0.0.1", shared: bool = False, compiling: Compili
         "start": _start,
         "status": lambda _: {"compiling": compiling and compiling.message},
         "read": reading.read,
-        "load": drafts.load,
+        "load": files.load,
     }
     quick: dict[str, Answer] = {
         "estimate": advice.estimate,

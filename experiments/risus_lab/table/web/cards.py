@@ -1,11 +1,13 @@
 """Reading one card: the fighter that it makes, and what is wrong with which control."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.phrases import count
+from risus_gym.base.text import fold
 from risus_gym.scenario.fields import Model, parse
 from risus_gym.scenario.fighter import (
     Fighter,
@@ -18,10 +20,10 @@ from risus_gym.scenario.pasted import pasted_fighters
 from risus_gym.sheets.reader import Roster, read_roster
 from risus_gym.sheets.sheet import Sheet
 from risus_lab.table.web.controls import LABELS, in_page_words
-from risus_lab.table.web.drafts import TICKS, Card, Known
+from risus_lab.table.web.drafts import TICKS, Card, Known, card_of
 from risus_lab.table.web.identity import follow, is_same
 
-_GEAR: dict[str, type[Model]] = {"weapons": Weapon, "items": Item}
+GEAR: dict[str, type[Model]] = {"weapons": Weapon, "items": Item}
 
 
 @dataclass
@@ -47,9 +49,40 @@ class Reading:
         """The first problem, with the label of its control."""
         for control, problem in self.problems.items():
             first, last = control.partition(".")[0], control.rpartition(".")[2]
-            label = LABELS.get(last if first in _GEAR else first)
+            label = LABELS.get(last if first in GEAR else first)
             return f"{label}: {problem}" if label else problem
         return None
+
+
+def read_cards(cards: Sequence[Card]) -> list[Reading]:
+    """Read every card. Where a pasted party names someone who has a card on that side, that card is updated."""
+    by_card = [read_card(card) for card in cards]
+    singles = [readings for readings in by_card if len(readings) == 1]
+    pastes = [readings for readings in by_card if len(readings) > 1]
+    for paste in pastes:
+        for pasted in list(paste):
+            own = next((readings for readings in singles if _are_namesakes(readings[0], pasted)), None)
+            if own:
+                own[:] = read_card(own[0].card.model_copy(update={"text": pasted.card.text}))
+                paste.remove(pasted)
+    return [reading for readings in by_card for reading in readings]
+
+
+def _are_namesakes(one: Reading, other: Reading) -> bool:
+    if not (one.sheet and one.sheet.name and other.sheet and other.sheet.name):
+        return False
+    return one.card.side == other.card.side and fold(one.sheet.name) == fold(other.sheet.name)
+
+
+def one_card_each(reading: Reading) -> list[Card]:
+    """A card for each fighter that shares this one, as those of a head count do."""
+    card = reading.card
+    if len(reading.fighters) <= 1:
+        return [card]
+    shared = {"sits_out": card.sits_out, "place": card.place}
+    cards = [card_of(fighter, card.side).model_copy(update=shared) for fighter in reading.fighters]
+    cards[0] = cards[0].model_copy(update={"id": card.id, "first": card.first})
+    return cards
 
 
 def read_card(card: Card) -> list[Reading]:
@@ -117,12 +150,23 @@ def _with_fighters(reading: Reading, entries: list[dict[str, Any]]) -> Reading:
 def _keys(card: Card, sheet: Sheet) -> dict[str, Any]:
     """The card as a scenario would give it."""
     cliches = [cliche.name for cliche in sheet.cliches]
+    gear = {kind: _unspent(card.keys[kind]) for kind in GEAR if isinstance(card.keys.get(kind), list)}
     return (
         card.keys
+        | gear
         | {mark: [name for name in cliches if name in card.marks.get(mark, ())] for mark in TICKS}
         | {"dice": {name: card.dice[name] for name in cliches if name in card.dice}}
         | {"bonus_dice": {name: card.bonus_dice[name] for name in cliches if name in card.bonus_dice}}
     )
+
+
+def _unspent(pieces: list[Any]) -> list[Any]:
+    return [piece for piece in pieces if not _is_spent(piece)]
+
+
+def _is_spent(piece: Any) -> bool:
+    """Gear with no uses left stays on its card, to be refilled, but is no part of a fight."""
+    return isinstance(piece, dict) and piece.get("uses") == 0
 
 
 def _check_parts(reading: Reading, sheet: Sheet) -> None:
@@ -139,8 +183,10 @@ def _check_parts(reading: Reading, sheet: Sheet) -> None:
                 parse(Fighter, {"cliches": str(cliche), "bonus_dice": {cliche.name: card.bonus_dice[cliche.name]}})
             except RisusError as error:
                 reading.problems[f"bonus_dice.{cliche.name}"] = in_page_words(str(error).rpartition(": ")[2])
-    for kind, model in _GEAR.items():
+    for kind, model in GEAR.items():
         for place, piece in enumerate(held if isinstance(held := card.keys.get(kind), list) else ()):
+            if _is_spent(piece):
+                continue
             try:
                 parse(model, piece)
             except RisusError as error:

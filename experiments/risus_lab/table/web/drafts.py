@@ -1,28 +1,21 @@
 """A draft is a scenario as the page edits it: a card for each sheet, which may be unfinished."""
 
-import base64
-import re
 import secrets
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from risus_gym.base.errors import RisusError, at
 from risus_gym.base.limits import MAX_FIGHTERS
 from risus_gym.base.names import find
-from risus_gym.base.text import decode, shorten
 from risus_gym.scenario.fields import Model, parse
 from risus_gym.scenario.fighter import MARKS, Fighter, cliche_place, contributed
-from risus_gym.scenario.load import bundled, load_scenario, parse_table
+from risus_gym.scenario.load import bundled, load_scenario
 from risus_gym.scenario.model import Scenario, aggressor_side, side_named
-from risus_gym.scenario.pasted import with_head_counts
 from risus_gym.scenario.rules import Teaming
-from risus_gym.sheets.reader import read_roster
 from risus_gym.sheets.sheet import Sheet
 
 TICKS = (*MARKS, "without_tools")
 MAX_CARDS = 2 * MAX_FIGHTERS  # some may sit a fight out
-_SCENARIO_LIKE = re.compile(r'\[\[fighters|"fighters"|^\s*[a-z_]+ *=', re.M)  # a broken one has ratings in it too
 Side = Annotated[int, Field(ge=0, le=1)]
 
 
@@ -64,11 +57,6 @@ class Draft(Model):
     cards: list[Card] = Field(max_length=MAX_CARDS)
 
 
-class _File(Model):
-    name: str
-    base64: str
-
-
 def card_of(fighter: Fighter, side: int) -> Card:
     cliches = [cliche.name for cliche in fighter.sheet.cliches]
     elsewhere = ("side", "cliches", "dice", "bonus_dice", *TICKS)
@@ -103,23 +91,3 @@ def draft_of(scenario: Scenario) -> Draft:
 
 def examples() -> dict[str, dict[str, Any]]:
     return {name: draft_of(load_scenario(path)).model_dump() for name, path in bundled("scenarios").items()}
-
-
-def load(data: Any) -> dict[str, Any]:
-    """The draft of a scenario file, or `{"sheet": card}` for a file of characters."""
-    file = parse(_File, data)
-    name = shorten(file.name)
-    try:
-        content = base64.b64decode(file.base64, validate=True)
-    except ValueError:
-        raise RisusError(f"{name} did not arrive whole.") from None
-    text = decode(content, name)
-    with at(name):
-        try:
-            table = parse_table(text)
-        except RisusError:
-            if _SCENARIO_LIKE.search(text):
-                raise
-            read_roster(text)
-            return {"sheet": Card(side=0, text=text.strip()).model_dump()}
-        return draft_of(with_head_counts(parse(Scenario, table))).model_dump()

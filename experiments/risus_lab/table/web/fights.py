@@ -13,7 +13,7 @@ from risus_gym.scenario.model import Scenario
 from risus_lab.table.released import as_released
 from risus_lab.table.review import review
 from risus_lab.table.session import Event, Seed, Session, score
-from risus_lab.table.web.drafts import Side
+from risus_lab.table.web.drafts import Draft, Side
 from risus_lab.table.web.fight_view import fight_view
 from risus_lab.table.web.figures import outcomes_shown
 from risus_lab.table.web.party import kept_party
@@ -42,6 +42,11 @@ class _FightRequest(_Played):
 
 class _ReviewRequest(_Played):
     side: Side
+
+
+class _PartyRequest(_Played):
+    draft: Draft
+    party: list[str]  # the ids of the cards that fought
 
 
 class _OutcomesRequest(_Played):
@@ -102,6 +107,6 @@ def reviewed(data: Any) -> dict[str, Any]:
 
 
 def party(data: Any) -> dict[str, Any]:
-    request = parse(_Played, data)
+    request = parse(_PartyRequest, data)
     with _replayed(request) as (_, session):
-        return kept_party(parse(Scenario, request.scenario), session)
+        return kept_party(parse(Scenario, request.scenario), session, request.draft.cards, request.party)

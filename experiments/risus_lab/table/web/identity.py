@@ -20,7 +20,7 @@ def follow(card: Card, sheet: Sheet) -> tuple[Card, list[str]]:
     if before and before != now:
         if not is_same(before, now):
             return _emptied(card, card.keys.get("name") or before.name or before.cliches[0][0])
-        same = _same_cliches(before.cliches, now.cliches)
+        same = same_cliches(before, now)
         renamed = {old: new for old, new in same.items() if old != new and old in _given_to(card)}
         notes = [f"{new} keeps what was set for {old}." for old, new in renamed.items() if not _alike(old, new)]
         card = _renamed(card, renamed)
@@ -40,27 +40,41 @@ def _alike(one: str, other: str) -> bool:
     return SequenceMatcher(None, fold(one), fold(other)).ratio() >= _ALIKE
 
 
-def _same_cliches(before: Sequence[tuple[str, int]], now: Sequence[tuple[str, int]]) -> dict[str, str]:
-    """Each old cliché's new name. It is found by name, else by a like name, else as the only one that changed."""
-    left, arrived = dict(before), dict(now)
+def _found_by_name(before: Sequence[tuple[str, int]], now: Sequence[tuple[str, int]]) -> dict[str, str]:
+    """The new name of each old cliché that is still there, under the same name or a like one."""
+    left = [name for name, _ in before]
+    arrived = [name for name, _ in now]
     same = {}
     for fits in (str.__eq__, lambda old, new: fold(old) == fold(new), _alike):
         for old in list(left):
             if new := next((new for new in arrived if fits(old, new)), None):
                 same[old] = new
-                del left[old], arrived[new]
-    if len(left) == 1 and list(left.values()) == list(arrived.values()):
-        same[next(iter(left))] = next(iter(arrived))
+                left.remove(old)
+                arrived.remove(new)
+    return same
+
+
+def same_cliches(before: Known, now: Known) -> dict[str, str]:
+    """Each old cliché's new name. Where as many came as went, each that came takes the place of one that went."""
+    same = _found_by_name(before.cliches, now.cliches)
+    went = [name for name, _ in before.cliches if name not in same]
+    came = [name for name, _ in now.cliches if name not in same.values()]
+    if len(went) == len(came):
+        same.update(zip(went, came, strict=True))
     return same
 
 
 def is_same(before: Known, now: Known) -> bool:
-    """A named sheet is known by its name, or by keeping all its clichés. A nameless one must keep most of them."""
-    if before.name and now.name and fold(before.name) == fold(now.name):
-        return True
-    if before.name or now.name:
-        return before.cliches == now.cliches
-    return 2 * len(_same_cliches(before.cliches, now.cliches)) > min(len(before.cliches), len(now.cliches))
+    """Whether two sheets are of one fighter.
+
+    A renamed one must keep all its clichés. Without two names to compare, it must keep its first cliché, by which a
+    nameless fighter goes, or else most of them.
+    """
+    if before.name and now.name:
+        return fold(before.name) == fold(now.name) or before.cliches == now.cliches
+    kept = _found_by_name(before.cliches, now.cliches)
+    keeps_first = kept.get(before.cliches[0][0]) == now.cliches[0][0]
+    return keeps_first or 2 * len(kept) > min(len(before.cliches), len(now.cliches))
 
 
 def _given_to(card: Card) -> set[str]:

@@ -12,7 +12,7 @@ from risus_gym.scenario.fighter import Fighter, known_as
 from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book
 from risus_gym.scenario.rules import Rules
 from risus_lab.table.web.card_view import card_view
-from risus_lab.table.web.cards import Reading, read_card
+from risus_lab.table.web.cards import Reading, read_cards
 from risus_lab.table.web.controls import LABELS, in_page_words, rule_label
 from risus_lab.table.web.drafts import MAX_CARDS, Draft
 
@@ -22,7 +22,7 @@ Entry = tuple[Reading, Fighter]
 def read(data: Any) -> dict[str, Any]:
     """`draft` is what the page should hold from now on, and `cards` has a reading of each of its cards."""
     draft = parse(Draft, data)
-    readings = [reading for card in draft.cards for reading in read_card(card)]
+    readings = read_cards(draft.cards)
     if len(readings) > MAX_CARDS:
         raise RisusError(f"That would make {len(readings)} sheets, and the page holds at most {MAX_CARDS}.")
     problems: dict[str, str] = {}

@@ -9,13 +9,15 @@ from risus_gym.scenario.fields import Model, parse
 from risus_gym.scenario.model import Scenario, allows_all_out, by_the_book
 from risus_lab.table.balance.foes import Balance, Candidate, balance_foe
 from risus_lab.table.balance.report import verdict
-from risus_lab.table.balance.sizes import Vary
+from risus_lab.table.balance.sizes import Vary, foes_to_resize
 from risus_lab.table.tactics import Order, written
-from risus_lab.table.web.drafts import draft_of
+from risus_lab.table.web.drafts import Draft
+from risus_lab.table.web.resizing import resized_cards
 
 
 class _BalanceRequest(Model):
     scenario: Scenario
+    draft: Draft  # that makes it
     win: float  # percent
     vary: Vary = "dice"
 
@@ -36,20 +38,24 @@ def balance(data: Any) -> dict[str, Any]:
     if scenario.order and request.vary == "count":
         raise RisusError("Clear the fixed order of turns before changing how many foes there are.")
     answers = []
-    for book in (False, True)[: 1 + allows_all_out(scenario)]:
+    for book in (False, True) if allows_all_out(scenario) else (False,):
         found = balance_foe(by_the_book(scenario) if book else scenario, request.win / 100, vary=request.vary)
-        sizes = [_size(found, candidate) for candidate in found.nearest]
+        sizes = [_size(request, found, candidate) for candidate in found.nearest]
         answers.append({"by_the_book": book, "verdict": verdict(found), "sizes": sizes})
     return {"answers": answers}
 
 
-def _size(found: Balance, candidate: Candidate) -> dict[str, Any]:
+def _size(request: _BalanceRequest, found: Balance, candidate: Candidate) -> dict[str, Any]:
     _, heads, scenario = candidate.size
-    cliches = ", ".join(map(str, scenario.fighters[found.place].sheet.cliches))
+    text = ", ".join(map(str, scenario.fighters[found.place].sheet.cliches))
+    if heads > 1 or found.vary == "count":
+        text += f" ×{heads}"
+    group = [request.scenario.fighters[place] for place in foes_to_resize(request.scenario, None)]
+    cards = resized_cards(request.draft.cards, group, found, candidate.size)
     return {
-        "text": cliches + f" ×{heads}" * (heads > 1 or found.vary == "count"),
+        "text": text,
         "win": win_text(candidate.odds, 1),
-        "cards": [card.model_dump() for card in draft_of(scenario).cards if card.side == 1],
+        "cards": [card.model_dump() for card in cards if card.side == 1 and not card.sits_out],
     }
 
 

@@ -3,7 +3,7 @@
 import { offered } from "./api.js";
 import { button, counted, fold, problem, tick, warning } from "./controls.js";
 import { el, focusOn } from "./dom.js";
-import { change, readingOf } from "./draft.js";
+import { change, readingOf, retype, settleSheet } from "./draft.js";
 import { gearView } from "./gear.js";
 import { inputsFor } from "./inputs.js";
 import { state } from "./store.js";
@@ -106,7 +106,7 @@ function extrasView(card, { questing_dice, sidekicks, problems }) {
 }
 
 function sheetView(card, error) {
-  const oninput = ({ target, inputType }) => change(() => (card.text = target.value), inputType !== "insertFromPaste" && `${card.id}-sheet`);
+  const oninput = ({ target, inputType }) => retype(card, target.value, inputType !== "insertFromPaste" && `${card.id}-sheet`);
   const box = el("textarea", {
     value: card.text,
     rows: 2,
@@ -116,6 +116,7 @@ function sheetView(card, error) {
     "aria-invalid": Boolean(error),
     "data-key": `${card.id}-sheet`,
     oninput,
+    onblur: settleSheet,
   });
   return el("div", { class: "growing", "data-text": card.text }, box);
 }

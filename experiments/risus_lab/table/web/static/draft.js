@@ -18,6 +18,7 @@ const question = new Question();
 let timer = null;
 let lastRead = Promise.resolve();
 let lastTyped = {};
+let settled = null; // a card as it stood before the typing that is going on in its sheet
 
 export const readingOf = (card) => reading.cards.find(({ id }) => id === card.id) ?? UNREAD;
 
@@ -56,6 +57,7 @@ export async function currentScenario() {
 }
 
 function changed(pause) {
+  settleSheet();
   keep("draft");
   keepHere("history");
   question.withdraw();
@@ -76,6 +78,17 @@ export function change(make, typingIn) {
   state.history.future = [];
   lastTyped = { box: typingIn, at: Date.now() };
   changed(typingIn ? PAUSE_MS : 0);
+}
+
+/** Change a card's sheet. Ticks and wounds are followed from the settled sheet, and never through a half-typed one. */
+export function retype(card, text, typingIn) {
+  const before = settled?.id === card.id ? settled : structuredClone(card);
+  change(() => Object.assign(card, structuredClone(before), { text }), typingIn);
+  settled = typingIn ? before : null;
+}
+
+export function settleSheet() {
+  settled = null;
 }
 
 export const replaceDraft = (draft) => change(() => (state.draft = structuredClone(draft)));

@@ -20,8 +20,10 @@ const SIDES = [
 export function undoByKeys(event) {
   const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
   if (state.view !== "setup" || event.target.matches("textarea, input:not([type=checkbox])")) return;
-  if (key === "y" || (key === "z" && event.shiftKey)) redo();
-  else if (key === "z") undo();
+  if (key !== "y" && key !== "z") return;
+  event.preventDefault(); // or the browser would also take back the last typing in a box
+  if (key === "y" || event.shiftKey) redo();
+  else undo();
 }
 
 function historyView() {

@@ -3,7 +3,7 @@
 import { ask, Question } from "./api.js";
 import { button, field, note, problem, select } from "./controls.js";
 import { el, redraw } from "./dom.js";
-import { change } from "./draft.js";
+import { change, currentScenario } from "./draft.js";
 import { played, table } from "./fight.js";
 import { complain, tell } from "./notices.js";
 import { keep, state } from "./store.js";
@@ -30,6 +30,7 @@ function reviewView() {
     el("h3", {}, view.exact ? "Review" : "Review (estimated)"),
     field("For", select(view.sides.map((name, side) => [side, name]), review.side, fetchReview)),
     problem(review.failure),
+    question.waiting && note("Working it out…"),
     review.rows && [
       el("table", {}, el("tbody", {}, review.rows.map(row))),
       note("A win is 100 points, and both falling is 50."),
@@ -38,12 +39,12 @@ function reviewView() {
   );
 }
 
-/** The party's cards take the place of those that the fight began with. Any added since then stay. */
 async function keepParty(toSheets) {
-  const { cards, told } = await ask("party", played());
+  await currentScenario();
   const { draft, fight } = state;
-  change(() => (draft.cards = [...cards, ...draft.cards.filter(({ id }) => !fight.party.includes(id))]));
-  fight.party = cards.map(({ id }) => id);
+  const { cards, party, told } = await ask("party", { ...played(), draft, party: fight.party });
+  change(() => (state.draft.cards = cards));
+  fight.party = party;
   keep("fight");
   toSheets();
   tell(told);

@@ -21,7 +21,8 @@ function openExample() {
 async function save() {
   const scenario = await currentScenario();
   if (!scenario) return;
-  const href = URL.createObjectURL(new Blob([`${JSON.stringify(scenario, null, 2)}\n`], { type: "application/json" }));
+  const file = { ...scenario, $page: { version: 1, draft: state.draft } };
+  const href = URL.createObjectURL(new Blob([`${JSON.stringify(file, null, 2)}\n`], { type: "application/json" }));
   Object.assign(document.createElement("a"), { href, download: "risus-scenario.json" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -19,7 +19,7 @@ function weaponFields(weapon, weapons, inputs) {
     field("Damage", select([...SIZES, [null, "other dice…"]], sized ? weapon.damage : null, resize)),
     !sized && inputs.text(labels.damage, "damage", "2d6+1"),
     inputs.number(labels.reach, "reach", { placeholder: "0" }),
-    inputs.number(labels.uses, "uses", { placeholder: "no limit", min: 1 }),
+    inputs.number(labels.uses, "uses", { placeholder: "no limit" }),
     tick("in hand", weapon.drawn, draw),
   ];
 }
@@ -27,7 +27,7 @@ function weaponFields(weapon, weapons, inputs) {
 const itemFields = (_, __, inputs) => [
   inputs.text("Item", "name", "potion"),
   inputs.text(offered.labels.heals, "heals", "1d6"),
-  inputs.number(offered.labels.uses, "uses", { placeholder: "1", min: 1 }),
+  inputs.number(offered.labels.uses, "uses", { placeholder: "1" }),
 ];
 
 const KINDS = [

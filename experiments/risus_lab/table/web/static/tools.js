@@ -93,7 +93,7 @@ export function toolsView() {
       "Balance this encounter",
       false,
       el("div", { class: "fields wide" }, field("Your side should win, %", win), field("By changing", vary)),
-      button("Balance it", () => balance.run("balance", { scenario, win: Number(wanted.win), vary: wanted.vary })),
+      button("Balance it", () => balance.run("balance", { scenario, draft: state.draft, win: Number(wanted.win), vary: wanted.vary })),
       balance.view(balanceView),
     ),
     fold(

@@ -1,0 +1,129 @@
+"""From one fight to the next on the page: what the GM entered is kept, saved, loaded and resized whole."""
+
+import base64
+import json
+
+import pytest
+
+from risus_gym.scenario.load import load_scenario
+from risus_gym.sheets.reader import read_sheet
+from risus_gym.sheets.rewriting import rewritten
+from web_support import ask
+
+PARTY = ["Ann: Poet (1), Viking (4)", "Eve: Cook (3), Viking (4)", "Dov: Page (2), Thief (3), Liar (1)"]
+OGRE = "Name: Ogre\nDescription: 6 feet wide\nClichés: Cook (2), Brute (6)\nHook: Fears 2 mice"
+
+
+def draft(party, foes, **rest):
+    cards = [{"side": side, "text": text} for side, texts in enumerate((party, foes)) for text in texts]
+    return ask("read", {"cards": cards, **rest})["draft"]
+
+
+def fought(entered, seed):
+    """The record of a whole fight between two NPCs, as the page keeps it, and the last view of it."""
+    record = {"scenario": ask("read", entered)["scenario"], "events": [], "hurry": True}
+    view = {"over": False, "chart": []}
+    while not view["over"]:
+        view = ask("fight", record | {"chart": view["chart"], "npcs": ["greedy"] * 2, "auto_roll": True, "seed": seed})
+        record["events"] = view["events"]
+    party = [card["id"] for card in entered["cards"] if card["side"] == 0 and not card["sits_out"]]
+    return record | {"party": party}, view
+
+
+def kept(record, entered):
+    answer = ask("party", record | {"draft": entered})
+    record["party"] = answer["party"]
+    return entered | {"cards": answer["cards"]}
+
+
+def saved(entered):
+    return ask("read", entered)["scenario"] | {"$page": {"version": 1, "draft": entered}}
+
+
+def loaded(file):
+    return ask("load", {"name": "saved.json", "base64": base64.b64encode(json.dumps(file).encode()).decode()})
+
+
+def lost_a_die(entered):
+    """The record of a fight in which the first of the party loses one roll, with its best cliché."""
+    scenario = ask("read", entered)["scenario"]
+    events = [{"option": {"action": "attack"}}, {"faces": [[1] * 4, [6]]}]
+    party = [card["id"] for card in entered["cards"] if card["side"] == 0]
+    return {"scenario": scenario, "events": events, "party": party}
+
+
+def test_an_evening_of_three_fights_keeps_each_characters_dice_by_name():
+    entered = draft(PARTY, ["Wolf (3)"], by_the_book=True, teams={"0": "never"})
+    for seed in range(3):
+        record, view = fought(entered, seed)
+        entered = loaded(saved(kept(record, entered)))
+        cards = {card["known"]["name"]: card for card in entered["cards"]}
+        for fighter in view["fighters"][:-1]:
+            card = cards[fighter["name"]]
+            dice = dict(card["known"]["cliches"]) | card["dice"]
+            shown = {cliche.replace("(0)", "(1)") for cliche in fighter["cliches"]}  # the fallen keep one die
+            assert {f"{name} ({left})" for name, left in dice.items()} == shown
+            assert card["sits_out"] != fighter["standing"]
+    assert any(card["dice"] for card in entered["cards"])
+    assert [card["text"] for card in entered["cards"]] == [*PARTY, "Wolf (3)"]
+
+
+def test_keeping_the_party_keeps_edits_made_during_the_fight():
+    entered = draft(PARTY[:1], ["Rat (1)"])
+    entered["cards"][0]["first"] = True
+    record = lost_a_die(entered)
+    entered["cards"][0]["text"] = "Ann: Poet (2), Raider (4)\nHook: Seasick"
+    ann = kept(record, entered)["cards"][0]
+    assert (ann["text"], ann["dice"], ann["first"]) == (entered["cards"][0]["text"], {"Raider": 3}, True)
+
+
+@pytest.mark.parametrize(
+    ("party", "wounds"), [("Ann: Viking (4)", [{"Viking": 3}]), ("Guard (4) x2", [{"Guard": 3}, {}])]
+)
+def test_keeping_twice_or_after_an_undo_is_the_same_as_keeping_once(party, wounds):
+    entered = draft([party], ["Rat (1)"], teams={"0": "never"})
+    record = lost_a_die(entered)
+    once = kept(record, entered)
+    for result in (once, kept(record, once), kept(record, entered)):
+        assert [card["dice"] for card in result["cards"] if card["side"] == 0] == wounds
+
+
+def test_a_saved_page_loads_whole_and_is_still_a_scenario():
+    entered = draft(PARTY, ["Bandits (2) x4"], by_the_book=True)
+    entered["cards"][1]["sits_out"] = True
+    file = saved(entered)
+    assert loaded(file) == entered
+    assert load_scenario(file).names[:3] == ("Ann", "Dov", "Bandits 1")
+
+
+def test_a_saved_scenario_that_was_edited_by_hand_loads_as_edited_with_those_who_sit_out():
+    entered = draft(PARTY, ["Orc (2)"])
+    entered["cards"][1]["sits_out"] = True
+    file = saved(entered)
+    file["fighters"][-1]["cliches"] = "Orc (5)"
+    assert [card["text"] for card in loaded(file)["cards"]] == [PARTY[0], PARTY[2], "Orc (5)", PARTY[1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "ratings", "count", "wanted"),
+    [
+        (OGRE, [1, 10], 1, OGRE.replace("(2)", "(1)").replace("(6)", "(10)")),
+        ("Bandits (2) x2", [2], 5, "Bandits (2) x5"),
+        ("Bandits (2) x2", [3], 2, "Bandits (3) x2"),
+        (OGRE, [2, 6], 3, f"{OGRE}\nCount: 3"),
+    ],
+)
+def test_a_sheets_numbers_are_changed_in_its_own_text(text, ratings, count, wanted):
+    assert rewritten(text, ratings, count) == wanted
+
+
+@pytest.mark.parametrize(("foe", "vary"), [(OGRE, "dice"), ("Bandits (2) x2", "dice"), ("Bandits (1) x2", "count")])
+def test_a_balanced_foe_stays_on_one_card_with_its_words(foe, vary):
+    entered = draft(["Ann: Viking (4)"], [foe], by_the_book=True)
+    request = {"scenario": ask("read", entered)["scenario"], "draft": entered, "win": 50, "vary": vary}
+    for size in ask("balance", request)["answers"][0]["sizes"]:
+        (card,) = size["cards"]
+        sheet = read_sheet(card["text"])
+        assert size["text"].removesuffix(f" ×{sheet.count}") == ", ".join(map(str, sheet.cliches))
+        assert size["text"].endswith(f"×{sheet.count}") or foe == OGRE
+        assert [letter for letter in card["text"] if letter.isalpha()] == [letter for letter in foe if letter.isalpha()]
