@@ -51,11 +51,11 @@ def _armed(rng: Random, fighter: Drawn, zones: int, health: int | None = None) -
         damage = rng.choice(("small", "medium", "medium", "large", "very large", "2d4"))
         return {"name": name, "damage": damage, "reach": rng.choice((0, 0, zones - 1))}
 
-    weapons = [
-        weapon("first") | {"drawn": rng.random() < 0.6},
-        *[weapon("second")] * (not health and rng.random() < 0.2),
-    ]
-    items = [{"heals": "1d6"}] * (not health and rng.random() < 0.35)
+    weapons = [weapon("first") | {"drawn": rng.random() < 0.6}]
+    spare = weapon("second")
+    if not health and rng.random() < 0.2:
+        weapons.append(spare)
+    items = [{"heals": "1d6"}] if not health and rng.random() < 0.35 else []
     body = {"max_health": health} if health else rng.choice(({}, {}, {"tough": ["Knight"]}, {"fast": ["Knight"]}))
     return fighter | {"weapons": weapons, "items": items} | body
 

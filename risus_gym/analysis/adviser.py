@@ -99,9 +99,8 @@ class Adviser:
     def advice(self, position: Position, compare_without_all_out: bool = False) -> Advice:
         """Advice for the side listed first. The comparison is of the whole fight, from its start."""
         scenario = self.fight.scenario
-        apart = state_of(self.fight.start).phase == FORM != state_of(position).phase and not any(
-            state_of(position).teamed
-        )
+        teaming_is_settled = state_of(self.fight.start).phase == FORM and state_of(position).phase != FORM
+        apart = teaming_is_settled and not any(state_of(position).teamed)
         if state_of(position).phase == INITIATIVE:
             odds = self.valuation.odds(position)
             outlooks = tuple(self._after_initiative(position, side) for side in range(2))
@@ -109,6 +108,9 @@ class Adviser:
             outlooks = (self._outlook(position, "", None),)
             odds = outlooks[0].odds
         calm = self._without_all_out(apart) if compare_without_all_out else None
+        assumed = list(assumptions(scenario, self._style, self.exact))
+        if apart:
+            assumed.append("Nobody has teamed up.")
         return Advice(
             headline=headline(scenario, odds, outlooks, calm if position == self.fight.start else None),
             why=why_of(self.valuation, outlooks),
@@ -117,7 +119,7 @@ class Adviser:
             outlooks=outlooks,
             without_all_out=calm,
             unit="health" if scenario.rules.system == "advanced" else "dice",
-            assumptions=(*assumptions(scenario, self._style, self.exact), *["Nobody has teamed up."] * apart),
+            assumptions=tuple(assumed),
             warnings=(*scenario.warnings, *self._cautions()),
         )
 
@@ -164,7 +166,9 @@ class Adviser:
         order, chance = [names[row] for row in rows], None
         if len(rows) <= MAX_INITIATIVE_FIGHTERS:
             chance = sum(p for led, p in wave_orders(setup, wave).items() if sheets[led[0]].side == side)
-        title = ("Going first", "Going second")[side] + (f", say in the order {', '.join(order)}" * (len(rows) > 2))
+        title = "Going first" if side == 0 else "Going second"
+        if len(rows) > 2:
+            title += f", say in the order {', '.join(order)}"
         after = enter_order(position, order).position
         try:
             return self._outlook(after, title, chance)
@@ -178,8 +182,10 @@ class Adviser:
         position, plan = best.after, []
         while action_of(best) == "team_up" and state_of(position).phase in (CONTRIBUTE, LEAD):
             option = self.valuation.best(position)
-            who = f"have {names.decider(state_of(position))} " * (state_of(position).phase == CONTRIBUTE)
-            plan.append(who + option.label)
+            if state_of(position).phase == CONTRIBUTE:
+                plan.append(f"have {names.decider(state_of(position))} {option.label}")
+            else:
+                plan.append(option.label)
             position = option.after
         return tuple(plan)
 

@@ -71,8 +71,10 @@ def _rules(scenario: Scenario) -> Iterator[str]:
         rest = "; the sides then alternate as listed" if len(scenario.fighters) > 2 and not scenario.order else ""
         yield f"It is {scenario.first}'s turn{rest}."
     if rules.system == "classic" and len(scenario.fighters) > 2:
-        yield from [_TURN_ORDER[rules.turn_order]] * (not scenario.order)
-        yield from [_TEAM_HITS[rules.team_hits]] * allows_all_out(scenario)
+        if not scenario.order:
+            yield _TURN_ORDER[rules.turn_order]
+        if allows_all_out(scenario):
+            yield _TEAM_HITS[rules.team_hits]
     own = [f"{name}: {f.all_out}" for name, f in zip(scenario.names, scenario.fighters, strict=True) if f.all_out]
     all_out = _ALL_OUT[rules.all_out] + (f" (except {listed(own)})" if own else "")
     if rules.all_out != "never" or own:

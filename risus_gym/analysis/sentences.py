@@ -62,7 +62,8 @@ def headline(scenario: Scenario, odds: Odds, outlooks: Sequence[Outlook], withou
 def heading(outlook: Outlook) -> str:
     """What stands above an outlook's options: how the fight has come to them, and whose they are."""
     chance = "" if outlook.chance is None else f" ({percent(outlook.chance)} of the time)"
-    return f"{outlook.title}{chance}. " * bool(outlook.title) + _expected(outlook) + outlook.prompt
+    title = f"{outlook.title}{chance}. " if outlook.title else ""
+    return title + _expected(outlook) + outlook.prompt
 
 
 def plan_text(outlook: Outlook) -> str:
@@ -102,7 +103,8 @@ def _verdicts(scenario: Scenario, outlook: Outlook) -> Iterator[str]:
         yield from (f"{start}{chances}; nothing to choose before the next roll." for start in (expected, ""))
         return
     best, odds = outlook.options[0]
-    move = f"{expected}{outlook.decider}, {'then ' * bool(expected)}{best.label}: "
+    then = "then " if expected else ""
+    move = f"{expected}{outlook.decider}, {then}{best.label}: "
     worth, ending = f"{chance_to_win(scenario, odds)}.", _description(best)
     compared = _compared(scenario, outlook.options) or worth
     yield move + compared + ending

@@ -36,7 +36,8 @@ def why(valuation: Valuation, position: Position, ranked: Sequence[tuple[Option,
     sentences: list[str] = []
     for option, odds in compared:
         told = _outlook(valuation, option.after, odds, side, move_of(option).action in ("attack", "defend"))
-        sentences.append(f"If you {'instead ' * bool(sentences)}{option.label}, {told}.")
+        opening = "If you instead" if sentences else "If you"
+        sentences.append(f"{opening} {option.label}, {told}.")
     return " ".join([*sentences, *_on_being_drastic(ranked, side)])
 
 
@@ -76,7 +77,7 @@ def pools(ahead: Forecast) -> str:
 
 
 def _help(hand: Hand) -> str:
-    return " and helpers' sixes" * bool(hand.helper_dice)
+    return " and helpers' sixes" if hand.helper_dice else ""
 
 
 def _outlook(valuation: Valuation, position: Position, odds: Odds, side: int, declared: bool) -> str:

@@ -68,7 +68,8 @@ def _put_in_place(scratch: Mapping[Path, Path]) -> None:
         except RisusError as error:
             refusals.append(str(error))
     if refusals:
-        raise RisusError(" ".join(refusals) + " The other files were written." * (len(refusals) < len(scratch)))
+        others = " The other files were written." if len(refusals) < len(scratch) else ""
+        raise RisusError(" ".join(refusals) + others)
 
 
 def _refuse_unless_a_file(path: Path) -> None:

@@ -37,7 +37,8 @@ def movements(before: Position, after: Position) -> list[str]:
 
 def _condition(old: Status, new: Status) -> Iterator[str]:
     changed = [str(now) for was, now in zip(old.cliches, new.cliches, strict=True) if was != now]
-    changed += [f"{new.health} health"] * (new.health != old.health)
+    if new.health != old.health:
+        changed.append(f"{new.health} health")
     if changed:
         yield f"{new.name} is {'at' if new.standing else 'out, at'} {', '.join(changed)}."
 
@@ -52,7 +53,7 @@ def _recovery(after: Position, party: list[tuple[Status, Status]]) -> Iterator[s
     elif recover == "all":
         yield "All losses are recovered."
     else:
-        health = f" and {recover} health" * (party[0][1].health is not None)
+        health = f" and {recover} health" if party[0][1].health is not None else ""
         yield f"Everyone recovers up to {count(int(recover), 'die', 'dice')} in each cliché{health}."
     for old, new in party:
         yield from _condition(old, new)
@@ -67,8 +68,11 @@ def _rounds_left(position: Position) -> str:
 def stage(position: Position) -> str | None:
     """Which fight of a gauntlet this is, and how long the aggressor has, if either applies."""
     waves, state = setup_of(position.fight).waves, state_of(position)
-    parts = [f"Fight {state.wave + 1} of {waves}."] * (waves > 1)
-    parts += [f"{_rounds_left(position)}."] * bool(state.rounds_left and not position.over)
+    parts = []
+    if waves > 1:
+        parts.append(f"Fight {state.wave + 1} of {waves}.")
+    if state.rounds_left and not position.over:
+        parts.append(f"{_rounds_left(position)}.")
     return " ".join(parts) or None
 
 

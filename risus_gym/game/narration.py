@@ -125,8 +125,9 @@ def _exchanged(position: Position, faces: Sequence[Sequence[int]], on_attacker: 
         told.append("A tie hits both." if on_attacker == on_defender else "A tie goes to the smaller pool.")
     counted = counted_hits(setup_of(position.fight), state, on_attacker, on_defender)
     for hand, hits, scored in zip(hands(position), counted, (on_attacker, on_defender), strict=True):
-        tripled = ", tripled by an inappropriate cliché" * (hits > scored)
-        told += [f"{hand.name} takes {count(hits, 'hit')}{tripled}."] * bool(hits)
+        tripled = ", tripled by an inappropriate cliché" if hits > scored else ""
+        if hits:
+            told.append(f"{hand.name} takes {count(hits, 'hit')}{tripled}.")
     if on_attacker and not counted[ATTACKER]:
         told.append(f"{hands(position)[ATTACKER].name} is hit but not harmed, since {_why_harmless(position)}.")
     after = after_roll(position, on_attacker, on_defender)

@@ -71,11 +71,15 @@ class Status:
         parts = [count(self.lucky_shots, "Lucky Shot")] if self.lucky_shots else []
         if self.contributed:
             parts.append(f"team {self.team_role} with {self.contributed.name}")
-        parts += ["a doubled pool is waiting"] * self.doubled
+        if self.doubled:
+            parts.append("a doubled pool is waiting")
         if self.health is not None:
             held = _BARE_HANDS if self.holding == _BARE_HANDS else f"holding {self.holding}"
             parts += [f"{self.health} of {self.max_health} health", f"zone {self.zone}", held]
-        return parts + [f"{name} ×{uses}" for name, uses in self.uses_left] + ["dodging"] * self.dodging
+        parts += [f"{name} ×{uses}" for name, uses in self.uses_left]
+        if self.dodging:
+            parts.append("dodging")
+        return parts
 
     @property
     def summary(self) -> str:
@@ -160,7 +164,11 @@ def status(names: FightNames, state: State, row: int) -> Status:
 
 
 def boost_words(pump: int, lucky: int) -> str:
-    spent = [f"pumping {count(pump, 'die', 'dice')}"] * bool(pump) + ["spending a Lucky Shot"] * bool(lucky)
+    spent = []
+    if pump:
+        spent.append(f"pumping {count(pump, 'die', 'dice')}")
+    if lucky:
+        spent.append("spending a Lucky Shot")
     return ", " + " and ".join(spent) if spent else ""
 
 

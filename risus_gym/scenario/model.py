@@ -82,11 +82,16 @@ class Scenario(Model):
         """Those of a sheet's warnings that the scenario has not settled."""
         sheet, present = fighter.sheet, {ally.sheet.cliches for ally in fighters_of(self, side).values()}
         brought = all(sidekick.cliches in present for sidekick in sheet.sidekicks)
-        settled = (ONLY_ON_QUEST,) * fighter.on_quest + (ONLY_IF_BROUGHT,) * brought
-        found = [warning for warning in sheet.warnings if not warning.endswith(settled)]
+        found = list(sheet.warnings)
+        if fighter.on_quest:
+            found = [warning for warning in found if not warning.endswith(ONLY_ON_QUEST)]
+        if brought:
+            found = [warning for warning in found if not warning.endswith(ONLY_IF_BROUGHT)]
         if fighter.questing_dice and not fighter.on_quest:
             found.append("its questing_dice count only with on_quest = true.")
-        return found + [f"it is one fighter here, in spite of its head count of {sheet.count}."] * (sheet.count > 1)
+        if sheet.count > 1:
+            found.append(f"it is one fighter here, in spite of its head count of {sheet.count}.")
+        return found
 
     def _side_labels(self) -> list[str]:
         return [fighter.side or name for fighter, name in zip(self.fighters, self.names, strict=True)]
@@ -95,7 +100,7 @@ class Scenario(Model):
     @classmethod
     def _within_limit(cls, fighters: Any) -> Any:
         if isinstance(fighters, list | tuple) and not 2 <= len(fighters) <= MAX_FIGHTERS:
-            hint = f" {GRUNT_SQUAD}" * (len(fighters) > MAX_FIGHTERS)
+            hint = f" {GRUNT_SQUAD}" if len(fighters) > MAX_FIGHTERS else ""
             raise RisusError(f"a fight needs 2 to {MAX_FIGHTERS} fighters, not {len(fighters)}.{hint}")
         return fighters
 

@@ -146,7 +146,9 @@ def _sidekick(section: list[Line]) -> Sheet | None:
     named = re.search(r"\((\D+)\)", first.label) or re.match(r"\((\D+?)\) ", first.text)
     text = first.text.removeprefix(named[0]) if named else first.text
     parts = [Line(first.number, named[1], kind="name")] if named else []
-    parts += [*cut_at_tallies(Line(first.number, text))] * bool(text) + rest
+    if text:
+        parts += cut_at_tallies(Line(first.number, text))
+    parts += rest
     if not any(shapes.looks_like_list(cut_count(part.text[:1].upper() + part.text[1:])[0]) for part in parts):
         return None
     try:

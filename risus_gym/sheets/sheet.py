@@ -35,9 +35,12 @@ class Sheet:
         """The sheet as text that reads back the same."""
         lines = [f"Name: {self.name}"] if self.name else []
         lines.append("Clichés: " + ", ".join(map(str, self.cliches)))
-        lines += [f"Count: {self.count}"] * (self.count > 1)
-        lines += [f"Lucky Shots: {self.lucky_shots}"] * bool(self.lucky_shots)
-        lines += [f"Questing Dice: {self.questing_dice}"] * bool(self.questing_dice)
+        if self.count > 1:
+            lines.append(f"Count: {self.count}")
+        if self.lucky_shots:
+            lines.append(f"Lucky Shots: {self.lucky_shots}")
+        if self.questing_dice:
+            lines.append(f"Questing Dice: {self.questing_dice}")
         lines += [f"Bonus dice: +{dice} to {cliche}" for cliche, dice in self.bonus_dice]
         lines += [f"Without tools: {cliche}" for cliche in self.without_tools]
         lines += [f"Sidekick: {sidekick.in_one_line()}" for sidekick in self.sidekicks]
@@ -45,7 +48,10 @@ class Sheet:
 
     def in_one_line(self) -> str:
         """The name, clichés, head count and Lucky Shots, as a sidekick is written."""
-        listed = ", ".join(map(str, self.cliches)) + f" x{self.count}" * (self.count > 1)
-        return (
-            f"{self.name}: " * bool(self.name) + listed + f", Lucky Shots: {self.lucky_shots}" * bool(self.lucky_shots)
-        )
+        line = f"{self.name}: " if self.name else ""
+        line += ", ".join(map(str, self.cliches))
+        if self.count > 1:
+            line += f" x{self.count}"
+        if self.lucky_shots:
+            line += f", Lucky Shots: {self.lucky_shots}"
+        return line

@@ -116,7 +116,9 @@ def _situation(fight: Fight, states: RecordArray) -> dict[str, Ints]:
     order_matters = setup.n > 2 or setup.rules.round_limit
     for row in range(setup.n):
         fighter, sheet = states["fighters"][:, row], setup.sheets[row]
-        plain = ["health", "zone", "dodging", "doubled", "contributed", *["acted"] * bool(order_matters)]
+        plain = ["health", "zone", "dodging", "doubled", "contributed"]
+        if order_matters:
+            plain.append("acted")
         own = {name: fighter[name] for name in plain} | {"lucky_shots": fighter["lucky"], "weapon": fighter["hand"]}
         own |= {f"dice{c}": fighter["dice"][:, c] for c in range(sheet.n_cliches)}
         own |= {f"before_brevet{c}": fighter["before_brevet"][:, c] for c in range(sheet.n_cliches)}

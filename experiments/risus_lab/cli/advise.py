@@ -93,15 +93,22 @@ def _show_options(outlook: "Outlook", advice: "Advice") -> None:
     draws = shows_draws(odds for _, odds in outlook.options)
 
     def figures(odds: "Odds") -> list[str]:
-        shown = [percent(chance, 1) for chance in (odds.win, *(odds.draw, odds.score) * draws)]
+        chances = (odds.win, odds.draw, odds.score) if draws else (odds.win,)
+        shown = [percent(chance, 1) for chance in chances]
         shown += [f"{odds.interval[0]:.1%} to {odds.interval[1]:.1%}"] if odds.interval else []
         return [*shown, f"{odds.exchanges:.1f}", f"{odds.lost:.1f}"]
 
-    headings = ["option", "win", *["both fall", "score"] * draws, *["range of score"] * (not advice.exact)]
-    rows = ([option.label + " *" * bool(option.inappropriate), *figures(odds)] for option, odds in outlook.options)
+    headings = ["option", "win", "both fall", "score"] if draws else ["option", "win"]
+    if not advice.exact:
+        headings.append("range of score")
+    rows = []
+    for option, odds in outlook.options:
+        label = f"{option.label} *" if option.inappropriate else option.label
+        rows.append([label, *figures(odds)])
     say_table([*headings, "exchanges", f"{advice.unit} lost"], rows)
     if equal := [option.label for option, odds in outlook.options[1:] if equally_good(outlook.options[0][1], odds)]:
-        say(f"The best option has {count(len(equal), 'equal')}{f': {equal[0]}' * (len(equal) == 1)}.")
+        which = f": {equal[0]}" if len(equal) == 1 else ""
+        say(f"The best option has {count(len(equal), 'equal')}{which}.")
     if outlook.plan:
         say(plan_text(outlook))
     if draws:

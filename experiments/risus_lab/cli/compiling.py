@@ -28,4 +28,5 @@ def compile(
     for env_id in ENV_IDS.values() if envs else ():
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # of an id with a newer version
             gymnasium.make(env_id).reset()
-    say(f"The engine is compiled for advice{' and the default environments' * envs}, in {cache.folder()}.")
+    uses = "advice and the default environments" if envs else "advice"
+    say(f"The engine is compiled for {uses}, in {cache.folder()}.")

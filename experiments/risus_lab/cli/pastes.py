@@ -14,7 +14,9 @@ SETTLE_DOUBT = "Add --bestiary for a character on each such line, or --no-bestia
 
 def text_of(argument: str, bare_word_is_file: bool = False) -> tuple[str, str]:
     """The text, and what to call it in a message."""
-    like_a_path = r"[^\n()\[\]]*\w\.[a-zA-Z]{2,4}" + r"|[^\s()\[\]]+" * bare_word_is_file
+    like_a_path = r"[^\n()\[\]]*\w\.[a-zA-Z]{2,4}"
+    if bare_word_is_file:
+        like_a_path += r"|[^\s()\[\]]+"
     if argument == "-" or os.path.exists(argument) or re.fullmatch(like_a_path, argument[:1000]):
         return read_text(argument), argument
     return argument, f'sheet "{shorten(argument)}"'

@@ -39,7 +39,7 @@ def sheet(
         say_json({"sheets": [*map(_data, sheets)], "warnings": doubts} if everyone else _data(sheets[0]))
         return
     for i, each in enumerate(sheets):
-        _show(each, "\n" * bool(i))
+        _show(each, "\n" if i else "")
 
 
 def _data(read: "Sheet") -> dict[str, Any]:
@@ -49,14 +49,17 @@ def _data(read: "Sheet") -> dict[str, Any]:
 def _show(read: "Sheet", lead: str) -> None:
     from risus_gym.base.phrases import count
 
-    say(lead + (read.name or "(no name)") + f", {read.count} of them" * (read.count > 1), "bold")
+    title = read.name or "(no name)"
+    if read.count > 1:
+        title += f", {read.count} of them"
+    say(lead + title, "bold")
     bonuses = {cliche: count(dice, "bonus die", "bonus dice") for cliche, dice in read.bonus_dice}
     rows = []
     for cliche in read.cliches:
         notes = (
-            "double-pump" * cliche.double_pump,
+            "double-pump" if cliche.double_pump else None,
             bonuses.get(cliche.name),
-            "no tools" * (cliche.name in read.without_tools),
+            "no tools" if cliche.name in read.without_tools else None,
         )
         rows.append([cliche.name, ", ".join(filter(None, notes)), f"{cliche.dice}d{cliche.sides}"])
     say_table(["cliché", "", "dice"], rows, text_columns=2)

@@ -15,7 +15,8 @@ def card_text(card: Written) -> str:
     blocks = [[card.title], [*card.foes, *card.npcs], card.notes]
     for section in card.sections:
         lines = [f"  {number}. {line}" for number, line in enumerate(section.lines, start=1)]
-        blocks.append([f"{section.who}. " * bool(section.who) + f"{section.when}:", *lines])
+        heading = f"{section.who}. {section.when}:" if section.who else f"{section.when}:"
+        blocks.append([heading, *lines])
     return "\n\n".join("\n".join(map(_wrapped, block)) for block in [*blocks, [card.figures]])
 
 
@@ -27,7 +28,8 @@ def card_html(card: Written) -> str:
     """The page's `tactics.js` builds the same elements."""
     parts = []
     for who, sections in groupby(card.sections, key=lambda section: section.who):
-        parts.append(f"<h4>{escape(who)}</h4>" * bool(who))
+        if who:
+            parts.append(f"<h4>{escape(who)}</h4>")
         for _, when, lines in sections:
             items = "".join(f"<li>{escape(line)}</li>" for line in lines)
             parts.append(f"<section><h5>{escape(when)}</h5> <ol>{items}</ol></section>")

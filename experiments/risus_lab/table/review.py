@@ -43,8 +43,9 @@ class Review:
             ("Luck: what the dice did", end - start - choices - slips - noise),
             ("Your choices: given up against the best", choices),
             ("The foe's slips", slips),
-            *[("Error in the estimates", noise)] * (not self.exact),
         ]
+        if not self.exact:
+            parts.append(("Error in the estimates", noise))
         return [
             ("At the start, with best play", f"{start / 10:.1f}"),
             *((name, f"{tenths / 10:+.1f}" if tenths else "0.0") for name, tenths in parts),

@@ -55,8 +55,8 @@ def written(order: Order) -> Written:
     card = _card(fights, side, manner, order.max_states)
     if not card.sections:
         raise RisusError(f"{scenario.side_names[side]} never has a choice to make in this fight.")
-    nature = " ".join(temperaments + [level] * (level != PERFECT))
-    npc = scenario.side_names[side] + f" ({nature})" * bool(nature)
+    nature = " ".join(temperaments if level == PERFECT else [*temperaments, level])
+    npc = f"{scenario.side_names[side]} ({nature})" if nature else scenario.side_names[side]
     foe = {None: scenario.side_names[1 - side], 1: "an unknown character"}.get(order.party)
     return Written(
         title=f"Tactics for {npc} against {foe or f'{order.party} unknown characters'}",

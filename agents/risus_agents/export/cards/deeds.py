@@ -44,14 +44,19 @@ def _turn(scene: Scene, foes_known: bool) -> Iterator[Deed]:
     targets = {" the weakest foe": True, " the strongest foe": False} if len(foes) > 1 else {"": True}
     for whom, weakest in targets.items():
         attack = attacking(scene.target(weakest))
-        phrase = f"attack{whom}" + f"{' in reach' * bool(whom)}, or advance if you can't" * far
+        phrase = f"attack{whom}"
+        if far and whom:
+            phrase += " in reach"
+        if far:
+            phrase += ", or advance if you can't"
         yield Deed(phrase, np.where(scene.allows(attack), attack, choices.ADVANCE))
     if foes_known and len(foes) > 1:
         for slot, row in enumerate(foes):
             yield Deed(f"attack {names.fighters[row]}", scene.always(attacking(slot)), sure=False)
     if scene.advanced:
         if far:
-            yield Deed("attack" + " the weakest foe" * (len(foes) > 1), attacking(scene.target(True)), sure=False)
+            phrase = "attack the weakest foe" if len(foes) > 1 else "attack"
+            yield Deed(phrase, attacking(scene.target(True)), sure=False)
         for name, choice in PLAIN_ACTIONS.items():
             yield Deed(name, scene.always(choice), sure=choice in (choices.DODGE, choices.WAIT))
         for slot, name in names.gear[scene.voice.rows[0]].items():
@@ -62,7 +67,9 @@ def _turn(scene: Scene, foes_known: bool) -> Iterator[Deed]:
 def _ways_to_attack(scene: Scene) -> list[bool]:
     """Whether all-out, for each way that the rules leave open."""
     rules = {scene.names.setup.sheets[row].all_out for row in scene.voice.rows}
-    return [False] * (rules != {ALWAYS_ALL_OUT}) + [True] * (rules != {NEVER_ALL_OUT})
+    if rules == {ALWAYS_ALL_OUT}:
+        return [True]
+    return [False] if rules == {NEVER_ALL_OUT} else [False, True]
 
 
 def _declarations(scene: Scene) -> Iterator[Deed]:

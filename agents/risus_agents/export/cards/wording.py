@@ -64,14 +64,11 @@ def _sentences(occasion: Occasion, lines: Lines) -> list[str]:
 
 def _premise(occasion: Occasion, line: Line) -> str:
     if line.faces < FACES:
-        return f"a d{FACES} shows {line.faces}" + " or less" * (line.faces > 1)
+        return f"a d{FACES} shows {line.faces} or less" if line.faces > 1 else f"a d{FACES} shows 1"
     if len(line.conditions) == 2 and line.conditions[0].sign == line.conditions[1].sign:
         least, most = sorted(condition.value for condition in line.conditions)
-        return (
-            occasion.signs[line.conditions[0].sign]
-            .phrases[0]
-            .replace("{}", f"{least}" + f" to {most}" * (most > least))
-        )
+        span = f"{least} to {most}" if most > least else str(least)
+        return occasion.signs[line.conditions[0].sign].phrases[0].replace("{}", span)
     return " and ".join(_clause(occasion, condition) for condition in line.conditions) or "you can"
 
 

@@ -66,9 +66,11 @@ def _small_parties() -> Iterator[Fight]:
             }
             if heroes == 2 and rng.random() < 0.6:
                 hero["cliches"] += f", Trickster ({rng.integers(2, 4)})"
-                hero["inappropriate"] = ["Trickster"] * (rng.random() < 0.5)
+                hero["inappropriate"] = ["Trickster"] if rng.random() < 0.5 else []
             fighters.append(hero)
-        foes = [rng.integers(4, 9)] + [rng.integers(2, 4)] * (rng.random() < 0.3)
+        boss = rng.integers(4, 9)
+        minion = rng.integers(2, 4)
+        foes = [boss, minion] if rng.random() < 0.3 else [boss]
         fighters += [{"name": f"Blue {n}", "side": "Blue", "cliches": f"Brawler ({d})"} for n, d in enumerate(foes, 1)]
         yield Fight({"aggressor": "Blue" if rng.random() < 0.5 else None, "fighters": fighters})
 

@@ -68,14 +68,16 @@ def small_parties() -> Iterator[Solution]:
     """Two or three heroes against a boss, and sometimes a horde: solvable, and evenly matched."""
     rng = np.random.default_rng(_SEED)
     while True:
-        advanced, heroes = rng.random() < 0.25, 2 + (rng.random() < 0.3)
-        sheets = [
-            f"Main ({rng.integers(2, 5)})" + f", Other ({rng.integers(2, 4)})" * (heroes == 2 and rng.random() < 0.5)
-            for _ in range(heroes)
-        ]
-        fighters: list[dict[str, object]] = [
-            {"side": "Heroes", "cliches": sheet, "inappropriate": ["Other"] * ("Other" in sheet)} for sheet in sheets
-        ]
+        advanced = rng.random() < 0.25
+        heroes = 3 if rng.random() < 0.3 else 2
+        fighters: list[dict[str, object]] = []
+        for _ in range(heroes):
+            main = f"Main ({rng.integers(2, 5)})"
+            other = f"Other ({rng.integers(2, 4)})"
+            if heroes == 2 and rng.random() < 0.5:
+                fighters.append({"side": "Heroes", "cliches": f"{main}, {other}", "inappropriate": ["Other"]})
+            else:
+                fighters.append({"side": "Heroes", "cliches": main})
         fighters += [
             {"side": "Foes", "cliches": f"Foe ({dice})"}
             for dice in (rng.integers(4, 10), rng.integers(2, 5))[: 1 + (rng.random() < 0.4)]

@@ -32,7 +32,9 @@ def show(results: Results, mistakes: int) -> None:
     standings = results.standings
     say(f"{results.title}: {count(results.fights, 'fight')}, each from both seats.", "bold")
     graded = any(each.regret for each in standings)
-    columns = ["regret", "exploitability", *["worst regret"] * (results.fights > 1)] * graded
+    columns = ["regret", "exploitability"] if graded else []
+    if graded and results.fights > 1:
+        columns.append("worst regret")
     rows = []
     for number, each in enumerate(standings, start=1):
         grades = [_shown(each.regret, 2), _shown(_exploited(each), 2), _worst(each)][: len(columns)]
@@ -45,7 +47,9 @@ def show(results: Results, mistakes: int) -> None:
     sampled = [figure.margin for each in standings for figure in each.against.values() if figure.margin is not None]
 
     def cell(figure: Figure | None) -> str:
-        return "" if figure is None else "~" * (figure.margin is not None) + f"{figure.value:.1f}"
+        if figure is None:
+            return ""
+        return f"{figure.value:.1f}" if figure.margin is None else f"~{figure.value:.1f}"
 
     cells = (
         [row[0], *(cell(each.against.get(other.name)) for other in standings)]

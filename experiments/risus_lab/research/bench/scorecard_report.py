@@ -19,8 +19,9 @@ _BLUE, _GOLD = "#004488", "#ddaa33"
 def _shown(cell: Cell | None) -> str:
     if cell is None:
         return "-"
-    spread = f" ±{(cell.high - cell.low) / 2:.1f}" * (cell.high > cell.low)
-    return "~" * (cell.margin is not None) + f"{cell.regret:.2f}{spread}"
+    spread = f" ±{(cell.high - cell.low) / 2:.1f}" if cell.high > cell.low else ""
+    sampled = "" if cell.margin is None else "~"
+    return f"{sampled}{cell.regret:.2f}{spread}"
 
 
 def _gap_title(suite: str) -> str:

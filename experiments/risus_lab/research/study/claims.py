@@ -16,7 +16,8 @@ _POOR = 0.02  # the cost past which a rule of thumb comes with a warning
 def points(score: float, places: int = 1, sign: bool = False) -> str:
     """Hundredths of score."""
     rounded = round(round(100 * score, 8), places) + 0.0
-    return f"{rounded:{'+' * bool(sign and rounded)}.{places}f}".replace("-", "−")
+    plus = "+" if sign and rounded > 0 else ""
+    return f"{plus}{rounded:.{places}f}".replace("-", "−")
 
 
 def chance(value: float) -> str:
@@ -46,11 +47,11 @@ def setting(found: Findings) -> str:
     rules = found.rules
     ties = {"reroll": "are rolled again", "underdog": "go to the smaller pool", "both": "hit both sides"}[rules.ties]
     triples = "hit triple" if rules.all_out_triples else "earn nothing extra"
+    combat = f"{rules.system.capitalize()} combat"
+    if rules.system == "advanced":
+        combat += f", everyone with 10 health and a {WEAPON} weapon in hand; a stand-off is your loss"
     return (
-        f"{rules.system.capitalize()} combat"
-        + f", everyone with 10 health and a {WEAPON} weapon in hand; a stand-off is your loss"
-        * (rules.system == "advanced")
-        + f". Pumps are {'on' if rules.pumps else 'off'}. Ordinary exchanges compare "
+        combat + f". Pumps are {'on' if rules.pumps else 'off'}. Ordinary exchanges compare "
         f"{'totals' if rules.compare == 'total' else 'the highest die'}, and ties {ties}. All-out dice pair off from "
         f"the {rules.pairing}, and inappropriate clichés {triples} when all-out."
     )
@@ -67,13 +68,14 @@ def price(found: Findings) -> str:
         )
         if thumb != found.thumb
     ]
-    return (
+    told = (
         "Compare the dice now in your best cliché with those in your foe's. Against best play, this rule gives up "
         f"{points(costs[found.thumb])} points of score in 100, on average over {len(found.trials)} duels of lone "
         f"clichés and starting characters. {', and '.join(rivals).capitalize()}."
-        + " No simple rule fits these settings well, so trust the heat map first."
-        * (costs[found.thumb] > _POOR)
     )
+    if costs[found.thumb] > _POOR:
+        told += " No simple rule fits these settings well, so trust the heat map first."
+    return told
 
 
 def worst_case(found: Findings) -> str:

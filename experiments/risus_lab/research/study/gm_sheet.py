@@ -86,10 +86,10 @@ def _maps(figure: Figure, pen: _Pen, found: Findings) -> None:
 
 
 def _players(pen: _Pen, found: Findings) -> None:
-    rows = [
-        [claims.foes(waves) + " in a row" * (len(waves) > 1), *(percent(round(win, 13)) for win in wins.values())]
-        for waves, wins in found.players.items()
-    ]
+    rows = []
+    for waves, wins in found.players.items():
+        foes = f"{claims.foes(waves)} in a row" if len(waves) > 1 else claims.foes(waves)
+        rows.append([foes, *(percent(round(win, 13)) for win in wins.values())])
     for i, (foe, *cells) in enumerate([["foe", *PERMISSIONS], *rows]):
         pen.put(_MARGIN, foe, 8.5, bold=i == 0)
         for column, cell in enumerate(cells):

@@ -54,6 +54,7 @@ def _thumbs(found: Findings) -> list[str]:
     scope, costs = found.scope, found.costs
     ranked = sorted(THUMBS, key=lambda thumb: round(costs[thumb], 9))
     shown = [thumb for thumb in ranked if thumb in (*ranked[:3], found.thumb, BEHIND, TIP, ALWAYS, NEVER)]
+    labels = {TIP: f"{TIP} (the author's tip)", found.thumb: f"**{found.thumb}**"}
     sizes = [sum(trial.group == group for trial in found.trials) for group in GROUPS]
     return [
         "## What a rule of thumb costs",
@@ -63,7 +64,7 @@ def _thumbs(found: Findings) -> list[str]:
             ["rule", "mean", *(f"{group} ({size} fights)" for group, size in zip(GROUPS, sizes, strict=True))],
             (
                 [
-                    f"**{thumb}**" if thumb == found.thumb else str(thumb) + " (the author's tip)" * (thumb == TIP),
+                    labels.get(thumb, str(thumb)),
                     *(points(each[thumb], 2) for each in (costs, *found.group_costs.values())),
                 ]
                 for thumb in shown

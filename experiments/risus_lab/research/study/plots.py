@@ -39,7 +39,10 @@ def pairs_plot(found: Findings) -> Figure:
 
 
 def players_plot(found: Findings) -> Figure:
-    rows = {claims.foes(waves) + "\nin a row" * (len(waves) > 1): wins for waves, wins in found.players.items()}
+    rows = {}
+    for waves, wins in found.players.items():
+        foes = f"{claims.foes(waves)}\nin a row" if len(waves) > 1 else claims.foes(waves)
+        rows[foes] = wins
     return _bars(rows, list(PERMISSIONS), "foe", "a starting character's win chance, %")
 
 

@@ -66,7 +66,10 @@ def variants(rules: Rules) -> list[Variant]:
     def changed(**changes: Any) -> Rules:
         return rules.model_copy(update=changes)
 
-    advanced, triples = rules.system == "advanced", not rules.all_out_triples
+    advanced = rules.system == "advanced"
+    triples = not rules.all_out_triples
+    with_pumps = "Pumps, in classic combat" if advanced else "Pumps"
+    in_advanced = "Advanced combat, no pumps" if rules.pumps else "Advanced combat"
     pairing = "lowest" if rules.pairing == "highest" else "highest"
     return [
         Variant("No change", rules),
@@ -74,11 +77,11 @@ def variants(rules: Rules) -> list[Variant]:
         Variant(f"Inappropriate, {'with' if triples else 'no'} all-out triples", changed(all_out_triples=triples), 0),
         Variant("The foe's cliché is inappropriate", rules, 1),
         Variant(
-            "No pumps" if rules.pumps else "Pumps" + ", in classic combat" * advanced,
+            "No pumps" if rules.pumps else with_pumps,
             changed(pumps=not rules.pumps, system="classic"),
         ),
         Variant(
-            "Classic combat" if advanced else "Advanced combat" + ", no pumps" * rules.pumps,
+            "Classic combat" if advanced else in_advanced,
             changed(system="classic" if advanced else "advanced", pumps=False),
         ),
         Variant(f"Pairing from the {pairing}", changed(pairing=pairing)),
@@ -97,8 +100,8 @@ def duel(rules: Rules, mine: Ratings, *waves: Ratings, inappropriate: int | None
             "name": name,
             "side": ("Us", "Them")[side],
             "cliches": ", ".join(f"{cliche} ({dice})" for cliche, dice in zip(cliches, ratings, strict=True)),
-            "inappropriate": cliches * (side == inappropriate),
-            "weapons": [{"damage": WEAPON, "drawn": True}] * (rules.system == "advanced"),
+            "inappropriate": cliches if side == inappropriate else [],
+            "weapons": [{"damage": WEAPON, "drawn": True}] if rules.system == "advanced" else [],
         }
 
     foes = [fighter(f"Foe {wave}", 1, ratings) | {"wave": wave} for wave, ratings in enumerate(waves, 1)]

@@ -30,7 +30,9 @@ class Thumb:
     def __str__(self) -> str:
         if self.least > self.most:
             return "Never go all-out"
-        return self._by_lead() + ", but never on your last die" * self.spare_last_die
+        if self.spare_last_die:
+            return f"{self._by_lead()}, but never on your last die"
+        return self._by_lead()
 
     def _by_lead(self) -> str:
         least, most = self.least, self.most
@@ -40,11 +42,12 @@ class Thumb:
             return f"Go all-out when you are {_by(-most)}behind" if most < 0 else _unless(most + 1, "ahead")
         if most == _ANY:
             return f"Go all-out when you are {_by(least)}ahead" if least > 0 else _unless(1 - least, "behind")
-        return f"Go all-out when you are {_lead(least)}" + f" to {_lead(most)}" * (least < most)
+        span = f"{_lead(least)} to {_lead(most)}" if least < most else _lead(least)
+        return f"Go all-out when you are {span}"
 
 
 def _by(dice: int) -> str:
-    return f"{dice} or more dice " * (dice > 1)
+    return f"{dice} or more dice " if dice > 1 else ""
 
 
 def _unless(dice: int, direction: str) -> str:

@@ -39,7 +39,7 @@ class Entry:
     def label(self) -> str:
         dice, double_pump, shots = self.build
         ratings = "/".join(f"[{d}]" if double else str(d) for d, double in zip(dice, double_pump, strict=True))
-        return ratings + f" + {count(shots, 'Lucky Shot')}" * bool(shots)
+        return f"{ratings} + {count(shots, 'Lucky Shot')}" if shots else ratings
 
     def rank(self, among: list["Entry"]) -> int:
         """Builds with the same score share a rank."""

@@ -47,7 +47,11 @@ def _show_assumed(lines: Iterable[str]) -> None:
 def _foe_assumptions(balance: Balance, calm: Balance | None) -> Iterator[str]:
     best_play, *rest = assumptions(balance.nearest[0].size.scenario, None, exact=True)
     exact = [candidate.exact for each in (balance, calm) if each for candidate in each.nearest]
-    yield from [best_play] * any(exact) + [_ESTIMATED] * (not all(exact)) + rest
+    if any(exact):
+        yield best_play
+    if not all(exact):
+        yield _ESTIMATED
+    yield from rest
 
 
 def foe_json(balance: Balance, calm: Balance | None) -> dict[str, Any]:
@@ -76,16 +80,20 @@ def show_foe(balance: Balance, calm: Balance | None) -> None:
     for rules, each in answers.items():
         say(rules + verdict(each), "bold")
     for rules, each in answers.items():
-        say(f"\nNearest to a {100 * each.target:g}% win{', ' * bool(rules)}{rules.lower().rstrip(': ')}:")
+        under = f", {rules.lower().rstrip(': ')}" if rules else ""
+        say(f"\nNearest to a {100 * each.target:g}% win{under}:")
         _show_nearest(each)
-    _show_assumed([*_foe_assumptions(balance, calm), *["By the book, nobody may go all-out."] * bool(calm)])
+    assumed = list(_foe_assumptions(balance, calm))
+    if calm:
+        assumed.append("By the book, nobody may go all-out.")
+    _show_assumed(assumed)
 
 
 def _sized(balance: Balance, candidate: Candidate) -> str:
     size = candidate.size
-    return (
-        f"{size.heads} of {balance.foe}" if balance.vary == "count" else _dice(size.dice) + " each" * (size.heads > 1)
-    )
+    if balance.vary == "count":
+        return f"{size.heads} of {balance.foe}"
+    return f"{_dice(size.dice)} each" if size.heads > 1 else _dice(size.dice)
 
 
 def verdict(balance: Balance) -> str:
@@ -108,16 +116,20 @@ def _show_nearest(balance: Balance) -> None:
 
     def row(near: Candidate) -> list[str]:
         (_, heads, scenario), odds = near
+        foe = _cliches(scenario, balance.place)
+        if heads > 1 or balance.vary == "count":
+            foe += f" x{heads}"
+        chances = (odds.win, odds.draw, odds.score) if draws else (odds.win,)
         return [
-            _cliches(scenario, balance.place) + f" x{heads}" * (heads > 1 or balance.vary == "count"),
-            percent(odds.win, 1),
-            *[percent(odds.draw, 1), percent(odds.score, 1)] * draws,
+            foe,
+            *(percent(chance, 1) for chance in chances),
             f"{odds.exchanges:.1f}",
             f"{odds.lost:.1f}",
             f"estimate, {_between(odds.interval)}" if odds.interval else "exact",
         ]
 
-    headings = [balance.foe, "win", *["both fall", "score"] * draws, "exchanges", f"{unit} lost", ""]
+    results = ["win", "both fall", "score"] if draws else ["win"]
+    headings = [balance.foe, *results, "exchanges", f"{unit} lost", ""]
     say_table(headings, map(row, balance.nearest))
     for fewer, more in balance.easier_with_more:
         say(
@@ -176,8 +188,9 @@ def builds_json(entries: list[Entry], field: Scenario, appropriate: int | None) 
 def show_builds(entries: list[Entry], field: Scenario, appropriate: int | None) -> None:
     claimed, plain = _claim(entries)
     exact = all(entry.exact for entry in entries)
+    ranks = "ranks" if exact else "ranks about"
     say(
-        f"{claimed.label} ranks {'about ' * (not exact)}{claimed.rank(entries)} of {len(entries)} builds, scoring "
+        f"{claimed.label} {ranks} {claimed.rank(entries)} of {len(entries)} builds, scoring "
         f"{percent(claimed.score, 1)}. The best is {entries[0].label}, at {percent(entries[0].score, 1)}.",
         "bold",
     )
@@ -185,13 +198,18 @@ def show_builds(entries: list[Entry], field: Scenario, appropriate: int | None) 
     say(f"Of the {len(plain)} without Lucky Shots it ranks {claimed.rank(plain)}. They are led by {leaders}.\n")
 
     def row(entry: Entry) -> list[str]:
-        certainty = ["exact" if entry.exact else f"estimate, {_between(entry.interval)}"] * (not exact)
         scores = (entry.score, *(odds.score for odds in entry.odds))
-        return [str(entry.rank(entries)), entry.label, *(percent(score, 1) for score in scores), *certainty]
+        cells = [str(entry.rank(entries)), entry.label, *(percent(score, 1) for score in scores)]
+        if not exact:
+            cells.append("exact" if entry.exact else f"estimate, {_between(entry.interval)}")
+        return cells
 
     shown = [entry for i, entry in enumerate(entries) if i < _TOP or entry is claimed or entry is plain[0]]
     foes = [field.names[place] for place in _field(field)]
-    say_table(["rank", "build", "score", *foes, *[""] * (not exact)], map(row, shown), text_columns=2)
+    headings = ["rank", "build", "score", *foes]
+    if not exact:
+        headings.append("")
+    say_table(headings, map(row, shown), text_columns=2)
     say("--json lists every build.")
     say("\nThe field: " + "; ".join(f"{field.names[place]}: {_cliches(field, place)}" for place in _field(field)) + ".")
     _show_assumed(_build_assumptions(entries, field, appropriate))

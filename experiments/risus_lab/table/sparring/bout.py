@@ -94,7 +94,8 @@ class _Bout:
             case "t" | "team":
                 self._toggle_team()
             case "" | "?" | "help":
-                _list([*menu.lines(), *(tip for _, tip in menu.tips()), HELP, *[_TEAM_HELP] * self._teamed])
+                commands = [HELP, _TEAM_HELP] if self._teamed else [HELP]
+                _list([*menu.lines(), *(tip for _, tip in menu.tips()), *commands])
             case "u" | "undo":
                 self._session.undo()
                 say("Your last choice is taken back.")
@@ -141,7 +142,8 @@ def _show_hint(session: Session, side: int, menu: Menu) -> None:
     for option, odds in ranked:
         figures = (odds.win, odds.draw, odds.score) if draws else (odds.win,)
         rows.append([menu.entry(option), option.label, *(percent(figure, int(exact)) for figure in figures)])
-    say_table(["type", "option", "win", *["both fall", "score"] * draws], rows, text_columns=2)
+    results = ["win", "both fall", "score"] if draws else ["win"]
+    say_table(["type", "option", *results], rows, text_columns=2)
     if (others := len(position.options) - len(ranked)) > 0:
         say(f"Options not shown: {others}.")
     _list(f"{menu.entry(option)}. {effect}" for option, _ in ranked if (effect := effect_of(position, option)))

@@ -34,7 +34,9 @@ class Menu:
         lines: list[str] = []
         for number, ways in enumerate(self._moves.values(), 1):
             plain, most = ways[0, False], max(pump for pump, _ in ways)
-            notes = ["inappropriate"] * bool(plain.inappropriate) + [f"pump up to {most}"] * bool(most)
+            notes = ["inappropriate"] if plain.inappropriate else []
+            if most:
+                notes.append(f"pump up to {most}")
             entry = f"{_GAP}{number}. {plain.label}" + (f" ({'; '.join(notes)})" if notes else "")
             if lines and len(lines[-1] + entry) <= _LINE:
                 lines[-1] += entry
@@ -52,7 +54,12 @@ class Menu:
     def entry(self, option: Option) -> str:
         """What to type for an option."""
         move, (pump, lucky) = _split(option)
-        return f"{list(self._moves).index(move) + 1}" + f" pump {pump}" * bool(pump) + " lucky" * lucky
+        typed = str(list(self._moves).index(move) + 1)
+        if pump:
+            typed += f" pump {pump}"
+        if lucky:
+            typed += " lucky"
+        return typed
 
     def read(self, typed: str) -> Option:
         """The option that an entry means."""

@@ -44,9 +44,13 @@ def _cliche_states(fighter: Fighter) -> Iterator[str]:
     """For each cliché, whatever makes it roll other dice than its rating."""
     bonus, toolless = bonus_dice(fighter), marked(fighter, "without_tools")
     for place, (cliche, left) in enumerate(zip(fighter.sheet.cliches, dice_left(fighter), strict=True)):
-        states = [f"wounded: {count(left, 'die', 'dice')} left"] * (left < cliche.dice)
-        states += ["halved without its tools"] * (place in toolless)
-        states += [f"+{bonus[place]} from gear"] if bonus.get(place) else []
+        states = []
+        if left < cliche.dice:
+            states.append(f"wounded: {count(left, 'die', 'dice')} left")
+        if place in toolless:
+            states.append("halved without its tools")
+        if bonus.get(place):
+            states.append(f"+{bonus[place]} from gear")
         yield ", ".join(states)
 
 
@@ -54,10 +58,11 @@ def _facts(fighter: Fighter, advanced: bool) -> list[str]:
     """Whatever is set under More, so that nothing that counts is hidden."""
     full, on_sheet = full_health(fighter), fighter.sheet.lucky_shots
     lucky = on_sheet if fighter.lucky_shots is None else fighter.lucky_shots
+    against_sheet = "" if lucky == on_sheet else f" (the sheet has {on_sheet})"
     facts = [
         fighter.name and fighter.name != fighter.sheet.name and f"named {fighter.name}",
         advanced and (f"{fighter.health} of {full} health" if fighter.health else f"{full} health"),
-        (lucky or on_sheet) and count(lucky, "Lucky Shot") + f" (the sheet has {on_sheet})" * (lucky != on_sheet),
+        (lucky or on_sheet) and count(lucky, "Lucky Shot") + against_sheet,
         fighter.questing_dice is not None and f"{fighter.questing_dice} Questing Dice",
         fighter.all_out and _ALL_OUT[fighter.all_out],
         fighter.zone is not None and f"starts in zone {fighter.zone}",

@@ -68,4 +68,4 @@ def _roll(session: Session) -> dict[str, Any] | None:
 
 def _helpers(hand: Hand) -> str:
     rolled = count(hand.helper_dice, "die", "dice")
-    return f" The helpers roll {rolled}: after the leader's, type a 6 for each six." * bool(hand.helper_dice)
+    return f" The helpers roll {rolled}: after the leader's, type a 6 for each six." if hand.helper_dice else ""
