@@ -9,41 +9,27 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
-from risus_gym.base.errors import RisusError, TooLargeError
+from risus_gym.base.errors import RisusError as RisusError
+from risus_gym.base.errors import TooLargeError as TooLargeError
 from risus_gym.envs import ENV_IDS
 
 if TYPE_CHECKING:
-    from risus_gym.analysis.adviser import Attack, advise
-    from risus_gym.analysis.report import Advice
-    from risus_gym.analysis.solution import Solution, solve
-    from risus_gym.game.agent import Agent
-    from risus_gym.game.fight import Batch, Fight, Option, Position
-    from risus_gym.scenario.load import load_scenario
-    from risus_gym.scenario.model import Scenario
-    from risus_gym.sheets.reader import read_sheet
-    from risus_gym.sheets.sheet import Cliche, Sheet
-    from risus_gym.solver.play import Odds
-
-__all__ = [
-    "Advice",
-    "Agent",
-    "Attack",
-    "Batch",
-    "Cliche",
-    "Fight",
-    "Odds",
-    "Option",
-    "Position",
-    "RisusError",
-    "Scenario",
-    "Sheet",
-    "Solution",
-    "TooLargeError",
-    "advise",
-    "load_scenario",
-    "read_sheet",
-    "solve",
-]
+    from risus_gym.analysis.adviser import Attack as Attack
+    from risus_gym.analysis.adviser import advise as advise
+    from risus_gym.analysis.report import Advice as Advice
+    from risus_gym.analysis.solution import Solution as Solution
+    from risus_gym.analysis.solution import solve as solve
+    from risus_gym.game.agent import Agent as Agent
+    from risus_gym.game.fight import Batch as Batch
+    from risus_gym.game.fight import Fight as Fight
+    from risus_gym.game.fight import Option as Option
+    from risus_gym.game.fight import Position as Position
+    from risus_gym.scenario.load import load_scenario as load_scenario
+    from risus_gym.scenario.model import Scenario as Scenario
+    from risus_gym.sheets.reader import read_sheet as read_sheet
+    from risus_gym.sheets.sheet import Cliche as Cliche
+    from risus_gym.sheets.sheet import Sheet as Sheet
+    from risus_gym.solver.play import Odds as Odds
 
 _HOMES = {
     "analysis.adviser": ("Attack", "advise"),
@@ -57,6 +43,7 @@ _HOMES = {
     "solver.play": ("Odds",),
     "analysis.solution": ("Solution", "solve"),
 }
+__all__ = ["RisusError", "TooLargeError", *(name for names in _HOMES.values() for name in names)]
 
 
 def __getattr__(name: str) -> Any:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from risus_gym import Fight
+from risus_gym.base.records import stack
 from risus_gym.encoding.decisions import situations_of
 from risus_gym.game.fight import fight_batch, state_of
-from risus_gym.jit.records import stack
 from risus_gym.rules.records import Situations
 
 

@@ -15,9 +15,9 @@ from risus_gym import Fight, advise, load_scenario
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.envs import aec
 from risus_gym.game.built_in import player
-from risus_lab.table.review import review
-from risus_lab.table.session import Session
-from risus_lab.table.sparring.bout import play_bout
+from risus_lab.gm.review import review
+from risus_lab.gm.session import Session
+from risus_lab.gm.sparring.bout import play_bout
 
 BUDGET = 1  # the fewest playouts that an estimate makes
 

@@ -12,16 +12,15 @@ import pytest
 
 import risus_agents
 from risus_agents import Optimal, OutsideTrainingWarning, Policy, Search, load_agent
-from risus_agents.grading import regret
-from risus_agents.matches import play_out, play_seat
-from risus_agents.sampled import sampled_regret
-from risus_agents.suites import load_suite
+from risus_agents.grading.matches import play_out, play_seat
+from risus_agents.grading.regret import regret, sampled_regret
+from risus_agents.grading.suites import load_suite
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_gym import Fight, RisusError, solve
+from risus_gym.base.records import columns, stack
 from risus_gym.envs.spec import Spec
 from risus_gym.game.fight import fight_batch, settled, setup_of, state_of
 from risus_gym.game.levels import LEVELS, Noisy
-from risus_gym.jit.records import columns, stack
 from risus_gym.scenario.fields import parse
 from risus_gym.solver.graph import Graph
 from risus_gym.tactics.styles import STYLES

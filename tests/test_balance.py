@@ -13,7 +13,7 @@ from risus_gym.game.fight import new_roller
 from risus_gym.game.narration import roll_dice
 from risus_gym.scenario.fighter import full_health, known_as
 from risus_lab.cli import app
-from risus_lab.table.balance.sizes import resized
+from risus_lab.gm.balance.sizes import resized
 
 MARTA = "Marta: Harbour Pilot (4), Card Sharp (2)"
 

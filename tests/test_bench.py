@@ -10,7 +10,7 @@ import pytest
 
 from risus_gym import Fight, RisusError, solve
 from risus_lab.research.bench.contest import Entry
-from risus_lab.research.bench.suites import suite_to_bench
+from risus_lab.research.bench.field import suite_to_bench
 from risus_lab.research.bench.tournament import on_fights, ratings
 from risus_lab.research.workers import Workers
 from support import duel, party, risus

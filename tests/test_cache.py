@@ -12,9 +12,9 @@ import pytest
 
 import transcripts
 from processes import copy_of_the_game, evaluate, run
+from risus_gym.base.records import Int16, Record
 from risus_gym.jit import cache, kernel, notices
 from risus_gym.jit.constants import constants
-from risus_gym.jit.records import Int16, Record
 from support import risus
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from risus_agents.export.cards.card import Manner, estimated_card, exact_card
-from risus_agents.export.cards.fitting import Fitter
+from risus_agents.export.cards.editing import Fitter
 from risus_agents.export.cards.lines import Line, plainest
 from risus_agents.export.cards.playouts import Playouts
 from risus_agents.export.cards.scenes import When
 from risus_agents.export.cards.solved import SolvedFight
-from risus_agents.export.cards.strangers import against_strangers
+from risus_agents.export.cards.unknown_foes import against_strangers
 from risus_agents.export.cards.vocabulary import Vocabulary
 from risus_gym import Fight, solve
 from risus_gym.game.levels import LEVELS

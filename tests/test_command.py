@@ -12,7 +12,7 @@ from risus_gym.base.limits import MAX_FIGHTERS, MAX_PER_SIDE
 from risus_lab.cli import app
 from risus_lab.cli.fights import scenario_of
 from risus_lab.cli.flags import FightFlags
-from risus_lab.table.one_roll import Pool, meets, wins
+from risus_lab.gm.one_roll import Pool, meets, wins
 from risus_lab.terminal import command_line
 from support import answer, risus
 

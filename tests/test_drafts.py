@@ -11,7 +11,7 @@ from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.load import bundled, load_scenario
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.rules import Rules
-from risus_lab.table.web.controls import rule_controls
+from risus_lab.gm.web.controls import rule_controls
 from web_support import ask
 
 EVERY_FIELD = {

@@ -11,15 +11,15 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
-from risus_agents.matches import play_seat
+from risus_agents.grading.matches import play_seat
 from risus_gym import Fight, RisusError, solve
+from risus_gym.base.records import columns
 from risus_gym.envs import ENV_IDS, aec
 from risus_gym.envs.spec import Spec
 from risus_gym.game.built_in import player
 from risus_gym.game.fight import new_roller
 from risus_gym.game.narration import roll_dice
 from risus_gym.jit.constants import NO_CONSTANTS
-from risus_gym.jit.records import columns
 from risus_gym.rules.setup import build_setup
 from risus_gym.tactics.styles import STYLES
 from support import armed, assert_near, duel, party

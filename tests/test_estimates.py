@@ -10,8 +10,8 @@ from judging import opening, situations
 from risus_gym import Fight, advise, solve
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.analysis.estimate import Estimate
+from risus_gym.base.records import stack
 from risus_gym.game.fight import state_of
-from risus_gym.jit.records import stack
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import shipped_network
 from risus_gym.judge.rollouts import play_games, roll_out, summary

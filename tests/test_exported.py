@@ -7,14 +7,14 @@ import pytest
 
 import risus_agents
 from risus_agents import grade, load_agent, load_suite
-from risus_agents.npc.moves import moves_in
-from risus_agents.suites import suite_names
+from risus_agents.grading.suites import suite_names
+from risus_agents.networks.npc.moves import moves_in
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_agents.training.train import train
 from risus_gym import Fight, RisusError
+from risus_gym.base.records import stack
 from risus_gym.encoding.decisions import situations_of
 from risus_gym.game.fight import fight_batch, made_of, state_of
-from risus_gym.jit.records import stack
 from risus_gym.scenario.fields import parse
 from support import armed, duel, party
 

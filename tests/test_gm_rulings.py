@@ -12,7 +12,7 @@ from risus_gym.game.hands import hands
 from risus_gym.scenario.model import teaming
 from risus_lab.cli.fights import scenario_of
 from risus_lab.cli.flags import FightFlags
-from risus_lab.table.balance.sizes import recounted
+from risus_lab.gm.balance.sizes import recounted
 from support import after, answer, armed, dice_of, duel, labels, party, risus
 
 PARTY = "Ann: Poet (1), Knight (4); Bo: Page (3)"

@@ -11,8 +11,8 @@ from stable_baselines3 import DQN
 from stable_baselines3.common.logger import configure
 
 from risus_agents import grade, load_agent, load_suite
+from risus_agents.grading.suites import read_suite
 from risus_agents.sb3 import RegretCallback
-from risus_agents.suites import read_suite
 from risus_gym import Fight, RisusError, solve
 from risus_gym.encoding.envelope import envelope_for
 from risus_gym.envs.kinds import KINDS

@@ -11,15 +11,15 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import risus_gym
 from judging import opening, repeated
 from risus_agents import Search, load_agent
-from risus_agents.grading import regret
+from risus_agents.grading.regret import regret
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_agents.training.wide_fights import WideFights
 from risus_gym import Fight, RisusError, advise, solve
 from risus_gym.analysis.solution import play_of
+from risus_gym.base.records import stack, view
 from risus_gym.game.fight import choices_at, chosen, fight_batch, position_at, settled, state_of
 from risus_gym.game.judged import Judged
 from risus_gym.game.sense import prospects_from
-from risus_gym.jit.records import stack, view
 from risus_gym.judge.facts import describe_positions
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import Network, shipped_network

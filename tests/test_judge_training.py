@@ -5,12 +5,11 @@ import pytest
 import torch
 
 from risus_agents import load_agent
-from risus_agents.grading import regret
-from risus_agents.training.openings import even_openings
+from risus_agents.grading.regret import regret
 from risus_agents.training.recipe import Recipe
 from risus_agents.training.self_play import SelfPlay, _outputs
 from risus_agents.training.train import train
-from risus_agents.training.wide_fights import WideFights
+from risus_agents.training.wide_fights import WideFights, even_openings
 from risus_gym import Fight, RisusError, solve
 from risus_gym.judge.facts import describe_positions
 from risus_gym.scenario.fields import parse

@@ -10,8 +10,8 @@ from risus_gym.game.fight import setup_of
 from risus_gym.rules.choices import each_of
 from risus_gym.rules.faces import roll
 from risus_gym.rules.records import OVER, TALLIES, State
-from risus_gym.rules.scratch import scratch
 from risus_gym.rules.steps import apply_choice, apply_roll, begin, settle
+from risus_gym.rules.tables import scratch
 from risus_gym.solver.keys import key_layout, pack, unpack
 from support import armed, party
 

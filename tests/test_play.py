@@ -7,16 +7,16 @@ import sys
 
 import pytest
 
-from risus_agents.named import load_agent
+from risus_agents.loading.names import load_agent
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.base.errors import RisusError
 from risus_gym.game.fight import Fight
 from risus_gym.game.moves import Move, move_of, option_for
 from risus_gym.scenario.fields import parse
 from risus_lab.cli import main
-from risus_lab.table.review import review
-from risus_lab.table.session import Event, Session
-from risus_lab.table.sparring.menu import Menu
+from risus_lab.gm.review import review
+from risus_lab.gm.session import Event, Session
+from risus_lab.gm.sparring.menu import Menu
 
 DUEL = ("Catman: Super Hero (4)", "Robot: Infernal Device (3)")
 ALWAYS_FIRST = "1\n" * 200

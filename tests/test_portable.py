@@ -14,9 +14,9 @@ import pytest
 from typer.testing import CliRunner
 
 from risus_agents.export.portable.folder import FILES
-from risus_agents.npc.records import MoveFacts
+from risus_agents.networks.npc.records import MoveFacts
 from risus_gym import RisusError
-from risus_gym.jit.records import field_names
+from risus_gym.base.records import field_names
 from risus_lab.cli import app
 from support import STORED, read_json
 

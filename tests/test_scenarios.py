@@ -14,7 +14,7 @@ from risus_gym import Fight, RisusError, Scenario, load_scenario
 from risus_gym.base.files import csv_text, write_file
 from risus_gym.game.fight import setup_of
 from risus_gym.scenario.fighter import full_health
-from risus_gym.scenario.load import bundled, read_table
+from risus_gym.scenario.load import bundled, read_mapping
 from support import duel, party, risus
 
 TEXT = """first = "Zoé"
@@ -151,7 +151,7 @@ def test_any_value_anywhere_gives_a_fight_or_a_clear_error(data, where, value):
 
 @pytest.mark.parametrize("name", bundled("scenarios"))
 def test_bundled_scenarios_fit_the_schema_and_read_back(name):
-    jsonschema.validate(read_table(name, "scenarios"), json.loads(risus("schema").out))
+    jsonschema.validate(read_mapping(name, "scenarios"), json.loads(risus("schema").out))
     scenario = load_scenario(name)
     assert load_scenario(scenario.to_dict()) == scenario
     assert not scenario.warnings

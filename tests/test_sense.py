@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from risus_agents import load_agent
-from risus_agents.grading import regret
-from risus_agents.npc.agent import Exported
+from risus_agents.grading.regret import regret
+from risus_agents.networks.npc.agent import Exported
 from risus_gym import advise, solve
 from risus_gym.base.sense import NEAR_ENOUGH
 from risus_gym.game.levels import LEVELS

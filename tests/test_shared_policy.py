@@ -8,9 +8,8 @@ import pytest
 import torch
 
 from risus_agents import Policy
-from risus_agents.shared_weights import columns_of
-from risus_agents.training.idling import IdleCost
-from risus_agents.training.ppo import PPOLearner
+from risus_agents.networks.shared_weights import columns_of
+from risus_agents.training.ppo import IdleCost, PPOLearner
 from risus_agents.training.recipe import Recipe
 from risus_gym import RisusError
 from risus_gym.envs.sb3 import RisusVecEnv

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judging import opening, situations
-from risus_agents.suites import load_suite, suite_names
+from risus_agents.grading.suites import load_suite, suite_names
 from risus_gym import Fight, advise
+from risus_gym.base.records import stack
 from risus_gym.game.fight import choices_at, chosen, setup_of, state_of
-from risus_gym.jit.records import stack
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import shipped_network
 from risus_gym.judge.playouts import charged_for_stalling, plies

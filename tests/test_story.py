@@ -8,7 +8,7 @@ from risus_gym.game.effects import effect_of
 from risus_gym.game.fight import Fight
 from risus_gym.game.hands import pool_parts
 from risus_gym.game.moves import Move
-from risus_lab.table.session import Event, Session
+from risus_lab.gm.session import Event, Session
 
 ATTACK, ALL_OUT, WAIT = Move("attack"), Move("attack", all_out=True), Move("wait")
 BOW = {"name": "bow", "damage": "2d6-1d4+1", "reach": 1, "drawn": True}

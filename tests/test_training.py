@@ -15,8 +15,8 @@ from stable_baselines3.common.env_checker import check_env
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from risus_agents import Policy, load_agent
-from risus_agents.grading import regret
-from risus_agents.learned import load_learned
+from risus_agents.grading.regret import regret
+from risus_agents.loading.names import load_learned
 from risus_agents.training.evaluation import Evaluation
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_agents.training.run_folder import RunFolder

@@ -17,8 +17,8 @@ import uvicorn
 from risus_gym import advise
 from risus_gym.base.cancel import CancelledError, stop_if_cancelled
 from risus_gym.scenario.load import load_scenario
-from risus_lab.table.web import fights, guard, tables
-from risus_lab.table.web.app import create_app
+from risus_lab.gm.web import fights, guard, tables
+from risus_lab.gm.web.app import create_app
 from web_support import ask, client
 
 TIE = "Catman rolls 3 1 1 1 = 6; Robot rolls 2 2 2 = 6. Nobody is hit: roll again."

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from risus_gym import Fight, advise, solve
-from risus_gym.analysis.forecast import forecast
+from risus_gym.analysis.next_exchange import next_exchange
 from risus_gym.analysis.sentences import MOST_WORDS
 from risus_gym.scenario.load import bundled
 
@@ -45,7 +45,7 @@ def test_a_forecast_averages_to_the_options_score(name):
             position = position.roll(seed)
             continue
         for option, odds in solution.ranked(position)[:4]:
-            if ahead := forecast(solution, option.after, position.side):
+            if ahead := next_exchange(solution, option.after, position.side):
                 assert ahead.chance(lambda _: True) == pytest.approx(1)
                 assert ahead.mean(lambda result: result.score) == pytest.approx(
                     abs(position.side - odds.score), abs=1e-6

@@ -4,7 +4,7 @@ import json
 
 from fastapi.testclient import TestClient
 
-from risus_lab.table.web.app import create_app
+from risus_lab.gm.web.app import create_app
 
 client = TestClient(create_app(), base_url="http://127.0.0.1")
 

@@ -1,10 +1,10 @@
 """Who plays, and how well: scripted, optimal, search and learned agents, difficulty levels, and exact grades."""
 
-from risus_agents.datasets import record_dataset
-from risus_agents.grades import Grade, grade
-from risus_agents.named import load_agent
-from risus_agents.policy import OutsideTrainingWarning, Policy
-from risus_agents.suites import load_suite
+from risus_agents.grading.datasets import record_dataset
+from risus_agents.grading.grades import Grade, grade
+from risus_agents.grading.suites import load_suite
+from risus_agents.loading.names import load_agent
+from risus_agents.networks.policy import OutsideTrainingWarning, Policy
 from risus_gym.game.built_in import AGENT_NAMES
 from risus_gym.game.judged import Search
 from risus_gym.game.players import Optimal

@@ -2,8 +2,8 @@
 
 from stable_baselines3.common.callbacks import BaseCallback
 
-from risus_agents.grades import Grade, grade
-from risus_agents.suites import Fights, scenarios_of
+from risus_agents.grading.grades import Grade, grade
+from risus_agents.grading.suites import Fights, scenarios_of
 from risus_gym.base.errors import RisusError
 
 

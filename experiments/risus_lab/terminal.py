@@ -1,11 +1,12 @@
 """Printing. Results go to stdout and the rest to stderr; users' text is never read as markup."""
 
+import io
 import json
 import shlex
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, NoReturn
 
 from rich import box
@@ -14,10 +15,31 @@ from rich.table import Table
 from rich.text import Text
 
 
+def set_up_streams() -> None:
+    """Make stdout and stderr able to take any name. Windows would write to a file or a pipe in a narrow code page."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    if sys.stdout is None:
+        fail("Standard output cannot be written: it is closed.")
+
+
 def console(stderr: bool = False) -> Console:
+    """Return a Rich console that reads nothing as markup."""
     stream = sys.stderr if stderr else sys.stdout
-    width = None if stream.isatty() else 160
-    return Console(file=stream, markup=False, emoji=False, highlight=False, width=width)
+    width = None if stream and stream.isatty() else 160
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+
+
+@contextmanager
+def _writing_a_result() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # the reader has seen enough, as with `| head`, and Typer ends the command quietly
+    except OSError as error:
+        sys.stdout = None  # or Python would try what is left in the buffer again as it exits
+        fail(f"Standard output cannot be written: {error.strerror or error}.")
 
 
 def _harmless(text: str) -> str:
@@ -25,19 +47,33 @@ def _harmless(text: str) -> str:
 
 
 def say(text: str = "", style: str = "") -> None:
-    console().print(Text(_harmless(text), style), soft_wrap=not sys.stdout.isatty())
+    """Print a line of the result, wrapped to the terminal."""
+    with _writing_a_result():
+        console().print(Text(_harmless(text), style), soft_wrap=not sys.stdout.isatty())
+
+
+def say_verbatim(text: str) -> None:
+    """Print text that is for a program to read."""
+    with _writing_a_result():
+        print(text, flush=True)
 
 
 def warn(text: str, label: str = "Warning") -> None:
-    console(stderr=True).print(Text.assemble((f"{label}: ", "bold yellow"), _harmless(text)), soft_wrap=True)
+    """Print a labelled line on stderr. One that cannot be written is dropped, so that it costs no result."""
+    try:
+        console(stderr=True).print(Text.assemble((f"{label}: ", "bold yellow"), _harmless(text)), soft_wrap=True)
+    except OSError:
+        sys.stderr = None
 
 
 def fail(text: str) -> NoReturn:
+    """Print an error, and exit with 2."""
     warn(text, "Error")
     sys.exit(2)
 
 
 def note_slow_solve(states: float) -> None:
+    """Tell the user that a solve of about so many states is starting, and how to avoid the wait."""
     warn(f"Solving about {states / 1e6:.0f} million states. For a quick estimate, add --max-states 100000.", "Note")
 
 
@@ -47,28 +83,30 @@ def command_line(arguments: Sequence[str]) -> str:
 
 
 def say_json(data: Any) -> None:
-    print(json.dumps(data, indent=2, allow_nan=False))
+    """Print data as JSON."""
+    say_verbatim(json.dumps(data, indent=2, allow_nan=False))
 
 
 def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
-    """The first `text_columns` are set left, and the rest are figures."""
+    """Print a table. The first `text_columns` are set left, and the rest are figures."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     for i, heading in enumerate(headings):
         table.add_column(Text(_harmless(heading)), justify="left" if i < text_columns else "right", overflow="fold")
     for row in rows:
         table.add_row(*(Text(_harmless(cell)) for cell in row))
-    console().print(table)
+    with _writing_a_result():
+        console().print(table)
 
 
 @contextmanager
 def progress(doing: str, total: int) -> Iterator[Callable[[int], None]]:
-    """A bar on stderr, and the function that advances it."""
+    """Show a bar on stderr, if that is a terminal, and yield the function that advances it."""
     from rich import progress as parts
 
     columns = parts.BarColumn(), parts.TaskProgressColumn(), parts.TimeElapsedColumn(), parts.TimeRemainingColumn()
     title = parts.TextColumn("{task.description}", markup=False)
-    with parts.Progress(
-        title, *columns, console=console(stderr=True), redirect_stdout=False, refresh_per_second=2
-    ) as bar:
+    errors = console(stderr=True)
+    bar = parts.Progress(title, *columns, console=errors, redirect_stdout=False, refresh_per_second=2)
+    with bar if errors.is_terminal else nullcontext():
         task = bar.add_task(_harmless(doing), total=total)
         yield lambda done: bar.advance(task, done)

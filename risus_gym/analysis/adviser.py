@@ -59,7 +59,10 @@ class Attack:
 
 
 class Adviser:
-    """Judges any position of one fight. `on_slow_solve` is told roughly how many states a long wait is for."""
+    """Gives the odds and the best options in any position of one fight.
+
+    The arguments are those of `advise`. `on_slow_solve` is told roughly how many states a long wait is for.
+    """
 
     def __init__(
         self,
@@ -77,9 +80,9 @@ class Adviser:
             on_slow_solve(size)
         self.fight, self._foe, self._limits = fight, player(against), (max_states, budget)
         best_play = isinstance(self._foe, Optimal)
-        self._style = (
-            None if best_play else STYLES[self._foe.style] if isinstance(self._foe, Scripted) else "the agent given"
-        )
+        self._style = None if best_play else "the agent given"
+        if isinstance(self._foe, Scripted):
+            self._style = STYLES[self._foe.style]
         self.valuation: Solution | Estimate
         try:
             solution = Solution(fight, Graph(setup_of(fight), max_states, patient=False), (None, None))
@@ -94,6 +97,7 @@ class Adviser:
 
     @property
     def exact(self) -> bool:
+        """Whether the fight was solved, and not estimated."""
         return isinstance(self.valuation, Solution)
 
     def advice(self, position: Position, compare_without_all_out: bool = False) -> Advice:
@@ -209,9 +213,18 @@ def advise(
     max_states: int = MAX_STATES,
     budget: int = DEFAULT_BUDGET,
 ) -> Advice:
-    """Advice for the side listed first, against a foe who plays best or as the agent given.
+    """Return advice for the side listed first.
 
-    Past `max_states` the answer is an estimate, whose games take a few times `budget` steps of the rules.
+    Args:
+        scenario: the fight, in any form that `load_scenario` takes.
+        against: how the foe plays: an agent, or a built-in one's name.
+        heard: an attack that the foe has just declared. The advice is then for the defence.
+        max_states: a fight with more states than this is estimated, and not solved.
+        budget: an estimate's games take a few times so many steps of the rules.
+
+    Raises:
+        RisusError: if the scenario or the attack is not valid, or the foe plays at random without stating its chances.
+        TooLargeError: if the fight has to be estimated, and the foe is neither best play nor a baseline.
     """
     check_budget(max_states)
     checked_budget(budget)

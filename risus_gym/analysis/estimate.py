@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from risus_gym.analysis.shortlist import shortlist
+from risus_gym.base.records import Floats, stack
 from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH_IF_ESTIMATED
 from risus_gym.game.fight import (
     Fight,
@@ -19,7 +20,6 @@ from risus_gym.game.fight import (
 )
 from risus_gym.game.judged import BRIEF_BUDGET, weigh
 from risus_gym.game.sense import favourite, prospects_from, thrift, unless_needless
-from risus_gym.jit.records import Floats, stack
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import shipped_network
 from risus_gym.judge.rollouts import Rollouts, roll_out, roll_out_evenly
@@ -66,29 +66,29 @@ class Estimate:
         return position.side in self._choosers
 
     def odds(self, position: Position) -> Odds:
-        """At a choice, these are the odds of the best option."""
+        """Return the odds from a position. At a choice, they are those of the best option."""
         if self.is_chosen(position):
             return self.ranked(position)[0][1]
         found = self._roll_out([position], 0, np.zeros(1), _FOR_POSITION)
         return self._odds_in(found, 0, position)
 
     def brief_odds(self, position: Position) -> Odds:
-        """From far fewer games than `odds`, and so with a wider range."""
+        """Return the odds from a position by only a few games, and so with a wide range."""
         return self._odds_in(self._roll_out([position], 0, np.zeros(1), _FOR_GLANCE), 0, position)
 
     def score(self, position: Position) -> float:
-        """That of `brief_odds`."""
+        """Return the score from a position, by only a few games."""
         return self.brief_odds(position).score
 
     def scores(self, positions: Sequence[Position], chances: Sequence[float]) -> list[float]:
-        """Of the ways in which a roll can fall. The likelier ones get more of the games."""
+        """Return the score after each way in which a roll can fall. The likelier ones get more of the games."""
         shares = np.array(chances) / sum(chances)
         found = roll_out_evenly(self._lookahead, self._situations(positions), shares, _FOR_DECISION * self._budget)
         self.left_unfinished |= bool(found.unfinished.any())
         return list(found.values[:, SCORE].tolist())
 
     def best(self, position: Position) -> Option:
-        """By looking a little ahead, as `trained` does, with no games."""
+        """Return the best option by looking a little ahead, as `trained` does, with no games."""
         further = replace(self._lookahead, budget=min(self._budget, BRIEF_BUDGET))
 
         def choose(at: Position) -> int:

@@ -24,7 +24,7 @@ class Outlook:
 
 @dataclass(frozen=True)
 class Advice:
-    """Everything is for the side listed first."""
+    """The best move with its odds and its reasons. Everything is for the side listed first."""
 
     headline: str
     odds: Odds
@@ -65,6 +65,7 @@ class Advice:
 
 
 def odds_dict(odds: Odds) -> dict[str, Any]:
+    """Return odds as JSON data, with their score."""
     return {"score": odds.score, **asdict(odds)}
 
 

@@ -14,15 +14,20 @@ _NOTABLE_ALL_OUT = 0.15  # the change of score that the house rule must make, to
 
 
 def chance_to_win(scenario: Scenario, odds: Odds, places: int = 0) -> str:
+    """Return a phrase such as "35% to win", with any notable chance that both sides fall."""
     goal = f"to survive all {wave_count(scenario)} fights" if wave_count(scenario) > 1 else "to win"
     return f"{win_text(odds, places)} {goal}" + _both_fall(odds)
 
 
 def win_text(odds: Odds, places: int) -> str:
-    """An estimate is kept vague: it cannot show that winning, or losing, is impossible."""
+    """Return the chance to win, to so many decimal places. An estimate is kept vague, since it cannot show a certainty."""
     if odds.interval is None:
         return percent(odds.win, places)
-    return "over 99%" if odds.win >= 0.995 else "under 1%" if odds.win < 0.005 else f"about {odds.win:.0%}"
+    if odds.win >= 0.995:
+        return "over 99%"
+    if odds.win < 0.005:
+        return "under 1%"
+    return f"about {odds.win:.0%}"
 
 
 def shows_draws(rows: Iterable[Odds]) -> bool:
@@ -46,7 +51,7 @@ def rival_of(ranked: Sequence[tuple[Option, Odds]]) -> tuple[Option, Odds] | Non
 
 
 def headline(scenario: Scenario, odds: Odds, outlooks: Sequence[Outlook], without_all_out: Odds | None) -> str:
-    """The fullest telling that is short enough. What it leaves out is in the outlooks."""
+    """Return the fullest telling of the best move that is short enough. What it leaves out is in the outlooks."""
     remark = ""
     if without_all_out and abs(without_all_out.score - odds.score) >= _NOTABLE_ALL_OUT:
         remark = f" By the book, without all-out: {win_text(without_all_out, 0)}."
@@ -67,6 +72,7 @@ def heading(outlook: Outlook) -> str:
 
 
 def plan_text(outlook: Outlook) -> str:
+    """Return the sentence on how to form the team, or "" if teaming up is not best."""
     return f"To form the team, {listed(outlook.plan)}." if outlook.plan else ""
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from risus_gym.base.records import Floats, stack
 from risus_gym.game.fight import Option, Position, chosen, option_from, setup_of, state_of
 from risus_gym.game.sense import drastic_choices, prospects_from
-from risus_gym.jit.records import Floats, stack
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.rules.chances import wave_rows
 from risus_gym.rules.choices import opens_an_option

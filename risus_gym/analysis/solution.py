@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from risus_gym.analysis.transitions import Transitions, transitions_of
 from risus_gym.base.errors import RisusError
+from risus_gym.base.records import Floats, Ints, stack
 from risus_gym.encoding.decisions import actions_for
 from risus_gym.game.agent import Agent, EngineAgent, choices_of
 from risus_gym.game.built_in import player
@@ -26,7 +27,6 @@ from risus_gym.game.fight import (
     state_of,
 )
 from risus_gym.game.players import Optimal, Scripted
-from risus_gym.jit.records import Floats, Ints, stack
 from risus_gym.rules.records import State
 from risus_gym.scenario.load import ScenarioLike
 from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, remaining
@@ -64,11 +64,15 @@ class Solution:
         return float(chances @ self._play.scores(nodes))
 
     def odds(self, position: Position | None = None) -> Odds:
+        """Return the chances, the length and the losses from a position, or from the start."""
         position = self._own(position)
         return self._odds([position], position)[0]
 
     def best(self, position: Position | None = None) -> Option:
-        """The option played in a position. Of equally good ones, it ends the fight soonest."""
+        """Return the option played in a position, or at the start. Of equally good ones, it ends the fight soonest.
+
+        Raises `RisusError` if nobody has a choice there.
+        """
         position = self._own(position)
         if position.side is None:
             raise RisusError(f"Nobody has a choice here. {position.prompt}.")
@@ -85,7 +89,10 @@ class Solution:
         return sorted(pairs, key=lambda p: (made_of(p[0])[1] != best, sign * round(p[1].score, 10), p[1].exchanges))
 
     def played_by(self, first: str | Agent | None, second: str | Agent | None) -> "Solution":
-        """The same fight with each side played by an agent. A side given None plays the best response."""
+        """Return the same fight with each side played by an agent. A side given None plays the best response.
+
+        Raises `RisusError` if an agent plays at random without stating its chances.
+        """
         return Solution(self.fight, self._graph, (self._strategy(first, 0), self._strategy(second, 1)))
 
     def transitions(self) -> Transitions:
@@ -155,7 +162,16 @@ def with_sense(solution: Solution) -> Solution:
 
 
 def solve(scenario: ScenarioLike | Fight, *, max_states: int = MAX_STATES) -> Solution:
-    """Solve a fight exactly, both sides playing best. Raises `TooLargeError` past `max_states`."""
+    """Solve a fight exactly, with both sides playing best.
+
+    Args:
+        scenario: a `Fight`, or any form that `load_scenario` takes.
+        max_states: the most decisions, rolls and endings that the solver may hold.
+
+    Raises:
+        RisusError: if the scenario is not valid.
+        TooLargeError: if the fight has more states than that.
+    """
     check_budget(max_states)
     fight = scenario if isinstance(scenario, Fight) else Fight(scenario)
     solution = Solution(fight, Graph(setup_of(fight), max_states), (None, None))

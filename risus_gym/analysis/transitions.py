@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from risus_gym.base.records import Floats, Ints
 from risus_gym.encoding.decisions import actions_for
 from risus_gym.game.fight import Batch, Fight, fight_batch
-from risus_gym.jit.records import Floats, Ints
 from risus_gym.solver.graph import Graph
 from risus_gym.solver.links import edges_of, spans
 from risus_gym.solver.play import Play
@@ -36,6 +36,7 @@ class Transitions:
 
 
 def transitions_of(fight: Fight, play: Play) -> Transitions:
+    """Return a solved fight as sparse arrays."""
     graph, links = play.graph, play.graph.links
     action = np.full(len(links.choice), -1)
     for nodes in (*graph.owned_by(0), *graph.owned_by(1)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from risus_gym.analysis.forecast import Forecast, Result, Valuation, forecast
+from risus_gym.analysis.next_exchange import NextExchange, Result, Valuation, next_exchange
 from risus_gym.analysis.report import Outlook
 from risus_gym.analysis.sentences import rival_of
 from risus_gym.base.phrases import count, percent
@@ -18,7 +18,7 @@ _NEXT_TO_NOTHING = 0.05  # dice
 
 
 def why_of(valuation: Valuation, outlooks: Sequence[Outlook]) -> str:
-    """For the first way of opening in which there is something to choose, or else for the roll that comes first."""
+    """Return the why for the first outlook that has something to choose, or else for the roll that comes first."""
     possible = [outlook for outlook in outlooks if outlook.chance != 0]
     for outlook in possible:
         if outlook.options:
@@ -71,8 +71,8 @@ def _puzzling(position: Position, ranked: Sequence[tuple[Option, Odds]]) -> tupl
     return None
 
 
-def pools(ahead: Forecast) -> str:
-    """Such as "1 die against 6"."""
+def pools(ahead: NextExchange) -> str:
+    """Describe an exchange's two pools, as in "1 die against 6"."""
     return f"{count(ahead.own.dice, 'die', 'dice')}{_help(ahead.own)} against {ahead.other.dice}{_help(ahead.other)}"
 
 
@@ -82,7 +82,7 @@ def _help(hand: Hand) -> str:
 
 def _outlook(valuation: Valuation, position: Position, odds: Odds, side: int, declared: bool) -> str:
     """`declared` is whether the option that led here was itself part of the exchange."""
-    if not (ahead := forecast(valuation, position, side, odds.score)):
+    if not (ahead := next_exchange(valuation, position, side, odds.score)):
         chances = _chances(1 - odds.score if side else odds.score)
         length = f"about {odds.exchanges:.1f} exchanges remain" if odds.exchanges else "no exchange follows"
         return f"{length}, and {chances}"
@@ -99,10 +99,12 @@ def _dice(mean: float, unit: bool = True) -> str:
     if mean < _NEXT_TO_NOTHING:
         return "next to nothing"
     figure = f"{mean:.1f}".removesuffix(".0")
-    return figure + (" die" if figure == "1" else " dice") * unit
+    if not unit:
+        return figure
+    return "1 die" if figure == "1" else f"{figure} dice"
 
 
-def _sequel(ahead: Forecast) -> str:
+def _sequel(ahead: NextExchange) -> str:
     def fatal(result: Result) -> bool:
         return result.ends and result.score == 0
 

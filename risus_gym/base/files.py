@@ -23,12 +23,15 @@ def being(done: Literal["read", "written"], place: object) -> Iterator[None]:
 
 
 def write_file(path: Path, content: str | bytes) -> None:
-    """Write all of it or none of it."""
+    """Write a whole file atomically, making its folder if need be. Raises `RisusError` if the system refuses."""
     write_files({path: content})
 
 
 def write_files(contents: Mapping[Path, str | bytes]) -> None:
-    """No file is replaced until all are on the disk. One that another program has locked holds up no other."""
+    """Write several files atomically. Raises `RisusError`, naming each file that the system refuses.
+
+    No file is replaced until all are on the disk. One that another program has locked holds up no other.
+    """
     with ExitStack() as stack:
         scratch = {}
         for path, content in contents.items():
@@ -54,7 +57,7 @@ def _scratch_file(folder: Path, content: str | bytes) -> Iterator[Path]:
 
 def try_writing_in(folder: Path) -> None:
     """Raise the system's error unless a file can be written in this folder."""
-    with _scratch_file(folder, "A full disk may still have room for an empty file."):
+    with _scratch_file(folder, bytes(1024)):  # a full disk may still have room for an empty file
         pass
 
 
@@ -79,7 +82,7 @@ def _refuse_unless_a_file(path: Path) -> None:
 
 
 def check_writable(path: Path) -> None:
-    """Find out before a long wait that a file cannot be written. This leaves nothing behind."""
+    """Raise `RisusError` now, before a long wait, if a file could not be written. This leaves nothing behind."""
     with being("written", path):
         _refuse_unless_a_file(path)
         nearest = next(parent for parent in path.parents if os.path.lexists(parent))
@@ -90,7 +93,7 @@ def check_writable(path: Path) -> None:
 
 
 def refuse_to_overwrite(paths: Iterable[Path], force: bool) -> None:
-    """Call this before the work that would fill these paths. It also refuses any that cannot be written."""
+    """Raise `RisusError` if any of these files cannot be written, or exists and `force` is not set."""
     for path in paths:
         check_writable(path)
         if path.exists() and not force:

@@ -11,8 +11,12 @@ from risus_gym.base.text import clean, did_you_mean, fold, shorten
 _SHORTEST_PART = 3  # fewer letters from inside a word are likelier a slip than a reference
 
 
-def fitting(reference: str, names: Sequence[str], whole_words: bool = False) -> list[int]:
-    """The names that fit best: as written, else ignoring case, accents and spaces, else as words, else as letters."""
+def matching(reference: str, names: Sequence[str], whole_words: bool = False) -> list[int]:
+    """Return the places of the names that a reference matches best.
+
+    It tries the name as written, then ignoring case, accents and spaces, then as whole words, and last, unless
+    `whole_words` is set, as part of a word.
+    """
     written, key, keys = clean(reference), fold(reference), [fold(name) for name in names]
     words = re.compile(rf"(?<!\w){re.escape(key[: MAX_NAME_LENGTH * 2])}(?!\w)")
     ways = (
@@ -21,12 +25,18 @@ def fitting(reference: str, names: Sequence[str], whole_words: bool = False) -> 
         [bool(key and words.search(name)) for name in keys],
         [len(key) >= _SHORTEST_PART and key in name and not whole_words for name in keys],
     )
-    return next(([i for i, fits in enumerate(way) if fits] for way in ways if any(way)), [])
+    for way in ways:
+        if any(way):
+            return [place for place, fits in enumerate(way) if fits]
+    return []
 
 
 def find(reference: str, names: Sequence[str], kind: str) -> int:
-    """The index of the one name that fits. Part of a name is enough, if no other name has that part."""
-    hits = fitting(reference, names)
+    """Return the index of the one name that a reference matches. Part of a name is enough, if no other has that part.
+
+    Raises `RisusError` if none or several match. `kind` is what that error calls a name, such as "fighter".
+    """
+    hits = matching(reference, names)
     if len(hits) == 1:
         return hits[0]
     if hits:

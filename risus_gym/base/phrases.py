@@ -4,14 +4,17 @@ from collections.abc import Sequence
 
 
 def count(number: int, one: str, many: str | None = None) -> str:
+    """Return a number with its noun, as in "1 die" or "3 dice". `many` is the plural, if adding "s" will not do."""
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
 def listed(things: Sequence[str], joiner: str = "and") -> str:
+    """Join one or more things as a sentence would: "A, B and C"."""
     return things[0] if len(things) == 1 else f"{', '.join(things[:-1])} {joiner} {things[-1]}"
 
 
 def possessive(name: str) -> str:
+    """Return "Ann's", or "Goblins'"."""
     return name + ("'" if name.endswith("s") else "'s")
 
 

@@ -6,8 +6,6 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable
-from itertools import pairwise
-from typing import Literal
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
@@ -24,7 +22,6 @@ _INVISIBLE = re.compile(
     "\u2060-\u206f\ufeff\ufff9-\ufffb\ufffe\uffff\U000e0000-\U000e007f]"
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_SYMBOL_RUN = re.compile(r"[^\w\x00-\x7f]{32}")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’‚‛′ʼ´`", "'")
@@ -35,7 +32,10 @@ _PLAIN = str.maketrans(
 
 
 def decode(data: bytes, source: str) -> str:
-    """The text in a file's bytes, with LF line ends. `source` names the file in errors."""
+    """Return the text in a file's bytes, with LF line ends.
+
+    Raises `RisusError`, naming the file as `source`, if it is too large or is not text.
+    """
     from bs4.dammit import UnicodeDammit
 
     if len(data) > MAX_FILE_BYTES:
@@ -50,7 +50,7 @@ def decode(data: bytes, source: str) -> str:
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    """The text of a file, or of standard input for "-"."""
+    """Return the text of a file, or of standard input for "-". Raises `RisusError` if it cannot be read."""
     name = os.fspath(path)
     source = "Standard input" if name == "-" else clean(name)
     try:
@@ -81,20 +81,12 @@ def _read_stdin() -> bytes:
 def clean(text: str) -> str:
     """One line that is safe to print: composed accents, single plain spaces, nothing invisible."""
     text = _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", _COLOUR_CODE.sub("", text)))
-    return _normalize("NFC", " ".join(text.split()))
-
-
-def _normalize(form: Literal["NFC", "NFKD"], text: str) -> str:
-    """Normalise in pieces, since sorting one long run of combining marks takes quadratic time."""
-    if text.isascii():
-        return text
-    cuts = [0, *(run.end() for run in _SYMBOL_RUN.finditer(text)), len(text)]
-    return "".join(unicodedata.normalize(form, text[start:end]) for start, end in pairwise(cuts))
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def fold(text: str) -> str:
     """A key for comparing names that ignores case, accents, stray spaces and the style of quotes."""
-    text = _normalize("NFKD", clean(text).translate(_PLAIN)).casefold()
+    text = unicodedata.normalize("NFKD", clean(text).translate(_PLAIN)).casefold()
     return " ".join(_ACCENT.sub("", text).translate(_PLAIN).split())
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from risus_gym.base.errors import RisusError
+from risus_gym.base.records import Int8, Int16, Matrix, Record, Row, columns
 from risus_gym.encoding.envelope import Envelope
 from risus_gym.jit.kernel import ADVICE, AGENTS, kernel
 from risus_gym.jit.primitives import clear_bytes
-from risus_gym.jit.records import Int8, Int16, Matrix, Record, Row, columns
 from risus_gym.rules import choices as c
 from risus_gym.rules.records import (
     BARE_HANDS,
@@ -33,7 +33,7 @@ _MAX_ACTIONS = 256
 NO_ACTION = -1
 
 
-class ActionTable(Record):
+class ActionMap(Record):
     """Which action each phase's choices are, and the reverse."""
 
     count: Int16
@@ -70,46 +70,50 @@ def _listing(envelope: Envelope) -> Iterator[tuple[str, int, int]]:
 
 @cache
 def action_names(envelope: Envelope) -> tuple[str, ...]:
+    """Return the name of each action in an envelope, in order."""
     return tuple(name for name, _, _ in _listing(envelope))
 
 
 @cache
-def action_table(envelope: Envelope) -> ActionTable:
-    table = ActionTable()
-    table.count, columns(table)["action"] = len(action_names(envelope)), NO_ACTION
+def action_map(envelope: Envelope) -> ActionMap:
+    """Return the map between an envelope's actions and the engine's choices."""
+    mapping = ActionMap()
+    mapping.count, columns(mapping)["action"] = len(action_names(envelope)), NO_ACTION
     for action, (_, phase, choice) in enumerate(_listing(envelope)):
-        table.action[phase][choice], table.phase[action], table.choice[action] = action, phase, choice
-    return table
+        mapping.action[phase][choice], mapping.phase[action], mapping.choice[action] = action, phase, choice
+    return mapping
 
 
-def write_mask(table: ActionTable, phase: int, choices: int, mask: NDArray[np.bool_]) -> None:
+def write_mask(mapping: ActionMap, phase: int, choices: int, mask: NDArray[np.bool_]) -> None:
     """Mark the legal actions. A fight that is over offers action 0."""
-    clear_bytes(mask, table.count)
+    clear_bytes(mask, mapping.count)
     mask[0] = choices == 0
     while choices:
-        action, choices = table.action[phase][c.first_of(choices)], c.rest_of(choices)
+        action, choices = mapping.action[phase][c.first_of(choices)], c.rest_of(choices)
         if action == NO_ACTION:
             raise NotImplementedError("A legal choice has no action in this envelope.")
         mask[action] = True
 
 
 @kernel(AGENTS, ADVICE)
-def mask_all(table: ActionTable, situations: Situations, masks: Matrix[np.bool_]) -> None:
+def mask_all(mapping: ActionMap, situations: Situations, masks: Matrix[np.bool_]) -> None:
+    """Mark the legal actions of each situation in its row of `masks`."""
     for i in range(len(masks)):
         state = situations.states[i]
-        write_mask(table, state.phase, legal(situations.setups[situations.which[i]], state), masks[i])
+        write_mask(mapping, state.phase, legal(situations.setups[situations.which[i]], state), masks[i])
 
 
-def choice_for(table: ActionTable, phase: int, choices: int, action: int) -> tuple[int, bool]:
+def choice_for(mapping: ActionMap, phase: int, choices: int, action: int) -> tuple[int, bool]:
     """The choice that an action stands for, and whether it was illegal and became the first legal one."""
     if choices == 0:
         return 0, action != 0
-    if table.phase[action] == phase and c.offers(choices, table.choice[action]):
-        return table.choice[action], False
+    if mapping.phase[action] == phase and c.offers(choices, mapping.choice[action]):
+        return mapping.choice[action], False
     return c.first_of(choices), True
 
 
 def checked_actions(actions: ArrayLike, rows: int, n_actions: int) -> NDArray[np.int64]:
+    """Return an agent's actions as an array. Raises `RisusError` unless there is one in range for each of the rows."""
     given = np.asarray(actions)
     if given.shape != (rows,) or given.dtype.kind not in "iu":
         raise RisusError(f"Expected {rows} whole-number actions, not {given.dtype} of shape {given.shape}.")

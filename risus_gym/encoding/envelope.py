@@ -6,7 +6,7 @@ import numpy as np
 
 from risus_gym.base import limits
 from risus_gym.base.errors import RisusError
-from risus_gym.jit.records import RecordArray, stack
+from risus_gym.base.records import RecordArray, stack
 from risus_gym.rules.choices import SLOTS
 from risus_gym.rules.options import ADVANCED
 from risus_gym.rules.records import Setup

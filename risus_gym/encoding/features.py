@@ -5,8 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
+from risus_gym.base.records import Int32, Record, Row, size_of, view
 from risus_gym.encoding.envelope import Envelope
-from risus_gym.jit.records import Int32, Record, Row, size_of, view
 
 _PHASES = ("turn", "attack_cliche", "attack_boost", "defence_cliche", "defence_boost")
 _TEAM_PHASES = ("form", "contribute", "lead", "blow", "regroup")
@@ -134,8 +134,10 @@ def _layout(envelope: Envelope) -> tuple[Places, tuple[str, ...]]:
 
 
 def feature_places(envelope: Envelope) -> Places:
+    """Return where each block of features starts, in an envelope's observations."""
     return _layout(envelope)[0]
 
 
 def feature_names(envelope: Envelope) -> tuple[str, ...]:
+    """Return the name of each feature in an envelope's observations."""
     return _layout(envelope)[1]

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.records import Matrix
 from risus_gym.encoding import features as f
 from risus_gym.encoding.features import Places
 from risus_gym.jit.kernel import ADVICE, AGENTS, kernel
-from risus_gym.jit.records import Matrix
-from risus_gym.rules.fighters import count_standing, distance, next_standing, rows_of
+from risus_gym.rules.fighters import count_standing, distance, next_standing, rows_of, zones_behind
 from risus_gym.rules.options import (
     ALWAYS_ALL_OUT,
     AVENGE_AT_ONCE,
@@ -25,15 +25,16 @@ from risus_gym.rules.records import (
     CLICHE,
     CONTRIBUTE,
     DEFENDER,
-    EXCHANGE,
     FIRST_ITEM,
     TURN,
     Setup,
     Situations,
     State,
     is_advanced,
+    is_choice,
     is_declaring,
 )
+from risus_gym.rules.teams import has_contributed
 
 _CLICHE, _WEAPON, _ITEM, _MEMBER = len(f.CLICHE_PARTS), len(f.WEAPON), len(f.ITEM), len(f.MEMBER)
 
@@ -56,8 +57,9 @@ def _focus(setup: Setup, state: State, side: int) -> int:
 
 
 def _write_fight(at: Places, setup: Setup, state: State, side: int, out: NDArray[np.float32]) -> None:
-    choosing, later = state.phase < EXCHANGE, (state.role == DEFENDER) | (state.phase > BOOST)
-    out[at.phase + choosing * (state.phase + 2 * later)] = choosing
+    if is_choice(state):
+        after_the_attackers = state.role == DEFENDER or state.phase > BOOST  # the defender's two phases follow those
+        out[at.phase + state.phase + (2 if after_the_attackers else 0)] = 1
     out[at.rules + f.PUMPS], out[at.rules + f.PAIRING] = setup.rules.pumps, setup.rules.pairing == PAIR_FROM_LOWEST
     out[at.rules + f.TRIPLES], out[at.rules + f.HIGHEST] = (
         setup.rules.all_out_triples,
@@ -84,6 +86,13 @@ def _write_fight(at: Places, setup: Setup, state: State, side: int, out: NDArray
         out[at.gauntlet + 2 + state.wave] = 1
 
 
+def _has_named_its_cliche(state: State, role: int) -> bool:
+    """The attacker names its cliché and its boost, and then the defender does."""
+    if state.phase == BOOST:
+        return role <= state.role
+    return state.phase == CLICHE and role < state.role
+
+
 def _write_fighter(at: Places, setup: Setup, state: State, row: int, whose: int, out: NDArray[np.float32]) -> None:
     sheet, fighter = setup.sheets[row], state.fighters[row]
     out[at.fighter[whose] + f.LUCKY] = _squash(fighter.lucky, 2.0)
@@ -93,12 +102,12 @@ def _write_fighter(at: Places, setup: Setup, state: State, row: int, whose: int,
     for c in range(at.cliches):  # a missing cliché is all zeros, and a loop of fixed length is quicker
         start, cliche = at.cliche[whose] + c * size, sheet.cliches[c]
         out[start + f.INAPPROPRIATE], out[start + f.DOUBLE_PUMP] = cliche.inappropriate, cliche.double_pump
-        if cliche.sides * (cliche.sides - 6):
+        is_funky = cliche.sides != 0 and cliche.sides != 6
+        if is_funky:
             out[start + f.FUNKY] = (cliche.sides - 6) / (cliche.sides + 6)
         out[start + f.DECLARED + fighter.dice[c]] = min(1, fighter.dice[c])  # its dice come after DECLARED
     role = ATTACKER if row == state.who[ATTACKER] else DEFENDER
-    declared = (state.phase == BOOST) & (role <= state.role) | (state.phase == CLICHE) & (role < state.role)
-    out[at.cliche[whose] + state.cliche[role] * size + f.DECLARED] = declared
+    out[at.cliche[whose] + state.cliche[role] * size + f.DECLARED] = _has_named_its_cliche(state, role)
 
 
 def _write_body(
@@ -115,7 +124,7 @@ def _write_body(
     out[start + f.LIMITED], out[start + f.IN_REACH] = held.uses > 0, held.reach >= gap
     if fighter.health:
         out[at.health_level[whose] + fighter.health - 1] = 1
-    out[at.zone[whose] + (fighter.zone if sheet.side == setup.aggressor else setup.rules.zones - 1 - fighter.zone)] = 1
+    out[at.zone[whose] + zones_behind(setup, state, row)] = 1
     for slot in range(1, sheet.n_weapons):
         start, gear, uses = at.weapon[whose] + (slot - 1) * _WEAPON, sheet.gear[slot], fighter.uses[slot]
         if gear.uses == 0 or uses > 0:
@@ -148,8 +157,7 @@ def _write_side(
             out[start + f.MEMBER_LUCKY] = _squash(member.lucky, 2.0)
         if member.doubled:
             out[summary + f.DOUBLED] = 1
-        forming = side == state.side and CONTRIBUTE <= state.phase < BLOW and (state.phase > CONTRIBUTE or row < focus)
-        if teamed or forming:
+        if has_contributed(state, row, side):
             leads = teamed and row == state.leader[side]
             out[start + f.LEADER], out[start + f.CONTRIBUTED] = (
                 leads,
@@ -166,9 +174,7 @@ def _write_side(
                 member.health / at.health,
                 member.dodging,
             )
-            out[start + f.MEMBER_ZONE] = (
-                member.zone if side == setup.aggressor else setup.rules.zones - 1 - member.zone
-            ) / at.zones
+            out[start + f.MEMBER_ZONE] = zones_behind(setup, state, row) / at.zones
             out[start + f.MEMBER_DAMAGE] = _squash(held.mean, 4.0)
             out[start + f.MEMBER_REACH] = min(1.0, held.reach / at.zones)
             for place in range(setup.n - 1, -1, -1):
@@ -176,7 +182,7 @@ def _write_side(
                     out[start + f.PLACE] = place / setup.n
     out[summary + f.STANDING] = count_standing(setup, state, side) / at.fighters
     out[summary + f.TEAMED], out[summary + f.HELPERS] = teamed, _squash(helping, 6.0)
-    if state.legacy[side]:
+    if state.pending_double[side]:
         out[summary + f.DOUBLED] = 1
     if state.phase == BLOW:
         out[summary + f.HITS_DUE] = _squash(state.hits[state.role if side == state.side else 1 - state.role], 2.0)
@@ -191,7 +197,7 @@ def _write_gear(at: Places, setup: Setup, side: int, whose: int, out: NDArray[np
 
 
 def observe(at: Places, setup: Setup, state: State, side: int, out: NDArray[np.float32]) -> None:
-    """Write into `out`, which starts as all zeros."""
+    """Write the fight as `side` sees it into `out`, which starts as all zeros. `at` says where each feature goes."""
     _write_fight(at, setup, state, side, out)
     rows = _focus(setup, state, side), _focus(setup, state, 1 - side)
     gap = distance(state, rows[0], rows[1])
@@ -201,16 +207,18 @@ def observe(at: Places, setup: Setup, state: State, side: int, out: NDArray[np.f
         out[at.vengeance] = setup.rules.vengeance == AVENGE_AT_ONCE
     _write_fighter(at, setup, state, rows[0], 0, out)
     _write_fighter(at, setup, state, rows[1], 1, out)
-    for whose in range(2):
+    for whose in range(2):  # mine, and then the foe's
+        their_side = 1 - side if whose else side
         if is_advanced(setup):
             _write_body(at, setup, state, rows[whose], gap, whose, out)
         if at.vengeance >= 0:
-            _write_side(at, setup, state, side ^ whose, rows[whose], whose, out)
+            _write_side(at, setup, state, their_side, rows[whose], whose, out)
         if at.gear[whose] >= 0:
-            _write_gear(at, setup, side ^ whose, whose, out)
+            _write_gear(at, setup, their_side, whose, out)
 
 
 @kernel(AGENTS, ADVICE)
 def observe_all(at: Places, situations: Situations, sides: NDArray[np.int16], out: Matrix[np.float32]) -> None:
+    """Write each situation, as its entry in `sides` sees it, into its row of `out`."""
     for i in range(len(out)):
         observe(at, situations.setups[situations.which[i]], situations.states[i], sides[i], out[i])

@@ -3,8 +3,8 @@
 from functools import cache
 from typing import Annotated
 
+from risus_gym.base.records import Int8, Int16, Int32, Record, Row
 from risus_gym.jit.hashing import random_below
-from risus_gym.jit.records import Int8, Int16, Int32, Record, Row
 from risus_gym.rules.faces import Roller
 from risus_gym.rules.options import NEVER_ALL_OUT
 from risus_gym.rules.records import FIRST_ITEM, FighterSetup, Gear, Setup, is_advanced
@@ -24,6 +24,8 @@ _HEALING = ("1d6", "2d6")
 
 
 class DrawnBuild(Record):
+    """One way to spend a starting character's dice."""
+
     dice: Annotated[Row[Int8], _CLICHES]
     double_pump: Annotated[Row[Int8], _CLICHES]
     n_cliches: Int8
@@ -53,7 +55,7 @@ class Sampling(Record):
 
 @cache
 def catalogue(pumps: bool) -> Catalogue:
-    """A build without Lucky Shots is listed three times, to be the usual kind."""
+    """Return all that fighters are drawn from. A build without Lucky Shots is listed three times, to be the usual kind."""
     stock = Catalogue()
     builds = [b for b in starting_builds(pumps) if len(b.dice) <= _CLICHES and b.lucky_shots <= 3]
     builds += 2 * [build for build in builds if not build.lucky_shots]
@@ -117,8 +119,12 @@ def _duellist(sheet: FighterSetup, roller: Roller) -> None:
 
 
 def _equip(stock: Catalogue, setup: Setup, sheet: FighterSetup, roller: Roller) -> None:
-    dice, build = sheet.cliches[0].dice, random_below(roller.other, 4)  # one in four is tough, and one frail
-    sheet.max_health = BASE_HEALTH + (min(dice, 6) if build == 0 else -min(dice, 4) if build == 1 else 0)
+    dice, toughness = sheet.cliches[0].dice, random_below(roller.other, 4)  # one in four is tough, and one frail
+    sheet.max_health = BASE_HEALTH
+    if toughness == 0:
+        sheet.max_health += min(dice, 6)
+    elif toughness == 1:
+        sheet.max_health -= min(dice, 4)
     sheet.health = sheet.max_health - (random_below(roller.other, sheet.max_health - 2) if _chance(roller, 25) else 0)
     sheet.fast_dice, sheet.fast_sides = dice if _chance(roller, 30) else 1, 6
     sheet.zone = 0 if sheet.side == setup.aggressor else setup.rules.zones - 1
@@ -128,8 +134,11 @@ def _equip(stock: Catalogue, setup: Setup, sheet: FighterSetup, roller: Roller) 
     for slot in range(1, _WEAPONS):
         grenade = slot == 2 and _chance(roller, 40)
         sheet.gear[slot] = stock.grenade if grenade else stock.weapons[random_below(roller.other, len(stock.weapons))]
-        sheet.gear[slot].reach = 1 if grenade else 1 + random_below(roller.other, 2) if _chance(roller, 35) else 0
-        sheet.gear[slot].uses = 1 + random_below(roller.other, 2) if grenade else 0
+        if grenade:
+            sheet.gear[slot].reach = 1
+            sheet.gear[slot].uses = 1 + random_below(roller.other, 2)
+        elif _chance(roller, 35):
+            sheet.gear[slot].reach = 1 + random_below(roller.other, 2)
         if slot >= sheet.n_weapons:
             sheet.gear[slot] = stock.nothing
     sheet.gear[FIRST_ITEM] = (
@@ -188,16 +197,15 @@ def _draw_single_fight(sampling: Sampling, setup: Setup, roller: Roller) -> None
         sheet.side, sheet.all_out, sheet.health, sheet.max_health = row >= heroes, setup.rules.all_out, 1, 1
         if sampling.kind == DUELS and is_advanced(setup):
             _duellist(sheet, roller)
-        elif _chance(roller, 70) if sampling.kind == DUELS else row < heroes or rivals:
+        elif sampling.kind == DUELS and _chance(roller, 70):
             _character(sampling.catalogue, sheet, roller)
         elif sampling.kind == DUELS:
             _npc(sheet, 2 + random_below(roller.other, 7))
-        else:  # a boss to match the party, then hordes
-            _npc(
-                sheet,
-                min(10, heroes + 3 - foes // 2 + random_below(roller.other, 3))
-                if row == heroes
-                else 2 + random_below(roller.other, 3),
-            )
+        elif row < heroes or rivals:
+            _character(sampling.catalogue, sheet, roller)
+        elif row == heroes:  # a boss to match the party
+            _npc(sheet, min(10, heroes + 3 - foes // 2 + random_below(roller.other, 3)))
+        else:  # a horde
+            _npc(sheet, 2 + random_below(roller.other, 3))
         if is_advanced(setup):
             _equip(sampling.catalogue, setup, sheet, roller)

@@ -1,26 +1,28 @@
 """Many episodes side by side: the state and the stepping behind every environment."""
 
-from collections.abc import Sequence
-from functools import cached_property, partial
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.encoding.actions import action_names, action_table, mask_all
+from risus_gym.base.records import Ints, zeros
+from risus_gym.encoding.actions import action_map, action_names, mask_all
 from risus_gym.encoding.envelope import Envelope
 from risus_gym.encoding.features import feature_names, feature_places
+from risus_gym.envs.constants import check_constants
 from risus_gym.envs.stepping import FINISHED, OPPONENT, Episode, Fights, Result, Settings, step_all
 from risus_gym.envs.supply import Supply
-from risus_gym.envs.threads import share_out, split
 from risus_gym.game.agent import Agent, choices_of
 from risus_gym.game.fight import Batch, Fight, setup_of
 from risus_gym.game.players import Optimal, Scripted
 from risus_gym.jit.constants import Constants, interned
-from risus_gym.jit.records import Ints, zeros
 from risus_gym.jit.signatures import check_arguments
 from risus_gym.rules.records import Situations, State
-from risus_gym.rules.scratch import scratch
+from risus_gym.rules.tables import scratch
 from risus_gym.solver.keys import Slot
 from risus_gym.tactics.styles import UNSCRIPTED
 
@@ -53,19 +55,21 @@ class Episodes:
         self.journal = np.zeros(1 + journal, np.int32)
         self._fights = Fights(self.setups, self.states, self.episodes, self.journal, zeros(Slot, 1))
         self._settings = Settings()
-        tables = {"places": feature_places(envelope), "actions": action_table(envelope), "observing": True}
-        for field, value in (tables | settings).items():
+        defaults = {"places": feature_places(envelope), "actions": action_map(envelope), "observing": True}
+        for field, value in (defaults | settings).items():
             setattr(self._settings, field, value)
         self._rows = np.arange(len(setups))
         self._shares = split(self._rows, threads)
         self._observed = (len(setups) if self._settings.observing else 0, len(feature_names(envelope)))
         self._masked = (len(setups), len(action_names(envelope)))
+        self._has_begun = False
         check_arguments(Fights, self._fights)
         self.seed(None)
         self.play_against(opponents)
 
     @property
     def waiting(self) -> Ints:
+        """What each episode is waiting for: FINISHED, AGENT or OPPONENT."""
         return self.episodes["waiting"]
 
     @cached_property
@@ -74,10 +78,11 @@ class Episodes:
         return self.rng.spawn(1)[0]
 
     def fight(self, row: int) -> Fight:
+        """Return the fight that one episode is playing."""
         return self._supply.fight(self._supply.which[row])
 
     def play_against(self, opponents: Sequence[Agent], of_row: Ints | None = None) -> None:
-        """Each episode meets one at random, unless `of_row` says which.
+        """Set the opponents. Each episode meets one at random, unless `of_row` says which.
 
         A lone baseline runs inside the compiled step, as does optimal play of one fight. Others are asked in batches.
         """
@@ -87,34 +92,42 @@ class Episodes:
         lone = opponents[0] if len(opponents) == 1 else None
         self._settings.opponent = lone.style if isinstance(lone, Scripted) else UNSCRIPTED
         fixed = self._supply.fixed
-        table = lone.table(setup_of(fixed)) if fixed and isinstance(lone, Optimal) else None
-        self._settings.looks_up = table is not None
-        if table:
-            self._settings.layout, self._fights = table.layout, self._fights._replace(replies=table.slots)
+        replies = lone.choices_for(setup_of(fixed)) if fixed and isinstance(lone, Optimal) else None
+        self._settings.looks_up = replies is not None
+        if replies:
+            self._settings.layout, self._fights = replies.layout, self._fights._replace(replies=replies.slots)
 
     def seed(self, seed: int | np.random.Generator | None) -> None:
-        """Each episode has its own dice, so results don't depend on the number of threads or of episodes."""
+        """Seed the episodes. Each has its own dice, so results don't depend on the number of threads or of episodes."""
         rng = np.random.default_rng(seed)
         self.rng = np.random.default_rng(rng.integers(2**63))
         vars(self).pop("asking_rng", None)
         self.episodes["dice_seed"], self.episodes["other_seed"] = rng.integers(2**63, size=(len(self._rows), 2)).T
 
     def new_result(self) -> Result:
+        """Return empty arrays for a step to write into."""
         observations, size = np.empty(self._observed, np.float32), len(self._rows)
         masks, flags = np.empty(self._masked, bool), np.zeros((3, size), bool)
         return Result(observations, masks, np.zeros(size), flags, np.empty(size, np.int64))
 
     def new_endings(self) -> Endings:
+        """Return empty arrays for the endings of episodes that start again within a step."""
         return Endings(np.zeros(self._observed, np.float32), np.zeros(self._masked, bool), np.zeros_like(self._rows))
 
     def masks(self) -> NDArray[np.bool_]:
+        """Return which actions are legal now, a row for each episode."""
         masks = np.zeros(self._masked, bool)
         mask_all(self._settings.actions, Situations(self.setups, self._rows, self.states), masks)
         return masks
 
     def reset(self, into: Result | None = None) -> Result:
+        """Start every episode afresh, and return what the agent first sees."""
         self.waiting[:], self.journal[0] = FINISHED, 0
-        return self.step(self._rows, into=into)
+        result = self.step(self._rows, into=into)
+        if not self._has_begun:  # just once, since a lone episode is reset all the time
+            check_constants(self.constants, self.setups, self.states)
+            self._has_begun = True
+        return result
 
     def step(
         self,
@@ -144,6 +157,7 @@ class Episodes:
             waiting = self._step(self._replies(rows), result, rows)
 
     def batch(self, rows: NDArray[np.int64], rng: np.random.Generator | None = None) -> Batch:
+        """Return the decisions of these episodes, as an agent is shown them."""
         supply, states = self._supply, self.states.take(rows)
         return Batch(rng or self.rng, self.envelope, supply.distinct, supply.which[rows], states, supply.fight)
 
@@ -172,3 +186,26 @@ class Episodes:
     def _step(self, actions: NDArray[np.int64], result: Result, rows: NDArray[np.int64]) -> int:
         step = step_all.unchecked(self.constants)
         return step(self._settings, self._fights, actions, result, rows, scratch.roller, scratch.tables)
+
+
+_ROWS_PER_THREAD = 512  # with fewer, waking a thread costs more than it saves
+
+
+def split(rows: NDArray[np.int64], threads: int | None) -> list[NDArray[np.int64]]:
+    """A share of the rows for each thread. Without a number of threads, as many as pay."""
+    if threads is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        threads = max(1, min(cores, len(rows) // _ROWS_PER_THREAD))
+    return np.array_split(rows, threads)
+
+
+def share_out(work: Callable[[NDArray[np.int64]], int], shares: list[NDArray[np.int64]]) -> int:
+    """The total of `work(share)`, with the first share done in this thread."""
+    others = [_pool(os.getpid()).submit(work, share) for share in shares[1:]]
+    return work(shares[0]) + sum(other.result() for other in others)
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One for each process, since a forked child inherits none of its parent's threads."""
+    return ThreadPoolExecutor(os.cpu_count(), "risus-gym")

@@ -9,6 +9,8 @@ from risus_gym.envs.draws import DUELS, GAUNTLETS, PARTIES, WAVES
 
 
 class Kind(NamedTuple):
+    """The spaces and the default fights of one environment id."""
+
     envelope: Envelope
     rules: dict[str, Any]  # of its default fights
     draws: int

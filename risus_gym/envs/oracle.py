@@ -11,7 +11,7 @@ from risus_gym.analysis.solution import strategy_of
 from risus_gym.base.errors import TooLargeError
 from risus_gym.encoding.decisions import actions_for
 from risus_gym.envs.episodes import Episodes
-from risus_gym.envs.opponents import Who, agent_for
+from risus_gym.envs.spec import Who, agent_for
 from risus_gym.game.agent import Agent, choices_of
 from risus_gym.game.fight import Batch
 from risus_gym.game.players import Optimal, Solved
@@ -22,7 +22,7 @@ from risus_gym.solver.play import Play
 
 
 class Oracle:
-    """It keeps the agents that it loads and the fights that it solves."""
+    """Answers questions about the learner's seat. It keeps the agents that it loads and the fights that it solves."""
 
     def __init__(self) -> None:
         self._named: dict[str, Agent] = {}
@@ -34,7 +34,7 @@ class Oracle:
         return Oracle, ()
 
     def actions(self, episodes: Episodes, who: Who) -> NDArray[np.int64]:
-        """By episode. Where the fight is over, the only action is 0."""
+        """Return the action that an agent would take in each episode. Where the fight is over, the only action is 0."""
         agent, actions = self._agent(who), np.zeros(len(episodes.states), np.int64)
         if len(rows := np.flatnonzero(episodes.states["phase"] != OVER)):
             batch = episodes.batch(rows, episodes.asking_rng)
@@ -42,7 +42,10 @@ class Oracle:
         return actions
 
     def values(self, episodes: Episodes, against: Who) -> NDArray[np.float64]:
-        """By episode and action: the mean reward if best play follows, or minus infinity if it is illegal."""
+        """Return the mean reward of each action in each episode, if best play `against` an agent follows.
+
+        An illegal action has minus infinity. Raises `TooLargeError` if an episode's fight cannot be solved.
+        """
         foe, seats, over = self._agent(against), episodes.episodes["seat"], episodes.states["phase"] == OVER
         values = np.full(episodes.masks().shape, -np.inf)
         values[over, 0] = (episodes.states["result"][over] - BOTH_FALL) * (1 - 2 * seats[over])

@@ -23,7 +23,7 @@ _PAPER, _INK, _FADED, _SIDES = "#fbf8f1", "#222222", "#b0aaa0", ("#a3302a", "#1f
 
 
 def picture(position: Position, faces: Sequence[Sequence[int]], story: Sequence[str]) -> NDArray[np.uint8]:
-    """`faces` are by side."""
+    """Draw a position as an RGB image, with each side's last `faces` and the last lines of the `story`."""
     image = Image.new("RGB", (_WIDTH, _HEIGHT), _PAPER)
     pen = ImageDraw.Draw(image)
     _write(pen, _MARGIN, _MARGIN - 4, position.prompt, 18, _INK, _WIDTH - 2 * _MARGIN)

@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvObs, VecEnvStepReturn
 
 from risus_gym.base.errors import RisusError
+from risus_gym.base.records import Ints
 from risus_gym.encoding.actions import checked_actions
 from risus_gym.envs.episodes import Episodes
 from risus_gym.envs.kinds import kind_of
-from risus_gym.envs.opponents import Who, agents_for
 from risus_gym.envs.oracle import ConsultedInBatches, Oracle
-from risus_gym.envs.spec import Spec
+from risus_gym.envs.spec import Spec, Who, agents_for
 from risus_gym.envs.stepping import ILLEGAL, TERMINATED, TRUNCATED
-from risus_gym.jit.records import Ints
 
 _SEPARATE_ENVS = "use stable_baselines3.common.env_util.make_vec_env, which makes an environment for each episode."
 
@@ -51,6 +50,7 @@ class RisusVecEnv(ConsultedInBatches, VecEnv):
         super().__init__(num_envs, self._spec.observation_space(), self._spec.action_space())
 
     def reset(self) -> VecEnvObs:
+        """Start every episode afresh, and return the observations."""
         asked = any("scenario" in options for options in self._options)
         self._reset_options()
         if asked:
@@ -64,11 +64,13 @@ class RisusVecEnv(ConsultedInBatches, VecEnv):
         return np.asarray(result.observations)
 
     def step_async(self, actions: NDArray[Any]) -> None:
+        """Note the actions for `step_wait`. Raises `RisusError` if one is out of range, or in strict mode illegal."""
         self._actions = checked_actions(actions, self.num_envs, len(self.action_names))
         if self._spec.strict:
             self._spec.refuse_illegal(self._actions, self.action_masks())
 
     def step_wait(self) -> VecEnvStepReturn:
+        """Step every episode. One that ends starts again at once."""
         last, lengths = self._episodes.new_endings(), self._episodes.episodes["steps"] + 1
         result = self._episodes.step(self._actions, restarting=last)
         dones = result.flags[TERMINATED] | result.flags[TRUNCATED]
@@ -97,16 +99,19 @@ class RisusVecEnv(ConsultedInBatches, VecEnv):
         return self._episodes.masks()
 
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> Any:
+        """Call `action_masks`, `action_values` or `ask`. Any other name raises `AttributeError`."""
         if method_name not in ("action_masks", "action_values", "ask"):
             raise AttributeError(f"The episodes of a RisusVecEnv share one object, and have no {method_name}().")
         answers = getattr(self, method_name)(*args, **kwargs)
         return answers if indices is None else answers[list(self._get_indices(indices))]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        """Return an attribute for each of these episodes: its own if one was set, or else the shared one."""
         chosen = (self._attributes[i] for i in self._get_indices(indices))
         return [own[attr_name] if attr_name in own else getattr(self, attr_name) for own in chosen]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Set an attribute of these episodes. It does not change how they are played."""
         if attr_name == "np_random":
             raise RisusError("The episodes of a RisusVecEnv have no np_random. Call seed(), and then reset().")
         for i in self._get_indices(indices):
@@ -115,9 +120,11 @@ class RisusVecEnv(ConsultedInBatches, VecEnv):
     def env_is_wrapped(
         self, wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
     ) -> list[bool]:
+        """Return False for each of these episodes, since none has a wrapper of its own."""
         return [False for _ in self._get_indices(indices)]
 
     def get_images(self) -> Sequence[None]:
+        """Return None for each episode, since these are not rendered."""
         return [None] * self.num_envs
 
     def close(self) -> None:

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from risus_gym.base.errors import RisusError
 from risus_gym.envs.episodes import Episodes
-from risus_gym.envs.opponents import Who
 from risus_gym.envs.oracle import Oracle
-from risus_gym.envs.spec import Spec
+from risus_gym.envs.spec import Spec, Who
 from risus_gym.envs.story import RENDER_MODES, Story, journal_size
 from risus_gym.game.fight import Position
 
@@ -38,7 +37,9 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
 
     @property
     def np_random(self) -> np.random.Generator:
-        """Setting it draws new dice at once, even in mid-fight. That is how a copy forgets the original's future."""
+        """The generator behind the dice. Setting it draws new dice at once, so that a copy forgets the original's
+        future.
+        """
         return super().np_random
 
     @np_random.setter
@@ -55,6 +56,7 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """Start a fight. `options={"scenario": ...}` plays that one in place of a drawn one."""
         super().reset(seed=seed)
         if seed is not None or not self._begun:
             self._usual.seed(self.np_random)
@@ -72,6 +74,10 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
         return result.observations[0].copy(), {"action_mask": result.masks[0].copy(), "seat": self._seat}
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Take an action, and play on to the agent's next choice or the end.
+
+        An illegal action is played as the first legal one and flagged in `info`. In strict mode it raises `RisusError`.
+        """
         if not self._running:
             raise gymnasium.error.ResetNeeded("The fight is over, or has not begun: call reset().")
         if not 0 <= (number := operator.index(action)) < len(self.action_names):

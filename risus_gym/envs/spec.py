@@ -1,9 +1,11 @@
 """The arguments that all the environments share, and the episodes and spaces that follow from them."""
 
 import copy
+import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, fields
+from importlib.metadata import entry_points
 from typing import Any
 
 import numpy as np
@@ -11,28 +13,51 @@ from gymnasium import spaces
 
 from risus_gym.base.errors import OutsideEnvelopeError, RisusError, at
 from risus_gym.base.names import suggest
+from risus_gym.base.records import stack
+from risus_gym.base.text import fold
 from risus_gym.encoding.actions import action_names
 from risus_gym.encoding.envelope import ADVANCED_DUEL, Envelope, has_gear, needed_by
 from risus_gym.encoding.features import feature_names
 from risus_gym.envs import ENV_IDS
-from risus_gym.envs.builds import default_constants, duel_constants
-from risus_gym.envs.drawn import drawn_scenario
+from risus_gym.envs.constants import default_constants, duel_constants
 from risus_gym.envs.draws import GAUNTLETS, GIVEN, Sampling, blank_setup, catalogue, draw_fight
 from risus_gym.envs.episodes import Episodes
 from risus_gym.envs.kinds import KINDS
-from risus_gym.envs.opponents import Who, agents_for
 from risus_gym.envs.stepping import RANDOM_SEAT
-from risus_gym.envs.supply import Drawn, Listed, Made, Supply
+from risus_gym.envs.supply import Drawn, Listed, Made, Supply, drawn_scenario
+from risus_gym.game.agent import Agent
+from risus_gym.game.built_in import AGENT_NAMES, player
 from risus_gym.game.fight import Fight, setup_of
 from risus_gym.jit.constants import NO_CONSTANTS, Constants
-from risus_gym.jit.records import stack
 from risus_gym.rules.options import SWITCHES
 from risus_gym.rules.records import Setup
-from risus_gym.rules.scratch import scratch
+from risus_gym.rules.tables import scratch
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.load import ScenarioLike, load_scenario, load_scenarios
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.rules import BREVET_DICE, Rules
+
+Who = str | os.PathLike[str] | Agent
+
+
+def agent_for(who: Who) -> Agent:
+    """Return an agent by name, file or itself. A name that the game does not know goes to the loader of `risus_agents`."""
+    if not isinstance(who, str | os.PathLike):
+        return player(who)
+    name = os.fspath(who)
+    loaders = [] if fold(name) in AGENT_NAMES else entry_points(group="risus_gym", name="load_agent")
+    agent: Agent = next((loader.load() for loader in loaders), player)(name)
+    return agent
+
+
+def agents_for(given: Who | Sequence[Who]) -> list[Agent]:
+    """Return one opponent or several as a list. Raises `RisusError` if there are none."""
+    if isinstance(given, str) or not isinstance(given, Sequence):
+        return [agent_for(given)]
+    if not given:
+        raise RisusError("The list of opponents is empty.")
+    return [agent_for(who) for who in given]
+
 
 Scenarios = ScenarioLike | Sequence[ScenarioLike] | Callable[[np.random.Generator], ScenarioLike]
 
@@ -97,14 +122,17 @@ class Spec:
         return tuple(rule for rule in SWITCHES if len({getattr(rules, rule) for rules in each}) > 1)
 
     def observation_space(self) -> spaces.Space[Any]:
+        """Return a new observation space for one episode."""
         return spaces.Box(-1.0, 1.0, (len(self.feature_names),), np.float32)
 
     def action_space(self) -> spaces.Discrete[np.int64]:
+        """Return a new action space for one episode."""
         return spaces.Discrete(len(self.action_names))
 
     def episodes(
         self, size: int, max_steps: int | None = None, threads: int | None = None, **settings: Any
     ) -> Episodes:
+        """Return `size` episodes, each truncated after `max_steps`. `settings` are further fields of `Settings`."""
         for name, value in (("num_envs", size), ("max_episode_steps", max_steps), ("threads", threads)):
             check_count(name, value)
         settings = {"sampling": self._sampling, "seat": self._seat, "max_steps": max_steps or 0} | settings
@@ -174,15 +202,16 @@ class Spec:
         return Listed(size, self.fights) if self.fights else Drawn(size, self._blank(), self.rules)
 
     def _constants(self) -> Constants:
-        """A build takes seconds to compile, so only the default duels and parties get one of their own."""
+        """A variant of the step takes seconds to compile, so only the default duels and parties get one of their own."""
         if self._sampling.kind == GIVEN:
-            builds = {duel_constants(setup_of(fight)) for fight in self.fights}
-            return builds.pop() if len(builds) == 1 else NO_CONSTANTS
+            variants = {duel_constants(setup_of(fight)) for fight in self.fights}
+            return variants.pop() if len(variants) == 1 else NO_CONSTANTS
         if self._given or self.envelope != self._kind.envelope or self._kind.draws == GAUNTLETS:
             return duel_constants(self._blank())
         return default_constants(self._blank(), self._sampling, self.envelope)
 
 
 def check_count(name: str, value: object) -> None:
+    """Raise `RisusError`, naming the argument, unless its value is None or a whole number of at least 1."""
     if value is not None and not (isinstance(value, int | np.integer) and value >= 1):
         raise RisusError(f"{name} must be a whole number of at least 1, not {value!r}.")

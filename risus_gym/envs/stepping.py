@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.encoding.actions import ActionTable, choice_for, write_mask
+from risus_gym.base.records import Int16, Int32, Int64, Matrix, Record, Row, size_of
+from risus_gym.encoding.actions import ActionMap, choice_for, write_mask
 from risus_gym.encoding.features import Places
 from risus_gym.encoding.observe import observe
 from risus_gym.envs.draws import GIVEN, Sampling, draw_fight
 from risus_gym.jit.hashing import random_below
 from risus_gym.jit.kernel import in_line, kernel
 from risus_gym.jit.primitives import clear_bytes, prefetch
-from risus_gym.jit.records import Int16, Int32, Int64, Matrix, Record, Row, size_of
 from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.records import BOTH_FALL, OVER, FighterSetup, Setup, State, is_advanced, is_roll, state_bytes
 from risus_gym.rules.steps import apply_choice, apply_roll, begin, settle
@@ -30,6 +30,8 @@ _SHEET_BYTES = size_of(FighterSetup)
 
 
 class Settings(Record):
+    """What is the same for all the episodes of an environment."""
+
     max_steps: Int64  # 0: no limit
     seat: Int16
     opponent: Int16  # a style
@@ -37,11 +39,13 @@ class Settings(Record):
     observing: Int16
     sampling: Sampling
     places: Places
-    actions: ActionTable
+    actions: ActionMap
     layout: Layout  # of the keys of those replies
 
 
 class Episode(Record):
+    """What an episode keeps besides its fight."""
+
     dice_seed: Int64
     other_seed: Int64
     first_seed: Int64  # from which narration rolls the same dice again

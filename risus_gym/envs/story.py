@@ -12,6 +12,7 @@ _JOURNAL = 1 << 18
 
 
 def journal_size(render_mode: str | None) -> int:
+    """Return how many choices an episode must keep for a render mode. Raises `RisusError` for an unknown mode."""
     if render_mode not in (None, *RENDER_MODES):
         raise RisusError(f'render_mode must be "ansi", "human", "rgb_array" or None, not {render_mode!r}.')
     return _JOURNAL if render_mode else 0
@@ -29,6 +30,7 @@ class Story:
         self._replayed = self._given = 0  # choices, and lines
 
     def render(self) -> Any:
+        """Return a picture, or the story since the last call, or None if the story is printed as it happens."""
         if self._mode == "rgb_array":
             from risus_gym.envs.picture import picture
 
@@ -37,12 +39,12 @@ class Story:
         return self._more() if self._mode == "ansi" else None
 
     def show(self) -> None:
-        """Call this whenever something has happened."""
+        """Print what has happened since the last call, if the mode is "human"."""
         if self._mode == "human":
             print(self._more(), end="")
 
     def follow_new_dice(self) -> None:
-        """Call this when the episode is given other dice in mid-fight."""
+        """Go on with the episode's present dice. Call this when it is given other ones in mid-fight."""
         self._catch_up()
         self._replay.reseed(int(self._episodes.episodes["dice_seed"][0]))
 

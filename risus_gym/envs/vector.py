@@ -50,7 +50,7 @@ class RisusVectorEnv(ConsultedInBatches, VectorEnv[Any, Any, Any]):
 
     @property
     def np_random(self) -> np.random.Generator:
-        """Setting it draws new dice for every episode, at once."""
+        """The generator behind the dice. Setting it draws new dice for every episode, at once."""
         return super().np_random
 
     @np_random.setter
@@ -60,6 +60,7 @@ class RisusVectorEnv(ConsultedInBatches, VectorEnv[Any, Any, Any]):
             self._episodes.seed(rng)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """Start every episode afresh. Raises `RisusError` for an option that needs separate environments."""
         if refused := sorted({"reset_mask", "scenario"} & set(options or ())):
             raise RisusError(f'To reset with the option "{refused[0]}", pass vectorization_mode="sync" to make_vec.')
         super().reset(seed=seed)
@@ -70,6 +71,7 @@ class RisusVectorEnv(ConsultedInBatches, VectorEnv[Any, Any, Any]):
         return result.observations, _info(self._everyone, action_mask=result.masks, seat=result.seats)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+        """Take an action in every episode. An illegal one is played as the first legal one, and flagged in `info`."""
         episodes, checked = self._under_way(), checked_actions(actions, self.num_envs, len(self.action_names))
         if self._spec.strict:
             acting = episodes.waiting == AGENT

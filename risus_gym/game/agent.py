@@ -1,12 +1,17 @@
 """The agent interface: a batch of decisions in, an action for each out."""
 
-from typing import Any, Protocol, runtime_checkable
+import os
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from risus_gym.base.errors import RisusError
+from risus_gym.base.files import write_file
+from risus_gym.base.records import Ints
 from risus_gym.encoding.decisions import Decisions, actions_for, choices_for
-from risus_gym.jit.records import Ints
+from risus_gym.judge.weights import Weights
 
 
 @runtime_checkable
@@ -27,12 +32,42 @@ class EngineAgent:
     repeatable = True  # it always makes the same choice in the same state
 
     def act(self, batch: Decisions) -> NDArray[np.int64]:
+        """Return an action for each row of a batch."""
         return actions_for(batch, self.choose(batch))
 
     def choose(self, decisions: Decisions) -> Ints:
+        """Return the engine's choice for each row."""
         raise NotImplementedError
 
 
 def choices_of(agent: Agent, decisions: Decisions) -> Ints:
-    """The engine's choice for each row."""
+    """Ask any agent about some decisions, and return the engine's choice for each."""
     return agent.choose(decisions) if isinstance(agent, EngineAgent) else choices_for(decisions, agent.act(decisions))
+
+
+W = TypeVar("W", bound=Weights)
+
+
+class NetworkAgent(EngineAgent, Generic[W]):
+    """An agent that plays one combat system by the network that it is given or, given none, either by a shipped one."""
+
+    NOUN: ClassVar[str]  # what errors call it
+
+    def __init__(self, network: W | None = None) -> None:
+        self.network = network
+
+    def _shipped(self, system: str) -> W:
+        raise NotImplementedError
+
+    def network_for(self, system: str) -> W:
+        """Return the network for a combat system. Raises `RisusError` if this agent was trained for the other."""
+        if self.network and self.network.system != system:
+            trained_for = self.network.system
+            raise RisusError(f"This {self.NOUN} was trained for {trained_for} combat, and this fight is {system}.")
+        return self.network or self._shipped(system)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write this agent's network to a file. Raises `RisusError` if it has only the shipped ones."""
+        if self.network is None:
+            raise RisusError(f"The shipped {self.NOUN} is in the package already.")
+        write_file(Path(path), self.network.to_bytes())

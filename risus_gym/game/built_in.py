@@ -20,7 +20,7 @@ _WORD = re.compile(r"[^\s,+_-]+")
 
 
 def player(who: str | Agent) -> Agent:
-    """The built-in agent of that name; an agent is returned as it is."""
+    """Return the built-in agent with this name, or an agent as it is. Raises `RisusError` for anything else."""
     if isinstance(who, str):
         try:
             return built_in(who)
@@ -32,9 +32,10 @@ def player(who: str | Agent) -> Agent:
 
 
 def built_in(name: str, max_states: int = MAX_STATES) -> Agent:
-    """By one of `AGENT_NAMES`, or by temperaments and a level, as in "vicious novice".
+    """Return one of `AGENT_NAMES`, or temperaments and a level, as in "vicious novice".
 
-    Those that use the solver leave a fight of more than `max_states` states to the judge.
+    Those that use the solver leave a fight of more than `max_states` states to the judge. Raises `RisusError` for an
+    unknown name.
     """
     temperaments, base = parts_of(name)
     if temperaments:

@@ -85,7 +85,7 @@ def absences(position: Position) -> dict[str, str]:
 
 
 def hits_to_land(position: Position) -> int:
-    """On whoever is now to take damage or place a team's loss. At any other time, none."""
+    """Return the hits on whoever is now to take damage or place a team's loss. At any other time there are none."""
     state = state_of(position)
     return state.hits[state.role] if state.phase in (DAMAGE, BLOW) else 0
 

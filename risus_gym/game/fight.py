@@ -10,12 +10,12 @@ from functools import cached_property
 import numpy as np
 
 from risus_gym.base.errors import RisusError
+from risus_gym.base.records import RecordArray, stack, view
 from risus_gym.encoding.decisions import Decisions
 from risus_gym.encoding.envelope import envelope_for
 from risus_gym.game.agent import Agent, choices_of
 from risus_gym.game.built_in import player
 from risus_gym.game.wording import FightNames, Status, describe, status
-from risus_gym.jit.records import RecordArray, stack, view
 from risus_gym.rules.choices import (
     MAX_CHOICES,
     each_of,
@@ -38,7 +38,7 @@ _MOST_WORK = 1e10  # on the table behind `outcomes`
 
 
 class Fight:
-    """A scenario, ready to play."""
+    """A scenario, ready to play. It takes whatever `load_scenario` does, and raises `RisusError` as that does."""
 
     def __init__(self, scenario: ScenarioLike) -> None:
         self.scenario = load_scenario(scenario)
@@ -85,6 +85,7 @@ class Position:
 
     @property
     def over(self) -> bool:
+        """Whether the fight has ended."""
         return self._state.phase == OVER
 
     @property
@@ -104,14 +105,21 @@ class Position:
 
     @cached_property
     def options(self) -> tuple[Option, ...]:
+        """Every whole thing that the side to choose can do. There are none if dice are next."""
         return tuple(each_option(self))
 
     def roll(self, seed: int | np.random.Generator | None = None) -> "Position":
-        """The position after rolling the dice that are next: an exchange, damage, healing or initiative."""
+        """Return the position after rolling the dice that are next: an exchange, damage, healing or initiative.
+
+        The same `seed` gives the same dice. Raises `RisusError` if there is nothing to roll.
+        """
         return rolled(self._awaiting_dice(), new_roller(int(np.random.default_rng(seed).integers(2**63))))[0]
 
     def outcomes(self) -> tuple[tuple[float, "Position"], ...]:
-        """Each position that the next roll can lead to, after its chance."""
+        """Return each position that the next roll can lead to, after its chance.
+
+        Raises `RisusError` if there is nothing to roll, and `TooLargeError` if there are too many to list.
+        """
         setup, found = self._awaiting_dice().fight._setup, dict[Position, float]()
         for outcome in roll_outcomes(setup, self._state, _MOST_WORK):
             state = self._state.copy()
@@ -121,7 +129,10 @@ class Position:
         return tuple((chance, position) for position, chance in found.items())
 
     def ask(self, agent: str | Agent, seed: int | np.random.Generator | None = None) -> Option:
-        """The option that an agent takes here."""
+        """Return the option that an agent, or the built-in one of that name, takes here.
+
+        `seed` is for an agent that plays at random. Raises `RisusError` if nobody has a choice.
+        """
         if not self._legal:
             raise RisusError(f"Nobody has a choice here. {self.prompt}.")
         if isinstance(agent, str):
@@ -168,16 +179,17 @@ def fight_batch(fight: Fight, states: RecordArray, rng: np.random.Generator) -> 
 
 
 def setup_of(fight: Fight) -> Setup:
-    """Not to be changed."""
+    """Return a fight's own engine record, which must not be changed."""
     return fight._setup
 
 
 def names_of(fight: Fight) -> FightNames:
+    """Return the names behind a fight's rows and slots."""
     return fight._names
 
 
 def state_of(position: Position) -> State:
-    """Not to be changed: take a `copy`."""
+    """Return a position's own engine record. To change it, take a `copy`."""
     return position._state
 
 
@@ -192,7 +204,7 @@ def made_of(option: Option) -> tuple[Position, tuple[int, ...]]:
 
 
 def action_of(option: Option) -> str:
-    """Its kind, as `rules.choices.meaning_of` names it, with "attack" or "defend" for any part of a declaration."""
+    """Return an option's kind, as `meaning_of` names it, with "attack" or "defend" for any part of a declaration."""
     state = option._before._state
     if is_declaring(state):
         return "attack" if state.role == ATTACKER else "defend"
@@ -200,26 +212,28 @@ def action_of(option: Option) -> str:
 
 
 def is_drastic_option(option: Option) -> bool:
-    """Whether it is to drop out, or to disband by choice."""
+    """Whether an option is to drop out, or to disband by choice."""
     return is_drastic(option._before._state.phase, option._choices[0])
 
 
 def position_at(fight: Fight, state: State, via: tuple[State, int] | None = None) -> Position:
-    """The position takes the state over, and works through any passing phase."""
+    """Return the position at a state, after any passing phase. It takes the state over. `via` is its `last_choice`."""
     proceed(fight._setup, state)
     return Position(fight, state, legal(fight._setup, state), via)
 
 
 def choices_at(position: Position) -> list[int]:
+    """Return the engine's choices that are legal in a position."""
     return each_of(position._legal)
 
 
 def is_forced(position: Position) -> bool:
+    """Whether a position has exactly one legal choice."""
     return how_many(position._legal) == 1
 
 
 def chosen(position: Position, choice: int) -> Position:
-    """After one of the engine's choices."""
+    """Return the position after one of the engine's choices. Raises `RisusError` if it is not legal."""
     if not offers(position._legal, choice):
         raise RisusError(f"That choice is not open here: {position.prompt}.")
     state = position._state.copy()
@@ -228,7 +242,7 @@ def chosen(position: Position, choice: int) -> Position:
 
 
 def settled(position: Position) -> Position:
-    """After any choices that have no alternative."""
+    """Return the position after any choices that have no alternative."""
     while is_forced(position):
         position = chosen(position, first_of(position._legal))
     return position
@@ -242,7 +256,9 @@ def new_roller(seed: int) -> Roller:
 
 
 def rolled(position: Position, roller: Roller) -> tuple[Position, tuple[int, int]]:
-    """After a roll, and the roll's two numbers. Its faces stay in the roller."""
+    """Roll the dice that are next, and return the new position and the roll's two numbers. The faces stay in the
+    roller.
+    """
     setup, state = position.fight._setup, position._state.copy()
     result = roll(setup, state, roller)
     apply_roll(setup, state, *result)
@@ -255,7 +271,7 @@ def _completed(before: Position, last: Position, choices: tuple[int, ...]) -> Op
 
 
 def each_option(position: Position) -> Iterator[Option]:
-    """One at a time, since there may be thousands."""
+    """Yield a position's options one at a time, since there may be thousands."""
 
     def following(at: Position, made: tuple[int, ...]) -> Iterator[Option]:
         for choice in choices_at(at):
@@ -268,7 +284,10 @@ def each_option(position: Position) -> Iterator[Option]:
 
 
 def option_by(position: Position, choose: Callable[[Position], int], ask_if_forced: bool = False) -> Option:
-    """The option that results from asking for each real choice in turn."""
+    """Return the option that results from asking `choose` for each of the engine's choices in turn.
+
+    A forced choice is asked about only if `ask_if_forced`. Raises `RisusError` if an answer is not legal.
+    """
     at, made = position, []
     while True:
         made.append(choose(at) if ask_if_forced or not is_forced(at) else first_of(at._legal))

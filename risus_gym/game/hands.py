@@ -7,7 +7,7 @@ from risus_gym.base.errors import RisusError
 from risus_gym.base.phrases import count
 from risus_gym.game.fight import Position, names_of, setup_of, state_of
 from risus_gym.rules.harm import gear_to_roll
-from risus_gym.rules.pools import DODGE_DICE, declared_pool, is_avenging
+from risus_gym.rules.pools import DODGE_DICE, declared_pool, is_avenging, pumped_dice
 from risus_gym.rules.records import DAMAGE, DEFENDER, EXCHANGE, HEAL, INITIATIVE
 from risus_gym.rules.setup import gear_dice
 from risus_gym.scenario.dice import Dice
@@ -26,7 +26,10 @@ class Hand(NamedTuple):
     helper_dice: int = 0  # of which only the sixes count
 
     def check(self, faces: Sequence[int]) -> None:
-        """A team lists its leader's dice, and then a 6 for each six that a helper rolled."""
+        """Raise `RisusError` unless these dice could show these faces.
+
+        A team lists its leader's dice, and then a 6 for each six that a helper rolled.
+        """
         own, sixes = faces[: self.dice], faces[self.dice :]
         rolls = f"{self.name} rolls {count(self.dice, 'die', 'dice')}"
         if len(own) < self.dice or (sixes and not self.helper_dice):
@@ -38,6 +41,7 @@ class Hand(NamedTuple):
 
 
 def roll_awaited(position: Position) -> Roll | None:
+    """Return the kind of roll that is next, or None if none is."""
     return _ROLLS.get(state_of(position).phase)
 
 
@@ -54,6 +58,7 @@ def hands(position: Position) -> list[Hand]:
 
 
 def check_faces(wanted: Sequence[Hand], faces: Sequence[Sequence[int]]) -> None:
+    """Raise `RisusError` unless there is a fitting list of faces for each of the hands that are wanted."""
     if len(faces) != len(wanted):
         raise RisusError(f"This roll takes {count(len(wanted), 'set')} of dice, not {len(faces)}.")
     for hand, shown in zip(wanted, faces, strict=True):
@@ -78,7 +83,7 @@ def pool_parts(position: Position, role: int) -> Iterator[str]:
         yield "doubled by a volunteer"
     added = {
         "for gear": rated.bonus,
-        "for the pump": state.pump[role] * (1 + rated.double_pump),
+        "for the pump": pumped_dice(rated, state.pump[role]),
         "for a Lucky Shot": state.lucky[role],
         "for dodging": DODGE_DICE * state.fighters[row].dodging * (role == DEFENDER),
     }

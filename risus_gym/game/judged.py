@@ -6,16 +6,33 @@ from numbers import Real
 import numpy as np
 
 from risus_gym.base.errors import RisusError
+from risus_gym.base.records import Bools, Floats, Ints, RecordArray
 from risus_gym.base.text import shorten
 from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_of
-from risus_gym.game.network_agent import NetworkAgent
+from risus_gym.game.agent import NetworkAgent
 from risus_gym.game.sense import drastic_choices, favourite, prospects_from, thrift, unless_needless
-from risus_gym.jit.records import Floats, Ints, RecordArray
 from risus_gym.judge.lookahead import ChoiceValues, Lookahead
 from risus_gym.judge.network import Network, shipped_network
-from risus_gym.judge.plain_duels import plain_duels
 from risus_gym.judge.values import COLUMNS
 from risus_gym.rules.choices import MAX_CHOICES
+from risus_gym.rules.options import SWITCHES
+
+_STARTING_DICE = 10
+
+
+def plain_duels(setups: RecordArray, which: Ints) -> Bools:
+    """Return which of these fights are classic duels of starting characters or less, under the usual rules.
+
+    The judge knows those best, and has little need to look far ahead in them.
+    """
+    rules, cliches = setups["rules"][which], setups["sheets"]["cliches"][which, :2]
+    usual = np.all([rules[option] == 0 for option in SWITCHES if option != "all_out"], axis=0)
+    unusual_dice = (cliches["rating"] > 0) & (
+        (cliches["sides"] != 6) | (cliches["bonus"] + cliches["without_tools"] > 0)
+    )
+    modest = (cliches["rating"].sum(axis=2) <= _STARTING_DICE).all(axis=1) & ~unusual_dice.any(axis=(1, 2))
+    return np.asarray((setups["n"][which] == 2) & usual & modest)
+
 
 DEFAULT_BUDGET, BRIEF_BUDGET = 2_000_000, 200_000
 _PLAIN_DUEL_SHARE = 1 / 400
@@ -29,7 +46,10 @@ def weigh(looked: ChoiceValues, states: RecordArray) -> tuple[Floats, Floats]:
 
 
 class Judged(NetworkAgent[Network]):
-    """It takes the best choice, with a table's sense. By default it is the shipped judge, looking ahead once."""
+    """An agent that takes the best choice by a judge's network, with a table's sense.
+
+    By default the network is the shipped one. With no `budget` it looks ahead just once.
+    """
 
     NOUN = "judge"
 
@@ -52,6 +72,7 @@ class Judged(NetworkAgent[Network]):
         return 1.0
 
     def choose(self, decisions: Decisions) -> Ints:
+        """Return the engine's choice for each row."""
         return favourite(*weigh(self.look(decisions), decisions.states))
 
     def _shipped(self, system: str) -> Network:
@@ -76,6 +97,7 @@ class Search(Judged):
 
 
 def checked_budget(budget: float) -> float:
+    """Return a budget for looking ahead. Raises `RisusError` unless it is a number of at least 1."""
     if isinstance(budget, bool) or not isinstance(budget, Real) or not 1 <= budget < math.inf:
         raise RisusError(f"budget must be a number of at least 1, not {shorten(repr(budget))}.")
     return budget

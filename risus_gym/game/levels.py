@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.records import Floats, Ints
 from risus_gym.encoding.decisions import Decisions, actions_for
 from risus_gym.game.agent import EngineAgent
 from risus_gym.game.judged import Judged, weigh
 from risus_gym.game.players import Solved
 from risus_gym.game.sense import chances_of, drastic_choices, drawn_by, unless_needless
-from risus_gym.jit.records import Floats, Ints
 from risus_gym.rules.choices import MAX_CHOICES
 from risus_gym.solver.graph import MAX_STATES
 from risus_gym.solver.links import spans
@@ -19,13 +19,17 @@ LEVELS = {"novice": 0.15, "casual": 0.06, "seasoned": 0.025, "expert": 0.008}
 
 
 class Noisy(EngineAgent):
-    """Slips by a softmax over the solver's values, or the judge's where a fight is too large."""
+    """An agent that errs by a softmax over the solver's values, or the judge's in a fight of more than `max_states`.
+
+    `temperature` is the loss of score that makes a choice e times less likely.
+    """
 
     def __init__(self, temperature: float, max_states: int = MAX_STATES) -> None:
         self._temperature = temperature
         self._solved: Solved[Play] = Solved(_whole, max_states)
 
     def probabilities(self, batch: Decisions) -> NDArray[np.float64]:
+        """Return the chance of each action, a row for each decision."""
         chances = self._chances(batch)
         rows, choices = np.nonzero(chances)
         by_action = np.zeros(batch.mask.shape)
@@ -45,6 +49,7 @@ class Noisy(EngineAgent):
         return Strategy(weight=weight)
 
     def choose(self, batch: Decisions) -> Ints:
+        """Draw the engine's choice for each row."""
         return drawn_by(self._chances(batch), batch.rng)
 
     def weighed(self, batch: Decisions) -> tuple[Floats, Floats]:

@@ -20,14 +20,17 @@ class Move:
     lucky_shot: bool = False
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the fields that are not at their defaults, for JSON."""
         return {key: value for key, value in asdict(self).items() if value}
 
 
 def move_of(option: Option) -> Move:
+    """Return what an option means."""
     before, choices = made_of(option)
     phase = state_of(before).phase
     move = Move("defend")  # the only option that does not begin by naming its action
-    for step, choice in zip((phase, CLICHE, BOOST) if phase != CLICHE else (CLICHE, BOOST), choices, strict=False):
+    steps = (CLICHE, BOOST) if phase == CLICHE else (phase, CLICHE, BOOST)
+    for step, choice in zip(steps, choices, strict=False):
         move = _with(move, meaning_of(step, choice))
     return move
 
@@ -35,11 +38,11 @@ def move_of(option: Option) -> Move:
 def option_for(position: Position, move: Move) -> Option | None:
     """The option that makes a move, if it is open. The rest, of which there may be thousands, are not listed."""
 
-    def fitting(at: Position) -> int:
+    def matching(at: Position) -> int:
         phase, choices = state_of(at).phase, choices_at(at)
         return next((choice for choice in choices if _with(move, meaning_of(phase, choice)) == move), choices[0])
 
-    option = None if position.side is None else option_by(position, fitting)
+    option = None if position.side is None else option_by(position, matching)
     return option if option and move_of(option) == move else None
 
 

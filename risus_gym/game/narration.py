@@ -6,7 +6,8 @@ from typing import NamedTuple
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_SIDES
 from risus_gym.base.names import find
-from risus_gym.base.phrases import count, possessive
+from risus_gym.base.phrases import count, listed, possessive
+from risus_gym.base.records import columns
 from risus_gym.game.changes import changes
 from risus_gym.game.fight import (
     Option,
@@ -19,8 +20,7 @@ from risus_gym.game.fight import (
     setup_of,
     state_of,
 )
-from risus_gym.game.hands import check_faces, gear_rolled, hands
-from risus_gym.jit.records import columns
+from risus_gym.game.hands import Hand, check_faces, gear_rolled, hands
 from risus_gym.rules.chances import wave_rows
 from risus_gym.rules.faces import Roller, score_faces
 from risus_gym.rules.harm import counted_hits
@@ -38,6 +38,7 @@ class Told(NamedTuple):
 
 
 def take(position: Position, option: Option) -> Told:
+    """Take an option, and tell what it does."""
     chosen = f"{names_of(position.fight).decider(state_of(position))}: {option.label}."
     return Told(option.after, [chosen, *changes(position, option.after)])
 
@@ -54,6 +55,9 @@ def roll_dice(position: Position, roller: Roller) -> Told:
 
 
 def after_roll(position: Position, first: int, second: int = 0, order: Sequence[int] = ()) -> Position:
+    """Return the position after a roll with these two numbers, as `apply_roll` takes them, or with this initiative
+    `order`.
+    """
     state = state_of(position).copy()
     for place, row in enumerate(order):
         state.order[place] = row
@@ -163,6 +167,7 @@ class Replay:
         self.last_exchange: list[list[int]] = [[], []]  # the faces that each side rolled
 
     def reseed(self, seed: int) -> None:
+        """Roll other dice from here on."""
         self._roller = new_roller(seed)
 
     def tell(self, choices: Sequence[int]) -> list[str]:
@@ -185,3 +190,36 @@ class Replay:
             self.position = told.position
             lines += told.lines
         return lines
+
+
+Faces = Sequence[Sequence[int]]  # for each fighter who rolls
+
+
+def still_to_roll(position: Position, rolls: Sequence[Faces]) -> list[Hand]:
+    """Return the hands that have to roll for initiative next, after these rolls. Those who tie roll again."""
+    return _tied(_totals(position, rolls))
+
+
+def enter_initiative(position: Position, rolls: Sequence[Faces]) -> Told:
+    """Tell the last of the rolls so far. While any fighters are tied, the position stays as it is."""
+    totals = _totals(position, rolls)
+    rolled = [f"{hand.name} rolls {totals[hand][-1]}" for hand in totals if len(totals[hand]) == len(rolls)]
+    if tied := _tied(totals):
+        return Told(position, [f"{'; '.join(rolled)}. {listed([hand.name for hand in tied])} roll again for a tie."])
+    order = sorted(totals, key=totals.__getitem__, reverse=True)
+    after, lines = enter_order(position, [hand.name for hand in order])
+    return Told(after, [f"{'; '.join(rolled)}.", *lines])
+
+
+def _totals(position: Position, rolls: Sequence[Faces]) -> dict[Hand, tuple[int, ...]]:
+    totals: dict[Hand, tuple[int, ...]] = dict.fromkeys(hands(position), ())
+    for faces in rolls:
+        rolling = _tied(totals)
+        check_faces(rolling, faces)
+        totals |= {hand: (*totals[hand], sum(shown)) for hand, shown in zip(rolling, faces, strict=True)}
+    return totals
+
+
+def _tied(totals: dict[Hand, tuple[int, ...]]) -> list[Hand]:
+    every = list(totals.values())
+    return [hand for hand, its in totals.items() if every.count(its) > 1]

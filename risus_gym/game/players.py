@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from risus_gym.base.errors import TooLargeError
 from risus_gym.base.names import find
+from risus_gym.base.records import Ints, view, zeros
 from risus_gym.encoding.decisions import Decisions, situations_of
 from risus_gym.game.agent import EngineAgent
 from risus_gym.game.judged import BRIEF_BUDGET, Search
-from risus_gym.jit.records import Ints, view, zeros
 from risus_gym.rules.records import Setup
-from risus_gym.rules.scratch import scratch
+from risus_gym.rules.tables import scratch
 from risus_gym.solver.graph import MAX_STATES, Graph, check_budget
 from risus_gym.solver.keys import Index
 from risus_gym.solver.play import Play
@@ -33,6 +33,7 @@ class Scripted(EngineAgent):
         self.style = find(name, STYLES, "baseline")
 
     def choose(self, batch: Decisions) -> Ints:
+        """Return the engine's choice for each row."""
         choices = np.empty(len(batch), np.int64)
         choose_all.sized(len(batch))(
             self.style, situations_of(batch), scratch.seeded(batch.rng), scratch.tables, choices
@@ -41,7 +42,10 @@ class Scripted(EngineAgent):
 
 
 class AtRandom(Scripted):
+    """The baseline `random`, which can state its chances and so be graded exactly."""
+
     def probabilities(self, batch: Decisions) -> NDArray[np.float64]:
+        """Return the chance of each action, which is the same for all that are legal."""
         return np.asarray(batch.mask / batch.mask.sum(axis=1, keepdims=True))
 
 
@@ -68,7 +72,7 @@ class Solved(Generic[T]):
             yield np.flatnonzero(fights[of_row] == number), self.solution(key)
 
     def solution(self, key: bytes) -> T | None:
-        """By the bytes of a setup."""
+        """Return what is kept of the fight whose setup has these bytes, or None if it is too large."""
         if key not in self._kept:
             self._kept[key] = self._solve(view(Setup, bytearray(key)))
             self._states += self._kept[key][0]
@@ -103,11 +107,12 @@ class Optimal(EngineAgent):
     def _choices_in(cls, play: Play) -> Index:
         return play.graph.choices_by_state(cls.picks_in(play))
 
-    def table(self, setup: Setup) -> Index | None:
+    def choices_for(self, setup: Setup) -> Index | None:
         """Its choice in each state of one fight, unless that is too large."""
         return self._solved.solution(bytes(setup))
 
     def choose(self, batch: Decisions) -> Ints:
+        """Return the engine's best choice for each row."""
         choices = np.empty(len(batch), np.int64)
         for rows, best in self._solved.groups(batch):
             choices[rows] = best(batch.states.take(rows)) if best else Search(budget=BRIEF_BUDGET).choose(batch[rows])
@@ -119,4 +124,5 @@ class Perfect(Optimal):
 
     @staticmethod
     def picks_in(play: Play) -> Ints:
+        """Return the move that it makes at each node of a solved fight."""
         return play.sensible_picks

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.records import Bools, Floats, Ints
 from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH
-from risus_gym.jit.records import Bools, Floats, Ints
 from risus_gym.judge.values import EXCHANGES, FALLEN, LEFT, SCORE
 from risus_gym.rules.choices import MAX_CHOICES, is_drastic
 from risus_gym.rules.records import OVER
@@ -70,20 +70,20 @@ def favourite(wanted: Floats, thrifty: Floats, near_enough: float = NEAR_ENOUGH)
 
 
 def softmax(values: Floats, temperature: float) -> Floats:
-    """Chances that fall e times for each `temperature` of value that a choice gives up."""
+    """Return chances that fall e times for each `temperature` of value that a choice gives up."""
     weights = np.exp((values - values.max(axis=-1, keepdims=True)) / temperature)
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
 
 
 def chances_of(wanted: Floats, thrifty: Floats, temperature: float) -> Floats:
-    """The chance of each choice, for a player who slips as far as `temperature`, or at 0 not at all.
+    """The chance of each choice, for a player who errs as far as `temperature`, or at 0 not at all.
 
-    A slip is a real mistake. Whenever the player gets near enough to the best, it takes the favourite.
+    Whenever the player gets near enough to the best, it takes the favourite.
     """
-    is_slip = wanted < wanted.max(axis=-1, keepdims=True) - NEAR_ENOUGH
-    slips = softmax(wanted, temperature) * is_slip if temperature else np.zeros(wanted.shape)
+    is_mistake = wanted < wanted.max(axis=-1, keepdims=True) - NEAR_ENOUGH
+    mistakes = softmax(wanted, temperature) * is_mistake if temperature else np.zeros(wanted.shape)
     is_favourite = np.arange(wanted.shape[-1]) == favourite(wanted, thrifty)[..., None]
-    return np.asarray(slips + is_favourite * (1 - slips.sum(axis=-1, keepdims=True)))
+    return np.asarray(mistakes + is_favourite * (1 - mistakes.sum(axis=-1, keepdims=True)))
 
 
 def drawn_by(chances: Floats, rng: np.random.Generator) -> Ints:

@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from risus_gym.base.records import Floats
 from risus_gym.encoding.decisions import Decisions
 from risus_gym.game.judged import Judged
 from risus_gym.game.levels import Noisy, exact_scores
 from risus_gym.game.sense import Prospects, drastic_choices, prospects_from, thrift, unless_needless
-from risus_gym.jit.records import Floats
 from risus_gym.solver.graph import MAX_STATES
 
 
 class Temperament(NamedTuple):
+    """The weights of what an NPC wants besides winning."""
+
     haste: float = 0.0  # a win that takes n times as long is worth n to this power times less
     caution: float = 0.0  # what keeping all of its side's dice or health is worth, where a win is worth 1
     malice: float = 0.0  # what taking out every foe is worth, besides any win
@@ -27,7 +29,7 @@ TEMPERAMENTS = {
 
 
 def blend(names: Iterable[str]) -> Temperament:
-    """All of these temperaments at once."""
+    """Return the temperament that has all of the named ones at once."""
     return Temperament(*map(sum, zip(Temperament(), *(TEMPERAMENTS[name] for name in names), strict=True)))
 
 
@@ -49,6 +51,7 @@ class Tempered(Noisy):
         self.temperament = temperament
 
     def weighed(self, batch: Decisions) -> tuple[Floats, Floats]:
+        """Return how much each choice is wanted and how thrifty it is, by row and choice."""
         values, prices = Judged().look(batch)
         prospects = prospects_from(values, batch.states["side"])
         for rows, best in self._solved.groups(batch):

@@ -67,7 +67,7 @@ class Status:
 
     @property
     def facts(self) -> list[str]:
-        """All of it but the name and the clichés."""
+        """A phrase for each thing worth saying, apart from the name and the clichés."""
         parts = [count(self.lucky_shots, "Lucky Shot")] if self.lucky_shots else []
         if self.contributed:
             parts.append(f"team {self.team_role} with {self.contributed.name}")
@@ -83,7 +83,7 @@ class Status:
 
     @property
     def summary(self) -> str:
-        """All of it on one line."""
+        """The clichés and the facts, on one line."""
         return "; ".join([", ".join(map(str, self.cliches)), *self.facts])
 
 
@@ -104,10 +104,11 @@ class FightNames:
         ]
 
     def member(self, side: int, slot: int) -> str:
+        """Return the name of the fighter in a side's slot."""
         return self.fighters[self.setup.rows[side] + slot]
 
     def unit(self, state: State, row: int) -> str:
-        """A fighter, or the team that it fights in."""
+        """Return the name of the fighter in a row, or of the team that it fights in."""
         side = self.setup.sheets[row].side
         return f"{possessive(self.fighters[state.leader[side]])} team" if state.teamed[side] else self.fighters[row]
 
@@ -118,6 +119,7 @@ class FightNames:
         return self.sides[state.side]
 
     def prompt(self, state: State) -> str:
+        """Say in a few words what is happening in a state."""
         phase, side, role = state.phase, self.sides[state.side], state.role
         actor, concerned = self.unit(state, state.who[ATTACKER]), self.unit(state, state.who[role])
         if phase in (CLICHE, BOOST):
@@ -140,6 +142,7 @@ class FightNames:
 
 
 def status(names: FightNames, state: State, row: int) -> Status:
+    """Return how the fighter in a row stands."""
     sheet, fighter = names.setup.sheets[row], state.fighters[row]
     advanced, side, standing = is_advanced(names.setup), sheet.side, fighter.health > 0
     cliches = tuple(replace(cliche, dice=dice) for cliche, dice in zip(names.cliches[row], fighter.dice, strict=False))
@@ -164,6 +167,7 @@ def status(names: FightNames, state: State, row: int) -> Status:
 
 
 def boost_words(pump: int, lucky: int) -> str:
+    """Return the end of an option's label, such as ", pumping 2 dice". It is empty if there is no boost."""
     spent = []
     if pump:
         spent.append(f"pumping {count(pump, 'die', 'dice')}")

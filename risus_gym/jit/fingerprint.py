@@ -11,8 +11,8 @@ from importlib.util import find_spec
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, cast, get_args
 
+from risus_gym.base.records import Record, dtype_of
 from risus_gym.jit.constants import Constants
-from risus_gym.jit.records import Record, dtype_of
 from risus_gym.jit.signatures import is_named_tuple, parameters
 
 _BACKEND = ("intrinsics", "lowering", "pipeline", "typemap")
@@ -73,5 +73,6 @@ def _backend() -> list[object]:
 
 
 def fingerprint(kernel: Callable[..., Any], constants: Constants, machine: object) -> str:
+    """Return a hash of all that goes into a kernel, compiled with these constants for this `machine`."""
     parts = machine, sorted(constants), _backend(), [_digest(function) for function in functions_in(kernel)]
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial, update_wrapper
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from risus_gym.jit import cache, notices
+from risus_gym.jit import cache
 from risus_gym.jit.constants import NO_CONSTANTS, Constants
 from risus_gym.jit.fingerprint import fingerprint
 from risus_gym.jit.plain import run_plainly
@@ -20,7 +20,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 Report = Callable[[int, int], None]  # is told how many kernels are compiled so far, and of how many
 
 JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
-ADVICE, AGENTS = "advice", "agents"  # groups of kernels
+ADVICE, AGENTS, NPCS = "advice", "agents", "exported NPCs"  # groups of kernels
 SMALL = 400  # the most states or rows in a job that plain Python finishes before compiled code could be loaded
 
 _compiling = threading.RLock()
@@ -29,7 +29,7 @@ _plain_seconds_left = 1.0  # a program with many small jobs is better off compil
 
 
 class Kernel(Generic[P, T]):
-    """Call it as you would its function."""
+    """A function that is compiled when first called. Call it as you would the function."""
 
     def __init__(self, function: Callable[P, T], groups: tuple[str, ...]) -> None:
         update_wrapper(self, function)
@@ -47,7 +47,7 @@ class Kernel(Generic[P, T]):
         return self._timed_plainly if size <= SMALL and _plain_seconds_left > 0 and not self._loaded else self
 
     def unchecked(self, constants: Constants = NO_CONSTANTS) -> Callable[P, T]:
-        """A build for records that hold these constants. The caller must `check_arguments` itself."""
+        """A variant for records that hold these constants. The caller must `check_arguments` itself."""
         if JIT_DISABLED:
             return partial(run_plainly, self.function)
         if constants not in self._loaded and not self.load(constants):
@@ -68,11 +68,11 @@ class Kernel(Generic[P, T]):
     def _cached_as(self, constants: Constants) -> tuple[str, str]:
         from risus_gym.jit.backend.loading import machine
 
-        build = hashlib.sha256(repr((self.function.__module__, sorted(constants))).encode()).hexdigest()[:8]
-        return f"{self.function.__name__.strip('_')}-{build}", fingerprint(self.function, constants, machine())
+        variant = hashlib.sha256(repr((self.function.__module__, sorted(constants))).encode()).hexdigest()[:8]
+        return f"{self.function.__name__.strip('_')}-{variant}", fingerprint(self.function, constants, machine())
 
     def load(self, constants: Constants) -> bool:
-        """Make a build ready to run, if it has been compiled."""
+        """Make a variant ready to run, if it has been compiled."""
         from risus_gym.jit.backend.loading import load
 
         with _compiling:
@@ -81,12 +81,12 @@ class Kernel(Generic[P, T]):
             return constants in self._loaded
 
     def compile(self, constants: Constants) -> bool:
-        """Make a build ready to run, and return whether it was saved for later runs."""
+        """Make a variant ready to run, and return whether it was saved for later runs."""
         from risus_gym.jit.backend.pipeline import compile_kernel
 
-        build, version = self._cached_as(constants)
+        variant, version = self._cached_as(constants)
         self._loaded[constants], code = compile_kernel(self.function, constants, version)
-        return cache.save(build, version, code)
+        return cache.save(variant, version, code)
 
 
 def kernel(*groups: str) -> Callable[[Callable[P, T]], Kernel[P, T]]:
@@ -108,13 +108,13 @@ def _compile(kernels: list[Kernel[..., Any]], constants: Constants, purpose: str
     with _compiling:
         if not (missing := [each for each in kernels if not each.load(constants)]):
             return
-        report, saved = progress or partial(notices.show_progress, purpose), []
+        report, saved = progress or partial(cache.show_progress, purpose), []
         for done, each in enumerate(missing):
             report(done, len(missing))
             saved.append(each.compile(constants))
         report(len(missing), len(missing))
         if not all(saved):
-            notices.warn_unsaved()
+            cache.warn_unsaved()
 
 
 def _hint(*attributes: str) -> Callable[[F], F]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from risus_gym.jit.records import Record, view
+from risus_gym.base.records import Record, view
 from risus_gym.jit.signatures import array_type, is_named_tuple, parameters
 
 
@@ -45,4 +45,5 @@ def _plain(kind: Any, given: Any) -> Any:
 
 
 def run_plainly(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a kernel's function as plain Python, with the arguments that its compiled form takes."""
     return function(*map(_plain, parameters(function).values(), arguments))

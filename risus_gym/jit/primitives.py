@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from risus_gym.jit.records import Record
+from risus_gym.base.records import Record
 
 
 def _wrapped(number: int) -> int:
@@ -13,11 +13,12 @@ def _wrapped(number: int) -> int:
 
 
 def wrapping_add(first: int, second: int) -> int:
-    """In 64 bits. Any other integer arithmetic must never overflow."""
+    """Add in 64 bits, wrapping round. Any other integer arithmetic in the engine must never overflow."""
     return _wrapped(first + second)
 
 
 def wrapping_multiply(first: int, second: int) -> int:
+    """Multiply in 64 bits, wrapping round."""
     return _wrapped(first * second)
 
 
@@ -27,19 +28,22 @@ def lowest_bit(bits: int) -> int:
 
 
 def count_bits(bits: int) -> int:
+    """Return how many bits are set."""
     return bits.bit_count()
 
 
 def read_int16(record: Record, offset: int) -> int:
-    """The number at so many bytes into a record."""
+    """Return the 16-bit number that lies `offset` bytes into a record."""
     return int(struct.unpack_from("h", record, offset)[0])
 
 
 def read_int64(record: Record, offset: int) -> int:
+    """Return the 64-bit number that lies `offset` bytes into a record."""
     return int(struct.unpack_from("q", record, offset)[0])
 
 
 def write_int16(record: Record, offset: int, number: int) -> None:
+    """Write a 16-bit number `offset` bytes into a record."""
     struct.pack_into("h", record, offset, number)
 
 

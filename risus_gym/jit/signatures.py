@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple, get_args, get_origin
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.jit.records import Record, Row, dtype_of
+from risus_gym.base.records import Record, Row, dtype_of
 
 
 class ArrayType(NamedTuple):
@@ -35,6 +35,7 @@ def array_type(annotation: Any) -> ArrayType | None:
 
 
 def is_named_tuple(annotation: Any) -> bool:
+    """Whether an annotation is a `NamedTuple` class."""
     return isinstance(annotation, type) and issubclass(annotation, tuple)
 
 
@@ -50,7 +51,7 @@ def _expected(owner: Callable[..., Any]) -> list[tuple[str, Any, ArrayType | Non
 
 
 def check_arguments(owner: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
-    """Compiled code trusts what it is given, so a wrong array must never reach it."""
+    """Raise `TypeError` unless the arguments fit a function's annotations. Compiled code trusts what it is given."""
     for (name, kind, array), given in zip(_expected(owner), arguments, strict=True):
         if array:
             fits = given.dtype == array.dtype and given.ndim == array.ndim and given.flags.c_contiguous

@@ -3,11 +3,11 @@
 import math
 
 from risus_gym.base.limits import MAX_DICE_TERMS
+from risus_gym.base.records import size_of
 from risus_gym.jit.primitives import clear_bytes
-from risus_gym.jit.records import size_of
 from risus_gym.judge.records import BodyFacts
 from risus_gym.judge.strength import best_damage, lead, nearest_enemy, squash
-from risus_gym.rules.fighters import reaches
+from risus_gym.rules.fighters import reaches, zones_behind
 from risus_gym.rules.records import DAMAGE, FIRST_ITEM, GEAR_SLOTS, INITIATIVE, Gear, Setup, State
 
 _BODY_BYTES = size_of(BodyFacts)
@@ -65,7 +65,10 @@ def _write_gear(setup: Setup, state: State, row: int, gap: int, out: BodyFacts) 
 
 
 def write_body(setup: Setup, state: State, row: int, foe: int, chance: float, out: BodyFacts) -> tuple[float, float]:
-    """`chance` is the fighter's to hit the foe. Returns its expected health, and the damage that it can do."""
+    """Describe a fighter's health, ground and gear, and return its expected health and the damage that it can do.
+
+    `foe` is the row that it is measured against, and `chance` is its chance to hit that foe.
+    """
     clear_bytes(out, _BODY_BYTES)
     sheet, fighter = setup.sheets[row], state.fighters[row]
     health, gap = _expected_health(setup, state, row), nearest_enemy(setup, state, row)
@@ -86,7 +89,7 @@ def write_body(setup: Setup, state: State, row: int, foe: int, chance: float, ou
 
     if state.phase == INITIATIVE or state.wave + 1 < setup.waves:
         out.initiative = squash(sheet.fast_dice * (sheet.fast_sides + 1) / 7 - 1, 2.0)
-    behind = fighter.zone if sheet.side == setup.aggressor else setup.rules.zones - 1 - fighter.zone
+    behind = zones_behind(setup, state, row)
     out.gap, out.face_to_face, out.room_behind = squash(gap, 2.0), gap == 0, squash(behind, 1.0)
     for other in range(setup.rows[1 - sheet.side], setup.rows[2 - sheet.side]):
         if state.fighters[other].health > 0 and reaches(setup, state, other, row):

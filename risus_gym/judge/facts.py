@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.records import Matrix, dtype_of, size_of
 from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.jit.primitives import clear_bytes
-from risus_gym.jit.records import Matrix, dtype_of, size_of
 from risus_gym.judge.bodies import write_body
 from risus_gym.judge.records import (
     GROUPS,
@@ -32,7 +32,7 @@ from risus_gym.judge.strength import (
     squash,
     strongest_cliche,
 )
-from risus_gym.judge.teaming import has_contributed, highest_ally, new_team_strength, write_tricks
+from risus_gym.judge.teaming import highest_ally, new_team_strength, write_tricks
 from risus_gym.rules.fighters import count_standing, dice_in, side_of
 from risus_gym.rules.options import (
     ALTERNATING,
@@ -48,7 +48,7 @@ from risus_gym.rules.options import (
     TIES_TO_UNDERDOG,
 )
 from risus_gym.rules.order import next_to_act
-from risus_gym.rules.pools import helper_dice, hit_value
+from risus_gym.rules.pools import helper_dice, hit_value, pumped_dice
 from risus_gym.rules.records import (
     ATTACKER,
     BLOW,
@@ -67,6 +67,7 @@ from risus_gym.rules.records import (
     is_advanced,
 )
 from risus_gym.rules.recovery import dice_after_rest
+from risus_gym.rules.teams import has_contributed
 
 
 def _hits_due(setup: Setup, state: State, side: int) -> int:
@@ -100,7 +101,7 @@ def _write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Streng
     out.dice_lead, out.size_lead = squash(mine.size - foe.size, 2.0), 2 * lead(mine.size, foe.size)
     out.face_lead, out.may_go_all_out = 3 * lead(mine.face, foe.face), sheet.all_out != NEVER_ALL_OUT
     if setup.rules.pumps and dice > 1:
-        pumped = cliche_strength(setup, state, row, cliche, (dice - 1) * (1 + rated.double_pump))
+        pumped = cliche_strength(setup, state, row, cliche, pumped_dice(rated, dice - 1))
         out.may_pump, out.double_pump, out.chance_if_pumped = 1, rated.double_pump, 2 * chance_to_hit(pumped, foe) - 1
 
     role = ATTACKER if side_of(setup, state.who[ATTACKER]) == sheet.side else DEFENDER
@@ -152,7 +153,11 @@ def _write_side(setup: Setup, state: State, side: int, mine: Strength, foe: Stre
     out.standing, out.alone, out.teamed = squash(standing - 1, 3.0), standing == 1, state.teamed[side]
     out.helpers, out.hits_due = squash(helper_dice(setup, state, side), 8.0), squash(_hits_due(setup, state, side), 3.0)
     out.must_form, out.may_regroup = state.due[side] == FORM, state.due[side] == REGROUP
-    out.legacy, out.pool, out.size_lead = state.legacy[side], squash(mine.mean, 14.0), 2 * lead(mine.size, foe.size)
+    out.legacy, out.pool, out.size_lead = (
+        state.pending_double[side],
+        squash(mine.mean, 14.0),
+        2 * lead(mine.size, foe.size),
+    )
     out.chance_to_hit, out.chance_if_doubled = 2 * chance_to_hit(mine, foe) - 1, 2 * chance_to_hit(doubled, foe) - 1
     if standing > 1 and not is_advanced(setup):
         team = new_team_strength(setup, state, side)
@@ -276,7 +281,7 @@ class Description(NamedTuple):
 
 
 def describe_positions(situations: Situations, rows: NDArray[np.int64], advanced: bool) -> Description:
-    """These rows of the situations, which are all classic or all advanced."""
+    """Return the facts about these rows of the situations, which are all classic or all `advanced`."""
 
     def matrix(records: Any, length: int) -> Matrix[np.float32]:
         return np.asarray(records[:length].view(np.float32).reshape(length, -1))

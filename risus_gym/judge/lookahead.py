@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.cancel import stop_if_cancelled
-from risus_gym.jit.records import Floats, Matrix, RecordArray, Row, sparse_record
-from risus_gym.judge.listing import nodes_under, sizes_under
+from risus_gym.base.records import Floats, Matrix, RecordArray, Row, sparse_record
 from risus_gym.judge.network import Network
-from risus_gym.judge.tree import DAMAGE_AT_LEAVES, FULL, LEAF, Tree, grow, new_tree
+from risus_gym.judge.tree import DAMAGE_AT_LEAVES, FULL, LEAF, Tree, grow, new_tree, nodes_under, sizes_under
 from risus_gym.judge.values import COLUMNS, choice_values, pass_up, prune
 from risus_gym.rules.choices import MAX_CHOICES
 from risus_gym.rules.faces import Roller
@@ -40,7 +39,7 @@ _memory = _Memory()
 
 
 def forget_tables() -> None:
-    """Work is counted as it is done, so a budget goes the same way twice only if it starts from no tables."""
+    """Empty the judge's outcome tables. A budget goes the same way twice only if it starts from none."""
     _memory.tables = sparse_record(Tables)
 
 
@@ -55,7 +54,7 @@ class Look(NamedTuple):
 
 
 class ChoiceValues(NamedTuple):
-    """By decision and choice."""
+    """What each choice leads to, by decision and choice."""
 
     values: NDArray[np.float32]  # and by column. A choice that is illegal, or was dropped as poor, has NaN
     prices: Matrix[np.float32]  # for stalling
@@ -63,7 +62,7 @@ class ChoiceValues(NamedTuple):
 
 @dataclass(frozen=True)
 class Lookahead:
-    """For fights of the network's system."""
+    """Values positions by listing what can follow them, and asking a network there. Fights must be of its system."""
 
     network: Network
     width: int = FULL
@@ -72,14 +71,19 @@ class Lookahead:
     further: int = 6  # the most of those, one after another. Choices compare fairly if all are looked at as far
 
     def looks(self, situations: Situations, shares: Floats | float = 1.0, depth: int = 0) -> Iterator[Look]:
-        """As many as it takes to cover all the situations, each of which has its share of the budget."""
-        (setups, which, states), start = situations, 0
+        """Yield as many looks as it takes to cover all the situations.
+
+        `shares` is each situation's share of the budget, and `depth` is how many looks have led to this one.
+        """
+        setups, which, states = situations
+        start = 0
         budgets = np.broadcast_to(self.budget * shares, len(which))
         while start < len(which):
             stop_if_cancelled()
             rest = Situations(setups, which[start:], np.asarray(states)[start:])
             look = self._first_look(rest, start, _memory.trees[depth])
-            if self.further and _SHARING * budgets[look.rows].max() >= 2 * _LEAST_WORK:
+            can_afford_more = _SHARING * budgets[look.rows].max() >= 2 * _LEAST_WORK
+            if self.further and can_afford_more:
                 yield from self._further_looks(setups, look, budgets[look.rows], depth)
             else:
                 yield look
@@ -108,9 +112,13 @@ class Lookahead:
         rows, roots, tree, values, _ = first
         one_look = _look_work(setups, tree, roots)
         prune(tree, values, _LATER_MARGIN if depth else _FIRST_MARGIN)
-        spread = sizes_under(tree, roots)[0].clip(2)
-        further = (np.log(np.maximum(1, _SHARING * budgets / one_look)) // np.log(spread)).clip(0, self.further)
-        each_leaf = (further > 1) * _BUDGET_STEP ** (np.log(1 + budgets / spread) // np.log(_BUDGET_STEP))
+        leaves = sizes_under(tree, roots)[0].clip(2)
+
+        # Each further look multiplies the work by the number of leaves.
+        affordable_looks = np.maximum(1, _SHARING * budgets / one_look)
+        further = (np.log(affordable_looks) // np.log(leaves)).clip(0, self.further)
+        doublings = np.log(1 + budgets / leaves) // np.log(_BUDGET_STEP)
+        each_leaf = np.where(further > 1, _BUDGET_STEP**doublings, 0.0)
         for times, budget in sorted(set(zip(further.tolist(), each_leaf.tolist(), strict=True))):
             alike = np.flatnonzero((further == times) & (each_leaf == budget))
             work = first.work * len(alike) / len(roots)
@@ -130,14 +138,14 @@ class Lookahead:
         return work
 
     def values(self, situations: Situations) -> Matrix[np.float32]:
-        """A row for each situation, with the columns of `judge.values`."""
+        """Return the value of each situation, with the columns of `judge.values`."""
         found = np.empty((len(situations.states), COLUMNS), np.float32)
         for look in self.looks(situations):
             found[look.rows] = look.values[look.roots]
         return found
 
     def by_choice(self, situations: Situations, shares: Floats | float = 1.0) -> ChoiceValues:
-        """What each choice leads to, in situations that are all decisions. `shares` is as for `looks`."""
+        """Return what each choice leads to, in situations that are all decisions. Each has its share of the budget."""
         found = np.full((len(situations.states), MAX_CHOICES * COLUMNS), np.nan, np.float32)
         prices = np.zeros((len(found), MAX_CHOICES), np.float32)
         for look in self.looks(situations, shares):
@@ -166,13 +174,21 @@ def _look_work(setups: Row[Setup], tree: Tree, roots: NDArray[np.int64]) -> Floa
 
 def _turn_work(setups: Row[Setup], tree: Tree, roots: NDArray[np.int64]) -> Floats:
     """Roughly that of a look from the start of a turn, going by the ways in which each side could declare a roll."""
-    fights, which, fighters = np.asarray(setups), tree.which[roots], np.asarray(tree.states)["fighters"]
-    dice, pumps = fighters["dice"][roots], fights["rules"]["pumps"][which, None, None]
+    fights = np.asarray(setups)
+    which = tree.which[roots]
+    fighters = np.asarray(tree.states)["fighters"]
+    dice = fighters["dice"][roots]  # by root, fighter and cliché
     rows = np.arange(dice.shape[1])
-    standing = (fighters["health"][roots] > 0) & (rows < fights["n"][which, None])
-    ways = np.where(pumps, dice, dice > 0).sum(axis=2) * (1 + (fighters["lucky"][roots] > 0)) * standing
-    first_side = (ways * (rows < fights["rows"][which, 1, None])).sum(axis=1)
-    return np.asarray(_LEAST_WORK * np.maximum(1, first_side * (ways.sum(axis=1) - first_side) / _WAYS_IN_LEAST))
+
+    # A cliché can be declared in one way, or with pumps in one for each die. A Lucky Shot doubles that.
+    may_pump = fights["rules"]["pumps"][which, None, None]
+    ways = np.where(may_pump, dice, dice > 0).sum(axis=2)
+    ways = np.where(fighters["lucky"][roots] > 0, 2 * ways, ways)
+    is_standing = (fighters["health"][roots] > 0) & (rows < fights["n"][which, None])
+    is_on_side_0 = rows < fights["rows"][which, 1, None]
+    side_0_ways = ways.sum(axis=1, where=is_standing & is_on_side_0)
+    side_1_ways = ways.sum(axis=1, where=is_standing & ~is_on_side_0)
+    return np.asarray(_LEAST_WORK * np.maximum(1, side_0_ways * side_1_ways / _WAYS_IN_LEAST))
 
 
 def _leaf_work(setups: Row[Setup], which: NDArray[np.int64]) -> NDArray[np.int64]:

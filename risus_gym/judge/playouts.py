@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.records import Ints, Matrix, RecordArray
 from risus_gym.jit.hashing import Stream, stir
 from risus_gym.jit.kernel import ADVICE, kernel
-from risus_gym.jit.records import Ints, Matrix, RecordArray
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.stalling import AGGRESSORS_PRICE
 from risus_gym.judge.values import COLUMNS, SCORE, descend
@@ -90,7 +90,7 @@ def charged_for_stalling(ply: Ply, aggressors: Ints) -> Ply:
 
 
 def hindsight(played: Sequence[Ply], trust: float, forgiveness: float) -> list[Matrix[np.float32]]:
-    """For each ply, its values with the later surprises added, each `trust` times as much as the one before.
+    """Return each ply's values with the later surprises added, each `trust` times as much as the one before.
 
     After choices that gave up about `forgiveness`, what happened says little about best play, and counts for less.
     """

@@ -9,13 +9,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.jit.records import Float32, Record, Row
+from risus_gym.base.records import Float32, Record, Row
 
 OURS, THEIRS, IN_RESERVE = range(3)  # how fighters are grouped; "we" are the side that decides
 GROUPS = 3
 
 
 class ClicheFacts(Record):
+    """What the network is told of one cliché."""
+
     dice: Float32
     many_dice: Float32
     last_die: Float32
@@ -45,6 +47,8 @@ class ClicheFacts(Record):
 
 
 class FighterFacts(Record):
+    """What the network is told of one fighter, in either combat system."""
+
     standing: Float32
     fights_away: Float32  # for a foe who is waiting in a gauntlet
     in_next_fight: Float32
@@ -105,6 +109,8 @@ class BodyFacts(Record):
 
 
 class SideFacts(Record):
+    """What the network is told of one side as a whole."""
+
     standing: Float32
     alone: Float32
     to_act: Float32
@@ -113,7 +119,7 @@ class SideFacts(Record):
     hits_due: Float32
     must_form: Float32
     may_regroup: Float32
-    legacy: Float32
+    legacy: Float32  # `State.pending_double`. Stored judges know the fact by this name
     pool: Float32
     chance_to_hit: Float32
     chance_if_doubled: Float32
@@ -151,6 +157,8 @@ class TrickFacts(Record):
 
 
 class FightFacts(Record):
+    """What the network is told of the moment, the rules and the two sides."""
+
     turn: Float32
     form: Float32
     contribute: Float32

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_gym.jit.records import Floats, Ints
+from risus_gym.base.records import Floats, Ints
 from risus_gym.judge.lookahead import Lookahead, forget_tables
 from risus_gym.judge.playouts import plies
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES
@@ -52,7 +52,7 @@ class Rollouts(NamedTuple):
 def play_games(
     lookahead: Lookahead, start: Situations, counts: Ints, most_work: float, rng: np.random.Generator
 ) -> Games:
-    """So many whole games from each of the situations, unless they take more than the most work."""
+    """Play `counts[i]` whole games from situation i. Games are left unfinished once they have taken `most_work`."""
     option = np.repeat(np.arange(len(counts)), counts)
     repeated = Situations(start.setups, start.which[option], np.asarray(start.states).take(option))
     results, reached = np.zeros((2, len(option), COLUMNS))

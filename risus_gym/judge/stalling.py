@@ -40,7 +40,10 @@ def is_repeating(setup: Setup, state: State, choice: int) -> bool:
 
 
 def price_of_stalling(setup: Setup, state: State, choice: int) -> float:
-    """For whoever decides now. The aggressor's rises with each round in which nobody could have been hurt."""
+    """Return what the side that decides takes off a choice's score.
+
+    The aggressor's price rises with each round in which nobody could have been hurt.
+    """
     if not is_untimed_turn(setup, state) or not is_stalling(setup, state, choice):
         return 0.0
     if state.who[ATTACKER] != champion_of(setup, state, state.side):

@@ -20,16 +20,17 @@ class Strength(NamedTuple):
 
 
 def squash(amount: float, half: float) -> float:
-    """From -1 to 1, reaching a half at `half`."""
+    """Map an amount to between -1 and 1, so that `half` becomes a half."""
     return amount / (abs(amount) + half)
 
 
 def lead(mine: float, theirs: float) -> float:
-    """From -1 to 1, and 0 between equals."""
+    """Return how far one amount leads another, from -1 to 1. It is 0 between equals."""
     return (mine - theirs) / (mine + theirs + 1e-9)
 
 
 def strength_of(setup: Setup, dice: int, sides: int, helpers: int, inappropriate: bool) -> Strength:
+    """Return the strength of a pool of so many dice, with so many helpers' dice."""
     size, face = dice + helpers / 6, (sides + 1) / 2
     if setup.rules.compare == HIGHEST_DIE:
         count = dice + 1.0 + helpers
@@ -40,19 +41,20 @@ def strength_of(setup: Setup, dice: int, sides: int, helpers: int, inappropriate
 
 
 def chance_to_hit(mine: Strength, theirs: Strength) -> float:
-    """In an ordinary exchange. The curve is close to the normal distribution's."""
+    """Return roughly the chance that one pool hits another in an ordinary exchange."""
     gap = mine.mean - theirs.mean
     return 0.5 + 0.5 * gap / math.sqrt(gap * gap + 1.1 * (mine.variance + theirs.variance) + 0.1)
 
 
 def cliche_strength(setup: Setup, state: State, row: int, cliche: int, extra: int) -> Strength:
-    """With so many extra dice. A foe who is waiting for a later fight of a gauntlet has the dice on its sheet."""
+    """Return the strength of a fighter's cliché, with `extra` dice. A foe who is waiting has the dice on its sheet."""
     rated = setup.sheets[row].cliches[cliche]
     dice = rolled_dice(rated, dice_in(setup, state, row, cliche), False)
     return strength_of(setup, dice + extra, rated.sides, 0, rated.inappropriate != 0)
 
 
 def strongest_cliche(setup: Setup, state: State, row: int) -> int:
+    """Return a fighter's cliché with the highest mean; of equals, an inappropriate one."""
     best, top = 0, -1.0
     for cliche in range(setup.sheets[row].n_cliches):
         strength = cliche_strength(setup, state, row, cliche, 0)
@@ -77,6 +79,7 @@ def champion_of(setup: Setup, state: State, side: int) -> int:
 
 
 def side_strength(setup: Setup, state: State, side: int, doubled: bool) -> Strength:
+    """Return the strength of a side's champion or team. With `doubled`, any doubled pool that it holds counts."""
     row = champion_of(setup, state, side)
     cliche = state.fighters[row].contributed if state.teamed[side] else strongest_cliche(setup, state, row)
     dice = own_dice(setup, state, row, cliche, doubled and state.fighters[row].doubled != 0)
@@ -85,6 +88,7 @@ def side_strength(setup: Setup, state: State, side: int, doubled: bool) -> Stren
 
 
 def is_usable(setup: Setup, state: State, row: int, weapon: int) -> bool:
+    """Whether a fighter's weapon has a use left."""
     sheet = setup.sheets[row]
     return sheet.gear[weapon].uses == 0 or state.fighters[row].uses[weapon] > 0 or sheet.wave > state.wave
 
@@ -99,7 +103,7 @@ def best_damage(setup: Setup, state: State, row: int, gap: int) -> float:
 
 
 def nearest_enemy(setup: Setup, state: State, row: int) -> int:
-    """The distance to it."""
+    """Return the distance from a fighter to the nearest foe who stands."""
     first, stop = rows_of(setup, 1 - side_of(setup, row))
     gap = setup.rules.zones - 1
     for other in range(first, stop):
@@ -109,7 +113,7 @@ def nearest_enemy(setup: Setup, state: State, row: int) -> int:
 
 
 def share_left(setup: Setup, state: State, side: int) -> float:
-    """Of all the dice, or in advanced combat all the health, that a side has when it is whole."""
+    """Return the share that a side has left of its dice, or in advanced combat of its health."""
     first, stop = rows_of(setup, side)
     left = 0
     for row in range(first, stop):
@@ -120,7 +124,7 @@ def share_left(setup: Setup, state: State, side: int) -> float:
 
 
 def share_fallen(setup: Setup, state: State, side: int) -> float:
-    """Of a side's fighters. A foe who is still waiting in a gauntlet has not fallen."""
+    """Return the share of a side's fighters who are out. A foe who is still waiting in a gauntlet has not fallen."""
     first, stop = rows_of(setup, side)
     fallen = 0
     for row in range(first, stop):
@@ -129,6 +133,7 @@ def share_fallen(setup: Setup, state: State, side: int) -> float:
 
 
 def when_whole(setup: Setup, side: int) -> int:
+    """Return the dice, or in advanced combat the health, that a side has when it is unhurt."""
     first, stop = rows_of(setup, side)
     whole = 0
     for row in range(first, stop):

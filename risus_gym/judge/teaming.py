@@ -5,12 +5,8 @@ from risus_gym.judge.strength import Strength, chance_to_hit, strength_of, stron
 from risus_gym.rules.fighters import rows_of
 from risus_gym.rules.options import NEVER_TEAMS
 from risus_gym.rules.pools import rolled_dice
-from risus_gym.rules.records import ATTACKER, CONTRIBUTE, LEAD, Setup, State, is_advanced
-
-
-def has_contributed(state: State, row: int, side: int) -> bool:
-    forming = side == state.side and (state.phase == LEAD or (state.phase == CONTRIBUTE and row < state.who[ATTACKER]))
-    return state.fighters[row].health > 0 and (state.teamed[side] != 0 or forming)
+from risus_gym.rules.records import Setup, State, is_advanced
+from risus_gym.rules.teams import has_contributed
 
 
 def _offer(setup: Setup, state: State, row: int, side: int) -> tuple[int, int]:
@@ -42,7 +38,7 @@ def highest_ally(setup: Setup, state: State, row: int, side: int) -> int:
 
 
 def new_team_strength(setup: Setup, state: State, side: int) -> Strength:
-    """Of the team that a side is forming, or could form if any present one disbanded."""
+    """Return the strength of the team that a side is forming, or could form if any present one disbanded."""
     first, stop = rows_of(setup, side)
     rating, pool, sides, total, inappropriate = 0, 0, 6, 0, True
     for row in range(first, stop):
@@ -66,7 +62,10 @@ def _best_trick(setup: Setup, state: State, row: int) -> int:
 
 
 def write_tricks(setup: Setup, state: State, side: int, foe: Strength, out: TrickFacts) -> None:
-    """It counts every die as six-sided, which is near enough for a team that may never be formed."""
+    """Describe the team that a side could form from inappropriate clichés alone.
+
+    It counts every die as six-sided, which is near enough for a team that may never be formed.
+    """
     first, stop = rows_of(setup, side)
     standing = able = highest = total = 0
     for row in range(first, stop):

@@ -10,9 +10,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.records import Float32, Int8, Int32, Int64, Matrix, Record, Row, dtype_of, sparse_zeros, zeros
 from risus_gym.jit.hashing import stir, top_bits
 from risus_gym.jit.kernel import ADVICE, kernel, out_of_line
-from risus_gym.jit.records import Float32, Int8, Int32, Int64, Record, Row, dtype_of, sparse_zeros, zeros
 from risus_gym.judge.stalling import price_of_stalling
 from risus_gym.rules.choices import first_of, how_many, only, rest_of
 from risus_gym.rules.faces import Roller, roll
@@ -43,6 +43,7 @@ from risus_gym.tactics.styles import GREEDY, RANDOM, UNSCRIPTED
 NARROW = 0  # after the first choice, `greedy` completes the exchange
 DAMAGE_AT_LEAVES = 1  # each damage roll is a leaf too
 FULL = 2
+_NOT_LISTED, _NARROW_ROOT = 3, 8
 
 ROLL, LEAF, ENDING = 2, 3, 4  # the kinds of node besides a decision, whose kind is its side
 MAX_NODES, MAX_EDGES = 1 << 17, 1 << 19
@@ -55,6 +56,8 @@ _INITIATIVE_ROLLS = 2000  # divided by the square of the number of fighters
 
 
 class TreeNode(Record):
+    """A position in a tree."""
+
     key: Int64
     first_edge: Int32
     stop_edge: Int32
@@ -66,6 +69,8 @@ class TreeNode(Record):
 
 
 class Edge(Record):
+    """A choice, or one result of a roll, and the node that it leads to."""
+
     target: Int32
     choice: Int32
     chance: Float32
@@ -73,6 +78,8 @@ class Edge(Record):
 
 
 class Growth(Record):
+    """How far a tree has grown, and may grow."""
+
     nodes: Int64
     edges: Int64
     tried: Int64  # edges, with those of the attempts that did not fit
@@ -96,7 +103,7 @@ class Tree(NamedTuple):
 
 
 def new_tree() -> Tree:
-    """It takes memory only as it is used."""
+    """Return an empty tree. It takes memory only as it is used."""
     nodes, states = (sparse_zeros(dtype_of(kind), MAX_NODES) for kind in (TreeNode, State))
     slots = np.zeros(1 << _SLOT_BITS, np.int32)
     return Tree(Growth(), nodes, zeros(Edge, MAX_EDGES), slots, states, np.zeros(MAX_NODES, np.int64))
@@ -111,8 +118,15 @@ def _is_leaf(state: State, width: int) -> bool:
 def _node_for(setup: Setup, which: int, tree: Tree, is_root: bool) -> int:
     """The node of `growth.child`, which is added if it is new."""
     growth, state = tree.growth, tree.growth.child
-    kind = ENDING if state.phase == OVER else LEAF if _is_leaf(state, growth.width) and not is_root else ROLL
-    way = FULL + 1 if kind != ROLL else growth.width + 8 * is_root * (growth.width == NARROW)
+    # Like positions share a node only if they are to be listed in the same way.
+    if state.phase == OVER:
+        kind, way = ENDING, _NOT_LISTED
+    elif _is_leaf(state, growth.width) and not is_root:
+        kind, way = LEAF, _NOT_LISTED
+    elif is_root and growth.width == NARROW:
+        kind, way = ROLL, _NARROW_ROOT
+    else:
+        kind, way = ROLL, growth.width  # a decision takes its side as its kind when it is expanded
     key = stir(stir(stir(situation_digest(setup, state), which), way), state.quiet_rounds)
     slot = top_bits(key, _SLOT_BITS)
     if tree.slots[slot] < growth.nodes and tree.nodes[tree.slots[slot]].key == key:
@@ -236,3 +250,62 @@ def grow(
             growth.tried += growth.edges - edges
             growth.width -= 1
     return len(situations.states)
+
+
+_DEEPEST = 1024  # a declaration, then a damage roll for each hit
+
+
+def _list_under(tree: Tree, root: int, listed: NDArray[np.int64], count: int, path: Matrix[np.int64]) -> int:
+    """Add the nodes that this listing has not met, depth first. A row of `path` is a node and its next edge."""
+    depth, path[0, 0], path[0, 1], listing = 0, root, tree.nodes[root].first_edge, tree.growth.listing
+    while tree.nodes[root].listing != listing:
+        at, edge = path[depth, 0], path[depth, 1]
+        while edge < tree.nodes[at].stop_edge and tree.nodes[tree.edges[edge].target].listing == listing:
+            edge += 1
+        if edge < tree.nodes[at].stop_edge:
+            path[depth, 1], below = edge, tree.edges[edge].target
+            depth += 1
+            path[depth, 0], path[depth, 1] = below, tree.nodes[below].first_edge
+        else:
+            tree.nodes[at].listing, listed[count] = listing, at
+            depth, count = depth - 1, count + 1
+    return count
+
+
+@kernel(ADVICE)
+def _list_all(tree: Tree, roots: NDArray[np.int64], listed: NDArray[np.int64], path: Matrix[np.int64]) -> int:
+    tree.growth.listing += 1
+    count = 0
+    for root in roots:
+        count = _list_under(tree, root, listed, count, path)
+    return count
+
+
+@kernel(ADVICE)
+def _count_each(
+    tree: Tree, roots: NDArray[np.int64], listed: NDArray[np.int64], path: Matrix[np.int64], counts: Matrix[np.int64]
+) -> None:
+    for i in range(len(roots)):
+        tree.growth.listing += 1
+        for place in range(_list_under(tree, roots[i], listed, 0, path)):
+            node = tree.nodes[listed[place]]
+            counts[0, i] += node.kind == LEAF
+            counts[1, i] += node.stop_edge - node.first_edge
+
+
+def _room(tree: Tree) -> tuple[NDArray[np.int64], Matrix[np.int64]]:
+    return np.empty(tree.growth.nodes, np.int64), np.empty((_DEEPEST, 2), np.int64)
+
+
+def nodes_under(tree: Tree, roots: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Return the roots and all the nodes under them. Each node comes after all those that it leads to."""
+    listed, path = _room(tree)
+    return listed[: _list_all(tree, roots, listed, path)]
+
+
+def sizes_under(tree: Tree, roots: NDArray[np.int64]) -> Matrix[np.int64]:
+    """Return two rows: the leaves under each root and its edges, counted as if it had the tree to itself."""
+    distinct, places = np.unique(roots, return_inverse=True)
+    counts = np.zeros((2, len(distinct)), np.int64)
+    _count_each(tree, distinct, *_room(tree), counts)
+    return counts[:, places]

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.records import Matrix, Row
 from risus_gym.base.sense import HASTE, NEAR_ENOUGH
 from risus_gym.jit.hashing import Stream, random_below
 from risus_gym.jit.kernel import ADVICE, kernel
-from risus_gym.jit.records import Matrix, Row
 from risus_gym.judge.strength import share_fallen, share_left
 from risus_gym.judge.tree import ENDING, LEAF, ROLL, Edge, Tree
 from risus_gym.rules.choices import is_drastic

@@ -12,8 +12,8 @@ from risus_gym.rules.records import Setup
 from risus_gym.scenario.dice import Dice
 
 
-def _totals(count: int, sides: int) -> NDArray[np.float64]:
-    """The chance of each total, counted from 0."""
+def total_chances(count: int, sides: int) -> NDArray[np.float64]:
+    """Return the chance of each total of so many dice, counted from 0."""
     chances = np.ones(1)
     for _ in range(count):
         chances = np.convolve(chances, np.r_[0, np.full(sides, 1 / sides)])
@@ -25,7 +25,7 @@ def amounts(dice: Dice) -> NDArray[np.float64]:
     """The chance of each amount from 0 to `MAX_HEALTH`; rolls beyond either end count as that end."""
     chances, lowest = np.ones(1), dice.bonus
     for count, sides in dice.groups:
-        totals = _totals(abs(count), sides)
+        totals = total_chances(abs(count), sides)
         chances = np.convolve(chances, totals if count > 0 else totals[::-1])
         lowest += min(0, count * sides)
     values = np.clip(lowest + np.arange(len(chances)), 0, MAX_HEALTH)
@@ -33,6 +33,7 @@ def amounts(dice: Dice) -> NDArray[np.float64]:
 
 
 def mean_amount(dice: Dice) -> float:
+    """Return the mean of a weapon's damage or an item's healing, with a negative roll counted as 0."""
     return float(amounts(dice) @ np.arange(MAX_HEALTH + 1))
 
 
@@ -40,7 +41,7 @@ def mean_amount(dice: Dice) -> float:
 def initiative_orders(pools: tuple[tuple[int, int], ...]) -> dict[tuple[int, ...], float]:
     """The chance of each possible order of fighters who roll these (dice, sides)."""
     top = max(count * sides for count, sides in pools)
-    rolls = [np.pad(_totals(count, sides), (0, top - count * sides)) for count, sides in pools]
+    rolls = [np.pad(total_chances(count, sides), (0, top - count * sides)) for count, sides in pools]
 
     @cache
     def led_by(order: tuple[int, ...], tied: int) -> NDArray[np.float64]:
@@ -63,6 +64,7 @@ def initiative_orders(pools: tuple[tuple[int, int], ...]) -> dict[tuple[int, ...
 
 
 def wave_rows(setup: Setup, wave: int) -> list[int]:
+    """Return the rows of the fighters who take part in one fight of a gauntlet."""
     return [row for row in range(setup.n) if takes_part(setup, row, wave)]
 
 

@@ -6,8 +6,8 @@ Each phase numbers its choices from 0. A set of choices is one integer, with a b
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from risus_gym.base.limits import MAX_FIGHTERS
+from risus_gym.base.records import Ints
 from risus_gym.jit.primitives import count_bits, lowest_bit
-from risus_gym.jit.records import Ints
 from risus_gym.rules.records import BLOW, BOOST, CLICHE, CONTRIBUTE, FIRST_ITEM, FORM, GEAR_SLOTS, LEAD, REGROUP, TURN
 
 if TYPE_CHECKING:
@@ -25,57 +25,69 @@ ADVANCE, RETREAT, DODGE, WAIT = PLAIN_ACTIONS.values()
 
 
 def attacking(slot: Number) -> Number:
+    """Return the turn's choice to attack the foe in this slot."""
     return slot
 
 
 def taking_up(gear: Number) -> Number:
-    """Drawing a weapon or using an item, by its gear slot."""
+    """Return the turn's choice to draw the weapon, or use the item, in this gear slot."""
     return _GEAR + gear
 
 
 def is_attack(choice: int) -> bool:
+    """Whether a turn's choice is to attack."""
     return choice < _GEAR
 
 
 def is_draw(choice: int) -> bool:
+    """Whether a turn's choice is to draw a weapon, or to go back to bare hands."""
     return _GEAR <= choice < _GEAR + FIRST_ITEM
 
 
 def is_use(choice: int) -> bool:
+    """Whether a turn's choice is to use an item."""
     return _GEAR + FIRST_ITEM <= choice < _GEAR + GEAR_SLOTS
 
 
 def target_of(choice: Number) -> Number:
+    """Return the slot of the foe whom a turn's choice attacks."""
     return choice
 
 
 def gear_of(choice: Number) -> Number:
+    """Return the gear slot that a turn's choice draws or uses."""
     return choice - _GEAR
 
 
 # CLICHE
 def naming(cliche: Number, all_out: int) -> Number:
+    """Return the choice to roll this cliché, all-out or not."""
     return 2 * cliche + all_out
 
 
 def cliche_of(choice: Number) -> Number:
+    """Return the cliché that a `naming` names."""
     return choice >> 1
 
 
 def is_all_out(choice: Number) -> Number:
+    """Return 1 if a `naming` goes all-out, and otherwise 0."""
     return choice & 1
 
 
 # BOOST
 def boosting(pump: Number, lucky_shot: int) -> Number:
+    """Return the choice to pump so many dice, with a Lucky Shot or without."""
     return 2 * pump + lucky_shot
 
 
 def pump_of(choice: Number) -> Number:
+    """Return the dice that a `boosting` pumps."""
     return choice >> 1
 
 
 def spends_lucky_shot(choice: Number) -> Number:
+    """Return 1 if a `boosting` spends a Lucky Shot, and otherwise 0."""
     return choice & 1
 
 
@@ -85,14 +97,17 @@ TEAM_UP, FIGHT_APART = 0, 1
 
 # BLOW
 def placing(slot: Number, volunteering: int) -> Number:
+    """Return the choice to put a team's loss on the member in this slot, as a volunteer or not."""
     return 2 * slot + volunteering
 
 
 def victim_of(choice: Number) -> Number:
+    """Return the slot of the member on whom a `placing` puts the loss."""
     return choice >> 1
 
 
 def volunteers(choice: Number) -> Number:
+    """Return 1 if the member of a `placing` volunteers, and otherwise 0."""
     return choice & 1
 
 
@@ -101,10 +116,12 @@ STAY_TOGETHER, DISBAND, _DROP_OUT = 0, 1, 2
 
 
 def dropping(slot: Number) -> Number:
+    """Return the choice to have the member in this slot drop out."""
     return _DROP_OUT + slot
 
 
 def dropped_by(choice: Number) -> Number:
+    """Return the slot of the member who drops out by a `dropping`."""
     return choice - _DROP_OUT
 
 
@@ -118,46 +135,55 @@ _EVERY_OTHER = 0x1555_5555_5555_5555
 
 
 def only(choice: Number) -> Number:
+    """Return the set that holds just this choice."""
     return 1 << choice
 
 
 def only_if(allowed: bool, choice: int) -> int:
+    """Return the set that holds just this choice if it is allowed, and otherwise the empty set."""
     return allowed << choice
 
 
 def all_below(choice: int) -> int:
+    """Return the set of every choice with a lower number than this one."""
     return (1 << choice) - 1
 
 
 def namings(start: int, stop: int, held_back: bool, all_out: bool) -> int:
-    """The ways to name one of a range of clichés."""
-    plain = (all_below(naming(stop, 0)) - all_below(naming(start, 0))) & _EVERY_OTHER
-    return plain * held_back | plain * all_out << 1
+    """Return the set of ways to name the clichés from `start` up to `stop`: held back, all-out, or both."""
+    both_ways = all_below(naming(stop, 0)) - all_below(naming(start, 0))
+    held_back_ways = both_ways & _EVERY_OTHER
+    all_out_ways = both_ways - held_back_ways
+    return (held_back_ways if held_back else 0) | (all_out_ways if all_out else 0)
 
 
 def boosts(most_pump: int, lucky_shot: bool) -> int:
+    """Return the set of ways to pump up to so many dice, with a Lucky Shot too if there is one to spend."""
     return namings(0, most_pump + 1, True, lucky_shot)
 
 
 def offers(choices: int, choice: int) -> bool:
-    return choices >> choice & 1 != 0
+    """Whether a set holds this choice."""
+    return (choices >> choice) & 1 != 0
 
 
 def first_of(choices: int) -> int:
+    """Return the choice with the lowest number in a set that is not empty."""
     return lowest_bit(choices)
 
 
 def rest_of(choices: int) -> int:
-    """All but the first."""
+    """Return a set without its first choice."""
     return choices & (choices - 1)
 
 
 def how_many(choices: int) -> int:
+    """Return the number of choices in a set."""
     return count_bits(choices)
 
 
 def each_of(choices: int) -> list[int]:
-    """For Python only."""
+    """Return the choices in a set as a list. Compiled code cannot call this."""
     return [choice for choice in range(choices.bit_length()) if offers(choices, choice)]
 
 
@@ -170,6 +196,7 @@ class Meaning(NamedTuple):
 
 
 def meaning_of(phase: int, choice: int) -> Meaning:
+    """Unpack a choice that is made in this phase."""
     if phase == TURN and is_attack(choice):
         return Meaning("attack", target_of(choice))
     if phase == TURN and (is_draw(choice) or is_use(choice)):

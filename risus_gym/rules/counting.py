@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from risus_gym.base.limits import MAX_DICE_TERMS, MAX_HEALTH, MAX_OWN_DICE, MAX_POOL, MAX_SIDES
-from risus_gym.jit.records import Float64, Int64, Record, Row
+from risus_gym.base.records import Float64, Int64, Record, Row
 from risus_gym.rules.fighters import rows_of, side_of
 from risus_gym.rules.pools import Pool, Scoring, all_out_hits, helping, ordinary_hits
 from risus_gym.rules.records import ATTACKER, DEFENDER, Gear, Setup, State
@@ -16,6 +16,8 @@ HITS = MAX_POOL + 1
 
 
 class PoolChances(Record):
+    """What one pool can roll, as far as it has been counted."""
+
     top: Int64  # the greatest of `scores`
     sixes: Annotated[Row[Float64], HITS]  # of each number of helpers' sixes
     scores: Annotated[Row[Float64], _TOTALS]  # of each total, or highest die

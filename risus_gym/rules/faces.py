@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from risus_gym.base.limits import MAX_DICE_TERMS, MAX_FIGHTERS, MAX_POOL, MAX_SIDES
+from risus_gym.base.records import Int16, Int32, Record, Row
 from risus_gym.jit.hashing import Stream, random_below
 from risus_gym.jit.kernel import in_line, out_of_line
-from risus_gym.jit.records import Int16, Int32, Record, Row
 from risus_gym.rules.fighters import rows_of, side_of, takes_part
 from risus_gym.rules.harm import gear_to_roll
 from risus_gym.rules.pools import Pool, Scoring, all_out_hits, declared_pool, helping, ordinary_hits, scoring_of
@@ -13,6 +13,8 @@ from risus_gym.rules.records import ATTACKER, DEFENDER, EXCHANGE, INITIATIVE, Ge
 
 
 class Faces(Record):
+    """The faces that one pool showed."""
+
     size: Int16
     faces: Annotated[Row[Int16], MAX_POOL]
 

@@ -4,11 +4,12 @@ from risus_gym.rules.records import NOBODY, Setup, State
 
 
 def rows_of(setup: Setup, side: int) -> tuple[int, int]:
-    """A side's first row, and the one after its last. A duel needs no looking up, so its builds lose their loops."""
+    """A side's first row, and the one after its last. A duel needs no looking up, so its variants lose their loops."""
     return (side, side + 1) if setup.n == 2 else (setup.rows[side], setup.rows[side + 1])
 
 
 def side_of(setup: Setup, row: int) -> int:
+    """Return the side, 0 or 1, of the fighter in this row."""
     return row if setup.n == 2 else setup.sheets[row].side
 
 
@@ -29,6 +30,7 @@ def dice_in(setup: Setup, state: State, row: int, cliche: int) -> int:
 
 
 def count_standing(setup: Setup, state: State, side: int) -> int:
+    """Return how many of a side's fighters are still in the fight."""
     first, stop = rows_of(setup, side)
     standing = 0
     for row in range(first, stop):
@@ -45,6 +47,7 @@ def next_standing(setup: Setup, state: State, side: int, start: int) -> int:
 
 
 def distance(state: State, row: int, other: int) -> int:
+    """Return how many zones lie between two fighters."""
     return abs(state.fighters[row].zone - state.fighters[other].zone)
 
 
@@ -56,6 +59,12 @@ def reaches(setup: Setup, state: State, row: int, other: int) -> bool:
 def forward(setup: Setup, side: int) -> int:
     """The change of zone that takes a side toward its enemy."""
     return 1 if side == setup.aggressor else -1
+
+
+def zones_behind(setup: Setup, state: State, row: int) -> int:
+    """Return how far a fighter could retreat."""
+    zone = state.fighters[row].zone
+    return zone if setup.sheets[row].side == setup.aggressor else setup.rules.zones - 1 - zone
 
 
 def lose_dice(state: State, row: int, cliche: int, dice: int) -> None:

@@ -66,7 +66,8 @@ def take_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) ->
         if is_advanced(setup):
             state.cliche[role] = 0
     teams = state.teamed[0] or state.teamed[1]
-    state.spilling, state.all_out = state.all_out if teams and setup.rules.team_hits == SPILL else 0, 0
+    state.spilling = state.all_out if teams and setup.rules.team_hits == SPILL else 0
+    state.all_out = 0
     state.exchanges += 1
     state.phase = LANDING
 
@@ -102,7 +103,7 @@ def gear_to_roll(state: State) -> tuple[int, int]:
 
 
 def take_damage(state: State, damage: int) -> None:
-    """One hit's damage. A fighter who falls still deals the hits that it scored."""
+    """Deal one hit's damage. A fighter who falls still deals the hits that it scored."""
     victim = state.fighters[state.who[state.role]]
     victim.health = max(0, victim.health - damage)
     state.hits[state.role] = state.hits[state.role] - 1 if victim.health > 0 else 0
@@ -110,6 +111,7 @@ def take_damage(state: State, damage: int) -> None:
 
 
 def heal(setup: Setup, state: State, amount: int) -> None:
+    """Give the fighter whose turn it is the amount that its item rolled, up to its full health."""
     row = state.who[ATTACKER]
     fighter = state.fighters[row]
     fighter.health = min(fighter.health + amount, setup.sheets[row].max_health)

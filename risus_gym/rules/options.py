@@ -3,14 +3,14 @@
 from typing import Literal, get_args, get_origin
 
 from risus_gym.base.limits import MAX_HEALTH
-from risus_gym.jit.records import Int8, Int16, Record
+from risus_gym.base.records import Int8, Int16, Record
 from risus_gym.scenario.rules import TEAMING, Rules
 
 _WORDS_FOR_NUMBERS: dict[tuple[str, object], int] = {("recover", "all"): MAX_HEALTH, ("round_limit", None): 0}
 
 
 class RuleCodes(Record):
-    """One field for each of `Rules`."""
+    """The rule options as numbers, with a field for each of `Rules`."""
 
     round_limit: Int16  # 0: none
     recover: Int16
@@ -29,7 +29,7 @@ class RuleCodes(Record):
 
 
 def code(option: str, value: object) -> int:
-    """A word's place among the option's words; a number or a flag stands for itself."""
+    """Return the number for an option's value: a word's place among the option's words, or a number or flag itself."""
     kind = Rules.model_fields[option].annotation
     if get_origin(kind) is Literal:
         return get_args(kind).index(value)
@@ -41,6 +41,7 @@ def code(option: str, value: object) -> int:
 
 
 def rule_codes(rules: Rules) -> RuleCodes:
+    """Turn a scenario's rule options into the engine's record of them."""
     codes = RuleCodes()
     for option, value in rules:
         setattr(codes, option, code(option, value))

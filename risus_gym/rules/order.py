@@ -23,7 +23,7 @@ def _interleave(setup: Setup, state: State) -> int:
 
 
 def rolls_initiative(setup: Setup, wave: int) -> bool:
-    """A scenario's `first` and `order` stand for the initiative of its first fight."""
+    """Whether this fight of a gauntlet opens with initiative. A scenario's `first` or `order` settles its first fight."""
     return is_advanced(setup) and (wave > 0 or (setup.first == NOBODY and not setup.ordered))
 
 
@@ -75,6 +75,7 @@ def next_to_act(setup: Setup, state: State) -> int:
 
 
 def give_turn(setup: Setup, state: State, row: int) -> None:
+    """Start the turn of the fighter in this row. A team's members all count as having acted."""
     side = side_of(setup, row)
     if state.teamed[side]:
         for member in range(setup.rows[side], setup.rows[side + 1]):

@@ -3,16 +3,15 @@
 from collections.abc import Iterable
 
 from risus_gym.base.errors import TooLargeError
+from risus_gym.base.records import sparse_record
 from risus_gym.jit.kernel import ADVICE, kernel
-from risus_gym.jit.records import sparse_record
 from risus_gym.rules.chances import wave_orders, wave_rows
 from risus_gym.rules.fighters import takes_part
 from risus_gym.rules.harm import gear_to_roll
 from risus_gym.rules.pools import declared_pool
 from risus_gym.rules.records import ATTACKER, DEFENDER, EXCHANGE, INITIATIVE, Setup, State
-from risus_gym.rules.scratch import scratch
 from risus_gym.rules.steps import apply_roll
-from risus_gym.rules.tables import PLAIN_TABLE_WORK, TOO_COSTLY, Outcome, Tables, exchange_table, gear_table
+from risus_gym.rules.tables import PLAIN_TABLE_WORK, TOO_COSTLY, Outcome, Tables, exchange_table, gear_table, scratch
 
 MAX_INITIATIVE_FIGHTERS = 6  # in a fight whose orders are to be listed
 _ROW_BITS = 5
@@ -24,7 +23,7 @@ def list_orders(setup: Setup, tables: Tables, waves: Iterable[int]) -> None:
         for order, chance in wave_orders(setup, wave).items():
             outcome = tables.outcomes[tables.reserved]
             outcome.chance, outcome.second = chance, wave
-            outcome.first = sum(row << _ROW_BITS * place for place, row in enumerate(order))
+            outcome.first = sum(row << (_ROW_BITS * place) for place, row in enumerate(order))
             tables.n_outcomes = tables.reserved = tables.reserved + 1
 
 
@@ -56,11 +55,11 @@ def _unpack_order(setup: Setup, state: State, packed: int) -> None:
             state.order[last] = row
             last -= 1
     for place in range(last + 1):
-        state.order[place] = packed >> _ROW_BITS * place & (1 << _ROW_BITS) - 1
+        state.order[place] = (packed >> (_ROW_BITS * place)) % (1 << _ROW_BITS)
 
 
 def apply_outcome(setup: Setup, state: State, outcome: Outcome) -> None:
-    """Follow this with `proceed` or `settle`."""
+    """Take one listed result of the next roll. Follow this with `proceed` or `settle`."""
     if state.phase == INITIATIVE:
         _unpack_order(setup, state, outcome.first)
     apply_roll(setup, state, outcome.first, outcome.second)
@@ -72,7 +71,7 @@ def _find_outcomes(setup: Setup, state: State, tables: Tables, allowance: float)
 
 
 def roll_outcomes(setup: Setup, state: State, allowance: float) -> list[Outcome]:
-    """`outcomes_of`, for Python."""
+    """Return each result of the next roll. Raises `TooLargeError` if listing them takes more work than the allowance."""
     tables = sparse_record(Tables) if state.phase == INITIATIVE else scratch.tables
     if state.phase == INITIATIVE and len(wave_rows(setup, state.wave)) <= MAX_INITIATIVE_FIGHTERS:
         list_orders(setup, tables, [state.wave])

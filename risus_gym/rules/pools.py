@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.records import Row
 from risus_gym.jit.kernel import ADVICE, kernel
-from risus_gym.jit.records import Row
 from risus_gym.rules.fighters import side_of
 from risus_gym.rules.options import AVENGE_AT_ONCE, HIGHEST_DIE, PAIR_FROM_LOWEST, TIES_HIT_BOTH, TIES_TO_UNDERDOG
 from risus_gym.rules.records import ATTACKER, DEFENDER, ClicheSetup, Setup, State
@@ -16,6 +16,8 @@ TRIPLE = 3
 
 
 class Pool(NamedTuple):
+    """The dice that one side of an exchange rolls."""
+
     dice: int
     sides: int
     helpers: int  # the dice of a team's helpers, of which only the sixes count
@@ -31,6 +33,7 @@ class Scoring(NamedTuple):
 
 
 def scoring_of(setup: Setup, all_out: int) -> Scoring:
+    """Return how this fight's rules score an exchange, all-out or ordinary."""
     rules = setup.rules
     if all_out:
         return Scoring(1, int(rules.pairing == PAIR_FROM_LOWEST), 0, 0)
@@ -42,6 +45,11 @@ def rolled_dice(rated: ClicheSetup, dice: int, doubled: bool) -> int:
     if rated.without_tools:
         dice = (dice + 1) // 2
     return dice * (1 + doubled) + rated.bonus
+
+
+def pumped_dice(rated: ClicheSetup, pump: int) -> int:
+    """Return the dice that a pump adds to a roll. A double-pump cliché gets two for each that it pays."""
+    return pump * (1 + rated.double_pump)
 
 
 def own_dice(setup: Setup, state: State, row: int, cliche: int, doubled: bool) -> int:
@@ -58,6 +66,7 @@ def helping(setup: Setup, state: State, row: int) -> tuple[int, int]:
 
 
 def helper_dice(setup: Setup, state: State, side: int) -> int:
+    """Return how many dice the helpers in a side's team roll; 0 if it has no team."""
     dice = 0
     if state.teamed[side]:
         for row in range(setup.rows[side], setup.rows[side + 1]):
@@ -76,13 +85,14 @@ def pool_with(setup: Setup, state: State, role: int, cliche: int, pump: int, luc
     """The pool that a role would roll if it declared this."""
     row = state.who[role]
     rated = setup.sheets[row].cliches[cliche]
-    dice = own_dice(setup, state, row, cliche, is_avenging(setup, state, role)) + pump * (1 + rated.double_pump) + lucky
+    dice = own_dice(setup, state, row, cliche, is_avenging(setup, state, role)) + pumped_dice(rated, pump) + lucky
     if role == DEFENDER:
         dice += DODGE_DICE * state.fighters[row].dodging
     return Pool(dice, rated.sides, helper_dice(setup, state, side_of(setup, row)))
 
 
 def declared_pool(setup: Setup, state: State, role: int) -> Pool:
+    """Return the pool that a role has declared in this exchange."""
     return pool_with(setup, state, role, state.cliche[role], state.pump[role], state.lucky[role])
 
 
@@ -100,8 +110,8 @@ def is_inappropriate(setup: Setup, state: State, row: int, cliche: int) -> bool:
 
 def hit_value(setup: Setup, all_out: int, dealt_inappropriately: bool, taken_inappropriately: bool) -> int:
     """What one hit counts as: three, if an inappropriate cliché deals it to an appropriate one."""
-    may_triple = (all_out == 0) | (setup.rules.all_out_triples != 0)
-    return TRIPLE if may_triple & dealt_inappropriately & (not taken_inappropriately) else 1
+    may_triple = all_out == 0 or setup.rules.all_out_triples != 0
+    return TRIPLE if may_triple and dealt_inappropriately and not taken_inappropriately else 1
 
 
 def ordinary_hits(scoring: Scoring, lead: int, extra_dice: int) -> tuple[int, int]:

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.limits import MAX_CLICHES, MAX_DICE_TERMS, MAX_FIGHTERS, MAX_ITEMS, MAX_WEAPONS
+from risus_gym.base.records import Float32, Int8, Int16, Record, Row, size_of
 from risus_gym.jit.hashing import stir
 from risus_gym.jit.primitives import clear_bytes, copy_bytes, read_int64
-from risus_gym.jit.records import Float32, Int8, Int16, Record, Row, size_of
 from risus_gym.rules.options import ADVANCED, RuleCodes
 
 # Phases in which a side decides. `choices.py` says what the choices are.
@@ -56,6 +56,8 @@ class Gear(Record):
 
 
 class ClicheSetup(Record):
+    """One usable cliché on a fighter's sheet."""
+
     rating: Int8  # this and the next include any brevet dice
     dice: Int8  # at the start
     sides: Int8
@@ -87,6 +89,8 @@ class FighterSetup(Record):
 
 
 class Setup(Record):
+    """All that is fixed about a fight: its rules, and each fighter's sheet."""
+
     rules: RuleCodes
     waves: Int8
     aggressor: Int8
@@ -105,6 +109,8 @@ class Setup(Record):
 
 
 class FighterState(Record):
+    """All that can change about one fighter."""
+
     health: Int16
     acted: Int16  # in this round
     lucky: Int16
@@ -147,7 +153,7 @@ class State(Record):
     teamed: Pair  # by side, as are the next three
     leader: Pair
     due: Pair  # FORM or REGROUP, if that choice is waiting
-    legacy: Pair  # a doubled pool on its way to the next team
+    pending_double: Pair  # a doubled pool on its way to the next team
     order: Annotated[Row[Int16], MAX_FIGHTERS]
     fighters: Annotated[Row[FighterState], MAX_FIGHTERS]
 
@@ -159,6 +165,7 @@ _HEAD_BYTES = size_of(State) - MAX_FIGHTERS * _ROW_BYTES
 
 
 def is_advanced(setup: Setup) -> bool:
+    """Whether a fight uses advanced combat, with health and gear."""
     return setup.rules.system == ADVANCED
 
 
@@ -168,10 +175,12 @@ def state_bytes(setup: Setup) -> int:
 
 
 def copy_state(setup: Setup, target: State, source: State) -> None:
+    """Copy one state of a fight over another."""
     copy_bytes(target, source, state_bytes(setup))
 
 
 def clear_state(setup: Setup, state: State) -> None:
+    """Set every field of a state to 0."""
     clear_bytes(state, state_bytes(setup))
 
 
@@ -184,10 +193,12 @@ def situation_digest(setup: Setup, state: State) -> int:
 
 
 def is_choice(state: State) -> bool:
+    """Whether a side has to decide next."""
     return state.phase < EXCHANGE
 
 
 def is_roll(state: State) -> bool:
+    """Whether dice have to be rolled next."""
     return EXCHANGE <= state.phase < OVER
 
 

@@ -37,6 +37,7 @@ def rules_setup(rules: Rules) -> Setup:
 
 
 def gear_record(expression: str, reach: int = 0, uses: int | None = None) -> Gear:
+    """Return a weapon or an item that rolls a dice expression such as "1d6+2". With no `uses` it never runs out."""
     dice, gear = read_dice(expression), Gear()
     gear.mean, gear.bonus, gear.reach, gear.uses = mean_amount(dice), dice.bonus, reach, uses or 0
     for term, (count, sides) in enumerate(dice.groups):
@@ -45,11 +46,13 @@ def gear_record(expression: str, reach: int = 0, uses: int | None = None) -> Gea
 
 
 def gear_dice(gear: Gear) -> Dice:
+    """Return the dice that a weapon or an item rolls."""
     groups = zip(gear.counts, gear.sides, strict=True)
     return Dice(tuple(group for group in groups if group[0]), gear.bonus)
 
 
 def build_setup(scenario: Scenario) -> Setup:
+    """Return the engine's record of a scenario."""
     setup = rules_setup(scenario.rules)
     rows, sides, zones = fighter_rows(scenario), scenario.sides, starting_zones(scenario)
     setup.n, setup.rows[1], setup.rows[2] = len(rows), sides.count(0), len(rows)

@@ -1,11 +1,14 @@
 """Outcome tables: every result of a roll with its chance, worked out on demand and kept."""
 
+import threading
 from typing import Annotated
 
+import numpy as np
+
 from risus_gym.base.limits import MAX_DICE_TERMS, MAX_HEALTH
+from risus_gym.base.records import Float64, Int32, Int64, Record, Row, sparse_record
 from risus_gym.jit.hashing import stir, top_bits
 from risus_gym.jit.kernel import in_line, out_of_line
-from risus_gym.jit.records import Float64, Int32, Int64, Record, Row
 from risus_gym.rules.counting import HITS, Counts, count_exchange, count_gear, exchange_work
 from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.fighters import rows_of, side_of
@@ -28,6 +31,8 @@ class Outcome(Record):
 
 
 class Table(Record):
+    """The outcomes of one roll, as a slot of `Tables`."""
+
     key: Int64  # 0: this slot is empty
     start: Int32  # in `outcomes`
     stop: Int32
@@ -161,3 +166,17 @@ def sampled_table(setup: Setup, state: State, tables: Tables, roller: Roller, di
         tables.counts.found[on_attacker * HITS + on_defender] += 1.0
     tables.work += 5.0 * dice
     return _store(tables, key, defence.dice + defence.helpers, attack.dice + attack.helpers, state.all_out)
+
+
+class _Scratch(threading.local):
+    """What is in it never affects a result: the tables are a cache, and the roller is seeded before each use."""
+
+    def __init__(self) -> None:
+        self.roller, self.tables = Roller(), sparse_record(Tables)
+
+    def seeded(self, rng: np.random.Generator) -> Roller:
+        self.roller.dice.seed, self.roller.other.seed = rng.integers(2**63, size=2).tolist()
+        return self.roller
+
+
+scratch = _Scratch()

@@ -82,7 +82,7 @@ def dissolve(setup: Setup, state: State, side: int, cost: int) -> None:
 
 def open_teams(setup: Setup, state: State, side: int) -> None:
     """At the start of a fight: bring on a team that is formed already, or ask the side whether to form one."""
-    state.due[side] = state.legacy[side] = 0
+    state.due[side] = state.pending_double[side] = 0
     if is_advanced(setup) or setup.teams[side] == NEVER_TEAMS or count_standing(setup, state, side) < 2:
         return
     under_way = state.wave == 0 and (setup.formed[0] or setup.formed[1])
@@ -116,7 +116,7 @@ def _take_the_blow(setup: Setup, state: State, row: int, volunteering: int) -> N
     if volunteering and leader.health > 0:
         leader.doubled = 1
     elif volunteering:
-        state.legacy[side] = 1
+        state.pending_double[side] = 1
     state.phase = LANDING
 
 
@@ -129,13 +129,13 @@ def decide_for_team(setup: Setup, state: State, choice: int) -> None:
     if phase == FORM and choice == TEAM_UP:
         _ask_next_member(setup, state, first)
     elif phase == FORM:
-        state.legacy[side] = 0
+        state.pending_double[side] = 0
     elif phase == CONTRIBUTE:
         state.fighters[state.who[ATTACKER]].contributed = choice
         _ask_next_member(setup, state, state.who[ATTACKER] + 1)
     elif phase == LEAD:
         state.teamed[side], state.leader[side] = 1, first + choice
-        state.fighters[first + choice].doubled, state.legacy[side] = state.legacy[side], 0
+        state.fighters[first + choice].doubled, state.pending_double[side] = state.pending_double[side], 0
     elif phase == BLOW:
         _take_the_blow(setup, state, first + victim_of(choice), volunteers(choice))
     elif choice == DISBAND:
@@ -144,3 +144,9 @@ def decide_for_team(setup: Setup, state: State, choice: int) -> None:
         row = first + dropped_by(choice)
         lose_dice(state, row, state.fighters[row].contributed, _contributed_dice(state, row))
         state.due[side] = REGROUP
+
+
+def has_contributed(state: State, row: int, side: int) -> bool:
+    """Whether a fighter of this side has brought a cliché to its team, or to the one that is forming."""
+    forming = side == state.side and (state.phase == LEAD or (state.phase == CONTRIBUTE and row < state.who[ATTACKER]))
+    return state.fighters[row].health > 0 and (state.teamed[side] != 0 or forming)

@@ -85,7 +85,8 @@ def _end_round(setup: Setup, state: State) -> None:
     state.round += 1
     state.quiet_rounds += is_advanced(setup)
     state.rounds_left -= setup.rules.round_limit > 0
-    if state.rounds_left == 0 if setup.rules.round_limit else state.quiet_rounds >= PATIENCE:
+    out_of_time = state.rounds_left == 0 if setup.rules.round_limit else state.quiet_rounds >= PATIENCE
+    if out_of_time:
         _end_fight(setup, state, WIN if setup.aggressor == 1 else LOSS)
 
 
@@ -105,7 +106,9 @@ def _between_rolls(setup: Setup, state: State) -> None:
             review_team(setup, state, each)
     standing = count_standing(setup, state, 0), count_standing(setup, state, 1)
     if standing[0] == 0 or standing[1] == 0:
-        _end_fight(setup, state, WIN if standing[0] else LOSS if standing[1] else BOTH_FALL)
+        nobody_stands = standing[0] == standing[1]
+        winner = WIN if standing[0] else LOSS
+        _end_fight(setup, state, BOTH_FALL if nobody_stands else winner)
         return
     if setup.n > 2:
         _forget_the_fallen(setup, state)
@@ -114,7 +117,7 @@ def _between_rolls(setup: Setup, state: State) -> None:
         if due and setup.n > 2 and standing[side] > 1:
             state.phase, state.side = due, side
             return
-        state.legacy[side] = 0
+        state.pending_double[side] = 0
     while state.phase == BETWEEN:
         row = next_to_act(setup, state)
         if row == NOBODY:

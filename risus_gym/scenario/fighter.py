@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from risus_gym.base import limits
 from risus_gym.base.errors import RisusError, at
-from risus_gym.base.names import find, fitting
+from risus_gym.base.names import find, matching
 from risus_gym.base.text import clean
 from risus_gym.scenario.dice import read_dice
 from risus_gym.scenario.fields import Model, Name, Names, Number
@@ -204,7 +204,7 @@ def contributed(fighter: Fighter) -> Cliche:
     """The cliché that its `contributes` names. Raises `RisusError` unless it has that cliché and can use it."""
     with at("contributes"):
         reference = fighter.contributes or ""
-        if has_nothing_usable(fighter) and fitting(reference, [ON_LOAN.name]):
+        if has_nothing_usable(fighter) and matching(reference, [ON_LOAN.name]):
             return ON_LOAN
         place = cliche_place(fighter, reference)
         if place in marked(fighter, "unusable"):

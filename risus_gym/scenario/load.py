@@ -36,7 +36,7 @@ def load_scenario(source: ScenarioLike, *, brevet: bool = False) -> Scenario:
         return _scenario_in(source, brevet)
     if not isinstance(source, str | os.PathLike):
         raise RisusError(f"a scenario is a path, a name or a dict, not {shorten(repr(source))}.")
-    data = read_table(source, "scenarios")
+    data = read_mapping(source, "scenarios")
     with at(os.fspath(source)):
         return _scenario_in(data, brevet)
 
@@ -69,7 +69,7 @@ def bundled(kind: str) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix in (".toml", ".json")}
 
 
-def read_table(source: str | os.PathLike[str], kind: str) -> Any:
+def read_mapping(source: str | os.PathLike[str], kind: str) -> Any:
     """The data in a file, or in the bundled file of that name."""
     name = os.fspath(source)
     if name != "-" and (os.path.isdir(name) or not os.path.exists(name)):
@@ -81,10 +81,10 @@ def read_table(source: str | os.PathLike[str], kind: str) -> Any:
             raise RisusError(f"{shorten(name)}: no such file, and none of the bundled {kind}.{hint}")
     text = read_text(source)
     with at(name):
-        return parse_table(text)
+        return parse_mapping(text)
 
 
-def parse_table(text: str) -> Any:
+def parse_mapping(text: str) -> Any:
     """JSON if the text opens with a brace, else TOML. Either may have comments."""
     text = _FENCE.sub("", _ODD_SPACES.sub(" ", text))
     is_json = _JSON_START.match(text) is not None

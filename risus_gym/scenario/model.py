@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_PER_SIDE
-from risus_gym.base.names import find, fitting, numbered
+from risus_gym.base.names import find, matching, numbered
 from risus_gym.base.text import fold
 from risus_gym.scenario.fields import Model, Name, Names, parse
 from risus_gym.scenario.fighter import Fighter, has_nothing_usable, known_as, usable_cliches, with_sidekicks
@@ -193,7 +193,7 @@ def side_named(scenario: Scenario, reference: str) -> int:
     side_of = dict(zip(scenario._side_labels(), scenario.sides, strict=True))
     side_of |= dict(zip(scenario.names, scenario.sides, strict=True))
     names = list(side_of)
-    sides = {side_of[names[place]] for place in fitting(reference, names)}
+    sides = {side_of[names[place]] for place in matching(reference, names)}
     if len(sides) == 1:  # it may fit several fighters, as "Rats" fits each of a head count
         return sides.pop()
     return side_of[names[find(reference, names, "side or fighter")]]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from risus_gym.base.errors import RisusError
-from risus_gym.base.names import find, fitting
+from risus_gym.base.names import find, matching
 from risus_gym.base.text import fold, shorten
 from risus_gym.scenario.model import Scenario
 
@@ -28,7 +28,7 @@ def find_fighters(scenario: Scenario, reference: str, among: Sequence[int] | Non
     """One fighter, such as "Bandits 2", or a whole group, such as "Bandits"."""
     places = list(range(len(scenario.fighters)) if among is None else among)
     names = [scenario.names[place] for place in places]
-    hits = [places[i] for i in fitting(reference, names)]
+    hits = [places[i] for i in matching(reference, names)]
     if hits and set(hits) <= set(group_of(scenario, hits[0])):
         return hits
     return [places[find(reference, names, "fighter")]]
@@ -42,7 +42,7 @@ def find_cliches(scenario: Scenario, reference: str, among: Sequence[int] | None
     full = [f"{names[i]}: {name}" for (i, _), name in zip(places, plain, strict=True)]
     wanted = fold(reference.replace(":", " : "))
     hits = [k for k in range(len(places)) if wanted in (fold(n[k].replace(":", " : ")) for n in (plain, full))]
-    hits = hits or fitting(reference, plain)
+    hits = hits or matching(reference, plain)
     if not hits and ":" in reference:
         owner, _, cliche = reference.partition(":")
         return find_cliches(scenario, cliche, find_fighters(scenario, owner, fighters))

@@ -3,7 +3,7 @@
 import re
 
 from risus_gym.base.limits import MAX_BONUS_DICE
-from risus_gym.base.names import fitting
+from risus_gym.base.names import matching
 from risus_gym.base.phrases import count
 from risus_gym.base.text import shorten
 from risus_gym.sheets.markup import Line
@@ -84,7 +84,9 @@ class Gear:
         return self._cliche(before[1]) if before else None
 
     def _cliche(self, reference: str) -> str | None:
-        hits = fitting(reference, self._names, whole_words=True) or fitting(reference.strip('.“”"'), self._names, True)
+        hits = matching(reference, self._names, whole_words=True) or matching(
+            reference.strip('.“”"'), self._names, True
+        )
         return self._names[hits[0]] if len(hits) == 1 else None
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from risus_gym.base.limits import MAX_FIGHTERS, MAX_POOL
-from risus_gym.jit.records import Record, columns, field_names
+from risus_gym.base.records import Record, columns, field_names
 from risus_gym.rules.options import NEVER_TEAMS
 from risus_gym.rules.pools import TRIPLE
 from risus_gym.rules.records import OVER, REGROUP, TALLIES, WIN, FighterState, Setup, State, is_advanced
@@ -48,7 +48,7 @@ def greatest_state(setup: Setup) -> State:
         teamed=teams,
         leader=teams * last_row,
         due=teams * REGROUP,
-        legacy=teams,
+        pending_double=teams,
         order=(np.arange(MAX_FIGHTERS) < setup.n) * last_row * (advanced or setup.waves > 1),
         fighters=0,
     )

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.records import Matrix
 from risus_gym.jit.kernel import ADVICE, kernel
-from risus_gym.jit.records import Matrix
 from risus_gym.solver.links import TAKES_TURN, Links
 from risus_gym.solver.task import Task, candidates
 

@@ -7,7 +7,7 @@ The component is the places `lo` to `hi` of an `Order`; whatever it leads to has
 
 from typing import NamedTuple
 
-from risus_gym.jit.records import Float64, Int64, Record, Row, dtype_of, sparse_zeros
+from risus_gym.base.records import Float64, Int64, Record, Row, dtype_of, sparse_zeros
 from risus_gym.solver.components import Order
 from risus_gym.solver.links import TAKES_EXCHANGE, Links
 from risus_gym.solver.task import MAXIMISE, MINIMISE, MIXED, Task, back_up, candidates, move_value, weight_of

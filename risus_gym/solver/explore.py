@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from risus_gym.base.records import Float64, Int64, Matrix, Record, Row
 from risus_gym.jit.kernel import ADVICE, kernel, out_of_line
-from risus_gym.jit.records import Float64, Int64, Matrix, Record, Row
 from risus_gym.rules.choices import first_of, only_if, rest_of
 from risus_gym.rules.outcomes import apply_outcome, outcomes_of
 from risus_gym.rules.records import EXCHANGE, TURN, Setup, State, copy_state, is_choice, is_declaring, is_roll

@@ -8,8 +8,8 @@ import numpy as np
 from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.base.errors import RisusError, TooLargeError
 from risus_gym.base.limits import MAX_STATE_BUDGET
+from risus_gym.base.records import Ints, RecordArray, sparse_record, zeros
 from risus_gym.jit.kernel import SMALL
-from risus_gym.jit.records import Ints, RecordArray, sparse_record, zeros
 from risus_gym.rules.order import rolls_initiative
 from risus_gym.rules.outcomes import list_orders
 from risus_gym.rules.records import Setup, State, is_advanced

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.errors import RisusError, TooLargeError
+from risus_gym.base.records import Int8, Int16, Int64, Ints, Matrix, Record, RecordArray, Row, zeros
 from risus_gym.jit.hashing import stir, top_bits
 from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.jit.primitives import read_int16, write_int16
-from risus_gym.jit.records import Int8, Int16, Int64, Ints, Matrix, Record, RecordArray, Row, zeros
 from risus_gym.rules.records import TALLIES, Setup, State, copy_state
 from risus_gym.solver.bounds import greatest_state
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.jit.records import Floats, Ints
+from risus_gym.base.records import Floats, Ints
 
 CHANCE, NO_ONE = 2, 3  # the owners of nodes that belong to neither side
 TAKES_TURN, TAKES_EXCHANGE = 1, 2

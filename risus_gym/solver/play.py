@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from risus_gym.base.records import Floats, Ints
 from risus_gym.base.sense import HASTE
-from risus_gym.jit.records import Floats, Ints
 from risus_gym.rules.records import BOTH_FALL, LOSS, WIN
 from risus_gym.solver.components import ALONE, Order, dependency_order
 from risus_gym.solver.graph import Graph

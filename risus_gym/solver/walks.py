@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_gym.jit.records import Floats, Ints
+from risus_gym.base.records import Floats, Ints
 from risus_gym.solver.graph import Graph
 from risus_gym.solver.links import CHANCE, NO_ONE, Links, edges_of, spans
 

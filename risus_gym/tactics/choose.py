@@ -1,25 +1,115 @@
-"""A baseline's answer to any choice."""
+"""A baseline's answer to any choice: how it spends a turn, and what it does in a team. `declare` has its rolls."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.jit.hashing import random_below
 from risus_gym.jit.kernel import ADVICE, AGENTS, in_line, kernel, out_of_line
-from risus_gym.rules.choices import first_of, how_many, offers, placing, rest_of
+from risus_gym.rules.choices import (
+    ADVANCE,
+    DODGE,
+    RETREAT,
+    WAIT,
+    attacking,
+    first_of,
+    how_many,
+    offers,
+    placing,
+    rest_of,
+    taking_up,
+)
 from risus_gym.rules.faces import Roller
-from risus_gym.rules.fighters import rows_of
-from risus_gym.rules.records import ATTACKER, BLOW, CONTRIBUTE, TURN, Setup, Situations, State, is_declaring
+from risus_gym.rules.fighters import distance, reaches, rows_of
+from risus_gym.rules.records import (
+    ATTACKER,
+    BLOW,
+    CONTRIBUTE,
+    FIRST_ITEM,
+    TURN,
+    Setup,
+    Situations,
+    State,
+    is_advanced,
+    is_declaring,
+)
 from risus_gym.rules.steps import legal
 from risus_gym.rules.tables import Tables
-from risus_gym.tactics.declare import best_cliche, declare_by_rule
-from risus_gym.tactics.greedy import declare_greedily
-from risus_gym.tactics.manoeuvre import basic_action
-from risus_gym.tactics.styles import CAUTIOUS, GREEDY, RANDOM, TURTLE
+from risus_gym.tactics.declare import best_cliche, declare_by_rule, declare_greedily
+from risus_gym.tactics.styles import CAUTIOUS, GREEDY, RANDOM, SKIRMISHER, TURTLE
+
+_WORTH_A_TURN = 0.6  # the gain in mean damage for which a fighter stops to change weapons
+
+
+def _weakest_target(setup: Setup, state: State, choices: int) -> int:
+    """Focus fire: the attack on whoever is nearest to falling, or WAIT if nobody is in reach."""
+    first, stop = rows_of(setup, 1 - state.side)
+    target, least = WAIT, 1 << 30
+    for row in range(first, stop):
+        if offers(choices, attacking(row - first)):
+            enemy = state.fighters[row]
+            strength = enemy.health * enemy.dice[best_cliche(setup, state, row)] if stop - first > 1 else 0
+            if strength < least:
+                target, least = attacking(row - first), strength
+    return target
+
+
+def _weapon_for(style: int, setup: Setup, state: State, choices: int, gap: int) -> int:
+    """The hardest hitter that reaches, else the hardest hitter. A skirmisher wants reach above all."""
+    sheet, hand = setup.sheets[state.who[ATTACKER]], state.fighters[state.who[ATTACKER]].hand
+    best, top = hand, -1.0
+    for weapon in range(setup.most_weapons):
+        if weapon == hand or offers(choices, taking_up(weapon)):
+            gear = sheet.gear[weapon]
+            worth = gear.mean + 1000.0 * (gear.reach >= gap) + _WORTH_A_TURN * (weapon == hand)
+            if style == SKIRMISHER and gap > 0:
+                worth += 250.0 * min(gear.reach, gap + 1)
+            if worth > top:
+                best, top = weapon, worth
+    return best
+
+
+def basic_action(style: int, setup: Setup, state: State, choices: int) -> int:
+    """Return what a baseline of this `style` does with its turn, out of the legal `choices`."""
+    attack = _weakest_target(setup, state, choices)
+    if not is_advanced(setup):
+        return attack
+    row = state.who[ATTACKER]
+    sheet, me = setup.sheets[row], state.fighters[row]
+    gap, their_reach, threatened = 1 << 30, 0, False
+    first, stop = rows_of(setup, 1 - state.side)
+    for other in range(first, stop):
+        if state.fighters[other].health > 0:
+            gap = min(gap, distance(state, row, other))
+            their_reach = max(their_reach, setup.sheets[other].gear[state.fighters[other].hand].reach)
+            threatened |= reaches(setup, state, other, row)
+
+    hurt = 2 * me.health <= sheet.max_health
+    for item in range(FIRST_ITEM, FIRST_ITEM + setup.most_items):
+        worth_using = sheet.max_health - me.health >= sheet.gear[item].mean
+        if offers(choices, taking_up(item)) and ((worth_using and (style == TURTLE or not threatened)) or hurt):
+            return taking_up(item)
+    holding = state.side != setup.aggressor
+    if style == TURTLE and holding and threatened and (hurt or setup.rules.round_limit > 0):
+        return DODGE
+    weapon = _weapon_for(style, setup, state, choices, gap)
+    if weapon != me.hand:
+        return taking_up(weapon)
+    if (
+        style == SKIRMISHER
+        and threatened
+        and offers(choices, RETREAT)
+        and their_reach <= gap < sheet.gear[weapon].reach
+    ):
+        return RETREAT
+    if attack != WAIT:
+        return attack
+    return WAIT if style == TURTLE and holding and not threatened else ADVANCE
 
 
 def _take_the_blow(style: int, setup: Setup, state: State, choices: int) -> int:
     """The helper who can best spare the dice, else the weakest helper; it volunteers if it can survive that."""
-    (first, stop), hits = rows_of(setup, state.side), state.hits[state.role]
+    first, stop = rows_of(setup, state.side)
+    hits = state.hits[state.role]
     victim, top, left_if_doubled = state.leader[state.side] - first, -1000, 0
     for row in range(first, stop):
         member = state.fighters[row]
@@ -50,6 +140,7 @@ def _choose_by_rule(style: int, setup: Setup, state: State, choices: int, roller
 
 @in_line
 def choose(style: int, setup: Setup, state: State, choices: int, roller: Roller, tables: Tables) -> int:
+    """Return the choice that a baseline of this `style` makes, out of the legal `choices`."""
     if style == GREEDY and is_declaring(state):
         return declare_greedily(setup, state, choices, tables)
     return _choose_by_rule(style, setup, state, choices, roller)
@@ -57,6 +148,7 @@ def choose(style: int, setup: Setup, state: State, choices: int, roller: Roller,
 
 @kernel(AGENTS, ADVICE)
 def choose_all(style: int, situations: Situations, roller: Roller, tables: Tables, out: NDArray[np.int64]) -> None:
+    """Write into `out` the choice that a baseline of this `style` makes in each situation."""
     for i in range(len(out)):
         setup, state = situations.setups[situations.which[i]], situations.states[i]
         out[i] = choose(style, setup, state, legal(setup, state), roller, tables)

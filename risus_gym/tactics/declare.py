@@ -1,13 +1,28 @@
-"""How the baselines other than `greedy` declare a roll: the cliché, all-out or not, and any Lucky Shot."""
+"""How the baselines declare a roll: the cliché, all-out or not, and any pump or Lucky Shot."""
 
-from risus_gym.rules.choices import boosting, naming, offers
-from risus_gym.rules.pools import Pool, own_dice, pool_with
-from risus_gym.rules.records import ATTACKER, BOOST, DEFENDER, Setup, State
+from risus_gym.jit.kernel import in_line
+from risus_gym.rules.choices import (
+    boosting,
+    cliche_of,
+    first_of,
+    is_all_out,
+    naming,
+    offers,
+    pump_of,
+    rest_of,
+    spends_lucky_shot,
+)
+from risus_gym.rules.harm import can_hurt
+from risus_gym.rules.pools import Pool, declared_pool, hit_value, is_inappropriate, own_dice, pool_with
+from risus_gym.rules.records import ATTACKER, BOOST, CLICHE, DEFENDER, Setup, State, is_advanced
+from risus_gym.rules.tables import TOO_COSTLY, Tables, exchange_table
 from risus_gym.tactics.styles import BERSERKER, BULLY, TRICKSTER, UNDERDOG
 
 
 def best_cliche(setup: Setup, state: State, row: int) -> int:
-    """The one with the highest mean; of equals, an inappropriate one. In a team, the one contributed."""
+    """Return a fighter's cliché with the highest mean; of equals, an inappropriate one. In a team, the one that it
+    brought.
+    """
     sheet = setup.sheets[row]
     if state.teamed[sheet.side]:
         return state.fighters[row].contributed
@@ -38,6 +53,7 @@ def without_helpers(pool: Pool) -> Pool:
 
 
 def declare_by_rule(style: int, setup: Setup, state: State, choices: int) -> int:
+    """Return the cliché or the boost that any baseline but `greedy` and `random` declares."""
     if state.phase == BOOST:
         return boosting(0, offers(choices, boosting(0, True)))
     row = state.who[state.role]
@@ -49,3 +65,81 @@ def declare_by_rule(style: int, setup: Setup, state: State, choices: int) -> int
         lead -= without_helpers(pool_with(setup, state, DEFENDER, answer, 0, 0)).dice
         all_out = lead >= 2 if style == BULLY else lead < 0
     return naming(cliche, all_out if offers(choices, naming(cliche, all_out)) else not all_out)
+
+
+_QUICK_TABLE = 1e6  # the most work that it spends on one outcome table
+
+
+def _scaled_down(attack: Pool, defence: Pool) -> tuple[Pool, Pool]:
+    """A model of an exchange that is quicker to count."""
+    if attack.helpers or defence.helpers:
+        return without_helpers(attack), without_helpers(defence)
+    if max(attack.sides, defence.sides) > 12:
+        return Pool(attack.dice, max(2, attack.sides // 2), 0), Pool(defence.dice, max(2, defence.sides // 2), 0)
+    return Pool((2 * attack.dice + 2) // 3, attack.sides, 0), Pool((2 * defence.dice + 2) // 3, defence.sides, 0)
+
+
+@in_line
+def _rough_table(setup: Setup, state: State, tables: Tables, attack: Pool, defence: Pool, all_out: int) -> int:
+    if attack.helpers and defence.helpers:
+        attack, defence = _scaled_down(attack, defence)
+    while True:
+        slot = exchange_table(setup, state, tables, attack, defence, all_out, _QUICK_TABLE)
+        if slot != TOO_COSTLY:
+            return slot
+        attack, defence = _scaled_down(attack, defence)
+
+
+def _stakes(setup: Setup, state: State, role: int) -> tuple[float, float, float]:
+    """What a hit dealt, a hit taken and a pumped die weigh. In advanced combat a hit weighs its mean damage."""
+    if not is_advanced(setup):
+        return 1.0, 1.0, 1.0
+    me, them = state.who[role], state.who[1 - role]
+    mine = setup.sheets[me].gear[state.fighters[me].hand].mean
+    theirs = setup.sheets[them].gear[state.fighters[them].hand].mean
+    return mine * can_hurt(setup, state, role), theirs * can_hurt(setup, state, 1 - role), 1.0 + theirs
+
+
+@in_line
+def _greediest(setup: Setup, state: State, choices: int, tables: Tables, phase: int, role: int) -> int:
+    """An attacker expects the defender's best cliché."""
+    other = 1 - role
+    if role == ATTACKER:
+        answer = best_cliche(setup, state, state.who[DEFENDER])
+        theirs = pool_with(setup, state, DEFENDER, answer, 0, 0)
+    else:
+        answer, theirs = state.cliche[ATTACKER], declared_pool(setup, state, ATTACKER)
+    they_are_inappropriate = is_inappropriate(setup, state, state.who[other], answer)
+    dealing, taking, pumping = _stakes(setup, state, role)
+
+    best, top = 0, -1e300
+    while choices:
+        choice, choices = first_of(choices), rest_of(choices)
+        if phase == CLICHE:
+            cliche, all_out, pump, lucky = cliche_of(choice), state.all_out | is_all_out(choice), 0, 0
+        else:
+            cliche, all_out, pump, lucky = state.cliche[role], state.all_out, pump_of(choice), spends_lucky_shot(choice)
+        mine = pool_with(setup, state, role, cliche, pump, lucky)
+        attack, defence = (mine, theirs) if role == ATTACKER else (theirs, mine)
+        table = tables.slots[_rough_table(setup, state, tables, attack, defence, all_out)]
+        inappropriate = is_inappropriate(setup, state, state.who[role], cliche)
+        worth = dealing * hit_value(setup, all_out, inappropriate, they_are_inappropriate) * table.mean[other]
+        worth -= taking * hit_value(setup, all_out, they_are_inappropriate, inappropriate) * table.mean[role]
+        if is_advanced(setup) or setup.rules.pumps:  # otherwise a tie costs both the same, and nobody pumps
+            worth += (dealing - taking) * table.tie - pumping * pump
+        if worth > top + 1e-9:
+            best, top = choice, worth
+    return best
+
+
+@in_line
+def declare_greedily(setup: Setup, state: State, choices: int, tables: Tables) -> int:
+    """Return the cliché or the boost with the most hits dealt less hits taken, in this exchange alone.
+
+    The usual cases are named, so that each is compiled for its own phase and role.
+    """
+    if state.phase == BOOST:
+        return _greediest(setup, state, choices, tables, BOOST, state.role)
+    if state.role == ATTACKER:
+        return _greediest(setup, state, choices, tables, CLICHE, ATTACKER)
+    return _greediest(setup, state, choices, tables, CLICHE, DEFENDER)

@@ -1,7 +1,7 @@
 """The page that `risus export` writes, opened as a file."""
 
 from risus_agents.export.portable.folder import npc_files
-from risus_agents.npc.network import shipped_npc
+from risus_agents.networks.npc.network import shipped_npc
 
 from .conftest import SEEDED
 

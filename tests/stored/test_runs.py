@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 from risus_agents import OutsideTrainingWarning, Policy, load_agent
-from risus_agents.npc.facts import Inputs
+from risus_agents.networks.npc.facts import Inputs
 from risus_agents.training.recipe import Recipe
 from risus_agents.training.run_folder import RunFolder
 from risus_gym import Fight, solve
+from risus_gym.base.records import stack
 from risus_gym.game.fight import setup_of, state_of
-from risus_gym.jit.records import stack
 from risus_gym.rules.records import Situations
 from risus_gym.scenario.fields import parse
 from support import STORED, assert_kept, duel, output, read_json, risus

@@ -6,8 +6,8 @@ import numpy as np
 
 from risus_gym.analysis.solution import Solution, play_of
 from risus_gym.base.errors import TooLargeError
+from risus_gym.base.records import Ints, RecordArray, columns, field_names
 from risus_gym.game.fight import Fight, names_of, setup_of
-from risus_gym.jit.records import Ints, RecordArray, columns, field_names
 from risus_gym.rules.choices import meaning_of
 from risus_gym.rules.options import ALWAYS_ALL_OUT
 from risus_gym.rules.records import ATTACKER, BLOW, BOOST, DEFENDER, FIRST_ITEM, TALLIES, FighterState, Setup, State
@@ -19,7 +19,8 @@ QUESTIONS = ("turn", "defend", "form", "contribute", "lead", "blow", "regroup")
 _MAX_DECISIONS, _MAX_OPTIONS = 1_000_000, 4_000_000
 # The fields of a state that `_situation` has taken account of. The first few are never part of a decision's key.
 _KNOWN = {*TALLIES, "side", "item", "result", "phase", "role", "who", "cliche", "all_out", "pump", "lucky", "hits"}
-_KNOWN |= {"rounds_left", "wave", "teamed", "leader", "legacy", "due", "order", "fighters", "spilling", "replying"}
+_KNOWN |= {"rounds_left", "wave", "teamed", "leader", "due", "order", "fighters", "spilling", "replying"}
+_KNOWN |= {"pending_double"}
 _KNOWN |= {"health", "zone", "dodging", "doubled", "contributed", "acted", "hand", "dice", "uses", "before_brevet"}
 
 
@@ -111,7 +112,8 @@ def _situation(fight: Fight, states: RecordArray) -> dict[str, Ints]:
     fields |= {"rounds_left": states["rounds_left"], "wave": states["wave"]}
     fields |= {"hits.spill": states["spilling"], "replying": states["replying"]}
     for side in range(2):
-        fields |= {f"side{side}.{name}": states[name][:, side] for name in ("teamed", "leader", "legacy")}
+        fields |= {f"side{side}.{name}": states[name][:, side] for name in ("teamed", "leader")}
+        fields[f"side{side}.legacy"] = states["pending_double"][:, side]
         fields[f"side{side}.to_ask"] = states["due"][:, side] > 0
     order_matters = setup.n > 2 or setup.rules.round_limit
     for row in range(setup.n):

@@ -1,46 +1,127 @@
 """Distilling: supervised learning from the solver. This is not reinforcement learning."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import nn
 
-from risus_agents.policy import Policy
-from risus_agents.training.learner import layers_of, policy_from, stage_rng, widen
-from risus_agents.training.lessons import Lessons, lessons_from
+from risus_agents.networks.policy import Policy
+from risus_agents.training.fitting import TORCH, Fitting
+from risus_agents.training.learner import policy_from, stage_rng, widen
 from risus_agents.training.recipe import Recipe
-from risus_gym.base.errors import RisusError
+from risus_gym.base.errors import RisusError, TooLargeError
+from risus_gym.base.records import Floats, Ints, stack
+from risus_gym.encoding.decisions import Decisions, actions_for
+from risus_gym.envs.spec import Spec
+from risus_gym.game.fight import setup_of
+from risus_gym.judge.layers import through_all
 from risus_gym.rules.choices import PLAIN_ACTIONS
+from risus_gym.solver.graph import MAX_STATES, Graph
+from risus_gym.solver.links import CHANCE, spans
+from risus_gym.solver.play import Play
+from risus_gym.solver.walks import visited
+
+_DRAWN_STATES = 400_000  # a larger drawn fight is skipped, being slow to solve for what it teaches
+_SLOPPINESS = 0.03  # the loss of score that makes a move e times less likely, in the walks
+_NO_DIFFERENCE = 1e-4  # a state in which all actions are this close teaches nothing
+
+
+class Lessons(NamedTuple):
+    """States from solved fights, with what each action gives up."""
+
+    observations: Any  # NumPy arrays, and later tensors
+    losses: Any  # by action: the score given up, or infinity if it is illegal
+    best: Any  # the action that the solver plays
+
+
+def lessons_from(recipe: Recipe, spec: Spec, number: int) -> Lessons | None:
+    """Return the states of a recipe's fight that good but fallible play meets, from the opening and from anywhere.
+
+    Returns None if a drawn fight is too large or has no choice. A recipe's own scenario raises `TooLargeError` instead.
+    """
+    rng = np.random.default_rng([recipe.seed, number, 2])
+    fight = spec.drawn(rng)
+    try:
+        play = Play(Graph(setup_of(fight), _DRAWN_STATES if recipe.scenario is None else MAX_STATES), (None, None))
+    except TooLargeError:
+        if recipe.scenario is None:
+            return None
+        raise
+    graph, links = play.graph, play.graph.links
+
+    def own_scores(moves: Ints, nodes: Ints) -> Floats:
+        return np.where(links.owner[nodes] == 1, -1, 1) * play.move_scores(moves)
+
+    if not len(deciding := np.flatnonzero(links.owner < CHANCE)):
+        return None
+    walks = 1 + recipe.states_per_fight // 4
+    starts = np.r_[np.zeros(walks, np.int64), rng.choice(deciding, walks)]
+    walked = visited(graph, starts, lambda *at: own_scores(*at) / _SLOPPINESS, rng)
+    met, visits = np.unique(walked.nodes, return_counts=True)
+    nodes = met[np.argsort(-np.log(visits) - rng.gumbel(size=len(met)))[: recipe.states_per_fight]]
+
+    setups, which = stack([setup_of(fight)]), np.zeros(len(nodes), np.int64)
+    batch = Decisions(rng, spec.envelope, setups, which, graph.states(nodes))
+    moves, rows = spans(links.first_move, nodes)
+    scores = np.full(batch.mask.shape, -np.inf)
+    actions = actions_for(batch, links.choice[moves], rows)
+    scores[rows, actions] = own_scores(moves, nodes[rows])
+    losses = scores.max(axis=1, keepdims=True) - scores
+    kept = np.where(batch.mask, losses, 0).max(axis=1) > _NO_DIFFERENCE
+    best = actions_for(batch, links.choice[play.picks[nodes]])
+    return Lessons(batch.observation[kept].astype(np.float16), losses[kept].astype(np.float16), best[kept])
+
 
 _SOFTNESS = 0.01  # the loss of score that makes an action e times less wanted
 _DITHERING = 0.01  # charged for any action but the solver's, since waiting often ties with attacking
 _STALLING = 0.3  # charged as well if an aggressor could repeat that action for ever, and so lose
-_LEVEL = 0.002  # an aggressor is taught to press on if that costs less than this
+_PRESSING_MARGIN = 0.002  # an aggressor is taught to press on if that costs less than this
 _LOSS_WEIGHT = 30.0  # of the expected loss of score, against the cross-entropy
 _WEIGHT_DECAY = 0.05
 
 
+_LEAST_LOG = -30.0  # of a chance, so that none is small enough to slow the processor down
+
+
+def _adamw(layers: Sequence[nn.Linear]) -> list[torch.optim.Optimizer]:
+    parameters = [parameter for layer in layers for parameter in layer.parameters()]
+    return [torch.optim.AdamW(parameters, weight_decay=_WEIGHT_DECAY, fused=True)]
+
+
+def _pace(done: float) -> float:
+    """The share of the learning rate: a short warm-up, and then a cosine down to nothing."""
+    warm_up = min(1.0, 0.01 + 50 * done)
+    return warm_up * (1 + math.cos(math.pi * done)) / 2
+
+
+def _charged(losses: torch.Tensor, best: torch.Tensor, stalls: torch.Tensor) -> torch.Tensor:
+    """What each action is taught to lose: the score that it gives up, with charges for dithering and stalling."""
+    pressing = losses.masked_fill(stalls, math.inf).min(dim=1)
+    solver_stalls = stalls.gather(1, best[:, None])[:, 0]
+    taught = torch.where(solver_stalls & (pressing.values < _PRESSING_MARGIN), pressing.indices, best)
+    charged = losses.float() + _DITHERING + _STALLING * stalls
+    return charged.scatter(1, taught[:, None], 0.0).clamp(max=1.0)
+
+
 class Distiller:
-    """A step is one example shown to the network."""
+    """Trains a policy on the solver's answers. A step is one example shown to the network."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self._recipe, self._spec = recipe, recipe.spec()
-        torch.manual_seed(recipe.seed)
-        widths = (len(self._spec.feature_names), *recipe.layers, len(self._spec.action_names))
-        layers = [layer for pair in pairwise(widths) for layer in (nn.Linear(*pair), nn.ReLU())]
-        self._network = nn.Sequential(*layers[:-1])
-        self._optimiser = torch.optim.AdamW(self._network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
-        self._seen = np.zeros((2, widths[0]), np.float32)
+        self._recipe = recipe
+        self._spec = recipe.spec()
+        features, actions = self._spec.feature_names, self._spec.action_names
+        shapes = list(pairwise((len(features), *recipe.layers, len(actions))))
+        self._fitting = Fitting(recipe, shapes, _adamw, averaging=0.0)
+        self._seen = np.zeros((2, len(features)), np.float32)
         self._steps = 0
         idle = ("bare_hands", "draw_", *PLAIN_ACTIONS)
-        self._idle = torch.tensor([name.startswith(idle) for name in self._spec.action_names])
-        self._aggressor, self._urgency = map(self._spec.feature_names.index, ("aggressor", "urgency"))
+        self._is_idle = torch.tensor([name.startswith(idle) for name in actions])
 
     @cached_property
     def _lessons(self) -> Lessons:
@@ -52,38 +133,50 @@ class Distiller:
         return Lessons(*(torch.from_numpy(np.concatenate(arrays)) for arrays in zip(*parts, strict=True)))
 
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
+        """Do one stage, and return the steps taken so far."""
         recipe, lessons = self._recipe, self._lessons
         stage_rng(recipe, stage)
         while self._steps < recipe.steps * (stage + 1) // recipe.stages:
-            done = self._steps / recipe.steps
-            pace = min(1.0, 0.01 + 50 * done) * (1 + math.cos(math.pi * done)) / 2
-            self._optimiser.param_groups[0]["lr"] = recipe.learning_rate * pace
             rows = torch.randint(len(lessons.best), (recipe.batch_size,))
-            self._optimiser.zero_grad()
-            self._loss(*(array[rows] for array in lessons)).backward()  # type: ignore[no-untyped-call]
-            self._optimiser.step()
+            batch = Lessons(*(array[rows] for array in lessons))
+            self._fitting.step(self._loss(batch), _pace(self._steps / recipe.steps))
             self._steps += recipe.batch_size
             advance(recipe.batch_size)
         return self._steps
 
-    def _loss(self, observations: torch.Tensor, losses: torch.Tensor, best: torch.Tensor) -> torch.Tensor:
-        illegal = losses.isinf()
-        stalls = self._idle & ((observations[:, self._aggressor] > 0) & (observations[:, self._urgency] == 0))[:, None]
-        pressing = losses.masked_fill(stalls, math.inf).min(dim=1)
-        best = torch.where(stalls.gather(1, best[:, None])[:, 0] & (pressing.values < _LEVEL), pressing.indices, best)
-        losses = (losses.float() + _DITHERING + _STALLING * stalls).scatter(1, best[:, None], 0.0).clamp(max=1.0)
-        wanted = torch.softmax((-losses / _SOFTNESS).clamp(min=-30.0), dim=1).masked_fill(illegal, 0.0)
-        logs = torch.log_softmax(self._network(observations.float()).masked_fill(illegal, -1e4), dim=1)
-        return (_LOSS_WEIGHT * logs.clamp(min=-30.0).exp() * losses - wanted * logs).sum(dim=1).mean()
+    def _stalls(self, observations: torch.Tensor) -> torch.Tensor:
+        """By example and action: whether an aggressor with no round limit would put the fight off."""
+        column = self._spec.feature_names.index
+        is_aggressor = observations[:, column("aggressor")] > 0
+        has_time = observations[:, column("urgency")] == 0
+        return self._is_idle & (is_aggressor & has_time)[:, None]
+
+    def _loss(self, batch: Lessons) -> torch.Tensor:
+        illegal = batch.losses.isinf()
+        losses = _charged(batch.losses, batch.best, self._stalls(batch.observations))
+        wanted = torch.softmax((-losses / _SOFTNESS).clamp(min=_LEAST_LOG), dim=1).masked_fill(illegal, 0.0)
+
+        logits = through_all(TORCH, batch.observations.float(), self._fitting.layers())
+        log_chances = torch.log_softmax(logits.masked_fill(illegal, -1e4), dim=1)
+        expected_loss = (log_chances.clamp(min=_LEAST_LOG).exp() * losses).sum(dim=1)
+        cross_entropy = -(wanted * log_chances).sum(dim=1)
+        return (_LOSS_WEIGHT * expected_loss + cross_entropy).mean()
 
     def policy(self) -> Policy:
-        return policy_from(self._recipe, layers_of(self._network), self._seen)
+        """Return the agent as it is now."""
+        return policy_from(self._recipe, self._fitting.averaged(), self._seen)
 
     def state(self) -> dict[str, Any]:
-        network, optimiser = self._network.state_dict(), self._optimiser.state_dict()
+        """Return what a checkpoint must hold."""
+        network, _, optimiser = self._fitting.state()
         return {"network": network, "optimiser": optimiser, "steps": self._steps, "seen": torch.tensor(self._seen)}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self._network.load_state_dict(state["network"])
-        self._optimiser.load_state_dict(state["optimiser"])
-        self._steps, self._seen = state["steps"], state["seen"].numpy()
+        """Go on from a checkpoint."""
+        arrays = [tensor.numpy() for tensor in state["network"].values()]  # each layer's weights, and then its biases
+        self._fitting.start_from(
+            tuple((weights.T, biases) for weights, biases in zip(arrays[::2], arrays[1::2], strict=True))
+        )
+        self._fitting.optimisers[0].load_state_dict(state["optimiser"])
+        self._steps = state["steps"]
+        self._seen = state["seen"].numpy()

@@ -6,10 +6,10 @@ from itertools import islice
 
 import numpy as np
 
-from risus_agents.grading import drawn_fights, even_fights, regret
-from risus_agents.matches import play_seat
-from risus_agents.policy import OutsideTrainingWarning
-from risus_agents.table_fights import even_table_fights
+from risus_agents.grading.fight_kinds import drawn_fights, even_fights, even_table_fights
+from risus_agents.grading.matches import play_seat
+from risus_agents.grading.regret import regret
+from risus_agents.networks.policy import OutsideTrainingWarning
 from risus_agents.training.recipe import Recipe
 from risus_gym.analysis.solution import Solution, solve
 from risus_gym.base.errors import TooLargeError
@@ -27,7 +27,10 @@ _EPISODES = 4096
 
 
 class Evaluation:
-    """Exact regret on a few small fights; where there are none, the sampled score against greedy."""
+    """Measures an agent for a learning curve, by its exact regret on a few small fights.
+
+    Where there are none, it samples the agent's score against `greedy`.
+    """
 
     def __init__(self, recipe: Recipe) -> None:
         spec = recipe.spec()
@@ -50,7 +53,7 @@ class Evaluation:
         self.name = "regret" if self._fights else "score_against_greedy"
 
     def __call__(self, agent: Agent) -> float:
-        """In points."""
+        """Return the measure, in points."""
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", OutsideTrainingWarning)
             if self._fights:

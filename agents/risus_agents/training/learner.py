@@ -9,12 +9,13 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from risus_agents.named import load_agent
-from risus_agents.npc.agent import Exported
-from risus_agents.policy import Layers, Policy
+from risus_agents.loading.names import load_agent
+from risus_agents.networks.npc.agent import Exported
+from risus_agents.networks.policy import Policy
 from risus_agents.training.recipe import Recipe
 from risus_gym.base.errors import RisusError, at
 from risus_gym.game.judged import Judged
+from risus_gym.judge.layers import Layers
 
 METHODS = {
     "ppo": "reinforcement learning",
@@ -30,12 +31,14 @@ class Learner(Protocol):
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
         """Do one stage, reporting steps as they are taken. Returns the steps taken so far."""
 
-    def policy(self) -> Policy | Judged | Exported: ...
+    def policy(self) -> Policy | Judged | Exported:
+        """Return the agent as it is now."""
 
     def state(self) -> dict[str, Any]:
-        """Tensors and plain data."""
+        """Return what a checkpoint must hold, as tensors and plain data."""
 
-    def restore(self, state: dict[str, Any]) -> None: ...
+    def restore(self, state: dict[str, Any]) -> None:
+        """Go on from what `state` gave."""
 
 
 def starting_layers(recipe: Recipe, name: str, kind: type[Judged | Exported], shapes: list[tuple[int, int]]) -> Layers:
@@ -51,18 +54,20 @@ def starting_layers(recipe: Recipe, name: str, kind: type[Judged | Exported], sh
 
 
 def stage_rng(recipe: Recipe, stage: int) -> np.random.Generator:
-    """Chance for one stage. It seeds torch too."""
+    """Return the random generator of one stage, and seed torch from it."""
     rng = np.random.default_rng([recipe.seed, stage, 1])
     torch.manual_seed(int(rng.integers(2**63)))
     return rng
 
 
 def layers_of(*modules: nn.Module) -> Layers:
+    """Return copies of the weights and biases of every linear layer in these modules, as NumPy arrays."""
     linear = [layer for module in modules for layer in module.modules() if isinstance(layer, nn.Linear)]
     return tuple((layer.weight.detach().numpy().T.copy(), layer.bias.detach().numpy().copy()) for layer in linear)
 
 
 def policy_from(recipe: Recipe, layers: Layers, seen: NDArray[np.float32]) -> Policy:
+    """Return a recipe's policy, with these layers and the range of each feature that it has `seen`."""
     spec = recipe.spec()
     about = {"env": recipe.env, "method": METHODS[recipe.method], "recipe": recipe.to_dict()}
     return Policy(about, spec.envelope, spec.rules, layers, seen.copy(), spec.varied_rules)

@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_agents.npc.moves import NPCS, Moves, moves_in, some_of
+from risus_agents.networks.npc.moves import Moves, moves_in, some_of
 from risus_agents.training.solved_fights import true_scores, walked
+from risus_gym.base.records import Floats, RecordArray, view
 from risus_gym.game.sense import prospects_from
-from risus_gym.jit.kernel import kernel
-from risus_gym.jit.records import Floats, RecordArray, view
+from risus_gym.jit.kernel import NPCS, kernel
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.records import OVER, Setup, Situations, is_roll
-from risus_gym.rules.scratch import scratch
 from risus_gym.rules.steps import apply_choice, apply_roll, settle
+from risus_gym.rules.tables import scratch
 
 _LONGEST = 100  # decisions of one fight
 _SLOPPINESS = 0.005
@@ -24,6 +24,8 @@ _BEST_KEPT, _MOST_KEPT = 4, 12  # of one decision's moves; the rest of those kep
 
 
 class Examples(NamedTuple):
+    """Some decisions, with what the teacher expects of their moves."""
+
     decisions: Situations
     moves: Moves
     prospects: Floats  # by move, a row of `Prospects`. The solver gives only the score, and the rest is NaN
@@ -67,7 +69,7 @@ def _trimmed(decisions: Situations, moves: Moves, prospects: Floats, rng: np.ran
 
 
 def judged_examples(lookahead: Lookahead, start: Situations, rng: np.random.Generator) -> Iterator[Examples]:
-    """From playing each fight out a little sloppily, one decision of each at a time."""
+    """Yield examples from playing each fight out a little sloppily, one decision of each fight at a time."""
     now, going = start, np.ones(len(start.which), bool)
     for _ in range(_LONGEST):
         _roll_on(now, scratch.seeded(rng))
@@ -87,7 +89,7 @@ def judged_examples(lookahead: Lookahead, start: Situations, rng: np.random.Gene
 
 
 def solved_examples(start: Situations, rng: np.random.Generator) -> Iterator[Examples]:
-    """From each of the fights that is small enough to solve."""
+    """Yield examples from each of the fights that is small enough to solve."""
     for which in start.which:
         if (found := walked(view(Setup, start.setups, which), rng)) and len(found[1]):
             play, met = found

@@ -9,22 +9,52 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import configure
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepReturn, VecEnvWrapper
 
-from risus_agents.named import load_agent
-from risus_agents.policy import Policy
-from risus_agents.shared_weights import ClicheWeights
-from risus_agents.training.idling import IdleCost
+from risus_agents.loading.names import load_agent
+from risus_agents.networks.policy import Policy
+from risus_agents.networks.shared_weights import ClicheWeights
 from risus_agents.training.learner import layers_of, policy_from, stage_rng, widen
 from risus_agents.training.recipe import Recipe
 from risus_agents.training.shared_policy import SharedPolicy
 from risus_gym.base.errors import at
+from risus_gym.base.records import Ints
 from risus_gym.encoding.decisions import Decisions
 from risus_gym.envs.sb3 import RisusVecEnv
 from risus_gym.game.agent import EngineAgent
-from risus_gym.jit.records import Ints
+
+
+class IdleCost(VecEnvWrapper):
+    """Charges the aggressor for each turn on which it does not attack.
+
+    To wait once is often just as good as to attack, but an aggressor who always waits loses. Nothing in the
+    reward for one such turn says so.
+    """
+
+    def __init__(self, env: RisusVecEnv, cost: float) -> None:
+        super().__init__(env)
+        self._needs = [env.feature_names.index(name) for name in ("phase=turn", "aggressor")]
+        self._cost_of = np.array([0.0 if name.startswith("attack_") else cost for name in env.action_names], np.float32)
+
+    def reset(self) -> VecEnvObs:
+        """Start every episode afresh."""
+        self._observations: Any = self.venv.reset()
+        return np.asarray(self._observations)
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        """Note what these actions cost, and pass them on."""
+        self._costs = self._observations[:, self._needs].prod(axis=1) * self._cost_of[actions]
+        self.venv.step_async(actions)
+
+    def step_wait(self) -> VecEnvStepReturn:
+        """Step every episode, and take the costs off the rewards."""
+        self._observations, rewards, dones, infos = self.venv.step_wait()
+        return self._observations, rewards - self._costs, dones, infos
+
 
 _PAST_SELVES = 8
 _LOGGED_EPISODES = 2000  # behind each mean reward in the logs
@@ -57,7 +87,9 @@ class _EachRollout(BaseCallback):
 
 
 def make_model(recipe: Recipe, env: Any) -> MaskablePPO:
-    """The reward comes only at the end, and any discount would pay an agent that is behind to stall."""
+    """Return MaskablePPO with a recipe's settings. It has no discount, which would pay an agent that is behind to
+    stall.
+    """
     if recipe.shared_width:
         sizes = {"envelope": recipe.spec().envelope, "width": recipe.shared_width, "hidden": recipe.layers}
     else:
@@ -82,7 +114,7 @@ def make_model(recipe: Recipe, env: Any) -> MaskablePPO:
 
 
 class PPOLearner:
-    """The learning rate and the entropy bonus both fall to nothing over the run."""
+    """Trains a policy with MaskablePPO. The learning rate and the entropy bonus both fall to nothing over the run."""
 
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
@@ -95,6 +127,7 @@ class PPOLearner:
         self._template = policy_from(recipe, (), self._seen)
 
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
+        """Do one stage, and return the steps taken so far."""
         recipe, model, rng = self._recipe, self._model, stage_rng(self._recipe, stage)
         np.random.seed(rng.integers(2**32))  # SB3 shuffles its batches with the global generator
         self._env.seed(int(rng.integers(2**32)))
@@ -129,6 +162,7 @@ class PPOLearner:
         return int(model.num_timesteps)
 
     def policy(self) -> Policy:
+        """Return the agent as it is now."""
         network = self._model.policy
         if isinstance(network, SharedPolicy):
             shared, layers = network.mlp_extractor.weights()
@@ -146,6 +180,7 @@ class PPOLearner:
         return replace(self._template, layers=tuple(map(arrays, layers)), shared=copied, seen=self._seen.copy())
 
     def state(self) -> dict[str, Any]:
+        """Return what a checkpoint must hold."""
         return {
             "network": self._model.policy.state_dict(),
             "optimiser": self._model.policy.optimizer.state_dict(),
@@ -156,6 +191,7 @@ class PPOLearner:
         }
 
     def restore(self, state: dict[str, Any]) -> None:
+        """Go on from a checkpoint."""
         self._model.policy.load_state_dict(state["network"])
         self._model.policy.optimizer.load_state_dict(state["optimiser"])
         self._model.num_timesteps, self._seen = state["steps"], state["seen"].numpy()

@@ -2,15 +2,17 @@
 
 import os
 import warnings
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import cycle, islice
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from risus_agents.foreign import IN_CODE, named_in_code
-from risus_agents.npc.agent import EXPORTED
-from risus_agents.npc.network import WIDTHS
-from risus_agents.training.monsters import against_strangers
+from risus_agents.loading.foreign import IN_CODE, named_in_code
+from risus_agents.networks.npc.agent import EXPORTED
+from risus_agents.networks.npc.network import WIDTHS
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.text import fold
 from risus_gym.envs import ENV_IDS
@@ -20,9 +22,27 @@ from risus_gym.envs.spec import Spec
 from risus_gym.game.built_in import parts_of
 from risus_gym.scenario.fields import Keyword, Model, Names, Number, parse
 from risus_gym.scenario.fighter import Fighter
-from risus_gym.scenario.load import load_scenario, load_scenarios, read_table
+from risus_gym.scenario.load import load_scenario, load_scenarios, read_mapping
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.rules import FIRST_RULINGS, Rules
+
+_FIGHTS, _SEED, _SIDE = 500, 3, "Monsters"
+
+
+def against_unknown_characters(monsters: Sequence[Fighter], default: Spec) -> list[Scenario]:
+    """Return fights in which each monster in turn is side 0, against the first side of a default fight."""
+    rng, fights = np.random.default_rng(_SEED), []
+    for monster in islice(cycle(monsters), _FIGHTS):
+        drawn = default.drawn(rng).scenario
+        characters = [fighter.to_dict() for fighter in drawn.fighters[: drawn.sides.count(0)]]
+        fighters = [monster.to_dict() | {"side": _SIDE}, *characters]
+        aggressor = _SIDE if drawn.aggressor else drawn.side_names[0]
+        with at("monsters"):
+            fights.append(
+                load_scenario({"aggressor": aggressor, "rules": drawn.rules.model_dump(), "fighters": fighters})
+            )
+    return fights
+
 
 Share = Annotated[float, Field(ge=0, le=1), Number]
 _MOST_SCENARIOS = 500  # so that the run's record stays small enough to read back
@@ -58,7 +78,7 @@ def _as_fighters(given: Any) -> Any:
 
 
 class Recipe(Model):
-    """docs/training.md explains each key."""
+    """Everything that decides what a run learns. docs/training.md explains each key."""
 
     env: Annotated[str, AfterValidator(lambda name: ENV_IDS[kind_of(name)])] = ENV_IDS["duel"]
     rules: Rules = Field(default_factory=Rules)
@@ -94,26 +114,29 @@ class Recipe(Model):
 
     @property
     def kind(self) -> str:
+        """The kind of fight behind its environment's id."""
         return kind_of(self.env)
 
     @property
     def sides(self) -> tuple[int, ...]:
-        """Those that the learner plays."""
+        """The sides that the learner plays."""
         if self.seat == "random" or (self.seat is None and not self.monsters):
             return (0, 1)
         return (self.seat or 0,)
 
     @property
     def plays_any_fight(self) -> bool:
+        """Whether it trains a judge or an NPC, which no envelope limits."""
         return self.method in ("judge", "npc")
 
     @property
     def own_fights(self) -> bool:
+        """Whether it gives fights or monsters, in place of the environment's default fights."""
         return self.scenario is not None or bool(self.monsters)
 
     @property
     def arguments(self) -> dict[str, Any]:
-        """The environment's."""
+        """The arguments for its environment."""
         seat = "random" if len(self.sides) > 1 else self.sides[0]
         gear = {} if self.gear is None else {"gear": self.gear}
         return {"rules": self.rules, "scenario": self._fights, "seat": seat} | gear
@@ -121,7 +144,7 @@ class Recipe(Model):
     @cached_property
     def _fights(self) -> Any:
         if self.monsters:
-            return against_strangers(self.monsters, Spec(self.kind, rules=self.rules))
+            return against_unknown_characters(self.monsters, Spec(self.kind, rules=self.rules))
         if not isinstance(self.scenario, str):
             return self.scenario
         if not callable(function := named_in_code(self.scenario)):
@@ -129,6 +152,7 @@ class Recipe(Model):
         return function
 
     def spec(self) -> Spec:
+        """Return the fights and spaces of its environment."""
         return Spec(self.kind, **self.arguments)
 
     @model_validator(mode="before")
@@ -174,8 +198,11 @@ class Recipe(Model):
 
 
 def load_recipe(source: str | os.PathLike[str], **changes: Any) -> Recipe:
-    """A recipe from a TOML or JSON file, or a bundled one by name."""
-    if not (data := read_table(source, "recipes")):
+    """Return a recipe from a TOML or JSON file, or a bundled one by name, with any `changes` to its keys.
+
+    Raises `RisusError` if it is not valid.
+    """
+    if not (data := read_mapping(source, "recipes")):
         warnings.warn(f"{os.fspath(source)} is empty, so every key has its default.", stacklevel=2)
     with at(os.fspath(source)):
         return parse(Recipe, data | changes if isinstance(data, dict) else data)

@@ -6,37 +6,39 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from risus_agents.policy import RUN_POLICY
+from risus_agents.networks.policy import RUN_POLICY
 from risus_agents.training.recipe import Recipe
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.files import being, check_writable, write_file
 from risus_gym.base.text import read_text
 from risus_gym.envs import ENV_IDS
 from risus_gym.scenario.fields import parse
-from risus_gym.scenario.load import parse_table
+from risus_gym.scenario.load import parse_mapping
 
 FORMAT, VERSION = "risus-gym-run", 1
 _PACKAGES = ("risus-gym", "gymnasium", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
 
 
 class RunFolder:
+    """The paths of a run's files, and its record of its own recipe."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.record, self.checkpoint, self.policy = path / "run.json", path / "checkpoint.pt", path / RUN_POLICY
         self.curve, self.plot, self.logs = path / "curve.csv", path / "curve.png", path / "tensorboard"
 
     def recipe(self) -> Recipe:
-        """The recipe of the run that is here."""
+        """Return the recipe of the run that is here. Raises `RisusError` if its record cannot be read."""
         text = read_text(self.record)
         with at(str(self.record)):
-            record = parse_table(text)
+            record = parse_mapping(text)
             if record.get("format") != FORMAT or record.get("version") != VERSION:
                 raise RisusError(f"it is not a run record of format version {VERSION}.")
             recipe = parse(Recipe, record.get("recipe"))
             return recipe.model_copy(update={"gear": 0}) if _hid_its_gear(record["recipe"], recipe) else recipe
 
     def check(self, recipe: Recipe) -> None:
-        """Refuse unless the folder is free, or holds a run of this very recipe, and can be written to."""
+        """Raise `RisusError` unless the folder is free, or holds a run of this very recipe, and can be written to."""
         with being("read", self.path):
             begun = self.record.exists()
             used = self.path.exists() and (
@@ -54,6 +56,7 @@ class RunFolder:
             check_writable(path)
 
     def open(self, recipe: Recipe) -> None:
+        """Check the folder, and write the run's record if it has none yet."""
         self.check(recipe)
         if not self.record.exists():
             versions = {"python": platform.python_version()} | {name: metadata.version(name) for name in _PACKAGES}

@@ -1,29 +1,26 @@
 """Training a judge by self-play, from its own look-ahead and how fights end. Solved fights may be added later on."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
-from torch.nn.functional import binary_cross_entropy_with_logits, relu
+from torch.nn.functional import binary_cross_entropy_with_logits
 
-from risus_agents.training.fitting import Fitting, add_up
+from risus_agents.training.fitting import TORCH, Fitting, falling_pace
 from risus_agents.training.learner import METHODS, starting_layers
-from risus_agents.training.openings import even_openings
 from risus_agents.training.recipe import Recipe
 from risus_agents.training.solved_fights import solved_leaves
-from risus_agents.training.wide_fights import WideFights
+from risus_agents.training.wide_fights import WideFights, even_openings
+from risus_gym.base.records import Ints, Matrix, RecordArray, joined, view, zeros
 from risus_gym.game.judged import Judged
-from risus_gym.jit.records import Ints, Matrix, RecordArray, joined, view, zeros
-from risus_gym.judge.facts import Description, describe_positions
+from risus_gym.judge.facts import describe_positions
 from risus_gym.judge.lookahead import Lookahead
-from risus_gym.judge.network import Network, seen_from
+from risus_gym.judge.network import Network, forward, seen_from
 from risus_gym.judge.playouts import charged_for_stalling, hindsight, plies
-from risus_gym.judge.records import GROUPS
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES
 from risus_gym.judge.values import COLUMNS, EXCHANGES, SCORE
 from risus_gym.rules.records import Setup, Situations, State
@@ -38,17 +35,14 @@ _LEAST = 10_000  # before the first lesson
 _COLUMN_WEIGHTS = torch.tensor([1.0, 0.1, 0.03, 0.15, 0.15, 0.1, 0.1])
 
 
-def _outputs(layers: Sequence[nn.Linear], described: Description) -> torch.Tensor:
-    """The twin of `Network.outputs`, for learning."""
-    fights, fighters, cliches, group_of, fighter_of = map(torch.from_numpy, described)
-    of_cliche, of_fighter, of_fighter_again, *of_fight, last = layers
-    signal = relu(of_fighter(torch.hstack([fighters, add_up(relu(of_cliche(cliches)), fighter_of, len(fighters))])))
-    groups = add_up(relu(of_fighter_again(signal)), group_of, GROUPS * len(fights))
-    signal = torch.hstack([fights, groups.reshape(len(fights), -1)])
-    for layer in of_fight:
-        signal = relu(layer(signal))
-    outputs: torch.Tensor = last(signal)
-    return outputs
+def _loss(outputs: torch.Tensor, values: torch.Tensor) -> torch.Tensor:
+    """Cross-entropy for each column of a value but `EXCHANGES`, which has a squared error. NaN marks an unknown one."""
+    is_known = ~values.isnan()
+    wanted = values.nan_to_num()
+    losses = binary_cross_entropy_with_logits(outputs, wanted.clamp(0, 1), reduction="none")
+    log_length = wanted[:, EXCHANGES].clamp(min=0).log1p()
+    losses[:, EXCHANGES] = (outputs[:, EXCHANGES] - log_length) ** 2
+    return ((losses * is_known) @ _COLUMN_WEIGHTS).mean()
 
 
 class _Recent:
@@ -60,9 +54,8 @@ class _Recent:
         self.count = self._setups = 0
 
     def add(self, setups: RecordArray, which: Ints, states: RecordArray, values: Matrix[np.float32]) -> None:
-        rows, places = (
-            (first + np.arange(len(new))) % _KEPT for first, new in ((self.count, states), (self._setups, setups))
-        )
+        rows = (self.count + np.arange(len(states))) % _KEPT
+        places = (self._setups + np.arange(len(setups))) % _KEPT
         np.asarray(self.situations.setups).put(places, setups)
         np.asarray(self.situations.states).put(rows, states)
         self.situations.which[rows], self.values[rows] = places[which], seen_from(states["side"], values)
@@ -70,7 +63,7 @@ class _Recent:
 
 
 class SelfPlay:
-    """A step is one position met in play. A resumed run starts its memory of positions afresh."""
+    """Trains a judge. A step is one position met in play, and a resumed run starts its memory of positions afresh."""
 
     def __init__(self, recipe: Recipe) -> None:
         self._recipe, self._system = recipe, recipe.rules.system
@@ -81,6 +74,7 @@ class SelfPlay:
         self._recent, self._steps = _Recent(), 0
 
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
+        """Do one stage, and return the steps taken so far."""
         recipe, rng = self._recipe, np.random.default_rng([self._recipe.seed, stage])
         draws = WideFights(self._system, int(rng.integers(2**63)))
         while self._steps < recipe.steps * (stage + 1) // recipe.stages:
@@ -124,26 +118,27 @@ class SelfPlay:
         recent = self._recent
         window = min(recent.count, _KEPT, max(_LEAST, self._steps // 4))
         rows = (recent.count - 1 - rng.integers(window, size=self._recipe.batch_size)) % _KEPT
-        outputs = _outputs(
-            self._fitting.layers, describe_positions(recent.situations, rows, self._system == "advanced")
+        described = describe_positions(recent.situations, rows, self._system == "advanced")
+        outputs = forward(TORCH, self._fitting.layers(), [torch.from_numpy(part) for part in described])
+        self._fitting.step(
+            _loss(outputs, torch.from_numpy(recent.values[rows])), falling_pace(self._recipe, self._steps)
         )
-        values = torch.from_numpy(recent.values[rows])
-        wanted, known = values.nan_to_num(), ~values.isnan()
-        losses = binary_cross_entropy_with_logits(outputs, wanted.clamp(0, 1), reduction="none")
-        losses[:, EXCHANGES] = (outputs[:, EXCHANGES] - wanted[:, EXCHANGES].clamp(min=0).log1p()) ** 2
-        self._fitting.step(((losses * known) @ _COLUMN_WEIGHTS).mean(), self._steps)
 
     def network(self) -> Network:
+        """Return the judge's network as it is now."""
         about = {"method": METHODS["judge"], "recipe": self._recipe.to_dict()}
         return Network(self._system, self._fitting.averaged(), about)
 
     def policy(self) -> Judged:
+        """Return the agent as it is now."""
         return Judged(self.network())
 
     def state(self) -> dict[str, Any]:
+        """Return what a checkpoint must hold."""
         return {"parts": self._fitting.state(), "steps": self._steps}
 
     def restore(self, state: dict[str, Any]) -> None:
+        """Go on from a checkpoint."""
         for depth, facts in zip(Network.READERS, Network.fact_names(self._system), strict=True):
             self._fitting.add_new_facts(state["parts"], depth, len(facts))
         self._fitting.restore(state["parts"])

@@ -10,8 +10,8 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
-from risus_agents.shared_weights import ClicheWeights, columns_of, forward, shapes_for
-from risus_agents.training.muon import Muon
+from risus_agents.networks.shared_weights import ClicheWeights, columns_of, forward, shapes_for
+from risus_agents.training.fitting import TORCH, Muon
 from risus_gym.encoding.envelope import Envelope
 from risus_gym.encoding.features import feature_names
 
@@ -30,6 +30,8 @@ def _matrix(shape: tuple[int, int], gain: float) -> nn.Parameter:
 
 
 class SharedNetwork(nn.Module):
+    """The weights of `shared_weights.forward` as torch parameters, in the place of SB3's `mlp_extractor`."""
+
     def __init__(self, envelope: Envelope, width: int, hidden: Sequence[int]) -> None:
         super().__init__()
         self._envelope = envelope
@@ -44,23 +46,28 @@ class SharedNetwork(nn.Module):
         self._first_inputs = _at_least([names[i] for i in columns.rest] + [f"summed {i}" for i in range(2 * width)])
 
     def weights(self) -> tuple[ClicheWeights, list[tuple[Tensor, Tensor]]]:
-        """As they apply to a raw observation."""
+        """Return the shared matrices and the layers, as they apply to a raw observation."""
         shared = ClicheWeights(self._cliche_inputs @ self.describe, self._cliche_inputs @ self.propose, self.score)
         first, *later = self.matrices
         return shared, list(zip([self._first_inputs @ first, *later], self.biases, strict=True))
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        return forward(torch, self._envelope, *self.weights(), observations)
+        """Return the logits of the actions, and the hidden layer that the critic reads."""
+        return forward(TORCH, self._envelope, *self.weights(), observations)
 
     def forward_actor(self, observations: Tensor) -> Tensor:
+        """Return the logits of the actions."""
         return self.forward(observations)[0]
 
     def forward_critic(self, observations: Tensor) -> Tensor:
+        """Return the hidden layer that the critic reads."""
         return self.forward(observations)[1]
 
 
 class SharedPolicy(MaskableActorCriticPolicy):
-    """Give MaskablePPO `policy_kwargs` with the environment's `envelope`, a `width`, and the `hidden` widths."""
+    """A policy for MaskablePPO. Its `policy_kwargs` are the environment's `envelope`, a `width` and the `hidden`
+    widths.
+    """
 
     def __init__(self, *arguments: Any, envelope: Envelope, width: int, hidden: Sequence[int], **keywords: Any) -> None:
         self._sizes = envelope, width, hidden

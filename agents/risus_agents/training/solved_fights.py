@@ -3,8 +3,8 @@
 import numpy as np
 
 from risus_gym.base.errors import TooLargeError
+from risus_gym.base.records import Floats, Ints, RecordArray, Row, stack
 from risus_gym.jit.kernel import kernel
-from risus_gym.jit.records import Floats, Ints, RecordArray, Row, stack
 from risus_gym.judge.lookahead import leaves_after
 from risus_gym.rules.records import Setup, Situations, State, is_advanced
 from risus_gym.rules.steps import settle
@@ -41,7 +41,7 @@ def walked(setup: Setup, rng: np.random.Generator) -> tuple[Play, Ints] | None:
 
 
 def true_scores(play: Play, states: RecordArray) -> Floats:
-    """Side 0's, or NaN for a state that the solver has no node for."""
+    """Return side 0's exact score in each state, or NaN for a state that the solver has no node for."""
     settled = states.copy()
     _settle_all(play.graph.setup, settled)  # the solver skips forced choices
     nodes = play.graph.nodes.find(settled)

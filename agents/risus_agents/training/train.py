@@ -2,10 +2,8 @@
 
 import io
 import pickle
-import threading
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 from torch.utils.tensorboard import SummaryWriter
 
-from risus_agents.isolation import sole_use_of_torch
+from risus_agents.loading.isolation import sole_use_of_torch
 from risus_agents.training.distil import Distiller
 from risus_agents.training.evaluation import Evaluation
 from risus_agents.training.learner import METHODS, Learner
@@ -38,9 +36,10 @@ _LABELS = {"regret": "regret (points; lower is better)", "score_against_greedy":
 
 
 def train(recipe: Recipe, path: Path, advance: Callable[[int], None] = lambda _: None) -> tuple[str, float]:
-    """Train, and return the name and last value of the learning curve.
+    """Run a recipe in a folder, and return the name and last value of the learning curve.
 
-    It runs on one thread, so that a seed gives the same policy however many cores or workers there are.
+    `advance` is told of steps as they are taken. It runs on one thread, so that a seed gives the same policy however
+    many cores there are. Raises `RisusError` if the folder holds another run, or cannot be written to.
     """
     folder = RunFolder(path)
     folder.check(recipe)
@@ -57,13 +56,13 @@ def _train(recipe: Recipe, folder: RunFolder, advance: Callable[[int], None]) ->
     marks = {name: evaluation(player(name)) for name in ("greedy", "underdog")}
     write_curve = _CurveWriter()
     for stage in range(len(curve), recipe.stages):
-        with _logging_to(folder.logs):
+        with being("written", folder.logs):
             steps = learner.learn(stage, advance, folder.logs)
         curve.append((steps, evaluation(learner.policy())))
         saved = io.BytesIO()
         torch.save({"version": VERSION, "curve": curve, "learner": learner.state()}, saved)
         write_file(folder.checkpoint, saved.getvalue())
-        with _logging_to(folder.logs), SummaryWriter(str(folder.logs), filename_suffix=".curve") as log:
+        with being("written", folder.logs), SummaryWriter(str(folder.logs), filename_suffix=".curve") as log:
             log.add_scalar(f"grade/{evaluation.name}", curve[-1][1], steps)
         write_curve(folder.curve, csv_text([("steps", evaluation.name), *curve]))
     learner.policy().save(folder.policy)
@@ -86,23 +85,6 @@ class _CurveWriter:
                 self._warned.add(path)
                 remedy = "If it is open in another program, close it. Resuming the run brings it up to date."
                 warnings.warn(f"{error} Training is not affected. {remedy}", stacklevel=2)
-
-
-@contextmanager
-def _logging_to(logs: Path) -> Iterator[None]:
-    """TensorBoard writes on a thread of its own, which would print a traceback before it hands a failure back."""
-    usual = threading.excepthook
-
-    def unless_handed_back(failure: threading.ExceptHookArgs) -> None:
-        if not type(failure.thread).__module__.startswith("tensorboard."):
-            usual(failure)
-
-    threading.excepthook = unless_handed_back
-    try:
-        with being("written", logs):
-            yield
-    finally:
-        threading.excepthook = usual
 
 
 def _resume(learner: Learner, checkpoint: Path) -> Curve:

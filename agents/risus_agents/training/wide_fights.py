@@ -5,7 +5,12 @@ from functools import cache
 from random import Random
 from typing import NamedTuple, TypeVar, get_args
 
+import numpy as np
+
 from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_HEALTH, MAX_PER_SIDE
+from risus_gym.base.records import stack
+from risus_gym.judge.network import Network
+from risus_gym.judge.values import SCORE
 from risus_gym.rules.options import (
     ADVANCED,
     ALWAYS_ALL_OUT,
@@ -18,9 +23,11 @@ from risus_gym.rules.options import (
     SWITCHES,
     RuleCodes,
 )
-from risus_gym.rules.records import BARE_HANDS, FIRST_ITEM, NOBODY, FighterSetup, Setup
+from risus_gym.rules.records import BARE_HANDS, FIRST_ITEM, NOBODY, FighterSetup, Setup, Situations, State
 from risus_gym.rules.recovery import lend_brevet_dice
 from risus_gym.rules.setup import gear_record
+from risus_gym.rules.steps import begin
+from risus_gym.rules.turns import proceed
 from risus_gym.scenario.dice import UNARMED
 from risus_gym.scenario.rules import BREVET_DICE, Rules
 
@@ -54,6 +61,8 @@ class _Drawn(NamedTuple):
 
 
 class WideFights:
+    """Draws fights of one combat system. The same seed gives the same ones."""
+
     def __init__(self, system: str, seed: int) -> None:
         self._advanced, self._random = system == "advanced", Random(seed)
 
@@ -198,3 +207,17 @@ class WideFights:
         for slot in range(FIRST_ITEM, FIRST_ITEM + sheet.n_items):
             sheet.gear[slot] = _gear(self._one_of(_HEALING), 0, self._one_of({1: 8, 2: 2, 3: 1}))
         sheet.hand = between(1, sheet.n_weapons - 1) if sheet.n_weapons > 1 and self._chance(0.6) else BARE_HANDS
+
+
+def even_openings(network: Network, draws: WideFights, rng: np.random.Generator, count: int) -> Situations:
+    """Drawn fights, most of them from among those that the network thinks could go either way."""
+    setups = [draws.draw() for _ in range(2 * count)]
+    states = [State() for _ in setups]
+    for setup, state in zip(setups, states, strict=True):
+        begin(setup, state)
+        proceed(setup, state)
+    drawn = Situations(stack(setups), np.arange(len(setups)), stack(states))
+    scores = network.values(drawn, drawn.which)[:, SCORE].astype(float)
+    appeal = 0.03 + scores * (1 - scores)
+    kept = rng.choice(len(setups), count, replace=False, p=appeal / appeal.sum())
+    return Situations(stack(setups[i] for i in kept), np.arange(count), stack(states[i] for i in kept))

@@ -46,7 +46,7 @@ def advise(
     for warning in scenario.warnings:
         warn(warning)
 
-    from risus_agents.named import load_agent
+    from risus_agents.loading.names import load_agent
     from risus_gym.analysis.adviser import Adviser, Attack, opening
     from risus_gym.solver.graph import MAX_STATES
 

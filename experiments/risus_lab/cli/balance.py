@@ -57,10 +57,10 @@ def balance(
         warn(warning)
 
     from risus_gym.scenario.model import allows_all_out, by_the_book
-    from risus_lab.table.balance import report
-    from risus_lab.table.balance.builds import rank_builds
-    from risus_lab.table.balance.foes import balance_foe
-    from risus_lab.table.balance.odds import MAX_STATES
+    from risus_lab.gm.balance import report
+    from risus_lab.gm.balance.builds import rank_builds
+    from risus_lab.gm.balance.foes import balance_foe
+    from risus_lab.gm.balance.odds import MAX_STATES
 
     if builds:
         if scenario.rules.pumps or scenario.rules.system == "advanced":

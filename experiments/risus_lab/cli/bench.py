@@ -57,8 +57,7 @@ def bench(
     from risus_lab.cli.fights import rules_of
     from risus_lab.research.bench import report, tournament
     from risus_lab.research.bench.contest import Entry
-    from risus_lab.research.bench.field import field_for
-    from risus_lab.research.bench.suites import suite_to_bench
+    from risus_lab.research.bench.field import field_for, suite_to_bench
     from risus_lab.research.workers import Workers
 
     if suite and scenario:

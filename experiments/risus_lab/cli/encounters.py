@@ -8,7 +8,7 @@ from risus_gym.base.errors import RisusError, at
 from risus_gym.base.text import fold
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter, known_as
-from risus_gym.scenario.load import read_table
+from risus_gym.scenario.load import read_mapping
 from risus_gym.scenario.model import Scenario
 from risus_lab.cli.fights import scenario_of
 from risus_lab.cli.flags import FightFlags
@@ -28,7 +28,7 @@ def encounter_of(flags: FightFlags) -> Scenario:
     """The party and its foes. With no foe, it gets one with a single cliché."""
     sheets, foes = flags.sheets or [], flags.foe or []
     if flags.scenario is not None:
-        data = read_table(flags.scenario, "scenarios")
+        data = read_mapping(flags.scenario, "scenarios")
         with at(flags.scenario):
             loaded: Any = parse(Scenario, _with_a_foe(data))  # a Scenario loads as itself
         return scenario_of(replace(flags, scenario=loaded))

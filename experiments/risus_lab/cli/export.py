@@ -1,117 +1,43 @@
-"""`risus card` and `risus lookup`."""
+"""`risus export`."""
 
-import json
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
-from risus_gym.base.errors import RisusError, TooLargeError
-from risus_gym.base.files import refuse_to_overwrite, write_file
-from risus_gym.base.limits import MAX_PER_SIDE
-from risus_lab.cli.flags import FightFlags, Force, MaxStates, takes_a_fight
-from risus_lab.terminal import say, warn
-
-if TYPE_CHECKING:
-    from risus_gym import Scenario
-
-_STAND_IN = "Unknown: Anything (1)"  # for a party that is not given
-
-Npc = Annotated[
-    str | None, Option(metavar="FIGHTER", help="A fighter or side to write it for. Default: the second side.")
-]
+from risus_gym.base.errors import RisusError
+from risus_gym.base.files import refuse_to_overwrite, write_files
+from risus_lab.cli.flags import Force
+from risus_lab.terminal import say
 
 
-def _fight(flags: FightFlags, npc: str | None) -> tuple["Scenario", int]:
-    from risus_lab.cli.fights import scenario_of, side_of
-
-    scenario = scenario_of(flags)
-    side = 1 if npc is None else side_of(scenario, npc, "--npc")
-    for warning in scenario.warnings:
-        warn(warning)
-    return scenario, side
-
-
-@takes_a_fight
-def card(
-    flags: FightFlags,
-    npc: Npc = None,
-    party: Annotated[
-        int | None,
+def export(
+    out: Annotated[Path, Option(metavar="DIR", file_okay=False, help="The folder to write.")],
+    network: Annotated[
+        list[str] | None,
         Option(
-            min=1,
-            max=MAX_PER_SIDE,
-            metavar="N",
-            help="Write it against N unknown starting characters. Default: the other side, or 1 if there is none.",
+            metavar="RUN",
+            help="The folder or file of an NPC that you trained. Give one for each combat system. "
+            "Default: the shipped ones.",
         ),
     ] = None,
-    level: Annotated[
-        str, Option(metavar="NAME", help="How well it plays: novice, casual, seasoned, expert or perfect.")
-    ] = "perfect",
-    temperament: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Make it reckless, cowardly or vicious. Repeat it for several.")
-    ] = None,
-    lines: Annotated[
-        int, Option(min=0, max=20, metavar="N", help="The most if-then lines that the card may have.")
-    ] = 10,
-    max_states: MaxStates = None,
-    out: Annotated[
-        Path | None,
-        Option(
-            metavar="FILE", dir_okay=False, help="Also write it to a file: text, or .html to print on an index card."
-        ),
-    ] = None,
+    vectors: Annotated[
+        int, Option(min=1, max=5000, metavar="N", help="How many test vectors for each combat system.")
+    ] = 100,
     force: Force = False,
 ) -> None:
-    """Write a tactics card that a GM can run by hand. It states the points that it loses.
+    """Export an NPC for any fight, as JavaScript and ONNX. It needs no Python."""
+    from risus_agents.export.portable.folder import FILES, npc_files
+    from risus_agents.loading.names import load_agent
+    from risus_agents.networks.npc.agent import Exported
+    from risus_agents.networks.npc.network import shipped_npc
 
-    Give the party and then the NPCs, or only the NPCs for a card against unknown characters.
-    """
-    from risus_lab.table.index_card import card_html, card_text
-    from risus_lab.table.tactics import CARD_STATES, Order, written
-
-    suffix = out.suffix.lower() if out else ""
-    if suffix == ".pdf":
-        raise RisusError(f"{out}: a card is text or a web page. Write an .html file, and print that to paper or PDF.")
-    refuse_to_overwrite([out] if out else [], force)
-    alone = len(flags.sheets or ()) == 1 and not flags.ally and flags.scenario is None
-    scenario, side = _fight(replace(flags, sheets=[_STAND_IN, *(flags.sheets or ())]) if alone else flags, npc)
-    if alone:
-        side, party = 1, party or 1
-    made = written(Order(scenario, side, party, level, tuple(temperament or ()), lines, max_states or CARD_STATES))
-    text = card_text(made)
-    try:
-        say(text)
-    finally:  # whichever of the two fails, the other has the card
-        if out:
-            write_file(out, (card_html(made) if suffix in (".html", ".htm") else text) + "\n")
-
-
-@takes_a_fight
-def lookup(
-    flags: FightFlags,
-    npc: Npc = None,
-    values: Annotated[bool, Option("--values", help="Also give the score of every option, not only the best.")] = False,
-    out: Annotated[
-        Path | None, Option(metavar="FILE", dir_okay=False, help="The file to write. Default: print it.")
-    ] = None,
-    force: Force = False,
-) -> None:
-    """Export an NPC's best option in every situation of one fight, as JSON. A game can use it without Python."""
-    from risus_agents.export.lookup import lookup_table
-    from risus_gym.analysis.solution import solve
-
-    refuse_to_overwrite([out] if out else [], force)
-    scenario, side = _fight(flags, npc)
-    try:
-        solution = solve(scenario)
-    except TooLargeError as error:
-        raise TooLargeError(f"{error} A table is exact, so leave out some clichés, items or fighters.") from None
-    table = lookup_table(solution, side, values)
-    text = json.dumps(table, separators=(",", ":"))
-    if out:
-        write_file(out, text + "\n")
-        say(f"Wrote {len(table['table']):,} situations for {table['side']} to {out}.")
-    else:
-        print(text)
+    refuse_to_overwrite([out / name for name in FILES], force)
+    networks = {system: shipped_npc(system) for system in ("classic", "advanced")}
+    for name in network or ():
+        if not (isinstance(agent := load_agent(name), Exported) and agent.network):
+            raise RisusError(f"{name} cannot be exported. Train one that can with: risus train npc-classic")
+        networks[agent.network.system] = agent.network
+    write_files({out / name: content for name, content in npc_files(list(networks.values()), vectors).items()})
+    say(f"Wrote {', '.join(FILES)} to {out}.")
+    say(f"Open {out / 'duel.html'} in a browser to play against it.")

@@ -14,12 +14,13 @@ from risus_gym.scenario.references import find_cliches, find_fighters
 from risus_gym.scenario.rules import Rules
 from risus_lab.cli.flags import FightFlags
 from risus_lab.cli.pastes import fighters_in
+from risus_lab.terminal import warn
 
 Fields = dict[str, Any]  # one fighter, as a scenario file has it
 
 
 def pair(text: str, flag: str, form: str) -> tuple[str, str]:
-    """The two halves of KEY=VALUE."""
+    """Split KEY=VALUE. Raises `RisusError`, naming the `flag` and the `form` that it takes, if the text is not that."""
     key, equals, value = text.rpartition("=")
     if not (equals and key.strip() and value.strip()):
         raise RisusError(f'{flag} takes {form}, not "{shorten(text)}".')
@@ -34,6 +35,7 @@ def rules_of(flags: list[str] | None) -> dict[str, Any]:
 
 
 def scenario_of(flags: FightFlags) -> Scenario:
+    """Return the fight that the flags describe. Raises `RisusError`, naming the flag, for one that does not fit."""
     rules = rules_of(flags.rule)
     if flags.by_the_book and rules.get("all_out", "never") != "never":
         raise RisusError(f"--by-the-book means that nobody may go all-out, so drop --rule all_out={rules['all_out']}.")
@@ -161,3 +163,12 @@ def side_of(scenario: Scenario, given: str, flag: str) -> int:
         return int(given) - 1
     with at(flag):
         return side_named(scenario, given)
+
+
+def scenario_and_npcs(flags: FightFlags, npc: str | None) -> tuple[Scenario, int]:
+    """Return the scenario, and the side that `--npc` names or else the second. This prints the scenario's warnings."""
+    scenario = scenario_of(flags)
+    side = 1 if npc is None else side_of(scenario, npc, "--npc")
+    for warning in scenario.warnings:
+        warn(warning)
+    return scenario, side

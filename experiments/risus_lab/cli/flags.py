@@ -45,6 +45,8 @@ def _many(flag: str, metavar: str, text: str) -> Any:
 
 @dataclass(frozen=True)
 class FightFlags:
+    """The sheets and flags that describe a fight. Each one's help text says what it means."""
+
     sheets: Annotated[
         list[str] | None,
         Argument(
@@ -120,3 +122,8 @@ def takes_a_fight(command: Callable[..., None]) -> Callable[..., None]:
     spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     spread.__annotations__ = {p.name: p.annotation for p in parameters}
     return spread
+
+
+Npc = Annotated[
+    str | None, Option(metavar="FIGHTER", help="A fighter or side to write it for. Default: the second side.")
+]

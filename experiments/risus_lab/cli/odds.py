@@ -12,7 +12,7 @@ from risus_lab.cli.flags import Json
 from risus_lab.terminal import say, say_json, say_table, warn
 
 if TYPE_CHECKING:
-    from risus_lab.table.one_roll import Pool
+    from risus_lab.gm.one_roll import Pool
 
 _USUAL_TARGETS = (5, 10, 15, 20, 30)
 _BARE_DICE = re.compile(r"\s*[(\[]?(\d+(?:d\d+)?)[)\]]?\s*", re.I)
@@ -47,7 +47,7 @@ def odds(
     as_json: Json = False,
 ) -> None:
     """Give the odds of one roll: against a target number, or against a foe."""
-    from risus_lab.table.one_roll import meets, wins
+    from risus_lab.gm.one_roll import meets, wins
 
     if theirs is not None and target:
         raise RisusError("Give a foe or --target, not both.")
@@ -79,7 +79,7 @@ def _rolls(argument: str, bonus_dice: list[str], without_tools: list[str], pump:
     from risus_gym.sheets.reader import read_roster
     from risus_lab.cli.fights import pair
     from risus_lab.cli.pastes import text_of
-    from risus_lab.table.one_roll import pool_of
+    from risus_lab.gm.one_roll import pool_of
 
     bare = _BARE_DICE.fullmatch(argument)
     brackets = "[]" if "[" in argument else "()"

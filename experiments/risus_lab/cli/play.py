@@ -48,12 +48,12 @@ def play(
     for warning in scenario.warnings:
         warn(warning)
 
-    from risus_agents.named import load_agent
+    from risus_agents.loading.names import load_agent
     from risus_gym.analysis.adviser import Adviser
     from risus_gym.game.fight import Fight
     from risus_gym.solver.graph import MAX_STATES
-    from risus_lab.table.session import Session
-    from risus_lab.table.sparring.bout import HELP, play_bout
+    from risus_lab.gm.session import Session
+    from risus_lab.gm.sparring.bout import HELP, play_bout
 
     foe, names = load_agent(against), scenario.side_names
     seed = secrets.randbelow(1_000_000) if seed is None else seed

@@ -1,4 +1,4 @@
-"""`risus sheet` and `risus schema`."""
+"""`risus sheet`."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
@@ -68,10 +68,3 @@ def _show(read: "Sheet", lead: str) -> None:
             say(f"{pool}: {size}")
     for sidekick in read.sidekicks:
         say(f"Sidekick: {sidekick.in_one_line()}")
-
-
-def schema() -> None:
-    """Print the JSON Schema of scenario files."""
-    from risus_gym.scenario.model import Scenario
-
-    say_json(Scenario.model_json_schema())

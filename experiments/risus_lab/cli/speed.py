@@ -37,16 +37,16 @@ def speed(
             rows += measured
             advance(1)
     if as_json:
-        say_json([asdict(row) | {"met": row.met} for row in rows])
-        return
+        say_json([asdict(row) for row in rows])
+    elif rows:
+        cells = (
+            [row.work, _amount(row.ours, row.unit), _amount(row.baseline, row.unit), _amount(row.ratio)] for row in rows
+        )
+        say_table(["work", "ours", "baseline", "ratio"], cells)
 
-    def amount(value: float | None, unit: str) -> str:
-        return "" if value is None else f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
 
-    table = []
-    for row in rows:
-        target = f"at least {row.at_least}" if row.at_least else f"at most {row.at_most}" if row.at_most else ""
-        figures = amount(row.ours, row.unit), amount(row.baseline, row.unit), f"{row.ratio:.3g}"
-        table.append([row.work, *figures, target, {True: "met", False: "missed", None: ""}[row.met]])
-    if table:
-        say_table(["work", "ours", "baseline", "ratio", "target", ""], table)
+def _amount(value: float | None, unit: str = "") -> str:
+    if value is None:
+        return ""
+    figure = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return f"{figure} {unit}".strip()

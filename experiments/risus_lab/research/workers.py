@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass
@@ -26,33 +26,30 @@ _one_job = threading.Lock()
 
 @dataclass(frozen=True)
 class Workers:
-    """Every job carries its own seed and runs on one thread, so results don't depend on any of this."""
+    """Where jobs run. Every job carries its own seed and runs on one thread, so results don't depend on any of this."""
 
     count: int | None = None  # how many jobs run at once. Default: every core, or the whole cluster
     backend: str = "local"
     address: str | None = None  # of a running cluster; default: start one on loopback
 
     def map(self, job: Callable[..., T], arguments: Sequence[tuple[Any, ...]], doing: str) -> list[T]:
-        """Each job's result, in order."""
+        """Call `job` with each tuple of arguments, and return the results in order. `doing` labels the progress bar.
+
+        Raises `RisusError` for an unknown backend, or a cluster that cannot be reached.
+        """
         backend = BACKENDS[find(self.backend, BACKENDS, "backend")]
         if backend == "local" and self.address:
             raise RisusError("--address needs --backend dask.")
         available = len(arguments) if self.address else joblib.cpu_count()
         count = min(self.count or available, len(arguments))
         calls = [partial(_alone, job, *each) for each in arguments]
-        results: dict[int, T] = {}
         with ExitStack() as stack:
-            finished: Iterator[tuple[int, T]]
             if backend == "local":
                 local = joblib.Parallel(count, backend="loky", return_as="generator")
                 finished = enumerate(local(joblib.delayed(call)() for call in calls))
-            else:
-                finished = _in_turns(self._join_dask(stack, count), calls, count)
-            advance = stack.enter_context(progress(doing, len(arguments)))
-            for number, result in finished:
-                results[number] = result
-                advance(1)
-        return [results[number] for number in range(len(arguments))]
+                return _gathered(finished, len(calls), doing)
+            executor = self._join_dask(stack, count)
+            return _gathered(_in_turns(executor, calls, count), len(calls), doing)
 
     def _join_dask(self, stack: ExitStack, count: int) -> Executor:
         """Connect to the cluster, or start one. joblib's way would keep the jobs of a one-core cluster for itself."""
@@ -74,6 +71,16 @@ class Workers:
             raise RisusError(f"Cannot reach the dask cluster: {error}") from None
         executor: Executor = client.get_executor(pure=False)
         return executor
+
+
+def _gathered(finished: Iterable[tuple[int, T]], total: int, doing: str) -> list[T]:
+    """Put numbered results back in order, with a progress bar while they come in."""
+    results = {}
+    with progress(doing, total) as advance:
+        for number, result in finished:
+            results[number] = result
+            advance(1)
+    return [results[number] for number in range(total)]
 
 
 def _in_turns(executor: Executor, calls: Sequence[Callable[[], T]], count: int) -> Iterator[tuple[int, T]]:

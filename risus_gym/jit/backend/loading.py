@@ -16,4 +16,5 @@ def machine() -> object:
 
 
 def load(code: bytes) -> Callable[..., Any]:
+    """Turn the bytes that `pipeline.compile_kernel` gave into a function that is ready to call."""
     return cast(Callable[..., Any], CompileResult._rebuild(cpu_target.target_context, *pickle.loads(code)).entry_point)

@@ -1,6 +1,6 @@
 """How fields and array elements are read and written. It differs from Numba's own way in three things:
 
-- A field is read from its constant, if the build has one for it.
+- A field is read from its constant, if the variant has one for it.
 - An index is never negative, so indexing makes no test for it.
 - A function carries the hint that it was marked with.
 """
@@ -16,12 +16,16 @@ from risus_gym.jit.constants import field_name
 
 
 class Lower(lowering.Lower):  # type: ignore[misc]
+    """Numba's step from typed code to LLVM, with the three differences above."""
+
     def setup_function(self, fndesc: Any) -> None:
+        """Begin a function, with any hint that it was marked with."""
         super().setup_function(fndesc)
         for attribute in getattr(self.func_ir.func_id.func, "llvm_attributes", ()):
             self.function.attributes.add(attribute)
 
     def lower_expr(self, resty: Any, expr: Any) -> Any:
+        """Read a record's field from its constant, if it has one. Any other expression is left to Numba."""
         if expr.op != "getattr" or not isinstance(kind := self.typeof(expr.value.name), RecordType):
             return super().lower_expr(resty, expr)
         # Each field has a global, which the pipeline points at the field's constant or leaves null.
@@ -33,6 +37,7 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         return context.cast(builder, value, kind.typeof(expr.attr), resty)
 
     def lower_getitem(self, resty: Any, expr: Any, value: Any, index: Any, signature: Any) -> Any:
+        """Read an array's element with no test for a negative index."""
         if (pointer := self._element(value, index)) is None:
             return super().lower_getitem(resty, expr, value, index, signature)
         kind = self.typeof(value.name)
@@ -40,6 +45,7 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         return self.context.cast(self.builder, item, kind.dtype, resty)
 
     def lower_setitem(self, target_var: Any, index_var: Any, value_var: Any, signature: Any) -> Any:
+        """Write an array's element with no test for a negative index."""
         if (pointer := self._element(target_var, index_var)) is None:
             return super().lower_setitem(target_var, index_var, value_var, signature)
         kind = self.typeof(target_var.name)

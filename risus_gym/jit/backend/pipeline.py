@@ -144,7 +144,7 @@ def compile_kernel(function: Callable[..., Any], constants: Constants, version: 
     """The kernel, ready to call, and the bytes from which `loading.load` makes it again."""
     for callee in functions_in(function)[1:]:
         _make_callable(callee)
-    renamed = FunctionType(function.__code__, function.__globals__)  # no two builds may share a symbol
+    renamed = FunctionType(function.__code__, function.__globals__)  # no two variants may share a symbol
     renamed.__annotations__, renamed.__qualname__ = function.__annotations__, f"{function.__name__}_{version}"
     with global_compiler_lock:
         result = _compiled(renamed, type("Whole", (_Whole,), {"constants": constants}))

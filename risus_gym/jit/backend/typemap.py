@@ -10,7 +10,7 @@ from numba.core.datamodel import models
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import register_model
 
-from risus_gym.jit.records import Record, dtype_of
+from risus_gym.base.records import Record, dtype_of
 from risus_gym.jit.signatures import array_type, is_named_tuple, parameters
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.void}
@@ -52,6 +52,7 @@ def _field_type(annotation: Any, layout: Any) -> Any:
 
 @cache
 def numba_type(annotation: Any) -> Any:
+    """Return Numba's type for an annotation of engine code."""
     if array := array_type(annotation):
         return types.Array(
             numba_type(get_args(annotation)[0]) if array.record else from_dtype(array.dtype), array.ndim, "C"
@@ -64,7 +65,7 @@ def numba_type(annotation: Any) -> Any:
 
 
 def signature_of(function: Callable[..., Any], given: tuple[Any, ...] = ()) -> Any:
-    """A primitive that takes any record or array gets the type of the one `given`."""
+    """Return Numba's signature for a function. A parameter that takes any record or array has the type `given` for it."""
     declared = parameters(function).values()
     arguments = [given[i] if kind in (Any, Record) else numba_type(kind) for i, kind in enumerate(declared)]
     return numba_type(inspect.get_annotations(function)["return"])(*arguments)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.records import Int16, Int32, Int64, Matrix, Record, Row, columns, dtype_of, sparse_zeros
 from risus_gym.jit.hashing import stir, top_bits
 from risus_gym.jit.kernel import out_of_line
-from risus_gym.jit.records import Int16, Int32, Int64, Matrix, Record, Row, columns, dtype_of, sparse_zeros
 from risus_gym.rules.choices import attacking, only
 from risus_gym.rules.outcomes import outcomes_of
 from risus_gym.rules.records import ATTACKER, DEFENDER, OVER, TURN, Setup, State, copy_state

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from risus_gym.base.limits import MAX_CLICHES, MAX_DICE
+from risus_gym.base.records import Int8, Int16, Int32, Int64, Record, Row
 from risus_gym.jit.kernel import out_of_line
-from risus_gym.jit.records import Int8, Int16, Int32, Int64, Record, Row
 from risus_gym.rules.choices import cliche_of, first_of, how_many, rest_of
 from risus_gym.rules.records import Setup, State, copy_state
 from risus_gym.rules.steps import apply_choice, legal

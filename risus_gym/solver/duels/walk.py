@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.records import Matrix, Row
 from risus_gym.jit.kernel import ADVICE, kernel
-from risus_gym.jit.records import Matrix, Row
 from risus_gym.rules.records import ATTACKER, DEFENDER, Setup
 from risus_gym.rules.steps import begin
 from risus_gym.rules.tables import Tables

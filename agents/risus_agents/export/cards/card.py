@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_agents.export.cards.fitting import imitated
+from risus_agents.export.cards.editing import imitated
 from risus_agents.export.cards.hardening import hardened
 from risus_agents.export.cards.lessons import Lessons
 from risus_agents.export.cards.lines import Tactics
+from risus_agents.export.cards.mistakes import with_slips
 from risus_agents.export.cards.playouts import Played, Playouts
-from risus_agents.export.cards.slips import with_slips
 from risus_agents.export.cards.solved import SolvedFight
 from risus_agents.export.cards.vocabulary import Vocabulary
 from risus_agents.export.cards.wording import Section, sections
-from risus_agents.grading import POINTS
+from risus_agents.grading.regret import POINTS
 from risus_gym.analysis.solution import Solution
 from risus_gym.game.fight import Fight
 from risus_gym.game.levels import LEVELS

@@ -7,7 +7,7 @@ and walks on through cards that are no better.
 
 from functools import cache
 
-from risus_agents.export.cards.fitting import Fitter, clutter
+from risus_agents.export.cards.editing import Fitter, clutter
 from risus_agents.export.cards.lessons import blended
 from risus_agents.export.cards.lines import Tactics, plainest
 from risus_agents.export.cards.solved import SolvedFight

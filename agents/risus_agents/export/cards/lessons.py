@@ -7,7 +7,7 @@ import numpy as np
 
 from risus_agents.export.cards.lines import Lines, follow
 from risus_agents.export.cards.vocabulary import NOT_POSSIBLE, Readings, joined
-from risus_gym.jit.records import Floats, Ints
+from risus_gym.base.records import Floats, Ints
 from risus_gym.rules.choices import MAX_CHOICES, only
 
 _MOST_ROWS = 1500  # of one occasion; past that, a sample stands for them

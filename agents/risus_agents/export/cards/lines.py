@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from risus_agents.export.cards.vocabulary import NOT_POSSIBLE, Readings, Vocabulary
-from risus_gym.jit.records import Bools, Floats, Ints
+from risus_gym.base.records import Bools, Floats, Ints
 
 FACES = 6  # of the die that decides a slip
 

@@ -15,10 +15,10 @@ from risus_agents.export.cards.lessons import Lesson, Lessons, gathered, losses_
 from risus_agents.export.cards.lines import Tactics, follow
 from risus_agents.export.cards.vocabulary import Vocabulary
 from risus_gym.base.limits import MAX_ZONES
+from risus_gym.base.records import Floats, Ints, RecordArray, stack, view
 from risus_gym.game.fight import Fight, chosen, position_at, setup_of, state_of
 from risus_gym.game.sense import prospects_from
 from risus_gym.game.temperaments import Temperament, preferences
-from risus_gym.jit.records import Floats, Ints, RecordArray, stack, view
 from risus_gym.judge.lookahead import Look, Lookahead
 from risus_gym.judge.network import shipped_network
 from risus_gym.judge.tree import LEAF, ROLL

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from risus_gym.base.records import Bools, Ints, RecordArray
 from risus_gym.encoding.decisions import Decisions
 from risus_gym.game.wording import FightNames
-from risus_gym.jit.records import Bools, Ints, RecordArray
 from risus_gym.rules.choices import attacking, only
 from risus_gym.rules.records import BOOST, CONTRIBUTE, is_advanced
 

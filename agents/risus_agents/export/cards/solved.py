@@ -7,17 +7,16 @@ import numpy as np
 
 from risus_agents.export.cards.lessons import Lesson, Lessons, gathered, losses_from
 from risus_agents.export.cards.lines import FACES, Followed, Lines, Tactics, follow
-from risus_agents.export.cards.visits import decisions_met
 from risus_agents.export.cards.vocabulary import Readings, Vocabulary, joined
 from risus_gym.analysis.solution import Solution, play_of
 from risus_gym.base.cancel import stop_if_cancelled
+from risus_gym.base.records import Floats, Ints
 from risus_gym.game.fight import fight_batch
 from risus_gym.game.judged import Judged
 from risus_gym.game.sense import prospects_from
 from risus_gym.game.temperaments import Temperament, preferences
-from risus_gym.jit.records import Ints
 from risus_gym.rules.choices import MAX_CHOICES, only
-from risus_gym.solver.links import spans
+from risus_gym.solver.links import NO_ONE, edges_of, spans
 from risus_gym.solver.play import Play, Strategy
 
 _MOST_JUDGED = 1000  # of the decisions met: the likeliest
@@ -99,3 +98,34 @@ class SolvedFight:
             for occasion, nodes in self._nodes.items():
                 pick[nodes] = self._moves(occasion, tactics[occasion]).choices
         return Play(self._graph, (foe, own) if self._side else (own, foe))
+
+
+_LONGEST = 300  # choices and rolls
+_NEGLIGIBLE = 2e-5
+
+
+def decisions_met(play: Play, side: int, foe_noise: float) -> tuple[Ints, Floats]:
+    """The nodes, and the mean number of visits to each.
+
+    With noise, the foe also tries moves that are nearly its best: e times less often for each `foe_noise` lost.
+    """
+    links, nodes, chances = play.graph.links, np.zeros(1, np.int64), np.ones(1)
+    visits = np.zeros(len(play.graph))
+    for _ in range(_LONGEST):
+        going = (links.owner[nodes] != NO_ONE) & (chances > _NEGLIGIBLE)
+        nodes, chances = nodes[going], chances[going]
+        if not len(nodes):
+            break
+        visits[nodes] += chances
+        moves, whose = spans(links.first_move, nodes)
+        weights = (play.picks[nodes][whose] == moves).astype(float)
+        if foe_noise and (foes := links.owner[nodes][whose] == 1 - side).any():
+            lost = abs(play.move_scores(moves[foes]) - play.scores(nodes[whose[foes]]))
+            weights[foes] = np.exp(-lost / foe_noise)
+        flow = weights * (chances / np.bincount(whose, weights))[whose]
+        taken = flow > _NEGLIGIBLE
+        targets, shares, of_move = edges_of(links, moves[taken])
+        nodes, of_edge = np.unique(targets, return_inverse=True)
+        chances = np.bincount(of_edge, shares * flow[taken][of_move], len(nodes)).astype(float)
+    met = np.flatnonzero((visits > 0) & (links.owner == side))
+    return met, visits[met]

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_agents.export.cards.deeds import Deed, deeds
+from risus_agents.export.cards.instructions import Deed, deeds
+from risus_agents.export.cards.questions import Sign, signs
 from risus_agents.export.cards.scenes import Scene, Voice, When, deciders, is_for_the_team, whens_of
-from risus_agents.export.cards.signs import Sign, signs
 from risus_gym.base.phrases import listed
+from risus_gym.base.records import Ints, RecordArray, stack, zeros
 from risus_gym.encoding.decisions import Decisions
 from risus_gym.game.fight import Fight, fight_batch, names_of, setup_of
-from risus_gym.jit.records import Ints, RecordArray, stack, zeros
 from risus_gym.rules.records import State
 from risus_gym.rules.setup import fighter_rows
 from risus_gym.scenario.model import Scenario, can_team_up, teaming

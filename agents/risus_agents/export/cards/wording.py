@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from risus_agents.export.cards.deeds import TEAM_UP
+from risus_agents.export.cards.instructions import TEAM_UP
 from risus_agents.export.cards.lines import FACES, Condition, Line, Lines, Tactics
 from risus_agents.export.cards.scenes import When
 from risus_agents.export.cards.vocabulary import TEAM, Occasion, Vocabulary

@@ -10,8 +10,8 @@ import numpy as np
 from risus_agents.export.portable.onnx_model import onnx_model
 from risus_agents.export.portable.plain import Plain
 from risus_agents.export.portable.vectors import vectors_of
-from risus_agents.npc.choosing import STALLING_PRICE
-from risus_agents.npc.network import LAYERS, TABLES, NpcNetwork
+from risus_agents.networks.npc.agent import STALLING_PRICE
+from risus_agents.networks.npc.network import FACT_RECORDS, LAYERS, NpcNetwork
 from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.sense import DELAY_COST, EQUAL_THRIFT
@@ -41,7 +41,7 @@ def _filled(template: str, mark: str, content: str) -> str:
 
 def npc_files(networks: Sequence[NpcNetwork], vectors: int) -> dict[str, str | bytes]:
     """By name, for a network of each system, with so many test vectors for each."""
-    columns = dict(zip(TABLES, NpcNetwork.fact_names("classic"), strict=True))
+    columns = dict(zip(FACT_RECORDS, NpcNetwork.fact_names("classic"), strict=True))
     settings = {
         "rules": Rules().model_dump(),
         "levels": LEVELS,

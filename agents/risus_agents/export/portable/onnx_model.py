@@ -5,8 +5,8 @@ from importlib.metadata import version
 
 import onnx
 
-from risus_agents.npc.network import LAYERS, TABLES, NpcNetwork
-from risus_agents.npc.records import GROUPS
+from risus_agents.networks.npc.network import FACT_RECORDS, LAYERS, NpcNetwork
+from risus_agents.networks.npc.records import GROUPS
 
 # The same steps as `npc.network.forward`. Multiplying by a one-hot matrix adds up each owner's rows.
 _GRAPH = """
@@ -62,7 +62,7 @@ npc (
 
 def onnx_model(network: NpcNetwork) -> bytes:
     """Its metadata names the columns of each input."""
-    columns = dict(zip(TABLES, network.fact_names(network.system), strict=True))
+    columns = dict(zip(FACT_RECORDS, network.fact_names(network.system), strict=True))
     model = onnx.parser.parse_model(_GRAPH.format(groups=GROUPS, **{name: len(each) for name, each in columns.items()}))
     for name, (weights, biases) in zip(LAYERS, network.layers, strict=True):
         model.graph.initializer.append(onnx.numpy_helper.from_array(weights, f"{name}_weights"))

@@ -2,9 +2,8 @@
 
 from typing import Any, get_args
 
-from risus_agents.npc.rolls import front_of, is_defending
+from risus_agents.networks.npc.fighters import front_of, is_defending
 from risus_gym.base.limits import MAX_HEALTH
-from risus_gym.judge.teaming import has_contributed
 from risus_gym.rules.choices import meaning_of
 from risus_gym.rules.fighters import dice_in, is_waiting
 from risus_gym.rules.options import SWITCHES
@@ -23,6 +22,7 @@ from risus_gym.rules.records import (
     State,
     is_advanced,
 )
+from risus_gym.rules.teams import has_contributed
 from risus_gym.scenario.rules import Rules
 
 Plain = dict[str, Any]

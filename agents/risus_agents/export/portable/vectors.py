@@ -8,17 +8,17 @@ from random import Random
 import numpy as np
 
 from risus_agents.export.portable.plain import Plain, plain_move, plain_state
-from risus_agents.npc.choosing import weigh_moves
-from risus_agents.npc.facts import describe
-from risus_agents.npc.moves import moves_in
-from risus_agents.npc.network import NpcNetwork
-from risus_agents.npc.rolls import is_defending
+from risus_agents.networks.npc.agent import weigh_moves
+from risus_agents.networks.npc.facts import describe
+from risus_agents.networks.npc.fighters import is_defending
+from risus_agents.networks.npc.moves import moves_in
+from risus_agents.networks.npc.network import NpcNetwork
 from risus_agents.training.wide_fights import WideFights
+from risus_gym.base.records import Floats, stack, view
 from risus_gym.game.fight import new_roller
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.sense import chances_of
 from risus_gym.game.temperaments import TEMPERAMENTS, blend
-from risus_gym.jit.records import Floats, stack, view
 from risus_gym.rules.choices import each_of
 from risus_gym.rules.faces import roll
 from risus_gym.rules.records import CLICHE, OVER, Setup, Situations, State, is_choice, is_declaring

@@ -9,7 +9,7 @@ from typing import Any
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import DQN
 
-from risus_agents.isolation import sole_use_of_torch
+from risus_agents.loading.isolation import sole_use_of_torch
 from risus_gym.base.files import check_writable, write_file
 from risus_gym.envs.sb3 import RisusVecEnv
 from risus_lab.research.workers import Workers
@@ -24,7 +24,7 @@ _SETTINGS: dict[str, tuple[Any, dict[str, Any]]] = {
 
 
 def train_one(algorithm: str, env_id: str, seed: int, steps: int, path: Path) -> None:
-    """Against greedy, from either seat. DQN has no mask."""
+    """Train one stock model against `greedy`, from either seat, and save it. DQN has no mask."""
     learner, settings = _SETTINGS[algorithm]
     with sole_use_of_torch():
         env = RisusVecEnv(env_id, 256, seat="random", threads=1)

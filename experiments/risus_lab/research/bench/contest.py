@@ -10,16 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from risus_agents.grading import Seats, match, points_given_up, seats
-from risus_agents.matches import play_out
-from risus_agents.named import load_agent
-from risus_gym.analysis.solution import UngradableError, solve
+from risus_agents.grading.matches import play_out
+from risus_agents.grading.regret import POINTS, Graded, Regret
+from risus_agents.loading.names import load_agent
+from risus_gym.analysis.solution import Solution, solve
 from risus_gym.base.errors import TooLargeError, at
 from risus_gym.envs.spec import Spec, spec_for
 from risus_gym.game.agent import Agent
 from risus_gym.game.built_in import AGENT_NAMES
 from risus_gym.game.players import Optimal
 from risus_lab.research.bench.mistakes import Mistake, costliest
+
+OPTIMAL = "optimal"
+_LEAST_VARIANCE = 1e-12  # so that a sampled figure never looks exact
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,9 @@ class Entry:
     run: str = field(default_factory=secrets.token_hex)  # so that a cluster's workers don't play an earlier run's file
 
     def agent(self, name: str) -> Agent:
-        """A fresh built-in agent, so that solved fights aren't kept; a user's own is loaded once."""
+        """Return an agent by name. A built-in one is fresh, so that solved fights aren't kept; a user's own is loaded
+        once.
+        """
         return load_agent(name) if name in AGENT_NAMES else _own_agent(self, name)
 
 
@@ -50,24 +55,51 @@ class Contest:
     scores: np.ndarray
     variances: np.ndarray
     exploitability: np.ndarray  # NaN where it can't be computed
+    regrets: list[Regret] = field(default_factory=list)  # by agent, if the fight is solved
     mistakes: dict[str, list[Mistake]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
     @classmethod
     def among(cls, n: int) -> "Contest":
+        """Return a contest between `n` agents with nothing recorded yet."""
         return cls(np.full((n, n), 0.5), np.zeros((n, n)), np.full(n, np.nan))
 
     def record(self, i: int, j: int, score: float, variance: float = 0.0) -> None:
+        """Note agent i's mean score against agent j, and so j's against i."""
         self.scores[i, j], self.scores[j, i] = score, 1 - score
         self.variances[i, j] = self.variances[j, i] = variance
 
+    def record_regret(self, i: int, optimal: int) -> None:
+        """Note the score against optimal play that follows from an agent's sampled regret.
+
+        Best play scores exactly a half over both seats of any fight.
+        """
+        points, variance = self.regrets[i]
+        self.record(i, optimal, 0.5 - points / POINTS, max(variance or 0.0, _LEAST_VARIANCE) / POINTS**2)
+
     def sample(self, i: int, j: int, scores: np.ndarray) -> None:
-        """A win and a loss are added for the variance, so that a clean sweep doesn't look exact."""
+        """Note the mean of sampled scores. A win and a loss are added for the variance, so that no sweep looks exact."""
         self.record(i, j, float(scores.mean()), float(np.r_[scores, 0, 1].var(ddof=1) / len(scores)))
 
 
+def _grade_each(
+    contest: Contest, entry: Entry, agents: list[Agent], solution: Solution, number: int, seed: int
+) -> list[Graded]:
+    """Note each agent's regret, exploitability and costliest mistake in a solved fight."""
+    found = []
+    for i, (name, agent) in enumerate(zip(entry.names, agents, strict=True)):
+        with at(name):
+            graded = Graded(solution, agent, against_anyone=True)
+            contest.regrets.append(graded.regret(entry.plays, seed))
+        if graded.strategies:
+            contest.exploitability[i] = graded.exploitability()
+            contest.mistakes[name] = [] if type(agent) is Optimal else costliest(solution, graded.strategies, number)
+        found.append(graded)
+    return found
+
+
 def one_fight(entry: Entry, number: int, scenario: dict[str, Any], must_solve: bool) -> Contest | None:
-    """Every pair in one fight: exactly where the fight and both agents allow it, else by playing.
+    """Match every pair in one fight: exactly where the fight and both agents allow it, and else by playing.
 
     With `must_solve`, a fight that is too large gives None instead.
     """
@@ -78,27 +110,25 @@ def one_fight(entry: Entry, number: int, scenario: dict[str, Any], must_solve: b
         return None
     contest = Contest.among(len(entry.names))
     agents = [entry.agent(name) for name in entry.names]
-    exact: dict[int, Seats] = {}
+    seed = int(np.random.default_rng([entry.seed, number]).integers(2**63))
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        if solution is not None:
-            for i, (name, agent) in enumerate(zip(entry.names, agents, strict=True)):
-                with at(name), suppress(UngradableError):
-                    exact[i] = seats(solution, agent)
-                    perfect = type(agent) is Optimal
-                    contest.exploitability[i] = points_given_up(match(solution, exact[i], (None, None)))
-                    contest.mistakes[name] = [] if perfect else costliest(solution, exact[i], number)
+        graded = _grade_each(contest, entry, agents, solution, number, seed) if solution else []
         for i, j in combinations(range(len(agents)), 2):
-            if solution is not None and i in exact and j in exact:
-                contest.record(i, j, match(solution, exact[i], exact[j]))
+            exact = graded[i].score_against(graded[j]) if graded else None
+            if exact is not None:
+                contest.record(i, j, exact)
+            elif graded and entry.names[j] == OPTIMAL:
+                contest.record_regret(i, j)
+            elif graded and entry.names[i] == OPTIMAL:
+                contest.record_regret(j, i)
             else:
-                seed = int(np.random.default_rng([entry.seed, number]).integers(2**63))
                 contest.sample(i, j, play_out(spec_for(scenario), agents[i], agents[j], entry.plays, seed))
     contest.warnings = [str(warning.message) for warning in caught]
     return contest
 
 
 def one_pair(entry: Entry, rules: dict[str, Any], i: int, j: int) -> np.ndarray:
-    """Two agents over `entry.plays` of Party-v1's fights. Every pair meets the same fights."""
+    """Return agent i's scores against agent j in `entry.plays` of Party-v1's fights. Every pair meets the same fights."""
     first, second = entry.agent(entry.names[i]), entry.agent(entry.names[j])
     return np.asarray(play_out(Spec("party", rules=rules), first, second, entry.plays, entry.seed))

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from risus_agents.grading import drawn_fights, even_fights
-from risus_agents.table_fights import even_table_fights
+from risus_agents.grading.fight_kinds import drawn_fights, even_fights, even_table_fights
 from risus_gym.analysis.solution import Solution
 from risus_gym.envs.spec import Spec
 from risus_gym.game.fight import Fight
@@ -84,6 +83,8 @@ def _without_repeats(fights: Iterator[Fight]) -> Iterator[Fight]:
 
 
 class Draw(NamedTuple):
+    """How one suite is drawn."""
+
     fights: Callable[[], Iterator[Fight]]
     size: int
     max_states: int

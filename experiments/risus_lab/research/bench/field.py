@@ -1,15 +1,18 @@
-"""Who takes part in a tournament."""
+"""What a tournament is made of: its fights, and the agents who take part."""
 
 from typing import Any
 
 import numpy as np
 
-from risus_agents.named import load_agent
-from risus_agents.npc.agent import Exported
-from risus_agents.policy import Policy
+from risus_agents.grading.suites import read_suite
+from risus_agents.loading.names import load_agent
+from risus_agents.networks.npc.agent import Exported
+from risus_agents.networks.policy import Policy
 from risus_gym.base.errors import RisusError, TooLargeError, at
+from risus_gym.base.records import RecordArray, stack
 from risus_gym.base.text import fold
 from risus_gym.encoding.envelope import needed_by
+from risus_gym.envs import ENV_IDS
 from risus_gym.envs.spec import Spec
 from risus_gym.game.agent import Agent
 from risus_gym.game.built_in import AGENT_NAMES, TRAINED
@@ -18,11 +21,29 @@ from risus_gym.game.judged import Judged, Search
 from risus_gym.game.levels import Noisy
 from risus_gym.game.players import Optimal, Scripted
 from risus_gym.game.temperaments import Tempered
-from risus_gym.jit.records import RecordArray, stack
+from risus_gym.scenario.load import load_scenario
 from risus_gym.scenario.model import Scenario
 from risus_gym.solver.graph import Graph
 from risus_gym.tactics.styles import STYLES
-from risus_lab.research.bench.tournament import OPTIMAL
+from risus_lab.research.bench.contest import OPTIMAL
+
+PARTY = "party"  # no frozen fights: most could not be solved, so they are drawn afresh
+
+
+def suite_to_bench(name: str, first: int | None, rules: dict[str, Any]) -> tuple[str, list[Scenario]]:
+    """Return a suite's title, and its `first` so many fights under these rules. The party suite has none."""
+    if fold(name) == PARTY:
+        return f"{ENV_IDS[PARTY]} draws", []
+    suite = read_suite(name)
+    return suite.name, [_under(fight["scenario"], rules) for fight in suite.fights[:first]]
+
+
+def _under(scenario: dict[str, Any], rules: dict[str, Any]) -> Scenario:
+    """On ground of another length, the sides start at its ends."""
+    if "zones" in rules:
+        scenario = scenario | {"fighters": [fighter | {"zone": None} for fighter in scenario["fighters"]]}
+    return load_scenario(scenario).with_rules(**rules)
+
 
 _ADVANCED_ONLY = ("skirmisher", "turtle")  # in classic combat they play as cautious does
 _METHODS = {
@@ -39,7 +60,11 @@ _METHODS = {
 def field_for(
     asked: list[str], only: bool, scenarios: list[Scenario], rules: dict[str, Any], allow_pickle: bool
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The agents' names and methods, for these fights or, given none, for drawn parties."""
+    """Return the agents' names and methods, for these fights or, given none, for drawn parties.
+
+    Unless `only`, the baselines and `trained` join those that were asked for. Raises `RisusError` for an agent that
+    cannot play.
+    """
     fights = [Fight(each) for each in scenarios] or [Spec("party", rules=rules).drawn(np.random.default_rng(0))]
     setups = stack(setup_of(fight) for fight in fights)
     names = [fold(name) if fold(name) in AGENT_NAMES else name for name in asked]

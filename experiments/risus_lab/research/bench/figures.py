@@ -8,9 +8,9 @@ from itertools import islice
 
 import numpy as np
 
-from risus_agents.grading import EVEN, POINTS, drawn_fights
-from risus_agents.sampled import sampled_regret
-from risus_agents.suites import load_suite
+from risus_agents.grading.fight_kinds import EVEN, drawn_fights
+from risus_agents.grading.regret import POINTS, sampled_regret
+from risus_agents.grading.suites import load_suite
 from risus_gym.analysis.solution import Solution, play_of, solve
 from risus_gym.base.errors import TooLargeError
 from risus_gym.game.judged import Search
@@ -32,7 +32,9 @@ _KINDS = np.array(
 
 def strictly_best(solution: Solution) -> Counter[str]:
     """Over sample plays of one fight under best play: how often each kind of action beats every other kind."""
-    graph, play, links = play_of(solution).graph, play_of(solution), play_of(solution).graph.links
+    play = play_of(solution)
+    graph = play.graph
+    links = graph.links
     rng = np.random.default_rng(_SEED)
     met = visited(graph, np.zeros(_WALKS, np.int64), lambda moves, nodes: 99.0 * (play.picks[nodes] == moves), rng)
     states, (moves, whose) = graph.states(met.nodes), spans(links.first_move, met.nodes)
@@ -49,6 +51,7 @@ def strictly_best(solution: Solution) -> Counter[str]:
 
 
 def actions(fights: int) -> None:
+    """Print how often each kind of action is strictly best, over so many of AdvancedDuel-v0's fights."""
     tallies: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
     somewhere: Counter[str] = Counter()
     for fight in islice(drawn_fights("advanced", _SEED), fights):

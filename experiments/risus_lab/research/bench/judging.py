@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from risus_agents.grading import POINTS, regret
-from risus_agents.matches import play_out
-from risus_agents.npc.agent import Exported
-from risus_agents.suites import read_suite
+from risus_agents.grading.matches import play_out
+from risus_agents.grading.regret import POINTS, regret
+from risus_agents.grading.suites import read_suite
+from risus_agents.networks.npc.agent import Exported
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.analysis.estimate import evenness
 from risus_gym.analysis.solution import solve
@@ -48,7 +48,7 @@ def _print_by_kind(headings: str, graded: Iterable[tuple[str, list[float]]], sum
 
 
 def errors(fights: list[Solved], max_states: int) -> None:
-    """How far the opening odds of advice are from the exact score, in points."""
+    """Print how far the opening odds of advice are from the exact scores, in points."""
 
     def graded(fight: Solved) -> list[float]:
         start, played = time.process_time(), Fight(fight["scenario"])
@@ -68,7 +68,7 @@ def errors(fights: list[Solved], max_states: int) -> None:
 
 
 def distance(fights: list[Solved]) -> None:
-    """The least `JUDGE_DISTANCE` with which nine ranges in ten would hold the truth, even with no error from games."""
+    """Print the least `JUDGE_DISTANCE` with which nine ranges in ten would hold the truth, with no error from games."""
     scaled = []
     for fight in fights:
         played = Fight(fight["scenario"])
@@ -78,7 +78,7 @@ def distance(fights: list[Solved]) -> None:
 
 
 def regrets(fights: list[Solved]) -> None:
-    """What `trained` and `exported` give up against optimal play, in points."""
+    """Print what `trained` and `exported` give up against optimal play, in points."""
 
     def graded(fight: Solved) -> list[float]:
         solution = solve(fight["scenario"])

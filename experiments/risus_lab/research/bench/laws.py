@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from risus_agents.grading import POINTS
-from risus_agents.npc.agent import Exported
-from risus_agents.table_fights import starting_character
+from risus_agents.grading.fight_kinds import starting_character
+from risus_agents.grading.regret import POINTS
+from risus_agents.networks.npc.agent import Exported
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.analysis.solution import solve
 from risus_gym.encoding.decisions import actions_for
@@ -60,12 +60,12 @@ def _contest(rng: Random, party: Fighters) -> tuple[Fighters, str]:
 
 
 def a_hopeless_boss_is_under_one_percent(rng: Random, party: Fighters) -> float:
-    """By the book, against at least 24 dice."""
+    """Try the party against at least 24 dice, by the book."""
     return _score(party, [{"cliches": f"Titan ({rng.randint(24, 30)})"}], "never") - 0.01
 
 
 def fully_healed_fights_multiply(rng: Random, party: Fighters) -> float:
-    """By the book, so that both sides cannot fall, and without Lucky Shots, which do not come back."""
+    """Try two fights in a row against each alone. They are by the book and without Lucky Shots, which do not come back."""
     party = [hero | {"lucky_shots": 0} for hero in party]
     first, second = ({"cliches": f"{name} ({len(party) + rng.randint(3, 6)})"} for name in ("Ogre", "Troll"))
     apart = _score(party, [first], "never") * _score(party, [second], "never")
@@ -73,6 +73,7 @@ def fully_healed_fights_multiply(rng: Random, party: Fighters) -> float:
 
 
 def a_wound_never_helps(rng: Random, party: Fighters) -> float:
+    """Try a real fight with one die of the first character lost, and without."""
     foes, all_out = _contest(rng, party)
     cliche = rng.choice([each for each in parse(Fighter, party[0]).sheet.cliches if each.dice > 1])
     wounded = [party[0] | {"dice": {cliche.name: cliche.dice - 1}}, *party[1:]]
@@ -80,12 +81,13 @@ def a_wound_never_helps(rng: Random, party: Fighters) -> float:
 
 
 def another_foe_never_helps(rng: Random, party: Fighters) -> float:
+    """Try a real fight with a small foe added, and without."""
     foes, all_out = _contest(rng, party)
     return _score(party, [*foes, {"cliches": f"Imp ({rng.randint(1, 3)})"}], all_out) - _score(party, foes, all_out)
 
 
 def whole_sheets_do_as_well_as_their_best_cliches(rng: Random, party: Fighters) -> float:
-    """Against a boss, by the book, since with one cliché each that fight can be solved."""
+    """Try a boss by the book, since with one cliché each that fight can be solved."""
     boss = [{"cliches": f"Boss ({len(party) + rng.randint(4, 7)})"}]
     best_only = [{"cliches": str(parse(Fighter, hero).sheet.cliches[0])} for hero in party]
     return solve(_fight(best_only, boss, "never"), max_states=_SOLVED_STATES).score() - _score(party, boss, "never")
@@ -101,7 +103,7 @@ LAWS: tuple[Callable[[Random, Fighters], float], ...] = (
 
 
 def laws(count: int) -> None:
-    """So many drawn parties take the laws in turn."""
+    """Print how far the laws are broken, by so many drawn parties that take them in turn."""
     broken_by = defaultdict(list)
     for number, law in zip(range(count), cycle(LAWS)):
         rng = Random(f"law {number}")
@@ -138,9 +140,11 @@ def games_with_a_drastic_move(agent: Agent, fights: list[dict[str, Any]], games:
 
 
 def drastic_moves(count: int) -> None:
-    """For each kind of NPC, over so many sure wins."""
+    """Print how often each kind of NPC disbands or drops a member, in so many sure wins."""
     agents = {name: built_in(name) for name in (*LEVELS, PERFECT, TRAINED, "reckless", "cowardly", "vicious")}
-    agents |= {f"exported {name}": Exported(temperature=slips) for name, slips in (LEVELS | {PERFECT: 0.0}).items()}
+    agents |= {
+        f"exported {name}": Exported(temperature=temperature) for name, temperature in (LEVELS | {PERFECT: 0.0}).items()
+    }
     for name, agent in agents.items():
         games = _GAMES * count
         print(f"{name}: {games_with_a_drastic_move(agent, sure_wins(count), games)} of {games} games", flush=True)

@@ -5,22 +5,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_agents.export.glance import at_a_glance
-from risus_agents.grading import POINTS, Seats
+from risus_agents.grading.regret import POINTS
 from risus_gym.analysis.solution import Solution, play_of
-from risus_gym.game.fight import Position, made_of, names_of, option_by, position_at, state_of
+from risus_gym.base.records import Floats, Ints, view
+from risus_gym.game.fight import Position, made_of, names_of, option_by, position_at, setup_of, state_of
 from risus_gym.game.wording import describe
-from risus_gym.jit.records import Floats, Ints, view
 from risus_gym.rules.choices import boosting
 from risus_gym.rules.records import ATTACKER, BOOST, State, is_declaring
 from risus_gym.solver.play import Play, Strategy
 from risus_gym.solver.walks import visited
+
+
+def _at_a_glance(position: Position, side: int) -> str:
+    """Each standing fighter of a side, with its summary and its inappropriate clichés."""
+    told = []
+    for fighter, sheet in zip(position.fighters, setup_of(position.fight).sheets, strict=False):
+        if fighter.standing and fighter.side == side:
+            rated = zip(fighter.cliches, sheet.cliches, strict=False)
+            inappropriate = ", ".join(cliche.name for cliche, marks in rated if marks.inappropriate)
+            marked = f"; inappropriate: {inappropriate}" if inappropriate else ""
+            told.append(f"{fighter.name} [{fighter.summary}{marked}]")
+    return " and ".join(told)
+
 
 _WALKS = 100
 _NOTICEABLE = 1e-4
 
 
 class Mistake(NamedTuple):
+    """A choice that gave up score, in words."""
+
     weight: float  # its cost times how often it comes up, by which mistakes are ranked
     points: float  # its exact cost, each time
     fight: int
@@ -33,11 +47,13 @@ def _log_chances(best: Play, strategy: Strategy, side: int, moves: Ints, nodes: 
     return np.log(np.where(best.graph.links.owner[nodes] == side, ours, best.picks[nodes] == moves) + 1e-300)
 
 
-def costliest(solution: Solution, strategies: Seats, fight: int) -> list[Mistake]:
+def costliest(solution: Solution, strategies: dict[int, Strategy], fight: int) -> list[Mistake]:
     """The worst mistake, if any, among those met in sample plays from each seat against optimal play."""
-    graph, play, links = play_of(solution).graph, play_of(solution), play_of(solution).graph.links
+    play = play_of(solution)
+    graph = play.graph
+    links = graph.links
     rng, worst = np.random.default_rng(fight), (_NOTICEABLE, 0.0, 0, 0)
-    for side, strategy in enumerate(strategies):
+    for side, strategy in strategies.items():
         met = visited(graph, np.zeros(_WALKS, np.int64), partial(_log_chances, play, strategy, side), rng)
         moves, visits = np.unique(met.moves[links.owner[met.nodes] == side], return_counts=True)
         nodes = np.searchsorted(links.first_move, moves, side="right") - 1
@@ -55,10 +71,8 @@ def costliest(solution: Solution, strategies: Seats, fight: int) -> list[Mistake
 def _told(solution: Solution, position: Position, choice: int) -> str:
     """The mistake is completed as well as it can be, so that the words show only the choice at fault."""
     made = option_by(position, lambda at: choice if at is position else made_of(solution.best(at))[1][0])
-    standing = " against ".join(
-        " and ".join(f"{f.name} [{summary}]" for f, summary in at_a_glance(position) if f.side == side)
-        for side in (position.side, 1 - (position.side or 0))
-    )
+    side = position.side or 0
+    standing = f"{_at_a_glance(position, side)} against {_at_a_glance(position, 1 - side)}"
     moment = position.prompt + _attack_answered(position)
     return f"{standing}. {moment}. Chose to {made.label}; best was to {solution.best(position).label}."
 

@@ -29,6 +29,7 @@ def _worst(standing: Standing) -> str:
 
 
 def show(results: Results, mistakes: int) -> None:
+    """Print the leaderboard, the cross-table and so many of each agent's mistakes."""
     standings = results.standings
     say(f"{results.title}: {count(results.fights, 'fight')}, each from both seats.", "bold")
     graded = any(each.regret for each in standings)
@@ -69,6 +70,7 @@ def show(results: Results, mistakes: int) -> None:
 
 
 def write(results: Results, folder: Path) -> None:
+    """Write all of `FILES` in a folder."""
     board: list[list[object]] = [["agent", "method", "regret", "regret_margin", "exploitability", "rating"]]
     table: list[list[object]] = [["agent", "opponent", "score", "margin"]]
     for each in results.standings:

@@ -8,10 +8,10 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 from typing import Any
 
-from risus_agents.grades import FightGrade, as_agent, grade_fight, summed
-from risus_agents.grading import BOTH_SEATS
-from risus_agents.policy import OutsideTrainingWarning
-from risus_agents.suites import Suite, read_suite, suite_names
+from risus_agents.grading.grades import FightGrade, as_agent, grade_fight, summed
+from risus_agents.grading.regret import BOTH_SEATS
+from risus_agents.grading.suites import Suite, read_suite, suite_names
+from risus_agents.networks.policy import OutsideTrainingWarning
 from risus_gym.analysis.solution import solve
 from risus_gym.base.errors import OutsideEnvelopeError, at
 from risus_lab.research.bench.contest import Entry
@@ -24,7 +24,7 @@ _ORDER = (TRAINING_DRAW, *UNSEEN, "advanced", "gauntlet", "small-party")
 
 @dataclass(frozen=True)
 class Cell:
-    """In points: the mean regret of an agent's runs, and the least and the greatest."""
+    """The mean regret of an agent's runs on some fights, and the least and the greatest, in points."""
 
     regret: float
     low: float
@@ -46,15 +46,18 @@ class Row:
 
 @dataclass(frozen=True)
 class Scorecard:
+    """Each agent's regret on each suite."""
+
     fights: dict[str, int]  # by suite
     rows: list[Row]
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what `risus scorecard --json` prints."""
         return {"format": FORMAT, "version": VERSION, "fights": self.fights, "agents": list(map(asdict, self.rows))}
 
 
 def suites_for(names: Sequence[str], most: int | None) -> list[Suite]:
-    """These or, given none, all; each cut to so many fights."""
+    """Return the named suites or, given none, all of them. Each is cut to its first `most` fights."""
     every = [*_ORDER, *(name for name in suite_names() if name not in _ORDER)]
     suites = {suite.name: suite for suite in map(read_suite, names or every)}
     return [Suite(name, _kinds_in_turn(suite.fights)[:most]) for name, suite in suites.items()]
@@ -72,6 +75,7 @@ def _kinds_in_turn(fights: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def score(entry: Entry, suites: list[Suite], workers: Workers) -> Scorecard:
+    """Grade every agent of the entry on every suite."""
     jobs = [(entry, number, fight["scenario"]) for suite in suites for number, fight in enumerate(suite.fights, 1)]
     labels = [(suite.name, fight.get("kind")) for suite in suites for fight in suite.fights]
     by_suite, by_kind = defaultdict(list), defaultdict(list)

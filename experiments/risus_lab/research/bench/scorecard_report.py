@@ -28,17 +28,19 @@ def _gap_title(suite: str) -> str:
     return f"gap: {suite.removeprefix('unseen-')}"
 
 
-def show(card: Scorecard) -> None:
-    first = card.rows[0]
+def show(scorecard: Scorecard) -> None:
+    """Print a scorecard's tables."""
+    first = scorecard.rows[0]
     say("Regret: the points of score given up against optimal play, over both seats.", "bold")
     rows = [
         [row.name, *map(_shown, row.suites.values()), *("-" if g is None else f"{g:+.2f}" for g in row.gaps.values())]
-        for row in card.rows
+        for row in scorecard.rows
     ]
     say_table(
-        ["agent", *card.fights, *map(_gap_title, first.gaps)], [*rows, ["fights", *map(str, card.fights.values())]]
+        ["agent", *scorecard.fights, *map(_gap_title, first.gaps)],
+        [*rows, ["fights", *map(str, scorecard.fights.values())]],
     )
-    cells = [cell for row in card.rows for cell in row.suites.values()]
+    cells = [cell for row in scorecard.rows for cell in row.suites.values()]
     notes = {
         "A gap is the regret on unseen sheets or rules, less that on Duel-v0's own draw.": first.gaps,
         "± is half the range over seeds.": any(cell and cell.high > cell.low for cell in cells),
@@ -49,46 +51,51 @@ def show(card: Scorecard) -> None:
         say(note)
     if first.kinds:
         say("\nRegret by kind of fight.", "bold")
-        say_table(["agent", *first.kinds], ([row.name, *map(_shown, row.kinds.values())] for row in card.rows))
-    if lawless := [row for row in card.rows if any(cell and cell.illegal for cell in row.suites.values())]:
+        say_table(["agent", *first.kinds], ([row.name, *map(_shown, row.kinds.values())] for row in scorecard.rows))
+    if lawless := [row for row in scorecard.rows if any(cell and cell.illegal for cell in row.suites.values())]:
         say("\nIllegal actions, as a share of those in sample plays.", "bold")
         shares = ([row.name, *(f"{c.illegal:.0%}" if c else "-" for c in row.suites.values())] for row in lawless)
-        say_table(["agent", *card.fights], shares)
+        say_table(["agent", *scorecard.fights], shares)
 
 
-def write(card: Scorecard, folder: Path) -> None:
+def write(scorecard: Scorecard, folder: Path) -> None:
+    """Write all of `FILES` in a folder."""
     table: list[list[object]] = [["agent", "runs", "suite", "fights", "regret", "low", "high", "margin", "illegal"]]
-    for row in card.rows:
+    for row in scorecard.rows:
         table += [
-            [row.name, len(row.runs), suite, card.fights[suite], *astuple(cell)]
+            [row.name, len(row.runs), suite, scorecard.fights[suite], *astuple(cell)]
             for suite, cell in row.suites.items()
             if cell
         ]
-    contents: tuple[str | bytes, ...] = (json.dumps(card.to_dict(), indent=2) + "\n", csv_text(table), _plot(card))
+    contents: tuple[str | bytes, ...] = (
+        json.dumps(scorecard.to_dict(), indent=2) + "\n",
+        csv_text(table),
+        _plot(scorecard),
+    )
     write_files({folder / name: content for name, content in zip(FILES, contents, strict=True)})
 
 
-def _plot(card: Scorecard) -> bytes:
+def _plot(scorecard: Scorecard) -> bytes:
     """A panel for each suite, and one for each gap."""
     import matplotlib
     from matplotlib.figure import Figure
 
-    gaps = list(card.rows[0].gaps)
-    columns = len(card.fights) + len(gaps)
-    top = max((cell.high for row in card.rows for cell in row.suites.values() if cell), default=0) or 1
+    gaps = list(scorecard.rows[0].gaps)
+    columns = len(scorecard.fights) + len(gaps)
+    top = max((cell.high for row in scorecard.rows for cell in row.suites.values() if cell), default=0) or 1
     with matplotlib.rc_context({"text.parse_math": False, "font.size": 9, "axes.titlesize": 9}):
-        figure = Figure(figsize=(max(6.0, 2.4 + 1.3 * columns), 1.4 + 0.3 * len(card.rows)), layout="constrained")
+        figure = Figure(figsize=(max(6.0, 2.4 + 1.3 * columns), 1.4 + 0.3 * len(scorecard.rows)), layout="constrained")
         panels = figure.subplots(1, columns, sharey=True, squeeze=False)[0]
-        for axes, (suite, fights) in zip(panels, card.fights.items(), strict=False):
-            _regrets(axes, [row.suites[suite] for row in card.rows], top)
+        for axes, (suite, fights) in zip(panels, scorecard.fights.items(), strict=False):
+            _regrets(axes, [row.suites[suite] for row in scorecard.rows], top)
             axes.set_title(f"{suite}\n{count(fights, 'fight')}")
-        for axes, suite in zip(panels[len(card.fights) :], gaps, strict=True):
-            _gaps(axes, [row.gaps[suite] for row in card.rows])
+        for axes, suite in zip(panels[len(scorecard.fights) :], gaps, strict=True):
+            _gaps(axes, [row.gaps[suite] for row in scorecard.rows])
             axes.set_title(f"{_gap_title(suite)}\nunseen less duel")
         for axes in panels:
             axes.spines[["top", "right"]].set_visible(False)
-        panels[0].set_yticks(range(len(card.rows)), [clean(row.name)[-40:] for row in card.rows])
-        panels[0].set_ylim(len(card.rows) - 0.5, -0.5)
+        panels[0].set_yticks(range(len(scorecard.rows)), [clean(row.name)[-40:] for row in scorecard.rows])
+        panels[0].set_ylim(len(scorecard.rows) - 0.5, -0.5)
         figure.supxlabel("regret in points, lower is better; a line spans the seeds", fontsize=9)
         image = io.BytesIO()
         figure.savefig(image, format="png", dpi=120)

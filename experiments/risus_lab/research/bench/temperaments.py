@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from risus_agents.grading import BOTH_SEATS, POINTS
-from risus_agents.suites import load_suite
+from risus_agents.grading.regret import BOTH_SEATS, POINTS
+from risus_agents.grading.suites import load_suite
 from risus_gym.analysis.solution import Solution, play_of, solve
+from risus_gym.base.records import Floats, view
 from risus_gym.game.agent import Agent, choices_of
 from risus_gym.game.built_in import PERFECT, built_in
 from risus_gym.game.fight import fight_batch
 from risus_gym.game.temperaments import TEMPERAMENTS
-from risus_gym.jit.records import Floats, view
 from risus_gym.judge.rollouts import Z_95
 from risus_gym.judge.strength import share_fallen, share_left
 from risus_gym.rules.choices import is_all_out
@@ -58,7 +58,7 @@ def _played(solution: Solution, agent: Agent, side: int) -> list[float]:
 
 
 def measured(names: Sequence[str], fights: Sequence[ScenarioLike]) -> Floats:
-    """By fight, agent and measure, over both seats."""
+    """Return each of `MEASURES` by fight and agent, as the mean of both seats."""
     found = []
     for solution in map(solve, fights):
         found.append([[_played(solution, agent, side) for side in BOTH_SEATS] for agent in map(built_in, names)])

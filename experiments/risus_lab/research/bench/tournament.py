@@ -1,13 +1,15 @@
 """Running a tournament and summing it up."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from risus_agents.grading import POINTS, points_given_up
+from risus_agents.grading.regret import POINTS
 from risus_gym.base.errors import TooLargeError
 from risus_gym.judge.rollouts import Z_95
 from risus_lab.research.bench.contest import Contest, Entry, one_fight, one_pair
@@ -15,14 +17,13 @@ from risus_lab.research.bench.mistakes import Mistake
 from risus_lab.research.workers import Workers
 
 FORMAT, VERSION = "risus-gym-bench", 1
-OPTIMAL = "optimal"
 _MISTAKES = 3
 _ELO = 400 / math.log(10)
 
 
 @dataclass(frozen=True)
 class Figure:
-    """In points. `margin` is half its 95% interval, or None if it is exact."""
+    """A figure in points. `margin` is half its 95% interval, or None if it is exact."""
 
     value: float
     margin: float | None = None
@@ -30,6 +31,8 @@ class Figure:
 
 @dataclass(frozen=True)
 class Standing:
+    """One agent's row of the leaderboard."""
+
     name: str
     method: str
     rating: float
@@ -42,12 +45,15 @@ class Standing:
 
 @dataclass(frozen=True)
 class Results:
+    """A tournament's leaderboard and cross-table."""
+
     title: str
     fights: int
     standings: list[Standing]  # best first
     warnings: list[str]
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what `risus bench --json` prints."""
         agents = [
             {
                 "name": each.name,
@@ -69,7 +75,10 @@ class Results:
 
 
 def on_fights(title: str, entry: Entry, scenarios: list[dict[str, Any]], workers: Workers) -> Results:
-    """Of several fights, those too large to solve are left out, since one would leave every agent without a regret."""
+    """Run a tournament on these fights. Raises `TooLargeError` if there are several and none can be solved.
+
+    Of several fights, those too large to solve are left out, since one would leave every agent without a regret.
+    """
     jobs = [(entry, number, scenario, len(scenarios) > 1) for number, scenario in enumerate(scenarios, start=1)]
     played = workers.map(one_fight, jobs, "Grading")
     contests = {number: contest for number, contest in enumerate(played, start=1) if contest}
@@ -82,6 +91,7 @@ def on_fights(title: str, entry: Entry, scenarios: list[dict[str, Any]], workers
 
 
 def on_parties(title: str, entry: Entry, rules: dict[str, Any], workers: Workers) -> Results:
+    """Run a tournament on Party-v1's default fights, under these rules."""
     pairs, contest = list(combinations(range(len(entry.names)), 2)), Contest.among(len(entry.names))
     played = workers.map(one_pair, [(entry, rules, *pair) for pair in pairs], "Playing")
     for pair, scores in zip(pairs, played, strict=True):
@@ -98,33 +108,49 @@ def ratings(scores: np.ndarray) -> np.ndarray:
     return np.asarray(_ELO * np.log(strength))
 
 
+def _regret_of(agent: int, contests: Sequence[Contest]) -> Figure | None:
+    """The mean over the fights, or None unless all were solved."""
+    if not all(contest.regrets for contest in contests):
+        return None
+    regrets = [contest.regrets[agent] for contest in contests]
+    variances = [regret.variance for regret in regrets if regret.variance is not None]
+    margin = Z_95 * math.sqrt(sum(variances)) / len(regrets) if variances else None
+    return Figure(fmean(regret.points for regret in regrets), margin)
+
+
+def _worst_fights(agent: int, by_number: dict[int, Contest]) -> dict[str, tuple[int, float]]:
+    regrets = {number: contest.regrets[agent].points for number, contest in by_number.items()}
+    exploited = {number: float(contest.exploitability[agent]) for number, contest in by_number.items()}
+    measures = {"regret": regrets, "exploitability": exploited}
+    return {measure: max(points.items(), key=lambda fight: fight[1]) for measure, points in measures.items()}
+
+
 def _summed(title: str, fights: int, entry: Entry, by_number: dict[int, Contest]) -> Results:
-    numbers, contests = list(by_number), by_number.values()
-    names, by_fight = entry.names, np.array([contest.scores for contest in contests])
-    scores, exploitability = by_fight.mean(axis=0), np.array([contest.exploitability for contest in contests])
+    contests = list(by_number.values())
+    scores = np.mean([contest.scores for contest in contests], axis=0)
     margins = Z_95 * POINTS * np.sqrt(sum(contest.variances for contest in contests)) / len(contests)
-    graded = OPTIMAL in names and not np.isnan(exploitability[:, names.index(OPTIMAL)]).any()
+    exploitability = np.mean([contest.exploitability for contest in contests], axis=0)
+
     standings = []
-    for i, (name, rating) in enumerate(zip(names, ratings(scores).tolist(), strict=True)):
+    for i, (name, rating) in enumerate(zip(entry.names, ratings(scores).tolist(), strict=True)):
         against = {
-            other: Figure(POINTS * float(scores[i, j]), float(margins[i, j]) or None) for j, other in enumerate(names)
+            other: Figure(POINTS * float(scores[i, j]), float(margins[i, j]) or None)
+            for j, other in enumerate(entry.names)
+            if j != i
         }
-        exact, regret, worst = graded and not np.isnan(exploitability[:, i]).any(), None, {}
-        if graded:
-            mean = float(scores[i, names.index(OPTIMAL)])
-            regret = Figure(points_given_up(mean) if exact else POINTS * (0.5 - mean), against[OPTIMAL].margin)
-        if exact:
-            each: dict[str, Any] = {
-                "regret": [points_given_up(s) for s in by_fight[:, i, names.index(OPTIMAL)]],
-                "exploitability": exploitability[:, i],
-            }
-            worst = {measure: (numbers[np.argmax(points)], float(np.max(points))) for measure, points in each.items()}
-        mistakes = sorted((m for contest in contests for m in contest.mistakes.get(name, ())), reverse=True)
-        exploited = float(exploitability[:, i].mean()) if exact else None
-        del against[name]
-        standings.append(
-            Standing(name, entry.methods[i], rating, regret, exploited, worst, against, mistakes[:_MISTAKES])
+        is_exact = not np.isnan(exploitability[i])
+        mistakes = sorted((each for contest in contests for each in contest.mistakes.get(name, ())), reverse=True)
+        standing = Standing(
+            name=name,
+            method=entry.methods[i],
+            rating=rating,
+            regret=_regret_of(i, contests),
+            exploitability=float(exploitability[i]) if is_exact else None,
+            worst=_worst_fights(i, by_number) if is_exact else {},
+            against=against,
+            mistakes=mistakes[:_MISTAKES],
         )
+        standings.append(standing)
     standings.sort(key=lambda each: (round(each.regret.value, 6) if each.regret else 0, -each.rating))
     warnings = list(dict.fromkeys(warning for contest in contests for warning in contest.warnings))
     return Results(title, fights, standings, warnings[:5])

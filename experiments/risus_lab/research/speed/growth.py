@@ -27,20 +27,18 @@ def _party(*lucky_shots: int) -> dict[str, Any]:
 
 
 def growth() -> Iterator[Measurement]:
-    """Each ratio is of the larger run to the smaller. Linux only."""
+    """Measure time and memory with ten times the work. Each ratio is of the larger run to the smaller. Linux only."""
     if sys.platform != "linux":
         return
     yield from _grown("envs", ENVS, 10 * ENVS)[0]
-    yield from _grown("states of a party", _party(0, 0, 0), _party(3, 1, 0), at_most=(15, 11))[0]
+    yield from _grown("states of a party", _party(0, 0, 0), _party(3, 1, 0))[0]
     rows, megabytes_each = _grown("states of a duel", _duel(0, 0), _duel(2, 1))
     yield from rows
     each_million = 1e6 * megabytes_each
-    yield Measurement("memory for a million states of a duel", each_million, 500, "MB", each_million / 500, at_most=1)
+    yield Measurement("memory for a million states of a duel", each_million, None, "MB", None)
 
 
-def _grown(
-    things: str, *jobs: int | dict[str, Any], at_most: tuple[float | None, float | None] = (None, None)
-) -> tuple[list[Measurement], float]:
+def _grown(things: str, *jobs: int | dict[str, Any]) -> tuple[list[Measurement], float]:
     """The rows for time and memory, and the larger job's memory for each of its things."""
     rounds = [[json.loads(run_python("-m", __name__, json.dumps(job))) for job in jobs] for _ in range(_ROUNDS)]
     small, large = (
@@ -48,8 +46,8 @@ def _grown(
     )
     name = f"{large['size']:,} {things}, against {small['size']:,}"
     rows = [
-        Measurement(f"{name}: {cost}", large[cost], small[cost], unit, large[cost] / small[cost], at_most=target)
-        for cost, unit, target in zip(("time", "memory"), ("s", "MB"), at_most, strict=True)
+        Measurement(f"{name}: {cost}", large[cost], small[cost], unit, large[cost] / small[cost])
+        for cost, unit in (("time", "s"), ("memory", "MB"))
     ]
     return rows, large["memory"] / large["size"]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from risus_agents import grade
-from risus_agents.suites import Fights
+from risus_agents.grading.suites import Fights
 from risus_agents.training.recipe import load_recipe
 from risus_gym.analysis.compiling import compile_advice
 from risus_lab.research.speed.measure import Measurement
@@ -43,9 +43,12 @@ class _Timed:
 
 
 def learning(most_seconds: float, fights: Fights = "duel") -> Iterator[Measurement]:
+    """Train a judge until its regret on these fights reaches `GOAL`, or for `most_seconds`, and MaskablePPO for as
+    long.
+    """
     if not all(map(find_spec, ("sb3_contrib", "tensorboard"))):
         return
-    from risus_agents.isolation import sole_use_of_torch
+    from risus_agents.loading.isolation import sole_use_of_torch
 
     compile_advice()  # the judge's kernels, whose compiling is no part of learning
     with sole_use_of_torch(), tempfile.TemporaryDirectory() as logs:

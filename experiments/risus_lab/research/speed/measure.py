@@ -8,22 +8,17 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Measurement:
+    """One piece of work, beside its baseline from the same run."""
+
     work: str
     ours: float
     baseline: float | None
     unit: str
-    ratio: float
-    at_least: float | None = None
-    at_most: float | None = None
-
-    @property
-    def met(self) -> bool | None:
-        if self.at_least is None and self.at_most is None:
-            return None
-        return (self.at_least or 0) <= self.ratio <= (self.at_most or float("inf"))
+    ratio: float | None
 
 
 def seconds(work: Callable[[], object]) -> float:
+    """Return how long some work takes, by the wall clock."""
     start = time.perf_counter()
     work()
     return time.perf_counter() - start

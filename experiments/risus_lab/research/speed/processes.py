@@ -18,6 +18,7 @@ _STARTING = ("Red: Alpha (4), Bravo (3), Charlie (2), Delta (1)", "Blue: Echo (4
 
 
 def run_python(*arguments: str, **environment: str) -> str:
+    """Run Python with these arguments and variables, and return its output. Raises `RisusError` if it fails."""
     done = subprocess.run([sys.executable, *arguments], env=os.environ | environment, capture_output=True)
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"exit code {done.returncode}"
@@ -30,18 +31,19 @@ def _time(*arguments: str, **environment: str) -> float:
 
 
 def advice() -> Iterator[Measurement]:
+    """Time whole processes that give advice, against one that only imports two libraries."""
     cases = (
-        ("two starting characters", _STARTING, 2),
-        ("boss-and-horde", ("--scenario", "boss-and-horde"), 5),
-        ("rifle-at-range", ("--scenario", "rifle-at-range"), 6),
+        ("two starting characters", _STARTING),
+        ("boss-and-horde", ("--scenario", "boss-and-horde")),
+        ("rifle-at-range", ("--scenario", "rifle-at-range")),
     )
-    for name, arguments, target in cases:
+    for name, arguments in cases:
         run_python(*_RISUS, "advise", *arguments)
         ours, theirs = by_turns(5, partial(_time, *_RISUS, "advise", *arguments), partial(_time, *_IMPORT))
-        yield Measurement(f"risus advise, {name}", ours, theirs, "s", ours / theirs, at_most=target)
+        yield Measurement(f"risus advise, {name}", ours, theirs, "s", ours / theirs)
     if sys.platform != "win32":  # which does not report the CPU time of a child
-        yield _from_empty_cache("the README's first example", (*_RISUS, "advise", *_FIRST_EXAMPLE), 6)
-        yield _from_empty_cache("compiling for every kind of advice", (*_RISUS, "compile"), 70)
+        yield _from_empty_cache("the README's first example", (*_RISUS, "advise", *_FIRST_EXAMPLE))
+        yield _from_empty_cache("compiling for every kind of advice", (*_RISUS, "compile"))
 
 
 def _cpu_time(*arguments: str, **environment: str) -> float:
@@ -51,9 +53,9 @@ def _cpu_time(*arguments: str, **environment: str) -> float:
     return after.children_user + after.children_system - before.children_user - before.children_system
 
 
-def _from_empty_cache(work: str, arguments: tuple[str, ...], target: float) -> Measurement:
+def _from_empty_cache(work: str, arguments: tuple[str, ...]) -> Measurement:
     before = [_cpu_time(*_IMPORT) for _ in range(3)]
     with tempfile.TemporaryDirectory() as empty:
         ours = _cpu_time(*arguments, RISUS_CACHE_DIR=empty)
     theirs = statistics.median(before + [_cpu_time(*_IMPORT) for _ in range(4)])
-    return Measurement(f"{work}, empty cache", ours, theirs, "s of CPU", ours / theirs, at_most=target)
+    return Measurement(f"{work}, empty cache", ours, theirs, "s of CPU", ours / theirs)

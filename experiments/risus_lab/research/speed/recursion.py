@@ -30,6 +30,7 @@ def _totals(dice: int) -> Counter[int]:
 
 @cache
 def ordinary(n: int, m: int) -> Hits:
+    """Return the chances of the hits when n dice attack m in an ordinary exchange."""
     ways: Hits = {(0, 0): 0, (0, 1): 0, (1, 0): 0}
     for mine, p in _totals(n).items():
         for theirs, q in _totals(m).items():
@@ -52,6 +53,7 @@ def _pairs_won(faces: int, n: int, m: int, waiting: int) -> Counter[tuple[int, i
 
 
 def hits_from_pairs(n: int, m: int, attacker_won: int, defender_won: int) -> tuple[int, int]:
+    """Return the hits on (attacker, defender) when n dice go all-out at m, given the pairs that each won."""
     cancelled = min(n, m) - attacker_won - defender_won
     return (
         defender_won + cancelled * (n > m) + max(0, m - n) * (defender_won > 0),
@@ -61,6 +63,7 @@ def hits_from_pairs(n: int, m: int, attacker_won: int, defender_won: int) -> tup
 
 @cache
 def all_out(n: int, m: int, lowest: bool = False) -> Hits:
+    """Return the chances of the hits when n dice go all-out at m, pairing from the highest or the `lowest`."""
     ways: Hits = {}
     for (a, d), count in _pairs_won(6, n, m, 0).items():
         hits = hits_from_pairs(n, m, *((d, a) if lowest else (a, d)))

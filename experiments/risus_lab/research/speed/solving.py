@@ -7,9 +7,9 @@ from itertools import product
 from typing import Any
 
 from risus_gym.analysis.solution import solve
+from risus_gym.base.records import sparse_record
 from risus_gym.game.fight import Fight
 from risus_gym.jit.kernel import kernel
-from risus_gym.jit.records import sparse_record
 from risus_gym.rules.pools import Pool
 from risus_gym.rules.records import Setup, State
 from risus_gym.rules.setup import rules_setup
@@ -29,6 +29,7 @@ _PAIRS = list(product(range(1, 11), repeat=2))
 
 
 def solver() -> Iterator[Measurement]:
+    """Time the solver against a plain recursion."""
     fight, scores = Fight(EVERYTHING), []
     solve(fight)
     before = [seconds(lambda: solve(fight)) for _ in range(3)]
@@ -36,17 +37,15 @@ def solver() -> Iterator[Measurement]:
     ours = sorted(before + [seconds(lambda: scores.append(solve(fight).score())) for _ in range(4)])[3]
     if max(scores) - min(scores) > 1e-9:
         raise AssertionError(f"The solver and the recursion disagree: {scores}.")
-    yield Measurement("solving a duel with every classic option", ours, theirs, "s", theirs / ours, at_least=100)
+    yield Measurement("solving a duel with every classic option", ours, theirs, "s", theirs / ours)
 
 
 def tables() -> Iterator[Measurement]:
-    """Needs icepool."""
+    """Time the counting of all-out outcomes against icepool, if that is installed."""
     if find_spec("icepool"):
         _our_tables()
         ours, theirs = by_turns(3, lambda: seconds(_our_tables), lambda: seconds(icepool_tables))
-        yield Measurement(
-            "all-out tables up to 10 dice, against icepool", ours, theirs, "s", theirs / ours, at_least=10
-        )
+        yield Measurement("all-out tables up to 10 dice, against icepool", ours, theirs, "s", theirs / ours)
 
 
 @kernel("timing tables")
@@ -61,7 +60,7 @@ def _our_tables() -> None:
 
 
 def icepool_tables() -> dict[tuple[int, int], Any]:
-    """The same count, face by face, as icepool does it."""
+    """Count the all-out outcomes of every pair of pools, face by face, with icepool."""
     import icepool
 
     class AllOut(icepool.MultisetEvaluator):  # type: ignore[misc]

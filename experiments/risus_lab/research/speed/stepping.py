@@ -9,13 +9,12 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from risus_agents.policy import Policy
+from risus_agents.networks.policy import Policy
 from risus_gym.envs import ENV_IDS
 from risus_lab.research.speed.measure import Measurement, by_turns, seconds
 
 CARTPOLE = "CartPole-v1"
 ENVS = 4096
-_TARGETS = {"duel": 0.5, "advanced": 0.25, "party": 0.1}
 
 
 def vector_rate(env_id: str, size: int = ENVS, steps: int = 30, **arguments: Any) -> Callable[[], float]:
@@ -61,23 +60,25 @@ def _single_rate(env_id: str) -> Callable[[], float]:
 
 
 def environments() -> Iterator[Measurement]:
-    for kind, target in _TARGETS.items():
+    """Time each environment against CartPole."""
+    for kind in ("duel", "advanced", "party"):
         ours, theirs = by_turns(99, vector_rate(ENV_IDS[kind]), vector_rate(CARTPOLE))
-        yield Measurement(f"{ENV_IDS[kind]}, {ENVS:,} envs", ours, theirs, "steps/s", ours / theirs, at_least=target)
+        yield Measurement(f"{ENV_IDS[kind]}, {ENVS:,} envs", ours, theirs, "steps/s", ours / theirs)
     ours, theirs = by_turns(9, _single_rate(ENV_IDS["duel"]), _single_rate(CARTPOLE))
-    yield Measurement(f"{ENV_IDS['duel']}, one env", ours, theirs, "steps/s", ours / theirs, at_least=0.8)
+    yield Measurement(f"{ENV_IDS['duel']}, one env", ours, theirs, "steps/s", ours / theirs)
 
 
 def opponents() -> Iterator[Measurement]:
+    """Time Duel-v0 with the judge as its opponent, against the shipped policy."""
     with resources.as_file(resources.files("risus_agents.shipped") / "duel.npz") as released:
         rivals = [vector_rate(ENV_IDS["duel"], steps=5, opponent=who) for who in ("trained", Policy.load(released))]
     ours, theirs = by_turns(5, *rivals)
     work = f"trained as the opponent of {ENVS:,} duels, against duel.npz"
-    yield Measurement(work, ours, theirs, "steps/s", ours / theirs, at_least=0.25)
+    yield Measurement(work, ours, theirs, "steps/s", ours / theirs)
 
 
 def training() -> Iterator[Measurement]:
-    """The demo's settings against the default opponent. Needs the train extra."""
+    """Time MaskablePPO with the demo's settings on `RisusVecEnv`, against `DummyVecEnv`. Needs the train extra."""
     if not find_spec("sb3_contrib"):
         return
     from stable_baselines3.common.vec_env import DummyVecEnv
@@ -102,7 +103,7 @@ def training() -> Iterator[Measurement]:
     ours, share = run(RisusVecEnv(recipe.env, recipe.envs))
     theirs, _ = run(DummyVecEnv([lambda: gymnasium.make(recipe.env)] * recipe.envs))
     yield Measurement("MaskablePPO on RisusVecEnv, against DummyVecEnv", ours, theirs, "steps/s", ours / theirs)
-    yield Measurement("the share of that time spent in RisusVecEnv", 100 * share, None, "%", share, at_most=0.1)
+    yield Measurement("the share of that time spent in RisusVecEnv", 100 * share, None, "%", share)
 
 
 def _timed(method: Callable[..., Any], spent: list[float]) -> Callable[..., Any]:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.records import Bools, Ints, stack
 from risus_gym.game.fight import Fight, setup_of, state_of
-from risus_gym.jit.records import Bools, Ints, stack
 from risus_gym.rules.choices import is_all_out
 from risus_gym.rules.records import ATTACKER, BOTH_FALL, CLICHE, LOSS, WIN
 from risus_gym.scenario.load import ScenarioLike

@@ -1,0 +1,1 @@
+"""How well an agent plays: the suites, regret and exploitability, matches, and datasets of graded play."""

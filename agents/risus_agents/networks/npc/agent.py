@@ -1,0 +1,97 @@
+"""How the exported NPC weighs the moves that its network has rated, and that NPC as an agent in Python.
+
+`npc.mjs` does the same.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_agents.networks.npc.facts import describe
+from risus_agents.networks.npc.fighters import strongest_of
+from risus_agents.networks.npc.moves import Moves, moves_in
+from risus_agents.networks.npc.network import NpcNetwork, shipped_npc
+from risus_gym.base.records import Floats, Ints
+from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_of
+from risus_gym.game.agent import NetworkAgent
+from risus_gym.game.sense import Prospects, chances_of, drastic_choices, drawn_by, thrift, unless_needless
+from risus_gym.game.temperaments import Temperament, preferences
+from risus_gym.jit.kernel import NPCS, kernel
+from risus_gym.judge.stalling import REPEATING_PRICE, is_repeating, is_stalling, is_untimed_turn
+from risus_gym.rules.records import ATTACKER, Situations
+
+STALLING_PRICE = 0.04  # more than the judge's, since its scores are rougher and it is not told of earlier rounds
+
+
+@kernel(NPCS)
+def _price(decisions: Situations, moves: Moves, prices: NDArray[np.float64]) -> None:
+    for move in range(len(prices)):
+        decision = moves.decision[move]
+        setup, state = decisions.setups[decisions.which[decision]], decisions.states[decision]
+        choice = moves.first_choice[move]
+        if is_untimed_turn(setup, state) and is_stalling(setup, state, choice):
+            is_strongest = state.who[ATTACKER] == strongest_of(setup, state, state.side)
+            price = REPEATING_PRICE if is_repeating(setup, state, choice) else STALLING_PRICE
+            prices[move] = price if is_strongest else 0.0
+
+
+def prices_of(decisions: Situations, moves: Moves) -> Floats:
+    """Return what is taken off each move's score for stalling."""
+    prices = np.zeros(len(moves.decision))
+    _price(decisions, moves, prices)
+    return prices
+
+
+def by_decision(moves: Moves, values: NDArray[np.generic], missing: float) -> Floats:
+    """Values by move, laid out with a row for each decision. Short rows are filled with `missing`."""
+    place = np.arange(len(values)) - moves.decision.searchsorted(moves.decision)
+    table = np.full((moves.decision[-1] + 1, place.max() + 1), missing)
+    table[moves.decision, place] = values
+    return table
+
+
+def weigh_moves(
+    decisions: Situations, moves: Moves, rated: Prospects, temperament: Temperament
+) -> tuple[Floats, Floats]:
+    """By decision and move: how much it is wanted, on the scale of a score, and its `thrift`."""
+    phases = np.asarray(decisions.states)["phase"][moves.decision]
+    is_drastic = drastic_choices(phases)[np.arange(len(phases)), moves.first_choice]
+    prospects = Prospects(
+        by_decision(moves, rated.score, -np.inf), *(by_decision(moves, each, 0.0) for each in rated[1:])
+    )
+    sensible = unless_needless(prospects.score, by_decision(moves, is_drastic, 0.0) > 0)
+    wanted = preferences(prospects._replace(score=sensible), temperament)
+    return wanted - by_decision(moves, prices_of(decisions, moves), 0.0), thrift(prospects)
+
+
+EXPORTED = "exported"
+_BATCH = 512  # decisions at a time, since each may have thousands of moves
+
+
+class Exported(NetworkAgent[NpcNetwork]):
+    """An agent that makes the move which an NPC's network scores highest, with a table's sense.
+
+    By default it uses the shipped networks.
+    """
+
+    NOUN = "NPC"
+
+    def __init__(self, network: NpcNetwork | None = None, temperature: float = 0.0) -> None:
+        """With the `temperature` of a difficulty level it errs as `npc.mjs` does at that level."""
+        super().__init__(network)
+        self._temperature, self.repeatable = temperature, temperature == 0
+
+    def choose(self, decisions: Decisions) -> Ints:
+        """Return the first of the engine's choices in each row's best move."""
+        choices = np.empty(len(decisions), np.int64)
+        for system, every_row in rows_by_system(decisions):
+            for rows in np.split(every_row, range(_BATCH, len(every_row), _BATCH)):
+                situations = situations_of(decisions[rows])
+                moves = moves_in(situations)
+                rated = self.network_for(system).prospects(describe(situations, moves))
+                chances = chances_of(*weigh_moves(situations, moves, rated, Temperament()), self._temperature)
+                places = chances.argmax(axis=1) if self.repeatable else drawn_by(chances, decisions.rng)
+                choices[rows] = moves.first_choice[moves.decision.searchsorted(np.arange(len(rows))) + places]
+        return choices
+
+    def _shipped(self, system: str) -> NpcNetwork:
+        return shipped_npc(system)

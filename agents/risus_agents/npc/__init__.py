@@ -1,5 +1,0 @@
-"""The NPC that `risus export` writes: a network that rates whole moves, with no look-ahead and so no need of the rules.
-
-`moves` lists what can be done, `facts` describes it, `network` rates it, `choosing` weighs it, and `agent` plays that
-way in Python. `npc.mjs` does all that in JavaScript.
-"""

@@ -1,0 +1,73 @@
+"""`risus card`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from risus_gym.base.errors import RisusError
+from risus_gym.base.files import refuse_to_overwrite, write_file
+from risus_gym.base.limits import MAX_PER_SIDE
+from risus_lab.cli.flags import FightFlags, Force, MaxStates, Npc, takes_a_fight
+from risus_lab.terminal import say
+
+_STAND_IN = "Unknown: Anything (1)"  # for a party that is not given
+
+
+@takes_a_fight
+def card(
+    flags: FightFlags,
+    npc: Npc = None,
+    party: Annotated[
+        int | None,
+        Option(
+            min=1,
+            max=MAX_PER_SIDE,
+            metavar="N",
+            help="Write it against N unknown starting characters. Default: the other side, or 1 if there is none.",
+        ),
+    ] = None,
+    level: Annotated[
+        str, Option(metavar="NAME", help="How well it plays: novice, casual, seasoned, expert or perfect.")
+    ] = "perfect",
+    temperament: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Make it reckless, cowardly or vicious. Repeat it for several.")
+    ] = None,
+    lines: Annotated[
+        int, Option(min=0, max=20, metavar="N", help="The most if-then lines that the card may have.")
+    ] = 10,
+    max_states: MaxStates = None,
+    out: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE", dir_okay=False, help="Also write it to a file: text, or .html to print on an index card."
+        ),
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Write a tactics card that a GM can run by hand. It states the points that it loses.
+
+    Give the party and then the NPCs, or only the NPCs for a card against unknown characters.
+    """
+    from risus_lab.cli.fights import scenario_and_npcs
+    from risus_lab.gm.index_card import card_html, card_text
+    from risus_lab.gm.tactics import CARD_STATES, Order, written
+
+    suffix = out.suffix.lower() if out else ""
+    if suffix == ".pdf":
+        raise RisusError(f"{out}: a card is text or a web page. Write an .html file, and print that to paper or PDF.")
+    refuse_to_overwrite([out] if out else [], force)
+    alone = len(flags.sheets or ()) == 1 and not flags.ally and flags.scenario is None
+    scenario, side = scenario_and_npcs(
+        replace(flags, sheets=[_STAND_IN, *(flags.sheets or ())]) if alone else flags, npc
+    )
+    if alone:
+        side, party = 1, party or 1
+    made = written(Order(scenario, side, party, level, tuple(temperament or ()), lines, max_states or CARD_STATES))
+    text = card_text(made)
+    try:
+        say(text)
+    finally:  # whichever of the two fails, the other has the card
+        if out:
+            write_file(out, (card_html(made) if suffix in (".html", ".htm") else text) + "\n")

@@ -1,0 +1,43 @@
+"""Settling a matter with one roll: against a target number, or in a single-action conflict."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from risus_gym.rules.chances import total_chances
+from risus_gym.rules.pools import pumped_dice, rolled_dice
+from risus_gym.rules.records import ClicheSetup
+from risus_gym.sheets.sheet import Cliche
+
+
+class Pool(NamedTuple):
+    """Some dice of one size."""
+
+    dice: int
+    sides: int
+
+    def __str__(self) -> str:
+        return f"{self.dice}d{self.sides}"
+
+
+def pool_of(cliche: Cliche, has_tools: bool = True, extra: int = 0, pump: int = 0) -> Pool:
+    """Return what a cliché rolls, with any `extra` dice from gear or a Lucky Shot."""
+    rated = ClicheSetup()
+    rated.double_pump = cliche.double_pump
+    rated.without_tools = not has_tools
+    return Pool(rolled_dice(rated, cliche.dice, False) + pumped_dice(rated, pump) + extra, cliche.sides)
+
+
+def meets(pool: Pool, target: int) -> float:
+    """The chance of a total that equals or beats the target."""
+    return 1.0 if target <= pool.dice else min(1.0, float(total_chances(*pool)[target:].sum()))
+
+
+def wins(pool: Pool, other: Pool) -> float:
+    """The chance of the higher total, with ties rolled again."""
+    theirs = total_chances(*other)
+    leads = np.convolve(
+        total_chances(*pool), theirs[::-1]
+    )  # the chance of each difference, with a tie at len(theirs) - 1
+    ahead, behind = leads[len(theirs) :].sum(), leads[: len(theirs) - 1].sum()
+    return float(ahead / (ahead + behind))

@@ -1,0 +1,111 @@
+"""A tactics card with its heading, notes and figures, for the page and the terminal alike."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from risus_agents.export.cards.card import FOE, USUAL_LINES, Card, Manner, estimated_card, exact_card
+from risus_agents.export.cards.instructions import BIGGEST
+from risus_agents.export.cards.unknown_foes import against_strangers
+from risus_agents.export.cards.vocabulary import TEAM
+from risus_agents.export.cards.wording import Section
+from risus_gym.analysis.solution import solve
+from risus_gym.base.errors import RisusError, TooLargeError
+from risus_gym.base.names import find
+from risus_gym.base.phrases import listed
+from risus_gym.game.built_in import PERFECT
+from risus_gym.game.fight import Fight
+from risus_gym.game.levels import LEVELS
+from risus_gym.game.temperaments import TEMPERAMENTS, blend
+from risus_gym.scenario.model import Scenario
+from risus_lab.research.bench.mistakes import at_a_glance
+
+CARD_STATES = 2_000_000
+CARD_LEVELS = (*LEVELS, PERFECT)
+
+
+@dataclass(frozen=True)
+class Order:
+    """What card is wanted."""
+
+    scenario: Scenario
+    side: int = 1
+    party: int | None = None  # so many unknown characters stand in for the other side
+    level: str = PERFECT
+    temperaments: tuple[str, ...] = ()
+    lines: int = USUAL_LINES
+    max_states: int = CARD_STATES
+
+
+@dataclass(frozen=True)
+class Written:
+    title: str
+    npcs: list[str]
+    foes: list[str]
+    sections: list[Section]
+    notes: list[str]
+    figures: str
+
+
+def written(order: Order) -> Written:
+    scenario, side = order.scenario, order.side
+    level = CARD_LEVELS[find(order.level, CARD_LEVELS, "level")]
+    temperaments = sorted({[*TEMPERAMENTS][find(each, [*TEMPERAMENTS], "temperament")] for each in order.temperaments})
+    fights = [Fight(scenario)] if order.party is None else against_strangers(scenario, side, order.party)
+    manner = Manner(order.lines, LEVELS.get(level), blend(temperaments) if temperaments else None)
+    card = _card(fights, side, manner, order.max_states)
+    if not card.sections:
+        raise RisusError(f"{scenario.side_names[side]} never has a choice to make in this fight.")
+    nature = " ".join(temperaments if level == PERFECT else [*temperaments, level])
+    npc = f"{scenario.side_names[side]} ({nature})" if nature else scenario.side_names[side]
+    foe = {None: scenario.side_names[1 - side], 1: "an unknown character"}.get(order.party)
+    return Written(
+        title=f"Tactics for {npc} against {foe or f'{order.party} unknown characters'}",
+        npcs=_roster(fights[0], side),
+        foes=_roster(fights[0], 1 - side) if order.party is None else [],
+        sections=card.sections,
+        notes=_notes(card),
+        figures=_figures(card),
+    )
+
+
+def _card(fights: list[Fight], side: int, manner: Manner, max_states: int) -> Card:
+    if len(fights) == 1:
+        with suppress(TooLargeError):
+            return exact_card(solve(fights[0], max_states=max_states), side, manner)
+    return estimated_card(fights, side, manner)
+
+
+def _roster(fight: Fight, side: int) -> list[str]:
+    """Fighters who are alike share a line."""
+    alike: dict[str, list[str]] = {}
+    for fighter, summary in at_a_glance(fight.start):
+        if fighter.side == side:
+            alike.setdefault(summary, []).append(fighter.name)
+    return [f"{listed(names)}: {summary}" for summary, names in alike.items()]
+
+
+def _notes(card: Card) -> list[str]:
+    said = " ".join(line for section in card.sections for line in section.lines)
+    notes = {
+        "Follow the first line that fits and that you are able to do.": True,
+        "Of equally big clichés, take an inappropriate one, or else the one listed first.": f"{BIGGEST}." in said,
+        "Weakest means least health, and then the smallest best cliché.": "weakest" in said,
+        "In a team, attack and defend by the team's lines.": any(section.who == TEAM for section in card.sections),
+        "Roll the d6 afresh each time.": "If a d6 shows" in said,
+        "Strongest means the biggest cliché.": "strongest" in said,
+    }
+    return [note for note, needed in notes.items() if needed]
+
+
+def _figures(card: Card) -> str:
+    if card.interval is None:
+        return (
+            f"Best play scores {card.best_score:.1f} points out of 100. This card gives up {card.regret:.1f} of them "
+            f"against best play, and {card.exploitability:.1f} against a foe who has read it. Both figures are exact."
+        )
+    low, high = card.interval
+    return (
+        f"Against an {FOE} foe, the judge scores about {card.best_score:.0f} points out of 100. This card gives up "
+        f"about {card.regret:.1f} of them (likely {low:.1f} to {high:.1f}). Both figures are estimated"
+        + ("." if card.finished else ", and rough: its games were too long to finish.")
+    )

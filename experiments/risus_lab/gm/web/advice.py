@@ -1,0 +1,49 @@
+"""Advice on a scenario, as the page shows it."""
+
+from typing import Any
+
+from risus_gym.analysis.sentences import heading, plan_text
+from risus_gym.base.phrases import percent
+from risus_gym.scenario.fields import parse
+from risus_gym.scenario.model import Scenario
+from risus_lab.gm.web.controls import in_page_words
+from risus_lab.gm.web.figures import options_shown
+from risus_lab.gm.web.tables import table_for
+
+
+def estimate(data: Any) -> dict[str, Any]:
+    """Advice without a long wait. It is marked `provisional` if waiting would give a better answer."""
+    return advice(data, hurry=True)
+
+
+def advice(data: Any, hurry: bool = False) -> dict[str, Any]:
+    with table_for(parse(Scenario, data), hurry) as table:
+        given = table.advice()
+    on_cards = tuple(warning for fighter in table.fight.scenario.fighters for warning in fighter.sheet.warnings)
+    outlooks = [
+        {
+            "title": outlook.title + ("" if outlook.chance is None else f" ({percent(outlook.chance)} of the time)"),
+            "prompt": outlook.prompt,
+            "heading": heading(outlook),
+            "possible": outlook.chance != 0,
+            "plan": plan_text(outlook),
+            "options": options_shown(outlook.position, outlook.options),
+        }
+        for outlook in given.outlooks
+    ]
+    return {
+        "headline": given.headline,
+        "why": given.why,
+        "exact": given.exact,
+        "provisional": table.provisional,
+        "outlooks": outlooks,
+        "assumptions": given.assumptions,
+        "warnings": given.warnings,
+        "beyond_sheets": [in_page_words(warning) for warning in given.warnings if not warning.endswith(on_cards)],
+    }
+
+
+def solve(data: Any) -> dict[str, Any]:
+    """Answer once the fight's odds are no longer provisional."""
+    with table_for(parse(Scenario, data)) as table:
+        return {"exact": table.adviser().exact}

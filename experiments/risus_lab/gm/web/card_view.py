@@ -1,0 +1,71 @@
+"""What the page shows of a card, once it has been read."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from risus_gym.base.phrases import count
+from risus_gym.scenario.fighter import Fighter, bonus_dice, dice_left, full_health, marked
+from risus_gym.sheets.notes import ONLY_IF_BROUGHT, ONLY_ON_QUEST
+from risus_gym.sheets.sheet import Sheet
+from risus_lab.gm.web.cards import Reading
+
+_HAVE_CONTROLS = (ONLY_ON_QUEST, ONLY_IF_BROUGHT)  # warnings in whose place the card has a tick or a button
+_ALL_OUT = {"attacker": "may go all-out", "never": "never goes all-out", "always": "always goes all-out"}
+
+
+def card_view(reading: Reading, readings: list[Reading], advanced: bool) -> dict[str, Any]:
+    sheet = reading.sheet or Sheet(None, ())
+    fighter = reading.fighters[0] if reading.fighters and reading.sheet else None
+    cliches = [{"name": cliche.name, "dice": cliche.dice, "shown": str(cliche)} for cliche in sheet.cliches]
+    for cliche, state in zip(cliches, _cliche_states(fighter) if fighter else (), strict=False):
+        cliche |= {"state": state} if state else {}
+    allies = {other.sheet.cliches for other in readings if other.sheet and other.card.side == reading.card.side}
+    absent = [sidekick for sidekick in sheet.sidekicks if sidekick.cliches not in allies]
+    return {
+        "id": reading.card.id,
+        "name": reading.name,
+        "heads": len(reading.fighters),
+        "cliches": cliches,
+        "lucky_shots": sheet.lucky_shots,
+        "questing_dice": sheet.questing_dice,
+        "without_tools": sheet.without_tools,
+        "sidekicks": [{"name": each.name or each.cliches[0].name, "text": str(each)} for each in absent],
+        "health": fighter and full_health(fighter),
+        "facts": _facts(fighter, advanced) if fighter else [],
+        "warnings": [warning for warning in sheet.warnings if not warning.endswith(_HAVE_CONTROLS)],
+        "notes": reading.notes,
+        "doubt": reading.doubt,
+        "problems": reading.problems,
+        "error": reading.error,
+    }
+
+
+def _cliche_states(fighter: Fighter) -> Iterator[str]:
+    """For each cliché, whatever makes it roll other dice than its rating."""
+    bonus, toolless = bonus_dice(fighter), marked(fighter, "without_tools")
+    for place, (cliche, left) in enumerate(zip(fighter.sheet.cliches, dice_left(fighter), strict=True)):
+        states = []
+        if left < cliche.dice:
+            states.append(f"wounded: {count(left, 'die', 'dice')} left")
+        if place in toolless:
+            states.append("halved without its tools")
+        if bonus.get(place):
+            states.append(f"+{bonus[place]} from gear")
+        yield ", ".join(states)
+
+
+def _facts(fighter: Fighter, advanced: bool) -> list[str]:
+    """Whatever is set under More, so that nothing that counts is hidden."""
+    full, on_sheet = full_health(fighter), fighter.sheet.lucky_shots
+    lucky = on_sheet if fighter.lucky_shots is None else fighter.lucky_shots
+    against_sheet = "" if lucky == on_sheet else f" (the sheet has {on_sheet})"
+    facts = [
+        fighter.name and fighter.name != fighter.sheet.name and f"named {fighter.name}",
+        advanced and (f"{fighter.health} of {full} health" if fighter.health else f"{full} health"),
+        (lucky or on_sheet) and count(lucky, "Lucky Shot") + against_sheet,
+        fighter.questing_dice is not None and f"{fighter.questing_dice} Questing Dice",
+        fighter.all_out and _ALL_OUT[fighter.all_out],
+        fighter.zone is not None and f"starts in zone {fighter.zone}",
+        fighter.wave > 1 and f"appears in fight {fighter.wave}",
+    ]
+    return [fact for fact in facts if isinstance(fact, str)]

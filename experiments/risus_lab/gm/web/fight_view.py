@@ -1,0 +1,71 @@
+"""A fight's position, as the page shows it."""
+
+from dataclasses import asdict
+from typing import Any
+
+from risus_gym.analysis.why import why
+from risus_gym.base.phrases import count
+from risus_gym.game.changes import absences, stage
+from risus_gym.game.fight import Option
+from risus_gym.game.hands import Hand, gear_rolled, pool_parts, roll_awaited
+from risus_gym.game.moves import move_of
+from risus_gym.solver.play import Odds
+from risus_lab.gm.session import Session, seen_by
+from risus_lab.gm.web.figures import odds_shown, options_shown
+
+
+def fight_view(session: Session) -> tuple[dict[str, Any], Odds]:
+    position, valuation = session.position, session.adviser.valuation
+    ranked = valuation.ranked(position)
+    if position.score is not None:
+        win, draw, loss = (float(position.score == result) for result in (1, 0.5, 0))
+        odds = Odds(win, draw, loss, 0, 0)
+    else:
+        odds = session.adviser.odds(position)
+    rated = {move_of(option) for option, _ in ranked}
+    options: list[tuple[Option, Odds | None]] = [(option, seen_by(position.side or 0, its)) for option, its in ranked]
+    options += [(option, None) for option in position.options if move_of(option) not in rated]
+    log = [{"lines": session.opening, "dice": False}] if session.opening else []
+    absent = absences(position)
+    view = {
+        "events": [step.event.to_dict() for step in session.steps],
+        "log": log + [{"lines": step.lines, "dice": step.option is None} for step in session.steps],
+        "sides": position.fight.scenario.side_names,
+        "fighters": [
+            asdict(f) | {"cliches": list(map(str, f.cliches)), "facts": f.facts, "absent": absent.get(f.name)}
+            for f in position.fighters
+        ],
+        "exact": session.adviser.exact,
+        "odds": [odds_shown(seen_by(side, odds)) for side in range(2)],
+        "prompt": position.prompt + (f" ({hit.lower()})" if (hit := session.which_hit) else ""),
+        "stage": stage(position),
+        "over": position.over,
+        "side": position.side,
+        "options": options_shown(position, options),
+        "why": why(valuation, position, ranked),
+        "roll": _roll(session),
+        "can_undo": session.can_undo,
+    }
+    return view, odds
+
+
+def _roll(session: Session) -> dict[str, Any] | None:
+    position = session.position
+    if not (kind := roll_awaited(position)):
+        return None
+    hands = [hand._asdict() | {"label": f"{hand.name}: {hand.dice}d{hand.sides}"} for hand in session.hands]
+    if kind == "initiative":
+        return {"kind": kind, "hands": hands, "names": [hand["name"] for hand in hands]}
+    if kind == "amount":
+        name, dice = gear_rolled(position)
+        for hand in hands[-1:] if dice.bonus or len(hands) > 1 else ():
+            hand["explained"] = f"Type only what the dice show. The page works out {dice}."
+        return {"kind": kind, "hands": hands, "name": name, "dice": str(dice)}
+    for role, pool in enumerate(session.hands):
+        hands[role]["explained"] = f"{', '.join(pool_parts(position, role))}.{_helpers(pool)}"
+    return {"kind": kind, "hands": hands}
+
+
+def _helpers(hand: Hand) -> str:
+    rolled = count(hand.helper_dice, "die", "dice")
+    return f" The helpers roll {rolled}: after the leader's, type a 6 for each six." if hand.helper_dice else ""

@@ -1,0 +1,112 @@
+"""The routes of a fight in progress. Each replays the events that the page has kept."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from risus_gym.base.errors import RisusError
+from risus_gym.game.moves import Move, option_for
+from risus_gym.scenario.fields import Model, parse
+from risus_gym.scenario.model import Scenario
+from risus_lab.gm.released import as_released
+from risus_lab.gm.review import review
+from risus_lab.gm.session import Event, Seed, Session, score
+from risus_lab.gm.web.drafts import Draft, Side
+from risus_lab.gm.web.fight_view import fight_view
+from risus_lab.gm.web.figures import outcomes_shown
+from risus_lab.gm.web.party import kept_party
+from risus_lab.gm.web.tables import Table, table_for
+
+MAX_EVENTS = 2000
+_AUTOMATIC = 12  # moves and rolls in one request: two NPCs might never finish
+
+
+class _Played(Model):
+    scenario: dict[str, Any]
+    events: list[Event] = Field([], max_length=MAX_EVENTS)
+    hurry: bool = False  # provisional odds will do
+
+
+class _FightRequest(_Played):
+    # The score at the start and after each event. The page keeps them, since estimates are slow to make again.
+    chart: list[Annotated[float, Field(ge=0, le=1)]] = Field([], max_length=MAX_EVENTS + 1)
+    provisional: bool = False  # whether those scores are
+    act: Event | None = None
+    command: Literal["show", "play", "undo"] = "play"  # only "play" lets NPCs move and dice roll themselves
+    npcs: tuple[str | None, str | None] = (None, None)
+    auto_roll: bool = False
+    seed: Seed = 0
+
+
+class _ReviewRequest(_Played):
+    side: Side
+
+
+class _PartyRequest(_Played):
+    draft: Draft
+    party: list[str]  # the ids of the cards that fought
+
+
+class _OutcomesRequest(_Played):
+    option: Move
+    outlook: Side | None = None  # for an option of the advice, and not of a fight in progress
+
+
+@contextmanager
+def _replayed(request: _Played, act: Event | None = None) -> Iterator[tuple[Table, Session]]:
+    """A fight whose first option is in numbers was begun by version 0.1, and has that version's rulings."""
+    scenario = parse(Scenario, request.scenario)
+    options = (event.option for event in (*request.events, act) if event and event.option is not None)
+    if isinstance(next(options, None), tuple):
+        scenario = as_released(scenario)
+    with table_for(scenario, request.hurry) as table:
+        yield table, Session(table.adviser(), request.events)
+
+
+def fight(data: Any) -> dict[str, Any]:
+    """Do what is asked, and describe where that leads."""
+    request = parse(_FightRequest, data)
+    if len(request.chart or [0]) != len(request.events) + 1:
+        raise RisusError("chart: it needs a score for the start and for each event.")
+    if request.act and len(request.events) == MAX_EVENTS:
+        raise RisusError(f"The page keeps at most {MAX_EVENTS:,} moves and rolls of one fight.")
+    with _replayed(request, request.act) as (table, session):
+        agents = [None if name is None else table.npc(name) for name in request.npcs]
+        if request.command == "undo":
+            session.undo()
+        chart = [] if request.provisional and not table.provisional else request.chart[: len(session.steps) + 1]
+        if request.act:
+            session.apply(request.act)
+        for _ in range(min(_AUTOMATIC, MAX_EVENTS - len(session.steps)) * (request.command == "play")):
+            if not session.play_on(agents, request.seed, request.auto_roll):
+                break
+        view, odds = fight_view(session)
+        passed = [session.start, *(step.after for step in session.steps)][len(chart) : -1]
+        chart = [*chart[: len(session.steps)], *(score(session.adviser, at) for at in passed), odds.score]
+    return view | {"provisional": table.provisional, "chart": [round(min(1.0, max(0.0, point)), 4) for point in chart]}
+
+
+def outcomes(data: Any) -> dict[str, Any]:
+    request = parse(_OutcomesRequest, data)
+    with _replayed(request) as (table, session):
+        position = session.position
+        if request.outlook is not None and request.outlook < len(outlooks := table.advice().outlooks):
+            position = outlooks[request.outlook].position
+        if not (option := option_for(position, request.option)):
+            raise RisusError(f"That choice is not open here: {position.prompt}.")
+        return outcomes_shown(session.adviser.valuation, option, position.side or 0)
+
+
+def reviewed(data: Any) -> dict[str, Any]:
+    request = parse(_ReviewRequest, data)
+    with _replayed(request) as (_, session):
+        account = review(session, request.side)
+    return {"rows": account.rows(), "remarks": list(account.remarks())}
+
+
+def party(data: Any) -> dict[str, Any]:
+    request = parse(_PartyRequest, data)
+    with _replayed(request) as (_, session):
+        return kept_party(parse(Scenario, request.scenario), session, request.draft.cards, request.party)

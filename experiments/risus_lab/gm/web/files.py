@@ -1,0 +1,63 @@
+"""Loading a file into the page: one that it saved, any other scenario, or character sheets."""
+
+import base64
+import re
+from typing import Any, Literal
+
+from risus_gym.base.errors import RisusError, at
+from risus_gym.base.text import decode, shorten
+from risus_gym.scenario.fields import PAGE_KEY, Model, parse
+from risus_gym.scenario.load import parse_mapping
+from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.pasted import with_head_counts
+from risus_gym.sheets.reader import read_roster
+from risus_lab.gm.web.drafts import Card, Draft, draft_of
+from risus_lab.gm.web.reading import read
+
+_SCENARIO_LIKE = re.compile(r'\[\[fighters|"fighters"|^\s*[a-z_]+ *=', re.M)  # a broken one has ratings in it too
+
+
+class _File(Model):
+    name: str
+    base64: str
+
+
+class _SavedPage(Model):
+    """What the GM entered, which the page saves beside the scenario that it makes."""
+
+    version: Literal[1]
+    draft: Draft
+
+
+def load(data: Any) -> dict[str, Any]:
+    """The draft of a scenario file, or `{"sheet": card}` for a file of characters."""
+    file = parse(_File, data)
+    name = shorten(file.name)
+    try:
+        content = base64.b64decode(file.base64, validate=True)
+    except ValueError:
+        raise RisusError(f"{name} did not arrive whole.") from None
+    text = decode(content, name)
+    with at(name):
+        try:
+            table = parse_mapping(text)
+        except RisusError:
+            if _SCENARIO_LIKE.search(text):
+                raise
+            read_roster(text)
+            return {"sheet": Card(side=0, text=text.strip()).model_dump()}
+        return _draft_in(table).model_dump()
+
+
+def _draft_in(table: dict[str, Any]) -> Draft:
+    """If someone has edited the scenario of a saved page, the edit counts, and only those who sit out are added."""
+    scenario = with_head_counts(parse(Scenario, table))
+    rebuilt = draft_of(scenario)
+    if PAGE_KEY not in table:
+        return rebuilt
+    with at(PAGE_KEY):
+        saved = parse(_SavedPage, table[PAGE_KEY]).draft
+    if read(saved.model_dump())["scenario"] == scenario.to_dict():
+        return saved
+    sitting_out = [card for card in saved.cards if card.sits_out]
+    return rebuilt.model_copy(update={"cards": [*rebuilt.cards, *sitting_out]})

@@ -1,0 +1,130 @@
+"""Taking a party from the end of one fight to the next, with what it has lost and spent.
+
+The GM's own cards are updated, so whatever else they hold stays, edits made during the fight included.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from risus_gym.base.phrases import listed
+from risus_gym.base.text import fold
+from risus_gym.game.fight import state_of
+from risus_gym.game.wording import Status
+from risus_gym.scenario.fighter import Fighter, cliche_rows, dice_left, lucky_shots, questing_dice
+from risus_gym.scenario.model import Scenario, fighters_of
+from risus_gym.scenario.rules import BREVET_DICE
+from risus_lab.gm.session import Session
+from risus_lab.gm.web.cards import GEAR, one_card_each, read_cards
+from risus_lab.gm.web.drafts import Card, Known, card_of
+from risus_lab.gm.web.identity import is_same, same_cliches
+
+_OF_ONE_FIGHT = ("zone", "contributes", "leads")
+
+
+class _Veteran(NamedTuple):
+    """A fighter of the party, as the fight left it."""
+
+    fighter: Fighter
+    status: Status
+    wounds: dict[str, int]  # by name, the dice left in each wounded cliché
+
+
+def kept_party(scenario: Scenario, session: Session, cards: Sequence[Card], party: Sequence[str]) -> dict[str, Any]:
+    """Every card after the fight, the ids of the party's cards, and a few words about them.
+
+    `cards` are those that the page holds now, and `party` has the ids of those that fought. A fighter whose card has
+    gone gets a new one.
+    """
+    waiting = list(_veterans(scenario, session))
+    fallen = [veteran.status.name for veteran in waiting if not veteran.status.standing]
+    kept = []
+    for reading in read_cards(cards):
+        if reading.card.id in party:
+            before = one_card_each(reading)
+            after = [_matched(card, waiting) for card in before]
+            kept += [reading.card] if after == before else after
+        else:
+            kept.append(reading.card)
+    kept += [_after_fight(card_of(veteran.fighter, 0), veteran) for veteran in waiting]
+
+    told = "The party keeps its wounds and what it has spent. Paste its next foes."
+    if fallen:
+        told += f" Sitting out until healed: {listed(fallen)}."
+    known_ids = {card.id for card in cards}
+    new_ids = [card.id for card in kept if card.id not in known_ids]
+    return {"cards": [card.model_dump() for card in kept], "party": [*party, *new_ids], "told": told}
+
+
+def _veterans(scenario: Scenario, session: Session) -> Iterator[_Veteran]:
+    positions = [session.start, *(step.after for step in session.steps)]
+    opening = next(each for each in positions if state_of(each).wave == state_of(session.position).wave)
+    lent = BREVET_DICE if scenario.rules.brevet else 0
+    own = fighters_of(scenario, 0).values()
+    for fighter, then, now in zip(own, opening.fighters, session.position.fighters, strict=False):
+        # Brevet dice are the first to be lost, and any that are left go back.
+        dice = [min(was.dice - lent, left.dice) for was, left in zip(then.cliches, now.cliches, strict=True)]
+        yield _Veteran(fighter, now, _wounds(fighter, dice))
+
+
+def _wounds(fighter: Fighter, usable: list[int]) -> dict[str, int]:
+    """By name, the dice of each wounded cliché. `usable` has those of the usable ones, in the engine's order."""
+    left = list(dice_left(fighter))
+    for place, dice in zip(cliche_rows(fighter), usable, strict=False):  # a cliché on loan has no place
+        left[place] = max(1, dice)
+    return {cliche.name: dice for cliche, dice in zip(fighter.sheet.cliches, left, strict=True) if dice < cliche.dice}
+
+
+def _matched(card: Card, waiting: list[_Veteran]) -> Card:
+    """The card after the fight. Its fighter is taken out of `waiting`. A card for someone else is unchanged."""
+    fitting = [each for each in waiting if card.known and is_same(Known.of(each.fighter.sheet), card.known)]
+    if not fitting:
+        return card
+    veteran = next((each for each in fitting if each.fighter.name == card.keys.get("name")), fitting[0])
+    waiting.remove(veteran)
+    return _after_fight(card, veteran)
+
+
+def _after_fight(card: Card, veteran: _Veteran) -> Card:
+    """The fallen sit out, with the least that a card can hold: one die, or one health."""
+    fighter, status, wounds = veteran
+    keys = {key: value for key, value in card.keys.items() if key not in _OF_ONE_FIGHT}
+    keys |= _luck_left(fighter, lucky_shots(fighter) - status.lucky_shots)
+    if status.health is not None:
+        keys.pop("health", None)
+        if status.health != status.max_health:
+            keys["health"] = max(1, status.health)
+        keys |= _gear_left(card, status)
+
+    fought_as = Known.of(fighter.sheet)
+    now = card.known or fought_as
+    names = same_cliches(fought_as, now)
+    ratings = dict(now.cliches)
+    renamed = {names[name]: dice for name, dice in wounds.items() if name in names}
+    dice = {name: left for name, left in renamed.items() if left < ratings[name]}
+    return card.model_copy(update={"dice": dice, "keys": keys, "sits_out": not status.standing})
+
+
+def _luck_left(fighter: Fighter, spent: int) -> dict[str, int]:
+    """Questing Dice are taken to be spent first, since Lucky Shots are good off the quest too."""
+    questing = questing_dice(fighter)
+    left = {}
+    if spent and questing:
+        left["questing_dice"] = max(0, questing - spent)
+    if spent > questing:
+        left["lucky_shots"] = lucky_shots(fighter) - spent
+    return left
+
+
+def _gear_left(card: Card, status: Status) -> dict[str, list[dict[str, Any]]]:
+    """The card's weapons and items, with the uses that the fight left in each that can run out."""
+    uses_left = list(status.uses_left)
+    gear = {kind: [dict(piece) for piece in card.keys[kind]] for kind in GEAR if kind in card.keys}
+    for kind, pieces in gear.items():
+        usual = GEAR[kind].model_fields
+        for piece in pieces:
+            name = piece.get("name", usual["name"].default)
+            found = next((entry for entry in uses_left if fold(entry[0]) == fold(name)), None)
+            if found and piece.get("uses", usual["uses"].default):
+                uses_left.remove(found)
+                piece["uses"] = found[1]
+    return gear

@@ -1,0 +1,100 @@
+"""The last few fights asked about, kept solved. Forgetting one costs only time."""
+
+import json
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+
+from risus_gym.analysis.adviser import Adviser
+from risus_gym.analysis.report import Advice
+from risus_gym.analysis.solution import Solution
+from risus_gym.base.cancel import stop_if_cancelled
+from risus_gym.game.fight import Fight, setup_of
+from risus_gym.scenario.model import Scenario
+from risus_gym.solver.graph import MAX_STATES, worth_trying
+from risus_gym.solver.size import rough_size
+from risus_lab.gm.web.npcs import npc
+
+_QUICK_STATES = 300_000  # a fight of about this size is solved before anybody would want an estimate
+_PATIENCE = 0.1  # seconds for which a waiting request sleeps before it checks that it is still wanted
+_KEPT_FIGHTS = 2  # besides the one being asked about
+_KEPT_STATES = MAX_STATES  # in those fights together
+
+
+class Table:
+    """One fight, for one thread at a time. A provisional one gives estimates until the fight is solved."""
+
+    def __init__(self, fight: Fight, provisional: bool) -> None:
+        self.fight = fight
+        self.provisional = provisional
+        self._max_states = 1 if provisional else MAX_STATES
+        self._lock = threading.Lock()
+        self._adviser: Adviser | None = None
+        self._advice: Advice | None = None
+        self.npc = lru_cache(maxsize=2)(partial(npc, max_states=self._max_states))
+
+    @property
+    def ready(self) -> bool:
+        """Whether the fight has been solved, or found too large."""
+        return self._adviser is not None
+
+    @property
+    def states(self) -> int:
+        """How many solved states this may be holding. An NPC solves the fight again for itself."""
+        if self._adviser is None or not isinstance(self._adviser.valuation, Solution):
+            return 0
+        return self._adviser.valuation.states * (1 + self.npc.cache_info().currsize)
+
+    def adviser(self) -> Adviser:
+        """The fight's adviser. The first call solves the fight."""
+        if self._adviser is None:
+            self._adviser = Adviser(self.fight, max_states=self._max_states)
+        return self._adviser
+
+    def advice(self) -> Advice:
+        """The advice for the start of the fight."""
+        if self._advice is None:
+            self._advice = self.adviser().advice(self.fight.start, compare_without_all_out=True)
+        return self._advice
+
+    @contextmanager
+    def held(self) -> Iterator["Table"]:
+        while not self._lock.acquire(timeout=_PATIENCE):
+            stop_if_cancelled()
+        try:
+            yield self
+        finally:
+            self._lock.release()
+
+
+_kept: dict[str, tuple[Table, Table]] = {}  # by scenario, with the one last asked about at the end
+_keeping = threading.Lock()
+
+
+def _new_tables(scenario: Scenario) -> tuple[Table, Table]:
+    """A fight's own table, and the one to use in a hurry until that is ready."""
+    fight = Fight(scenario)
+    setup = setup_of(fight)
+    table = Table(fight, provisional=False)
+    is_long_solve = rough_size(setup) > _QUICK_STATES and worth_trying(setup, MAX_STATES)
+    return table, Table(fight, provisional=True) if is_long_solve else table
+
+
+def _tables(scenario: Scenario) -> tuple[Table, Table]:
+    """Find or make a fight's tables. The oldest of the others are forgotten first, to make room."""
+    key = json.dumps(scenario.to_dict(), sort_keys=True)
+    with _keeping:
+        tables = _kept.pop(key, None) or _new_tables(scenario)
+        while len(_kept) > _KEPT_FIGHTS or sum(table.states for table, _ in _kept.values()) > _KEPT_STATES:
+            del _kept[next(iter(_kept))]
+        _kept[key] = tables
+    return tables
+
+
+@contextmanager
+def table_for(scenario: Scenario, hurry: bool = False) -> Iterator[Table]:
+    """Only requests about the same fight wait for one another, and one in a hurry waits for no long solve."""
+    table, quick = _tables(scenario)
+    with (quick if hurry and not table.ready else table).held() as held:
+        yield held
