@@ -136,7 +136,7 @@ def test_a_mirror_match_unlike_any_in_training_is_even_within_its_range():
 
 
 def test_a_fight_too_long_to_finish_says_so_and_has_a_range_to_match():
-    advice = answer("advise", DATA / "healers.json")
+    advice = answer("advise", "--scenario", DATA / "healers.json")
     low, high = advice["interval"]
     assert high - low > 0.5
     assert "no time to play this fight to its end" in advice["warnings"][-1]

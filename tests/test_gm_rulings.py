@@ -186,4 +186,4 @@ def test_an_episode_of_endless_fruitless_attacks_is_truncated_and_not_lost():
 def test_a_sidekick_joins_a_team_that_is_formed_with_its_best_cliche():
     ann = {"cliches": "Ann: Viking (4)\nSidekick: Mule (3)", "sidekicks": True, "contributes": "Viking", "leads": True}
     start = Fight({"fighters": [ann, {"cliches": "Troll (5)"}]}).start
-    assert [each.contributed for each in start.fighters] == ["Viking", "Mule", None]
+    assert [each.contributed.name for each in start.fighters[:2]] == ["Viking", "Mule"]

@@ -106,7 +106,7 @@ def test_a_decision_gets_the_same_values_alone_as_in_a_batch_and_every_fact_is_i
             ply.values[-1], abs=1e-3
         )
         described = describe_positions(met, np.arange(len(ply.games)), system == "advanced")
-        squashed = ["totals" not in name for name in Network.fact_names(system)[0]]
+        squashed = ["totals" not in name for name in Network.fact_names(system)[-1]]
         assert all(np.abs(part).max() <= 3 for part in (described[0][:, squashed], *described[1:3]))
 
 
