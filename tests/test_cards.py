@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from risus_agents.export.cards.card import Manner, estimated_card, exact_card
-from risus_agents.export.cards.editing import Fitter
+from risus_agents.export.cards.editing import Editor
 from risus_agents.export.cards.lines import Line, plainest
 from risus_agents.export.cards.playouts import Playouts
 from risus_agents.export.cards.scenes import When
 from risus_agents.export.cards.solved import SolvedFight
-from risus_agents.export.cards.unknown_foes import against_strangers
+from risus_agents.export.cards.unknown_foes import against_unknown_parties
 from risus_agents.export.cards.vocabulary import Vocabulary
 from risus_gym import Fight, solve
 from risus_gym.game.levels import LEVELS
@@ -57,9 +57,9 @@ class ByHand:
             return facts[found[2]] != bool(found[1])
 
         line, *later = lines
-        if slip := re.match(r"If a d6 shows (\d)", line):
+        if mistake := re.match(r"If a d6 shows (\d)", line):
             return np.average(
-                ["all-out" in line, self.all_out(later, foe, me)], weights=[int(slip[1]), 6 - int(slip[1])]
+                ["all-out" in line, self.all_out(later, foe, me)], weights=[int(mistake[1]), 6 - int(mistake[1])]
             )
         fits = not line.startswith("If ") or all(map(holds, line[3:].partition(",")[0].split(" and ")))
         return "all-out" in line if fits else self.all_out(later, foe, me)
@@ -128,7 +128,7 @@ def test_a_card_scores_in_playouts_what_the_solver_says(fight, side):
     """The foe has no noise, and in fights this small it plays all but perfectly."""
     solution = solve(fight)
     solved = SolvedFight(solution, vocabulary := Vocabulary([solution.fight], side))
-    tactics = Fitter(vocabulary, solved.lessons(solved.best, solved.best), 3).fitted(plainest(vocabulary))
+    tactics = Editor(vocabulary, solved.lessons(solved.best, solved.best), 3).edited(plainest(vocabulary))
     attack = next(i for i, occasion in enumerate(vocabulary.occasions) if occasion.when == When.ATTACK)
     tactics = (*tactics[:attack], (Line((), 1, faces=3), *tactics[attack]), *tactics[attack + 1 :])
     played = Playouts([solution.fight], vocabulary, tactics, None, 0.0, 600, np.random.default_rng(0)).played(np.inf)
@@ -138,7 +138,7 @@ def test_a_card_scores_in_playouts_what_the_solver_says(fight, side):
 def test_an_aggressor_whose_card_never_attacks_loses_its_playouts():
     fight = Fight(duel(armed(6), armed(1, 1), system="advanced", zones=3))
     vocabulary = Vocabulary([fight], 0)
-    wait = [deed.phrase for deed in vocabulary.occasions[0].deeds].index("wait")
+    wait = [instruction.phrase for instruction in vocabulary.occasions[0].instructions].index("wait")
     tactics = ((Line((), wait),), *plainest(vocabulary)[1:])
     played = Playouts([fight], vocabulary, tactics, None, 0.0, 200, np.random.default_rng(0)).played(np.inf)
     solved = SolvedFight(solve(fight), vocabulary)
@@ -165,7 +165,7 @@ def test_games_that_are_too_long_are_cut_short_and_say_so():
 @pytest.mark.parametrize("side", [0, 1])
 def test_a_field_keeps_the_npcs_and_the_rules_and_varies_the_party(side):
     given = Fight(RANGED | {"first": "Blue", "aggressor": "Blue"}).scenario
-    fights = [fight.scenario for fight in against_strangers(given, side, 3)]
+    fights = [fight.scenario for fight in against_unknown_parties(given, side, 3)]
     npc = 3 * side
     assert {(each.fighters[npc].weapons, each.rules, each.sides.count(1 - side)) for each in fights} == {
         (given.fighters[side].weapons, given.rules, 3)

@@ -35,7 +35,7 @@ _TIES = {"reroll": "are rolled again", "underdog": "go to the smaller pool", "bo
 
 
 def assumptions(scenario: Scenario, foe_style: str | None, exact: bool) -> Iterator[str]:
-    """Yield a sentence for each thing that advice assumes. `foe_style` names how the foe plays, unless it plays best."""
+    """Yield a sentence for each thing that advice assumes. `foe_style` says how the foe plays, unless it plays best."""
     us, them = scenario.side_names
     if exact and foe_style:
         yield f"The foe ({them}) plays as {foe_style}; this is the best reply to that."

@@ -20,7 +20,7 @@ def chance_to_win(scenario: Scenario, odds: Odds, places: int = 0) -> str:
 
 
 def win_text(odds: Odds, places: int) -> str:
-    """Return the chance to win, to so many decimal places. An estimate is kept vague, since it cannot show a certainty."""
+    """Return the chance to win, to so many decimal places. An estimate is kept vague, as it can't show a certainty."""
     if odds.interval is None:
         return percent(odds.win, places)
     if odds.win >= 0.995:

@@ -55,7 +55,7 @@ class Sampling(Record):
 
 @cache
 def catalogue(pumps: bool) -> Catalogue:
-    """Return all that fighters are drawn from. A build without Lucky Shots is listed three times, to be the usual kind."""
+    """Return all that fighters are drawn from. A build without Lucky Shots is listed thrice, to be the usual kind."""
     stock = Catalogue()
     builds = [b for b in starting_builds(pumps) if len(b.dice) <= _CLICHES and b.lucky_shots <= 3]
     builds += 2 * [build for build in builds if not build.lucky_shots]

@@ -41,7 +41,7 @@ Who = str | os.PathLike[str] | Agent
 
 
 def agent_for(who: Who) -> Agent:
-    """Return an agent by name, file or itself. A name that the game does not know goes to the loader of `risus_agents`."""
+    """Return an agent by name, file or itself. A name that the game does not know is passed to `risus_agents`."""
     if not isinstance(who, str | os.PathLike):
         return player(who)
     name = os.fspath(who)
@@ -202,7 +202,7 @@ class Spec:
         return Listed(size, self.fights) if self.fights else Drawn(size, self._blank(), self.rules)
 
     def _constants(self) -> Constants:
-        """A variant of the step takes seconds to compile, so only the default duels and parties get one of their own."""
+        """A variant of the step takes seconds to compile, so only the default duels and parties get their own."""
         if self._sampling.kind == GIVEN:
             variants = {duel_constants(setup_of(fight)) for fight in self.fights}
             return variants.pop() if len(variants) == 1 else NO_CONSTANTS

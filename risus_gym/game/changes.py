@@ -94,3 +94,15 @@ def chooser(position: Position) -> Status:
     """The fighter who is taking a turn, defending, or bringing a cliché to a team."""
     state = state_of(position)
     return position.fighters[state.who[state.role]]
+
+
+def summaries(position: Position, side: int) -> dict[str, str]:
+    """Return a line about each standing fighter of a side, by name, that also says which clichés are inappropriate."""
+    found = {}
+    for fighter, sheet in zip(position.fighters, setup_of(position.fight).sheets, strict=False):
+        if fighter.standing and fighter.side == side:
+            rated = zip(fighter.cliches, sheet.cliches, strict=False)
+            inappropriate = ", ".join(cliche.name for cliche, marks in rated if marks.inappropriate)
+            marked = f"; inappropriate: {inappropriate}" if inappropriate else ""
+            found[fighter.name] = fighter.summary + marked
+    return found

@@ -146,11 +146,19 @@ class Lookahead:
 
     def by_choice(self, situations: Situations, shares: Floats | float = 1.0) -> ChoiceValues:
         """Return what each choice leads to, in situations that are all decisions. Each has its share of the budget."""
-        found = np.full((len(situations.states), MAX_CHOICES * COLUMNS), np.nan, np.float32)
-        prices = np.zeros((len(found), MAX_CHOICES), np.float32)
+        values = np.empty((len(situations.states), MAX_CHOICES, COLUMNS), np.float32)
+        prices = np.empty((len(values), MAX_CHOICES), np.float32)
         for look in self.looks(situations, shares):
-            choice_values(look.tree, look.values, look.roots, look.rows, found, prices)
-        return ChoiceValues(found.reshape(len(found), MAX_CHOICES, COLUMNS), prices)
+            values[look.rows], prices[look.rows] = choices_at(look, look.roots)
+        return ChoiceValues(values, prices)
+
+
+def choices_at(look: Look, nodes: NDArray[np.int64]) -> ChoiceValues:
+    """Return what each choice leads to, at nodes of a look's tree that are all decisions."""
+    values = np.full((len(nodes), MAX_CHOICES * COLUMNS), np.nan, np.float32)
+    prices = np.zeros((len(nodes), MAX_CHOICES), np.float32)
+    choice_values(look.tree, look.values, nodes, values, prices)
+    return ChoiceValues(values.reshape(len(nodes), MAX_CHOICES, COLUMNS), prices)
 
 
 def leaves_after(situations: Situations) -> RecordArray:

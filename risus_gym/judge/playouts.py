@@ -16,7 +16,7 @@ from risus_gym.jit.hashing import Stream, stir
 from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.stalling import AGGRESSORS_PRICE
-from risus_gym.judge.values import COLUMNS, SCORE, descend
+from risus_gym.judge.values import COLUMNS, SCORE, Players, descend, walks_from
 from risus_gym.rules.records import OVER, Situations, situation_digest
 
 
@@ -50,6 +50,8 @@ def plies(lookahead: Lookahead, start: Situations, rng: np.random.Generator, slo
     games, states = np.arange(len(start.which)), np.asarray(start.states)
     stream = Stream()
     stream.seed = int(rng.integers(2**63))
+    players = Players()
+    players.sloppiness = sloppiness
     while len(games):
         keys = np.empty(len(games), np.int64)
         _write_keys(Situations(start.setups, start.which[games], states), keys)
@@ -63,12 +65,13 @@ def plies(lookahead: Lookahead, start: Situations, rng: np.random.Generator, slo
             root_of = np.full(len(firsts), -1)
             root_of[look.rows] = look.roots
             rows = np.flatnonzero(root_of[position_of] >= 0)
-            nodes, lost = root_of[position_of[rows]], np.zeros(len(rows))
-            values[rows] = look.values[nodes]
-            stalled[rows] = np.asarray(look.tree.nodes)["price"][nodes] > 0
-            descend(look.tree, look.values, nodes, lost, sloppiness, stream)
-            reached[rows], given_up[rows] = look.values[nodes], lost
-            following.put(rows, np.asarray(look.tree.states).take(nodes))
+            walks = walks_from(root_of[position_of[rows]])
+            values[rows] = look.values[walks.nodes]
+            stalled[rows] = np.asarray(look.tree.nodes)["price"][walks.nodes] > 0
+            descend(look.tree, look.values, walks, players, stream)
+            reached[rows] = look.values[walks.nodes]
+            given_up[rows] = walks.given_up
+            following.put(rows, np.asarray(look.tree.states).take(walks.nodes))
             work += look.work
 
         going_on = following["phase"] != OVER

@@ -1,11 +1,12 @@
 """Passing values up a tree from its leaves, pruning it by them, and following a tree down to one of them."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.base.records import Matrix, Row
+from risus_gym.base.records import Float32, Int8, Ints, Matrix, Record, Row
 from risus_gym.base.sense import HASTE, NEAR_ENOUGH
 from risus_gym.jit.hashing import Stream, random_below
 from risus_gym.jit.kernel import ADVICE, kernel
@@ -59,14 +60,15 @@ def _value_node(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], at: 
     node.price = 0.0
     if node.kind == ENDING:
         setup, state = setups[tree.which[at]], tree.states[at]
-        values[at, SCORE], values[at, DRAW_CHANCE] = state.result / WIN, state.result == BOTH_FALL
+        values[at, SCORE] = state.result / WIN
+        values[at, DRAW_CHANCE] = state.result == BOTH_FALL
         values[at, EXCHANGES] = 0.0
         for side in range(2):
             values[at, LEFT + side] = share_left(setup, state, side)
             values[at, FALLEN + side] = share_fallen(setup, state, side)
     elif node.kind == ROLL:
         for column in range(COLUMNS):
-            total = 1.0 * (node.is_exchange and column == EXCHANGES)
+            total = 1.0 if node.is_exchange and column == EXCHANGES else 0.0
             for edge in range(node.first_edge, node.stop_edge):
                 total += tree.edges[edge].chance * values[tree.edges[edge].target, column]
             values[at, column] = total
@@ -88,38 +90,65 @@ def pass_up(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], nodes: N
 def choice_values(
     tree: Tree,
     values: Matrix[np.float32],
-    roots: NDArray[np.int64],
-    rows: NDArray[np.int64],
+    nodes: NDArray[np.int64],
     out: Matrix[np.float32],
     prices: Matrix[np.float32],
 ) -> None:
-    """Write each considered choice's value into its root's row of `out`, at `COLUMNS * choice`, and its price."""
-    for i in range(len(roots)):
-        for place in range(tree.nodes[roots[i]].first_edge, tree.nodes[roots[i]].stop_edge):
+    """Write each considered choice's value into its node's row of `out`, at `COLUMNS * choice`, and its price."""
+    for row in range(len(nodes)):
+        node = tree.nodes[nodes[row]]
+        for place in range(node.first_edge, node.stop_edge):
             edge = tree.edges[place]
-            prices[rows[i], edge.choice] = edge.price
+            prices[row, edge.choice] = edge.price
             for column in range(COLUMNS):
-                out[rows[i], COLUMNS * edge.choice + column] = values[edge.target, column]
+                out[row, COLUMNS * edge.choice + column] = values[edge.target, column]
+
+
+class Players(Record):
+    """How the two sides choose on the way down a tree. Left at 0, they take the best choice."""
+
+    sloppiness: Float32  # about the score that a choice gives up. Now and then any choice is tried
+    temperature: Float32  # of a difficulty level, whose choices are e times rarer for each such loss of score
+    pauses: Int8  # whether `paused_side` leaves its choices to the caller
+    paused_side: Int8
+
+
+class Walks(NamedTuple):
+    """Games on their way down a tree, with an entry for each game."""
+
+    nodes: NDArray[np.int64]  # where they are
+    given_up: NDArray[np.float64]  # the score that the choices so far have cost those who made them
+    luck: NDArray[np.float64]  # what the rolls so far have added to the score of side 0
+
+
+def walks_from(nodes: Ints) -> Walks:
+    """Return games that start at these nodes."""
+    return Walks(nodes.astype(np.int64), np.zeros(len(nodes)), np.zeros(len(nodes)))
 
 
 def _uniform(stream: Stream) -> float:
     return (random_below(stream, 1 << 15) + 0.5) / (1 << 15)
 
 
-def _sampled_edge(tree: Tree, values: Matrix[np.float32], at: int, sloppiness: float, stream: Stream) -> int:
+def _rolled_edge(tree: Tree, at: int, stream: Stream) -> int:
     node = tree.nodes[at]
-    if node.kind == ROLL:
-        left = _uniform(stream)
-        for edge in range(node.first_edge, node.stop_edge):
-            left -= tree.edges[edge].chance
-            if left < 0:
-                return edge
-        return node.stop_edge - 1
-    if sloppiness == 0:
+    left = _uniform(stream)
+    for edge in range(node.first_edge, node.stop_edge):
+        left -= tree.edges[edge].chance
+        if left < 0:
+            return edge
+    return node.stop_edge - 1
+
+
+def _chosen_edge(tree: Tree, values: Matrix[np.float32], at: int, players: Players, stream: Stream) -> int:
+    if players.sloppiness == 0 and players.temperature == 0:
         return _best_edge(tree, values, at)
+    node = tree.nodes[at]
     best, top = 0, -math.inf
     for edge in range(node.first_edge, node.stop_edge):
-        noise = sloppiness / _uniform(stream)  # its tail is long, so that now and then any choice is tried
+        drawn = _uniform(stream)
+        gumbel = -math.log(-math.log(drawn))
+        noise = players.sloppiness / drawn + players.temperature * gumbel
         liking = _appeal(values, tree.edges[edge], node.kind) + noise
         if liking > top:
             best, top = edge, liking
@@ -127,27 +156,33 @@ def _sampled_edge(tree: Tree, values: Matrix[np.float32], at: int, sloppiness: f
 
 
 @kernel(ADVICE)
-def descend(
-    tree: Tree,
-    values: Matrix[np.float32],
-    nodes: NDArray[np.int64],
-    given_up: NDArray[np.float64],
-    sloppiness: float,
-    stream: Stream,
-) -> None:
-    """Take each of the nodes down to a leaf or an ending, by chance and by the best choices, or sloppily.
+def descend(tree: Tree, values: Matrix[np.float32], walks: Walks, players: Players, stream: Stream) -> None:
+    """Take each game down to a leaf or an ending, by the dice and by the players' choices.
 
-    It stops early at a choice that was only guessed, which then gets a look of its own. On the way it adds up the
-    score that the choices give up.
+    A game stops early at a choice of a paused side, and at one that was only guessed, which needs a look of its own.
     """
-    for i in range(len(nodes)):
-        at = nodes[i]
+    for i in range(len(walks.nodes)):
+        at = walks.nodes[i]
         while tree.nodes[at].kind < LEAF and not tree.nodes[at].is_guessed:
-            edge = tree.edges[_sampled_edge(tree, values, at, sloppiness, stream)]
-            if tree.nodes[at].kind != ROLL:
-                given_up[i] += abs(values[at, SCORE] - values[edge.target, SCORE])
-            at = edge.target
-        nodes[i] = at
+            if players.pauses and tree.nodes[at].kind == players.paused_side:
+                break
+            if tree.nodes[at].kind == ROLL:
+                after = tree.edges[_rolled_edge(tree, at, stream)].target
+                walks.luck[i] += values[after, SCORE] - values[at, SCORE]
+            else:
+                after = tree.edges[_chosen_edge(tree, values, at, players, stream)].target
+                walks.given_up[i] += abs(values[after, SCORE] - values[at, SCORE])
+            at = after
+        walks.nodes[i] = at
+
+
+def node_after(tree: Tree, at: int, choice: int) -> int | None:
+    """Return the node that a choice leads to, or None if the tree has left that choice out."""
+    node = tree.nodes[at]
+    for edge in range(node.first_edge, node.stop_edge):
+        if tree.edges[edge].choice == choice:
+            return int(tree.edges[edge].target)
+    return None
 
 
 @kernel(ADVICE)

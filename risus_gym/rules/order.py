@@ -23,7 +23,7 @@ def _interleave(setup: Setup, state: State) -> int:
 
 
 def rolls_initiative(setup: Setup, wave: int) -> bool:
-    """Whether this fight of a gauntlet opens with initiative. A scenario's `first` or `order` settles its first fight."""
+    """Whether this fight of a gauntlet opens with initiative. A scenario's `first` or `order` settles the first."""
     return is_advanced(setup) and (wave > 0 or (setup.first == NOBODY and not setup.ordered))
 
 

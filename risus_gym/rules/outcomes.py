@@ -71,7 +71,7 @@ def _find_outcomes(setup: Setup, state: State, tables: Tables, allowance: float)
 
 
 def roll_outcomes(setup: Setup, state: State, allowance: float) -> list[Outcome]:
-    """Return each result of the next roll. Raises `TooLargeError` if listing them takes more work than the allowance."""
+    """Return each result of the next roll. Raises `TooLargeError` if listing them takes more than the allowance."""
     tables = sparse_record(Tables) if state.phase == INITIATIVE else scratch.tables
     if state.phase == INITIATIVE and len(wave_rows(setup, state.wave)) <= MAX_INITIATIVE_FIGHTERS:
         list_orders(setup, tables, [state.wave])

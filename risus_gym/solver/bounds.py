@@ -19,13 +19,21 @@ def _greatest(kind: type[Record], record: Any, **bounds: Any) -> None:
         record[field] = bound
 
 
+def _may_team_up(setup: Setup, side: int) -> bool:
+    waves = [setup.sheets[row].wave for row in range(setup.rows[side], setup.rows[side + 1])]
+    has_allies = len(set(waves)) < len(waves)
+    return has_allies and not is_advanced(setup) and setup.teams[side] != NEVER_TEAMS
+
+
 def greatest_state(setup: Setup) -> State:
     """A state in which every field holds its bound."""
-    top, sheets, advanced = State(), columns(setup)["sheets"][: setup.n], is_advanced(setup)
-    waves = [sheets["wave"][sheets["side"] == side].tolist() for side in range(2)]
-    teams = np.array([not advanced and len(set(each)) < len(each) for each in waves])
-    teams &= columns(setup)["teams"] != NEVER_TEAMS
-    last_row, dice_change = setup.n - 1, not advanced or setup.rules.pumps or setup.waves > 1
+    top = State()
+    sheets = columns(setup)["sheets"][: setup.n]
+    advanced = is_advanced(setup)
+    teams = np.array([_may_team_up(setup, side) for side in range(2)])
+    last_row = setup.n - 1
+    dice_change = not advanced or setup.rules.pumps or setup.waves > 1
+    order_changes = advanced or setup.waves > 1
     _greatest(
         State,
         columns(top),
@@ -36,7 +44,7 @@ def greatest_state(setup: Setup) -> State:
         all_out=1,
         who=last_row,
         cliche=setup.most_cliches - 1,
-        pump=(sheets["cliches"]["rating"].max() - 1) * setup.rules.pumps,
+        pump=sheets["cliches"]["rating"].max() - 1 if setup.rules.pumps else 0,
         lucky=sheets["lucky"].any(),
         hits=TRIPLE * MAX_POOL,
         spilling=teams.any(),
@@ -46,10 +54,10 @@ def greatest_state(setup: Setup) -> State:
         rounds_left=setup.rules.round_limit,
         wave=setup.waves - 1,
         teamed=teams,
-        leader=teams * last_row,
-        due=teams * REGROUP,
+        leader=np.where(teams, last_row, 0),
+        due=np.where(teams, REGROUP, 0),
         pending_double=teams,
-        order=(np.arange(MAX_FIGHTERS) < setup.n) * last_row * (advanced or setup.waves > 1),
+        order=np.where(np.arange(MAX_FIGHTERS) < setup.n, last_row, 0) if order_changes else 0,
         fighters=0,
     )
     brevet_gauntlet = setup.rules.brevet and setup.waves > 1
@@ -64,8 +72,8 @@ def greatest_state(setup: Setup) -> State:
             hand=max(0, sheet["n_weapons"] - 1),
             dodging=advanced,
             doubled=teams[sheet["side"]],
-            contributed=teams[sheet["side"]] * (sheet["n_cliches"] - 1),
-            dice=sheet["cliches"]["rating"] * dice_change,
+            contributed=sheet["n_cliches"] - 1 if teams[sheet["side"]] else 0,
+            dice=sheet["cliches"]["rating"] if dice_change else 0,
             uses=sheet["gear"]["uses"],
             before_brevet=sheet["cliches"]["rating"] if brevet_gauntlet and sheet["side"] == 0 else 0,
         )

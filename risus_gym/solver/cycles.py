@@ -17,14 +17,17 @@ class Equation(Record):
     """A node's value as `constant` plus its terms, which refer only to later nodes of the component."""
 
     constant: Float64
-    leaving: Float64
-    share: Float64
-    stop: Int64
+    leaving: Float64  # the chance of leaving the component, which is what `constant` accounts for
+    stop: Int64  # where its terms end. They begin where those of the row before it end
+    # These three are scratch space.
+    share: Float64  # of this row, in the equation being built
     listed: Int64
     stuck: Int64
 
 
 class Term(Record):
+    """A share of another node's value, in an equation."""
+
     share: Float64
     row: Int64
 
@@ -36,11 +39,14 @@ _MAX_ROUNDS = 1000
 
 
 class Equations(NamedTuple):
+    """Room for the equations of one component."""
+
     rows: Row[Equation]
     terms: Row[Term]
 
 
 def new_equations(nodes: int) -> Equations:
+    """Return room for a component of so many nodes."""
     return Equations(sparse_zeros(dtype_of(Equation), nodes + 1), sparse_zeros(dtype_of(Term), _TERMS + 2 * nodes))
 
 
@@ -68,7 +74,8 @@ def _evaluate(links: Links, task: Task, order: Order, lo: int, hi: int, equation
         for move in range(start, stop):
             weight = weight_of(task, move) if task.play[links.owner[node]] == MIXED else 1.0
             if links.takes[move]:
-                constant += weight * task.per_exchange * (links.takes[move] >= TAKES_EXCHANGE)
+                if links.takes[move] >= TAKES_EXCHANGE:
+                    constant += weight * task.per_exchange
                 leaving += weight * (1 - task.discount)
                 weight *= task.discount
             shift = links.first_chance[move] - links.first_edge[move]
@@ -89,7 +96,8 @@ def _evaluate(links: Links, task: Task, order: Order, lo: int, hi: int, equation
                 break
             count -= 1
             rows[at].listed = rows[count].listed
-            share, rows[j].share = rows[j].share, 0.0
+            share = rows[j].share
+            rows[j].share = 0.0
             if j < i:
                 constant += share * rows[j].constant
                 leaving += share * rows[j].leaving
@@ -102,10 +110,13 @@ def _evaluate(links: Links, task: Task, order: Order, lo: int, hi: int, equation
             return False
         for k in range(count):
             j = rows[k].listed
-            terms[used].row, terms[used].share, rows[j].share = j, rows[j].share / total, 0.0
+            terms[used].row = j
+            terms[used].share = rows[j].share / total
+            rows[j].share = 0.0
             used += 1
         trapped = total == 0.0
-        rows[i].constant, rows[i].leaving = (0.0, 1.0) if trapped else (constant / total, leaving / total)
+        rows[i].constant = 0.0 if trapped else constant / total
+        rows[i].leaving = 1.0 if trapped else leaving / total
         rows[i].stop = used
     for i in range(hi - lo - 1, -1, -1):
         value = rows[i].constant
@@ -167,7 +178,7 @@ def _stall(links: Links, task: Task, order: Order, lo: int, hi: int, rows: Row[E
 
 
 def solve_cycles(links: Links, task: Task, order: Order, lo: int, hi: int, equations: Equations) -> bool:
-    """Values and free picks for the component; False if it is too tangled to finish."""
+    """Write the values and the free picks of a component. Return False if it is too tangled to finish."""
     minimising = MINIMISE in (task.play[0], task.play[1])
     maximising = MAXIMISE in (task.play[0], task.play[1])
     for _ in range(_WARM_UP if minimising or maximising else 0):

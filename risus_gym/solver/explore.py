@@ -30,6 +30,8 @@ class Progress(Record):
 
 
 class Walk(Record):
+    """A walk's progress, and the states that it works in."""
+
     progress: Progress
     indexed: Int64
     parent: State
@@ -38,16 +40,19 @@ class Walk(Record):
 
 
 def allowance(progress: Progress, tables: Tables) -> float:
+    """Return the work that the next table of outcomes may take."""
     return min(_MOST_WORK, progress.table_budget - tables.work)
 
 
 def is_time_to_pause(edges: int, work: float) -> bool:
+    """Whether a stretch of a walk has done enough that it should ask if the answer is still wanted."""
     return edges > _PAUSE_EDGES or work > _PAUSE_WORK
 
 
 def _node_for(walk: Walk, layout: Layout, keys: Matrix[np.int64], slots: Row[Slot], surely_new: bool) -> int:
     """The node of `walk.child`, added if it is new; -1 if there is no room."""
-    (low, high), node = pack(layout, walk.child), walk.progress.nodes
+    low, high = pack(layout, walk.child)
+    node = walk.progress.nodes
     if not surely_new:
         slot = slots[slot_of(slots, low, high)]
         if slot.node:
@@ -61,6 +66,12 @@ def _node_for(walk: Walk, layout: Layout, keys: Matrix[np.int64], slots: Row[Slo
     keys[node, 0], keys[node, 1] = low, high
     walk.progress.nodes += 1
     return node
+
+
+def _owner(state: State) -> int:
+    if is_choice(state):
+        return state.side
+    return CHANCE if is_roll(state) else NO_ONE
 
 
 @out_of_line
@@ -83,7 +94,7 @@ def explore(
         node, move, edge = progress.expanded, progress.moves, progress.edges
         unpack(setup, layout, keys[node, 0], keys[node, 1], parent)
         deciding = is_choice(parent)
-        links.owner[node] = parent.side if deciding else CHANCE if is_roll(parent) else NO_ONE
+        links.owner[node] = _owner(parent)
         choices = legal(setup, parent) if deciding else only_if(is_roll(parent), 0)
         while choices:
             choice, choices = first_of(choices), rest_of(choices)
@@ -97,7 +108,9 @@ def explore(
             if start == stop or move == len(links.choice) or edge + stop - start > len(links.target):
                 return OVER_BUDGET
             links.choice[move], links.first_chance[move] = choice, edge
-            links.takes[move] = TAKES_TURN * (parent.phase == TURN) + TAKES_EXCHANGE * (chosen.phase == EXCHANGE)
+            links.takes[move] = TAKES_TURN if parent.phase == TURN else 0
+            if chosen.phase == EXCHANGE:
+                links.takes[move] += TAKES_EXCHANGE
 
             for i in range(start, stop):
                 copy_state(setup, child, chosen)

@@ -34,7 +34,10 @@ _CHUNK = 1 << 13
 
 
 class Graph:
-    """The states reachable in a fight. Node 0 is its opening; choices with no alternative are skipped."""
+    """The states reachable in a fight. Node 0 is its opening, and choices with no alternative are skipped.
+
+    Making one raises `TooLargeError` if there are more than `max_states`.
+    """
 
     def __init__(self, setup: Setup, max_states: int = MAX_STATES, patient: bool = True) -> None:
         """Unless `patient`, it soon gives up on a fight that may well turn out to be too large."""
@@ -65,16 +68,16 @@ class Graph:
             if status == OVER_BUDGET:
                 return None
             if status == INDEX_FULL:
-                indexed, slots = slots["node"][slots["node"] > 0] - 1, zeros(Slot, 2 * len(slots))
+                indexed = slots["node"][slots["node"] > 0] - 1
+                slots = zeros(Slot, 2 * len(slots))
                 index_keys(keys, indexed, slots)
         return walk.progress
 
     def _walk_duel(self, table_budget: float) -> Progress | None:
         setup, walk, tables, room = self.setup, DuelWalk(), sparse_record(Tables), len(self.keys)
         walk.progress.table_budget, memory = table_budget, new_memory(setup, walk, self.links)
-        while (
-            status := explore_duel.sized(room)(setup, self.layout, tables, walk, memory, self.keys, self.links)
-        ) != DONE:
+        explore_on = explore_duel.sized(room)
+        while (status := explore_on(setup, self.layout, tables, walk, memory, self.keys, self.links)) != DONE:
             stop_if_cancelled()
             if status == OVER_BUDGET:
                 return None
@@ -87,6 +90,7 @@ class Graph:
         return len(self.keys)
 
     def states(self, nodes: Ints) -> RecordArray:
+        """Return the state of each node."""
         states = zeros(State, len(nodes))
         unpack_keys.sized(len(nodes))(self.setup, self.layout, self.keys[nodes], states)
         return states
@@ -97,6 +101,7 @@ class Graph:
         return Index(self.layout, self.keys)
 
     def phases(self, nodes: Ints | slice) -> Ints:
+        """Return the phase of each node, which is far quicker than its whole state."""
         return field_in(self.layout, self.keys[nodes], "phase")
 
     def choices_by_state(self, picks: Ints) -> Index:
@@ -109,7 +114,7 @@ class Graph:
         return _chunks(np.flatnonzero(self.links.owner == owner))
 
     def reached_by(self, side: int, pick: Ints, any_reply: bool = True) -> Iterator[Ints]:
-        """Likewise, a side's nodes that can arise from its own moves. The caller picks for each chunk in turn.
+        """Yield a side's nodes that can arise from its own moves, in chunks. The caller fills in `pick` for each.
 
         Unless `any_reply`, the other side keeps to its moves in `pick`.
         """
@@ -163,6 +168,7 @@ def _chunks(nodes: Ints) -> list[Ints]:
 
 
 def check_budget(max_states: int) -> None:
+    """Raise `RisusError` unless the solver can be given this many states."""
     if not 1 <= max_states <= MAX_STATE_BUDGET:
         raise RisusError(f"max_states must be from 1 to {MAX_STATE_BUDGET:,}, not {max_states}.")
 

@@ -17,12 +17,16 @@ _WORD_BITS = 63
 
 
 class KeyField(Record):
+    """Where one number of a state goes in a key."""
+
     offset: Int16  # in a state, in bytes
     shift: Int8
     bits: Int8
 
 
 class Layout(Record):
+    """How the states of one fight are packed."""
+
     n_low: Int64  # the fields that are in the first word
     n_fields: Int64
     fields: Annotated[Row[KeyField], 2 * _WORD_BITS]
@@ -30,12 +34,15 @@ class Layout(Record):
 
 
 class Slot(Record):
+    """A key and its node, in a hash table."""
+
     low: Int64
     high: Int64
     node: Int64  # plus 1; 0 is an empty slot
 
 
 def key_layout(setup: Setup, start: State) -> Layout:
+    """Return the layout for a fight that opens in `start`. Raises `TooLargeError` if two words cannot hold a state."""
     layout = Layout()
     layout.blank = start
     for tally in TALLIES:
@@ -56,6 +63,7 @@ def key_layout(setup: Setup, start: State) -> Layout:
 
 
 def pack(layout: Layout, state: State) -> tuple[int, int]:
+    """Return the two words of a state's key."""
     low = high = 0
     for i in range(layout.n_low):
         low |= read_int16(state, layout.fields[i].offset) << layout.fields[i].shift
@@ -65,10 +73,13 @@ def pack(layout: Layout, state: State) -> tuple[int, int]:
 
 
 def unpack(setup: Setup, layout: Layout, low: int, high: int, state: State) -> None:
+    """Write the state that a key stands for into `state`."""
     copy_state(setup, state, layout.blank)
     for i in range(layout.n_fields):
         field = layout.fields[i]
-        write_int16(state, field.offset, (low if i < layout.n_low else high) >> field.shift & (1 << field.bits) - 1)
+        word = low if i < layout.n_low else high
+        mask = (1 << field.bits) - 1
+        write_int16(state, field.offset, (word >> field.shift) & mask)
 
 
 def slot_of(slots: Row[Slot], low: int, high: int) -> int:
@@ -102,6 +113,7 @@ def _find_nodes(layout: Layout, slots: Row[Slot], states: Row[State], nodes: NDA
 
 @kernel(ADVICE)
 def unpack_keys(setup: Setup, layout: Layout, keys: Matrix[np.int64], states: Row[State]) -> None:
+    """Write the state of each key into `states`."""
     for i in range(len(states)):
         unpack(setup, layout, keys[i, 0], keys[i, 1], states[i])
 
@@ -110,11 +122,16 @@ def field_in(layout: Layout, keys: Matrix[np.int64], name: str) -> Ints:
     """One field of the state, such as "result", from each key, without unpacking the rest."""
     offset = vars(State)[name].offset
     i, field = next((i, field) for i, field in enumerate(layout.fields) if field.offset == offset)
-    return keys[:, int(i >= layout.n_low)] >> field.shift & (1 << field.bits) - 1
+    words = keys[:, 0 if i < layout.n_low else 1]
+    mask = (1 << field.bits) - 1
+    return (words >> field.shift) & mask
 
 
 class Index:
-    """Finds a state's place among some keys or, given `answers`, the answer in that place."""
+    """Finds a state's place among some keys or, given `answers`, the answer in that place.
+
+    Calling it is like `find`, but raises `RisusError` for a state that is not among them.
+    """
 
     def __init__(self, layout: Layout, keys: Matrix[np.int64], answers: Ints | None = None) -> None:
         self.layout, self.slots = layout, zeros(Slot, 3 * len(keys) // 2 + 1)
@@ -123,7 +140,7 @@ class Index:
             self.slots["node"] = np.r_[0, 1 + answers][self.slots["node"]]
 
     def find(self, states: RecordArray) -> NDArray[np.int64]:
-        """-1 for a state that is not among them."""
+        """Return each state's place or answer, or -1 for a state that is not among the keys."""
         places = np.empty(len(states), np.int64)
         _find_nodes.sized(len(states))(self.layout, self.slots, states, places)
         return places

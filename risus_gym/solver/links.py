@@ -14,6 +14,8 @@ _MOVES_PER_NODE, _EDGES_PER_NODE = 3, 8
 
 
 class Links(NamedTuple):
+    """The arrays of a graph. A node's moves lie side by side, and so do a move's edges."""
+
     owner: NDArray[np.int8]  # by node
     first_move: NDArray[np.int32]  # by node, with one more to mark the end
     choice: NDArray[np.int8]  # by move
@@ -53,7 +55,8 @@ def spans(first: Ints, owners: Ints) -> tuple[Ints, Ints]:
     """The members of each owner's span of `first`, one after another, and whose each is."""
     starts, sizes = first[owners], first[np.asarray(owners) + 1] - first[owners]
     whose = np.repeat(np.arange(len(starts)), sizes)
-    return np.arange(len(whose)) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes), whose
+    members_before = np.cumsum(sizes) - sizes
+    return np.arange(len(whose)) + np.repeat(starts - members_before, sizes), whose
 
 
 def edges_of(links: Links, moves: Ints) -> tuple[Ints, Floats, Ints]:

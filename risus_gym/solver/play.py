@@ -27,10 +27,10 @@ class Strategy(NamedTuple):
     weight: Floats | None = None
 
     def chances(self, moves: Ints, nodes: Ints) -> Floats:
-        """Of each of these moves, at its node."""
-        return np.asarray(
-            self.weight[moves] if self.weight is not None else np.asarray(self.pick)[nodes] == moves, float
-        )
+        """Return the chance that each of these moves is made, at its node."""
+        if self.weight is not None:
+            return self.weight[moves]
+        return np.asarray(np.asarray(self.pick)[nodes] == moves, float)
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Odds:
 
     @property
     def score(self) -> float:
+        """The chance to win, plus half the chance that both sides fall."""
         return self.win + self.draw / 2
 
 
@@ -60,7 +61,7 @@ class Play:
         links = graph.links
         play = np.full(4, PICKED, np.int8)
         mixed = any(strategy is not None and strategy.weight is not None for strategy in strategies)
-        pick, weight = links.first_move[:-1].copy(), np.ones(len(links.choice) * mixed)
+        pick, weight = links.first_move[:-1].copy(), np.ones(len(links.choice) if mixed else 0)
         for side, strategy in enumerate(strategies):
             if strategy is None:
                 play[side] = MAXIMISE if side == self._aggressor else MINIMISE
@@ -86,10 +87,12 @@ class Play:
         return value if self._aggressor == 0 else 1 - value
 
     def scores(self, nodes: Ints) -> Floats:
+        """Return the score of the side listed first, at each node."""
         value = self._task.value[nodes]
         return value if self._aggressor == 0 else 1 - value
 
     def move_scores(self, moves: Ints) -> Floats:
+        """Return the score of the side listed first, after each move."""
         targets, chances, whose = edges_of(self.graph.links, moves)
         return np.asarray(np.bincount(whose, chances * self.scores(targets), len(moves)), float)
 

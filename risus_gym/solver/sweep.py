@@ -20,12 +20,14 @@ _TIE = 1e-11  # moves this close in score are equal
 
 
 def sweep(links: Links, task: Task, order: Order) -> None:
+    """Write the task's values and free picks. Raises `TooLargeError` if a cycle is too tangled to solve."""
     ends = np.flatnonzero(order.kind == ENDS_CYCLE)
     equations = new_equations(int(np.diff(ends, prepend=-1).max(initial=0)))
     done = 0
     while done < len(order.nodes):
         stop_if_cancelled()
-        if (done := _sweep.sized(len(order.nodes))(links, task, order, equations, done)) < 0:
+        done = _sweep.sized(len(order.nodes))(links, task, order, equations, done)
+        if done < 0:
             raise TooLargeError("This fight has too many ways of going round in circles to solve exactly.")
 
 

@@ -23,15 +23,19 @@ class Task(NamedTuple):
 
 
 def weight_of(task: Task, move: int) -> float:
+    """Return a move's weight in the task."""
     return float(task.weight[move]) if len(task.weight) else 1.0
 
 
 def move_value(links: Links, task: Task, move: int) -> float:
+    """Return a move's value, from the values of the nodes that it can lead to."""
     total, shift = 0.0, links.first_chance[move] - links.first_edge[move]
     for edge in range(links.first_edge[move], links.first_edge[move + 1]):
         total += links.chance[edge + shift] * task.value[links.target[edge]]
     if links.takes[move]:
-        total = task.discount * total + task.per_exchange * (links.takes[move] >= TAKES_EXCHANGE)
+        total *= task.discount
+    if links.takes[move] >= TAKES_EXCHANGE:
+        total += task.per_exchange
     return total
 
 
@@ -61,4 +65,8 @@ def back_up(links: Links, task: Task, node: int) -> None:
             mean += weight_of(task, move) * value
             pick = move if sign * value > best else pick
             best = max(best, sign * value)
-    task.value[node], task.pick[node] = (mean, task.pick[node]) if play == MIXED else (sign * best, pick)
+    if play == MIXED:
+        task.value[node] = mean
+    else:
+        task.value[node] = sign * best
+        task.pick[node] = pick

@@ -13,6 +13,8 @@ _LONGEST = 80
 
 
 class Visits(NamedTuple):
+    """The decisions that some walks met."""
+
     nodes: Ints
     moves: Ints  # taken at each
 
@@ -35,7 +37,8 @@ def visited(
     """The decisions met by a walk from each start, with repeats. `log_weights(moves, their nodes)` steers it."""
     links, nodes, met = graph.links, starts, [(starts[:0], starts[:0])]
     for _ in range(_LONGEST):
-        if not len(nodes := nodes[links.owner[nodes] != NO_ONE]):
+        nodes = nodes[links.owner[nodes] != NO_ONE]
+        if not len(nodes):
             break
         moves, whose = spans(links.first_move, nodes)
         taken, deciding = _sampled(moves, whose, log_weights(moves, nodes[whose]), rng), links.owner[nodes] < CHANCE

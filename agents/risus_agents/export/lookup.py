@@ -1,5 +1,6 @@
 """A lookup table: one side's best option in every situation of one fight, as plain JSON data."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -25,50 +26,68 @@ _KNOWN |= {"health", "zone", "dodging", "doubled", "contributed", "acted", "hand
 
 
 def lookup_table(solution: Solution, side: int, values: bool = False) -> dict[str, Any]:
-    """With `values`, it has every option's score as well. docs/lookup.md has the format."""
-    fight, graph, play = solution.fight, play_of(solution).graph, play_of(solution)
-    chunks = graph.owned_by(side) or [np.zeros(0, np.int64)]
+    """Return a side's best option in every situation, or with `values` every option's score as well.
+
+    docs/lookup.md has the format. Raises `TooLargeError` if the table would be too large to use.
+    """
+    fight = solution.fight
+    play = play_of(solution)
+    chunks = play.graph.owned_by(side) or [np.zeros(0, np.int64)]
     nodes = np.concatenate(chunks)
     if len(nodes) > _MAX_DECISIONS:
         raise TooLargeError(f"This fight has {len(nodes):,} decisions, and a table holds {_MAX_DECISIONS:,}.")
-    parts, steps = [], []
-    for states in map(graph.states, chunks):
-        named = _situation(fight, states)
-        parts.append(np.column_stack(list(named.values())).astype(np.int16))
-        steps.append(_steps(fight, states))
-    columns, step = np.concatenate(parts), np.concatenate(steps)
-    varying = [0, *(1 + np.flatnonzero((columns[:, 1:] != columns[:1, 1:]).any(axis=0))).tolist()]
 
-    situations, of_node = np.unique(columns[:, varying], axis=0, return_inverse=True)
-    owners, lasts, moves = _whole_options(play, nodes, of_node, step[:, 0], every=values)
-    distinct, of_entry = np.unique(
-        np.column_stack([step[lasts], graph.links.choice[moves]]), axis=0, return_inverse=True
-    )
-    options = [_option(setup_of(fight), side, *entry) for entry in distinct.tolist()]
-    keys = [",".join([QUESTIONS[question], *map(str, rest)]) for question, *rest in situations.tolist()]
+    descriptions, steps = [], []
+    for states in map(play.graph.states, chunks):
+        by_field = _situation(fight, states)
+        descriptions.append(np.column_stack(list(by_field.values())).astype(np.int16))
+        steps.append(_steps(fight, states))
+    fields, keys, situation_of_node = _keys(list(by_field), np.concatenate(descriptions))
+    step_of_node = np.concatenate(steps)
+
+    situations, last_nodes, moves = _whole_options(play, nodes, situation_of_node, step_of_node[:, 0], every=values)
+    last_steps = np.column_stack([step_of_node[last_nodes], play.graph.links.choice[moves]])
+    distinct_steps, options = np.unique(last_steps, axis=0, return_inverse=True)
     scores = np.abs(side - play.move_scores(moves)).round(6)
     entries: dict[str, list[list[float]]] = {key: [] for key in keys}
-    for owner, option, score in zip(owners.tolist(), of_entry.tolist(), scores.tolist(), strict=True):
-        entries[keys[owner]].append([option, score])
-    names = names_of(fight)
-    return {
+    for situation, option, score in zip(situations.tolist(), options.tolist(), scores.tolist(), strict=True):
+        entries[keys[situation]].append([option, score])
+
+    table = {
         "format": FORMAT,
         "version": VERSION,
         "scenario": fight.scenario.to_dict(),
-        "side": names.sides[side],
-        "fighters": [
-            {
-                "name": name,
-                "cliches": [c.name for c in cliches],
-                "weapons": [g for s, g in gear.items() if s < FIRST_ITEM],
-                "items": [g for s, g in gear.items() if s >= FIRST_ITEM],
-            }
-            for name, cliches, gear in zip(names.fighters, names.cliches, names.gear, strict=True)
-        ],
-        "fields": [list(named)[i] for i in varying],
-        "options": options,
+        "side": names_of(fight).sides[side],
+        "fighters": _fighters(fight),
+        "fields": fields,
+        "options": [_option(setup_of(fight), side, *step) for step in distinct_steps.tolist()],
         "table": {key: ranked[0] for key, ranked in entries.items()},
-    } | ({"values": entries} if values else {})
+    }
+    if values:
+        table["values"] = entries
+    return table
+
+
+def _keys(fields: list[str], descriptions: Ints) -> tuple[list[str], list[str], Ints]:
+    """Return the fields that vary in this fight, the key of each distinct situation, and each row's situation."""
+    varies = (descriptions != descriptions[:1]).any(axis=0)
+    varies[0] = True  # every key starts with the question
+    situations, situation_of_row = np.unique(descriptions[:, varies], axis=0, return_inverse=True)
+    keys = [",".join([QUESTIONS[question], *map(str, rest)]) for question, *rest in situations.tolist()]
+    return list(compress(fields, varies)), keys, situation_of_row
+
+
+def _fighters(fight: Fight) -> list[dict[str, Any]]:
+    names = names_of(fight)
+    return [
+        {
+            "name": name,
+            "cliches": [cliche.name for cliche in cliches],
+            "weapons": [thing for slot, thing in gear.items() if slot < FIRST_ITEM],
+            "items": [thing for slot, thing in gear.items() if slot >= FIRST_ITEM],
+        }
+        for name, cliches, gear in zip(names.fighters, names.cliches, names.gear, strict=True)
+    ]
 
 
 def _whole_options(play: Play, nodes: Ints, situations: Ints, phases: Ints, every: bool) -> tuple[Ints, Ints, Ints]:
@@ -76,20 +95,28 @@ def _whole_options(play: Play, nodes: Ints, situations: Ints, phases: Ints, ever
 
     The engine asks for an option in steps that share a situation. So start at the earliest, and follow the rest.
     """
-    links, by_phase = play.graph.links, np.lexsort((phases, situations))
-    at = by_phase[np.flatnonzero(np.diff(situations[by_phase], prepend=-1))]
-    played, found = np.ones(len(at), bool), [(at[:0], at[:0], np.zeros(0, bool))]
+    links = play.graph.links
+    by_phase = np.lexsort((phases, situations))
+    is_earliest = np.diff(situations[by_phase], prepend=-1) != 0
+    at = by_phase[is_earliest]
+    played = np.ones(len(at), bool)  # whether best play takes every step so far
+    finished = [(at[:0], at[:0], played[:0])]
     while len(at):
-        moves, whose = spans(links.first_move, nodes[at]) if every else (play.picks[nodes[at]], np.arange(len(at)))
-        if (options := len(moves) + sum(len(each[0]) for each in found)) > _MAX_OPTIONS:
+        if every:
+            moves, whose = spans(links.first_move, nodes[at])
+            at, played = at[whose], played[whose]
+        else:
+            moves = play.picks[nodes[at]]
+        options = len(moves) + sum(len(lasts) for lasts, _, _ in finished)
+        if options > _MAX_OPTIONS:
             raise TooLargeError(f"This fight has at least {options:,} options, and a table can value {_MAX_OPTIONS:,}.")
-        at, child = at[whose], links.target[links.first_edge[moves]]
-        played = played[whose] & (play.picks[nodes[at]] == moves)
+        played = played & (play.picks[nodes[at]] == moves)
+        child = links.target[links.first_edge[moves]]
         after = np.minimum(np.searchsorted(nodes, child), len(nodes) - 1)
         goes_on = (nodes[after] == child) & (situations[after] == situations[at]) & (phases[after] > phases[at])
-        found.append((at[~goes_on], moves[~goes_on], played[~goes_on]))
+        finished.append((at[~goes_on], moves[~goes_on], played[~goes_on]))
         at, played = after[goes_on], played[goes_on]
-    lasts, moves, played = map(np.concatenate, zip(*found, strict=True))
+    lasts, moves, played = map(np.concatenate, zip(*finished, strict=True))
     conceded = abs(1 - links.owner[nodes[lasts]] - play.move_scores(moves))
     order = np.lexsort((conceded, ~played))
     return situations[lasts[order]], lasts[order], moves[order]
@@ -101,16 +128,24 @@ def _situation(fight: Fight, states: RecordArray) -> dict[str, Ints]:
         raise NotImplementedError(f"A lookup table's keys must be told about {unknown}.")
     setup, phase = setup_of(fight), states["phase"]
     defending = (phase <= BOOST) & (states["role"] == DEFENDER)
-    heard = defending | (phase == BLOW)
+    attack_is_known = defending | (phase == BLOW)
     fields = {"question": np.where(phase <= BOOST, defending, phase - 1)}
     if setup.n > 2:
-        fields |= {"actor": states["who"][:, ATTACKER], "target": states["who"][:, DEFENDER] * heard}
-    fields |= {"attack.cliche": states["cliche"][:, 0] * heard, "attack.all_out": states["all_out"] * heard}
-    fields |= {"attack.pump": states["pump"][:, 0] * heard, "attack.lucky_shot": states["lucky"][:, 0] * heard}
-    fields |= {"defence.cliche": states["cliche"][:, 1] * (phase == BLOW)}
-    fields |= {"hits.attacker": states["hits"][:, 0], "hits.defender": states["hits"][:, 1]}
-    fields |= {"rounds_left": states["rounds_left"], "wave": states["wave"]}
-    fields |= {"hits.spill": states["spilling"], "replying": states["replying"]}
+        fields["actor"] = states["who"][:, ATTACKER]
+        fields["target"] = np.where(attack_is_known, states["who"][:, DEFENDER], 0)
+    fields |= {
+        "attack.cliche": np.where(attack_is_known, states["cliche"][:, ATTACKER], 0),
+        "attack.all_out": np.where(attack_is_known, states["all_out"], 0),
+        "attack.pump": np.where(attack_is_known, states["pump"][:, ATTACKER], 0),
+        "attack.lucky_shot": np.where(attack_is_known, states["lucky"][:, ATTACKER], 0),
+        "defence.cliche": np.where(phase == BLOW, states["cliche"][:, DEFENDER], 0),
+        "hits.attacker": states["hits"][:, ATTACKER],
+        "hits.defender": states["hits"][:, DEFENDER],
+        "rounds_left": states["rounds_left"],
+        "wave": states["wave"],
+        "hits.spill": states["spilling"],
+        "replying": states["replying"],
+    }
     for side in range(2):
         fields |= {f"side{side}.{name}": states[name][:, side] for name in ("teamed", "leader")}
         fields[f"side{side}.legacy"] = states["pending_double"][:, side]
@@ -127,7 +162,8 @@ def _situation(fight: Fight, states: RecordArray) -> dict[str, Ints]:
         own |= {f"weapon{w}.uses": fighter["uses"][:, w] for w in range(sheet.n_weapons)}
         own |= {f"item{i}.uses": fighter["uses"][:, FIRST_ITEM + i] for i in range(sheet.n_items)}
         fields |= {f"fighter{row}.{name}": values for name, values in own.items()}
-        fields |= {f"order{row}": states["order"][:, row]} if order_matters else {}
+        if order_matters:
+            fields[f"order{row}"] = states["order"][:, row]
     return fields
 
 
@@ -137,7 +173,7 @@ def _steps(fight: Fight, states: RecordArray) -> Ints:
     row = states["who"][each, role]
     cliche = np.where(phase == BOOST, states["cliche"][each, role], states["fighters"]["contributed"][each, row])
     all_out = states["all_out"] | (columns(setup_of(fight))["sheets"]["all_out"][row] == ALWAYS_ALL_OUT)
-    return np.column_stack([phase, role, states["who"][:, DEFENDER], cliche, all_out * (role == ATTACKER)])
+    return np.column_stack([phase, role, states["who"][:, DEFENDER], cliche, np.where(role == ATTACKER, all_out, 0)])
 
 
 def _option(

@@ -1,4 +1,4 @@
-"""Drawing the fights that agents are graded on. Most are of the kinds that tables play; the judge learns from others."""
+"""Drawing the fights that agents are graded on. Most are of kinds that tables play. The judge learns from others."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count, cycle

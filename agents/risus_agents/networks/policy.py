@@ -122,7 +122,7 @@ class Policy(EngineAgent):
         return self.best_choices(mine)
 
     def best_choices(self, batch: Decisions, noise: Floats | float = 0.0) -> Ints:
-        """Return the choices for a batch in this policy's own envelope, unchecked, after adding `noise` to the logits."""
+        """Return the choices for a batch in this policy's envelope, unchecked, after adding `noise` to the logits."""
         actions = np.where(batch.mask, self.logits(batch.observation) + noise, -np.inf).argmax(axis=1)
         return choices_for(batch, actions)
 

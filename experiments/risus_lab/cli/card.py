@@ -52,7 +52,7 @@ def card(
     """
     from risus_lab.cli.fights import scenario_and_npcs
     from risus_lab.gm.index_card import card_html, card_text
-    from risus_lab.gm.tactics import CARD_STATES, Order, written
+    from risus_lab.gm.tactics import CARD_STATES, CardOrder, written
 
     suffix = out.suffix.lower() if out else ""
     if suffix == ".pdf":
@@ -64,7 +64,7 @@ def card(
     )
     if alone:
         side, party = 1, party or 1
-    made = written(Order(scenario, side, party, level, tuple(temperament or ()), lines, max_states or CARD_STATES))
+    made = written(CardOrder(scenario, side, party, level, tuple(temperament or ()), lines, max_states or CARD_STATES))
     text = card_text(made)
     try:
         say(text)

@@ -5,13 +5,14 @@ from itertools import groupby
 from pathlib import Path
 from textwrap import fill
 
-from risus_lab.gm.tactics import Written
+from risus_lab.gm.tactics import WrittenCard
 
 _STYLE = Path(__file__).with_name("web") / "static" / "index-card.css"
 _WIDTH = 80
 
 
-def card_text(card: Written) -> str:
+def card_text(card: WrittenCard) -> str:
+    """Return the card as plain text, for a terminal."""
     blocks = [[card.title], [*card.foes, *card.npcs], card.notes]
     for section in card.sections:
         lines = [f"  {number}. {line}" for number, line in enumerate(section.lines, start=1)]
@@ -21,11 +22,12 @@ def card_text(card: Written) -> str:
 
 
 def _wrapped(line: str) -> str:
-    return fill(line, _WIDTH, subsequent_indent=" " * 5 * line.startswith(" "), break_on_hyphens=False)
+    indent = "     " if line.startswith(" ") else ""
+    return fill(line, _WIDTH, subsequent_indent=indent, break_on_hyphens=False)
 
 
-def card_html(card: Written) -> str:
-    """The page's `tactics.js` builds the same elements."""
+def card_html(card: WrittenCard) -> str:
+    """Return the card as a web page. The page's `tactics.js` builds the same elements."""
     parts = []
     for who, sections in groupby(card.sections, key=lambda section: section.who):
         if who:

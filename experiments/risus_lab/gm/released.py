@@ -14,7 +14,7 @@ _PLAIN = dict(enumerate(("advance", "retreat", "dodge", "wait"), _ADVANCE))
 
 
 def as_released(scenario: Scenario) -> Scenario:
-    """The fight under that version's rulings, unless it names others. That version read no gear from a sheet."""
+    """Return the fight under version 0.1's rulings, unless it names others. That version read no gear from a sheet."""
     data = scenario.to_dict()
     for entry, fighter in zip(data["fighters"], scenario.fighters, strict=True):
         if fighter.sheet.bonus_dice or fighter.sheet.without_tools:
@@ -23,7 +23,7 @@ def as_released(scenario: Scenario) -> Scenario:
 
 
 def moves_numbered(numbers: tuple[int, ...]) -> Iterator[Move]:
-    """What the numbers meant at each kind of decision. No two of these moves are ever open together."""
+    """Yield what the numbers meant at each kind of decision. No two of these moves are ever open together."""
     match numbers:
         case (target, cliche, boost):
             yield Move("attack", target, cliche // 2, bool(cliche % 2), boost // 2, bool(boost % 2))

@@ -13,6 +13,8 @@ _NOTICED = 0.0005  # a loss of score that shows at one decimal place
 
 @dataclass(frozen=True)
 class Mistake:
+    """One of a side's choices that gave up score, with the better one."""
+
     exchange: int  # the one that it led up to, counting from 1
     chosen: str
     better: str
@@ -21,12 +23,12 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Review:
-    """For one side: start + luck + choices + slips + noise = end."""
+    """For one side: start + luck + choices + foes_choices + noise = end."""
 
     start: float
     luck: float
     choices: float  # never above 0
-    slips: float  # the foe's; never below 0
+    foes_choices: float  # never below 0
     noise: float  # by which one estimate disagrees with the next; 0 if the fight is solved
     end: float
     made: int  # how many choices the side had
@@ -35,14 +37,14 @@ class Review:
     over: bool
 
     def rows(self) -> list[tuple[str, str]]:
-        """The account in points. Rounding is left with the luck, so that the figures add up as shown."""
-        start, choices, slips, noise, end = (
-            round(1000 * part) for part in (self.start, self.choices, self.slips, self.noise, self.end)
+        """Return the account in points. Rounding is left with the luck, so that the figures add up as shown."""
+        start, choices, foes_choices, noise, end = (
+            round(1000 * part) for part in (self.start, self.choices, self.foes_choices, self.noise, self.end)
         )
         parts = [
-            ("Luck: what the dice did", end - start - choices - slips - noise),
+            ("Luck: what the dice did", end - start - choices - foes_choices - noise),
             ("Your choices: given up against the best", choices),
-            ("The foe's slips", slips),
+            ("The foe's slips", foes_choices),
         ]
         if not self.exact:
             parts.append(("Error in the estimates", noise))
@@ -53,6 +55,7 @@ class Review:
         ]
 
     def remarks(self) -> Iterator[str]:
+        """Yield a sentence or two on the side's choices."""
         if not self.made:
             yield "You made no choices."
         elif not self.mistakes:
@@ -67,17 +70,19 @@ class Review:
 
 
 def review(session: Session, side: int) -> Review:
-    adviser, sign = session.adviser, -1 if side else 1
+    """Account for a side's score, from the start of a session to where it stands."""
+    adviser = session.adviser
     positions = [session.start, *(step.after for step in session.steps)]
     shown = (session.start, session.position)  # these two have the figures that advice gives for them
     figures = [adviser.odds(at).score if at in shown and not at.over else score(adviser, at) for at in positions]
-    scores = [side + sign * figure for figure in figures]
-    luck = choices = slips = noise = 0.0
+    scores = [1 - figure if side else figure for figure in figures]
+    luck = choices = foes_choices = noise = 0.0
     mistakes, made, exchange = [], 0, 1
     for step, before, after in zip(session.steps, scores, scores[1:], strict=False):
         if step.option is None:
             luck += after - before
-            exchange += roll_awaited(step.before) == "exchange" and step.after is not step.before
+            if roll_awaited(step.before) == "exchange" and step.after is not step.before:
+                exchange += 1
             continue
         own = step.before.side == side
         if adviser.exact:
@@ -86,14 +91,15 @@ def review(session: Session, side: int) -> Review:
             better, cost = _estimated_cost(session, step, step.option)
             noise += after - before - (-cost if own else cost)
         if not own:
-            slips += cost
+            foes_choices += cost
             continue
-        choices, made = choices - cost, made + 1
+        choices -= cost
+        made += 1
         if cost >= _NOTICED and move_of(better) != move_of(step.option):  # a hint may give up a trifle, with good sense
             mistakes.append(Mistake(exchange, step.option.label, better.label, cost))
     costliest = tuple(sorted(mistakes, key=lambda mistake: -mistake.cost))
     return Review(
-        scores[0], luck, choices, slips, noise, scores[-1], made, costliest, adviser.exact, session.position.over
+        scores[0], luck, choices, foes_choices, noise, scores[-1], made, costliest, adviser.exact, session.position.over
     )
 
 

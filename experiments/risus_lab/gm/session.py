@@ -60,7 +60,7 @@ class Step:
 
 
 class Session:
-    """Its position is always a real choice, a roll or the end."""
+    """A fight after these events. Its position is always a real choice, a roll or the end."""
 
     def __init__(self, adviser: Adviser, events: Iterable[Event] = ()) -> None:
         self.adviser = adviser
@@ -71,10 +71,12 @@ class Session:
 
     @property
     def position(self) -> Position:
+        """Where the fight stands now."""
         return self.steps[-1].after if self.steps else self.start
 
     @property
     def can_undo(self) -> bool:
+        """Whether a person has done anything that could be taken back."""
         return any(not step.event.auto for step in self.steps)
 
     @property
@@ -113,7 +115,9 @@ class Session:
         position = self.position
         rng = np.random.default_rng([seed, len(self.steps)])
         if position.side is None:
-            return self.apply(Event(roll=int(rng.integers(SEEDS)), auto=True)) if roll and not position.over else None
+            if position.over or not roll:
+                return None
+            return self.apply(Event(roll=int(rng.integers(SEEDS)), auto=True))
         agent = agents[position.side]
         return None if agent is None else self.apply(Event(option=move_of(position.ask(agent, rng)), auto=True))
 
@@ -162,12 +166,12 @@ class Session:
 
 
 def score(adviser: Adviser, position: Position) -> float:
-    """The score of the side listed first, if both sides play best from here."""
+    """Return the score of the side listed first, if both sides play best from here."""
     return adviser.valuation.score(position) if position.score is None else position.score
 
 
 def seen_by(side: int, odds: Odds) -> Odds:
-    """The chances of either side. `lost` stays that of the side listed first."""
+    """Return the odds as either side sees them. `lost` stays that of the side listed first."""
     if side == 0:
         return odds
     interval = odds.interval and (1 - odds.interval[1], 1 - odds.interval[0])

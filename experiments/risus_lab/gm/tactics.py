@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from risus_agents.export.cards.card import FOE, USUAL_LINES, Card, Manner, estimated_card, exact_card
 from risus_agents.export.cards.instructions import BIGGEST
-from risus_agents.export.cards.unknown_foes import against_strangers
+from risus_agents.export.cards.unknown_foes import against_unknown_parties
 from risus_agents.export.cards.vocabulary import TEAM
 from risus_agents.export.cards.wording import Section
 from risus_gym.analysis.solution import solve
@@ -13,18 +13,18 @@ from risus_gym.base.errors import RisusError, TooLargeError
 from risus_gym.base.names import find
 from risus_gym.base.phrases import listed
 from risus_gym.game.built_in import PERFECT
+from risus_gym.game.changes import summaries
 from risus_gym.game.fight import Fight
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.temperaments import TEMPERAMENTS, blend
 from risus_gym.scenario.model import Scenario
-from risus_lab.research.bench.mistakes import at_a_glance
 
 CARD_STATES = 2_000_000
 CARD_LEVELS = (*LEVELS, PERFECT)
 
 
 @dataclass(frozen=True)
-class Order:
+class CardOrder:
     """What card is wanted."""
 
     scenario: Scenario
@@ -37,7 +37,9 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenCard:
+    """All the text of a card."""
+
     title: str
     npcs: list[str]
     foes: list[str]
@@ -46,20 +48,24 @@ class Written:
     figures: str
 
 
-def written(order: Order) -> Written:
+def written(order: CardOrder) -> WrittenCard:
+    """Make the card that is ordered. Raises `RisusError` for an unknown name, or if the side never has a choice."""
     scenario, side = order.scenario, order.side
     level = CARD_LEVELS[find(order.level, CARD_LEVELS, "level")]
     temperaments = sorted({[*TEMPERAMENTS][find(each, [*TEMPERAMENTS], "temperament")] for each in order.temperaments})
-    fights = [Fight(scenario)] if order.party is None else against_strangers(scenario, side, order.party)
+    fights = [Fight(scenario)] if order.party is None else against_unknown_parties(scenario, side, order.party)
     manner = Manner(order.lines, LEVELS.get(level), blend(temperaments) if temperaments else None)
     card = _card(fights, side, manner, order.max_states)
     if not card.sections:
         raise RisusError(f"{scenario.side_names[side]} never has a choice to make in this fight.")
     nature = " ".join(temperaments if level == PERFECT else [*temperaments, level])
     npc = f"{scenario.side_names[side]} ({nature})" if nature else scenario.side_names[side]
-    foe = {None: scenario.side_names[1 - side], 1: "an unknown character"}.get(order.party)
-    return Written(
-        title=f"Tactics for {npc} against {foe or f'{order.party} unknown characters'}",
+    if order.party is None:
+        foe = scenario.side_names[1 - side]
+    else:
+        foe = "an unknown character" if order.party == 1 else f"{order.party} unknown characters"
+    return WrittenCard(
+        title=f"Tactics for {npc} against {foe}",
         npcs=_roster(fights[0], side),
         foes=_roster(fights[0], 1 - side) if order.party is None else [],
         sections=card.sections,
@@ -78,9 +84,8 @@ def _card(fights: list[Fight], side: int, manner: Manner, max_states: int) -> Ca
 def _roster(fight: Fight, side: int) -> list[str]:
     """Fighters who are alike share a line."""
     alike: dict[str, list[str]] = {}
-    for fighter, summary in at_a_glance(fight.start):
-        if fighter.side == side:
-            alike.setdefault(summary, []).append(fighter.name)
+    for name, summary in summaries(fight.start, side).items():
+        alike.setdefault(summary, []).append(name)
     return [f"{listed(names)}: {summary}" for summary, names in alike.items()]
 
 

@@ -65,7 +65,7 @@ def numba_type(annotation: Any) -> Any:
 
 
 def signature_of(function: Callable[..., Any], given: tuple[Any, ...] = ()) -> Any:
-    """Return Numba's signature for a function. A parameter that takes any record or array has the type `given` for it."""
+    """Return Numba's signature for a function. A parameter that takes any record or array has the `given` type."""
     declared = parameters(function).values()
     arguments = [given[i] if kind in (Any, Record) else numba_type(kind) for i, kind in enumerate(declared)]
     return numba_type(inspect.get_annotations(function)["return"])(*arguments)

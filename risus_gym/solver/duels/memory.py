@@ -63,6 +63,8 @@ class Block(Record):
 
 
 class DuelWalk(Record):
+    """The progress of a duel's walk, and the states that it works in."""
+
     progress: Progress
     blocks: Int64
     blocks_done: Int64
@@ -77,6 +79,8 @@ class DuelWalk(Record):
 
 
 class Memory(NamedTuple):
+    """The answers of the rules that the walk has kept."""
+
     found: NDArray[np.int32]  # by place: its first node + 1, or 0
     blocks: Row[Block]  # in the order of their nodes
     menus: Row[Menu]  # by `menu_of`
@@ -97,6 +101,7 @@ def _changing(record: Any) -> set[str]:
 
 
 def is_quick_duel(setup: Setup) -> bool:
+    """Whether this walk can list the fight: a classic duel in which only what it understands can change."""
     top = columns(greatest_state(setup))
     if setup.n != 2 or _changing(top) - _UNDERSTOOD or _changing(top["fighters"]) - _UNDERSTOOD_OF_A_FIGHTER:
         return False
@@ -105,7 +110,9 @@ def is_quick_duel(setup: Setup) -> bool:
 
 
 def new_memory(setup: Setup, walk: DuelWalk, links: Links) -> Memory:
-    (conditions, rounds), room = _extent(setup), len(links.owner)
+    """Return an empty memory with room for this duel, and tell the walk how places are numbered."""
+    conditions, rounds = _extent(setup)
+    room = len(links.owner)
     walk.conditions, walk.rounds, places = conditions[1], rounds, 3 * rounds * prod(conditions)
     return Memory(
         found=sparse_zeros(np.dtype(np.int32), places),
@@ -134,6 +141,7 @@ def _place(setup: Setup, walk: DuelWalk, state: State) -> int:
 
 
 def menu_of(setup: Setup, turn: State, role: int) -> int:
+    """Return the number of the menu that a role has in this turn."""
     return 4 * _condition(setup, turn, turn.who[role]) + 2 * turn.who[role] + role
 
 
@@ -161,6 +169,7 @@ def apply_hits(setup: Setup, walk: DuelWalk, on_attacker: int, on_defender: int)
 
 @out_of_line
 def declare_both(setup: Setup, walk: DuelWalk, attack: MenuLine, defence: MenuLine) -> None:
+    """Take `walk.turn` through both declarations to `walk.declared`."""
     copy_state(setup, walk.declared, walk.turn)
     _declare(setup, walk.declared, attack)
     _declare(setup, walk.declared, defence)
@@ -193,9 +202,11 @@ def add_block(setup: Setup, layout: Layout, walk: DuelWalk, memory: Memory, keys
 
 
 def roll_slot(rolls: Row[KnownRoll], key: int) -> int:
-    slot = top_bits(stir(0, key), 24) & len(rolls) - 1
+    """Return where a pair of declarations is, or would go, in the hash table."""
+    mask = len(rolls) - 1
+    slot = top_bits(stir(0, key), 24) & mask
     while rolls[slot].key != key and rolls[slot].key:
-        slot = (slot + 1) & len(rolls) - 1
+        slot = (slot + 1) & mask
     return slot
 
 

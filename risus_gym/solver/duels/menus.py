@@ -30,6 +30,8 @@ class Menu(Record):
 
 
 class MenuLine(Record):
+    """One move of a menu."""
+
     asked: KeyChange  # at the node that this is a move of
     declared: KeyChange
     code: Int32  # of a declaration: all that the exchange depends on, from this side
@@ -41,6 +43,8 @@ class MenuLine(Record):
 
 
 class MenuWriter(Record):
+    """How many lines have been written, and the states that writing a menu works in."""
+
     lines: Int64
     named: State
     declared: State
@@ -55,12 +59,14 @@ def advance(setup: Setup, state: State) -> int:
 
 @out_of_line
 def make_choice(setup: Setup, state: State, choice: int) -> int:
+    """Make a choice and proceed, and return the legal choices after it."""
     apply_choice(setup, state, choice)
     return advance(setup, state)
 
 
 @out_of_line
 def key_of(layout: Layout, state: State) -> tuple[int, int]:
+    """Return a state's key. This is `pack`, compiled once and not at every use."""
     return pack(layout, state)
 
 
@@ -74,7 +80,8 @@ def write_menu(
     asks_cliche = how_many(cliches) > 1
     menu.start, menu.nodes, menu.declarations = writer.lines, asks_cliche, 0
     top = writer.lines  # the next of the first node's lines, if that node is the choice of cliché
-    writer.lines += how_many(cliches) * asks_cliche
+    if asks_cliche:
+        writer.lines += how_many(cliches)
     while cliches:
         cliche, cliches = first_of(cliches), rest_of(cliches)
         copy_state(setup, writer.named, state)

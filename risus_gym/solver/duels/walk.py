@@ -120,7 +120,8 @@ def explore_duel(
                 else:
                     links.takes[move] = links.first_chance[move] = 0
                     links.target[edge] = answers if line.leads_to == DECLARED else first + line.leads_to
-                    answers += defences.nodes * (line.leads_to == DECLARED)
+                    if line.leads_to == DECLARED:
+                        answers += defences.nodes
                     edge += 1
                 links.choice[move], links.first_edge[move + 1] = 0 if only_dice else line.choice, edge
                 move += 1

@@ -10,7 +10,7 @@ from risus_agents.export.cards.editing import imitated
 from risus_agents.export.cards.hardening import hardened
 from risus_agents.export.cards.lessons import Lessons
 from risus_agents.export.cards.lines import Tactics
-from risus_agents.export.cards.mistakes import with_slips
+from risus_agents.export.cards.mistakes import with_mistakes
 from risus_agents.export.cards.playouts import Played, Playouts
 from risus_agents.export.cards.solved import SolvedFight
 from risus_agents.export.cards.vocabulary import Vocabulary
@@ -36,14 +36,14 @@ _OVERRUN = 2  # games that have taken so many times the work that was meant for 
 class Manner(NamedTuple):
     """How the card should play."""
 
-    most_lines: int = USUAL_LINES  # besides the last line of each section, and a level's slips
+    most_lines: int = USUAL_LINES  # besides the last line of each section, and a level's mistakes
     temperature: float | None = None  # of a difficulty level
     temperament: Temperament | None = None
 
 
 @dataclass(frozen=True)
 class Card:
-    """Its figures are in points. An estimated card is compared with the judge, in place of best play."""
+    """A card's sections, and its figures in points. An estimated card is compared with the judge, not best play."""
 
     sections: list[Section]
     best_score: float
@@ -54,6 +54,7 @@ class Card:
 
 
 def exact_card(solution: Solution, side: int, manner: Manner) -> Card:
+    """Make a card for one side of a solved fight, and grade it exactly."""
     vocabulary = Vocabulary([solution.fight], side)
     fight = SolvedFight(solution, vocabulary)
 
@@ -66,7 +67,7 @@ def exact_card(solution: Solution, side: int, manner: Manner) -> Card:
     else:
         tactics = hardened(fight, manner.most_lines)
     if manner.temperature:
-        tactics = with_slips(vocabulary, tactics, lessons_of(tactics), manner.temperature)
+        tactics = with_mistakes(vocabulary, tactics, lessons_of(tactics), manner.temperature)
     best = fight.score(fight.best)
     plays = fight.against_best_play(tactics), fight.against_a_reader(tactics)
     regret, exploitability = (max(0.0, POINTS * (best - fight.score(play))) for play in plays)
@@ -74,25 +75,29 @@ def exact_card(solution: Solution, side: int, manner: Manner) -> Card:
 
 
 def estimated_card(fights: Sequence[Fight], side: int, manner: Manner, work: float = WORK) -> Card:
-    """One card for all of these fights. It is graded on fresh games, so the estimate doesn't flatter it."""
+    """Make one card for a side of all these fights, with so much `work` for each set of games.
+
+    It is graded on fresh games, so the estimate doesn't flatter it.
+    """
     vocabulary, rng = Vocabulary(fights, side), np.random.default_rng(0)
 
     def play(tactics: Tactics | None, games: int, foe: str = FOE) -> Played:
-        return Playouts(fights, vocabulary, tactics, manner.temperament, LEVELS[foe], games, rng).played(
-            _OVERRUN * work
-        )
+        playouts = Playouts(fights, vocabulary, tactics, manner.temperament, LEVELS[foe], games, rng)
+        return playouts.played(_OVERRUN * work)
 
     def lessons_of(tactics: Tactics) -> Lessons:
         return play(tactics, max(_FEWEST_GAMES, games // 2), _SPARRING_FOE).lessons
 
     forget_tables()
-    judged = play(None, games := _FEWEST_GAMES)
+    games = _FEWEST_GAMES
+    judged = play(None, games)
     # Games share their trees, so each set shows that still more can be afforded.
     while (affordable := min(_MOST_GAMES, int(games * work / judged.work))) > 2 * games:
-        judged = play(None, games := affordable)
+        games = affordable
+        judged = play(None, games)
     tactics = imitated(vocabulary, judged.lessons, lessons_of, manner.most_lines, _DRAFTS)
     if manner.temperature:
-        tactics = with_slips(vocabulary, tactics, lessons_of(tactics), manner.temperature)
+        tactics = with_mistakes(vocabulary, tactics, lessons_of(tactics), manner.temperature)
     graded = play(tactics, games)
     # Games against the same party are not independent draws from a field, so each party counts once.
     groups = np.arange(games) % (len(fights) if len(fights) > 1 else games)

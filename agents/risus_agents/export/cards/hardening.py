@@ -7,7 +7,7 @@ and walks on through cards that are no better.
 
 from functools import cache
 
-from risus_agents.export.cards.editing import Fitter, clutter
+from risus_agents.export.cards.editing import Editor, clutter
 from risus_agents.export.cards.lessons import blended
 from risus_agents.export.cards.lines import Tactics, plainest
 from risus_agents.export.cards.solved import SolvedFight
@@ -21,6 +21,8 @@ _STATES_IN_ALL = 5_500_000  # a larger fight gets fewer steps
 
 
 def hardened(fight: SolvedFight, most_lines: int) -> Tactics:
+    """Return the least exploitable card that the search finds, with at most so many extra lines."""
+
     @cache
     def loss(tactics: Tactics) -> float:
         return fight.score(fight.best) - fight.score(fight.against_a_reader(tactics))
@@ -29,16 +31,21 @@ def hardened(fight: SolvedFight, most_lines: int) -> Tactics:
         return loss(tactics) + sum(map(clutter, tactics))
 
     vocabulary, bare = fight.vocabulary, plainest(fight.vocabulary)
-    tactics = Fitter(vocabulary, fight.lessons(fight.best, fight.best), most_lines).fitted(bare)
+    tactics = Editor(vocabulary, fight.lessons(fight.best, fight.best), most_lines).edited(bare)
     walked, lessons = [tactics], fight.lessons(fight.against_a_reader(tactics), fight.best, foe_noise=_FOE_NOISE)
     best, idle = tactics, 0
     for _ in range(min(_MOST_STEPS, max(_FEWEST_STEPS, _STATES_IN_ALL // len(fight.best.graph)))):
         play = fight.against_a_reader(tactics)
         lessons = blended(lessons, fight.lessons(play, play, foe_noise=_FOE_NOISE), _NEWEST_SHARE)
-        edits = [edit for edit in Fitter(vocabulary, lessons, most_lines).edits(tactics) if edit not in walked][:_TRIES]
+        edits = [edit for edit in Editor(vocabulary, lessons, most_lines).edits(tactics) if edit not in walked][:_TRIES]
         better = next((edit for edit in edits if cost(edit) < cost(tactics)), None)
-        walked.append(tactics := better or min(edits, key=cost, default=tactics))
-        best, idle = (tactics, 0) if cost(tactics) < cost(best) else (best, idle + 1)
+        tactics = better or min(edits, key=cost, default=tactics)
+        walked.append(tactics)
+        if cost(tactics) < cost(best):
+            best = tactics
+            idle = 0
+        else:
+            idle += 1
         if idle > _STEPS_PER_LOSS * loss(best):
             break
     return min(best, bare, key=cost)

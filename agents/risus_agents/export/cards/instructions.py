@@ -13,22 +13,27 @@ from risus_gym.game.players import Scripted
 from risus_gym.rules import choices
 from risus_gym.rules.choices import PLAIN_ACTIONS, attacking, boosting, cliche_of, naming, placing, taking_up
 from risus_gym.rules.options import ALWAYS_ALL_OUT, NEVER_ALL_OUT
-from risus_gym.rules.records import FIRST_ITEM
+from risus_gym.rules.records import BARE_HANDS, FIRST_ITEM
 
 TEAM_UP = "team up"
 BIGGEST = "your biggest cliché"
 _MOST_PUMP = 4  # that a line gives as a number
 
 
-class Deed(NamedTuple):
+class Instruction(NamedTuple):
+    """Something that a line can say to do: its words, and the choice that they mean in each decision."""
+
     phrase: str
     choices: Ints
     sure: bool = True  # it is always possible, so it can be an occasion's last line
     unsaid: bool = False  # it is what a GM would do if the card said nothing
 
 
-def deeds(scene: Scene, foes_known: bool) -> Iterator[Deed]:
-    """The same deeds in the same order, whatever the decisions are. The first is sure, and the plainest."""
+def instructions(scene: Scene, foes_known: bool) -> Iterator[Instruction]:
+    """Yield the same instructions in the same order, whatever the decisions are. The first is sure, and the plainest.
+
+    Foes are named only if `foes_known`.
+    """
     if scene.when == When.TURN:
         return _turn(scene, foes_known)
     if scene.when in BOOSTS:
@@ -38,7 +43,7 @@ def deeds(scene: Scene, foes_known: bool) -> Iterator[Deed]:
     return _blow(scene) if scene.when == When.BLOW else _teamwork(scene)
 
 
-def _turn(scene: Scene, foes_known: bool) -> Iterator[Deed]:
+def _turn(scene: Scene, foes_known: bool) -> Iterator[Instruction]:
     names, foes = scene.names, scene.rows(1 - scene.side)
     far = names.setup.rules.zones > 1 and scene.advanced
     targets = {" the weakest foe": True, " the strongest foe": False} if len(foes) > 1 else {"": True}
@@ -49,19 +54,21 @@ def _turn(scene: Scene, foes_known: bool) -> Iterator[Deed]:
             phrase += " in reach"
         if far:
             phrase += ", or advance if you can't"
-        yield Deed(phrase, np.where(scene.allows(attack), attack, choices.ADVANCE))
+        yield Instruction(phrase, np.where(scene.allows(attack), attack, choices.ADVANCE))
     if foes_known and len(foes) > 1:
         for slot, row in enumerate(foes):
-            yield Deed(f"attack {names.fighters[row]}", scene.always(attacking(slot)), sure=False)
+            yield Instruction(f"attack {names.fighters[row]}", scene.always(attacking(slot)), sure=False)
     if scene.advanced:
         if far:
             phrase = "attack the weakest foe" if len(foes) > 1 else "attack"
-            yield Deed(phrase, attacking(scene.target(True)), sure=False)
+            yield Instruction(phrase, attacking(scene.target(True)), sure=False)
         for name, choice in PLAIN_ACTIONS.items():
-            yield Deed(name, scene.always(choice), sure=choice in (choices.DODGE, choices.WAIT))
+            yield Instruction(name, scene.always(choice), sure=choice in (choices.DODGE, choices.WAIT))
         for slot, name in names.gear[scene.voice.rows[0]].items():
-            verb = "go back to" if slot == 0 else "draw" if slot < FIRST_ITEM else "use"
-            yield Deed(f"{verb} {name}", scene.always(taking_up(slot)), sure=False)
+            verb = "draw" if slot < FIRST_ITEM else "use"
+            if slot == BARE_HANDS:
+                verb = "go back to"
+            yield Instruction(f"{verb} {name}", scene.always(taking_up(slot)), sure=False)
 
 
 def _ways_to_attack(scene: Scene) -> list[bool]:
@@ -72,7 +79,7 @@ def _ways_to_attack(scene: Scene) -> list[bool]:
     return [False] if rules == {NEVER_ALL_OUT} else [False, True]
 
 
-def _declarations(scene: Scene) -> Iterator[Deed]:
+def _declarations(scene: Scene) -> Iterator[Instruction]:
     own = scene.names.cliches[scene.voice.rows[0]]
     named = [(cliche.name, scene.always(c)) for c, cliche in enumerate(own)]
     if len(named) > 1:
@@ -81,24 +88,25 @@ def _declarations(scene: Scene) -> Iterator[Deed]:
     ways = _ways_to_attack(scene)
     for name, cliches in named:
         if scene.when == When.CONTRIBUTE:
-            yield Deed(f"bring {name}", cliches)
+            yield Instruction(f"bring {name}", cliches)
         elif scene.when == When.DEFENCE:
-            yield Deed(f"use {name}", naming(cliches, False))
+            yield Instruction(f"use {name}", naming(cliches, False))
         else:
             for all_out in ways:
-                verb = "go all-out with" if all_out else "hold back, with" if len(ways) > 1 else "use"
-                yield Deed(f"{verb} {name}", naming(cliches, all_out))
+                holding_back = "hold back, with" if len(ways) > 1 else "use"
+                verb = "go all-out with" if all_out else holding_back
+                yield Instruction(f"{verb} {name}", naming(cliches, all_out))
 
 
-def _team_declarations(scene: Scene) -> Iterator[Deed]:
+def _team_declarations(scene: Scene) -> Iterator[Instruction]:
     """A leader's cliché is settled, and one who has no say about going all-out does as it must."""
     cliches = scene.field("contributed", scene.me)
     for all_out in _ways_to_attack(scene) if scene.when == When.ATTACK else [False]:
         wanted, other = naming(cliches, all_out), naming(cliches, not all_out)
-        yield Deed("go all-out" if all_out else "hold back", np.where(scene.allows(wanted), wanted, other))
+        yield Instruction("go all-out" if all_out else "hold back", np.where(scene.allows(wanted), wanted, other))
 
 
-def _boosts(scene: Scene) -> Iterator[Deed]:
+def _boosts(scene: Scene) -> Iterator[Instruction]:
     setup = scene.names.setup
     sheets = [setup.sheets[row] for row in scene.voice.rows]
     shots = {"": scene.always(0)}
@@ -106,9 +114,9 @@ def _boosts(scene: Scene) -> Iterator[Deed]:
         shots["spend a Lucky Shot if you have one"] = (scene.field("lucky", scene.me) > 0).astype(np.int64)
     most = max(cliche.rating for sheet in sheets for cliche in sheet.cliches) - 1 if setup.rules.pumps else 0
     for shot, lucky in shots.items():
-        yield Deed(shot or "roll with nothing extra", _boosting(scene.always(0), lucky))
+        yield Instruction(shot or "roll with nothing extra", _boosting(scene.always(0), lucky))
         for phrase, dice, sure in _pumps(scene, most, lucky):
-            yield Deed(f"{phrase}, and {shot}" if shot else phrase, _boosting(dice, lucky), sure)
+            yield Instruction(f"{phrase}, and {shot}" if shot else phrase, _boosting(dice, lucky), sure)
 
 
 def _boosting(pumps: Ints, lucky: Ints) -> Ints:
@@ -128,7 +136,7 @@ def _pumps(scene: Scene, most: int, lucky: Ints) -> Iterator[tuple[str, Ints, bo
     short = dice_behind(scene) - lucky
     for phrase, needed in ("match", short), ("outnumber", short + 1):
         enough = np.ceil(np.maximum(0, needed) / (1 + doubles)).astype(np.int64)
-        yield f"pump to {phrase} {theirs} if you can", enough * (enough < scene.rating), True
+        yield f"pump to {phrase} {theirs} if you can", np.where(enough < scene.rating, enough, 0), True
         yield f"pump to {phrase} {theirs}, or as near as you can", np.minimum(enough, scene.rating - 1), True
 
 
@@ -138,7 +146,7 @@ def _helper(scene: Scene, biggest: bool) -> Ints:
     return np.asarray(rank.argmin(axis=1))
 
 
-def _blow(scene: Scene) -> Iterator[Deed]:
+def _blow(scene: Scene) -> Iterator[Instruction]:
     biggest, leader = _helper(scene, biggest=True), scene.me - scene.rows(scene.side).start
     victims = {
         "the biggest helper": biggest,
@@ -146,18 +154,18 @@ def _blow(scene: Scene) -> Iterator[Deed]:
         "the leader": np.where(scene.allows(placing(leader, False)), leader, biggest),
     }
     for name, slots in victims.items():
-        yield Deed(f"give the loss to {name}", placing(slots, False))
-        yield Deed(f"have {name} volunteer", placing(slots, True), sure=False)
+        yield Instruction(f"give the loss to {name}", placing(slots, False))
+        yield Instruction(f"have {name} volunteer", placing(slots, True), sure=False)
 
 
-def _teamwork(scene: Scene) -> Iterator[Deed]:
+def _teamwork(scene: Scene) -> Iterator[Instruction]:
     if scene.when == When.FORM:
-        yield Deed("fight apart", scene.always(choices.FIGHT_APART))
-        yield Deed(TEAM_UP, scene.always(choices.TEAM_UP))
+        yield Instruction("fight apart", scene.always(choices.FIGHT_APART))
+        yield Instruction(TEAM_UP, scene.always(choices.TEAM_UP))
     elif scene.when == When.LEAD:
-        yield Deed("let the first listed lead", scene.members.argmax(axis=1), unsaid=True)
+        yield Instruction("let the first listed lead", scene.members.argmax(axis=1), unsaid=True)
         for slot, row in enumerate(scene.rows(scene.side)):
-            yield Deed(f"let {scene.names.fighters[row]} lead", scene.always(slot), sure=False)
+            yield Instruction(f"let {scene.names.fighters[row]} lead", scene.always(slot), sure=False)
     else:
-        yield Deed("stay together", scene.always(choices.STAY_TOGETHER), unsaid=True)
-        yield Deed("disband", scene.always(choices.DISBAND))
+        yield Instruction("stay together", scene.always(choices.STAY_TOGETHER), unsaid=True)
+        yield Instruction("disband", scene.always(choices.DISBAND))

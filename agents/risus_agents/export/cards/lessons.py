@@ -21,13 +21,14 @@ class Lesson(NamedTuple):
     visits: Floats  # in a fight, on average
     losses: Floats  # by choice, against the best one. An illegal choice loses infinitely much
 
-    def by_deed(self) -> Floats:
-        """What each deed would lose in each row, over a fight. One that is not possible has 0."""
-        deeds = self.readings.deeds
-        return np.where(deeds == NOT_POSSIBLE, 0, np.take_along_axis(self.losses, deeds, axis=1)) * self.visits[:, None]
+    def by_instruction(self) -> Floats:
+        """Return what each instruction would lose in each row, over a fight. One that is not possible has 0."""
+        instructions = self.readings.instructions
+        losses = np.take_along_axis(self.losses, instructions, axis=1)
+        return np.where(instructions == NOT_POSSIBLE, 0, losses) * self.visits[:, None]
 
     def lost_by(self, lines: Lines) -> Floats:
-        """Likewise, for following these lines."""
+        """Return what following these lines would lose in each row, over a fight."""
         return self.visits * self.losses[np.arange(len(self.visits)), follow(lines, self.readings).choices]
 
 
@@ -35,13 +36,18 @@ Lessons = dict[int, Lesson]  # by occasion
 
 
 def losses_from(worth: Floats, legal: Ints) -> Floats:
-    """By decision and choice. A legal choice that is worth minus infinity is one that the judge did not consider."""
+    """Return each choice's loss against the best, by decision and choice, from its worth and the sets of legal ones.
+
+    A legal choice that is worth minus infinity is one that the judge did not consider, and its loss is guessed.
+    """
     losses = worth.max(axis=1, keepdims=True) - worth
     guess = losses.max(axis=1, keepdims=True, where=np.isfinite(losses), initial=_UNCONSIDERED)
-    return np.where(legal[:, None] & only(np.arange(MAX_CHOICES)) > 0, np.minimum(losses, guess), np.inf)
+    is_legal = legal[:, None] & only(np.arange(MAX_CHOICES)) > 0
+    return np.where(is_legal, np.minimum(losses, guess), np.inf)
 
 
 def gathered(parts: Iterable[tuple[int, Lesson]]) -> Lessons:
+    """Join the lessons that have the same occasion."""
     by_occasion: dict[int, list[Lesson]] = {}
     for occasion, lesson in parts:
         by_occasion.setdefault(occasion, []).append(lesson)
@@ -49,7 +55,7 @@ def gathered(parts: Iterable[tuple[int, Lesson]]) -> Lessons:
 
 
 def blended(old: Lessons, new: Lessons, share: float) -> Lessons:
-    """The new ones count for that share."""
+    """Join two sets of lessons, so that the new ones count for this share."""
     return gathered(
         (occasion, lesson._replace(visits=weight * lesson.visits))
         for lessons, weight in ((old, 1 - share), (new, share))
@@ -64,8 +70,9 @@ def _joined(lessons: list[Lesson]) -> Lesson:
 
 def _merged(lesson: Lesson) -> Lesson:
     """Decisions that a card cannot tell apart share a row."""
-    looks = np.ascontiguousarray(np.hstack(lesson.readings))
-    _, rows, of_row = np.unique(looks.view(f"V{looks[0].nbytes}")[:, 0], return_index=True, return_inverse=True)
+    seen = np.ascontiguousarray(np.hstack(lesson.readings))
+    as_bytes = seen.view(f"V{seen[0].nbytes}")[:, 0]  # far quicker to sort than rows are
+    _, rows, of_row = np.unique(as_bytes, return_index=True, return_inverse=True)
     visits, totals = np.bincount(of_row, lesson.visits).astype(float), np.zeros((len(rows), lesson.losses.shape[1]))
     np.add.at(totals, of_row, lesson.losses * lesson.visits[:, None])
     return Lesson(lesson.readings.take(rows), visits, totals / visits[:, None])

@@ -12,41 +12,49 @@ from risus_agents.export.cards.vocabulary import NOT_POSSIBLE, Vocabulary
 from risus_gym.base.records import Floats
 from risus_gym.game.sense import softmax
 
-_MOST_SLIPS, _MOST_FACES = 3, 3
+_MOST_MISTAKES, _MOST_FACES = 3, 3
 _WORTH_A_ROLL = 0.005  # in score
 _NEVER = (When.FORM, When.LEAD, When.REGROUP)
 
 
-class _Slip(NamedTuple):
+class _Mistake(NamedTuple):
     occasion: int
-    deed: int
+    instruction: int
     cost: float  # over a fight, if it were made every time
     habit: float  # how often in a fight the level does this in place of what the card says
 
 
-def with_slips(vocabulary: Vocabulary, tactics: Tactics, lessons: Lessons, temperature: float) -> Tactics:
-    """The level's own commonest mistakes, made often enough to lose about as much as the level does."""
-    slipping, slips, owed = list(tactics), list[_Slip](), 0.0
+def with_mistakes(vocabulary: Vocabulary, tactics: Tactics, lessons: Lessons, temperature: float) -> Tactics:
+    """Add the commonest mistakes of the level with this temperature, often enough to lose about as much as it does."""
+    candidates: list[_Mistake] = []
+    owed = 0.0  # how much more the level loses than the card
     for occasion, lesson in lessons.items():
         chances = softmax(-lesson.losses, temperature)
-        owed += lesson.visits @ (chances * np.nan_to_num(lesson.losses, posinf=0)).sum(axis=1)
-        owed -= lesson.lost_by(tactics[occasion]).sum()
+        lost_by_level = (chances * np.nan_to_num(lesson.losses, posinf=0)).sum(axis=1)
+        owed += lesson.visits @ lost_by_level - lesson.lost_by(tactics[occasion]).sum()
         if vocabulary.occasions[occasion].when not in _NEVER:
-            slips += _slips(occasion, lesson, tactics[occasion], chances)
-    for _ in range(_MOST_SLIPS):
-        faces = {slip: min(_MOST_FACES, round(FACES * owed / slip.cost)) for slip in slips}
-        if owed < _WORTH_A_ROLL or not (slips := [slip for slip in slips if faces[slip] > 0]):
+            candidates += _mistakes_on(occasion, lesson, tactics[occasion], chances)
+
+    worsened = list(tactics)
+    for _ in range(_MOST_MISTAKES):
+        faces = {mistake: min(_MOST_FACES, round(FACES * owed / mistake.cost)) for mistake in candidates}
+        candidates = [mistake for mistake in candidates if faces[mistake] > 0]
+        if owed < _WORTH_A_ROLL or not candidates:
             break
-        slip = max(slips, key=lambda each: each.habit * each.cost * faces[each])
-        slipping[slip.occasion] = (Line((), slip.deed, faces[slip]), *tactics[slip.occasion])
-        owed -= slip.cost * faces[slip] / FACES
-        slips = [other for other in slips if other.occasion != slip.occasion]
-    return tuple(slipping)
+        mistake = max(candidates, key=lambda each: each.habit * each.cost * faces[each])
+        worsened[mistake.occasion] = (Line((), mistake.instruction, faces[mistake]), *tactics[mistake.occasion])
+        owed -= mistake.cost * faces[mistake] / FACES
+        candidates = [other for other in candidates if other.occasion != mistake.occasion]
+    return tuple(worsened)
 
 
-def _slips(occasion: int, lesson: Lesson, lines: Lines, chances: Floats) -> Iterator[_Slip]:
-    usual, lost, by_deed = follow(lines, lesson.readings).choices, lesson.lost_by(lines), lesson.by_deed()
-    for deed, choices in enumerate(lesson.readings.deeds.T):
+def _mistakes_on(occasion: int, lesson: Lesson, lines: Lines, chances: Floats) -> Iterator[_Mistake]:
+    usual = follow(lines, lesson.readings).choices
+    lost = lesson.lost_by(lines)
+    by_instruction = lesson.by_instruction()
+    for instruction, choices in enumerate(lesson.readings.instructions.T):
         rows = np.flatnonzero((choices != NOT_POSSIBLE) & (choices != usual))
-        if (cost := float((by_deed[rows, deed] - lost[rows]).sum())) > 0:
-            yield _Slip(occasion, deed, cost, float(lesson.visits[rows] @ chances[rows, choices[rows]]))
+        cost = float((by_instruction[rows, instruction] - lost[rows]).sum())
+        if cost > 0:
+            habit = float(lesson.visits[rows] @ chances[rows, choices[rows]])
+            yield _Mistake(occasion, instruction, cost, habit)

@@ -12,20 +12,23 @@ from risus_gym.rules.pools import declared_dice
 from risus_gym.rules.records import ATTACKER, DEFENDER, Setup
 
 
-class Sign(NamedTuple):
-    """A number has one phrase, with {} for its range. A yes-or-no has a phrase for no and a phrase for yes."""
+class Question(NamedTuple):
+    """Something that a line can ask, with the answer in each decision.
+
+    A number has one phrase, with {} for its range. A yes-or-no has a phrase for no and a phrase for yes.
+    """
 
     phrases: tuple[str, ...]
     values: NDArray[Any]
 
 
-def signs(scene: Scene) -> Iterator[Sign]:
-    """The same signs in the same order, whatever the decisions are."""
+def questions(scene: Scene) -> Iterator[Question]:
+    """Yield the same questions in the same order, whatever the decisions are."""
     yield from _of_the_sides(scene)
     if scene.when in (When.FORM, When.LEAD):
         standing = scene.of_side("health", scene.side) > 0
         biggest = (scene.of_side("dice", scene.side).max(axis=2) * standing).max(axis=1)
-        yield Sign(("your side's biggest cliché is at {}",), biggest)
+        yield Question(("your side's biggest cliché is at {}",), biggest)
         return
     yield from _of_the_team(scene) if scene.voice.team else _of_oneself(scene)
     if scene.when <= When.DEFENCE_BOOST:
@@ -36,7 +39,7 @@ def signs(scene: Scene) -> Iterator[Sign]:
 
 
 def dice_behind(scene: Scene) -> Ints:
-    """Before any boost: how far the decider is behind the attacker, or behind the defender's biggest cliché."""
+    """Return how far the decider is behind the attacker, or behind the defender's biggest cliché, before any boost."""
     if scene.when == When.DEFENCE_BOOST:
         return _pools(scene, ATTACKER) - _pools(scene, DEFENDER)
     return np.asarray(scene.field("dice", scene.foe).max(axis=1) - _pools(scene, ATTACKER))
@@ -53,83 +56,85 @@ def _pools(scene: Scene, role: int) -> Ints:
     return dice
 
 
-def _either(phrase: str, holds: NDArray[Any]) -> Sign:
-    """From a phrase with the word "is"."""
-    return Sign((phrase.replace(" is ", " isn't ", 1), phrase), holds > 0)
+def _either(phrase: str, holds: NDArray[Any]) -> Question:
+    """A yes-or-no, from a phrase with the word "is"."""
+    return Question((phrase.replace(" is ", " isn't ", 1), phrase), holds > 0)
 
 
-def _of_the_sides(scene: Scene) -> Iterator[Sign]:
+def _of_the_sides(scene: Scene) -> Iterator[Question]:
     ours, theirs = (scene.of_side("health", side) > 0 for side in (scene.side, 1 - scene.side))
-    yield Sign(("your side has {} standing",), ours.sum(axis=1))
-    yield Sign(("the foes have {} standing",), theirs.sum(axis=1))
-    yield Sign(("the foes aren't a team", "the foes are a team"), scene.states["teamed"][:, 1 - scene.side] > 0)
-    yield Sign(("{} rounds are left, this one included",), scene.states["rounds_left"])
+    yield Question(("your side has {} standing",), ours.sum(axis=1))
+    yield Question(("the foes have {} standing",), theirs.sum(axis=1))
+    yield Question(("the foes aren't a team", "the foes are a team"), scene.states["teamed"][:, 1 - scene.side] > 0)
+    yield Question(("{} rounds are left, this one included",), scene.states["rounds_left"])
     whose = "the foe's" if scene.when <= When.DEFENCE_BOOST else "the foes'"
-    yield Sign((whose + " biggest cliché is at {}",), scene.field("dice", scene.foe).max(axis=1))
+    yield Question((whose + " biggest cliché is at {}",), scene.field("dice", scene.foe).max(axis=1))
 
 
-def _of_the_team(scene: Scene) -> Iterator[Sign]:
+def _of_the_team(scene: Scene) -> Iterator[Question]:
     helpers = scene.helpers
-    yield Sign(("the leader is at {}",), (scene.members - helpers).max(axis=1))
-    yield Sign(("the biggest helper is at {}",), helpers.max(axis=1))
-    yield Sign(("the smallest helper is at {}",), np.where(helpers > 0, helpers, LAST).min(axis=1) % LAST)
-    yield Sign(("no doubled pool is waiting", "a doubled pool is waiting"), scene.field("doubled", scene.me) > 0)
+    yield Question(("the leader is at {}",), (scene.members - helpers).max(axis=1))
+    yield Question(("the biggest helper is at {}",), helpers.max(axis=1))
+    smallest = np.where(helpers > 0, helpers, LAST).min(axis=1)
+    yield Question(("the smallest helper is at {}",), np.where(helpers.any(axis=1), smallest, 0))
+    yield Question(("no doubled pool is waiting", "a doubled pool is waiting"), scene.field("doubled", scene.me) > 0)
     if scene.when == When.BLOW:
-        yield Sign(("you take {} hits",), scene.states["hits"][np.arange(len(helpers)), scene.states["role"]])
+        yield Question(("you take {} hits",), scene.states["hits"][np.arange(len(helpers)), scene.states["role"]])
 
 
-def _of_oneself(scene: Scene) -> Iterator[Sign]:
+def _of_oneself(scene: Scene) -> Iterator[Question]:
     dice, cliches = scene.field("dice", scene.me), scene.names.cliches[scene.voice.rows[0]]
     for c, cliche in enumerate(cliches):
         name = cliche.name.replace("{}", "{ }")
-        yield Sign((f"your {name} is at {{}}",), dice[:, c])
+        yield Question((f"your {name} is at {{}}",), dice[:, c])
         if scene.when in BOOSTS and len(cliches) > 1:
-            yield Sign((f"you aren't using {name}", f"you are using {name}"), scene.declared("cliche") == c)
+            yield Question((f"you aren't using {name}", f"you are using {name}"), scene.declared("cliche") == c)
     if scene.when in BOOSTS and len(cliches) > 1:
-        yield Sign(("the cliché you are using is at {}",), scene.rating)
+        yield Question(("the cliché you are using is at {}",), scene.rating)
 
 
-def _of_the_foe(scene: Scene) -> Iterator[Sign]:
+def _of_the_foe(scene: Scene) -> Iterator[Question]:
     dice = scene.field("dice", scene.foe)
     theirs = dice.max(axis=1)
     mine = (scene.members - scene.helpers if scene.voice.team else scene.field("dice", scene.me)).max(axis=1)
-    subject, whose = (
-        ("the leader's cliché", "the foe's biggest") if scene.voice.team else ("your biggest cliché", "the foe's")
-    )
+    subject = "the leader's cliché" if scene.voice.team else "your biggest cliché"
+    whose = "the foe's biggest" if scene.voice.team else "the foe's"
     comparisons = {"smaller than": mine < theirs, "bigger than": mine > theirs, "the same size as": mine == theirs}
     for how, holds in comparisons.items():
         yield _either(f"{subject} is {how} {whose}", holds)
-    yield Sign(("the foe has {} Lucky Shots",), scene.field("lucky", scene.foe))
+    yield Question(("the foe has {} Lucky Shots",), scene.field("lucky", scene.foe))
 
 
-def _of_the_exchange(scene: Scene) -> Iterator[Sign]:
+def _of_the_exchange(scene: Scene) -> Iterator[Question]:
     if scene.when in (When.ATTACK_BOOST, *DEFENDING):
         yield _either("the attack is all-out", scene.states["all_out"])
     if scene.when in DEFENDING:
         attack, cliche = _pools(scene, ATTACKER), scene.states["cliche"][:, ATTACKER]
-        yield Sign(("the attack has {} dice",), attack)
-        yield Sign(("the attacker didn't pump", "the attacker pumped"), scene.states["pump"][:, ATTACKER] > 0)
+        yield Question(("the attack has {} dice",), attack)
+        yield Question(("the attacker didn't pump", "the attacker pumped"), scene.states["pump"][:, ATTACKER] > 0)
         left = scene.field("dice", scene.foe)[np.arange(len(cliche)), cliche] - scene.states["pump"][:, ATTACKER]
-        yield Sign(("the attacker's cliché, less any pump, is at {}",), left)
+        yield Question(("the attacker's cliché, less any pump, is at {}",), left)
         inappropriate = scene.sheets["cliches"]["inappropriate"][scene.decisions.which, scene.foe, cliche]
-        yield Sign(("the attacker's cliché is appropriate", "the attacker's cliché is inappropriate"), inappropriate)
+        yield Question(
+            ("the attacker's cliché is appropriate", "the attacker's cliché is inappropriate"), inappropriate
+        )
     if scene.when in BOOSTS:
         behind, theirs = dice_behind(scene), "the attacker" if scene.when in DEFENDING else "the foe's biggest cliché"
         for phrase, holds in ("fewer dice than", behind > 0), ("more dice than", behind < 0):
-            yield Sign((f"you have no {phrase} {theirs}", f"you have {phrase} {theirs}"), holds)
+            yield Question((f"you have no {phrase} {theirs}", f"you have {phrase} {theirs}"), holds)
     if scene.when == When.DEFENCE_BOOST:
-        yield Sign(("the attacker's lead in dice is {}",), np.maximum(0, behind))
+        yield Question(("the attacker's lead in dice is {}",), np.maximum(0, behind))
 
 
-def _of_advanced_combat(scene: Scene) -> Iterator[Sign]:
+def _of_advanced_combat(scene: Scene) -> Iterator[Question]:
     me, foe = scene.me, scene.foe
     gap, held = np.abs(scene.field("zone", me) - scene.field("zone", foe)), scene.field("hand", foe)
-    yield Sign(("your health is {}",), scene.field("health", me))
-    yield Sign(("the foe's health is {}",), scene.field("health", foe))
-    yield Sign(("the distance to the foe is {}",), gap)
-    yield Sign(("you have a weapon in hand", "your hands are empty"), scene.field("hand", me) == 0)
-    yield Sign(("the foe has a weapon in hand", "the foe's hands are empty"), held == 0)
+    yield Question(("your health is {}",), scene.field("health", me))
+    yield Question(("the foe's health is {}",), scene.field("health", foe))
+    yield Question(("the distance to the foe is {}",), gap)
+    yield Question(("you have a weapon in hand", "your hands are empty"), scene.field("hand", me) == 0)
+    yield Question(("the foe has a weapon in hand", "the foe's hands are empty"), held == 0)
     reach = scene.sheets["gear"]["reach"][scene.decisions.which, foe, held]
-    yield Sign(("the foe can't reach you", "the foe can reach you"), reach >= gap)
+    yield Question(("the foe can't reach you", "the foe can reach you"), reach >= gap)
     if scene.when not in DEFENDING:
         yield _either("the foe is dodging", scene.field("dodging", foe))

@@ -11,7 +11,7 @@ from risus_gym.base.records import Bools, Ints, RecordArray
 from risus_gym.encoding.decisions import Decisions
 from risus_gym.game.wording import FightNames
 from risus_gym.rules.choices import attacking, only
-from risus_gym.rules.records import BOOST, CONTRIBUTE, is_advanced
+from risus_gym.rules.records import ATTACKER, BOOST, CONTRIBUTE, is_advanced
 
 LAST = 1 << 30  # a rank that is never the least, if there is any other
 
@@ -44,14 +44,18 @@ class Voice(NamedTuple):
 
 
 def whens_of(states: RecordArray) -> Ints:
-    return np.asarray(states["phase"] + 2 * np.where(states["phase"] <= BOOST, states["role"], 1))
+    """Return the `When` of each state."""
+    is_the_attackers = (states["phase"] <= BOOST) & (states["role"] == ATTACKER)
+    return np.where(is_the_attackers, states["phase"], states["phase"] + len(DEFENDING))
 
 
 def deciders(states: RecordArray) -> Ints:
+    """Return the row of the fighter who decides in each state."""
     return np.asarray(states["who"][np.arange(len(states)), states["role"]])
 
 
 def is_for_the_team(states: RecordArray, side: int) -> Bools:
+    """Return whether each decision is the whole side's, and not one fighter's."""
     return np.where(states["phase"] <= BOOST, states["teamed"][:, side] > 0, states["phase"] != CONTRIBUTE)
 
 
@@ -68,10 +72,12 @@ class Scene:
 
     @property
     def advanced(self) -> bool:
+        """Whether the fight is advanced combat."""
         return is_advanced(self.names.setup)
 
     @property
     def states(self) -> RecordArray:
+        """The state in each decision."""
         return self.decisions.states
 
     @property
@@ -80,25 +86,28 @@ class Scene:
         return self.decisions.setups["sheets"]
 
     def rows(self, side: int) -> range:
+        """Return the rows of a side's fighters."""
         return range(self.names.setup.rows[side], self.names.setup.rows[side + 1])
 
     def field(self, name: str, rows: Ints) -> Ints:
-        """Of one fighter for each decision."""
+        """Return a field of the fighter who is in `rows` for each decision."""
         return np.asarray(self.states["fighters"][name][np.arange(len(rows)), rows])
 
     def of_side(self, name: str, side: int) -> Ints:
-        """By decision and slot."""
+        """Return a field of all a side's fighters, by decision and slot."""
         rows = self.rows(side)
         return np.asarray(self.states["fighters"][name][:, rows.start : rows.stop], np.int64)
 
     def declared(self, name: str) -> Ints:
-        """The decider's own part of a field that has one for each role."""
+        """Return the decider's own part of a field that has one for each role."""
         return np.asarray(self.states[name][:, int(self.when in DEFENDING)])
 
     def always(self, choice: int) -> Ints:
+        """Return the same choice for every decision."""
         return np.full(len(self.legal), choice)
 
     def allows(self, choices: Ints) -> Bools:
+        """Return whether each decision's choice is legal."""
         return self.legal & only(choices.astype(np.int64)) > 0
 
     @cached_property
@@ -118,7 +127,9 @@ class Scene:
         health, dice = self.of_side("health", 1 - self.side), self.of_side("dice", 1 - self.side).max(axis=2)
         rank = 100 * health + dice if weakest else -dice
         if self.when == When.TURN:
-            rank = rank + 100_000 * (self.legal[:, None] & only(attacking(np.arange(health.shape[1]))) == 0)
+            attacks = only(attacking(np.arange(health.shape[1])))
+            in_reach = self.legal[:, None] & attacks > 0
+            rank = np.where(in_reach, rank, rank + 100_000)
         return np.asarray(np.where(health > 0, rank, LAST).argmin(axis=1))
 
     @cached_property
@@ -126,11 +137,11 @@ class Scene:
         """By decision and slot, the dice in the cliché that each brought to the team. The fallen have none."""
         brought = self.of_side("contributed", self.side)[:, :, None]
         dice = np.take_along_axis(self.of_side("dice", self.side), brought, axis=2)[:, :, 0]
-        return dice * (self.of_side("health", self.side) > 0)
+        return np.where(self.of_side("health", self.side) > 0, dice, 0)
 
     @cached_property
     def helpers(self) -> Ints:
-        """Likewise, without the leader's."""
+        """By decision and slot, the dice in the cliché that each helper brought to the team. The leader has none."""
         return np.where(np.array(self.rows(self.side)) == self.me[:, None], 0, self.members)
 
     @cached_property

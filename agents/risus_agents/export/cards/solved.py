@@ -20,9 +20,13 @@ from risus_gym.solver.links import NO_ONE, edges_of, spans
 from risus_gym.solver.play import Play, Strategy
 
 _MOST_JUDGED = 1000  # of the decisions met: the likeliest
+_LONGEST = 300  # choices and rolls that a fight is followed for
+_NEGLIGIBLE = 2e-5  # a way through the fight that is less likely is not followed
 
 
 class SolvedFight:
+    """A solved fight, with every decision of the card's side put into the card's terms."""
+
     def __init__(self, solution: Solution, vocabulary: Vocabulary) -> None:
         self.vocabulary, self.best = vocabulary, play_of(solution)
         self._fight, self._side, self._graph = solution.fight, vocabulary.side, self.best.graph
@@ -36,14 +40,15 @@ class SolvedFight:
         self._moves = lru_cache(maxsize=3 * len(parts))(self._moves_of)
 
     def score(self, play: Play) -> float:
-        """For the card's side."""
+        """Return the score of a way of playing, for the card's side."""
         return abs(self._side - play.score())
 
     def against_best_play(self, tactics: Tactics) -> Play:
+        """Return the play in which the card meets a foe who plays optimally."""
         return self._played(tactics, Strategy(pick=self.best.picks))
 
     def against_a_reader(self, tactics: Tactics) -> Play:
-        """The foe makes the best reply to this very card."""
+        """Return the play in which the foe makes the best reply to this very card."""
         return self._played(tactics, None)
 
     def lessons(
@@ -62,9 +67,8 @@ class SolvedFight:
         if temperament:
             batch = fight_batch(self._fight, self._graph.states(nodes), np.random.default_rng(0))
             values, prices = Judged().look(batch)
-            worth = (
-                preferences(prospects_from(values, batch.states["side"])._replace(score=worth), temperament) - prices
-            )
+            prospects = prospects_from(values, batch.states["side"])._replace(score=worth)
+            worth = preferences(prospects, temperament) - prices
         losses = losses_from(worth, self._legal(nodes))
         return gathered(
             (occasion, Lesson(readings, visits[rows], losses[rows])) for occasion, rows, readings in self._read(nodes)
@@ -83,29 +87,27 @@ class SolvedFight:
         """With the graph's moves in place of choices."""
         links, followed = self._graph.links, follow(lines, self._readings[occasion])
         moves, whose = spans(links.first_move, self._nodes[occasion])
-        usual, slips = (moves[links.choice[moves] == choices[whose]] for choices in followed[:2])
-        return Followed(usual, slips, followed.chances)
+        usual, mistakes = (moves[links.choice[moves] == choices[whose]] for choices in followed[:2])
+        return Followed(usual, mistakes, followed.chances)
 
     def _played(self, tactics: Tactics, foe: Strategy | None) -> Play:
         links = self._graph.links
         if any(lines[0].faces < FACES for lines in tactics):
-            own = Strategy(weight=(weight := np.zeros(len(links.choice))))
-            for usual, slips, chances in (self._moves(occasion, tactics[occasion]) for occasion in self._nodes):
+            weight = np.zeros(len(links.choice))
+            for usual, mistakes, chances in (self._moves(occasion, tactics[occasion]) for occasion in self._nodes):
                 weight[usual] += 1 - chances
-                weight[slips] += chances
+                weight[mistakes] += chances
+            own = Strategy(weight=weight)
         else:
-            own = Strategy(pick=(pick := links.first_move[:-1].copy()))
+            pick = links.first_move[:-1].copy()
             for occasion, nodes in self._nodes.items():
                 pick[nodes] = self._moves(occasion, tactics[occasion]).choices
+            own = Strategy(pick=pick)
         return Play(self._graph, (foe, own) if self._side else (own, foe))
 
 
-_LONGEST = 300  # choices and rolls
-_NEGLIGIBLE = 2e-5
-
-
 def decisions_met(play: Play, side: int, foe_noise: float) -> tuple[Ints, Floats]:
-    """The nodes, and the mean number of visits to each.
+    """Return the nodes at which a side decides in this play, and the mean number of visits to each.
 
     With noise, the foe also tries moves that are nearly its best: e times less often for each `foe_noise` lost.
     """
@@ -119,7 +121,8 @@ def decisions_met(play: Play, side: int, foe_noise: float) -> tuple[Ints, Floats
         visits[nodes] += chances
         moves, whose = spans(links.first_move, nodes)
         weights = (play.picks[nodes][whose] == moves).astype(float)
-        if foe_noise and (foes := links.owner[nodes][whose] == 1 - side).any():
+        foes = links.owner[nodes][whose] == 1 - side
+        if foe_noise and foes.any():
             lost = abs(play.move_scores(moves[foes]) - play.scores(nodes[whose[foes]]))
             weights[foes] = np.exp(-lost / foe_noise)
         flow = weights * (chances / np.bincount(whose, weights))[whose]

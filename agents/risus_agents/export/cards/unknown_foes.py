@@ -17,8 +17,11 @@ _INAPPROPRIATE, _MARKED = 0.3, 0.25  # the chance for each cliché but the first
 _WEAPONS = ("small", "medium", "medium", "large")
 
 
-def against_strangers(scenario: Scenario, side: int, size: int) -> list[Fight]:
-    """The same NPCs under the same rules, with each party of the field in place of the other side."""
+def against_unknown_parties(scenario: Scenario, side: int, size: int) -> list[Fight]:
+    """Return fights of the same NPCs under the same rules, with each party of the field in place of the other side.
+
+    The NPCs are `side`, and each party has `size` characters. Raises `RisusError` if no side can be that size.
+    """
     if not 1 <= size <= MAX_PER_SIDE:
         raise RisusError(f"A party has 1 to {MAX_PER_SIDE} characters, not {size}.")
     rng, label = Random(0), scenario.side_names[side]
@@ -39,13 +42,15 @@ def against_strangers(scenario: Scenario, side: int, size: int) -> list[Fight]:
     ]
     fights = []
     for _ in range(PARTIES):
-        party = [_stranger(rng, rng.choice(builds), scenario.rules, number + 1) for number in range(size)]
+        party = [_unknown_character(rng, rng.choice(builds), scenario.rules, number + 1) for number in range(size)]
         fights.append(Fight(shared | {"fighters": party + npcs if side else npcs + party}))
     return fights
 
 
-def _stranger(rng: Random, build: Build, rules: Rules, number: int) -> dict[str, Any]:
-    ratings = [f"[{dice}]" if double else f"({dice})" for dice, double in zip(*build[:2], strict=True)]
+def _unknown_character(rng: Random, build: Build, rules: Rules, number: int) -> dict[str, Any]:
+    ratings = [
+        f"[{dice}]" if double else f"({dice})" for dice, double in zip(build.dice, build.double_pump, strict=True)
+    ]
     fighter = {
         "name": f"Unknown character {number}",
         "side": _SIDE,

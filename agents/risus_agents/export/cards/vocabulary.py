@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_agents.export.cards.instructions import Deed, deeds
-from risus_agents.export.cards.questions import Sign, signs
+from risus_agents.export.cards.instructions import Instruction, instructions
+from risus_agents.export.cards.questions import Question, questions
 from risus_agents.export.cards.scenes import Scene, Voice, When, deciders, is_for_the_team, whens_of
 from risus_gym.base.phrases import listed
 from risus_gym.base.records import Ints, RecordArray, stack, zeros
@@ -25,30 +25,34 @@ _ALONE = (When.TURN, When.ATTACK, When.ATTACK_BOOST, When.DEFENCE, When.DEFENCE_
 
 
 class Occasion(NamedTuple):
-    """Its signs and deeds give only the words, and hold no decisions."""
+    """A section of a card, with all that its lines can ask and say. Only the words of those are filled in."""
 
     voice: Voice
     when: When
-    signs: list[Sign]
-    deeds: list[Deed]
+    questions: list[Question]
+    instructions: list[Instruction]
 
 
 class Readings(NamedTuple):
     """Decisions of one occasion, a row for each."""
 
-    signs: NDArray[np.int16]  # the value of each sign
-    deeds: NDArray[np.int8]  # the choice that each deed makes, or NOT_POSSIBLE
+    questions: NDArray[np.int16]  # the value of each question
+    instructions: NDArray[np.int8]  # the choice that each instruction makes, or NOT_POSSIBLE
 
     def take(self, rows: Ints) -> "Readings":
-        return Readings(self.signs[rows], self.deeds[rows])
+        """Return just these rows."""
+        return Readings(self.questions[rows], self.instructions[rows])
 
 
 def joined(parts: Sequence[Readings]) -> Readings:
-    return Readings(np.concatenate([part.signs for part in parts]), np.concatenate([part.deeds for part in parts]))
+    """Join readings of the same occasion, one after another."""
+    return Readings(
+        np.concatenate([part.questions for part in parts]), np.concatenate([part.instructions for part in parts])
+    )
 
 
 class Vocabulary:
-    """For one fight, or for several in which the same NPCs meet parties of the same size."""
+    """All that a side's card can say, in one fight or in several in which the same NPCs meet parties of one size."""
 
     def __init__(self, fights: Sequence[Fight], side: int) -> None:
         self.side, self.setups = side, stack(map(setup_of, fights))
@@ -58,25 +62,25 @@ class Vocabulary:
         self.occasions = []
         for voice, when in _occasions(fights[0].scenario, side):
             scene = Scene(self._names, side, voice, when, self._decisions(nothing, zeros(State, 0)), nothing)
-            self.occasions.append(Occasion(voice, when, list(signs(scene)), list(deeds(scene, self._foes_known))))
+            self.occasions.append(
+                Occasion(voice, when, list(questions(scene)), list(instructions(scene, self._foes_known)))
+            )
 
     def read(self, which: Ints, states: RecordArray, legal: Ints) -> Iterator[tuple[int, Ints, Readings]]:
-        """The number of each occasion that is among these decisions, with its rows and their readings."""
+        """Yield the number of each occasion that is among these decisions, with its rows and their readings."""
         decisions, whens = self._decisions(which, states), whens_of(states)
         team, who, present = is_for_the_team(states, self.side), deciders(states), set(whens.tolist())
         for number, (voice, when, _, _) in enumerate(self.occasions):
             if when not in present:
                 continue
-            rows = np.flatnonzero((whens == when) & (team if voice.team else ~team & np.isin(who, voice.rows)))
+            is_its_voice = team if voice.team else ~team & np.isin(who, voice.rows)
+            rows = np.flatnonzero((whens == when) & is_its_voice)
             if len(rows):
                 scene = Scene(self._names, self.side, voice, when, decisions[rows], legal[rows])
-                seen = np.array([sign.values for sign in signs(scene)], np.int16)
-                wanted = np.array([deed.choices for deed in deeds(scene, self._foes_known)])
-                yield (
-                    number,
-                    rows,
-                    Readings(seen.T, np.where(scene.allows(wanted), wanted, NOT_POSSIBLE).T.astype("i1")),
-                )
+                seen = np.array([question.values for question in questions(scene)], np.int16)
+                wanted = np.array([instruction.choices for instruction in instructions(scene, self._foes_known)])
+                possible = np.where(scene.allows(wanted), wanted, NOT_POSSIBLE).astype(np.int8)
+                yield number, rows, Readings(seen.T, possible.T)
 
     def _decisions(self, which: Ints, states: RecordArray) -> Decisions:
         return replace(self._no_decisions, setups=self.setups, which=np.asarray(which, np.int64), states=states)

@@ -23,23 +23,29 @@ _TITLES = {
 
 
 class Section(NamedTuple):
+    """A card's lines for one occasion, in words."""
+
     who: str  # empty if the card speaks to one kind of NPC throughout
     when: str
     lines: list[str]  # in order of precedence
 
 
 def sections(vocabulary: Vocabulary, tactics: Tactics) -> list[Section]:
-    """Without those that leave no choice, that go without saying, or that are for a team which never forms."""
+    """Put a card into words, without sections that leave no choice, go without saying, or are for an unused team."""
     parts = list(zip(vocabulary.occasions, tactics, strict=True))
-    teams_up = any(occasion.deeds[line.deed].phrase == TEAM_UP for occasion, lines in parts for line in lines)
+    teams_up = any(
+        occasion.instructions[line.instruction].phrase == TEAM_UP for occasion, lines in parts for line in lines
+    )
     voices = {occasion.voice for occasion in vocabulary.occasions}
     found = []
     for occasion, lines in parts:
         in_a_team = occasion.when == When.CONTRIBUTE or (occasion.voice.team and occasion.when != When.FORM)
-        obvious = len(occasion.deeds) == 1 or (len(lines) == 1 and occasion.deeds[lines[0].deed].unsaid)
+        obvious = len(occasion.instructions) == 1 or (
+            len(lines) == 1 and occasion.instructions[lines[0].instruction].unsaid
+        )
         if not obvious and (teams_up or not in_a_team):
             who = occasion.voice.name if teams_up or not occasion.voice.team else _SIDE
-            found.append(Section(who * (len(voices) > 1), _TITLES[occasion.when], _sentences(occasion, lines)))
+            found.append(Section(who if len(voices) > 1 else "", _TITLES[occasion.when], _sentences(occasion, lines)))
     return _shared(found)
 
 
@@ -57,24 +63,29 @@ def _shared(sections: list[Section]) -> list[Section]:
 
 
 def _sentences(occasion: Occasion, lines: Lines) -> list[str]:
-    *earlier, last = (occasion.deeds[line.deed].phrase for line in lines)
-    said = [f"If {_premise(occasion, line)}, {deed}." for line, deed in zip(lines, earlier, strict=False)]
+    *earlier, last = (occasion.instructions[line.instruction].phrase for line in lines)
+    said = [f"If {_premise(occasion, line)}, {instruction}." for line, instruction in zip(lines, earlier, strict=False)]
     return [*said, f"Otherwise {last}." if said else f"{last[0].upper()}{last[1:]}."]
 
 
 def _premise(occasion: Occasion, line: Line) -> str:
     if line.faces < FACES:
         return f"a d{FACES} shows {line.faces} or less" if line.faces > 1 else f"a d{FACES} shows 1"
-    if len(line.conditions) == 2 and line.conditions[0].sign == line.conditions[1].sign:
+    if len(line.conditions) == 2 and line.conditions[0].question == line.conditions[1].question:
         least, most = sorted(condition.value for condition in line.conditions)
         span = f"{least} to {most}" if most > least else str(least)
-        return occasion.signs[line.conditions[0].sign].phrases[0].replace("{}", span)
+        return occasion.questions[line.conditions[0].question].phrases[0].replace("{}", span)
     return " and ".join(_clause(occasion, condition) for condition in line.conditions) or "you can"
 
 
 def _clause(occasion: Occasion, condition: Condition) -> str:
-    phrases, value = occasion.signs[condition.sign].phrases, condition.value
+    phrases, value = occasion.questions[condition.question].phrases, condition.value
     if len(phrases) == 2:
         return phrases[condition.at_least]
-    at_most = " or less" if phrases[0].endswith("{}") else " or fewer"
-    return phrases[0].replace("{}", f"{value}" + (" or more" if condition.at_least else at_most * (value > 0)))
+    if condition.at_least:
+        amount = f"{value} or more"
+    elif value == 0:
+        amount = "0"
+    else:
+        amount = f"{value} or less" if phrases[0].endswith("{}") else f"{value} or fewer"
+    return phrases[0].replace("{}", amount)

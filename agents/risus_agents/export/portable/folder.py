@@ -40,7 +40,7 @@ def _filled(template: str, mark: str, content: str) -> str:
 
 
 def npc_files(networks: Sequence[NpcNetwork], vectors: int) -> dict[str, str | bytes]:
-    """By name, for a network of each system, with so many test vectors for each."""
+    """Return each file's content by its name, given a network of each system and how many test vectors each gets."""
     columns = dict(zip(FACT_RECORDS, NpcNetwork.fact_names("classic"), strict=True))
     settings = {
         "rules": Rules().model_dump(),

@@ -61,7 +61,7 @@ npc (
 
 
 def onnx_model(network: NpcNetwork) -> bytes:
-    """Its metadata names the columns of each input."""
+    """Return the bytes of the network's ONNX file. Its metadata names the columns of each input."""
     columns = dict(zip(FACT_RECORDS, network.fact_names(network.system), strict=True))
     model = onnx.parser.parse_model(_GRAPH.format(groups=GROUPS, **{name: len(each) for name, each in columns.items()}))
     for name, (weights, biases) in zip(LAYERS, network.layers, strict=True):

@@ -34,8 +34,9 @@ def _unless_zero(**fields: Any) -> Plain:
 
 
 def _word(option: str, code: int) -> str | bool:
-    word: str | bool = (get_args(Rules.model_fields[option].annotation) or (False, True))[code]
-    return word
+    """The value that a scenario gives a rule option, from the engine's code for it."""
+    words = get_args(Rules.model_fields[option].annotation)
+    return str(words[code]) if words else bool(code)
 
 
 def _body(setup: Setup, state: State, row: int) -> Plain:
@@ -79,7 +80,7 @@ def _fighter(setup: Setup, state: State, row: int) -> Plain:
 
 
 def plain_state(setup: Setup, state: State) -> Plain:
-    """At the start of a turn or of a defence, or at a team's choice."""
+    """Return a decision as JSON data. It must be the start of a turn or of a defence, or a team's choice."""
     rules: Plain = {option: _word(option, code) for option in SWITCHES if (code := getattr(setup.rules, option))}
     if setup.waves > 1:
         rules["recover"] = "all" if setup.rules.recover == MAX_HEALTH else setup.rules.recover
@@ -100,7 +101,7 @@ def plain_state(setup: Setup, state: State) -> Plain:
 
 
 def plain_move(setup: Setup, state: State, choice: int) -> Plain:
-    """From a move's last choice, and the state in which that is made."""
+    """Return a move as JSON data, given its last choice and the state in which that is made."""
     action, subject, extra = meaning_of(state.phase, choice)
     if state.phase == BOOST:
         roll = {"cliche": state.cliche[state.role], "pump": subject, "lucky_shot": extra}

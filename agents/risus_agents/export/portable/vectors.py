@@ -34,7 +34,9 @@ def _decisions(system: str, rng: Random) -> Iterator[tuple[Setup, State]]:
     """From haphazard play of widely drawn fights, without end. The first choice is favoured, as it is to attack."""
     draws, roller = WideFights(system, 0), new_roller(0)
     while True:
-        begin(setup := draws.draw(), state := State())
+        setup = draws.draw()
+        state = State()
+        begin(setup, state)
         for _ in range(_LONGEST):
             proceed(setup, state)
             if state.phase == OVER:
@@ -82,5 +84,5 @@ def _vectors(network: NpcNetwork) -> Iterator[Plain]:
 
 
 def vectors_of(network: NpcNetwork, count: int) -> list[Plain]:
-    """The same ones every time."""
+    """Return so many test vectors for a network. They are the same every time."""
     return list(islice(_vectors(network), count))

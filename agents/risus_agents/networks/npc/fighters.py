@@ -61,7 +61,7 @@ def cliche_roll(setup: Setup, state: State, row: int, cliche: int, helpers: int)
 
 
 def usual_roll(setup: Setup, state: State, row: int) -> Roll:
-    """Return a fighter's highest roll. In a team it is what the fighter brought, and for the leader the whole team's."""
+    """Return a fighter's highest roll. In a team it is what the fighter brought, or for the leader the team's."""
     side = side_of(setup, row)
     if state.teamed[side] and not is_waiting(setup, state, row):
         cliche, helpers = state.fighters[row].contributed, helper_dice(setup, state, side) * (row == state.leader[side])

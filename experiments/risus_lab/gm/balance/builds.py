@@ -18,15 +18,19 @@ _TIE = 1e-9
 
 @dataclass(frozen=True)
 class Entry:
+    """A starting build, and how it does against the field."""
+
     build: Build
     odds: tuple[Odds, ...]  # against each foe
 
     @property
     def score(self) -> float:
+        """The mean over the foes."""
         return fmean(odds.score for odds in self.odds)
 
     @property
     def exact(self) -> bool:
+        """Whether every one of its fights was solved."""
         return not any(odds.interval for odds in self.odds)
 
     @property
@@ -37,19 +41,20 @@ class Entry:
 
     @property
     def label(self) -> str:
+        """The build in short, such as "4/[3] + 3 Lucky Shots"."""
         dice, double_pump, shots = self.build
         ratings = "/".join(f"[{d}]" if double else str(d) for d, double in zip(dice, double_pump, strict=True))
         return f"{ratings} + {count(shots, 'Lucky Shot')}" if shots else ratings
 
     def rank(self, among: list["Entry"]) -> int:
-        """Builds with the same score share a rank."""
+        """Return its place among these entries, from 1. Builds with the same score share a rank."""
         return 1 + sum(other.score > self.score + _TIE for other in among)
 
 
 def rank_builds(field: Scenario, appropriate: int | None = None, max_states: int = MAX_STATES) -> list[Entry]:
-    """Best first. Each build takes the first fighter's place and gear, and meets each of its foes alone.
+    """Return every build, best first. Each takes the first fighter's place and gear, and meets each of its foes alone.
 
-    Only a build's `appropriate` highest clichés are appropriate; by default, all of them.
+    Only a build's `appropriate` highest clichés are appropriate. By default all of them are.
     """
     foes = [
         fighter.to_dict() | {"name": "Foe", "side": None, "wave": 1, "zone": None, "contributes": None, "leads": False}

@@ -16,16 +16,21 @@ _GLANCE_STATES = 70_000
 
 
 class Candidate(NamedTuple):
+    """One size of the foe, and the party's odds against it."""
+
     size: Size
     odds: Odds
 
     @property
     def exact(self) -> bool:
+        """Whether the fight was solved."""
         return self.odds.interval is None
 
 
 @dataclass(frozen=True)
 class Balance:
+    """The sizes of one foe or group that come nearest to a wanted chance to win."""
+
     foe: str  # the name of the foe or the group that was varied
     place: int  # of its first member, among the scenario's fighters
     vary: Vary
@@ -62,9 +67,10 @@ class _Sizer:
 def balance_foe(
     scenario: Scenario, target: float, foe: str | None = None, max_states: int = MAX_STATES, vary: Vary = "dice"
 ) -> Balance:
-    """The sizes of one foe or group at which the first side's win chance is nearest the target.
+    """Find the sizes of a foe at which the first side's chance to win is nearest the target.
 
-    Every size gets at least a glance, because all-out can make a larger foe the easier one.
+    `foe` names a fighter or a group, and by default is the highest rated. `vary` says whether its dice change, or its
+    number. Every size gets at least a glance, because all-out can make a larger foe the easier one.
     """
     group = foes_to_resize(scenario, foe)
     sizes = sizes_of(scenario, group, vary)

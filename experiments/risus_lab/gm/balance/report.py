@@ -55,7 +55,7 @@ def _foe_assumptions(balance: Balance, calm: Balance | None) -> Iterator[str]:
 
 
 def foe_json(balance: Balance, calm: Balance | None) -> dict[str, Any]:
-    """`calm` is the answer if nobody may go all-out, unless that is the rule already."""
+    """Return a balance as JSON data. `calm` is the answer if nobody may go all-out, unless that is the rule already."""
 
     def sized(candidate: Candidate) -> dict[str, Any]:
         return {"dice": candidate.size.dice, "count": candidate.size.heads, **_odds_json(candidate.odds)}
@@ -76,6 +76,7 @@ def foe_json(balance: Balance, calm: Balance | None) -> dict[str, Any]:
 
 
 def show_foe(balance: Balance, calm: Balance | None) -> None:
+    """Print a balance, and beside it `calm`, the answer if nobody may go all-out."""
     answers = {"With all-out: ": balance, "By the book: ": calm} if calm else {"": balance}
     for rules, each in answers.items():
         say(rules + verdict(each), "bold")
@@ -97,12 +98,14 @@ def _sized(balance: Balance, candidate: Candidate) -> str:
 
 
 def verdict(balance: Balance) -> str:
+    """Return what the GM should do, and what to expect of it, in two sentences."""
     best = balance.nearest[0]
     scenario, size = best.size.scenario, _sized(balance, best)
     party = listed([name for name, side in zip(scenario.names, scenario.sides, strict=True) if side == 0])
     result = f"{party}: {chance_to_win(scenario, best.odds)}, in about {best.odds.exchanges:.1f} exchanges."
     too_easy = [candidate.odds.win > balance.target for candidate in balance.tried]
-    if abs(best.odds.win - balance.target) <= _FAR or any(too_easy) != all(too_easy):
+    straddles_target = any(too_easy) and not all(too_easy)
+    if abs(best.odds.win - balance.target) <= _FAR or straddles_target:
         return f"Send {size}. {result}" if balance.vary == "count" else f"Give {balance.foe} {size}. {result}"
     if balance.vary == "count":
         return f"No number of them is close to the target, so change their dice too. The nearest is {size}. {result}"
@@ -171,6 +174,7 @@ def _claim(entries: list[Entry]) -> tuple[Entry, list[Entry]]:
 
 
 def builds_json(entries: list[Entry], field: Scenario, appropriate: int | None) -> dict[str, Any]:
+    """Return the ranked builds as JSON data."""
     claimed, plain = _claim(entries)
     return {
         "field": [{"name": field.names[place], "cliches": _cliches(field, place)} for place in _field(field)],
@@ -186,6 +190,7 @@ def builds_json(entries: list[Entry], field: Scenario, appropriate: int | None) 
 
 
 def show_builds(entries: list[Entry], field: Scenario, appropriate: int | None) -> None:
+    """Print the best of the ranked builds, and where 4/4/2 stands among them."""
     claimed, plain = _claim(entries)
     exact = all(entry.exact for entry in entries)
     ranks = "ranks" if exact else "ranks about"

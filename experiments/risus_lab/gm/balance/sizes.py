@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_PER_SIDE
-from risus_gym.base.names import fitting
+from risus_gym.base.names import matching
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter, marked
 from risus_gym.scenario.model import Scenario, aggressor_side, side_named
@@ -16,6 +16,8 @@ Vary = Literal["dice", "count"]
 
 
 class Size(NamedTuple):
+    """The fight with a foe of one size."""
+
     dice: int  # in the foe's best cliché
     heads: int
     scenario: Scenario
@@ -31,7 +33,10 @@ def foes_to_resize(scenario: Scenario, reference: str | None) -> list[int]:
 
 
 def sizes_of(scenario: Scenario, group: list[int], vary: Vary) -> list[Size]:
-    """From the smallest up."""
+    """Return the fight with this group of foes in every size, from the smallest up.
+
+    Raises `RisusError` if the scenario says something that a change of size would undo.
+    """
     first = scenario.fighters[group[0]]
     if vary == "dice":
         if not _usable(first):
@@ -74,7 +79,7 @@ def recounted(scenario: Scenario, group: list[int], heads: int) -> Scenario:
     model = named[first] | {"side": scenario.fighters[first].side or names[first], "dice": {}, "health": None}
     model["mob"] = heads > 1  # as if it had been typed with a head count
     data["fighters"] = [*others[:first], *(model | {"name": name} for name in free[:heads]), *others[first:]]
-    if scenario.first and set(fitting(scenario.first, names)) <= set(group):
+    if scenario.first and set(matching(scenario.first, names)) <= set(group):
         data["first"] = free[0]
     if aggressor_side(scenario) == 1:
         data["aggressor"] = model["side"]

@@ -68,7 +68,8 @@ class _Bout:
         session = self._session
         position, menu = session.position, Menu(session.position)
         say()
-        if self._waiting != (waiting := {name for name, why in absences(position).items() if why != "out"}):
+        waiting = {name for name, why in absences(position).items() if why != "out"}
+        if self._waiting != waiting:
             self._waiting = waiting
             self._show_status()
         say(f"{position.prompt}:", "bold")
@@ -117,7 +118,8 @@ class _Bout:
         say("You will be asked after every roll, until you type team again.")
         steps = self._session.steps
         stays = takewhile(lambda step: step.event.option == STAY_TOGETHER, reversed(steps))
-        if any(own := [step.before.side == self._side for step in stays]):  # nothing has happened since, so ask now
+        own = [step.before.side == self._side for step in stays]
+        if any(own):  # nothing has happened since, so ask now
             del steps[-1 - own.index(True) :]
 
 

@@ -23,6 +23,8 @@ def _split(option: Option) -> tuple[Move, tuple[int, bool]]:
 
 
 class Menu:
+    """The options of one position, numbered."""
+
     def __init__(self, position: Position) -> None:
         self._moves: dict[Move, dict[tuple[int, bool], Option]] = {}
         for option in position.options:
@@ -30,7 +32,7 @@ class Menu:
             self._moves.setdefault(move, {})[boost] = option
 
     def lines(self) -> list[str]:
-        """As many entries to a line as fit."""
+        """Return the menu's text, with as many entries to a line as fit."""
         lines: list[str] = []
         for number, ways in enumerate(self._moves.values(), 1):
             plain, most = ways[0, False], max(pump for pump, _ in ways)
@@ -62,7 +64,7 @@ class Menu:
         return typed
 
     def read(self, typed: str) -> Option:
-        """The option that an entry means."""
+        """Return the option that a typed entry means. Raises `RisusError` if there is none."""
         found = _ENTRY.fullmatch(" ".join(typed.lower().replace(",", " ").split()))
         boosts = list(re.finditer(_BOOST, found[2])) if found else []
         pumps = [int(boost["pump"]) for boost in boosts if boost["pump"]]

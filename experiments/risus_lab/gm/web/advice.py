@@ -8,7 +8,7 @@ from risus_gym.scenario.fields import parse
 from risus_gym.scenario.model import Scenario
 from risus_lab.gm.web.controls import in_page_words
 from risus_lab.gm.web.figures import options_shown
-from risus_lab.gm.web.tables import table_for
+from risus_lab.gm.web.kept import kept_fight
 
 
 def estimate(data: Any) -> dict[str, Any]:
@@ -17,9 +17,10 @@ def estimate(data: Any) -> dict[str, Any]:
 
 
 def advice(data: Any, hurry: bool = False) -> dict[str, Any]:
-    with table_for(parse(Scenario, data), hurry) as table:
-        given = table.advice()
-    on_cards = tuple(warning for fighter in table.fight.scenario.fighters for warning in fighter.sheet.warnings)
+    """Return the advice for a scenario, given as plain data. In a `hurry` it may be provisional."""
+    with kept_fight(parse(Scenario, data), hurry) as kept:
+        given = kept.advice()
+    on_cards = tuple(warning for fighter in kept.fight.scenario.fighters for warning in fighter.sheet.warnings)
     outlooks = [
         {
             "title": outlook.title + ("" if outlook.chance is None else f" ({percent(outlook.chance)} of the time)"),
@@ -35,7 +36,7 @@ def advice(data: Any, hurry: bool = False) -> dict[str, Any]:
         "headline": given.headline,
         "why": given.why,
         "exact": given.exact,
-        "provisional": table.provisional,
+        "provisional": kept.provisional,
         "outlooks": outlooks,
         "assumptions": given.assumptions,
         "warnings": given.warnings,
@@ -45,5 +46,5 @@ def advice(data: Any, hurry: bool = False) -> dict[str, Any]:
 
 def solve(data: Any) -> dict[str, Any]:
     """Answer once the fight's odds are no longer provisional."""
-    with table_for(parse(Scenario, data)) as table:
-        return {"exact": table.adviser().exact}
+    with kept_fight(parse(Scenario, data)) as kept:
+        return {"exact": kept.adviser().exact}

@@ -27,7 +27,10 @@ Answer = Callable[[Any], Any]
 
 
 def create_app(host: str = "127.0.0.1", shared: bool = False, compiling: Compiling | None = None) -> FastAPI:
-    """`shared` admits requests to any of this computer's addresses, and not only to loopback."""
+    """Return the server's app. `shared` admits requests to any of this computer's addresses, and not only to loopback.
+
+    `host` is the name that it listens on, and `compiling` has the progress that the page shows.
+    """
     app = FastAPI(docs_url=None, redoc_url=None, openapi_url=None)
     instant: dict[str, Answer] = {
         "start": _start,

@@ -7,18 +7,20 @@ from risus_gym.base.phrases import count
 from risus_gym.scenario.fighter import Fighter, bonus_dice, dice_left, full_health, marked
 from risus_gym.sheets.notes import ONLY_IF_BROUGHT, ONLY_ON_QUEST
 from risus_gym.sheets.sheet import Sheet
-from risus_lab.gm.web.cards import Reading
+from risus_lab.gm.web.sheet_cards import Reading
 
 _HAVE_CONTROLS = (ONLY_ON_QUEST, ONLY_IF_BROUGHT)  # warnings in whose place the card has a tick or a button
 _ALL_OUT = {"attacker": "may go all-out", "never": "never goes all-out", "always": "always goes all-out"}
 
 
 def card_view(reading: Reading, readings: list[Reading], advanced: bool) -> dict[str, Any]:
+    """Return what the page shows of one card. `readings` are those of all the cards."""
     sheet = reading.sheet or Sheet(None, ())
     fighter = reading.fighters[0] if reading.fighters and reading.sheet else None
     cliches = [{"name": cliche.name, "dice": cliche.dice, "shown": str(cliche)} for cliche in sheet.cliches]
     for cliche, state in zip(cliches, _cliche_states(fighter) if fighter else (), strict=False):
-        cliche |= {"state": state} if state else {}
+        if state:
+            cliche["state"] = state
     allies = {other.sheet.cliches for other in readings if other.sheet and other.card.side == reading.card.side}
     absent = [sidekick for sidekick in sheet.sidekicks if sidekick.cliches not in allies]
     return {
@@ -59,13 +61,19 @@ def _facts(fighter: Fighter, advanced: bool) -> list[str]:
     full, on_sheet = full_health(fighter), fighter.sheet.lucky_shots
     lucky = on_sheet if fighter.lucky_shots is None else fighter.lucky_shots
     against_sheet = "" if lucky == on_sheet else f" (the sheet has {on_sheet})"
-    facts = [
-        fighter.name and fighter.name != fighter.sheet.name and f"named {fighter.name}",
-        advanced and (f"{fighter.health} of {full} health" if fighter.health else f"{full} health"),
-        (lucky or on_sheet) and count(lucky, "Lucky Shot") + against_sheet,
-        fighter.questing_dice is not None and f"{fighter.questing_dice} Questing Dice",
-        fighter.all_out and _ALL_OUT[fighter.all_out],
-        fighter.zone is not None and f"starts in zone {fighter.zone}",
-        fighter.wave > 1 and f"appears in fight {fighter.wave}",
-    ]
-    return [fact for fact in facts if isinstance(fact, str)]
+    facts = []
+    if fighter.name and fighter.name != fighter.sheet.name:
+        facts.append(f"named {fighter.name}")
+    if advanced:
+        facts.append(f"{fighter.health} of {full} health" if fighter.health else f"{full} health")
+    if lucky or on_sheet:
+        facts.append(count(lucky, "Lucky Shot") + against_sheet)
+    if fighter.questing_dice is not None:
+        facts.append(f"{fighter.questing_dice} Questing Dice")
+    if fighter.all_out:
+        facts.append(_ALL_OUT[fighter.all_out])
+    if fighter.zone is not None:
+        facts.append(f"starts in zone {fighter.zone}")
+    if fighter.wave > 1:
+        facts.append(f"appears in fight {fighter.wave}")
+    return facts

@@ -78,6 +78,7 @@ _PHRASES = {  # of messages that were written for files
 
 
 def rule_label(key: str) -> str:
+    """Return what the page calls a rule option."""
     return _RULE_LABELS.get(key, _spoken(key))
 
 
@@ -107,7 +108,8 @@ def book_rules() -> dict[str, Any]:
     for control in rule_controls():
         key = control["key"]
         tried = [True, False] if control["kind"] == "tick" else [value for value, _ in control.get("choices", ())]
-        if len(values := {getattr(by_the_book(duel.with_rules(**{key: value})).rules, key) for value in tried}) == 1:
+        values = {getattr(by_the_book(duel.with_rules(**{key: value})).rules, key) for value in tried}
+        if len(values) == 1:
             settled[key] = values.pop()
     return settled
 

@@ -27,10 +27,11 @@ class Known(Model):
 
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
+        """Return what is remembered of this sheet."""
         return cls(name=sheet.name, cliches=tuple((cliche.name, cliche.dice) for cliche in sheet.cliches))
 
 
-class Card(Model):
+class SheetCard(Model):
     """One sheet, and what the GM says about it."""
 
     id: str = Field(default_factory=lambda: secrets.token_hex(6))
@@ -49,21 +50,24 @@ class Card(Model):
 
 
 class Draft(Model):
+    """All that the GM has entered on the page."""
+
     sides: tuple[str, str] = ("", "")
     aggressor: Side | None = None
     teams: dict[Literal["0", "1"], Teaming] = Field(default_factory=dict)  # by side, where the GM has said
     rules: dict[str, Any] = Field(default_factory=dict)
     by_the_book: bool = False
-    cards: list[Card] = Field(max_length=MAX_CARDS)
+    cards: list[SheetCard] = Field(max_length=MAX_CARDS)
 
 
-def card_of(fighter: Fighter, side: int) -> Card:
+def card_of(fighter: Fighter, side: int) -> SheetCard:
+    """Return the card that describes a scenario's fighter."""
     cliches = [cliche.name for cliche in fighter.sheet.cliches]
     elsewhere = ("side", "cliches", "dice", "bonus_dice", *TICKS)
     keys = {key: value for key, value in fighter.to_dict().items() if key not in elsewhere}
     if fighter.contributes:
         keys["contributes"] = contributed(fighter).name
-    return Card(
+    return SheetCard(
         side=side,
         text=fighter.cliches,
         known=Known.of(fighter.sheet),
@@ -75,6 +79,7 @@ def card_of(fighter: Fighter, side: int) -> Card:
 
 
 def draft_of(scenario: Scenario) -> Draft:
+    """Return the draft that describes a scenario."""
     names = scenario.names
     opening = [name for name, fighter in zip(names, scenario.fighters, strict=True) if fighter.wave == 1]
     first = scenario.first and opening[find(scenario.first, opening, "fighter")]
@@ -90,4 +95,5 @@ def draft_of(scenario: Scenario) -> Draft:
 
 
 def examples() -> dict[str, dict[str, Any]]:
+    """Return the draft of each bundled scenario, by name."""
     return {name: draft_of(load_scenario(path)).model_dump() for name, path in bundled("scenarios").items()}

@@ -15,6 +15,7 @@ from risus_lab.gm.web.figures import odds_shown, options_shown
 
 
 def fight_view(session: Session) -> tuple[dict[str, Any], Odds]:
+    """Return what the page shows of a session, and the odds of its position."""
     position, valuation = session.position, session.adviser.valuation
     ranked = valuation.ranked(position)
     if position.score is not None:
@@ -58,8 +59,8 @@ def _roll(session: Session) -> dict[str, Any] | None:
         return {"kind": kind, "hands": hands, "names": [hand["name"] for hand in hands]}
     if kind == "amount":
         name, dice = gear_rolled(position)
-        for hand in hands[-1:] if dice.bonus or len(hands) > 1 else ():
-            hand["explained"] = f"Type only what the dice show. The page works out {dice}."
+        if hands and (dice.bonus or len(hands) > 1):
+            hands[-1]["explained"] = f"Type only what the dice show. The page works out {dice}."
         return {"kind": kind, "hands": hands, "name": name, "dice": str(dice)}
     for role, pool in enumerate(session.hands):
         hands[role]["explained"] = f"{', '.join(pool_parts(position, role))}.{_helpers(pool)}"

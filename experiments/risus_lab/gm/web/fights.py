@@ -16,8 +16,8 @@ from risus_lab.gm.session import Event, Seed, Session, score
 from risus_lab.gm.web.drafts import Draft, Side
 from risus_lab.gm.web.fight_view import fight_view
 from risus_lab.gm.web.figures import outcomes_shown
+from risus_lab.gm.web.kept import KeptFight, kept_fight
 from risus_lab.gm.web.party import kept_party
-from risus_lab.gm.web.tables import Table, table_for
 
 MAX_EVENTS = 2000
 _AUTOMATIC = 12  # moves and rolls in one request: two NPCs might never finish
@@ -55,14 +55,14 @@ class _OutcomesRequest(_Played):
 
 
 @contextmanager
-def _replayed(request: _Played, act: Event | None = None) -> Iterator[tuple[Table, Session]]:
+def _replayed(request: _Played, act: Event | None = None) -> Iterator[tuple[KeptFight, Session]]:
     """A fight whose first option is in numbers was begun by version 0.1, and has that version's rulings."""
     scenario = parse(Scenario, request.scenario)
     options = (event.option for event in (*request.events, act) if event and event.option is not None)
     if isinstance(next(options, None), tuple):
         scenario = as_released(scenario)
-    with table_for(scenario, request.hurry) as table:
-        yield table, Session(table.adviser(), request.events)
+    with kept_fight(scenario, request.hurry) as kept:
+        yield kept, Session(kept.adviser(), request.events)
 
 
 def fight(data: Any) -> dict[str, Any]:
@@ -72,27 +72,29 @@ def fight(data: Any) -> dict[str, Any]:
         raise RisusError("chart: it needs a score for the start and for each event.")
     if request.act and len(request.events) == MAX_EVENTS:
         raise RisusError(f"The page keeps at most {MAX_EVENTS:,} moves and rolls of one fight.")
-    with _replayed(request, request.act) as (table, session):
-        agents = [None if name is None else table.npc(name) for name in request.npcs]
+    with _replayed(request, request.act) as (kept, session):
+        agents = [None if name is None else kept.npc(name) for name in request.npcs]
         if request.command == "undo":
             session.undo()
-        chart = [] if request.provisional and not table.provisional else request.chart[: len(session.steps) + 1]
+        chart = [] if request.provisional and not kept.provisional else request.chart[: len(session.steps) + 1]
         if request.act:
             session.apply(request.act)
-        for _ in range(min(_AUTOMATIC, MAX_EVENTS - len(session.steps)) * (request.command == "play")):
+        automatic = min(_AUTOMATIC, MAX_EVENTS - len(session.steps)) if request.command == "play" else 0
+        for _ in range(automatic):
             if not session.play_on(agents, request.seed, request.auto_roll):
                 break
         view, odds = fight_view(session)
         passed = [session.start, *(step.after for step in session.steps)][len(chart) : -1]
         chart = [*chart[: len(session.steps)], *(score(session.adviser, at) for at in passed), odds.score]
-    return view | {"provisional": table.provisional, "chart": [round(min(1.0, max(0.0, point)), 4) for point in chart]}
+    return view | {"provisional": kept.provisional, "chart": [round(min(1.0, max(0.0, point)), 4) for point in chart]}
 
 
 def outcomes(data: Any) -> dict[str, Any]:
+    """Return the chart of the exchange that an option leads to."""
     request = parse(_OutcomesRequest, data)
-    with _replayed(request) as (table, session):
+    with _replayed(request) as (kept, session):
         position = session.position
-        if request.outlook is not None and request.outlook < len(outlooks := table.advice().outlooks):
+        if request.outlook is not None and request.outlook < len(outlooks := kept.advice().outlooks):
             position = outlooks[request.outlook].position
         if not (option := option_for(position, request.option)):
             raise RisusError(f"That choice is not open here: {position.prompt}.")
@@ -100,6 +102,7 @@ def outcomes(data: Any) -> dict[str, Any]:
 
 
 def reviewed(data: Any) -> dict[str, Any]:
+    """Return the review of a fight, for one side."""
     request = parse(_ReviewRequest, data)
     with _replayed(request) as (_, session):
         account = review(session, request.side)
@@ -107,6 +110,7 @@ def reviewed(data: Any) -> dict[str, Any]:
 
 
 def party(data: Any) -> dict[str, Any]:
+    """Return the cards with the wounds and spending that a fight has left the party."""
     request = parse(_PartyRequest, data)
     with _replayed(request) as (_, session):
         return kept_party(parse(Scenario, request.scenario), session, request.draft.cards, request.party)

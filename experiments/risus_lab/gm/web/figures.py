@@ -16,6 +16,7 @@ _MOST_ROWS = 8
 
 
 def odds_shown(odds: Odds) -> dict[str, Any]:
+    """Return the figures and the words for one side's odds."""
     places = int(odds.interval is None)
     return {
         "win": odds.win,
@@ -28,7 +29,7 @@ def odds_shown(odds: Odds) -> dict[str, Any]:
 
 
 def options_shown(position: Position, options: Sequence[tuple[Option, Odds | None]]) -> list[dict[str, Any]]:
-    """`options` come best first, and any that are not rated last."""
+    """Return a row for each option. They must come best first, with any that are not rated last."""
     top = options[0][1] if len(options) > 1 else None
     best = [bool(top and odds and equally_good(top, odds)) for _, odds in options]
     return [
@@ -54,12 +55,13 @@ def outcomes_shown(valuation: Valuation, option: Option, side: int) -> dict[str,
     overall = ahead.mean(lambda result: result.score)
     common = sorted(ahead.results, key=lambda result: -result.chance)[:_MOST_ROWS]
     groups = [(_costs(ahead, result), [result]) for result in ahead.results if result in common]
-    groups += (
-        [("anything else", rare)] if (rare := [result for result in ahead.results if result not in common]) else []
-    )
+    rare = [result for result in ahead.results if result not in common]
+    if rare:
+        groups.append(("anything else", rare))
     rows = []
     for text, group in groups:
-        chance, score = ahead.chance(group.__contains__), ahead.mean(lambda result: result.score, group.__contains__)
+        chance = sum(result.chance for result in group)
+        score = ahead.mean(lambda result: result.score, group.__contains__)
         row = {"text": text, "chance": chance, "chance_text": percent(chance), "then": percent(score)}
         rows.append(row | {"favours": side if score >= overall else 1 - side})
     title = f"With best play, {ahead.own.name} and {ahead.other.name} roll {pools(ahead)}."

@@ -11,7 +11,7 @@ from risus_gym.scenario.load import parse_mapping
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.pasted import with_head_counts
 from risus_gym.sheets.reader import read_roster
-from risus_lab.gm.web.drafts import Card, Draft, draft_of
+from risus_lab.gm.web.drafts import Draft, SheetCard, draft_of
 from risus_lab.gm.web.reading import read
 
 _SCENARIO_LIKE = re.compile(r'\[\[fighters|"fighters"|^\s*[a-z_]+ *=', re.M)  # a broken one has ratings in it too
@@ -40,23 +40,23 @@ def load(data: Any) -> dict[str, Any]:
     text = decode(content, name)
     with at(name):
         try:
-            table = parse_mapping(text)
+            mapping = parse_mapping(text)
         except RisusError:
             if _SCENARIO_LIKE.search(text):
                 raise
             read_roster(text)
-            return {"sheet": Card(side=0, text=text.strip()).model_dump()}
-        return _draft_in(table).model_dump()
+            return {"sheet": SheetCard(side=0, text=text.strip()).model_dump()}
+        return _draft_in(mapping).model_dump()
 
 
-def _draft_in(table: dict[str, Any]) -> Draft:
+def _draft_in(mapping: dict[str, Any]) -> Draft:
     """If someone has edited the scenario of a saved page, the edit counts, and only those who sit out are added."""
-    scenario = with_head_counts(parse(Scenario, table))
+    scenario = with_head_counts(parse(Scenario, mapping))
     rebuilt = draft_of(scenario)
-    if PAGE_KEY not in table:
+    if PAGE_KEY not in mapping:
         return rebuilt
     with at(PAGE_KEY):
-        saved = parse(_SavedPage, table[PAGE_KEY]).draft
+        saved = parse(_SavedPage, mapping[PAGE_KEY]).draft
     if read(saved.model_dump())["scenario"] == scenario.to_dict():
         return saved
     sitting_out = [card for card in saved.cards if card.sits_out]

@@ -35,7 +35,10 @@ def is_ours(header: str, host: str, shared: bool) -> bool:
 
 
 async def json_body(request: Request) -> bytes:
-    """A browser asks before it sends JSON to another site, and this server never agrees."""
+    """Return a request's body, or raise `HTTPException` unless it is JSON of a bearable size.
+
+    A browser asks before it sends JSON to another site, and this server never agrees.
+    """
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise HTTPException(415, "The request must be application/json.")
     body = bytearray()

@@ -6,13 +6,13 @@ from difflib import SequenceMatcher
 from risus_gym.base.phrases import listed
 from risus_gym.base.text import fold
 from risus_gym.sheets.sheet import Sheet
-from risus_lab.gm.web.drafts import Card, Known
+from risus_lab.gm.web.drafts import Known, SheetCard
 
 _ALIKE = 0.75  # the share of letters that a mistyped name has in common with the right one
 _OF_THE_ENCOUNTER = ("wave",)  # keys that belong to a fighter's place, whoever fills it
 
 
-def follow(card: Card, sheet: Sheet) -> tuple[Card, list[str]]:
+def follow(card: SheetCard, sheet: Sheet) -> tuple[SheetCard, list[str]]:
     """The card brought up to date with the sheet that its text now gives, and notes on what that did."""
     before, now = card.known, Known.of(sheet)
     card = card.model_copy(update={"known": now})
@@ -24,10 +24,12 @@ def follow(card: Card, sheet: Sheet) -> tuple[Card, list[str]]:
         renamed = {old: new for old, new in same.items() if old != new and old in _given_to(card)}
         notes = [f"{new} keeps what was set for {old}." for old, new in renamed.items() if not _alike(old, new)]
         card = _renamed(card, renamed)
-    card = _renamed(card, {old: new for old in _given_to(card) for new, _ in now.cliches if _returns(old, new, now)})
-    if missing := sorted(_given_to(card) - {name for name, _ in now.cliches}):
-        gone = [name for name in missing if before and name in dict(before.cliches)]
-        notes += [f"No longer on the sheet: {listed(gone)}. What was set there does not count."] if gone else []
+    respelt = {old: new for old in _given_to(card) for new, _ in now.cliches if _returns(old, new, now)}
+    card = _renamed(card, respelt)
+    missing = sorted(_given_to(card) - {name for name, _ in now.cliches})
+    gone = [name for name in missing if before and name in dict(before.cliches)]
+    if gone:
+        notes.append(f"No longer on the sheet: {listed(gone)}. What was set there does not count.")
     return card, notes
 
 
@@ -77,12 +79,12 @@ def is_same(before: Known, now: Known) -> bool:
     return keeps_first or 2 * len(kept) > min(len(before.cliches), len(now.cliches))
 
 
-def _given_to(card: Card) -> set[str]:
+def _given_to(card: SheetCard) -> set[str]:
     """The clichés for which something is set."""
     return {*card.dice, *card.bonus_dice}.union(*card.marks.values())
 
 
-def _renamed(card: Card, names: dict[str, str]) -> Card:
+def _renamed(card: SheetCard, names: dict[str, str]) -> SheetCard:
     keys = dict(card.keys)
     if isinstance(brought := keys.get("contributes"), str):
         keys["contributes"] = names.get(brought, brought)
@@ -96,9 +98,9 @@ def _renamed(card: Card, names: dict[str, str]) -> Card:
     )
 
 
-def _emptied(card: Card, former: str) -> tuple[Card, list[str]]:
+def _emptied(card: SheetCard, former: str) -> tuple[SheetCard, list[str]]:
     kept = {key: value for key, value in card.keys.items() if key in _OF_THE_ENCOUNTER}
     lost = _given_to(card) or any(value != [] for key, value in card.keys.items() if key not in kept)
-    fresh = Card(keys=kept, **card.model_dump(include={"id", "side", "text", "known", "first", "place"}))
+    fresh = SheetCard(keys=kept, **card.model_dump(include={"id", "side", "text", "known", "first", "place"}))
     note = f"This is a different sheet, so what was set for {former} is cleared. Undo brings it back."
     return fresh, [note] if lost else []

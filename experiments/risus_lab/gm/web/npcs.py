@@ -8,13 +8,13 @@ from risus_gym.game.levels import LEVELS
 
 
 def groups() -> dict[str, list[str]]:
-    """Those of the first group can have a temperament."""
+    """Return the names of the NPCs under each heading. Those of the first can have a temperament."""
     levels = [*LEVELS, PERFECT]
     return {"Difficulty": levels, "Style": [name for name in AGENT_NAMES if name not in (*levels, "optimal")]}
 
 
 def npc(name: str, max_states: int) -> Agent:
-    """Built-in agents only: `load_agent` also takes files and code, which no request may name."""
+    """Return a built-in agent. `load_agent` would also take files and code, which no request may name."""
     try:
         return built_in(name, max_states)
     except RisusError as error:

@@ -14,9 +14,9 @@ from risus_gym.scenario.fighter import Fighter, cliche_rows, dice_left, lucky_sh
 from risus_gym.scenario.model import Scenario, fighters_of
 from risus_gym.scenario.rules import BREVET_DICE
 from risus_lab.gm.session import Session
-from risus_lab.gm.web.cards import GEAR, one_card_each, read_cards
-from risus_lab.gm.web.drafts import Card, Known, card_of
+from risus_lab.gm.web.drafts import Known, SheetCard, card_of
 from risus_lab.gm.web.identity import is_same, same_cliches
+from risus_lab.gm.web.sheet_cards import GEAR, one_card_each, read_cards
 
 _OF_ONE_FIGHT = ("zone", "contributes", "leads")
 
@@ -29,7 +29,9 @@ class _Veteran(NamedTuple):
     wounds: dict[str, int]  # by name, the dice left in each wounded cliché
 
 
-def kept_party(scenario: Scenario, session: Session, cards: Sequence[Card], party: Sequence[str]) -> dict[str, Any]:
+def kept_party(
+    scenario: Scenario, session: Session, cards: Sequence[SheetCard], party: Sequence[str]
+) -> dict[str, Any]:
     """Every card after the fight, the ids of the party's cards, and a few words about them.
 
     `cards` are those that the page holds now, and `party` has the ids of those that fought. A fighter whose card has
@@ -74,17 +76,17 @@ def _wounds(fighter: Fighter, usable: list[int]) -> dict[str, int]:
     return {cliche.name: dice for cliche, dice in zip(fighter.sheet.cliches, left, strict=True) if dice < cliche.dice}
 
 
-def _matched(card: Card, waiting: list[_Veteran]) -> Card:
+def _matched(card: SheetCard, waiting: list[_Veteran]) -> SheetCard:
     """The card after the fight. Its fighter is taken out of `waiting`. A card for someone else is unchanged."""
-    fitting = [each for each in waiting if card.known and is_same(Known.of(each.fighter.sheet), card.known)]
-    if not fitting:
+    matching = [each for each in waiting if card.known and is_same(Known.of(each.fighter.sheet), card.known)]
+    if not matching:
         return card
-    veteran = next((each for each in fitting if each.fighter.name == card.keys.get("name")), fitting[0])
+    veteran = next((each for each in matching if each.fighter.name == card.keys.get("name")), matching[0])
     waiting.remove(veteran)
     return _after_fight(card, veteran)
 
 
-def _after_fight(card: Card, veteran: _Veteran) -> Card:
+def _after_fight(card: SheetCard, veteran: _Veteran) -> SheetCard:
     """The fallen sit out, with the least that a card can hold: one die, or one health."""
     fighter, status, wounds = veteran
     keys = {key: value for key, value in card.keys.items() if key not in _OF_ONE_FIGHT}
@@ -115,7 +117,7 @@ def _luck_left(fighter: Fighter, spent: int) -> dict[str, int]:
     return left
 
 
-def _gear_left(card: Card, status: Status) -> dict[str, list[dict[str, Any]]]:
+def _gear_left(card: SheetCard, status: Status) -> dict[str, list[dict[str, Any]]]:
     """The card's weapons and items, with the uses that the fight left in each that can run out."""
     uses_left = list(status.uses_left)
     gear = {kind: [dict(piece) for piece in card.keys[kind]] for kind in GEAR if kind in card.keys}

@@ -12,15 +12,15 @@ from risus_gym.scenario.fighter import Fighter, known_as
 from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book
 from risus_gym.scenario.rules import Rules
 from risus_lab.gm.web.card_view import card_view
-from risus_lab.gm.web.cards import Reading, read_cards
 from risus_lab.gm.web.controls import LABELS, in_page_words, rule_label
 from risus_lab.gm.web.drafts import MAX_CARDS, Draft
+from risus_lab.gm.web.sheet_cards import Reading, read_cards
 
 Entry = tuple[Reading, Fighter]
 
 
 def read(data: Any) -> dict[str, Any]:
-    """`draft` is what the page should hold from now on, and `cards` has a reading of each of its cards."""
+    """Read a draft. In the answer, `draft` is what the page should hold from now on, and `cards` has their readings."""
     draft = parse(Draft, data)
     readings = read_cards(draft.cards)
     if len(readings) > MAX_CARDS:
@@ -46,9 +46,8 @@ def _scenario(draft: Draft, readings: list[Reading], problems: dict[str, str]) -
     _check_cards(readings)
     sides = _side_names(draft, problems)
     entries = [(reading, fighter) for reading in readings for fighter in reading.fighters]
-    entries.insert(
-        0, entries.pop([reading.card.side for reading, _ in entries].index(0))
-    )  # it makes its side the first
+    first_hero = [reading.card.side for reading, _ in entries].index(0)
+    entries.insert(0, entries.pop(first_hero))  # which makes its side the first
     data: dict[str, Any] = {
         "aggressor": None if draft.aggressor is None else sides[draft.aggressor],
         "teams": {sides[int(side)]: word for side, word in draft.teams.items()},

@@ -7,11 +7,11 @@ from risus_gym.scenario.model import Scenario
 from risus_gym.sheets.rewriting import rewritten
 from risus_lab.gm.balance.foes import Balance
 from risus_lab.gm.balance.sizes import Size
-from risus_lab.gm.web.cards import Reading, one_card_each, read_cards
-from risus_lab.gm.web.drafts import Card
+from risus_lab.gm.web.drafts import SheetCard
+from risus_lab.gm.web.sheet_cards import Reading, one_card_each, read_cards
 
 
-def resized_cards(cards: Sequence[Card], group: list[Fighter], found: Balance, size: Size) -> list[Card]:
+def resized_cards(cards: Sequence[SheetCard], group: list[Fighter], found: Balance, size: Size) -> list[SheetCard]:
     """Every card, with the foes of `group` unhurt and at one of the sizes that were found."""
     ratings = _ratings(size.scenario, found.place)
     resized = []
@@ -31,7 +31,7 @@ def _ratings(scenario: Scenario, place: int) -> list[int]:
     return [cliche.dice for cliche in scenario.fighters[place].sheet.cliches]
 
 
-def _unmixed(cards: Sequence[Card]) -> list[Card]:
+def _unmixed(cards: Sequence[SheetCard]) -> list[SheetCard]:
     """The cards, but with one for each fighter where different foes share a box."""
     unmixed = []
     for reading in read_cards(cards):
@@ -47,6 +47,6 @@ def _holds_any(reading: Reading, group: list[Fighter]) -> bool:
     return any((fighter.name, fighter.cliches, fighter.wave) in members for fighter in reading.fighters)
 
 
-def _resized(card: Card, ratings: list[int], heads: int) -> Card:
+def _resized(card: SheetCard, ratings: list[int], heads: int) -> SheetCard:
     keys = {key: value for key, value in card.keys.items() if key != "health"}
     return card.model_copy(update={"text": rewritten(card.text, ratings, heads), "dice": {}, "keys": keys})

@@ -26,6 +26,7 @@ class _Server(uvicorn.Server):
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Return a listening socket. Raises `RisusError` if the address cannot be had."""
     if not host.strip():  # to a socket, this would mean every address
         raise RisusError("--host needs an address, such as 127.0.0.1.")
     try:

@@ -10,7 +10,7 @@ from risus_gym.scenario.model import Scenario, allows_all_out, by_the_book
 from risus_lab.gm.balance.foes import Balance, Candidate, balance_foe
 from risus_lab.gm.balance.report import verdict
 from risus_lab.gm.balance.sizes import Vary, foes_to_resize
-from risus_lab.gm.tactics import Order, written
+from risus_lab.gm.tactics import CardOrder, written
 from risus_lab.gm.web.drafts import Draft
 from risus_lab.gm.web.resizing import resized_cards
 
@@ -60,6 +60,9 @@ def _size(request: _BalanceRequest, found: Balance, candidate: Candidate) -> dic
 
 
 def tactics(data: Any) -> dict[str, Any]:
+    """Return the foes' tactics card."""
     request = parse(_TacticsRequest, data)
-    card = written(Order(request.scenario, party=request.party, level=request.level, temperaments=request.temperaments))
+    card = written(
+        CardOrder(request.scenario, party=request.party, level=request.level, temperaments=request.temperaments)
+    )
     return vars(card) | {"sections": [section._asdict() for section in card.sections]}

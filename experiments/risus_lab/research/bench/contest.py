@@ -78,7 +78,7 @@ class Contest:
         self.record(i, optimal, 0.5 - points / POINTS, max(variance or 0.0, _LEAST_VARIANCE) / POINTS**2)
 
     def sample(self, i: int, j: int, scores: np.ndarray) -> None:
-        """Note the mean of sampled scores. A win and a loss are added for the variance, so that no sweep looks exact."""
+        """Note the mean of sampled scores. A win and a loss are added for the variance, so no sweep looks exact."""
         self.record(i, j, float(scores.mean()), float(np.r_[scores, 0, 1].var(ddof=1) / len(scores)))
 
 
@@ -129,6 +129,6 @@ def one_fight(entry: Entry, number: int, scenario: dict[str, Any], must_solve: b
 
 
 def one_pair(entry: Entry, rules: dict[str, Any], i: int, j: int) -> np.ndarray:
-    """Return agent i's scores against agent j in `entry.plays` of Party-v1's fights. Every pair meets the same fights."""
+    """Return agent i's scores against agent j in `entry.plays` of Party-v1's fights. All pairs meet the same ones."""
     first, second = entry.agent(entry.names[i]), entry.agent(entry.names[j])
     return np.asarray(play_out(Spec("party", rules=rules), first, second, entry.plays, entry.seed))

@@ -1,20 +1,15 @@
-"""Figures that the docs quote. `python -m risus_lab.research.bench.figures --help` lists them."""
+"""How often each kind of action is the best one in advanced combat, as the docs quote it."""
 
 from argparse import ArgumentParser
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
 import numpy as np
 
-from risus_agents.grading.fight_kinds import EVEN, drawn_fights
-from risus_agents.grading.regret import POINTS, sampled_regret
-from risus_agents.grading.suites import load_suite
+from risus_agents.grading.fight_kinds import drawn_fights
 from risus_gym.analysis.solution import Solution, play_of, solve
 from risus_gym.base.errors import TooLargeError
-from risus_gym.game.judged import Search
-from risus_gym.judge.rollouts import Z_95
 from risus_gym.rules.choices import PLAIN_ACTIONS, is_all_out, meaning_of
 from risus_gym.rules.records import ATTACKER, CLICHE, TURN
 from risus_gym.solver.links import spans
@@ -67,53 +62,8 @@ def actions(fights: int) -> None:
         print(name, *(f"{share:.1%}" for share in shares), f"{somewhere[name] / somewhere['turns']:.0%}")
 
 
-def small_parties() -> Iterator[Solution]:
-    """Two or three heroes against a boss, and sometimes a horde: solvable, and evenly matched."""
-    rng = np.random.default_rng(_SEED)
-    while True:
-        advanced = rng.random() < 0.25
-        heroes = 3 if rng.random() < 0.3 else 2
-        fighters: list[dict[str, object]] = []
-        for _ in range(heroes):
-            main = f"Main ({rng.integers(2, 5)})"
-            other = f"Other ({rng.integers(2, 4)})"
-            if heroes == 2 and rng.random() < 0.5:
-                fighters.append({"side": "Heroes", "cliches": f"{main}, {other}", "inappropriate": ["Other"]})
-            else:
-                fighters.append({"side": "Heroes", "cliches": main})
-        fighters += [
-            {"side": "Foes", "cliches": f"Foe ({dice})"}
-            for dice in (rng.integers(4, 10), rng.integers(2, 5))[: 1 + (rng.random() < 0.4)]
-        ]
-        for number, fighter in enumerate(fighters):
-            fighter["name"] = f"Fighter {number}"
-            fighter |= {"max_health": int(rng.integers(3, 7))} if advanced else {}
-        rules = {
-            "system": "advanced" if advanced else "classic",
-            "all_out": "never" if rng.random() < 0.25 else "attacker",
-        }
-        with suppress(TooLargeError):
-            solution = solve({"first": "Fighter 0", "rules": rules, "fighters": fighters}, max_states=MAX_STATES)
-            if EVEN[0] <= solution.score() <= EVEN[1]:
-                yield solution
-
-
-def search(solutions: Iterator[Solution]) -> None:
-    regrets = [POINTS * sampled_regret(solution, Search(), 1, seed)[0] for seed, solution in enumerate(solutions)]
-    margin = Z_95 * np.std(regrets, ddof=1) / len(regrets) ** 0.5
-    print(f"{len(regrets)} fights: {np.mean(regrets):.2f} ± {margin:.2f} points")
-
-
 if __name__ == "__main__":
     parser = ArgumentParser(prog="python -m risus_lab.research.bench.figures")
-    parser.add_argument("figure", choices=("actions", "search-duels", "search-parties"))
+    parser.add_argument("figure", choices=["actions"])
     parser.add_argument("fights", type=int, nargs="?", default=40)
-    asked = parser.parse_args()
-    if asked.fights < 2:
-        parser.error("it takes at least 2 fights")
-    if asked.figure == "actions":
-        actions(asked.fights)
-    elif asked.figure == "search-duels":
-        search(solve(scenario) for scenario in load_suite("advanced")[: asked.fights])
-    else:
-        search(islice(small_parties(), asked.fights))
+    actions(parser.parse_args().fights)

@@ -65,7 +65,7 @@ def a_hopeless_boss_is_under_one_percent(rng: Random, party: Fighters) -> float:
 
 
 def fully_healed_fights_multiply(rng: Random, party: Fighters) -> float:
-    """Try two fights in a row against each alone. They are by the book and without Lucky Shots, which do not come back."""
+    """Try two fights in a row against each alone. They are by the book, with no Lucky Shots, which stay spent."""
     party = [hero | {"lucky_shots": 0} for hero in party]
     first, second = ({"cliches": f"{name} ({len(party) + rng.randint(3, 6)})"} for name in ("Ogre", "Troll"))
     apart = _score(party, [first], "never") * _score(party, [second], "never")

@@ -8,25 +8,13 @@ import numpy as np
 from risus_agents.grading.regret import POINTS
 from risus_gym.analysis.solution import Solution, play_of
 from risus_gym.base.records import Floats, Ints, view
-from risus_gym.game.fight import Position, made_of, names_of, option_by, position_at, setup_of, state_of
+from risus_gym.game.changes import summaries
+from risus_gym.game.fight import Position, made_of, names_of, option_by, position_at, state_of
 from risus_gym.game.wording import describe
 from risus_gym.rules.choices import boosting
 from risus_gym.rules.records import ATTACKER, BOOST, State, is_declaring
 from risus_gym.solver.play import Play, Strategy
 from risus_gym.solver.walks import visited
-
-
-def _at_a_glance(position: Position, side: int) -> str:
-    """Each standing fighter of a side, with its summary and its inappropriate clichés."""
-    told = []
-    for fighter, sheet in zip(position.fighters, setup_of(position.fight).sheets, strict=False):
-        if fighter.standing and fighter.side == side:
-            rated = zip(fighter.cliches, sheet.cliches, strict=False)
-            inappropriate = ", ".join(cliche.name for cliche, marks in rated if marks.inappropriate)
-            marked = f"; inappropriate: {inappropriate}" if inappropriate else ""
-            told.append(f"{fighter.name} [{fighter.summary}{marked}]")
-    return " and ".join(told)
-
 
 _WALKS = 100
 _NOTICEABLE = 1e-4
@@ -72,9 +60,13 @@ def _told(solution: Solution, position: Position, choice: int) -> str:
     """The mistake is completed as well as it can be, so that the words show only the choice at fault."""
     made = option_by(position, lambda at: choice if at is position else made_of(solution.best(at))[1][0])
     side = position.side or 0
-    standing = f"{_at_a_glance(position, side)} against {_at_a_glance(position, 1 - side)}"
+    standing = f"{_side_summary(position, side)} against {_side_summary(position, 1 - side)}"
     moment = position.prompt + _attack_answered(position)
     return f"{standing}. {moment}. Chose to {made.label}; best was to {solution.best(position).label}."
+
+
+def _side_summary(position: Position, side: int) -> str:
+    return " and ".join(f"{name} [{summary}]" for name, summary in summaries(position, side).items())
 
 
 def _attack_answered(position: Position) -> str:

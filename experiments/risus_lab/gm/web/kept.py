@@ -22,7 +22,7 @@ _KEPT_FIGHTS = 2  # besides the one being asked about
 _KEPT_STATES = MAX_STATES  # in those fights together
 
 
-class Table:
+class KeptFight:
     """One fight, for one thread at a time. A provisional one gives estimates until the fight is solved."""
 
     def __init__(self, fight: Fight, provisional: bool) -> None:
@@ -59,7 +59,8 @@ class Table:
         return self._advice
 
     @contextmanager
-    def held(self) -> Iterator["Table"]:
+    def held(self) -> Iterator["KeptFight"]:
+        """Keep other threads out of this fight. Raises `CancelledError` if the request is withdrawn while it waits."""
         while not self._lock.acquire(timeout=_PATIENCE):
             stop_if_cancelled()
         try:
@@ -68,33 +69,33 @@ class Table:
             self._lock.release()
 
 
-_kept: dict[str, tuple[Table, Table]] = {}  # by scenario, with the one last asked about at the end
+_kept: dict[str, tuple[KeptFight, KeptFight]] = {}  # by scenario, with the one last asked about at the end
 _keeping = threading.Lock()
 
 
-def _new_tables(scenario: Scenario) -> tuple[Table, Table]:
-    """A fight's own table, and the one to use in a hurry until that is ready."""
+def _new_pair(scenario: Scenario) -> tuple[KeptFight, KeptFight]:
+    """A fight that waits for the solver, and the one to use in a hurry until that is ready."""
     fight = Fight(scenario)
     setup = setup_of(fight)
-    table = Table(fight, provisional=False)
+    kept = KeptFight(fight, provisional=False)
     is_long_solve = rough_size(setup) > _QUICK_STATES and worth_trying(setup, MAX_STATES)
-    return table, Table(fight, provisional=True) if is_long_solve else table
+    return kept, KeptFight(fight, provisional=True) if is_long_solve else kept
 
 
-def _tables(scenario: Scenario) -> tuple[Table, Table]:
-    """Find or make a fight's tables. The oldest of the others are forgotten first, to make room."""
+def _pair_for(scenario: Scenario) -> tuple[KeptFight, KeptFight]:
+    """Find or make a fight's pair. The oldest of the others are forgotten first, to make room."""
     key = json.dumps(scenario.to_dict(), sort_keys=True)
     with _keeping:
-        tables = _kept.pop(key, None) or _new_tables(scenario)
-        while len(_kept) > _KEPT_FIGHTS or sum(table.states for table, _ in _kept.values()) > _KEPT_STATES:
+        pair = _kept.pop(key, None) or _new_pair(scenario)
+        while len(_kept) > _KEPT_FIGHTS or sum(kept.states for kept, _ in _kept.values()) > _KEPT_STATES:
             del _kept[next(iter(_kept))]
-        _kept[key] = tables
-    return tables
+        _kept[key] = pair
+    return pair
 
 
 @contextmanager
-def table_for(scenario: Scenario, hurry: bool = False) -> Iterator[Table]:
-    """Only requests about the same fight wait for one another, and one in a hurry waits for no long solve."""
-    table, quick = _tables(scenario)
-    with (quick if hurry and not table.ready else table).held() as held:
+def kept_fight(scenario: Scenario, hurry: bool = False) -> Iterator[KeptFight]:
+    """Hold a scenario's fight. Only requests about one fight wait for each other, and a `hurry` waits for no solve."""
+    kept, quick = _pair_for(scenario)
+    with (quick if hurry and not kept.ready else kept).held() as held:
         yield held

@@ -20,7 +20,7 @@ from risus_gym.scenario.pasted import pasted_fighters
 from risus_gym.sheets.reader import Roster, read_roster
 from risus_gym.sheets.sheet import Sheet
 from risus_lab.gm.web.controls import LABELS, in_page_words
-from risus_lab.gm.web.drafts import TICKS, Card, Known, card_of
+from risus_lab.gm.web.drafts import TICKS, Known, SheetCard, card_of
 from risus_lab.gm.web.identity import follow, is_same
 
 GEAR: dict[str, type[Model]] = {"weapons": Weapon, "items": Item}
@@ -28,7 +28,9 @@ GEAR: dict[str, type[Model]] = {"weapons": Weapon, "items": Item}
 
 @dataclass
 class Reading:
-    card: Card
+    """What one card turned out to say."""
+
+    card: SheetCard
     sheet: Sheet | None = None
     fighters: list[Fighter] = field(default_factory=list)
     name: str | None = None
@@ -54,7 +56,7 @@ class Reading:
         return None
 
 
-def read_cards(cards: Sequence[Card]) -> list[Reading]:
+def read_cards(cards: Sequence[SheetCard]) -> list[Reading]:
     """Read every card. Where a pasted party names someone who has a card on that side, that card is updated."""
     by_card = [read_card(card) for card in cards]
     singles = [readings for readings in by_card if len(readings) == 1]
@@ -74,7 +76,7 @@ def _are_namesakes(one: Reading, other: Reading) -> bool:
     return one.card.side == other.card.side and fold(one.sheet.name) == fold(other.sheet.name)
 
 
-def one_card_each(reading: Reading) -> list[Card]:
+def one_card_each(reading: Reading) -> list[SheetCard]:
     """A card for each fighter that shares this one, as those of a head count do."""
     card = reading.card
     if len(reading.fighters) <= 1:
@@ -85,8 +87,8 @@ def one_card_each(reading: Reading) -> list[Card]:
     return cards
 
 
-def read_card(card: Card) -> list[Reading]:
-    """One reading, unless the text holds several characters: then each gets a card of its own."""
+def read_card(card: SheetCard) -> list[Reading]:
+    """Return one reading, unless the text holds several characters. Then each gets a card of its own."""
     if not card.text.strip():
         return [Reading(card)]
     try:
@@ -115,16 +117,17 @@ def read_card(card: Card) -> list[Reading]:
     return [reading if reading.problems else _with_fighters(reading, entries)]
 
 
-def _split(card: Card, roster: Roster) -> list[Reading]:
+def _split(card: SheetCard, roster: Roster) -> list[Reading]:
     """The character that the card held before keeps it. If there is none, the first takes it over."""
     heir = next((i for i, sheet in enumerate(roster.sheets) if card.known and is_same(card.known, Known.of(sheet))), 0)
     wave = {key: value for key, value in card.keys.items() if key == "wave"}
     readings = []
     for i, (sheet, lines) in enumerate(zip(roster.sheets, roster.texts, strict=True)):
-        own = card if i == heir else Card(side=card.side, keys=wave)
+        own = card if i == heir else SheetCard(side=card.side, keys=wave)
         whole = _reads_as(lines, sheet)
         (reading,) = read_card(own.model_copy(update={"text": lines if whole else str(sheet), "bestiary": None}))
-        reading.notes += () if whole else sheet.warnings
+        if not whole:
+            reading.notes += sheet.warnings
         readings.append(reading)
     return readings
 
@@ -147,7 +150,7 @@ def _with_fighters(reading: Reading, entries: list[dict[str, Any]]) -> Reading:
     return reading
 
 
-def _keys(card: Card, sheet: Sheet) -> dict[str, Any]:
+def _keys(card: SheetCard, sheet: Sheet) -> dict[str, Any]:
     """The card as a scenario would give it."""
     cliches = [cliche.name for cliche in sheet.cliches]
     gear = {kind: _unspent(card.keys[kind]) for kind in GEAR if isinstance(card.keys.get(kind), list)}
@@ -184,7 +187,8 @@ def _check_parts(reading: Reading, sheet: Sheet) -> None:
             except RisusError as error:
                 reading.problems[f"bonus_dice.{cliche.name}"] = in_page_words(str(error).rpartition(": ")[2])
     for kind, model in GEAR.items():
-        for place, piece in enumerate(held if isinstance(held := card.keys.get(kind), list) else ()):
+        held = card.keys.get(kind)
+        for place, piece in enumerate(held if isinstance(held, list) else ()):
             if _is_spent(piece):
                 continue
             try:
