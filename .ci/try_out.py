@@ -14,6 +14,7 @@ PARTY = "Ada: Viking (4), Poet (3); Bryn: Wizard (4), Cook (3); Cato: Thief (4),
 
 
 def output_of(*command: str) -> str:
+    """Run a command, which must succeed, and return what it printed."""
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 

@@ -45,7 +45,9 @@ def check_play(scenario, max_states, seed, turns):
     with mock.patch("sys.stdin", typed), contextlib.redirect_stdout(io.StringIO()) as told:
         play_bout(session, side, player(str(rng.choice(["random", "greedy", "underdog"]))), seed)
     account = review(session, side)
-    assert account.start + account.luck + account.choices + account.slips + account.noise == pytest.approx(account.end)
+    assert account.start + account.luck + account.choices + account.foes_choices + account.noise == pytest.approx(
+        account.end
+    )
     assert session.position.over != ("You leave the fight" in told.getvalue())
     assert Session(session.adviser, [step.event for step in session.steps]).position == session.position
     return told.getvalue().partition("\nReview")[0] if session.adviser.exact else None

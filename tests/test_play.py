@@ -171,9 +171,11 @@ def test_reviews_add_up_and_best_play_gives_up_nothing(name):
         session = played_out(adviser, agents, seed)
         ours, theirs = review(session, 0), review(session, 1)
         for told in (ours, theirs):
-            assert told.start + told.luck + told.choices + told.slips == pytest.approx(told.end, abs=1e-6)
+            assert told.start + told.luck + told.choices + told.foes_choices == pytest.approx(told.end, abs=1e-6)
         assert ours.end == session.position.score == 1 - theirs.end
-        assert (ours.slips, theirs.choices, theirs.slips) == pytest.approx((0, 0, -ours.choices), abs=1e-6)
+        assert (ours.foes_choices, theirs.choices, theirs.foes_choices) == pytest.approx(
+            (0, 0, -ours.choices), abs=1e-6
+        )
         assert not theirs.mistakes
         assert all(len(step.before.options) != 1 for step in session.steps)
         assert all(option_for(s.before, move_of(o)).after == o.after for s in session.steps for o in s.before.options)

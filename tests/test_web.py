@@ -17,7 +17,7 @@ import uvicorn
 from risus_gym import advise
 from risus_gym.base.cancel import CancelledError, stop_if_cancelled
 from risus_gym.scenario.load import load_scenario
-from risus_lab.gm.web import fights, guard, tables
+from risus_lab.gm.web import fights, guard, kept
 from risus_lab.gm.web.app import create_app
 from web_support import ask, client
 
@@ -137,7 +137,7 @@ def test_the_page_has_a_policy_and_there_are_no_docs_pages():
 
 
 def test_other_requests_are_answered_while_one_fight_is_being_solved(monkeypatch):
-    started, release, adviser = threading.Event(), threading.Event(), tables.Adviser
+    started, release, adviser = threading.Event(), threading.Event(), kept.Adviser
 
     def held_up(fight, **limits):
         if fight.scenario.names[0] == "Slow":
@@ -145,7 +145,7 @@ def test_other_requests_are_answered_while_one_fight_is_being_solved(monkeypatch
             release.wait(60)
         return adviser(fight, **limits)
 
-    monkeypatch.setattr(tables, "Adviser", held_up)
+    monkeypatch.setattr(kept, "Adviser", held_up)
     slow, quick = ({"fighters": [{"cliches": f"{name} (2)"}, {"cliches": "Orc (2)"}]} for name in ("Slow", "Quick"))
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(ask, "advice", slow)
@@ -160,7 +160,7 @@ def test_other_requests_are_answered_while_one_fight_is_being_solved(monkeypatch
 
 
 def test_abandoned_requests_stop_and_leave_room_for_advice(monkeypatch):
-    started, stopped, adviser = threading.Semaphore(0), threading.Semaphore(0), tables.Adviser
+    started, stopped, adviser = threading.Semaphore(0), threading.Semaphore(0), kept.Adviser
 
     def endless(fight, **limits):
         if fight.scenario.names[0] != "Endless":
@@ -180,7 +180,7 @@ def test_abandoned_requests_stop_and_leave_room_for_advice(monkeypatch):
         connection.request("POST", "/api/advice", json.dumps(duel), {"Content-Type": "application/json"})
         return connection
 
-    monkeypatch.setattr(tables, "Adviser", endless)
+    monkeypatch.setattr(kept, "Adviser", endless)
     server = uvicorn.Server(uvicorn.Config(create_app(), log_level="warning", lifespan="off", ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         (serving := threading.Thread(target=server.run, args=([listener],), daemon=True)).start()
@@ -195,7 +195,7 @@ def test_abandoned_requests_stop_and_leave_room_for_advice(monkeypatch):
 
 
 def test_a_slow_fight_is_provisional_until_solved_and_its_chart_is_then_made_again(monkeypatch):
-    monkeypatch.setattr(tables, "_QUICK_STATES", 0)
+    monkeypatch.setattr(kept, "_QUICK_STATES", 0)
     duel = {"fighters": [{"cliches": "Patient (3)"}, {"cliches": "Orc (3)"}]}
     assert ask("estimate", duel)["provisional"]
     view = go_on(scenario=duel, hurry=True, act={"option": {"action": "attack"}})
@@ -262,14 +262,14 @@ def test_a_kept_party_has_its_wounds_and_has_spent_what_it_used():
 
 def test_solved_fights_are_freed_at_once_when_they_hold_too_many_states(monkeypatch):
     def solved(dice):
-        with tables.table_for(load_scenario({"fighters": [{"cliches": "Ann (3)"}, {"cliches": f"Orc ({dice})"}]})) as t:
+        with kept.kept_fight(load_scenario({"fighters": [{"cliches": "Ann (3)"}, {"cliches": f"Orc ({dice})"}]})) as t:
             t.advice()
             return weakref.ref(t.adviser().valuation), t.states
 
     gc.disable()
     try:
         first, states = solved(4)
-        monkeypatch.setattr(tables, "_KEPT_STATES", states)
+        monkeypatch.setattr(kept, "_KEPT_STATES", states)
         second, _ = solved(3)
         assert first() is not None
         solved(2)

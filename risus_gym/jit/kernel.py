@@ -39,6 +39,7 @@ class Kernel(Generic[P, T]):
             _groups.setdefault(group, []).append(self)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run the compiled function, after checking that the arguments are of the types that it declares."""
         check_arguments(self.function, args)
         return self.unchecked()(*args, **kwargs)
 

@@ -192,6 +192,7 @@ def with_sidekicks(fighter: Fighter) -> list[Fighter]:
 
 
 def cliche_place(fighter: Fighter, reference: str) -> int:
+    """Return the place on the sheet of the cliché that is meant. Raises `RisusError` unless there is just one."""
     return find(reference, [cliche.name for cliche in fighter.sheet.cliches], "cliché")
 
 

@@ -232,6 +232,7 @@ def wave_count(scenario: Scenario) -> int:
 
 
 def allows_all_out(scenario: Scenario) -> bool:
+    """Whether anyone in the fight may go all-out."""
     return any((fighter.all_out or scenario.rules.all_out) != "never" for fighter in scenario.fighters)
 
 

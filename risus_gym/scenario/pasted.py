@@ -17,6 +17,8 @@ from risus_gym.sheets.sheet import Sheet
 
 @dataclass(frozen=True)
 class Pasted:
+    """The fighters in one pasted text."""
+
     fighters: tuple[dict[str, Any], ...]  # as a scenario lists them, with one character in each `cliches`
     warnings: tuple[str, ...]  # only those that the fighters' own sheets do not repeat
     doubt: str | None  # how an ambiguous list was read; see `read_roster`
@@ -67,6 +69,7 @@ def with_head_counts(scenario: Scenario) -> Scenario:
 
 
 def check_side_size(size: int) -> None:
+    """Raise `RisusError` if so many fighters cannot stand on one side at once."""
     if size > MAX_PER_SIDE:
         raise RisusError(f"{size} fighters are too many: at most {MAX_PER_SIDE} stand on a side at once. {GRUNT_SQUAD}")
 

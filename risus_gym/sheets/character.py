@@ -22,6 +22,7 @@ _SEVERAL = re.compile(r"(?:[2-9]|\d\d|two|three|four|five|six|seven|eight|nine|t
 
 
 def read_character(parts: list[Line]) -> Sheet:
+    """Return the sheet that one character's lines give. Raises `RisusError` if they give none."""
     notes = Notes()
     found = sections_of(parts, notes)
     refuse_broken_ratings(list(takewhile(lambda part: not part.kind, parts)))

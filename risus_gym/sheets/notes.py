@@ -21,6 +21,7 @@ _BEARS_ON_FIGHT = re.compile(
 
 
 def bears_on_fight(text: str) -> bool:
+    """Whether some prose speaks of dice or bonuses."""
     return _BEARS_ON_FIGHT.search(text) is not None
 
 
@@ -31,9 +32,11 @@ class Notes:
         self._warnings: list[tuple[int, str]] = []
 
     def warn(self, number: int, text: str, verdict: str) -> None:
+        """Note a warning that quotes some text of the line with this number."""
         self._warnings.append((number, f'"{shorten(text)}" {verdict}'))
 
     def unmodelled(self, number: int, text: str) -> None:
+        """Note that some text has no effect on the fight."""
         self.warn(number, text, "is not modelled and has no effect on the fight.")
 
     def skip(self, line: Line) -> None:
@@ -43,6 +46,7 @@ class Notes:
             self.unmodelled(line.number, line.text if start < _LEAD_IN // 2 else "..." + line.text[start:])
 
     def warnings(self) -> tuple[str, ...]:
+        """Return the first few warnings, in the order of their lines."""
         ordered = sorted(self._warnings, key=lambda warning: warning[0])
         shown = tuple(f"Line {number}: {message}" for number, message in ordered[:_MAX_WARNINGS])
         left_out = len(ordered) - len(shown)

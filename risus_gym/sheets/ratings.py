@@ -67,6 +67,7 @@ def find_ratings(text: str) -> Iterator[re.Match[str]]:
 
 
 def is_rated(text: str) -> bool:
+    """Whether the text has a rating in it."""
     return next(find_ratings(text), None) is not None
 
 

@@ -24,6 +24,8 @@ _REACH = 100  # the most lines of a list that are searched for a footnote mark
 
 @dataclass
 class Sections:
+    """One character's lines, sorted by what they hold."""
+
     name: Line | None = None
     lists: list[list[Line]] = field(default_factory=list)  # a label among the clichés starts a new one
     notes: list[list[Line]] = field(default_factory=list)  # the first line of each gives its kind

@@ -34,6 +34,7 @@ def is_title(text: str) -> bool:
 
 
 def is_title_case(text: str) -> bool:
+    """Whether the text's main words all start with capitals."""
     return not text[:1].islower() and _TITLE_CASE.fullmatch(text) is not None
 
 
@@ -52,6 +53,7 @@ def looks_like_list(text: str) -> bool:
 
 
 def lists_several(text: str) -> bool:
+    """Whether the text has more than one rating in it."""
     return len(list(islice(find_ratings(text), 2))) == 2
 
 

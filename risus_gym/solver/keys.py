@@ -128,10 +128,7 @@ def field_in(layout: Layout, keys: Matrix[np.int64], name: str) -> Ints:
 
 
 class Index:
-    """Finds a state's place among some keys or, given `answers`, the answer in that place.
-
-    Calling it is like `find`, but raises `RisusError` for a state that is not among them.
-    """
+    """Finds a state's place among some keys or, given `answers`, the answer in that place."""
 
     def __init__(self, layout: Layout, keys: Matrix[np.int64], answers: Ints | None = None) -> None:
         self.layout, self.slots = layout, zeros(Slot, 3 * len(keys) // 2 + 1)
@@ -146,6 +143,8 @@ class Index:
         return places
 
     def __call__(self, states: RecordArray) -> NDArray[np.int64]:
-        if ((places := self.find(states)) < 0).any():
+        """As `find`, but raises `RisusError` for a state that is not among the keys."""
+        places = self.find(states)
+        if (places < 0).any():
             raise RisusError("This position cannot arise in the fight that was solved.")
         return places

@@ -56,6 +56,7 @@ class EitherWay:
         self._function, self._takes_batches = function, True
 
     def __call__(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> ArrayLike:
+        """Return an action for each observation."""
         if self._takes_batches:
             try:
                 if np.shape(actions := self._function(observations, masks)) == (len(masks),):

@@ -14,21 +14,24 @@ _POOR = 0.02  # the cost past which a rule of thumb comes with a warning
 
 
 def points(score: float, places: int = 1, sign: bool = False) -> str:
-    """Hundredths of score."""
+    """Return a score in points, which are hundredths, with a real minus sign."""
     rounded = round(round(100 * score, 8), places) + 0.0
     plus = "+" if sign and rounded > 0 else ""
     return f"{plus}{rounded:.{places}f}".replace("-", "−")
 
 
 def chance(value: float) -> str:
+    """Return a chance as a percentage, rounded so that it comes out the same on every machine."""
     return percent(round(value, 13), 1)
 
 
 def foes(waves: Sequence[Ratings]) -> str:
+    """Return the ratings of some foes who come one after another."""
     return ", ".join(map(written, waves))
 
 
 def unit(found: Findings) -> str:
+    """Return what a fighter loses under the study's rules."""
     return "health" if found.rules.system == "advanced" else "dice"
 
 
@@ -44,6 +47,7 @@ def _from_to(before: Iterable[float], after: Iterable[float]) -> str:
 
 
 def setting(found: Findings) -> str:
+    """Say which rules the study was run under."""
     rules = found.rules
     ties = {"reroll": "are rolled again", "underdog": "go to the smaller pool", "both": "hit both sides"}[rules.ties]
     triples = "hit triple" if rules.all_out_triples else "earn nothing extra"
@@ -79,11 +83,13 @@ def price(found: Findings) -> str:
 
 
 def worst_case(found: Findings) -> str:
+    """Say where the rule of thumb gives up most."""
     worst = max(found.trials, key=lambda trial: round(trial.costs[found.thumb], 9))
     return f"Its worst fight is {worst.fight}, where it gives up {points(worst.costs[found.thumb])} points."
 
 
 def better_in_groups(found: Findings) -> Iterator[str]:
+    """Say which groups of fights have a better rule than the rule of thumb."""
     for group, costs in found.group_costs.items():
         better = easiest_good(costs)
         if (saved := costs[found.thumb] - costs[better]) >= NOTICEABLE:  # it may be only easier
@@ -109,12 +115,17 @@ def exceptions(found: Findings) -> str:
 
 
 def tip_verdict(found: Findings) -> str:
+    """Say whether the tip to go all-out when ahead is right, for winning and for speed."""
     ahead = [pair for (mine, theirs), pair in found.pairs.items() if TIP(mine, theirs)]
     changes = [pair.tip.score - pair.never.score for pair in ahead]
     saved = fmean(pair.never.exchanges - pair.tip.exchanges for pair in ahead)
     mean = fmean(changes)
-    winning = "makes no difference to" if abs(mean) < NOTICEABLE else "is right for" if mean > 0 else "is backwards for"
-    speed = "makes no difference to" if abs(saved) < 0.05 else "is right for" if saved > 0 else "is wrong for"
+    winning = "is right for" if mean > 0 else "is backwards for"
+    if abs(mean) < NOTICEABLE:
+        winning = "makes no difference to"
+    speed = "is right for" if saved > 0 else "is wrong for"
+    if abs(saved) < 0.05:
+        speed = "makes no difference to"
     return (
         f"The tip {winning} winning, and it {speed} speed. Of the {len(ahead)} pairs in which you start two or more "
         f"dice ahead, following it lowers your score in {sum(c <= -NOTICEABLE for c in changes)} and raises it in "
@@ -125,6 +136,7 @@ def tip_verdict(found: Findings) -> str:
 
 
 def pace(found: Findings) -> Iterator[str]:
+    """Say what all-out does to the length of a fight, and to what the winner loses."""
     pairs = found.pairs.values()
     for name, way in (("When both may go all-out and play best", "best"), ("When every exchange is all-out", "always")):
         length = _from_to((p.never.exchanges for p in pairs), (getattr(p, way).exchanges for p in pairs))
@@ -184,6 +196,7 @@ def oddities(found: Findings) -> Iterator[tuple[str, str]]:
 
 
 def for_players(found: Findings, gauntlets: bool) -> str:
+    """Say what all-out does to a starting character's chances, in single fights or in gauntlets."""
     rows = [wins for waves, wins in found.players.items() if (len(waves) > 1) == gauntlets]
 
     def change(who: str) -> str:
@@ -198,6 +211,7 @@ def for_players(found: Findings, gauntlets: bool) -> str:
 
 
 def who_gains(found: Findings) -> str:
+    """Say against which foes all-out helps the players, and against which it hurts."""
     changes = {waves: wins["both"] - wins["nobody"] for waves, wins in found.players.items() if len(waves) == 1}
     helped = [foes(waves) for waves, change in changes.items() if change >= NOTICEABLE]
     hurt = [foes(waves) for waves, change in changes.items() if change <= -NOTICEABLE]
@@ -219,6 +233,7 @@ def spare_cliches(found: Findings) -> str:
 
 
 def recovery(found: Findings) -> str:
+    """Say what comes back between the fights of a gauntlet."""
     back = found.rules.recover
     if back == "all":
         return "everything lost comes back"

@@ -21,6 +21,7 @@ def _csv(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def pairs_csv(found: Findings) -> str:
+    """Return a row for each pair of lone clichés."""
     columns = [(way, measure) for way in _WAYS for measure in _MEASURES]
     return _csv(
         ["your_dice", "foe_dice", "gain", *(f"{way}_{measure}" for way, measure in columns)],
@@ -32,6 +33,7 @@ def pairs_csv(found: Findings) -> str:
 
 
 def players_csv(found: Findings) -> str:
+    """Return a row for each starting character, foe and rule on who may go all-out."""
     return _csv(
         ["character", "foes", "all_out", "win", "draw", "exchanges"],
         (
@@ -43,6 +45,7 @@ def players_csv(found: Findings) -> str:
 
 
 def parties_csv(found: Findings) -> str:
+    """Return a row for each party's fight and rule on who may go all-out."""
     return _csv(
         ["party", "foes", "kind", "all_out", "win", "draw", "exchanges"],
         (
@@ -62,6 +65,7 @@ def parties_csv(found: Findings) -> str:
 
 
 def thumbs_csv(found: Findings) -> str:
+    """Return a row for each rule of thumb, best first."""
     return _csv(
         ["rule", "mean_cost", *found.group_costs, "worst_cost"],
         (
@@ -77,6 +81,7 @@ def thumbs_csv(found: Findings) -> str:
 
 
 def variants_csv(found: Findings) -> str:
+    """Return a row for each pair of lone clichés under each variant of the rules."""
     return _csv(
         ["variant", "your_dice", "foe_dice", "gain"],
         ([change.variant.title, *at, gain] for change in found.changes for at, gain in change.gains.items()),

@@ -35,6 +35,7 @@ class Outcome:
 
     @property
     def score(self) -> float:
+        """The chance to win, plus half the chance that both fall."""
         return self.win + self.draw / 2
 
 
@@ -67,6 +68,7 @@ class SolvedDuel:
         return self._scores[key]
 
     def outcome(self, first: Habit = None, second: Habit = None) -> Outcome:
+        """Return how the fight goes when each side has this habit."""
         barred = self._barred(first, second)
         if (key := barred.tobytes()) not in self._outcomes:
             self._outcomes[key] = self._outcome(barred)
@@ -76,11 +78,9 @@ class SolvedDuel:
         results, left = self._endings
         lost = remaining(self._graph.setup, stack([state_of(self._fight.start)])) - left
         won, beaten = results == WIN, results == LOSS
-        exchanges, win, draw, loss, cost = (
-            self._play(barred)
-            .expectations(_OPENING, won, results == BOTH_FALL, beaten, won * lost[:, 0] + beaten * lost[:, 1])[0]
-            .tolist()
-        )
+        winner_lost = np.select([won, beaten], [lost[:, 0], lost[:, 1]])
+        means = self._play(barred).expectations(_OPENING, won, results == BOTH_FALL, beaten, winner_lost)
+        exchanges, win, draw, loss, cost = means[0].tolist()
         return Outcome(win, draw, exchanges, cost / (win + loss) if win + loss else 0.0)
 
     def opening_gain(self) -> float:

@@ -48,6 +48,8 @@ class Trial(NamedTuple):
 
 
 class Encounter(NamedTuple):
+    """A starting character against one foe, or against several in a row."""
+
     starter: Ratings
     waves: tuple[Ratings, ...]
     outcomes: dict[str, Outcome]  # by who may go all-out
@@ -63,6 +65,8 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Findings:
+    """All that the study found under one set of rules."""
+
     rules: Rules
     scope: Scope
     pairs: dict[tuple[int, int], Pair]
@@ -73,6 +77,7 @@ class Findings:
 
     @cached_property
     def group_costs(self) -> dict[str, Costs]:
+        """What each rule of thumb gives up, by group of fights."""
         return {group: _mean([t.costs for t in self.trials if t.group == group]) for group in GROUPS}
 
     @cached_property
@@ -82,6 +87,7 @@ class Findings:
 
     @cached_property
     def thumb(self) -> Thumb:
+        """The rule of thumb that the study recommends."""
         return easiest_good(self.costs)
 
     @cached_property
@@ -94,6 +100,7 @@ class Findings:
 
 
 def run_study(rules: Rules, scope: Scope) -> Findings:
+    """Solve every fight in the scope, under these rules."""
     pairs, trials, encounters = {}, [], []
 
     def tried(group: str, mine: Ratings, theirs: Ratings) -> SolvedDuel:

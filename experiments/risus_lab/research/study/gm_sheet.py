@@ -36,6 +36,7 @@ class _Pen:
 
 
 def gm_sheet(found: Findings) -> Figure:
+    """Draw the study's advice on one page, to be printed."""
     figure = Figure(figsize=(_WIDTH, _HEIGHT))
     pen = _Pen(figure)
     pen.write("Risus: when should you go all-out?", 10.5)

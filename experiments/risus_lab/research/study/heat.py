@@ -25,6 +25,8 @@ GAIN_KEY = (
 
 
 def gain_map(axes: Axes, gains: Grid, size: float) -> None:
+    """Draw what going all-out gains in each pair, with text of this `size`."""
+
     def colour(gain: float) -> Any:
         return (_GO if gain > 0 else _HOLD)(abs(gain) / _FULL_GAIN) if abs(gain) >= NOTICEABLE else (1, 1, 1, 1)
 
@@ -35,6 +37,7 @@ def gain_map(axes: Axes, gains: Grid, size: float) -> None:
 
 
 def amount_map(axes: Axes, amounts: Grid, most: float, places: int, size: float) -> None:
+    """Draw an amount for each pair, to so many decimal `places`. `most` gets the darkest shade."""
     _draw(axes, {at: (_AMOUNT(value / most), f"{value:.{places}f}") for at, value in amounts.items()}, size)
 
 

@@ -17,6 +17,7 @@ _EXAMPLES = ((2, 4), (3, 4), (4, 4), (4, 3), (4, 2), (5, 6), (6, 4))
 
 
 def page(found: Findings) -> str:
+    """Return the study as Markdown."""
     sections = (_lead, _thumbs, _tip, _pairs, _oddities, _players, _parties, _variants, _files)
     blocks = (block for section in sections for block in section(found))
     return "\n\n".join(block if block.startswith(("|", "-", "!", "`" * 3)) else _fill(block) for block in blocks) + "\n"

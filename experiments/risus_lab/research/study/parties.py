@@ -21,12 +21,15 @@ KINDS = ("boss", "horde")
 
 
 class PartyFight(NamedTuple):
+    """A party against its foes, under each rule on who may go all-out."""
+
     party: Ratings  # each member's one cliché
     foes: Ratings
     odds: dict[str, Odds]  # by who may go all-out
 
     @property
     def kind(self) -> str:
+        """Whether it is against a boss or a horde."""
         return KINDS[len(self.foes) > 1]
 
 
@@ -41,6 +44,7 @@ class Verdict(NamedTuple):
 
     @property
     def go_all_out(self) -> bool:
+        """Whether always going all-out gives up less than never doing so."""
         return self.cost_of_always < self.cost_of_never
 
 
@@ -55,6 +59,8 @@ def party_fights(rules: Rules, scope: Scope) -> list[PartyFight]:
 
 
 def verdicts(fights: list[PartyFight]) -> list[Verdict]:
+    """Return a verdict for each kind of foe among these fights."""
+
     def verdict(kind: str) -> Verdict:
         def mean(way: str, figure: str) -> float:
             return fmean(getattr(fight.odds[way], figure) for fight in fights if fight.kind == kind)

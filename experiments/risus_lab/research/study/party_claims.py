@@ -7,17 +7,19 @@ from risus_lab.research.study.scope import Ratings
 
 
 def side(ratings: Ratings) -> str:
-    """ "(4) and (3)", or "(2) x3" for a horde."""
+    """Return a side in short: "(4) and (3)", or "(2) x3" for a horde."""
     alike = len(ratings) > 1 and len(set(ratings)) == 1
     return f"({ratings[0]}) x{len(ratings)}" if alike else listed([f"({dice})" for dice in ratings])
 
 
 def thumb(fights: list[PartyFight]) -> str:
+    """Say when a party should go all-out."""
     advice = [f"{'go all-out' if each.go_all_out else 'hold back'} against a {each.kind}" for each in verdicts(fights)]
     return f"A party should {listed(advice)}."
 
 
 def effect(fights: list[PartyFight]) -> str:
+    """Say what allowing all-out does to a party's chances."""
     moves = [
         f"from {percent(each.by_the_book)} to {percent(each.with_all_out)} against a {each.kind}"
         for each in verdicts(fights)
@@ -26,6 +28,7 @@ def effect(fights: list[PartyFight]) -> str:
 
 
 def price(fights: list[PartyFight]) -> str:
+    """Say what a party gives up by always or never going all-out."""
     return " ".join(
         f"Against a {each.kind}, going all-out at every attack gives up {points(each.cost_of_always)} points, and "
         f"never doing so gives up {points(each.cost_of_never)}."

@@ -13,6 +13,7 @@ _BARS = (("white", ""), ("#0b3c6b", ""), ("#f5b968", "////"), ("#5b9bd0", ""), (
 
 
 def when_plot(found: Findings) -> Figure:
+    """Plot what going all-out at the first attack gains, for each pair of lone clichés."""
     figure = Figure(figsize=(6.6, 6), layout="constrained")
     axes = figure.subplots()
     gain_map(axes, {at: pair.gain for at, pair in found.pairs.items()}, 11)
@@ -23,6 +24,7 @@ def when_plot(found: Findings) -> Figure:
 
 
 def pairs_plot(found: Findings) -> Figure:
+    """Plot the chance to win, the length and the winner's loss, with and without all-out."""
     figure = Figure(figsize=(11, 10.5), layout="constrained")
     measures = (
         ("win", "Your win chance, %", 100, 0),
@@ -39,6 +41,7 @@ def pairs_plot(found: Findings) -> Figure:
 
 
 def players_plot(found: Findings) -> Figure:
+    """Plot a starting character's chances, by who may go all-out."""
     rows = {}
     for waves, wins in found.players.items():
         foes = f"{claims.foes(waves)}\nin a row" if len(waves) > 1 else claims.foes(waves)
@@ -47,6 +50,7 @@ def players_plot(found: Findings) -> Figure:
 
 
 def parties_plot(found: Findings) -> Figure:
+    """Plot a party's chances, by who may go all-out."""
     rows = {
         f"{', '.join(f'({dice})' for dice in fight.party)}\nagainst\n{side(fight.foes)}": {
             way: odds.win for way, odds in fight.odds.items()
@@ -75,6 +79,7 @@ def _bars(rows: dict[str, dict[str, float]], ways: list[str], across: str, up: s
 
 
 def variants_plot(found: Findings) -> Figure:
+    """Plot what going all-out gains under each variant of the rules."""
     figure = Figure(figsize=(11, 6.4), layout="constrained")
     for axes, change in zip(figure.subplots(2, 4).flat, found.changes, strict=True):
         gain_map(axes, change.gains, 9)

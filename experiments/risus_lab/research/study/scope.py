@@ -22,6 +22,8 @@ _FIXED = {
 
 @dataclass(frozen=True)
 class Scope:
+    """Which fights the study solves."""
+
     top: int = 10  # the highest rating in the table of pairs
     variant_top: int = 6
     starters: tuple[Ratings, ...] = ((4, 3, 2, 1), (4, 4, 2), (4, 3, 3), (3, 3, 2, 2))
@@ -36,6 +38,8 @@ class Scope:
 
 
 class Variant(NamedTuple):
+    """A change to the rules, under which the smaller table of pairs is solved again."""
+
     title: str
     rules: Rules
     inappropriate: int | None = None  # the side whose cliché is

@@ -20,11 +20,13 @@ class Thumb:
     spare_last_die: bool = False
 
     def __call__(self, mine: Any, theirs: Any) -> Any:
+        """Whether to go all-out with so many dice against so many. They may be arrays."""
         lead = np.subtract(mine, theirs)
         return (self.least <= lead) & (lead <= self.most) & np.greater(mine, int(self.spare_last_die))
 
     @property
     def clauses(self) -> int:
+        """How many things there are to remember."""
         return (self.least > -_ANY) + (self.most < _ANY) + self.spare_last_die
 
     def __str__(self) -> str:
