@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-RULES_TESTS := tests/test_rules.py tests/test_keys.py
+RULES_TESTS := tests/rules/test_rules.py tests/solver/test_keys.py
 
 .PHONY: install demo test test-plain lint lock
 

@@ -157,7 +157,7 @@ class Adviser:
         options = tuple(self.valuation.ranked(position))
         odds = self._odds_as_advised(start)
         decider = names_of(self.fight).decider(state_of(position))
-        plan = self._plan(options[0][0]) if options else ()
+        plan = self._plan(position, options[0][0]) if options else ()
         return Outlook(title, chance, odds, tuple(expected), position.prompt, options, position, decider, plan)
 
     def _after_initiative(self, position: Position, side: int) -> Outlook:
@@ -181,13 +181,17 @@ class Adviser:
             other = Adviser(Fight(given), self._foe, *self._limits)
             return other._outlook(other.fight.start, title, chance)
 
-    def _plan(self, best: Option) -> tuple[str, ...]:
-        names = names_of(self.fight)
-        position, plan = best.after, []
-        while action_of(best) == "team_up" and state_of(position).phase in (CONTRIBUTE, LEAD):
-            option = self.valuation.best(position)
+    def _plan(self, start: Position, best: Option) -> tuple[str, ...]:
+        """If the best option is to team up: what each member brings, and who leads."""
+        if action_of(best) != "team_up":
+            return ()
+        tried = iter(self.valuation.line_up(start) if isinstance(self.valuation, Estimate) else ())
+        plan = []
+        position = best.after
+        while state_of(position).phase in (CONTRIBUTE, LEAD):
+            option = next(tried, None) or self.valuation.best(position)
             if state_of(position).phase == CONTRIBUTE:
-                plan.append(f"have {names.decider(state_of(position))} {option.label}")
+                plan.append(f"have {names_of(self.fight).decider(state_of(position))} {option.label}")
             else:
                 plan.append(option.label)
             position = option.after

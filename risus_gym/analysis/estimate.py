@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from risus_gym.analysis.shortlist import shortlist
+from risus_gym.analysis.shortlist import line_ups, shortlist
 from risus_gym.base.records import Floats, stack
 from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH_IF_ESTIMATED
 from risus_gym.game.fight import (
@@ -44,6 +45,11 @@ def evenness(score: float) -> float:
     return max(0.25, 2 * math.sqrt(score * (1 - score)))
 
 
+class _Rated(NamedTuple):
+    way: tuple[Option, ...]  # an option, and the clichés that the rest of a new team then bring
+    odds: Odds
+
+
 class Estimate:
     """Answers the questions that a `Solution` does. The same question always gets the same answer.
 
@@ -56,7 +62,7 @@ class Estimate:
         self._lookahead = Lookahead(shipped_network(fight.scenario.rules.system), styles=(UNSCRIPTED, foe_style))
         both_can_be_hit = allows_all_out(fight.scenario) or fight.scenario.rules.ties == "both"
         self._both_can_fall = both_can_be_hit and self._setup.waves == 1
-        self._ranked: dict[tuple[Position, int], list[tuple[Option, Odds]]] = {}
+        self._ranked: dict[tuple[Position, int], list[_Rated]] = {}
         self._choosers = (0,) if foe_style == RANDOM else (0, 1)
         self.fewest_games = math.inf  # behind any best option so far
         self.left_unfinished = False  # whether any game so far was
@@ -99,6 +105,13 @@ class Estimate:
 
     def ranked(self, position: Position) -> list[tuple[Option, Odds]]:
         """The most promising options: first the one that a table's sense takes, then the rest by their scores."""
+        return [(rated.way[0], rated.odds) for rated in self._rated(position)]
+
+    def line_up(self, position: Position) -> tuple[Option, ...]:
+        """If the best option forms a team, return the choices of cliché after it that its odds are for."""
+        return self._rated(position)[0].way[1:]
+
+    def _rated(self, position: Position) -> list[_Rated]:
         if position.side is None:
             return []
         key = position, state_of(position).quiet_rounds  # positions that are equal may differ in the price of stalling
@@ -108,20 +121,25 @@ class Estimate:
             self._ranked[key] = self._rank(position, position.side)
         return self._ranked[key]
 
-    def _rank(self, position: Position, side: int) -> list[tuple[Option, Odds]]:
-        options, prices = shortlist(self._lookahead, position)
+    def _rank(self, position: Position, side: int) -> list[_Rated]:
+        options, option_prices = shortlist(self._lookahead, position)
         if len(options) == 1:
-            return [(options[0], self.odds(options[0].after))]
-        drastic = np.array([is_drastic_option(option) for option in options])
-        found = self._roll_out(
-            [option.after for option in options], side, prices + DRASTIC_GAIN * drastic, _FOR_DECISION
-        )
+            return [_Rated((options[0],), self.odds(options[0].after))]
+
+        # A poor line-up would be repeated in every game, so the games try several, and an option counts as its best.
+        ways = [(option,) for option in options] + line_ups(self._lookahead, options)
+        option_of = np.array([options.index(way[0]) for way in ways])
+        drastic = np.array([is_drastic_option(way[0]) for way in ways])
+        prices = option_prices[option_of]
+        found = self._roll_out([way[-1].after for way in ways], side, prices + DRASTIC_GAIN * drastic, _FOR_DECISION)
 
         prospects = prospects_from(found.values[None], np.array([side]))
         wanted = unless_needless(prospects.score, drastic) - prices
         best = int(favourite(wanted, thrift(prospects), NEAR_ENOUGH_IF_ESTIMATED)[0])
-        places = sorted(range(len(options)), key=lambda place: (place != best, -prospects.score[0, place]))
-        return [(options[place], self._odds_in(found, place, position)) for place in places]
+        rated: dict[int, _Rated] = {}
+        for place in sorted(range(len(ways)), key=lambda place: (place != best, -prospects.score[0, place])):
+            rated.setdefault(option_of[place], _Rated(ways[place], self._odds_in(found, place, position)))
+        return list(rated.values())
 
     def _situations(self, positions: Sequence[Position]) -> Situations:
         return Situations(self._setups, np.zeros(len(positions), np.int64), stack(map(state_of, positions)))

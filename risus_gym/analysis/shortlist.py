@@ -10,7 +10,7 @@ from risus_gym.game.sense import drastic_choices, prospects_from
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.rules.chances import wave_rows
 from risus_gym.rules.choices import opens_an_option
-from risus_gym.rules.records import Situations
+from risus_gym.rules.records import CONTRIBUTE, Situations
 
 MOST_OPTIONS = 8
 _OPTIONS_TIMES_FIGHTERS = 50  # at most, since the games of a crowd are so slow
@@ -32,8 +32,7 @@ class _Draft(NamedTuple):
 
 def shortlist(lookahead: Lookahead, position: Position) -> tuple[list[Option], Floats]:
     """The options that look best, and their prices. They are built up choice by choice, keeping the best few."""
-    fighters = len(wave_rows(setup_of(position.fight), state_of(position).wave))
-    most = min(MOST_OPTIONS, _OPTIONS_TIMES_FIGHTERS // fighters)
+    most = _room_at(position)
     whole: list[_Draft] = []
     reached, made = [position], [tuple[int, ...]()]
     while reached:
@@ -50,13 +49,39 @@ def shortlist(lookahead: Lookahead, position: Position) -> tuple[list[Option], F
     return [options[place] for place in kept], np.array([whole[place].price for place in kept])
 
 
-def _with_one_more_choice(lookahead: Lookahead, reached: list[Position], made: list[tuple[int, ...]]) -> list[_Draft]:
-    """Each way to go on from the positions that these choices have reached, the most wanted first."""
-    states = stack(map(state_of, reached))
-    situations = Situations(stack([setup_of(reached[0].fight)]), np.zeros(len(reached), np.int64), states)
+def line_ups(lookahead: Lookahead, options: list[Option]) -> list[tuple[Option, ...]]:
+    """Return the ways that look best to go on from these options until all of a new team have brought a cliché.
+
+    Each way starts with one of the options. There are none unless a team is being formed.
+    """
+    ways = [tuple[Option, ...]((option,)) for option in options if state_of(option.after).phase == CONTRIBUTE]
+    while ways and state_of(ways[0][-1].after).phase == CONTRIBUTE:
+        reached = [way[-1].after for way in ways]
+        wanted, _ = _wanted_at(lookahead, reached)
+        steps = sorted(np.argwhere(np.isfinite(wanted)).tolist(), key=lambda step: -round(wanted[*step], 5))
+        best_steps = steps[: _room_at(reached[0])]
+        ways = [(*ways[row], option_from(reached[row], [choice])) for row, choice in best_steps]
+    return ways
+
+
+def _room_at(position: Position) -> int:
+    fighters = len(wave_rows(setup_of(position.fight), state_of(position).wave))
+    return min(MOST_OPTIONS, _OPTIONS_TIMES_FIGHTERS // fighters)
+
+
+def _wanted_at(lookahead: Lookahead, positions: list[Position]) -> tuple[Floats, Floats]:
+    """By position and choice: how much it is wanted, and its price for stalling."""
+    states = stack(map(state_of, positions))
+    situations = Situations(stack([setup_of(positions[0].fight)]), np.zeros(len(positions), np.int64), states)
     values, prices = lookahead.by_choice(situations)
     wanted = prospects_from(values, states["side"]).score - prices
     wanted[drastic_choices(states["phase"])] -= 1  # below every other choice, so that staying together is listed
+    return wanted, prices
+
+
+def _with_one_more_choice(lookahead: Lookahead, reached: list[Position], made: list[tuple[int, ...]]) -> list[_Draft]:
+    """Each way to go on from the positions that these choices have reached, the most wanted first."""
+    wanted, prices = _wanted_at(lookahead, reached)
     drafts = [
         _Draft((*made[row], choice), reached[row], round(wanted[row, choice], 5), float(prices[row, choice]))
         for row, choice in np.argwhere(np.isfinite(wanted)).tolist()

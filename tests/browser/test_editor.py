@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from risus_gym import advise
 from risus_gym.scenario.rules import Rules
-from test_drafts import EVERY_FIELD
+from web_support import EVERY_FIELD
 
 from .steps import RISUS, add, box, card, open_example, paste, press, saved, saved_file, settle, tick
 

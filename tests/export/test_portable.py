@@ -1,0 +1,136 @@
+"""`risus export`: the JavaScript module and the ONNX models against Python."""
+
+import json
+import shutil
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import playwright
+import pytest
+from typer.testing import CliRunner
+
+from risus_agents.export.portable.folder import FILES
+from risus_agents.networks.npc.records import MoveFacts
+from risus_gym import RisusError
+from risus_gym.base.records import field_names
+from risus_lab.cli import app_for
+from support import STORED, read_json
+
+NODE = shutil.which("node", path=Path(playwright.__file__).parent / "driver")  # Playwright brings its own
+EACH_SYSTEM = 1000
+DUEL = [{"side": 0, "cliches": [{"dice": 4}]}, {"side": 1, "cliches": [{"dice": 3}]}]
+
+
+def export(*arguments):
+    return CliRunner().invoke(app_for(), ["export", *map(str, arguments)], catch_exceptions=False)
+
+
+def node(*arguments):
+    return subprocess.run([NODE, *map(str, arguments)], capture_output=True, text=True, check=False)
+
+
+def evaluated(folder, expression):
+    script = f"import * as npc from '{(folder / 'npc.mjs').as_uri()}'; console.log(JSON.stringify({expression}))"
+    return node("--input-type=module", "--eval", script)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("npc")
+    assert export("--out", folder, "--vectors", EACH_SYSTEM).exit_code == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def vectors(folder):
+    return json.loads((folder / "vectors.json").read_text())["vectors"]
+
+
+def system_of(vector):
+    return vector["state"]["rules"].get("system", "classic")
+
+
+def test_the_vectors_cover_both_systems_and_every_action(vectors):
+    assert Counter(map(system_of, vectors)) == {"classic": EACH_SYSTEM, "advanced": EACH_SYSTEM}
+    actions = field_names(MoveFacts)[: field_names(MoveFacts).index("all_out")]
+    assert {move["action"] for vector in vectors for move in vector["moves"]} == set(actions)
+
+
+def test_node_agrees_with_python_at_every_step(folder, vectors):
+    ran = node(Path(__file__).parent / "check_vectors.mjs", folder)
+    assert ran.returncode == 0, ran.stderr
+    alike = 0
+    for vector, found in zip(vectors, json.loads(ran.stdout), strict=True):
+        assert found["moves"] == vector["moves"], vector["state"]
+        for name, table in vector["inputs"].items():
+            assert np.allclose(found["inputs"][name], table, atol=1e-4), (name, vector["state"])
+        rated = {
+            key: np.array([each[key] for each in found["rated"]], float)
+            for key in ("prospects", "preference", "chance")
+        }
+        assert np.allclose(rated["prospects"], vector["prospects"], atol=2e-3)
+        wanted = np.array(vector["preferences"], float)
+        assert wanted[vector["moves"].index(found["best"])] > np.nanmax(wanted) - 3e-3
+        # The module's weights are rounded, so a move that is just on the edge of a rule may fall the other way.
+        alike += np.allclose(rated["preference"], wanted, atol=2e-3, equal_nan=True) and np.allclose(
+            rated["chance"], vector["chances"], atol=0.01
+        )
+    assert alike > 0.99 * len(vectors)
+
+
+@pytest.mark.parametrize("system", ["classic", "advanced"])
+def test_onnx_runtime_agrees_with_python(folder, vectors, system):
+    onnx.checker.check_model(folder / f"{system}.onnx", full_check=True)
+    session = onnxruntime.InferenceSession(folder / f"{system}.onnx")
+    for vector in (vector for vector in vectors if system_of(vector) == system):
+        inputs = {
+            name: np.array(table, np.int64 if name.endswith("_of") else np.float32)
+            for name, table in vector["inputs"].items()
+        }
+        assert np.allclose(session.run(None, inputs)[0], vector["prospects"], atol=1e-3)
+
+
+def test_the_least_state_gets_the_solvers_move_and_a_novice_sometimes_slips(folder):
+    state = json.dumps({"fighters": DUEL, "me": 1})
+    draws = f"[0.01, 0.99].map((at) => npc.choose({state}, {{ level: 'novice', random: () => at }}).all_out)"
+    best, slips = json.loads(evaluated(folder, f"[npc.choose({state}), {draws}]").stdout)
+    assert best == {"action": "attack", "target": 0, "all_out": True, "cliche": 0, "pump": 0, "lucky_shot": False}
+    assert slips == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("state", "style", "cause"),
+    [
+        ({"fighters": DUEL}, {}, "and `me`"),
+        ({"fighters": DUEL, "me": 0, "question": "defend"}, {}, "needs `attack`"),
+        ({"fighters": [DUEL[0], {"side": 1, "cliches": [{"dice": "3"}]}], "me": 0}, {}, "Fighter 1 needs `cliches`"),
+        ({"fighters": DUEL, "me": 0, "rules": {"pump": True}}, {}, 'no rule "pump"'),
+        ({"fighters": DUEL, "me": 0}, {"temperament": "grumpy"}, "Choose from: reckless"),
+    ],
+)
+def test_the_module_says_what_is_wrong_with_a_state(folder, state, style, cause):
+    assert (
+        cause in evaluated(folder, f"npc.choose({json.dumps(state)}, {json.dumps(style)})").stderr.split("Error: ")[-1]
+    )
+
+
+def test_nothing_is_overwritten_unasked_and_only_an_npc_is_exported(folder, tmp_path):
+    assert {file.name for file in folder.iterdir()} == set(FILES)
+    with pytest.raises(RisusError, match="already exists"):
+        export("--out", folder)
+    with pytest.raises(RisusError, match="cannot be exported"):
+        export("--out", tmp_path, "--network", "greedy")
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_module_still_reads_the_states_of_stored_vectors_and_tells_its_network_the_same_facts(folder):
+    for vector in read_json(STORED / "b0ccd03" / "vectors.json")["vectors"]:
+        found = json.loads(evaluated(folder, f"npc.describe({json.dumps(vector['state'])})").stdout)
+        places = [found["moves"].index(move) for move in vector["moves"]]  # more moves may be open than were
+        found["inputs"]["moves"] = [found["inputs"]["moves"][place] for place in places]
+        for name, table in vector["inputs"].items():
+            assert np.allclose(found["inputs"][name], table, atol=1e-4), name
