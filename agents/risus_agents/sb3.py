@@ -17,7 +17,10 @@ class RegretCallback(BaseCallback):
         super().__init__()
         if every < 1:
             raise RisusError(f"every must be at least 1, not {every}.")
-        self._fights, self._every, self._seat, self._graded_at = scenarios_of(fights), every, seat, 0
+        self._fights = scenarios_of(fights)
+        self._every = every
+        self._seat = seat
+        self._graded_at = 0
         self.history: dict[int, Grade] = {}
 
     def _on_training_start(self) -> None:

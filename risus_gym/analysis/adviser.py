@@ -78,7 +78,9 @@ class Adviser:
             and worth_trying(setup_of(fight), max_states)
         ):
             on_slow_solve(size)
-        self.fight, self._foe, self._limits = fight, player(against), (max_states, budget)
+        self.fight = fight
+        self._foe = player(against)
+        self._limits = (max_states, budget)
         best_play = isinstance(self._foe, Optimal)
         self._style = None if best_play else "the agent given"
         if isinstance(self._foe, Scripted):
@@ -148,7 +150,8 @@ class Adviser:
             yield "This fight is so large that there was time for few games, so its ranges are wide."
 
     def _outlook(self, start: Position, title: str, chance: float | None) -> Outlook:
-        position, expected = start, []
+        position = start
+        expected = []
         while position.side == 1:
             option = self.valuation.best(position)
             if state_of(position).phase not in (CONTRIBUTE, LEAD):
@@ -162,12 +165,15 @@ class Adviser:
 
     def _after_initiative(self, position: Position, side: int) -> Outlook:
         """One side's quickest fighter goes first, and the rest follow by their mean rolls."""
-        setup, names, wave = setup_of(self.fight), names_of(self.fight).fighters, state_of(position).wave
+        setup = setup_of(self.fight)
+        names = names_of(self.fight).fighters
+        wave = state_of(position).wave
         sheets = setup.sheets
         rows = wave_rows(setup, wave)
         rows.sort(key=lambda row: -sheets[row].fast_dice * (sheets[row].fast_sides + 1))
         rows.insert(0, rows.pop(next(i for i, row in enumerate(rows) if sheets[row].side == side)))
-        order, chance = [names[row] for row in rows], None
+        order = [names[row] for row in rows]
+        chance = None
         if len(rows) <= MAX_INITIATIVE_FIGHTERS:
             chance = sum(p for led, p in wave_orders(setup, wave).items() if sheets[led[0]].side == side)
         title = "Going first" if side == 0 else "Going second"
@@ -256,7 +262,8 @@ def _under_attack(scenario: Scenario, heard: Attack) -> Position:
         attacker, cliche = find_cliches(
             scenario, heard.cliche, [i for i, side in enumerate(scenario.sides) if side == 1]
         )[0]
-    name, used = scenario.names[attacker], scenario.fighters[attacker].sheet.cliches[cliche]
+    name = scenario.names[attacker]
+    used = scenario.fighters[attacker].sheet.cliches[cliche]
     if (wave := scenario.fighters[attacker].wave) > 1:
         raise RisusError(f"{name} cannot attack yet: it is in fight {wave} of the gauntlet.")
     position = _apart(Fight(scenario.to_dict() | {"first": name}).start)

@@ -61,7 +61,8 @@ def assumptions(scenario: Scenario, foe_style: str | None, exact: bool) -> Itera
 
 
 def _rules(scenario: Scenario) -> Iterator[str]:
-    rules, aggressor = scenario.rules, scenario.side_names[aggressor_side(scenario)]
+    rules = scenario.rules
+    aggressor = scenario.side_names[aggressor_side(scenario)]
     press = ", and loses if the fight never ends" if rules.system == "advanced" else ""
     if rules.round_limit:
         press = f", and loses if the fight outlasts {count(rules.round_limit, 'round')}"

@@ -57,7 +57,8 @@ class Estimate:
     """
 
     def __init__(self, fight: Fight, budget: float, foe_style: int = UNSCRIPTED) -> None:
-        self._setup, self._budget = setup_of(fight), budget
+        self._setup = setup_of(fight)
+        self._budget = budget
         self._setups = stack([self._setup])
         self._lookahead = Lookahead(shipped_network(fight.scenario.rules.system), styles=(UNSCRIPTED, foe_style))
         both_can_be_hit = allows_all_out(fight.scenario) or fight.scenario.rules.ties == "both"

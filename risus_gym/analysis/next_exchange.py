@@ -24,7 +24,8 @@ def exchange_costs(position: Position) -> Iterator[tuple[float, list[int], Posit
     The cost is in hits in advanced combat, and otherwise in dice, pumps included. The positions alone would not do,
     since a gauntlet's party has already recovered in the one after a win.
     """
-    setup, state = setup_of(position.fight), state_of(position)
+    setup = setup_of(position.fight)
+    state = state_of(position)
     for outcome in roll_outcomes(setup, state, _MOST_WORK):
         costs = list(counted_hits(setup, state, outcome.first, outcome.second))
         for role, row in enumerate(() if is_advanced(setup) else state.who):
@@ -96,7 +97,8 @@ def next_exchange(
             alike[cost] = so_far + chance, after
     except TooLargeError:
         return None
-    results, scores = [], _scores(valuation, list(alike.values()), overall)
+    results = []
+    scores = _scores(valuation, list(alike.values()), overall)
     for ((dealt, taken), (chance, after)), score in zip(alike.items(), scores, strict=True):
         results.append(Result(chance, dealt, taken, 1 - score if side else score, after.over))
     results.sort(key=lambda result: (-result.score, result.taken - result.dealt))

@@ -45,7 +45,8 @@ def equally_good(one: Odds, other: Odds) -> bool:
 
 def rival_of(ranked: Sequence[tuple[Option, Odds]]) -> tuple[Option, Odds] | None:
     """The comparison that a GM cares about: all-out against holding back, or else the runner-up."""
-    best, others = ranked[0][0], ranked[1:]
+    best = ranked[0][0]
+    others = ranked[1:]
     opposite = [pair for pair in others if _is_attack(best) and _is_attack(pair[0]) and pair[0].all_out != best.all_out]
     return next(iter(opposite or others), None)
 
@@ -111,7 +112,8 @@ def _verdicts(scenario: Scenario, outlook: Outlook) -> Iterator[str]:
     best, odds = outlook.options[0]
     then = "then " if expected else ""
     move = f"{expected}{outlook.decider}, {then}{best.label}: "
-    worth, ending = f"{chance_to_win(scenario, odds)}.", _description(best)
+    worth = f"{chance_to_win(scenario, odds)}."
+    ending = _description(best)
     compared = _compared(scenario, outlook.options) or worth
     yield move + compared + ending
     yield move + worth + ending

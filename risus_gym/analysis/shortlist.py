@@ -34,14 +34,16 @@ def shortlist(lookahead: Lookahead, position: Position) -> tuple[list[Option], F
     """The options that look best, and their prices. They are built up choice by choice, keeping the best few."""
     most = _room_at(position)
     whole: list[_Draft] = []
-    reached, made = [position], [tuple[int, ...]()]
+    reached = [position]
+    made = [tuple[int, ...]()]
     while reached:
         drafts = _with_one_more_choice(lookahead, reached, made)
         whole += [draft for draft in drafts if draft.is_whole]
         begun = [draft for draft in drafts if not draft.is_whole]
         afters = [chosen(draft.before_last, draft.choices[-1]) for draft in begun]
         kept = _first_few([bool(state_of(after).all_out) for after in afters], most)
-        reached, made = [afters[place] for place in kept], [begun[place].choices for place in kept]
+        reached = [afters[place] for place in kept]
+        made = [begun[place].choices for place in kept]
 
     whole.sort(key=lambda draft: -draft.wanted)
     options = [option_from(position, draft.choices) for draft in whole[:_MOST_SEARCHED]]

@@ -42,7 +42,9 @@ class Solution:
     """A fight under one way of playing it. Scores and odds are those of the side listed first."""
 
     def __init__(self, fight: Fight, graph: Graph, strategies: tuple[Strategy | None, Strategy | None]) -> None:
-        self.fight, self._graph, self._strategies = fight, graph, strategies
+        self.fight = fight
+        self._graph = graph
+        self._strategies = strategies
         self._sensible = False  # see `with_sense`
 
     @cached_property
@@ -83,7 +85,8 @@ class Solution:
         position = self._own(position)
         if position.side is None:
             return []
-        options, sign = position.options, 1 if position.side else -1
+        options = position.options
+        sign = 1 if position.side else -1
         best = made_of(self.best(position))[1] if self._strategies[position.side] is None else None
         pairs = zip(options, self._odds([option.after for option in options], position), strict=True)
         return sorted(pairs, key=lambda p: (made_of(p[0])[1] != best, sign * round(p[1].score, 10), p[1].exchanges))
@@ -186,7 +189,8 @@ def strategy_of(
 
     Those are far fewer if the other side's `replies` are known: a move for each node.
     """
-    links, rng = graph.links, np.random.default_rng(0)
+    links = graph.links
+    rng = np.random.default_rng(0)
     probabilities = getattr(agent, "probabilities", None)
     if probabilities is None and not getattr(agent, "repeatable", True):
         raise UngradableError("This agent's choices are random, so it cannot be graded exactly.")

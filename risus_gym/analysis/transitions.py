@@ -37,13 +37,16 @@ class Transitions:
 
 def transitions_of(fight: Fight, play: Play) -> Transitions:
     """Return a solved fight as sparse arrays."""
-    graph, links = play.graph, play.graph.links
+    graph = play.graph
+    links = play.graph.links
     action = np.full(len(links.choice), -1)
     for nodes in (*graph.owned_by(0), *graph.owned_by(1)):
         moves, rows = spans(links.first_move, nodes)
         batch = fight_batch(fight, graph.states(nodes), np.random.default_rng(0))
         action[moves] = actions_for(batch, links.choice[moves], rows)
     next_state, chance, _ = edges_of(links, np.arange(len(links.choice)))
-    owner, first_move, first_outcome = links.owner.copy(), links.first_move.copy(), links.first_edge.copy()
+    owner = links.owner.copy()
+    first_move = links.first_move.copy()
+    first_outcome = links.first_edge.copy()
     score = play.scores(np.arange(len(graph)))
     return Transitions(owner, score, first_move, action, first_outcome, next_state, chance, fight, graph)

@@ -17,7 +17,9 @@ def matching(reference: str, names: Sequence[str], whole_words: bool = False) ->
     It tries the name as written, then ignoring case, accents and spaces, then as whole words, and last, unless
     `whole_words` is set, as part of a word.
     """
-    written, key, keys = clean(reference), fold(reference), [fold(name) for name in names]
+    written = clean(reference)
+    key = fold(reference)
+    keys = [fold(name) for name in names]
     words = re.compile(rf"(?<!\w){re.escape(key[: MAX_NAME_LENGTH * 2])}(?!\w)")
     ways = (
         [name == written for name in names],
@@ -56,7 +58,8 @@ def suggest(reference: str, names: Sequence[str]) -> str:
 def numbered(names: Sequence[str]) -> tuple[str, ...]:
     """The names, with a number after each that is shared. A number that would give another's name is skipped."""
     folded = [fold(name) for name in names]
-    taken, distinct = set(folded), []
+    taken = set(folded)
+    distinct = []
     for name, key in zip(names, folded, strict=True):
         if folded.count(key) > 1:
             name = next(f"{name} {number}" for number in count(1) if fold(f"{name} {number}") not in taken)

@@ -78,9 +78,12 @@ def action_names(envelope: Envelope) -> tuple[str, ...]:
 def action_map(envelope: Envelope) -> ActionMap:
     """Return the map between an envelope's actions and the engine's choices."""
     mapping = ActionMap()
-    mapping.count, columns(mapping)["action"] = len(action_names(envelope)), NO_ACTION
+    mapping.count = len(action_names(envelope))
+    columns(mapping)["action"] = NO_ACTION
     for action, (_, phase, choice) in enumerate(_listing(envelope)):
-        mapping.action[phase][choice], mapping.phase[action], mapping.choice[action] = action, phase, choice
+        mapping.action[phase][choice] = action
+        mapping.phase[action] = phase
+        mapping.choice[action] = choice
     return mapping
 
 
@@ -89,7 +92,8 @@ def write_mask(mapping: ActionMap, phase: int, choices: int, mask: NDArray[np.bo
     clear_bytes(mask, mapping.count)
     mask[0] = choices == 0
     while choices:
-        action, choices = mapping.action[phase][c.first_of(choices)], c.rest_of(choices)
+        action = mapping.action[phase][c.first_of(choices)]
+        choices = c.rest_of(choices)
         if action == NO_ACTION:
             raise NotImplementedError("A legal choice has no action in this envelope.")
         mask[action] = True

@@ -82,6 +82,7 @@ def actions_for(decisions: Decisions, choices: Ints, rows: Ints | slice = slice(
 
 def choices_for(decisions: Decisions, actions: ArrayLike) -> NDArray[np.int64]:
     """The engine's choices for an agent's actions. An illegal action becomes the first legal one."""
-    checked, mask = checked_actions(actions, len(decisions), len(decisions.action_names)), decisions.mask
+    checked = checked_actions(actions, len(decisions), len(decisions.action_names))
+    mask = decisions.mask
     legal = np.where(mask[np.arange(len(decisions)), checked], checked, mask.argmax(axis=1))
     return np.asarray(columns(action_map(decisions.envelope))["choice"][legal], np.int64)

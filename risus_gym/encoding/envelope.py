@@ -63,7 +63,8 @@ PARTY = Envelope(fighters=6, dice=10)
 def needed_by(setups: RecordArray) -> Envelope:
     """The smallest envelope that holds each of these fights."""
     present = np.arange(limits.MAX_FIGHTERS) < setups["n"][:, None]
-    sheets, advanced = setups["sheets"], bool((setups["rules"]["system"] == ADVANCED).any())
+    sheets = setups["sheets"]
+    advanced = bool((setups["rules"]["system"] == ADVANCED).any())
     return Envelope(
         fighters=int(np.diff(setups["rows"]).max()),
         cliches=int(sheets["n_cliches"][present].max()),

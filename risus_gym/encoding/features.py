@@ -94,7 +94,8 @@ def _layout(envelope: Envelope) -> tuple[Places, tuple[str, ...]]:
         names.extend(labels if whose is None else [f"{('me', 'foe')[whose]}.{label}" for label in labels])
 
     party = envelope.fighters > 1
-    dice, cliches = range(1, envelope.dice + 1), range(envelope.cliches)
+    dice = range(1, envelope.dice + 1)
+    cliches = range(envelope.cliches)
     member = [*MEMBER, *(f"cliche_{c}.{part}" for c in cliches for part in ("dice", "inappropriate"))]
     member += MEMBER_BODY if envelope.health else ()
     block("phase", [f"phase={phase}" for phase in _PHASES + (_TEAM_PHASES if party else ())])
@@ -128,8 +129,13 @@ def _layout(envelope: Envelope) -> tuple[Places, tuple[str, ...]]:
         gear = [f"cliche_{c}.{part}" for c in cliches for part in ("bonus_dice", "without_tools")]
         block("gear", [f"slot_{s}.{part}" for s in range(envelope.fighters) for part in gear], whose)
 
-    places.size, places.member_size, places.fighters = len(names), len(member), envelope.fighters
-    places.cliches, places.dice, places.health, places.zones = len(cliches), len(dice), envelope.health, envelope.zones
+    places.size = len(names)
+    places.member_size = len(member)
+    places.fighters = envelope.fighters
+    places.cliches = len(cliches)
+    places.dice = len(dice)
+    places.health = envelope.health
+    places.zones = envelope.zones
     return places, tuple(names)
 
 

@@ -60,11 +60,10 @@ def _write_fight(at: Places, setup: Setup, state: State, side: int, out: NDArray
     if is_choice(state):
         after_the_attackers = state.role == DEFENDER or state.phase > BOOST  # the defender's two phases follow those
         out[at.phase + state.phase + (2 if after_the_attackers else 0)] = 1
-    out[at.rules + f.PUMPS], out[at.rules + f.PAIRING] = setup.rules.pumps, setup.rules.pairing == PAIR_FROM_LOWEST
-    out[at.rules + f.TRIPLES], out[at.rules + f.HIGHEST] = (
-        setup.rules.all_out_triples,
-        setup.rules.compare == HIGHEST_DIE,
-    )
+    out[at.rules + f.PUMPS] = setup.rules.pumps
+    out[at.rules + f.PAIRING] = setup.rules.pairing == PAIR_FROM_LOWEST
+    out[at.rules + f.TRIPLES] = setup.rules.all_out_triples
+    out[at.rules + f.HIGHEST] = setup.rules.compare == HIGHEST_DIE
     out[at.rules + f.UNDERDOG_TIES] = setup.rules.ties == TIES_TO_UNDERDOG
     out[at.rules + f.BOTH_TIES] = setup.rules.ties == TIES_HIT_BOTH
     out[at.fight + f.AGGRESSOR] = side == setup.aggressor
@@ -82,7 +81,8 @@ def _write_fight(at: Places, setup: Setup, state: State, side: int, out: NDArray
     if state.spilling:
         out[at.fight + f.ALL_OUT] = 1
     if at.gauntlet >= 0:
-        out[at.gauntlet], out[at.gauntlet + 1] = _squash(setup.rules.recover, 3.0), side == 0 and setup.waves > 1
+        out[at.gauntlet] = _squash(setup.rules.recover, 3.0)
+        out[at.gauntlet + 1] = side == 0 and setup.waves > 1
         out[at.gauntlet + 2 + state.wave] = 1
 
 
@@ -100,7 +100,8 @@ def _write_fighter(at: Places, setup: Setup, state: State, row: int, whose: int,
     out[at.fighter[whose] + f.MUST_GO_ALL_OUT] = sheet.all_out == ALWAYS_ALL_OUT
     size = _CLICHE + at.dice
     for c in range(at.cliches):  # a missing cliché is all zeros, and a loop of fixed length is quicker
-        start, cliche = at.cliche[whose] + c * size, sheet.cliches[c]
+        start = at.cliche[whose] + c * size
+        cliche = sheet.cliches[c]
         out[start + f.INAPPROPRIATE], out[start + f.DOUBLE_PUMP] = cliche.inappropriate, cliche.double_pump
         is_funky = cliche.sides != 0 and cliche.sides != 6
         if is_funky:
@@ -114,29 +115,34 @@ def _write_body(
     at: Places, setup: Setup, state: State, row: int, gap: int, whose: int, out: NDArray[np.float32]
 ) -> None:
     sheet, fighter = setup.sheets[row], state.fighters[row]
-    start, held = at.body[whose], sheet.gear[fighter.hand]
+    start = at.body[whose]
+    held = sheet.gear[fighter.hand]
     out[start + f.HEALTH], out[start + f.FULL_HEALTH] = (
         fighter.health / at.health,
         sheet.max_health / at.health,
     )
     out[start + f.DODGING], out[start + f.ACTED] = fighter.dodging, fighter.acted
-    out[start + f.HELD_DAMAGE], out[start + f.REACH] = _squash(held.mean, 4.0), min(1.0, held.reach / at.zones)
-    out[start + f.LIMITED], out[start + f.IN_REACH] = held.uses > 0, held.reach >= gap
+    out[start + f.HELD_DAMAGE] = _squash(held.mean, 4.0)
+    out[start + f.REACH] = min(1.0, held.reach / at.zones)
+    out[start + f.LIMITED] = held.uses > 0
+    out[start + f.IN_REACH] = held.reach >= gap
     if fighter.health:
         out[at.health_level[whose] + fighter.health - 1] = 1
     out[at.zone[whose] + zones_behind(setup, state, row)] = 1
     for slot in range(1, sheet.n_weapons):
-        start, gear, uses = at.weapon[whose] + (slot - 1) * _WEAPON, sheet.gear[slot], fighter.uses[slot]
+        start = at.weapon[whose] + (slot - 1) * _WEAPON
+        gear = sheet.gear[slot]
+        uses = fighter.uses[slot]
         if gear.uses == 0 or uses > 0:
-            out[start + f.USABLE], out[start + f.IN_HAND] = 1, slot == fighter.hand
+            out[start + f.USABLE] = 1
+            out[start + f.IN_HAND] = slot == fighter.hand
             out[start + f.WEAPON_DAMAGE] = _squash(gear.mean, 4.0)
             out[start + f.WEAPON_REACH] = min(1.0, gear.reach / at.zones)
-            out[start + f.WEAPON_USES], out[start + f.WEAPON_IN_REACH] = (
-                1 / uses if uses else 0.0,
-                gear.reach >= gap,
-            )
+            out[start + f.WEAPON_USES] = 1 / uses if uses else 0.0
+            out[start + f.WEAPON_IN_REACH] = gear.reach >= gap
     for item in range(sheet.n_items):
-        start, uses = at.item[whose] + item * _ITEM, fighter.uses[FIRST_ITEM + item]
+        start = at.item[whose] + item * _ITEM
+        uses = fighter.uses[FIRST_ITEM + item]
         if uses:
             out[start + f.ITEM_USES] = _squash(uses, 1.0)
             out[start + f.HEALS] = _squash(sheet.gear[FIRST_ITEM + item].mean, 4.0)
@@ -145,35 +151,36 @@ def _write_body(
 def _write_side(
     at: Places, setup: Setup, state: State, side: int, focus: int, whose: int, out: NDArray[np.float32]
 ) -> None:
-    summary, per_die, teamed = at.side[whose], 1 / at.dice, state.teamed[side]
+    summary = at.side[whose]
+    per_die = 1 / at.dice
+    teamed = state.teamed[side]
     helping = 0
     for row in range(setup.rows[side], setup.rows[side + 1]):
         sheet, member = setup.sheets[row], state.fighters[row]
         if member.health == 0:
             continue
         start = at.member[whose] + (row - setup.rows[side]) * at.member_size
-        out[start + f.UP], out[start + f.HAS_ACTED], out[start + f.IN_FOCUS] = 1, member.acted, row == focus
+        out[start + f.UP] = 1
+        out[start + f.HAS_ACTED] = member.acted
+        out[start + f.IN_FOCUS] = row == focus
         if member.lucky:
             out[start + f.MEMBER_LUCKY] = _squash(member.lucky, 2.0)
         if member.doubled:
             out[summary + f.DOUBLED] = 1
         if has_contributed(state, row, side):
             leads = teamed and row == state.leader[side]
-            out[start + f.LEADER], out[start + f.CONTRIBUTED] = (
-                leads,
-                member.dice[member.contributed] * per_die,
-            )
+            out[start + f.LEADER] = leads
+            out[start + f.CONTRIBUTED] = member.dice[member.contributed] * per_die
             out[start + f.CONTRIBUTED_INAPPROPRIATE] = sheet.cliches[member.contributed].inappropriate
             helping += 0 if leads else member.dice[member.contributed]
         for c in range(sheet.n_cliches):
             out[start + _MEMBER + 2 * c] = member.dice[c] * per_die
             out[start + _MEMBER + 2 * c + 1] = sheet.cliches[c].inappropriate
         if is_advanced(setup):
-            start, held = start + _MEMBER + 2 * at.cliches, sheet.gear[member.hand]
-            out[start + f.MEMBER_HEALTH], out[start + f.MEMBER_DODGING] = (
-                member.health / at.health,
-                member.dodging,
-            )
+            start = start + _MEMBER + 2 * at.cliches
+            held = sheet.gear[member.hand]
+            out[start + f.MEMBER_HEALTH] = member.health / at.health
+            out[start + f.MEMBER_DODGING] = member.dodging
             out[start + f.MEMBER_ZONE] = zones_behind(setup, state, row) / at.zones
             out[start + f.MEMBER_DAMAGE] = _squash(held.mean, 4.0)
             out[start + f.MEMBER_REACH] = min(1.0, held.reach / at.zones)
@@ -181,7 +188,8 @@ def _write_side(
                 if state.order[place] == row:
                     out[start + f.PLACE] = place / setup.n
     out[summary + f.STANDING] = count_standing(setup, state, side) / at.fighters
-    out[summary + f.TEAMED], out[summary + f.HELPERS] = teamed, _squash(helping, 6.0)
+    out[summary + f.TEAMED] = teamed
+    out[summary + f.HELPERS] = _squash(helping, 6.0)
     if state.pending_double[side]:
         out[summary + f.DOUBLED] = 1
     if state.phase == BLOW:
@@ -192,8 +200,10 @@ def _write_gear(at: Places, setup: Setup, side: int, whose: int, out: NDArray[np
     first, stop = rows_of(setup, side)
     for row in range(first, stop):
         for c in range(setup.sheets[row].n_cliches):
-            start, cliche = at.gear[whose] + 2 * ((row - first) * at.cliches + c), setup.sheets[row].cliches[c]
-            out[start], out[start + 1] = _squash(cliche.bonus, 2.0), cliche.without_tools
+            start = at.gear[whose] + 2 * ((row - first) * at.cliches + c)
+            cliche = setup.sheets[row].cliches[c]
+            out[start] = _squash(cliche.bonus, 2.0)
+            out[start + 1] = cliche.without_tools
 
 
 def observe(at: Places, setup: Setup, state: State, side: int, out: NDArray[np.float32]) -> None:
@@ -202,7 +212,9 @@ def observe(at: Places, setup: Setup, state: State, side: int, out: NDArray[np.f
     rows = _focus(setup, state, side), _focus(setup, state, 1 - side)
     gap = distance(state, rows[0], rows[1])
     if is_advanced(setup):
-        out[at.system], out[at.system + 1], out[at.gap + gap] = 1, setup.rules.zones / at.zones, 1
+        out[at.system] = 1
+        out[at.system + 1] = setup.rules.zones / at.zones
+        out[at.gap + gap] = 1
     if at.vengeance >= 0:
         out[at.vengeance] = setup.rules.vengeance == AVENGE_AT_ONCE
     _write_fighter(at, setup, state, rows[0], 0, out)

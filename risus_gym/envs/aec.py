@@ -35,10 +35,12 @@ class _FightAEC(AECEnv):  # type: ignore[misc]
         super().__init__()
         check_count("max_episode_steps", max_episode_steps)
         self._spec = Spec(kind_of(env_id), opponent="random", seat=0, **arguments)
-        self._journal, self._max_steps = journal_size(render_mode), max_episode_steps
+        self._journal = journal_size(render_mode)
+        self._max_steps = max_episode_steps
         self._usual = self._episodes = self._episodes_of(self._spec)
         self.render_mode = render_mode
-        self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
+        self.action_names = self._spec.action_names
+        self.feature_names = self._spec.feature_names
         self.possible_agents = ["side_0", "side_1"]
         self._action_spaces = {agent: self._spec.action_space() for agent in self.possible_agents}
         self._observation_spaces = {

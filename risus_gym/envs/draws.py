@@ -61,10 +61,12 @@ def catalogue(pumps: bool) -> Catalogue:
     builds += 2 * [build for build in builds if not build.lucky_shots]
     stock.n_builds = len(builds)
     for entry, build in zip(stock.builds, builds, strict=False):
-        entry.n_cliches, entry.lucky = len(build.dice), build.lucky_shots
+        entry.n_cliches = len(build.dice)
+        entry.lucky = build.lucky_shots
         for c in range(entry.n_cliches):
             entry.dice[c], entry.double_pump[c] = build.dice[c], build.double_pump[c]
-    stock.bare_hands, stock.grenade = gear_record(UNARMED), gear_record("2d6")
+    stock.bare_hands = gear_record(UNARMED)
+    stock.grenade = gear_record("2d6")
     for i, size in enumerate(_DAMAGE):
         stock.weapons[i] = gear_record(size)
     for i, dice in enumerate(_HEALING):
@@ -77,11 +79,17 @@ def blank_setup(rules: Rules, kind: int) -> Setup:
     setup = rules_setup(rules)
     setup.most_cliches = 2 if kind == DUELS and is_advanced(setup) else _CLICHES
     if is_advanced(setup):
-        setup.most_weapons, setup.most_items = _WEAPONS, 1
+        setup.most_weapons = _WEAPONS
+        setup.most_items = 1
     if kind == DUELS:
-        setup.n, setup.rows[1], setup.rows[2] = 2, 1, 2
+        setup.n = 2
+        setup.rows[1] = 1
+        setup.rows[2] = 2
     if kind == GAUNTLETS:
-        setup.n, setup.rows[1], setup.rows[2], setup.waves = 1 + WAVES, 1, 1 + WAVES, WAVES
+        setup.n = 1 + WAVES
+        setup.rows[1] = 1
+        setup.rows[2] = 1 + WAVES
+        setup.waves = WAVES
     return setup
 
 
@@ -92,7 +100,9 @@ def _chance(roller: Roller, percent: int) -> bool:
 def _set_cliche(sheet: FighterSetup, c: int, dice: int, double_pump: int, inappropriate: bool) -> None:
     cliche = sheet.cliches[c]
     cliche.rating = cliche.dice = dice
-    cliche.sides, cliche.double_pump, cliche.inappropriate = 6 * (dice > 0), double_pump, inappropriate and dice > 0
+    cliche.sides = 6 * (dice > 0)
+    cliche.double_pump = double_pump
+    cliche.inappropriate = inappropriate and dice > 0
 
 
 def _character(stock: Catalogue, sheet: FighterSetup, roller: Roller) -> None:
@@ -119,17 +129,20 @@ def _duellist(sheet: FighterSetup, roller: Roller) -> None:
 
 
 def _equip(stock: Catalogue, setup: Setup, sheet: FighterSetup, roller: Roller) -> None:
-    dice, toughness = sheet.cliches[0].dice, random_below(roller.other, 4)  # one in four is tough, and one frail
+    dice = sheet.cliches[0].dice
+    toughness = random_below(roller.other, 4)  # one in four is tough, and one frail
     sheet.max_health = BASE_HEALTH
     if toughness == 0:
         sheet.max_health += min(dice, 6)
     elif toughness == 1:
         sheet.max_health -= min(dice, 4)
     sheet.health = sheet.max_health - (random_below(roller.other, sheet.max_health - 2) if _chance(roller, 25) else 0)
-    sheet.fast_dice, sheet.fast_sides = dice if _chance(roller, 30) else 1, 6
+    sheet.fast_dice = dice if _chance(roller, 30) else 1
+    sheet.fast_sides = 6
     sheet.zone = 0 if sheet.side == setup.aggressor else setup.rules.zones - 1
     carried = random_below(roller.other, 100)
-    sheet.n_weapons, sheet.n_items = 1 + (carried >= 10) + (carried >= 82), _chance(roller, 30)
+    sheet.n_weapons = 1 + (carried >= 10) + (carried >= 82)
+    sheet.n_items = _chance(roller, 30)
     sheet.gear[0] = stock.bare_hands
     for slot in range(1, _WEAPONS):
         grenade = slot == 2 and _chance(roller, 40)
@@ -156,16 +169,25 @@ def _draw_gauntlet(stock: Catalogue, setup: Setup, roller: Roller) -> None:
         sheet = setup.sheets[row]
         if row == 0:
             _set_cliche(sheet, 0, dice, 0, odd_runner)
-            sheet.lucky, sheet.all_out, sheet.max_health = lucky, setup.rules.all_out, health
+            sheet.lucky = lucky
+            sheet.all_out = setup.rules.all_out
+            sheet.max_health = health
         else:
             _set_cliche(sheet, 0, 4 if row == WAVES else 2, 0, odd_foes)
-            sheet.side, sheet.wave, sheet.all_out, sheet.max_health = 1, row - 1, NEVER_ALL_OUT, foes_health
+            sheet.side = 1
+            sheet.wave = row - 1
+            sheet.all_out = NEVER_ALL_OUT
+            sheet.max_health = foes_health
         if is_advanced(setup):
-            sheet.gear[0], sheet.n_weapons, sheet.fast_dice, sheet.fast_sides = stock.bare_hands, 1, 1, 6
+            sheet.gear[0] = stock.bare_hands
+            sheet.n_weapons = 1
+            sheet.fast_dice = 1
+            sheet.fast_sides = 6
             sheet.zone = sheet.side * (setup.rules.zones - 1)
         else:
             sheet.max_health = 1
-        sheet.n_cliches, sheet.health = 1, sheet.max_health
+        sheet.n_cliches = 1
+        sheet.health = sheet.max_health
 
 
 def draw_fight(sampling: Sampling, setup: Setup, roller: Roller) -> None:
@@ -181,12 +203,12 @@ def _draw_single_fight(sampling: Sampling, setup: Setup, roller: Roller) -> None
     heroes = foes = 1
     rivals = False
     if sampling.kind == PARTIES:
-        heroes, rivals = (
-            5 + random_below(roller.other, 2) if _chance(roller, 10) else 2 + random_below(roller.other, 3),
-            _chance(roller, 30),
-        )
+        heroes = 5 + random_below(roller.other, 2) if _chance(roller, 10) else 2 + random_below(roller.other, 3)
+        rivals = _chance(roller, 30)
         foes = heroes if rivals else 1 + random_below(roller.other, 3)
-        setup.n, setup.rows[1], setup.rows[2] = heroes + foes, heroes, heroes + foes
+        setup.n = heroes + foes
+        setup.rows[1] = heroes
+        setup.rows[2] = heroes + foes
     setup.aggressor = random_below(roller.other, 2)
     if sampling.vary_zones:
         setup.rules.zones = 1 + random_below(roller.other, 3)
@@ -194,7 +216,10 @@ def _draw_single_fight(sampling: Sampling, setup: Setup, roller: Roller) -> None
         setup.rules.round_limit = 3 + random_below(roller.other, 4) if _chance(roller, 10) else 0
     for row in range(heroes + foes):
         sheet = setup.sheets[row]
-        sheet.side, sheet.all_out, sheet.health, sheet.max_health = row >= heroes, setup.rules.all_out, 1, 1
+        sheet.side = row >= heroes
+        sheet.all_out = setup.rules.all_out
+        sheet.health = 1
+        sheet.max_health = 1
         if sampling.kind == DUELS and is_advanced(setup):
             _duellist(sheet, roller)
         elif sampling.kind == DUELS and _chance(roller, 70):

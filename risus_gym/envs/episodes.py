@@ -49,7 +49,9 @@ class Episodes:
         **settings: Any,
     ) -> None:
         """`settings` are fields of `Settings`, and `journal` is how many choices to keep for narration."""
-        self._supply, self.envelope, self.constants = supply, envelope, interned(constants)
+        self._supply = supply
+        self.envelope = envelope
+        self.constants = interned(constants)
         self.setups = setups = supply.setups
         self.states, self.episodes = zeros(State, len(setups)), zeros(Episode, len(setups))
         self.journal = np.zeros(1 + journal, np.int32)
@@ -86,7 +88,8 @@ class Episodes:
 
         A lone baseline runs inside the compiled step, as does optimal play of one fight. Others are asked in batches.
         """
-        self._opponents, self._draws_opponents = opponents, of_row is None and len(opponents) > 1
+        self._opponents = opponents
+        self._draws_opponents = of_row is None and len(opponents) > 1
         self._opponent_of = np.zeros(len(self._rows), np.int64) if of_row is None else of_row
         self._deals = self._supply.deals or self._draws_opponents
         lone = opponents[0] if len(opponents) == 1 else None
@@ -95,7 +98,8 @@ class Episodes:
         replies = lone.choices_for(setup_of(fixed)) if fixed and isinstance(lone, Optimal) else None
         self._settings.looks_up = replies is not None
         if replies:
-            self._settings.layout, self._fights = replies.layout, self._fights._replace(replies=replies.slots)
+            self._settings.layout = replies.layout
+            self._fights = self._fights._replace(replies=replies.slots)
 
     def seed(self, seed: int | np.random.Generator | None) -> None:
         """Seed the episodes. Each has its own dice, so results don't depend on the number of threads or of episodes."""
@@ -106,8 +110,10 @@ class Episodes:
 
     def new_result(self) -> Result:
         """Return empty arrays for a step to write into."""
-        observations, size = np.empty(self._observed, np.float32), len(self._rows)
-        masks, flags = np.empty(self._masked, bool), np.zeros((3, size), bool)
+        observations = np.empty(self._observed, np.float32)
+        size = len(self._rows)
+        masks = np.empty(self._masked, bool)
+        flags = np.zeros((3, size), bool)
         return Result(observations, masks, np.zeros(size), flags, np.empty(size, np.int64))
 
     def new_endings(self) -> Endings:
@@ -122,7 +128,8 @@ class Episodes:
 
     def reset(self, into: Result | None = None) -> Result:
         """Start every episode afresh, and return what the agent first sees."""
-        self.waiting[:], self.journal[0] = FINISHED, 0
+        self.waiting[:] = FINISHED
+        self.journal[0] = 0
         result = self.step(self._rows, into=into)
         if not self._has_begun:  # just once, since a lone episode is reset all the time
             check_constants(self.constants, self.setups, self.states)
@@ -141,7 +148,8 @@ class Episodes:
         A result to write `into` must have its rewards and flags at zero. An episode that ends starts again at the
         next step, or within this one if there is somewhere to put its ending.
         """
-        result, stepped = into or self.new_result(), self._rows if rows is None else rows
+        result = into or self.new_result()
+        stepped = self._rows if rows is None else rows
         if self._deals:
             self._deal(stepped[self.waiting[stepped] == FINISHED])
         if rows is None and len(self._shares) > 1:
@@ -158,7 +166,8 @@ class Episodes:
 
     def batch(self, rows: NDArray[np.int64], rng: np.random.Generator | None = None) -> Batch:
         """Return the decisions of these episodes, as an agent is shown them."""
-        supply, states = self._supply, self.states.take(rows)
+        supply = self._supply
+        states = self.states.take(rows)
         return Batch(rng or self.rng, self.envelope, supply.distinct, supply.which[rows], states, supply.fight)
 
     def _deal(self, rows: NDArray[np.int64]) -> None:
@@ -177,7 +186,8 @@ class Episodes:
 
     def _replies(self, rows: NDArray[np.int64]) -> NDArray[np.int64]:
         """By episode, the opponent's choice in each of these."""
-        choices, facing = np.zeros(len(self._rows), np.int64), self._opponent_of[rows]
+        choices = np.zeros(len(self._rows), np.int64)
+        facing = self._opponent_of[rows]
         for number, opponent in enumerate(self._opponents):
             if len(asked := rows[facing == number]):
                 choices[asked] = choices_of(opponent, self.batch(asked))

@@ -35,7 +35,8 @@ class Oracle:
 
     def actions(self, episodes: Episodes, who: Who) -> NDArray[np.int64]:
         """Return the action that an agent would take in each episode. Where the fight is over, the only action is 0."""
-        agent, actions = self._agent(who), np.zeros(len(episodes.states), np.int64)
+        agent = self._agent(who)
+        actions = np.zeros(len(episodes.states), np.int64)
         if len(rows := np.flatnonzero(episodes.states["phase"] != OVER)):
             batch = episodes.batch(rows, episodes.asking_rng)
             actions[rows] = actions_for(batch, choices_of(agent, batch))
@@ -46,7 +47,9 @@ class Oracle:
 
         An illegal action has minus infinity. Raises `TooLargeError` if an episode's fight cannot be solved.
         """
-        foe, seats, over = self._agent(against), episodes.episodes["seat"], episodes.states["phase"] == OVER
+        foe = self._agent(against)
+        seats = episodes.episodes["seat"]
+        over = episodes.states["phase"] == OVER
         values = np.full(episodes.masks().shape, -np.inf)
         values[over, 0] = (episodes.states["result"][over] - BOTH_FALL) * (1 - 2 * seats[over])
         for seat in range(2):
@@ -55,7 +58,8 @@ class Oracle:
             for alike, best in self._solved.groups(batch) if len(rows) else ():
                 if best is None:
                     raise TooLargeError(f"An episode's fight is past the solver's budget of {MAX_STATES:,} states.")
-                part, links = batch[alike], best.graph.links
+                part = batch[alike]
+                links = best.graph.links
                 moves, whose = spans(links.first_move, best.graph.nodes(part.states))
                 rewards = (2 * self._response(best, part, seat, foe).move_scores(moves) - 1) * (1 - 2 * seat)
                 values[rows[alike][whose], actions_for(part, links.choice[moves], whose)] = rewards

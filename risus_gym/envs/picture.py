@@ -19,7 +19,10 @@ _COLUMN = _WIDTH // 2 - 2 * _MARGIN
 _FIGHTERS_TOP, _DICE_TOP, _STORY_TOP = 48, 316, 384
 _ROW, _LINE, _DIE = 62, 18, 36  # heights
 _STORY_LINES, _STORY_LETTERS = 5, 84
-_PAPER, _INK, _FADED, _SIDES = "#fbf8f1", "#222222", "#b0aaa0", ("#a3302a", "#1f5c99")
+_PAPER = "#fbf8f1"
+_INK = "#222222"
+_FADED = "#b0aaa0"
+_SIDES = ("#a3302a", "#1f5c99")
 
 
 def picture(position: Position, faces: Sequence[Sequence[int]], story: Sequence[str]) -> NDArray[np.uint8]:
@@ -43,7 +46,8 @@ def picture(position: Position, faces: Sequence[Sequence[int]], story: Sequence[
 
 def _present(position: Position) -> list[Status]:
     """Without the foes of a gauntlet's other fights."""
-    setup, wave = setup_of(position.fight), state_of(position).wave
+    setup = setup_of(position.fight)
+    wave = state_of(position).wave
     return [fighter for row, fighter in enumerate(position.fighters) if takes_part(setup, row, wave)]
 
 
@@ -52,7 +56,8 @@ def _fighter(pen: ImageDraw.ImageDraw, left: int, top: int, height: int, fighter
     bar = _COLUMN // 3 if fighter.max_health else 0
     _write(pen, left, top, fighter.name, min(15, height - 2), colour, _COLUMN - bar)
     if fighter.max_health:
-        start, filled = left + _COLUMN - bar, bar * (fighter.health or 0) // fighter.max_health
+        start = left + _COLUMN - bar
+        filled = bar * (fighter.health or 0) // fighter.max_health
         pen.rectangle((start, top + 4, start + bar, top + 13), outline=colour)
         pen.rectangle((start, top + 4, start + filled, top + 13), colour)
     for row, line in enumerate(textwrap.wrap(fighter.summary, 44)[: max(0, (height - _LINE) // 14)]):

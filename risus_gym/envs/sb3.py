@@ -43,9 +43,13 @@ class RisusVecEnv(ConsultedInBatches, VecEnv):
             raise RisusError(f"To render, {_SEPARATE_ENVS}")
         self._spec = Spec(kind_of(env_id), **arguments)
         self._episodes = self._spec.episodes(num_envs, max_episode_steps, threads)
-        self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
-        self.envelope, self._oracle = self._spec.envelope, Oracle()
-        self._actions, self._made, self._begun = np.zeros(num_envs, np.int64), time.monotonic(), False
+        self.action_names = self._spec.action_names
+        self.feature_names = self._spec.feature_names
+        self.envelope = self._spec.envelope
+        self._oracle = Oracle()
+        self._actions = np.zeros(num_envs, np.int64)
+        self._made = time.monotonic()
+        self._begun = False
         self._attributes: list[dict[str, Any]] = [{} for _ in range(num_envs)]
         super().__init__(num_envs, self._spec.observation_space(), self._spec.action_space())
 
@@ -71,13 +75,15 @@ class RisusVecEnv(ConsultedInBatches, VecEnv):
 
     def step_wait(self) -> VecEnvStepReturn:
         """Step every episode. One that ends starts again at once."""
-        last, lengths = self._episodes.new_endings(), self._episodes.episodes["steps"] + 1
+        last = self._episodes.new_endings()
+        lengths = self._episodes.episodes["steps"] + 1
         result = self._episodes.step(self._actions, restarting=last)
         dones = result.flags[TERMINATED] | result.flags[TRUNCATED]
         infos = _infos(np.where(dones[:, None], last.masks, result.masks), np.where(dones, last.seats, result.seats))
         for info, illegal, cut in zip(infos, *result.flags[[ILLEGAL, TRUNCATED]].tolist(), strict=True):
             info["illegal_action"], info["TimeLimit.truncated"] = illegal, cut
-        ended, seconds = np.flatnonzero(dones), round(time.monotonic() - self._made, 6)
+        ended = np.flatnonzero(dones)
+        seconds = round(time.monotonic() - self._made, 6)
         for i, observation, reward, length, opening in zip(
             ended.tolist(),
             last.observations[ended],

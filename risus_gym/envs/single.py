@@ -27,8 +27,10 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
         self._usual = self._episodes = self._spec.episodes(1, journal=journal_size(render_mode))
         self.render_mode = render_mode
         self.observation_space, self.action_space = self._spec.observation_space(), self._spec.action_space()
-        self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
-        self.envelope, self._oracle = self._spec.envelope, Oracle()
+        self.action_names = self._spec.action_names
+        self.feature_names = self._spec.feature_names
+        self.envelope = self._spec.envelope
+        self._oracle = Oracle()
         self._action = np.zeros(1, np.int64)
         self._result = self._episodes.new_result()  # written over at each step, which is quicker than a new one
         self._result.masks[:] = False
@@ -44,7 +46,8 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
 
     @np_random.setter
     def np_random(self, rng: np.random.Generator) -> None:
-        self._np_random, self._np_random_seed = rng, -1
+        self._np_random = rng
+        self._np_random_seed = -1
         if not self._begun:
             return
         self._usual.seed(rng)
@@ -60,11 +63,13 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
         super().reset(seed=seed)
         if seed is not None or not self._begun:
             self._usual.seed(self.np_random)
-        self._episodes, self._running = self._usual, False
+        self._episodes = self._usual
+        self._running = False
         if options and options.get("scenario") is not None:
             self._episodes = self._spec.playing(options["scenario"]).episodes(1, journal=journal_size(self.render_mode))
             self._episodes.seed(self._usual.rng)
-        self._result.flags[:], self._result.rewards[:] = False, 0
+        self._result.flags[:] = False
+        self._result.rewards[:] = 0
         result = self._episodes.reset(into=self._result)
         self._running = self._begun = True
         self._seat: int = result.seats.item()

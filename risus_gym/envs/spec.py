@@ -93,11 +93,14 @@ class Spec:
             raise RisusError(f'seat must be 0, 1 or "random", not {seat!r}.')
         with at("rules"):
             given = (rules if isinstance(rules, Rules) else parse(Rules, rules or {})).model_dump(exclude_unset=True)
-        self._id, self._kind, self._given = ENV_IDS[kind], KINDS[kind], given
+        self._id = ENV_IDS[kind]
+        self._kind = KINDS[kind]
+        self._given = given
         self._function = scenario if callable(scenario) else None
         listed = [] if scenario is None or callable(scenario) else load_scenarios(scenario)
         self.fights = [self._under_our_rules(each) for each in listed]
-        self.opponents, self.strict = agents_for(opponent), strict
+        self.opponents = agents_for(opponent)
+        self.strict = strict
         either_side = scenario is None and self._kind.draws != GAUNTLETS
         self._seat = RANDOM_SEAT if seat == "random" or (seat is None and either_side) else seat or 0
 
@@ -141,7 +144,9 @@ class Spec:
     def playing(self, scenario: ScenarioLike) -> "Spec":
         """The same spaces, seat and opponents, for one other fight."""
         other = copy.copy(self)
-        other.fights, other._function, other._sampling = [self._fitted(scenario)], None, self._sampling.copy()
+        other.fights = [self._fitted(scenario)]
+        other._function = None
+        other._sampling = self._sampling.copy()
         other._sampling.kind = GIVEN
         return other
 

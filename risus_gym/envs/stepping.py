@@ -90,7 +90,8 @@ def _start(settings: Settings, setup: Setup, state: State, episode: Episode, rol
     if settings.sampling.kind != GIVEN:
         draw_fight(settings.sampling, setup, roller)
     episode.seat = random_below(roller.other, 2) if settings.seat == RANDOM_SEAT else settings.seat
-    episode.steps, episode.first_seed = 0, roller.dice.seed
+    episode.steps = 0
+    episode.first_seed = roller.dice.seed
     begin(setup, state)
 
 
@@ -128,7 +129,8 @@ def _report(settings: Settings, setup: Setup, state: State, episode: Episode, re
     # A fight that ends before the agent has had a choice still takes one step, to pay its reward.
     over = state.phase == OVER and episode.steps > 0
     ended = over or 0 < settings.max_steps <= episode.steps or state.round >= MOST_ROUNDS
-    episode.waiting, result.seats[i] = FINISHED if ended else AGENT, episode.seat
+    episode.waiting = FINISHED if ended else AGENT
+    result.seats[i] = episode.seat
     if ended:
         result.flags[TERMINATED if over else TRUNCATED, i] = True
         result.rewards[i] = (state.result - BOTH_FALL) * (1 - 2 * episode.seat) if over else 0
@@ -156,11 +158,16 @@ def step_all(
     """
     waiting = 0
     for done in range(len(rows)):
-        i, following, later = rows[done], rows[min(done + 1, len(rows) - 1)], rows[min(done + 2, len(rows) - 1)]
+        i = rows[done]
+        following = rows[min(done + 1, len(rows) - 1)]
+        later = rows[min(done + 2, len(rows) - 1)]
         prefetch(fights.setups[later], 0)
         if settings.observing:
             _fetch(settings, fights.setups[following], fights.states[following], result.observations[following])
-        setup, state, episode, choice = fights.setups[i], fights.states[i], fights.episodes[i], actions[i]
+        setup = fights.setups[i]
+        state = fights.states[i]
+        episode = fights.episodes[i]
+        choice = actions[i]
         roller.dice.seed, roller.other.seed = episode.dice_seed, episode.other_seed
         if episode.waiting == AGENT:
             choice, result.flags[ILLEGAL, i] = choice_for(settings.actions, state.phase, episode.choices, choice)

@@ -25,7 +25,8 @@ class Story:
     """
 
     def __init__(self, episodes: Episodes, mode: str) -> None:
-        self._episodes, self._mode = episodes, mode
+        self._episodes = episodes
+        self._mode = mode
         self._lines: list[str] = []
         self._replayed = self._given = 0  # choices, and lines
 
@@ -63,5 +64,6 @@ class Story:
     def _more(self) -> str:
         """What has happened since the last call."""
         self._catch_up()
-        fresh, self._given = self._lines[self._given :], len(self._lines)
+        fresh = self._lines[self._given :]
+        self._given = len(self._lines)
         return "".join(line + "\n" for line in fresh)

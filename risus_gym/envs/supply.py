@@ -28,7 +28,8 @@ class Supply:
 
     def __init__(self, setups: RecordArray) -> None:
         self.setups = setups  # by row
-        self.distinct, self.which = setups, np.arange(len(setups))  # what agents are shown, and each row's place in it
+        self.distinct = setups  # what agents are shown
+        self.which = np.arange(len(setups))  # each row's place in it
 
     def deal(self, rows: Rows, rng: np.random.Generator) -> None:
         """Give these rows their next fights."""
@@ -58,8 +59,10 @@ class Listed(Supply):
 
     def __init__(self, size: int, fights: Sequence[Fight]) -> None:
         super().__init__(stack([setup_of(fights[0])] * size))
-        self.distinct, self.which = stack(map(setup_of, fights)), np.zeros(size, np.int64)
-        self._fights, self.deals = fights, len(fights) > 1
+        self.distinct = stack(map(setup_of, fights))
+        self.which = np.zeros(size, np.int64)
+        self._fights = fights
+        self.deals = len(fights) > 1
         self.fixed = None if self.deals else fights[0]
         self._used = vars(Setup)["sheets"].offset + int(self.distinct["n"].max()) * size_of(FighterSetup)
 
@@ -78,7 +81,8 @@ class Made(Supply):
 
     def __init__(self, size: int, make: Callable[[np.random.Generator], Fight]) -> None:
         super().__init__(zeros(Setup, size))
-        self._make, self._fights = make, dict[int, Fight]()
+        self._make = make
+        self._fights = dict[int, Fight]()
 
     def deal(self, rows: Rows, rng: np.random.Generator) -> None:
         """Call the function for each of these rows."""

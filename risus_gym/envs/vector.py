@@ -36,15 +36,18 @@ class RisusVectorEnv(ConsultedInBatches, VectorEnv[Any, Any, Any]):
         if mode == AutoresetMode.DISABLED or render_mode is not None:
             raise RisusError('To render, or to turn autoreset off, pass vectorization_mode="sync" to make_vec.')
         self.metadata = self.metadata | {"autoreset_mode": mode}
-        self._spec, self._same_step = Spec(_kind, **arguments), mode == AutoresetMode.SAME_STEP
+        self._spec = Spec(_kind, **arguments)
+        self._same_step = mode == AutoresetMode.SAME_STEP
         self._episodes = self._spec.episodes(num_envs, max_episode_steps, threads)
         self.num_envs = num_envs
         self.single_observation_space = self._spec.observation_space()
         self.single_action_space = self._spec.action_space()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self.action_names, self.feature_names = self._spec.action_names, self._spec.feature_names
-        self.envelope, self._oracle = self._spec.envelope, Oracle()
+        self.action_names = self._spec.action_names
+        self.feature_names = self._spec.feature_names
+        self.envelope = self._spec.envelope
+        self._oracle = Oracle()
         self._everyone = np.ones(num_envs, bool)
         self._begun = False
 
@@ -55,7 +58,8 @@ class RisusVectorEnv(ConsultedInBatches, VectorEnv[Any, Any, Any]):
 
     @np_random.setter
     def np_random(self, rng: np.random.Generator) -> None:
-        self._np_random, self._np_random_seed = rng, -1
+        self._np_random = rng
+        self._np_random_seed = -1
         if self._begun:
             self._episodes.seed(rng)
 
@@ -72,13 +76,16 @@ class RisusVectorEnv(ConsultedInBatches, VectorEnv[Any, Any, Any]):
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         """Take an action in every episode. An illegal one is played as the first legal one, and flagged in `info`."""
-        episodes, checked = self._under_way(), checked_actions(actions, self.num_envs, len(self.action_names))
+        episodes = self._under_way()
+        checked = checked_actions(actions, self.num_envs, len(self.action_names))
         if self._spec.strict:
             acting = episodes.waiting == AGENT
             self._spec.refuse_illegal(checked[acting], self.action_masks()[acting])
         last = episodes.new_endings() if self._same_step else None
         result = episodes.step(checked, restarting=last)
-        terminated, truncated, illegal = result.flags[TERMINATED], result.flags[TRUNCATED], result.flags[ILLEGAL]
+        terminated = result.flags[TERMINATED]
+        truncated = result.flags[TRUNCATED]
+        illegal = result.flags[ILLEGAL]
         info = _info(self._everyone, action_mask=result.masks, seat=result.seats, illegal_action=illegal)
         if last and (ended := terminated | truncated).any():
             final = _info(ended, action_mask=last.masks, seat=last.seats, illegal_action=illegal & ended)

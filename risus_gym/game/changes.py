@@ -10,7 +10,9 @@ from risus_gym.rules.records import BLOW, DAMAGE
 
 def changes(before: Position, after: Position) -> Iterator[str]:
     """A sentence for each fighter whose dice or health have changed, and for a team or a fight that ends."""
-    names, was, now = names_of(before.fight), state_of(before), state_of(after)
+    names = names_of(before.fight)
+    was = state_of(before)
+    now = state_of(after)
     pairs = list(zip(before.fighters, after.fighters, strict=True))
     if now.wave > was.wave:
         yield f"That fight is won. Fight {now.wave + 1} of {setup_of(after.fight).waves} begins."
@@ -67,7 +69,8 @@ def _rounds_left(position: Position) -> str:
 
 def stage(position: Position) -> str | None:
     """Which fight of a gauntlet this is, and how long the aggressor has, if either applies."""
-    waves, state = setup_of(position.fight).waves, state_of(position)
+    waves = setup_of(position.fight).waves
+    state = state_of(position)
     parts = []
     if waves > 1:
         parts.append(f"Fight {state.wave + 1} of {waves}.")
@@ -78,7 +81,8 @@ def stage(position: Position) -> str | None:
 
 def absences(position: Position) -> dict[str, str]:
     """By name, why each fighter who isn't standing takes no part."""
-    scenario, now = position.fight.scenario, state_of(position).wave + 1
+    scenario = position.fight.scenario
+    now = state_of(position).wave + 1
     waves = {name: fighter.wave for name, fighter in zip(scenario.names, scenario.fighters, strict=True)}
     absent = (fighter.name for fighter in position.fighters if not fighter.standing)
     return {name: f"waiting for fight {waves[name]}" if waves[name] > now else "out" for name in absent}

@@ -120,7 +120,8 @@ class Position:
 
         Raises `RisusError` if there is nothing to roll, and `TooLargeError` if there are too many to list.
         """
-        setup, found = self._awaiting_dice().fight._setup, dict[Position, float]()
+        setup = self._awaiting_dice().fight._setup
+        found = dict[Position, float]()
         for outcome in roll_outcomes(setup, self._state, _MOST_WORK):
             state = self._state.copy()
             apply_outcome(setup, state, outcome)
@@ -137,7 +138,8 @@ class Position:
             raise RisusError(f"Nobody has a choice here. {self.prompt}.")
         if isinstance(agent, str):
             agent = self.fight._asked.get(agent) or self.fight._asked.setdefault(agent, player(agent))
-        asked, rng = player(agent), np.random.default_rng(seed)
+        asked = player(agent)
+        rng = np.random.default_rng(seed)
         return option_by(self, lambda at: int(choices_of(asked, fight_batch(self.fight, stack([at._state]), rng))[0]))
 
     def _awaiting_dice(self) -> "Position":
@@ -174,7 +176,8 @@ class Batch(Decisions):
 
 def fight_batch(fight: Fight, states: RecordArray, rng: np.random.Generator) -> Batch:
     """Decisions from one fight, in the envelope of the environment that it belongs in."""
-    setups, which = stack([fight._setup]), np.zeros(len(states), np.int64)
+    setups = stack([fight._setup])
+    which = np.zeros(len(states), np.int64)
     return Batch(rng, envelope_for(fight._setup), setups, which, states, lambda _: fight)
 
 
@@ -259,7 +262,8 @@ def rolled(position: Position, roller: Roller) -> tuple[Position, tuple[int, int
     """Roll the dice that are next, and return the new position and the roll's two numbers. The faces stay in the
     roller.
     """
-    setup, state = position.fight._setup, position._state.copy()
+    setup = position.fight._setup
+    state = position._state.copy()
     result = roll(setup, state, roller)
     apply_roll(setup, state, *result)
     return position_at(position.fight, state), result
@@ -288,7 +292,8 @@ def option_by(position: Position, choose: Callable[[Position], int], ask_if_forc
 
     A forced choice is asked about only if `ask_if_forced`. Raises `RisusError` if an answer is not legal.
     """
-    at, made = position, []
+    at = position
+    made = []
     while True:
         made.append(choose(at) if ask_if_forced or not is_forced(at) else first_of(at._legal))
         if not offers(at._legal, made[-1]):

@@ -30,7 +30,8 @@ class Hand(NamedTuple):
 
         A team lists its leader's dice, and then a 6 for each six that a helper rolled.
         """
-        own, sixes = faces[: self.dice], faces[self.dice :]
+        own = faces[: self.dice]
+        sixes = faces[self.dice :]
         rolls = f"{self.name} rolls {count(self.dice, 'die', 'dice')}"
         if len(own) < self.dice or (sixes and not self.helper_dice):
             raise RisusError(f"{rolls}, but {len(faces)} {'was' if len(faces) == 1 else 'were'} given.")
@@ -47,7 +48,9 @@ def roll_awaited(position: Position) -> Roll | None:
 
 def hands(position: Position) -> list[Hand]:
     """The attacker's and the defender's pools, each standing fighter's initiative, or each term of an amount."""
-    setup, state, names = setup_of(position.fight), state_of(position), names_of(position.fight)
+    setup = setup_of(position.fight)
+    state = state_of(position)
+    names = names_of(position.fight)
     if state.phase == EXCHANGE:
         return [Hand(names.unit(state, state.who[role]), *declared_pool(setup, state, role)) for role in range(2)]
     if state.phase == INITIATIVE:
@@ -73,7 +76,8 @@ def gear_rolled(position: Position) -> tuple[str, Dice]:
 
 def pool_parts(position: Position, role: int) -> Iterator[str]:
     """How a pool comes to its size, at an exchange: the cliché, and then whatever changes it."""
-    setup, state = setup_of(position.fight), state_of(position)
+    setup = setup_of(position.fight)
+    state = state_of(position)
     row, place = state.who[role], state.cliche[role]
     rated = setup.sheets[row].cliches[place]
     yield str(position.fighters[row].cliches[place])

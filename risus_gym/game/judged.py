@@ -25,7 +25,8 @@ def plain_duels(setups: RecordArray, which: Ints) -> Bools:
 
     The judge knows those best, and has little need to look far ahead in them.
     """
-    rules, cliches = setups["rules"][which], setups["sheets"]["cliches"][which, :2]
+    rules = setups["rules"][which]
+    cliches = setups["sheets"]["cliches"][which, :2]
     usual = np.all([rules[option] == 0 for option in SWITCHES if option != "all_out"], axis=0)
     unusual_dice = (cliches["rating"] > 0) & (
         (cliches["sides"] != 6) | (cliches["bonus"] + cliches["without_tools"] > 0)

@@ -39,7 +39,8 @@ def option_for(position: Position, move: Move) -> Option | None:
     """The option that makes a move, if it is open. The rest, of which there may be thousands, are not listed."""
 
     def matching(at: Position) -> int:
-        phase, choices = state_of(at).phase, choices_at(at)
+        phase = state_of(at).phase
+        choices = choices_at(at)
         return next((choice for choice in choices if _with(move, meaning_of(phase, choice)) == move), choices[0])
 
     option = None if position.side is None else option_by(position, matching)

@@ -74,7 +74,8 @@ def enter_faces(position: Position, *faces: Sequence[int]) -> Told:
         return _amounted(position, max(0, total + dice.bonus), [face for shown in faces for face in shown])
     roller = Roller()
     for role, shown in enumerate(faces):
-        roller.rolled[role].size, columns(roller.rolled[role])["faces"][: len(shown)] = len(shown), shown
+        roller.rolled[role].size = len(shown)
+        columns(roller.rolled[role])["faces"][: len(shown)] = shown
     hits = score_faces(scoring_of(setup_of(position.fight), state_of(position).all_out), roller, MAX_SIDES)
     if hits == (0, 0):
         return Told(position, [f"{_rolls(position, faces)} Nobody is hit: roll again."])
@@ -162,7 +163,8 @@ class Replay:
     """Tells a fight that was played elsewhere, from its seed and its real choices."""
 
     def __init__(self, start: Position, seed: int) -> None:
-        self.position, self._roller = start, new_roller(seed)
+        self.position = start
+        self._roller = new_roller(seed)
         self._waiting: list[int] = []
         self.last_exchange: list[list[int]] = [[], []]  # the faces that each side rolled
 
@@ -176,7 +178,8 @@ class Replay:
         lines = []
         while not self.position.over:
             if self.position.side is None:
-                told, state = roll_dice(self.position, self._roller), state_of(self.position)
+                told = roll_dice(self.position, self._roller)
+                state = state_of(self.position)
                 if state.phase == EXCHANGE:
                     faces = [list(each.faces)[: each.size] for each in self._roller.rolled]
                     self.last_exchange = faces[::-1] if self.position.fighters[state.who[0]].side else faces

@@ -53,7 +53,8 @@ class Solved(Generic[T]):
     """Solves each fight that turns up in a batch, and keeps what `keep` takes from the solution."""
 
     def __init__(self, keep: Callable[[Play], T], max_states: int) -> None:
-        self._keep, self._max_states = keep, max_states
+        self._keep = keep
+        self._max_states = max_states
         self._kept: OrderedDict[bytes, tuple[int, T | None]] = OrderedDict()
         self._states = 0
 

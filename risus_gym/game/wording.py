@@ -91,8 +91,10 @@ class FightNames:
     """The names behind the engine's rows and slots."""
 
     def __init__(self, scenario: Scenario, setup: Setup) -> None:
-        self.setup, self.sides = setup, scenario.side_names
-        rows, names = fighter_rows(scenario), scenario.names
+        self.setup = setup
+        self.sides = scenario.side_names
+        rows = fighter_rows(scenario)
+        names = scenario.names
         fighters = [scenario.fighters[listed] for listed in rows]
         self.fighters = [names[listed] for listed in rows]
         self.cliches = [usable_cliches(fighter) for fighter in fighters]
@@ -120,7 +122,9 @@ class FightNames:
 
     def prompt(self, state: State) -> str:
         """Say in a few words what is happening in a state."""
-        phase, side, role = state.phase, self.sides[state.side], state.role
+        phase = state.phase
+        side = self.sides[state.side]
+        role = state.role
         actor, concerned = self.unit(state, state.who[ATTACKER]), self.unit(state, state.who[role])
         if phase in (CLICHE, BOOST):
             return f"{concerned} {'attacks' if role == ATTACKER else 'defends against ' + actor}"
@@ -143,8 +147,11 @@ class FightNames:
 
 def status(names: FightNames, state: State, row: int) -> Status:
     """Return how the fighter in a row stands."""
-    sheet, fighter = names.setup.sheets[row], state.fighters[row]
-    advanced, side, standing = is_advanced(names.setup), sheet.side, fighter.health > 0
+    sheet = names.setup.sheets[row]
+    fighter = state.fighters[row]
+    advanced = is_advanced(names.setup)
+    side = sheet.side
+    standing = fighter.health > 0
     cliches = tuple(replace(cliche, dice=dice) for cliche, dice in zip(names.cliches[row], fighter.dice, strict=False))
     teamed = standing and bool(state.teamed[side])
     limited = [slot for slot in names.gear[row] if sheet.gear[slot].uses]
@@ -178,7 +185,8 @@ def boost_words(pump: int, lucky: int) -> str:
 
 def describe(names: FightNames, state: State, choice: int) -> tuple[str, bool, str | None]:
     """An option, from its last choice: its label, whether it goes all-out, and any inappropriate cliché in it."""
-    meaning, row = meaning_of(state.phase, choice), state.who[state.role if state.phase == BOOST else ATTACKER]
+    meaning = meaning_of(state.phase, choice)
+    row = state.who[state.role if state.phase == BOOST else ATTACKER]
     if state.phase == TURN:
         return _basic_action(names, state, meaning), False, None
     if state.phase not in (BOOST, CONTRIBUTE):

@@ -20,7 +20,8 @@ _BACKEND = ("intrinsics", "lowering", "pipeline", "typemap")
 
 def _used_by(function: Callable[..., Any]) -> Iterator[Any]:
     """The globals that a function names, and what it takes from any of them that are modules."""
-    names, found = function.__code__.co_names, function.__globals__
+    names = function.__code__.co_names
+    found = function.__globals__
     for value in (found[name] for name in names if name in found):
         if isinstance(value, ModuleType):
             yield from (vars(value)[name] for name in names if name in vars(value))

@@ -33,7 +33,8 @@ class Kernel(Generic[P, T]):
 
     def __init__(self, function: Callable[P, T], groups: tuple[str, ...]) -> None:
         update_wrapper(self, function)
-        self.function, self._group = function, groups[0]
+        self.function = function
+        self._group = groups[0]
         self._loaded: dict[Constants, Callable[P, T]] = {}
         for group in groups:
             _groups.setdefault(group, []).append(self)
@@ -109,7 +110,8 @@ def _compile(kernels: list[Kernel[..., Any]], constants: Constants, purpose: str
     with _compiling:
         if not (missing := [each for each in kernels if not each.load(constants)]):
             return
-        report, saved = progress or partial(cache.show_progress, purpose), []
+        report = progress or partial(cache.show_progress, purpose)
+        saved = []
         for done, each in enumerate(missing):
             report(done, len(missing))
             saved.append(each.compile(constants))

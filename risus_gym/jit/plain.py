@@ -13,7 +13,8 @@ class _PlainArray:
     """An array whose items are Python's own numbers and records. NumPy's narrow integers would overflow."""
 
     def __init__(self, array: Any, record: type[Record] | None) -> None:
-        self._array, self._record = array, record
+        self._array = array
+        self._record = record
 
     def __len__(self) -> int:
         return len(self._array)

@@ -40,8 +40,10 @@ def _write_gear(setup: Setup, state: State, row: int, gap: int, out: BodyFacts) 
     sheet, fighter = setup.sheets[row], state.fighters[row]
     waiting = sheet.wave > state.wave
     held = sheet.gear[sheet.hand if waiting else fighter.hand]
-    out.damage, out.damage_now = squash(held.mean, 4.0), squash(held.mean, 4.0) * (held.reach >= gap)
-    out.spread, out.limited = squash(_variance(held), 6.0), held.uses > 0
+    out.damage = squash(held.mean, 4.0)
+    out.damage_now = squash(held.mean, 4.0) * (held.reach >= gap)
+    out.spread = squash(_variance(held), 6.0)
+    out.limited = held.uses > 0
     out.reach = squash(min(held.reach, setup.rules.zones - 1) - gap, 1.0)
     out.best_damage = squash(best_damage(setup, state, row, 0), 4.0)
     out.best_damage_now = squash(best_damage(setup, state, row, gap), 4.0)
@@ -53,14 +55,14 @@ def _write_gear(setup: Setup, state: State, row: int, gap: int, out: BodyFacts) 
         if sheet.n_weapons <= slot < FIRST_ITEM or slot >= FIRST_ITEM + sheet.n_items:
             continue
         if slot >= FIRST_ITEM:
-            healing, one_use = healing + uses * gear.mean, max(one_use, gear.mean * (uses > 0))
+            healing = healing + uses * gear.mean
+            one_use = max(one_use, gear.mean * (uses > 0))
         else:
-            lasting, spare_uses = max(lasting, gear.mean * (gear.uses == 0)), spare_uses + uses
-    out.lasting_damage, out.spare_uses, out.healing = (
-        squash(lasting, 4.0),
-        squash(spare_uses, 2.0),
-        squash(healing, 8.0),
-    )
+            lasting = max(lasting, gear.mean * (gear.uses == 0))
+            spare_uses = spare_uses + uses
+    out.lasting_damage = squash(lasting, 4.0)
+    out.spare_uses = squash(spare_uses, 2.0)
+    out.healing = squash(healing, 8.0)
     out.useful_healing = squash(min(one_use, sheet.max_health - _expected_health(setup, state, row)), 4.0)
 
 
@@ -72,8 +74,11 @@ def write_body(setup: Setup, state: State, row: int, foe: int, chance: float, ou
     clear_bytes(out, _BODY_BYTES)
     sheet, fighter = setup.sheets[row], state.fighters[row]
     health, gap = _expected_health(setup, state, row), nearest_enemy(setup, state, row)
-    out.health, out.low_health, out.much_health = 2 * squash(health, 8.0) - 1, 1 / (1 + health), squash(health, 50.0)
-    out.wounds, out.dodging = 1 - health / sheet.max_health, fighter.dodging
+    out.health = 2 * squash(health, 8.0) - 1
+    out.low_health = 1 / (1 + health)
+    out.much_health = squash(health, 50.0)
+    out.wounds = 1 - health / sheet.max_health
+    out.dodging = fighter.dodging
     for role in range(2):
         if state.phase == DAMAGE and row == state.who[role] and state.hits[role]:
             striker = state.who[1 - role]
@@ -82,7 +87,8 @@ def write_body(setup: Setup, state: State, row: int, foe: int, chance: float, ou
             out.chance_to_fall = _chance_to_fall(fighter.health, weapon, state.hits[role])
 
     mine, theirs = best_damage(setup, state, row, 0) + 0.1, best_damage(setup, state, foe, 0) + 0.1
-    to_fall, to_fell = 0.5 + health / theirs, 0.5 + _expected_health(setup, state, foe) / mine
+    to_fall = 0.5 + health / theirs
+    to_fell = 0.5 + _expected_health(setup, state, foe) / mine
     out.hits_to_fall, out.hits_to_fell = 2 * squash(to_fall, 3.0) - 1, 2 * squash(to_fell, 3.0) - 1
     out.race = lead(to_fall * (chance + 0.02), to_fell * (1.02 - chance))
     out.falls_to_one_hit = _chance_to_fall(health, setup.sheets[foe].gear[state.fighters[foe].hand], 1)
@@ -90,7 +96,9 @@ def write_body(setup: Setup, state: State, row: int, foe: int, chance: float, ou
     if state.phase == INITIATIVE or state.wave + 1 < setup.waves:
         out.initiative = squash(sheet.fast_dice * (sheet.fast_sides + 1) / 7 - 1, 2.0)
     behind = zones_behind(setup, state, row)
-    out.gap, out.face_to_face, out.room_behind = squash(gap, 2.0), gap == 0, squash(behind, 1.0)
+    out.gap = squash(gap, 2.0)
+    out.face_to_face = gap == 0
+    out.room_behind = squash(behind, 1.0)
     for other in range(setup.rows[1 - sheet.side], setup.rows[2 - sheet.side]):
         if state.fighters[other].health > 0 and reaches(setup, state, other, row):
             out.threatened = 1

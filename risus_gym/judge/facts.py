@@ -80,34 +80,43 @@ def _hits_due(setup: Setup, state: State, side: int) -> int:
 def _write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Strength, ally: int, out: ClicheFacts) -> int:
     """`ally` is the fighter's `highest_ally`. Returns the cliché's dice."""
     sheet, fighter = setup.sheets[row], state.fighters[row]
-    rated, mine = sheet.cliches[cliche], cliche_strength(setup, state, row, cliche, 0)
+    rated = sheet.cliches[cliche]
+    mine = cliche_strength(setup, state, row, cliche, 0)
     dice = dice_in(setup, state, row, cliche)
-    out.dice, out.many_dice = 2 * squash(dice, 4.0) - 1, squash(dice, 16.0)
-    out.last_die, out.two_dice, out.three_dice = dice == 1, dice == 2, dice == 3
-    out.pool, out.funky, out.extra_dice = (
-        squash(mine.mean, 14.0),
-        3 * lead(rated.sides, 6),
-        squash(mine.size - dice, 2.0),
-    )
+    out.dice = 2 * squash(dice, 4.0) - 1
+    out.many_dice = squash(dice, 16.0)
+    out.last_die = dice == 1
+    out.two_dice = dice == 2
+    out.three_dice = dice == 3
+    out.pool = squash(mine.mean, 14.0)
+    out.funky = 3 * lead(rated.sides, 6)
+    out.extra_dice = squash(mine.size - dice, 2.0)
     out.inappropriate = rated.inappropriate
     out.in_team = has_contributed(state, row, sheet.side) and cliche == fighter.contributed
     if ally > 0:
-        out.over_allies, out.would_lead = squash(dice - ally, 1.0), dice >= ally
+        out.over_allies = squash(dice - ally, 1.0)
+        out.would_lead = dice >= ally
 
     chance = chance_to_hit(mine, foe)
     dealt = hit_value(setup, False, mine.inappropriate > 0, foe.inappropriate > 0)
     taken = hit_value(setup, False, foe.inappropriate > 0, mine.inappropriate > 0)
-    out.chance_to_hit, out.expected_hits = 2 * chance - 1, (chance * dealt - (1 - chance) * taken) / 2
-    out.dice_lead, out.size_lead = squash(mine.size - foe.size, 2.0), 2 * lead(mine.size, foe.size)
-    out.face_lead, out.may_go_all_out = 3 * lead(mine.face, foe.face), sheet.all_out != NEVER_ALL_OUT
+    out.chance_to_hit = 2 * chance - 1
+    out.expected_hits = (chance * dealt - (1 - chance) * taken) / 2
+    out.dice_lead = squash(mine.size - foe.size, 2.0)
+    out.size_lead = 2 * lead(mine.size, foe.size)
+    out.face_lead = 3 * lead(mine.face, foe.face)
+    out.may_go_all_out = sheet.all_out != NEVER_ALL_OUT
     if setup.rules.pumps and dice > 1:
         pumped = cliche_strength(setup, state, row, cliche, pumped_dice(rated, dice - 1))
-        out.may_pump, out.double_pump, out.chance_if_pumped = 1, rated.double_pump, 2 * chance_to_hit(pumped, foe) - 1
+        out.may_pump = 1
+        out.double_pump = rated.double_pump
+        out.chance_if_pumped = 2 * chance_to_hit(pumped, foe) - 1
 
     role = ATTACKER if side_of(setup, state.who[ATTACKER]) == sheet.side else DEFENDER
     rolled = out.in_team > 0 if state.teamed[sheet.side] else row == state.who[role] and cliche == state.cliche[role]
     if state.phase == BLOW and rolled and state.hits[role]:
-        out.hits_due, out.falls = squash(state.hits[role], dice), state.hits[role] >= dice
+        out.hits_due = squash(state.hits[role], dice)
+        out.falls = state.hits[role] >= dice
     if sheet.side == 0 and state.wave + 1 < setup.waves:
         out.dice_next_fight = squash(dice_after_rest(setup, sheet, fighter, cliche), 4.0)
         out.rating = squash(rated.rating, 4.0)
@@ -116,7 +125,8 @@ def _write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Streng
 
 def _write_turn(setup: Setup, state: State, row: int, next_up: int, out: FighterFacts) -> None:
     fighter = state.fighters[row]
-    out.acted, out.next_up = fighter.acted, row == next_up
+    out.acted = fighter.acted
+    out.next_up = row == next_up
     out.deciding = row == state.who[ATTACKER] and state.phase in (TURN, CONTRIBUTE)
     ahead = waiting = 0
     passed = False
@@ -132,16 +142,22 @@ def _write_turn(setup: Setup, state: State, row: int, next_up: int, out: Fighter
 def _write_fighter(setup: Setup, state: State, row: int, best: Strength, foe: Strength, out: FighterFacts) -> None:
     sheet, fighter = setup.sheets[row], state.fighters[row]
     lucky = sheet.lucky if sheet.wave > state.wave else fighter.lucky
-    out.standing, out.doubled = fighter.health > 0, fighter.doubled
-    out.lucky_shots, out.one_lucky_shot = squash(lucky, 4.0), lucky >= 1
+    out.standing = fighter.health > 0
+    out.doubled = fighter.doubled
+    out.lucky_shots = squash(lucky, 4.0)
+    out.one_lucky_shot = lucky >= 1
     out.two_lucky_shots, out.three_lucky_shots = lucky >= 2, lucky >= 3
     out.never_all_out, out.always_all_out = sheet.all_out == NEVER_ALL_OUT, sheet.all_out == ALWAYS_ALL_OUT
     if state.teamed[sheet.side] and fighter.health > 0:
-        out.leader, out.helper = row == state.leader[sheet.side], row != state.leader[sheet.side]
-    out.pool, out.chance_to_hit = squash(best.mean, 14.0), 2 * chance_to_hit(best, foe) - 1
-    out.size_lead, out.inappropriate = 2 * lead(best.size, foe.size), best.inappropriate
+        out.leader = row == state.leader[sheet.side]
+        out.helper = row != state.leader[sheet.side]
+    out.pool = squash(best.mean, 14.0)
+    out.chance_to_hit = 2 * chance_to_hit(best, foe) - 1
+    out.size_lead = 2 * lead(best.size, foe.size)
+    out.inappropriate = best.inappropriate
     if sheet.wave > state.wave:
-        out.fights_away, out.in_next_fight = squash(sheet.wave - state.wave, 2.0), sheet.wave == state.wave + 1
+        out.fights_away = squash(sheet.wave - state.wave, 2.0)
+        out.in_next_fight = sheet.wave == state.wave + 1
         allies = -1
         for other in range(setup.rows[1], setup.n):
             allies += setup.sheets[other].wave == sheet.wave
@@ -149,19 +165,21 @@ def _write_fighter(setup: Setup, state: State, row: int, best: Strength, foe: St
 
 
 def _write_side(setup: Setup, state: State, side: int, mine: Strength, foe: Strength, out: SideFacts) -> None:
-    standing, doubled = count_standing(setup, state, side), side_strength(setup, state, side, True)
-    out.standing, out.alone, out.teamed = squash(standing - 1, 3.0), standing == 1, state.teamed[side]
+    standing = count_standing(setup, state, side)
+    doubled = side_strength(setup, state, side, True)
+    out.standing = squash(standing - 1, 3.0)
+    out.alone = standing == 1
+    out.teamed = state.teamed[side]
     out.helpers, out.hits_due = squash(helper_dice(setup, state, side), 8.0), squash(_hits_due(setup, state, side), 3.0)
     out.must_form, out.may_regroup = state.due[side] == FORM, state.due[side] == REGROUP
-    out.legacy, out.pool, out.size_lead = (
-        state.pending_double[side],
-        squash(mine.mean, 14.0),
-        2 * lead(mine.size, foe.size),
-    )
+    out.legacy = state.pending_double[side]
+    out.pool = squash(mine.mean, 14.0)
+    out.size_lead = 2 * lead(mine.size, foe.size)
     out.chance_to_hit, out.chance_if_doubled = 2 * chance_to_hit(mine, foe) - 1, 2 * chance_to_hit(doubled, foe) - 1
     if standing > 1 and not is_advanced(setup):
         team = new_team_strength(setup, state, side)
-        out.new_team_chance, out.new_team_size_lead = 2 * chance_to_hit(team, foe) - 1, 2 * lead(team.size, foe.size)
+        out.new_team_chance = 2 * chance_to_hit(team, foe) - 1
+        out.new_team_size_lead = 2 * lead(team.size, foe.size)
         out.new_team_inappropriate = team.inappropriate
     out.inappropriate = mine.inappropriate
 
@@ -176,24 +194,37 @@ def _write_teaming(setup: Setup, state: State, side: int, out: SideTotals) -> No
 
 
 def _write_fight(setup: Setup, state: State, next_up: int, out: FightFacts) -> None:
-    phase, rules, us = state.phase, setup.rules, state.side
-    out.turn, out.form, out.contribute, out.lead = phase == TURN, phase == FORM, phase == CONTRIBUTE, phase == LEAD
+    phase = state.phase
+    rules = setup.rules
+    us = state.side
+    out.turn = phase == TURN
+    out.form = phase == FORM
+    out.contribute = phase == CONTRIBUTE
+    out.lead = phase == LEAD
     out.blow, out.regroup = phase == BLOW, phase == REGROUP
     out.damage, out.initiative = phase == DAMAGE, phase == INITIATIVE
-    out.aggressor, out.zones = us == setup.aggressor, squash(rules.zones - 1, 2.0)
+    out.aggressor = us == setup.aggressor
+    out.zones = squash(rules.zones - 1, 2.0)
     fights_left = setup.waves - 1 - state.wave
     out.running, out.barring = setup.waves > 1 and us == 0, setup.waves > 1 and us == 1
     if fights_left:
-        out.fights_left, out.last_but_one = squash(fights_left, 2.0), fights_left == 1
+        out.fights_left = squash(fights_left, 2.0)
+        out.last_but_one = fights_left == 1
         out.recover = squash(rules.recover, 3.0)
     if state.rounds_left:
-        out.time_limit, out.last_round = squash(20.0, state.rounds_left), state.rounds_left == 1
-        out.urgency, out.rounds_left = 1 / state.rounds_left, squash(4.0, state.rounds_left)
+        out.time_limit = squash(20.0, state.rounds_left)
+        out.last_round = state.rounds_left == 1
+        out.urgency = 1 / state.rounds_left
+        out.rounds_left = squash(4.0, state.rounds_left)
     out.we_open = phase != INITIATIVE and side_of(setup, state.order[0]) == us
     if next_up != NOBODY:
-        out.we_are_next, out.they_are_next = side_of(setup, next_up) == us, side_of(setup, next_up) != us
-    out.replying, out.spilling, out.pumps = state.replying, state.spilling, rules.pumps
-    out.pair_from_lowest, out.all_out_triples = rules.pairing == PAIR_FROM_LOWEST, rules.all_out_triples
+        out.we_are_next = side_of(setup, next_up) == us
+        out.they_are_next = side_of(setup, next_up) != us
+    out.replying = state.replying
+    out.spilling = state.spilling
+    out.pumps = rules.pumps
+    out.pair_from_lowest = rules.pairing == PAIR_FROM_LOWEST
+    out.all_out_triples = rules.all_out_triples
     out.ties_to_underdog, out.ties_hit_both = rules.ties == TIES_TO_UNDERDOG, rules.ties == TIES_HIT_BOTH
     out.highest_die = rules.compare == HIGHEST_DIE
     if setup.n > 2 and not is_advanced(setup):
@@ -209,35 +240,44 @@ def _describe_side(
     out = facts.fights[position].ours if side == state.side else facts.fights[position].theirs
     totals = facts.fights[position].our_totals if side == state.side else facts.fights[position].their_totals
     _write_teaming(setup, state, side, totals)
-    foe, champion = side_strength(setup, state, 1 - side, False), champion_of(setup, state, side)
+    foe = side_strength(setup, state, 1 - side, False)
+    champion = champion_of(setup, state, side)
     foe_row = champion_of(setup, state, 1 - side)
     _write_side(setup, state, side, side_strength(setup, state, side, False), foe, out)
     tricks = facts.fights[position].our_tricks if side == state.side else facts.fights[position].their_tricks
     write_tricks(setup, state, side, foe, tricks)
     to_act = spare_dice = waiting = health = threat = 0.0
     for row in range(setup.rows[side], setup.rows[side + 1]):
-        sheet, standing = setup.sheets[row], state.fighters[row].health > 0
+        sheet = setup.sheets[row]
+        standing = state.fighters[row].health > 0
         will_return = side == 0 and state.wave + 1 < setup.waves and setup.rules.recover > 0
         if not (standing or will_return or sheet.wave > state.wave):
             continue
-        strongest, spare = strongest_cliche(setup, state, row), 0
+        strongest = strongest_cliche(setup, state, row)
+        spare = 0
         ally = 0 if is_advanced(setup) else highest_ally(setup, state, row, side)
         for cliche in range(sheet.n_cliches):
             clear_bytes(facts.cliches[cliches], _CLICHE_BYTES)
             spare += max(0, _write_cliche(setup, state, row, cliche, foe, ally, facts.cliches[cliches]) - 1)
-            facts.cliches[cliches].strongest, facts.fighter_of[cliches] = cliche == strongest, fighters
+            facts.cliches[cliches].strongest = cliche == strongest
+            facts.fighter_of[cliches] = fighters
             cliches += 1
-        best, written = cliche_strength(setup, state, row, strongest, 0), facts.fighters[fighters]
+        best = cliche_strength(setup, state, row, strongest, 0)
+        written = facts.fighters[fighters]
         clear_bytes(written, _FIGHTER_BYTES)
         _write_fighter(setup, state, row, best, foe, written)
-        written.champion, written.spare_dice = row == champion, squash(spare, 6.0)
-        stamina, damage = spare + 1.0, 1.0
+        written.champion = row == champion
+        written.spare_dice = squash(spare, 6.0)
+        stamina = spare + 1.0
+        damage = 1.0
         if is_advanced(setup):
             stamina, damage = write_body(setup, state, row, foe_row, chance_to_hit(best, foe), facts.bodies[fighters])
         if standing:
             _write_turn(setup, state, row, next_up, written)
-            to_act, spare_dice = to_act + (not state.fighters[row].acted), spare_dice + spare
-            health, threat = health + stamina, threat + damage * chance_to_hit(best, foe)
+            to_act = to_act + (not state.fighters[row].acted)
+            spare_dice = spare_dice + spare
+            health = health + stamina
+            threat = threat + damage * chance_to_hit(best, foe)
             totals.fighters += 1 / 4
             totals.best_dice += best.size / 12
             totals.spare_dice += spare / 24
@@ -248,7 +288,9 @@ def _describe_side(
         group = IN_RESERVE if not standing else OURS if side == state.side else THEIRS
         facts.group_of[fighters] = GROUPS * position + group
         fighters += 1
-    out.to_act, out.spare_dice, out.waiting = squash(to_act, 2.0), squash(spare_dice, 12.0), squash(waiting, 30.0)
+    out.to_act = squash(to_act, 2.0)
+    out.spare_dice = squash(spare_dice, 12.0)
+    out.waiting = squash(waiting, 30.0)
     out.health, out.threat = squash(health, 16.0), squash(threat, 2.0)
     return fighters, cliches
 
@@ -260,8 +302,10 @@ _CLICHE_BYTES, _FIGHTER_BYTES, _FIGHT_BYTES = map(size_of, (ClicheFacts, Fighter
 def _describe(situations: Situations, rows: NDArray[np.int64], facts: Facts) -> tuple[int, int]:
     used = 0, 0
     for position in range(len(rows)):
-        setup, state = situations.setups[situations.which[rows[position]]], situations.states[rows[position]]
-        next_up, out = NOBODY if state.phase == INITIATIVE else next_to_act(setup, state), facts.fights[position]
+        setup = situations.setups[situations.which[rows[position]]]
+        state = situations.states[rows[position]]
+        next_up = NOBODY if state.phase == INITIATIVE else next_to_act(setup, state)
+        out = facts.fights[position]
         clear_bytes(out, _FIGHT_BYTES)
         _write_fight(setup, state, next_up, out)
         for side in range(2):
@@ -286,9 +330,11 @@ def describe_positions(situations: Situations, rows: NDArray[np.int64], advanced
     def matrix(records: Any, length: int) -> Matrix[np.float32]:
         return np.asarray(records[:length].view(np.float32).reshape(length, -1))
 
-    setups, which = np.asarray(situations.setups), situations.which[rows]
+    setups = np.asarray(situations.setups)
+    which = situations.which[rows]
     sizes = setups["n"][which].astype(np.int64)
-    fighters, cliches = int(sizes.sum()), int(sizes @ setups["most_cliches"][which])
+    fighters = int(sizes.sum())
+    cliches = int(sizes @ setups["most_cliches"][which])
     lengths = {FightFacts: len(rows), FighterFacts: fighters, BodyFacts: fighters, ClicheFacts: cliches}
     records = [np.empty(length, dtype_of(kind)) for kind, length in lengths.items()]
     facts = Facts(*records, np.empty(fighters, np.int64), np.empty(cliches, np.int64))  # type: ignore[call-arg]

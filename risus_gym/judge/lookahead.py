@@ -32,7 +32,8 @@ _CALL_WORK = 2500  # what a further look costs besides its tree
 class _Memory(threading.local):
     def __init__(self) -> None:
         self.trees: dict[int, Tree] = defaultdict(new_tree)  # by depth
-        self.tables, self.roller = sparse_record(Tables), Roller()  # the judge's own, as some of its tables are sampled
+        self.tables = sparse_record(Tables)  # the judge's own, as some of its tables are sampled
+        self.roller = Roller()
 
 
 _memory = _Memory()
@@ -91,11 +92,14 @@ class Lookahead:
 
     def _first_look(self, situations: Situations, first_row: int, tree: Tree) -> Look:
         """From as many of the situations as the tree has room for, with the network's values at the leaves."""
-        setups, tables, tables_before = situations.setups, _memory.tables, _memory.tables.work
+        setups = situations.setups
+        tables = _memory.tables
+        tables_before = _memory.tables.work
         tree.growth.styles[0], tree.growth.styles[1] = self.styles
         roots = np.empty(len(situations.which), np.int64)
         roots = roots[: grow(situations, self.width, tree, roots, _memory.roller, tables)]
-        nodes, values = nodes_under(tree, roots), np.empty((tree.growth.nodes, COLUMNS), np.float32)
+        nodes = nodes_under(tree, roots)
+        values = np.empty((tree.growth.nodes, COLUMNS), np.float32)
         leaves = _leaves_among(tree, nodes)
         values[leaves] = self.network.values(Situations(setups, tree.which, tree.states), leaves)
         pass_up(setups, tree, values, nodes)
@@ -123,7 +127,8 @@ class Lookahead:
             alike = np.flatnonzero((further == times) & (each_leaf == budget))
             work = first.work * len(alike) / len(roots)
             if times:
-                nodes, deeper = nodes_under(tree, roots[alike]), replace(self, budget=budget, further=int(times) - 1)
+                nodes = nodes_under(tree, roots[alike])
+                deeper = replace(self, budget=budget, further=int(times) - 1)
                 work += _CALL_WORK + deeper._look_from(setups, tree, _leaves_among(tree, nodes), values, depth + 1)
                 pass_up(setups, tree, values, nodes)
             yield Look(rows[alike], roots[alike], tree, values, work)
@@ -132,9 +137,11 @@ class Lookahead:
         self, setups: Row[Setup], tree: Tree, leaves: NDArray[np.int64], values: Matrix[np.float32], depth: int
     ) -> float:
         """Value another tree's leaves by looking ahead from them. Returns the work done."""
-        at_leaves, work = Situations(setups, tree.which[leaves], np.asarray(tree.states).take(leaves)), 0.0
+        at_leaves = Situations(setups, tree.which[leaves], np.asarray(tree.states).take(leaves))
+        work = 0.0
         for look in self.looks(at_leaves, depth=depth):
-            values[leaves[look.rows]], work = look.values[look.roots], work + look.work
+            values[leaves[look.rows]] = look.values[look.roots]
+            work = work + look.work
         return work
 
     def values(self, situations: Situations) -> Matrix[np.float32]:
@@ -163,7 +170,8 @@ def choices_at(look: Look, nodes: NDArray[np.int64]) -> ChoiceValues:
 
 def leaves_after(situations: Situations) -> RecordArray:
     """The states that a network would be asked about, for as many of these situations as one tree holds."""
-    tree, roots = _memory.trees[0], np.empty(len(situations.which), np.int64)
+    tree = _memory.trees[0]
+    roots = np.empty(len(situations.which), np.int64)
     tree.growth.styles[0] = tree.growth.styles[1] = UNSCRIPTED
     grow(situations, DAMAGE_AT_LEAVES, tree, roots, _memory.roller, _memory.tables)
     return np.asarray(tree.states).take(_leaves_among(tree, np.arange(tree.growth.nodes)))

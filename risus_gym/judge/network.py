@@ -23,7 +23,8 @@ from risus_gym.judge.weights import Weights
 from risus_gym.rules.records import Situations
 
 _BATCH = 512  # positions at a time, so that the work stays in the processor's cache
-_thread_pools, _turn = cache(ThreadpoolController), threading.Lock()
+_thread_pools = cache(ThreadpoolController)
+_turn = threading.Lock()
 
 
 @contextmanager

@@ -47,7 +47,8 @@ def plies(lookahead: Lookahead, start: Situations, rng: np.random.Generator, slo
     Games that are in the same position share one look, and pool their budgets for it. So the look-ahead goes deepest
     where a mistake would be met most often. `sloppiness` is about the score that a choice may give up at random.
     """
-    games, states = np.arange(len(start.which)), np.asarray(start.states)
+    games = np.arange(len(start.which))
+    states = np.asarray(start.states)
     stream = Stream()
     stream.seed = int(rng.integers(2**63))
     players = Players()
@@ -59,7 +60,9 @@ def plies(lookahead: Lookahead, start: Situations, rng: np.random.Generator, slo
         positions = Situations(start.setups, start.which[games[firsts]], states.take(firsts))
 
         values, reached = np.empty((2, len(games), COLUMNS), np.float32)
-        following, given_up, work = np.empty_like(states), np.zeros(len(games)), 0.0
+        following = np.empty_like(states)
+        given_up = np.zeros(len(games))
+        work = 0.0
         stalled = np.zeros(len(games), bool)
         for look in lookahead.looks(positions, visits.astype(float)):
             root_of = np.full(len(firsts), -1)
@@ -76,7 +79,8 @@ def plies(lookahead: Lookahead, start: Situations, rng: np.random.Generator, slo
 
         going_on = following["phase"] != OVER
         yield Ply(games, states, values, reached, stalled, given_up, going_on, work)
-        games, states = games[going_on], following.take(np.flatnonzero(going_on))
+        games = games[going_on]
+        states = following.take(np.flatnonzero(going_on))
 
 
 def charged_for_stalling(ply: Ply, aggressors: Ints) -> Ply:

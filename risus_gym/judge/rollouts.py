@@ -56,7 +56,9 @@ def play_games(
     option = np.repeat(np.arange(len(counts)), counts)
     repeated = Situations(start.setups, start.which[option], np.asarray(start.states).take(option))
     results, reached = np.zeros((2, len(option), COLUMNS))
-    unfinished, expected, work = np.ones(len(option)), np.zeros(len(option)), 0.0
+    unfinished = np.ones(len(option))
+    expected = np.zeros(len(option))
+    work = 0.0
     for number, ply in enumerate(plies(lookahead, repeated, rng)):
         if number == 0:
             expected[:] = ply.values[:, SCORE]
@@ -103,8 +105,10 @@ def roll_out(lookahead: Lookahead, start: Situations, side: int, prices: Floats,
     round on, only half as many do as before. So most games go to the options that end up in front.
     """
     forget_tables()
-    lookahead, rng = _for_games(lookahead, budget), np.random.default_rng(0)
-    counts, rounds = np.full(len(prices), _FIRST_GAMES), list[Games]()
+    lookahead = _for_games(lookahead, budget)
+    rng = np.random.default_rng(0)
+    counts = np.full(len(prices), _FIRST_GAMES)
+    rounds = list[Games]()
     while True:
         last = play_games(lookahead, start, counts, _most_work(budget), rng)
         rounds.append(last)
@@ -129,7 +133,8 @@ def roll_out(lookahead: Lookahead, start: Situations, side: int, prices: Floats,
 def roll_out_evenly(lookahead: Lookahead, start: Situations, shares: Floats, budget: float) -> Rollouts:
     """Estimate situations that are no rivals, with one game for each and the rest in proportion to these shares."""
     forget_tables()
-    lookahead, rng = _for_games(lookahead, budget), np.random.default_rng(0)
+    lookahead = _for_games(lookahead, budget)
+    rng = np.random.default_rng(0)
     first = play_games(lookahead, start, np.ones(len(shares), np.int64), _most_work(budget), rng)
     affordable = max(0, len(shares) * (budget - first.work) / first.work)
     counts = (shares * min(affordable, _ENOUGH_GAMES * len(shares))).astype(np.int64)

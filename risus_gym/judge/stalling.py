@@ -28,7 +28,8 @@ def is_stalling(setup: Setup, state: State, choice: int) -> bool:
         return choice == DODGE
     if is_draw(choice):
         row = state.who[ATTACKER]
-        held, drawn = setup.sheets[row].gear[state.fighters[row].hand], setup.sheets[row].gear[gear_of(choice)]
+        held = setup.sheets[row].gear[state.fighters[row].hand]
+        drawn = setup.sheets[row].gear[gear_of(choice)]
         return drawn.mean < held.mean or (drawn.mean == held.mean and drawn.reach <= held.reach)
     return choice in (WAIT, DODGE, RETREAT)
 

@@ -31,7 +31,8 @@ def lead(mine: float, theirs: float) -> float:
 
 def strength_of(setup: Setup, dice: int, sides: int, helpers: int, inappropriate: bool) -> Strength:
     """Return the strength of a pool of so many dice, with so many helpers' dice."""
-    size, face = dice + helpers / 6, (sides + 1) / 2
+    size = dice + helpers / 6
+    face = (sides + 1) / 2
     if setup.rules.compare == HIGHEST_DIE:
         count = dice + 1.0 + helpers
         variance = sides * sides * (count - 1) / (count * count * (count + 1))
@@ -55,11 +56,13 @@ def cliche_strength(setup: Setup, state: State, row: int, cliche: int, extra: in
 
 def strongest_cliche(setup: Setup, state: State, row: int) -> int:
     """Return a fighter's cliché with the highest mean; of equals, an inappropriate one."""
-    best, top = 0, -1.0
+    best = 0
+    top = -1.0
     for cliche in range(setup.sheets[row].n_cliches):
         strength = cliche_strength(setup, state, row, cliche, 0)
         if strength.mean + 0.01 * strength.inappropriate > top:
-            best, top = cliche, strength.mean + 0.01 * strength.inappropriate
+            best = cliche
+            top = strength.mean + 0.01 * strength.inappropriate
     return best
 
 
@@ -68,7 +71,8 @@ def champion_of(setup: Setup, state: State, side: int) -> int:
     if state.teamed[side]:
         return state.leader[side]
     first, stop = rows_of(setup, side)
-    best, top = first, -1.0
+    best = first
+    top = -1.0
     for row in range(first, stop):
         if state.fighters[row].health > 0:
             worth = cliche_strength(setup, state, row, strongest_cliche(setup, state, row), 0).mean
@@ -83,7 +87,8 @@ def side_strength(setup: Setup, state: State, side: int, doubled: bool) -> Stren
     row = champion_of(setup, state, side)
     cliche = state.fighters[row].contributed if state.teamed[side] else strongest_cliche(setup, state, row)
     dice = own_dice(setup, state, row, cliche, doubled and state.fighters[row].doubled != 0)
-    sides, helpers = setup.sheets[row].cliches[cliche].sides, helper_dice(setup, state, side)
+    sides = setup.sheets[row].cliches[cliche].sides
+    helpers = helper_dice(setup, state, side)
     return strength_of(setup, dice, sides, helpers, is_inappropriate(setup, state, row, cliche))
 
 
@@ -95,7 +100,8 @@ def is_usable(setup: Setup, state: State, row: int, weapon: int) -> bool:
 
 def best_damage(setup: Setup, state: State, row: int, gap: int) -> float:
     """The mean of the hardest hitter that a fighter carries and that reaches so far; 0 if none does."""
-    sheet, best = setup.sheets[row], 0.0
+    sheet = setup.sheets[row]
+    best = 0.0
     for weapon in range(sheet.n_weapons):
         if sheet.gear[weapon].reach >= gap and is_usable(setup, state, row, weapon):
             best = max(best, sheet.gear[weapon].mean)

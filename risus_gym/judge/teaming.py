@@ -15,12 +15,14 @@ def _offer(setup: Setup, state: State, row: int, side: int) -> tuple[int, int]:
     if not state.teamed[side]:
         cliche = fighter.contributed if has_contributed(state, row, side) else strongest_cliche(setup, state, row)
         return cliche, fighter.dice[cliche] if fighter.health > 0 else 0
-    best, most = fighter.contributed, fighter.dice[fighter.contributed] - 1
+    best = fighter.contributed
+    most = fighter.dice[fighter.contributed] - 1
     if fighter.health == 0 or most == 0:
         return 0, 0
     for cliche in range(setup.sheets[row].n_cliches):
         if cliche != fighter.contributed and fighter.dice[cliche] > most:
-            best, most = cliche, fighter.dice[cliche]
+            best = cliche
+            most = fighter.dice[cliche]
     return best, most
 
 
@@ -40,21 +42,29 @@ def highest_ally(setup: Setup, state: State, row: int, side: int) -> int:
 def new_team_strength(setup: Setup, state: State, side: int) -> Strength:
     """Return the strength of the team that a side is forming, or could form if any present one disbanded."""
     first, stop = rows_of(setup, side)
-    rating, pool, sides, total, inappropriate = 0, 0, 6, 0, True
+    rating = 0
+    pool = 0
+    sides = 6
+    total = 0
+    inappropriate = True
     for row in range(first, stop):
         cliche, dice = _offer(setup, state, row, side)
         rated = setup.sheets[row].cliches[cliche]
         if dice > 0:
             rolled = rolled_dice(rated, dice, False)
-            total, inappropriate = total + rolled, inappropriate and rated.inappropriate != 0
+            total = total + rolled
+            inappropriate = inappropriate and rated.inappropriate != 0
             if dice > rating or (dice == rating and rolled * rated.sides > pool * sides):
-                rating, pool, sides = dice, rolled, rated.sides
+                rating = dice
+                pool = rolled
+                sides = rated.sides
     return strength_of(setup, pool, sides, total - pool, inappropriate)
 
 
 def _best_trick(setup: Setup, state: State, row: int) -> int:
     """The most dice that a fighter would roll with an inappropriate cliché; 0 if it has none."""
-    sheet, most = setup.sheets[row], 0
+    sheet = setup.sheets[row]
+    most = 0
     for cliche in range(sheet.n_cliches):
         if sheet.cliches[cliche].inappropriate:
             most = max(most, rolled_dice(sheet.cliches[cliche], state.fighters[row].dice[cliche], False))
@@ -71,12 +81,15 @@ def write_tricks(setup: Setup, state: State, side: int, foe: Strength, out: Tric
     for row in range(first, stop):
         if state.fighters[row].health > 0:
             dice = _best_trick(setup, state, row)
-            standing, able = standing + 1, able + (dice > 0)
-            highest, total = max(highest, dice), total + dice
+            standing = standing + 1
+            able = able + (dice > 0)
+            highest = max(highest, dice)
+            total = total + dice
     if standing < 2 or is_advanced(setup) or setup.teams[side] == NEVER_TEAMS:
         return
     out.able = able / standing
     if able == standing:
-        out.all_able, out.dice = 1.0, min(total / 12, 2.0)
+        out.all_able = 1.0
+        out.dice = min(total / 12, 2.0)
         out.chance_to_hit = chance_to_hit(strength_of(setup, highest, 6, total - highest, True), foe)
         out.chance_if_doubled = chance_to_hit(strength_of(setup, 2 * highest, 6, total - highest, True), foe)

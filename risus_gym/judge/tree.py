@@ -117,14 +117,16 @@ def _is_leaf(state: State, width: int) -> bool:
 
 def _node_for(setup: Setup, which: int, tree: Tree, is_root: bool) -> int:
     """The node of `growth.child`, which is added if it is new."""
-    growth, state = tree.growth, tree.growth.child
+    growth = tree.growth
+    state = tree.growth.child
     # Like positions share a node only if they are to be listed in the same way.
     if state.phase == OVER:
         kind, way = ENDING, _NOT_LISTED
     elif _is_leaf(state, growth.width) and not is_root:
         kind, way = LEAF, _NOT_LISTED
     elif is_root and growth.width == NARROW:
-        kind, way = ROLL, _NARROW_ROOT
+        kind = ROLL  # a decision takes its side as its kind when it is expanded
+        way = growth.width
     else:
         kind, way = ROLL, growth.width  # a decision takes its side as its kind when it is expanded
     key = stir(stir(stir(situation_digest(setup, state), which), way), state.quiet_rounds)
@@ -133,8 +135,11 @@ def _node_for(setup: Setup, which: int, tree: Tree, is_root: bool) -> int:
         return int(tree.slots[slot])
     at = tree.slots[slot] = growth.nodes
     growth.nodes += 1
-    node, tree.which[at] = tree.nodes[at], which
-    node.key, node.kind, node.is_exchange = key, kind, state.phase == EXCHANGE
+    node = tree.nodes[at]
+    tree.which[at] = which
+    node.key = key
+    node.kind = kind
+    node.is_exchange = state.phase == EXCHANGE
     node.first_edge = node.stop_edge = node.listing = node.is_guessed = 0
     copy_state(setup, tree.states[at], state)
     return at
@@ -143,7 +148,8 @@ def _node_for(setup: Setup, which: int, tree: Tree, is_root: bool) -> int:
 @out_of_line
 def _link(setup: Setup, which: int, tree: Tree, choice: int, chance: float, price: float) -> None:
     """Add an edge to `growth.child`, taken past any forced choices. A full tree just counts the edge."""
-    growth, child = tree.growth, tree.growth.child
+    growth = tree.growth
+    child = tree.growth.child
     while True:
         proceed(setup, child)
         choices = legal(setup, child)
@@ -153,20 +159,26 @@ def _link(setup: Setup, which: int, tree: Tree, choice: int, chance: float, pric
     if growth.nodes < growth.most_nodes and growth.edges < growth.most_edges:
         edge = tree.edges[growth.edges]
         edge.target = _node_for(setup, which, tree, False)
-        edge.choice, edge.chance, edge.price = choice, chance, price
+        edge.choice = choice
+        edge.chance = chance
+        edge.price = price
     growth.edges += 1
 
 
 def _expand_choice(
     setup: Setup, which: int, tree: Tree, at: int, is_root: bool, roller: Roller, tables: Tables
 ) -> None:
-    growth, state = tree.growth, tree.states[at]
-    choices, style = legal(setup, state), growth.styles[state.side]
+    growth = tree.growth
+    state = tree.states[at]
+    choices = legal(setup, state)
+    style = growth.styles[state.side]
     if style == UNSCRIPTED and growth.width == NARROW and not is_root:
-        style, tree.nodes[at].is_guessed = GREEDY, True
+        style = GREEDY
+        tree.nodes[at].is_guessed = True
     if style not in (UNSCRIPTED, RANDOM):
         choices = only(choose(style, setup, state, choices, roller, tables))
-    tree.nodes[at].kind, chance = ROLL if style == RANDOM else state.side, 1 / how_many(choices)
+    tree.nodes[at].kind = ROLL if style == RANDOM else state.side
+    chance = 1 / how_many(choices)
     while choices:
         choice, choices = first_of(choices), rest_of(choices)
         copy_state(setup, growth.child, state)
@@ -176,7 +188,8 @@ def _expand_choice(
 
 def _expand_initiative(setup: Setup, which: int, tree: Tree, at: int, roller: Roller) -> None:
     """There may be far too many orders to list, so a sample stands for them."""
-    child, rolls = tree.growth.child, _INITIATIVE_ROLLS // (setup.n * setup.n)
+    child = tree.growth.child
+    rolls = _INITIATIVE_ROLLS // (setup.n * setup.n)
     roller.dice.seed = situation_digest(setup, tree.states[at])
     for _ in range(rolls):
         copy_state(setup, child, tree.states[at])
@@ -186,7 +199,8 @@ def _expand_initiative(setup: Setup, which: int, tree: Tree, at: int, roller: Ro
 
 
 def _expand_roll(setup: Setup, which: int, tree: Tree, at: int, roller: Roller, tables: Tables) -> None:
-    state, child = tree.states[at], tree.growth.child
+    state = tree.states[at]
+    child = tree.growth.child
     # Highest dice are quick to count, and they may tie so often that rolling them would never end.
     by_highest_die = scoring_of(setup, state.all_out).highest_die
     start, stop = outcomes_of(setup, state, tables, math.inf if by_highest_die else _EXACT_WORK)
@@ -206,10 +220,13 @@ def _expand_roll(setup: Setup, which: int, tree: Tree, at: int, roller: Roller, 
 
 def _grow_from(setup: Setup, which: int, state: State, tree: Tree, roller: Roller, tables: Tables) -> int:
     """The node of a state, with all that follows from it; -1 if that takes too much."""
-    growth, first, work_before = tree.growth, tree.growth.nodes, tables.work
+    growth = tree.growth
+    first = tree.growth.nodes
+    work_before = tables.work
     copy_state(setup, growth.child, state)
     growth.child.round = growth.child.exchanges = 0
-    root, at = _node_for(setup, which, tree, True), first
+    root = _node_for(setup, which, tree, True)
+    at = first
     while at < growth.nodes:
         node = tree.nodes[at]
         node.first_edge = growth.edges
@@ -219,7 +236,8 @@ def _grow_from(setup: Setup, which: int, state: State, tree: Tree, roller: Rolle
             _expand_initiative(setup, which, tree, at, roller)
         elif node.kind == ROLL:
             _expand_roll(setup, which, tree, at, roller, tables)
-        node.stop_edge, at = growth.edges, at + 1
+        node.stop_edge = growth.edges
+        at = at + 1
         too_slow = growth.width > NARROW and tables.work - work_before > _MOST_WORK
         if growth.nodes >= growth.most_nodes or growth.edges > growth.most_edges or too_slow:
             return -1
@@ -234,7 +252,9 @@ def grow(
     growth, work_before = tree.growth, tables.work
     growth.nodes = growth.edges = growth.tried = growth.listing = 0
     for i in range(len(situations.states)):
-        nodes, edges, which = growth.nodes, growth.edges, situations.which[i]
+        nodes = growth.nodes
+        edges = growth.edges
+        which = situations.which[i]
         growth.most_nodes, growth.most_edges = nodes + _NODES_EACH, edges + _EDGES_EACH
         if growth.most_nodes > MAX_NODES or growth.most_edges > MAX_EDGES or tables.work - work_before > _MOST_WORK:
             return i
@@ -257,18 +277,24 @@ _DEEPEST = 1024  # a declaration, then a damage roll for each hit
 
 def _list_under(tree: Tree, root: int, listed: NDArray[np.int64], count: int, path: Matrix[np.int64]) -> int:
     """Add the nodes that this listing has not met, depth first. A row of `path` is a node and its next edge."""
-    depth, path[0, 0], path[0, 1], listing = 0, root, tree.nodes[root].first_edge, tree.growth.listing
+    depth = 0
+    path[0, 0] = root
+    path[0, 1] = tree.nodes[root].first_edge
+    listing = tree.growth.listing
     while tree.nodes[root].listing != listing:
         at, edge = path[depth, 0], path[depth, 1]
         while edge < tree.nodes[at].stop_edge and tree.nodes[tree.edges[edge].target].listing == listing:
             edge += 1
         if edge < tree.nodes[at].stop_edge:
-            path[depth, 1], below = edge, tree.edges[edge].target
+            path[depth, 1] = edge
+            below = tree.edges[edge].target
             depth += 1
-            path[depth, 0], path[depth, 1] = below, tree.nodes[below].first_edge
+            path[depth, 0] = below
+            path[depth, 1] = tree.nodes[below].first_edge
         else:
             tree.nodes[at].listing, listed[count] = listing, at
-            depth, count = depth - 1, count + 1
+            depth = depth - 1
+            count = count + 1
     return count
 
 

@@ -43,10 +43,12 @@ def _kept(values: Matrix[np.float32], node: int, side: int) -> float:
 
 def _best_edge(tree: Tree, values: Matrix[np.float32], at: int) -> int:
     """With a table's sense: of the choices that are near enough to the best, the one that keeps the most."""
-    node, top = tree.nodes[at], -math.inf
+    node = tree.nodes[at]
+    top = -math.inf
     for edge in range(node.first_edge, node.stop_edge):
         top = max(top, _appeal(values, tree.edges[edge], node.kind))
-    best, most = node.first_edge, -1.0
+    best = node.first_edge
+    most = -1.0
     for edge in range(node.first_edge, node.stop_edge):
         if _appeal(values, tree.edges[edge], node.kind) >= top - NEAR_ENOUGH:
             kept = _kept(values, tree.edges[edge].target, node.kind)
@@ -59,7 +61,8 @@ def _value_node(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], at: 
     node = tree.nodes[at]
     node.price = 0.0
     if node.kind == ENDING:
-        setup, state = setups[tree.which[at]], tree.states[at]
+        setup = setups[tree.which[at]]
+        state = tree.states[at]
         values[at, SCORE] = state.result / WIN
         values[at, DRAW_CHANCE] = state.result == BOTH_FALL
         values[at, EXCHANGES] = 0.0
@@ -144,7 +147,8 @@ def _chosen_edge(tree: Tree, values: Matrix[np.float32], at: int, players: Playe
     if players.sloppiness == 0 and players.temperature == 0:
         return _best_edge(tree, values, at)
     node = tree.nodes[at]
-    best, top = 0, -math.inf
+    best = 0
+    top = -math.inf
     for edge in range(node.first_edge, node.stop_edge):
         drawn = _uniform(stream)
         gumbel = -math.log(-math.log(drawn))
@@ -194,7 +198,8 @@ def prune(tree: Tree, values: Matrix[np.float32], margin: float) -> None:
     for at in range(tree.growth.nodes):
         node = tree.nodes[at]
         if node.kind < ROLL:
-            best, kept = _own_score(values, at, node.kind), node.first_edge
+            best = _own_score(values, at, node.kind)
+            kept = node.first_edge
             least = best - margin * 2 * math.sqrt(abs(best * (1 - best))) - NEAR_ENOUGH
             for edge in range(node.first_edge, node.stop_edge):
                 stays = tree.states[at].phase == REGROUP and not is_drastic(REGROUP, tree.edges[edge].choice)

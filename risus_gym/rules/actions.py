@@ -79,7 +79,8 @@ def take_basic_action(setup: Setup, state: State, choice: int) -> None:
         fighter.hand = gear_of(choice)
     elif is_use(choice):
         fighter.uses[gear_of(choice)] -= 1
-        state.phase, state.item = HEAL, gear_of(choice) - FIRST_ITEM
+        state.phase = HEAL
+        state.item = gear_of(choice) - FIRST_ITEM
     elif choice == ADVANCE:
         fighter.zone += forward(setup, state.side)
     elif choice == RETREAT:

@@ -23,7 +23,8 @@ def total_chances(count: int, sides: int) -> NDArray[np.float64]:
 @lru_cache(maxsize=256)
 def amounts(dice: Dice) -> NDArray[np.float64]:
     """The chance of each amount from 0 to `MAX_HEALTH`; rolls beyond either end count as that end."""
-    chances, lowest = np.ones(1), dice.bonus
+    chances = np.ones(1)
+    lowest = dice.bonus
     for count, sides in dice.groups:
         totals = total_chances(abs(count), sides)
         chances = np.convolve(chances, totals if count > 0 else totals[::-1])

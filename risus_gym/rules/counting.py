@@ -47,11 +47,13 @@ def _count_sixes(setup: Setup, state: State, chances: PoolChances, role: int, he
 
 
 def _add_die(chances: PoolChances, sides: int, highest_die: int) -> None:
-    top, chances.top = chances.top, sides if highest_die else chances.top + sides
+    top = chances.top
+    chances.top = sides if highest_die else chances.top + sides
     for score in range(top + 1, chances.top + 1):
         chances.scores[score] = 0.0
     for score in range(top, -1, -1):
-        share, chances.scores[score] = chances.scores[score] / sides, 0.0
+        share = chances.scores[score] / sides
+        chances.scores[score] = 0.0
         for face in range(1, sides + 1):
             chances.scores[max(score, face) if highest_die else score + face] += share
 
@@ -84,7 +86,8 @@ def _count_showing(scoring: Scoring, chances: PoolChances, pool: Pool, face: int
         carried = 0.0
         for k in range(n):
             with_one_less = chances.showing[(n - 1) * _OWN + k]
-            chances.showing[n * _OWN + k], carried = carried + with_one_less * (1 - chance), with_one_less * chance
+            chances.showing[n * _OWN + k] = carried + with_one_less * (1 - chance)
+            carried = with_one_less * chance
         chances.showing[n * _OWN + n] = carried
 
 
@@ -96,11 +99,14 @@ def _add_all_out(scoring: Scoring, counts: Counts, attack: Pool, defence: Pool, 
     """
     attacks, defences = counts.pools[ATTACKER], counts.pools[DEFENDER]
     n, m = attack.dice, defence.dice
-    spare, pairs = n + sixes[0] - m - sixes[1], min(n + sixes[0], m + sixes[1])
-    attack_wins, defence_wins = pairs + 1 if spare >= 0 else 1, pairs + 1 if spare <= 0 else 1
+    spare = n + sixes[0] - m - sixes[1]
+    pairs = min(n + sixes[0], m + sixes[1])
+    attack_wins = pairs + 1 if spare >= 0 else 1
+    defence_wins = pairs + 1 if spare <= 0 else 1
     block = attack_wins * defence_wins
     size = (n + 1) * (m + 1) * block
-    attack_stride, defence_stride = defence_wins * (spare >= 0), int(spare <= 0)
+    attack_stride = defence_wins * (spare >= 0)
+    defence_stride = int(spare <= 0)
     if scoring.pair_from_lowest:  # the die that waits is then the lower one
         attack_stride, defence_stride = defence_stride, attack_stride
     for cell in range(2 * size):
@@ -116,7 +122,8 @@ def _add_all_out(scoring: Scoring, counts: Counts, attack: Pool, defence: Pool, 
         _count_showing(scoring, defences, defence, face)
         joining = sixes[0] - sixes[1] if face == 6 else 0
         for cell in range(size):
-            chance, counts.cells[now + cell] = counts.cells[now + cell], 0.0
+            chance = counts.cells[now + cell]
+            counts.cells[now + cell] = 0.0
             if chance == 0.0:
                 continue
             i, j = divmod(cell // block, m + 1)
@@ -129,7 +136,8 @@ def _add_all_out(scoring: Scoring, counts: Counts, attack: Pool, defence: Pool, 
                     won += max(0, min(-waiting, arriving)) * defence_stride
                     reached = cell + (x * (m + 1) + y) * block + won
                     counts.cells[later + reached] += share * defences.showing[(m - j) * _OWN + y]
-        now, later, helped = later, now, helped + joining
+        now, later = later, now
+        helped += joining
 
     for cell in range(block):
         attacker_won, defender_won = divmod(cell, defence_wins)
@@ -168,7 +176,8 @@ def count_exchange(setup: Setup, state: State, scoring: Scoring, counts: Counts,
 
 def count_gear(gear: Gear, counts: Counts) -> None:
     """Add the chances of (amount, 0) to `found`. An amount below 0 or above `MAX_HEALTH` counts as that end."""
-    chances, offset = counts.pools[0], gear.bonus
+    chances = counts.pools[0]
+    offset = gear.bonus
     chances.scores[0], chances.top = 1.0, 0
     for term in range(MAX_DICE_TERMS):
         for _ in range(abs(gear.counts[term])):

@@ -110,7 +110,8 @@ def _roll_exchange(setup: Setup, state: State, roller: Roller) -> tuple[int, int
 
 
 def _roll_gear(gear: Gear, roller: Roller) -> int:
-    total, rolled = gear.bonus, roller.rolled[0]
+    total = gear.bonus
+    rolled = roller.rolled[0]
     rolled.size = 0
     for term in range(MAX_DICE_TERMS):
         for _ in range(abs(gear.counts[term])):
@@ -127,7 +128,8 @@ def _roll_initiative(setup: Setup, state: State, roller: Roller) -> None:
     tied = True
     while tied:
         for row in range(setup.n):  # the lower a fighter's mark, the sooner it goes
-            sheet, total = setup.sheets[row], 0
+            sheet = setup.sheets[row]
+            total = 0
             for _ in range(sheet.fast_dice):
                 total += _die(roller, sheet.fast_sides)
             present = takes_part(setup, row, state.wave)

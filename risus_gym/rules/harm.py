@@ -91,7 +91,8 @@ def land_hits(setup: Setup, state: State) -> None:
             attacker.hand = BARE_HANDS
     for side in range(2):
         state.due[side] = REGROUP if state.teamed[side] else 0
-    state.phase, state.spilling = BETWEEN, 0
+    state.phase = BETWEEN
+    state.spilling = 0
 
 
 def gear_to_roll(state: State) -> tuple[int, int]:

@@ -7,8 +7,10 @@ from risus_gym.rules.records import ATTACKER, NOBODY, TURN, Setup, State, is_adv
 
 def _interleave(setup: Setup, state: State) -> int:
     """Line the sides up by turns, the aggressor first. Returns how many take part."""
-    placed, side = 0, setup.aggressor
-    mine, theirs = int(setup.rows[side]), int(setup.rows[1 - side])
+    placed = 0
+    side = setup.aggressor
+    mine = int(setup.rows[side])
+    theirs = int(setup.rows[1 - side])
     while mine < setup.rows[side + 1] or theirs < setup.rows[2 - side]:
         while mine < setup.rows[side + 1] and not takes_part(setup, mine, state.wave):
             mine += 1
@@ -16,7 +18,8 @@ def _interleave(setup: Setup, state: State) -> int:
             state.order[placed] = mine
             placed += 1
             mine += 1
-        side, mine, theirs = 1 - side, theirs, mine
+        side = 1 - side
+        mine, theirs = theirs, mine
     for place in range(placed, setup.n):
         state.order[place] = state.order[0]  # spare places repeat someone, who can't act twice
     return placed
@@ -56,7 +59,8 @@ def line_up(setup: Setup, state: State) -> None:
 
 def _may_act(setup: Setup, state: State, row: int) -> bool:
     """A team acts through its leader."""
-    fighter, side = state.fighters[row], side_of(setup, row)
+    fighter = state.fighters[row]
+    side = side_of(setup, row)
     return fighter.health > 0 and not fighter.acted and (not state.teamed[side] or row == state.leader[side])
 
 
@@ -82,4 +86,6 @@ def give_turn(setup: Setup, state: State, row: int) -> None:
             state.fighters[member].acted = state.fighters[member].health > 0
     state.replying = _sides_alternate(setup, state) and side == side_of(setup, state.order[0])
     state.fighters[row].acted, state.fighters[row].dodging = 1, 0
-    state.phase, state.side, state.who[ATTACKER] = TURN, side, row
+    state.phase = TURN
+    state.side = side
+    state.who[ATTACKER] = row

@@ -132,7 +132,8 @@ def could_hit(scoring: Scoring, mine: Pool, theirs: Pool) -> bool:
 
 def all_out_hits(attacker_won: int, defender_won: int, attack_dice: int, defence_dice: int) -> tuple[int, int]:
     """Hits on (attacker, defender), given the pairs that each won. The other pairs cancelled."""
-    pairs, spare = min(attack_dice, defence_dice), abs(attack_dice - defence_dice)
+    pairs = min(attack_dice, defence_dice)
+    spare = abs(attack_dice - defence_dice)
     if attack_dice > defence_dice:
         return pairs - attacker_won, attacker_won + spare * (attacker_won > 0)
     if defence_dice > attack_dice:

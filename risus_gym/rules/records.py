@@ -186,7 +186,8 @@ def clear_state(setup: Setup, state: State) -> None:
 
 def situation_digest(setup: Setup, state: State) -> int:
     """A hash of a state without its tallies. It is never 0."""
-    digest, size = 0, state_bytes(setup)
+    digest = 0
+    size = state_bytes(setup)
     for offset in range(TALLY_BYTES, size, 8):
         digest = stir(digest, read_int64(state, min(offset, size - 8)))
     return digest | 1

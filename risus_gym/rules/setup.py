@@ -32,14 +32,20 @@ def fighter_rows(scenario: Scenario) -> list[int]:
 def rules_setup(rules: Rules) -> Setup:
     """A setup with rules and no fighters."""
     setup = Setup()
-    setup.rules, setup.waves, setup.first = rule_codes(rules), 1, NOBODY
+    setup.rules = rule_codes(rules)
+    setup.waves = 1
+    setup.first = NOBODY
     return setup
 
 
 def gear_record(expression: str, reach: int = 0, uses: int | None = None) -> Gear:
     """Return a weapon or an item that rolls a dice expression such as "1d6+2". With no `uses` it never runs out."""
-    dice, gear = read_dice(expression), Gear()
-    gear.mean, gear.bonus, gear.reach, gear.uses = mean_amount(dice), dice.bonus, reach, uses or 0
+    dice = read_dice(expression)
+    gear = Gear()
+    gear.mean = mean_amount(dice)
+    gear.bonus = dice.bonus
+    gear.reach = reach
+    gear.uses = uses or 0
     for term, (count, sides) in enumerate(dice.groups):
         gear.counts[term], gear.sides[term] = count, sides
     return gear
@@ -54,12 +60,17 @@ def gear_dice(gear: Gear) -> Dice:
 def build_setup(scenario: Scenario) -> Setup:
     """Return the engine's record of a scenario."""
     setup = rules_setup(scenario.rules)
-    rows, sides, zones = fighter_rows(scenario), scenario.sides, starting_zones(scenario)
-    setup.n, setup.rows[1], setup.rows[2] = len(rows), sides.count(0), len(rows)
+    rows = fighter_rows(scenario)
+    sides = scenario.sides
+    zones = starting_zones(scenario)
+    setup.n = len(rows)
+    setup.rows[1] = sides.count(0)
+    setup.rows[2] = len(rows)
     setup.waves, setup.aggressor = wave_count(scenario), aggressor_side(scenario)
     for row, listed in enumerate(rows):
         fighter, sheet = scenario.fighters[listed], setup.sheets[row]
-        sheet.side, sheet.wave = sides[listed], fighter.wave - 1
+        sheet.side = sides[listed]
+        sheet.wave = fighter.wave - 1
         sheet.all_out = code("all_out", fighter.all_out or scenario.rules.all_out)
         _fill_cliches(sheet, fighter)
         if is_advanced(setup):
@@ -68,7 +79,8 @@ def build_setup(scenario: Scenario) -> Setup:
         if fighter.contributes:
             sheet.contributes = usable_cliches(fighter).index(contributed(fighter))
         if fighter.leads:
-            setup.formed[sheet.side], setup.leader[sheet.side] = True, row
+            setup.formed[sheet.side] = True
+            setup.leader[sheet.side] = row
     lend_brevet_dice(setup)
     for side, word in enumerate(teaming(scenario)):
         setup.teams[side] = TEAMING.index(word)
@@ -89,13 +101,21 @@ def build_setup(scenario: Scenario) -> Setup:
 
 
 def _fill_cliches(sheet: FighterSetup, fighter: Fighter) -> None:
-    usable, inappropriate, dice = cliche_rows(fighter), marked(fighter, "inappropriate"), dice_left(fighter)
-    bonuses, without_tools = bonus_dice(fighter), marked(fighter, "without_tools")
+    usable = cliche_rows(fighter)
+    inappropriate = marked(fighter, "inappropriate")
+    dice = dice_left(fighter)
+    bonuses = bonus_dice(fighter)
+    without_tools = marked(fighter, "without_tools")
     for c, i in enumerate(usable):
-        cliche, rated = fighter.sheet.cliches[i], sheet.cliches[c]
-        rated.rating, rated.dice, rated.sides = cliche.dice, dice[i], cliche.sides
-        rated.double_pump, rated.inappropriate = cliche.double_pump, i in inappropriate
-        rated.bonus, rated.without_tools = bonuses.get(i, 0), i in without_tools
+        cliche = fighter.sheet.cliches[i]
+        rated = sheet.cliches[c]
+        rated.rating = cliche.dice
+        rated.dice = dice[i]
+        rated.sides = cliche.sides
+        rated.double_pump = cliche.double_pump
+        rated.inappropriate = i in inappropriate
+        rated.bonus = bonuses.get(i, 0)
+        rated.without_tools = i in without_tools
     if not usable:
         sheet.cliches[0].sides = ON_LOAN.sides
     sheet.n_cliches = len(usable_cliches(fighter))
@@ -104,11 +124,13 @@ def _fill_cliches(sheet: FighterSetup, fighter: Fighter) -> None:
 
 
 def _fill_advanced(sheet: FighterSetup, fighter: Fighter) -> None:
-    sheet.max_health, sheet.health = full_health(fighter), fighter.health or full_health(fighter)
+    sheet.max_health = full_health(fighter)
+    sheet.health = fighter.health or full_health(fighter)
     fast = [fighter.sheet.cliches[i] for i in sorted(marked(fighter, "fast"))]
     best = max(fast, key=lambda cliche: cliche.dice * (cliche.sides + 1), default=Cliche("", 1))
     sheet.fast_dice, sheet.fast_sides = best.dice, best.sides
-    sheet.n_weapons, sheet.n_items = 1 + len(fighter.weapons), len(fighter.items)
+    sheet.n_weapons = 1 + len(fighter.weapons)
+    sheet.n_items = len(fighter.items)
     sheet.gear[0] = gear_record(UNARMED)
     for slot, weapon in enumerate(fighter.weapons, start=1):
         sheet.gear[slot] = gear_record(weapon.damage, weapon.reach, weapon.uses)

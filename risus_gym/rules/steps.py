@@ -40,7 +40,8 @@ from risus_gym.rules.turns import proceed
 @in_line
 def _cliches(setup: Setup, state: State) -> int:
     row = state.who[state.role]
-    sheet, contributed = setup.sheets[row], state.fighters[row].contributed
+    sheet = setup.sheets[row]
+    contributed = state.fighters[row].contributed
     start, stop = (contributed, contributed + 1) if state.teamed[state.side] else (0, sheet.n_cliches)
     if state.role == DEFENDER:
         return namings(start, stop, True, False)
@@ -78,7 +79,8 @@ def apply_choice(setup: Setup, state: State, choice: int) -> None:
     elif state.phase == BOOST:
         state.pump[role], state.lucky[role] = pump_of(choice), spends_lucky_shot(choice)
         state.phase = CLICHE if role == ATTACKER else EXCHANGE
-        state.role, state.side = 1 - role, 1 - state.side
+        state.role = 1 - role
+        state.side = 1 - state.side
     else:
         decide_for_team(setup, state, choice)
 

@@ -65,16 +65,21 @@ def _store(tables: Tables, key: int, most_first: int, most_second: int, all_out:
     if tables.n_tables > _SLOTS // 2 or tables.n_outcomes > _OUTCOMES - len(tables.counts.found):
         for slot in range(_SLOTS):
             tables.slots[slot].key = 0
-        tables.n_tables, tables.n_outcomes = 0, tables.reserved
+        tables.n_tables = 0
+        tables.n_outcomes = tables.reserved
     slot = _slot_for(tables, key)
-    table, found, total = tables.slots[slot], tables.counts.found, 0.0
-    table.key, table.start = key, tables.n_outcomes
+    table = tables.slots[slot]
+    found = tables.counts.found
+    total = 0.0
+    table.key = key
+    table.start = tables.n_outcomes
     for first in range(most_first + 1):
         for second in range(most_second + 1):
             if found[first * HITS + second] > 0.0:
                 outcome = tables.outcomes[tables.n_outcomes]
                 outcome.first, outcome.second = first, second
-                outcome.chance, found[first * HITS + second] = found[first * HITS + second], 0.0
+                outcome.chance = found[first * HITS + second]
+                found[first * HITS + second] = 0.0
                 total += outcome.chance
                 tables.n_outcomes += 1
     table.stop = tables.n_outcomes
@@ -172,7 +177,8 @@ class _Scratch(threading.local):
     """What is in it never affects a result: the tables are a cache, and the roller is seeded before each use."""
 
     def __init__(self) -> None:
-        self.roller, self.tables = Roller(), sparse_record(Tables)
+        self.roller = Roller()
+        self.tables = sparse_record(Tables)
 
     def seeded(self, rng: np.random.Generator) -> Roller:
         self.roller.dice.seed, self.roller.other.seed = rng.integers(2**63, size=2).tolist()

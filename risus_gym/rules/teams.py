@@ -60,7 +60,8 @@ def team_choices(setup: Setup, state: State) -> int:
             choices |= only(placing(slot, False)) | only_if(_may_volunteer(setup, state, dice), placing(slot, True))
         elif state.phase == LEAD:
             if dice > most:
-                choices, most = 0, dice
+                choices = 0
+                most = dice
             choices |= only_if(dice == most, slot)
         else:
             choices |= only(STAY_TOGETHER) | only(DISBAND) | only(dropping(slot))
@@ -87,7 +88,8 @@ def open_teams(setup: Setup, state: State, side: int) -> None:
         return
     under_way = state.wave == 0 and (setup.formed[0] or setup.formed[1])
     if under_way and setup.formed[side]:
-        state.teamed[side], state.leader[side] = 1, setup.leader[side]
+        state.teamed[side] = 1
+        state.leader[side] = setup.leader[side]
         for row in range(setup.rows[side], setup.rows[side + 1]):
             state.fighters[row].contributed = setup.sheets[row].contributes
     elif not under_way or setup.teams[side] == ALWAYS_TEAMS:
@@ -108,7 +110,8 @@ def _ask_next_member(setup: Setup, state: State, start: int) -> None:
 
 
 def _take_the_blow(setup: Setup, state: State, row: int, volunteering: int) -> None:
-    side, hits = state.side, state.hits[state.role]
+    side = state.side
+    hits = state.hits[state.role]
     unpaid = max(0, hits - _contributed_dice(state, row))
     lose_dice(state, row, state.fighters[row].contributed, 2 * hits if volunteering else hits)
     state.hits[state.role] = unpaid if state.spilling and count_standing(setup, state, side) else 0
@@ -134,8 +137,10 @@ def decide_for_team(setup: Setup, state: State, choice: int) -> None:
         state.fighters[state.who[ATTACKER]].contributed = choice
         _ask_next_member(setup, state, state.who[ATTACKER] + 1)
     elif phase == LEAD:
-        state.teamed[side], state.leader[side] = 1, first + choice
-        state.fighters[first + choice].doubled, state.pending_double[side] = state.pending_double[side], 0
+        state.teamed[side] = 1
+        state.leader[side] = first + choice
+        state.fighters[first + choice].doubled = state.pending_double[side]
+        state.pending_double[side] = 0
     elif phase == BLOW:
         _take_the_blow(setup, state, first + victim_of(choice), volunteers(choice))
     elif choice == DISBAND:

@@ -53,7 +53,9 @@ def _open_fight(setup: Setup, state: State) -> None:
             fighter.hand = BARE_HANDS if spent or not present else sheet.hand
             fighter.zone = sheet.zone * present
         fighter.acted = fighter.dodging = fighter.doubled = 0
-    state.rounds_left, state.quiet_rounds, state.round = setup.rules.round_limit, 0, 0
+    state.rounds_left = setup.rules.round_limit
+    state.quiet_rounds = 0
+    state.round = 0
     for side in range(2):
         open_teams(setup, state, side)
     line_up(setup, state)
@@ -113,7 +115,8 @@ def _between_rolls(setup: Setup, state: State) -> None:
     if setup.n > 2:
         _forget_the_fallen(setup, state)
     for side in (setup.aggressor, 1 - setup.aggressor):
-        due, state.due[side] = state.due[side], 0
+        due = state.due[side]
+        state.due[side] = 0
         if due and setup.n > 2 and standing[side] > 1:
             state.phase, state.side = due, side
             return

@@ -234,7 +234,8 @@ def questing_dice(fighter: Fighter) -> int:
 
 def cliche_rows(fighter: Fighter) -> list[int]:
     """The positions on the sheet of the usable clichés, in the engine's order: most dice first."""
-    unusable, dice = marked(fighter, "unusable"), dice_left(fighter)
+    unusable = marked(fighter, "unusable")
+    dice = dice_left(fighter)
     return sorted((i for i in range(len(dice)) if i not in unusable), key=lambda i: -dice[i])
 
 

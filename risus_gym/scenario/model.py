@@ -52,7 +52,9 @@ class Scenario(Model):
     @property
     def side_names(self) -> tuple[str, ...]:
         """What to call each side: its only fighter's name, or its own."""
-        labels, sides, names = self._side_labels(), self.sides, self.names
+        labels = self._side_labels()
+        sides = self.sides
+        names = self.names
         return tuple((names if sides.count(side) == 1 else labels)[sides.index(side)] for side in range(max(sides) + 1))
 
     @property
@@ -80,7 +82,8 @@ class Scenario(Model):
 
     def _sheet_warnings(self, fighter: Fighter, side: int) -> list[str]:
         """Those of a sheet's warnings that the scenario has not settled."""
-        sheet, present = fighter.sheet, {ally.sheet.cliches for ally in fighters_of(self, side).values()}
+        sheet = fighter.sheet
+        present = {ally.sheet.cliches for ally in fighters_of(self, side).values()}
         brought = all(sidekick.cliches in present for sidekick in sheet.sidekicks)
         found = list(sheet.warnings)
         if fighter.on_quest:

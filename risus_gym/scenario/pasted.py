@@ -45,7 +45,8 @@ def with_head_counts(scenario: Scenario) -> Scenario:
     """The scenario with a fighter for each head, where a sheet has a head count."""
     if all(fighter.sheet.count == 1 for fighter in scenario.fighters):
         return scenario
-    fighters, called = [], {}
+    fighters = []
+    called = {}
     for fighter, name in zip(scenario.fighters, scenario.names, strict=True):
         check_side_size(heads := fighter.sheet.count)
         called[name] = [f"{name} {head + 1}" for head in range(heads)] if heads > 1 else [name]

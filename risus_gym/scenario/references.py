@@ -38,7 +38,8 @@ def find_cliches(scenario: Scenario, reference: str, among: Sequence[int] | None
     """The fighter and the place on its sheet of "Cliché" or "Fighter: Cliché". In a group, those of each member."""
     fighters = range(len(scenario.fighters)) if among is None else among
     places = [(i, c) for i in fighters for c in range(len(scenario.fighters[i].sheet.cliches))]
-    plain, names = [scenario.fighters[i].sheet.cliches[c].name for i, c in places], scenario.names
+    plain = [scenario.fighters[i].sheet.cliches[c].name for i, c in places]
+    names = scenario.names
     full = [f"{names[i]}: {name}" for (i, _), name in zip(places, plain, strict=True)]
     wanted = fold(reference.replace(":", " : "))
     hits = [k for k in range(len(places)) if wanted in (fold(n[k].replace(":", " : ")) for n in (plain, full))]

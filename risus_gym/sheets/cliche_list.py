@@ -57,7 +57,9 @@ class ClicheList:
             for rating in ratings:
                 if name := self._name([*stretch, line._replace(text=line.text[start : rating.start()].rstrip())]):
                     self._add(name, rating[0], line.number)
-                    stretch, line, start = [], Line(line.number, line.text), rating.end()
+                    stretch = []
+                    line = Line(line.number, line.text)
+                    start = rating.end()
             stretch.append(line._replace(text=line.text[start:]))
         self._finish(stretch)
 
@@ -111,7 +113,8 @@ class ClicheList:
 
     def _in_column(self, tail: Line, below: list[Line]) -> tuple[list[Line], str] | None:
         """The same where no comma or bullet helps. The name is the last line, and any lines that wrap into it."""
-        start, loose = len(below) - 1, self._remark_length(tail, below[:-1])
+        start = len(below) - 1
+        loose = self._remark_length(tail, below[:-1])
         last_remark = [tail, *below][loose].text
         if start == loose and self._is_lower(below[start].text) and last_remark and last_remark[-1] not in ".!?":
             return None

@@ -113,7 +113,8 @@ def _cut_at_labels(line: Line) -> Iterator[Line]:
     text = line.text
     if heading := _HEADING.fullmatch(text):
         if not is_rated(text):
-            line, text = line._replace(kind=heading.lastgroup or "", label=text), ""
+            line = line._replace(kind=heading.lastgroup or "", label=text)
+            text = ""
     elif not _LABEL.match(text) and (loose := _loose_label(text)):
         line = line._replace(kind=loose.lastgroup or "", label=loose[0].strip())
         text = text[loose.end() :]
@@ -123,7 +124,8 @@ def _cut_at_labels(line: Line) -> Iterator[Line]:
             trailing = " -–—/|." if line.kind == "name" else " -–—/|"
             yield line._replace(text=text[start : label.start()].rstrip(trailing))
             line = Line(line.number, "")
-        line, start = line._replace(kind=label.lastgroup or "", label=label[0].strip()), label.end()
+        line = line._replace(kind=label.lastgroup or "", label=label[0].strip())
+        start = label.end()
     yield line._replace(text=text[start:])
 
 
@@ -135,7 +137,8 @@ def _loose_label(text: str) -> re.Match[str] | None:
 
 def cut_at_tallies(part: Line) -> Iterator[Line]:
     """Cut out Lucky Shots and Questing Dice, which need no colon and may sit among the clichés."""
-    text, start = part.text, 0
+    text = part.text
+    start = 0
     for tally in _TALLY.finditer(text) if _POOL_START.search(text) else ():
         counted = tally["before"] or tally["after"]
         if tally["lucky"] and not counted and text[tally.end() : tally.end() + 2].strip()[:1].isalpha():
@@ -148,7 +151,8 @@ def cut_at_tallies(part: Line) -> Iterator[Line]:
         yield Line(part.number, body, kind="lucky" if tally["lucky"] else "questing")
         if not goes_on:
             return
-        part, start = Line(part.number, ""), tally.end()
+        part = Line(part.number, "")
+        start = tally.end()
     rest = text[start:]
     if not start:
         yield part

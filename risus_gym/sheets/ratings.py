@@ -50,7 +50,9 @@ def find_ratings(text: str) -> Iterator[re.Match[str]]:
     """The ratings in a line, leaving out years and those inside a remark in brackets."""
     if not RATING.search(text):
         return
-    depth, resume, last_close = 0, 0, text.rfind(")")
+    depth = 0
+    resume = 0
+    last_close = text.rfind(")")
     nests = text.count("(") <= text.count(")")
     for bracket in _BRACKET.finditer(text):
         at = bracket.start()
@@ -123,7 +125,8 @@ def refuse_ratings_first(lines: list[Line]) -> None:
     if any(is_rated(o.text) or (_BARE.search(o.text) and (o is not lines[0] or len(found) == 1)) for o in others):
         return
     line, item = next(iter(found.items()))
-    rating, name = item[1] if item[1][0] in "([" else f"({item[1]})", shorten(item[2].rstrip(". "))
+    rating = item[1] if item[1][0] in "([" else f"({item[1]})"
+    name = shorten(item[2].rstrip(". "))
     raise refusal(line.number, f'a rating goes after its cliché. Write "{name} {rating}", not "{item[1]} {name}".')
 
 

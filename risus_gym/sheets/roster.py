@@ -87,7 +87,8 @@ def split(parts: list[Line], at_doubts: bool | None) -> tuple[list[list[Line]], 
 
 def _cut_mid_line(part: Line) -> list[Line]:
     """Cut a line where a label follows a rating, as in "Viking (4); Ann: Poet (3)", and after a head count."""
-    pieces, start = [], 0
+    pieces = []
+    start = 0
     for joint in _JOINT.finditer(part.text) if part.kind in ("", "cliches") else ():
         rest = part.text[joint.end() : joint.end() + 200]
         label = shapes.other_label(rest)
@@ -103,7 +104,8 @@ def _title_length(parts: list[Line]) -> int:
     top = next((i for i, part in enumerate(parts) if part.kind or is_rated(part.text)), 0)
     if not top or shapes.inline_name(parts[0].text)[0]:
         return 0
-    first, of_a_group = parts[top], bool(_GROUP.search(parts[0].text))
+    first = parts[top]
+    of_a_group = bool(_GROUP.search(parts[0].text))
     stands_apart = of_a_group or first.gap or shapes.lists_several(first.text)
     if first.kind == "name" or (not first.kind and shapes.inline_name(first.text)[0] and stands_apart):
         return top
@@ -130,7 +132,8 @@ def _at_sure_starts(parts: list[Line]) -> list[_Character]:
 
 def _sure_start(current: _Character, part: Line) -> int | None:
     """If `part` shows that another character has begun, the place among the current one's parts where it did."""
-    here, previous = len(current.parts), current.parts[-1]
+    here = len(current.parts)
+    previous = current.parts[-1]
     if part.kind == "name":
         return here if current.named_above or current.named_inline or part.gap or _counted(previous) else None
     if not _opens_list(part):
@@ -171,7 +174,8 @@ def _heading(current: _Character, part: Line) -> int | None:
 
 def _retinue_label(current: _Character, part: Line, following: Line) -> str:
     """The label of a part such as "Deckhands: Crew (3)", if it names followers of the current character."""
-    label, previous = shapes.other_label(part.text), current.parts[-1]
+    label = shapes.other_label(part.text)
+    previous = current.parts[-1]
     if part.kind or not label or _counted(part) or not current.in_list:
         return ""
     rest = part.text[len(label) + 1 :].strip()

@@ -80,7 +80,8 @@ def _evaluate(links: Links, task: Task, order: Order, lo: int, hi: int, equation
                 weight *= task.discount
             shift = links.first_chance[move] - links.first_edge[move]
             for edge in range(links.first_edge[move], links.first_edge[move + 1]):
-                reached, share = links.target[edge], weight * links.chance[edge + shift]
+                reached = links.target[edge]
+                share = weight * links.chance[edge + shift]
                 if order.place[reached] < lo:
                     constant += share * task.value[reached]
                     leaving += share
@@ -139,7 +140,9 @@ def _improve(links: Links, task: Task, order: Order, lo: int, hi: int, play: int
             if weight_of(task, move) > 0 and move != task.pick[node]:
                 value = sign * move_value(links, task, move)
                 if value > best:
-                    best, task.pick[node], changed = value, move, True
+                    best = value
+                    task.pick[node] = move
+                    changed = True
     return changed
 
 

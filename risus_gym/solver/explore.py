@@ -59,7 +59,9 @@ def _node_for(walk: Walk, layout: Layout, keys: Matrix[np.int64], slots: Row[Slo
             return slot.node - 1
         if walk.indexed + 1 == len(slots) or node == len(keys):
             return -1
-        slot.low, slot.high, slot.node = low, high, node + 1
+        slot.low = low
+        slot.high = high
+        slot.node = node + 1
         walk.indexed += 1
     elif node == len(keys):
         return -1
@@ -84,14 +86,19 @@ def explore(
     setup: Setup, layout: Layout, tables: Tables, walk: Walk, keys: Matrix[np.int64], slots: Row[Slot], links: Links
 ) -> int:
     """Expand nodes, beginning with `walk.child`. A node that is interrupted is expanded again from its start."""
-    progress, parent, chosen, child = walk.progress, walk.parent, walk.chosen, walk.child
+    progress = walk.progress
+    parent = walk.parent
+    chosen = walk.chosen
+    child = walk.child
     edges_before, work_before = progress.edges, tables.work
     if progress.nodes == 0:
         _node_for(walk, layout, keys, slots, False)
     while progress.expanded < progress.nodes:
         if 2 * walk.indexed > len(slots):
             return INDEX_FULL
-        node, move, edge = progress.expanded, progress.moves, progress.edges
+        node = progress.expanded
+        move = progress.moves
+        edge = progress.edges
         unpack(setup, layout, keys[node, 0], keys[node, 1], parent)
         deciding = is_choice(parent)
         links.owner[node] = _owner(parent)
@@ -131,7 +138,10 @@ def explore(
             move += 1
             links.first_edge[move] = edge
         links.first_move[node + 1] = move
-        progress.expanded, progress.moves, progress.edges, progress.chances = node + 1, move, edge, edge
+        progress.expanded = node + 1
+        progress.moves = move
+        progress.edges = edge
+        progress.chances = edge
         if is_time_to_pause(edge - edges_before, tables.work - work_before):
             return PAUSED
     return DONE

@@ -52,7 +52,8 @@ class Graph:
         begin(self.setup, opening)
         settle(self.setup, opening)
         self.layout = key_layout(self.setup, opening)
-        self.keys, self.links = np.empty((room, 2), np.int64), new_links(room)
+        self.keys = np.empty((room, 2), np.int64)
+        self.links = new_links(room)
         used = self._walk_duel(table_budget) if is_quick_duel(self.setup) else self._walk(opening, table_budget)
         if used:
             self.keys.resize((used.nodes, 2), refcheck=False)
@@ -60,7 +61,11 @@ class Graph:
         return used is not None
 
     def _walk(self, opening: State, table_budget: float) -> Progress | None:
-        setup, keys, walk, tables, slots = self.setup, self.keys, Walk(), sparse_record(Tables), zeros(Slot, 1 << 12)
+        setup = self.setup
+        keys = self.keys
+        walk = Walk()
+        tables = sparse_record(Tables)
+        slots = zeros(Slot, 1 << 12)
         walk.progress.table_budget, walk.child = table_budget, opening
         list_orders(setup, tables, (wave for wave in range(setup.waves) if rolls_initiative(setup, wave)))
         while (status := explore.sized(len(keys))(setup, self.layout, tables, walk, keys, slots, self.links)) != DONE:
@@ -74,14 +79,19 @@ class Graph:
         return walk.progress
 
     def _walk_duel(self, table_budget: float) -> Progress | None:
-        setup, walk, tables, room = self.setup, DuelWalk(), sparse_record(Tables), len(self.keys)
-        walk.progress.table_budget, memory = table_budget, new_memory(setup, walk, self.links)
+        setup = self.setup
+        walk = DuelWalk()
+        tables = sparse_record(Tables)
+        room = len(self.keys)
+        walk.progress.table_budget = table_budget
+        memory = new_memory(setup, walk, self.links)
         explore_on = explore_duel.sized(room)
         while (status := explore_on(setup, self.layout, tables, walk, memory, self.keys, self.links)) != DONE:
             stop_if_cancelled()
             if status == OVER_BUDGET:
                 return None
-        blocks, nodes = np.asarray(memory.blocks)[: walk.blocks], np.empty(walk.progress.nodes, np.int32)
+        blocks = np.asarray(memory.blocks)[: walk.blocks]
+        nodes = np.empty(walk.progress.nodes, np.int32)
         list_backwards.sized(room)(blocks.take(blocks["place"].argsort()), nodes)
         self.order = Order(nodes, np.full(len(nodes), ALONE, np.int8), nodes[:0])
         return walk.progress
@@ -118,9 +128,12 @@ class Graph:
 
         Unless `any_reply`, the other side keeps to its moves in `pick`.
         """
-        links, seen, nodes = self.links, np.zeros(len(self), bool), np.zeros(1, np.int64)
+        links = self.links
+        seen = np.zeros(len(self), bool)
+        nodes = np.zeros(1, np.int64)
         while len(nodes):
-            seen[nodes], ours = True, links.owner[nodes] == side
+            seen[nodes] = True
+            ours = links.owner[nodes] == side
             yield from _chunks(nodes[ours])
             picked = ours if any_reply else links.owner[nodes] < CHANCE
             moves = np.r_[pick[nodes[picked]], spans(links.first_move, nodes[~picked])[0]]
@@ -146,7 +159,8 @@ class Graph:
 
 def _attempts(setup: Setup, max_states: int, patient: bool) -> Iterator[tuple[int, float]]:
     """The room and the work on tables to try with. Small room is quicker, and the least needs no compiler."""
-    expected, work = rough_size(setup), float(_TABLE_WORK_PER_STATE * max_states)
+    expected = rough_size(setup)
+    work = float(_TABLE_WORK_PER_STATE * max_states)
     if expected <= SMALL < max_states:
         yield SMALL, PLAIN_TABLE_WORK
     if worth_trying(setup, max_states, patient):

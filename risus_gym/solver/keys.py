@@ -54,10 +54,14 @@ def key_layout(setup: Setup, start: State) -> Layout:
         if shift + bits > _WORD_BITS:
             if layout.n_low:
                 raise TooLargeError("This fight has too many states to solve exactly.")
-            layout.n_low, shift = layout.n_fields, 0
+            layout.n_low = layout.n_fields
+            shift = 0
         field = layout.fields[layout.n_fields]
-        field.offset, field.shift, field.bits = 2 * word, shift, bits
-        layout.n_fields, shift = layout.n_fields + 1, shift + bits
+        field.offset = 2 * word
+        field.shift = shift
+        field.bits = bits
+        layout.n_fields = layout.n_fields + 1
+        shift = shift + bits
     layout.n_low = layout.n_low or layout.n_fields
     return layout
 
@@ -96,7 +100,9 @@ def index_keys(keys: Matrix[np.int64], nodes: NDArray[np.int64], slots: Row[Slot
     for i in range(len(nodes)):
         node = nodes[i]
         slot = slots[slot_of(slots, keys[node, 0], keys[node, 1])]
-        slot.low, slot.high, slot.node = keys[node, 0], keys[node, 1], node + 1
+        slot.low = keys[node, 0]
+        slot.high = keys[node, 1]
+        slot.node = node + 1
 
 
 def look_up(layout: Layout, slots: Row[Slot], state: State) -> int:
@@ -131,7 +137,8 @@ class Index:
     """Finds a state's place among some keys or, given `answers`, the answer in that place."""
 
     def __init__(self, layout: Layout, keys: Matrix[np.int64], answers: Ints | None = None) -> None:
-        self.layout, self.slots = layout, zeros(Slot, 3 * len(keys) // 2 + 1)
+        self.layout = layout
+        self.slots = zeros(Slot, 3 * len(keys) // 2 + 1)
         index_keys.sized(len(keys))(keys, np.arange(len(keys)), self.slots)
         if answers is not None:
             self.slots["node"] = np.r_[0, 1 + answers][self.slots["node"]]

@@ -53,7 +53,8 @@ def trim(links: Links, nodes: int, chances: int) -> None:
 
 def spans(first: Ints, owners: Ints) -> tuple[Ints, Ints]:
     """The members of each owner's span of `first`, one after another, and whose each is."""
-    starts, sizes = first[owners], first[np.asarray(owners) + 1] - first[owners]
+    starts = first[owners]
+    sizes = first[np.asarray(owners) + 1] - first[owners]
     whose = np.repeat(np.arange(len(starts)), sizes)
     members_before = np.cumsum(sizes) - sizes
     return np.arange(len(whose)) + np.repeat(starts - members_before, sizes), whose

@@ -57,11 +57,13 @@ class Play:
         self, graph: Graph, strategies: tuple[Strategy | None, Strategy | None], everywhere: bool = True
     ) -> None:
         """Unless `everywhere`, only the states that these strategies can reach get a value."""
-        self.graph, self._aggressor = graph, graph.setup.aggressor
+        self.graph = graph
+        self._aggressor = graph.setup.aggressor
         links = graph.links
         play = np.full(4, PICKED, np.int8)
         mixed = any(strategy is not None and strategy.weight is not None for strategy in strategies)
-        pick, weight = links.first_move[:-1].copy(), np.ones(len(links.choice) if mixed else 0)
+        pick = links.first_move[:-1].copy()
+        weight = np.ones(len(links.choice) if mixed else 0)
         for side, strategy in enumerate(strategies):
             if strategy is None:
                 play[side] = MAXIMISE if side == self._aggressor else MINIMISE
@@ -103,7 +105,8 @@ class Play:
         With cycles the aggressor goes first, against a foe who drags things out, since it loses a fight
         that never ends and cannot count on the other to attack.
         """
-        links, task = self.graph.links, self._task
+        links = self.graph.links
+        task = self._task
         free = task.play < PICKED
         pick = task.pick.copy()
         if not free.any():
@@ -125,7 +128,8 @@ class Play:
         The aggressor goes first, against a foe who spoils that as far as it can, since it loses a fight that never ends
         and cannot count on the other to attack. The other side then keeps as much as it can against those moves.
         """
-        links, task = self.graph.links, self._task
+        links = self.graph.links
+        task = self._task
         pick = task.pick.copy()
         weight = task.weight.copy() if len(task.weight) else np.ones(len(links.choice))
         bar_senseless_moves.sized(len(pick))(links, task, self.graph.phases(slice(None)).astype(np.int8), weight, pick)
@@ -156,13 +160,15 @@ class Play:
 
         If `sensible`, the exchanges and what is lost are those of play with a table's sense.
         """
-        results, lost = self.graph.endings[1], had - self.graph.left[0][:, 0]
+        results = self.graph.endings[1]
+        lost = had - self.graph.left[0][:, 0]
         aggressor_wins = results == (LOSS if self._aggressor else WIN)
         chances = self.expectations(nodes, aggressor_wins, results == BOTH_FALL)[:, 1:]
         costs = self.expectations(nodes, lost, sensible=sensible)
         found = []
         for (pressed, draw), (exchanges, cost) in zip(chances.tolist(), costs.tolist(), strict=True):
-            pressed, held = min(1.0, pressed), max(0.0, 1 - pressed - draw)
+            held = max(0.0, 1 - pressed - draw)
+            pressed = min(1.0, pressed)
             win, loss = (held, pressed) if self._aggressor else (pressed, held)
             found.append(Odds(win, draw, loss, exchanges, cost))
         return found

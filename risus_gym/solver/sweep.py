@@ -71,7 +71,8 @@ def bar_senseless_moves(
         owner = links.owner[node]
         if owner >= CHANCE or task.play[owner] >= PICKED:
             continue
-        first, stop = links.first_move[node], links.first_move[node + 1]
+        first = links.first_move[node]
+        stop = links.first_move[node + 1]
         sign = -1.0 if task.play[owner] == MINIMISE else 1.0
         best = mildest = -math.inf
         for move in range(first, stop):

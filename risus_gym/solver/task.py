@@ -29,7 +29,8 @@ def weight_of(task: Task, move: int) -> float:
 
 def move_value(links: Links, task: Task, move: int) -> float:
     """Return a move's value, from the values of the nodes that it can lead to."""
-    total, shift = 0.0, links.first_chance[move] - links.first_edge[move]
+    total = 0.0
+    shift = links.first_chance[move] - links.first_edge[move]
     for edge in range(links.first_edge[move], links.first_edge[move + 1]):
         total += links.chance[edge + shift] * task.value[links.target[edge]]
     if links.takes[move]:
@@ -42,7 +43,8 @@ def move_value(links: Links, task: Task, move: int) -> float:
 def candidates(links: Links, task: Task, node: int, free: bool) -> tuple[int, int]:
     """The moves to consider at a node: all of them if it is MIXED or `free` to choose, else the one picked."""
     play = task.play[links.owner[node]]
-    start, stop = links.first_move[node], links.first_move[node + 1]
+    start = links.first_move[node]
+    stop = links.first_move[node + 1]
     if play == MIXED or (free and play != PICKED) or start == stop:
         return start, stop
     return task.pick[node], task.pick[node] + 1
@@ -58,7 +60,9 @@ def back_up(links: Links, task: Task, node: int) -> None:
         task.value[node] = move_value(links, task, start)
         return
     sign = -1.0 if play == MINIMISE else 1.0
-    best, pick, mean = -1e300, task.pick[node], 0.0
+    best = -1e300
+    pick = task.pick[node]
+    mean = 0.0
     for move in range(start, stop):
         if weight_of(task, move) > 0:
             value = move_value(links, task, move)

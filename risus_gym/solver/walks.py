@@ -35,13 +35,16 @@ def visited(
     graph: Graph, starts: Ints, log_weights: Callable[[Ints, Ints], Floats], rng: np.random.Generator
 ) -> Visits:
     """The decisions met by a walk from each start, with repeats. `log_weights(moves, their nodes)` steers it."""
-    links, nodes, met = graph.links, starts, [(starts[:0], starts[:0])]
+    links = graph.links
+    nodes = starts
+    met = [(starts[:0], starts[:0])]
     for _ in range(_LONGEST):
         nodes = nodes[links.owner[nodes] != NO_ONE]
         if not len(nodes):
             break
         moves, whose = spans(links.first_move, nodes)
-        taken, deciding = _sampled(moves, whose, log_weights(moves, nodes[whose]), rng), links.owner[nodes] < CHANCE
+        taken = _sampled(moves, whose, log_weights(moves, nodes[whose]), rng)
+        deciding = links.owner[nodes] < CHANCE
         met.append((nodes[deciding], taken[deciding]))
         nodes = followed(links, taken, rng)
     return Visits(*map(np.concatenate, zip(*met, strict=True)))

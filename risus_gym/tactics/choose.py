@@ -43,20 +43,24 @@ _WORTH_A_TURN = 0.6  # the gain in mean damage for which a fighter stops to chan
 def _weakest_target(setup: Setup, state: State, choices: int) -> int:
     """Focus fire: the attack on whoever is nearest to falling, or WAIT if nobody is in reach."""
     first, stop = rows_of(setup, 1 - state.side)
-    target, least = WAIT, 1 << 30
+    target = WAIT
+    least = 1 << 30
     for row in range(first, stop):
         if offers(choices, attacking(row - first)):
             enemy = state.fighters[row]
             strength = enemy.health * enemy.dice[best_cliche(setup, state, row)] if stop - first > 1 else 0
             if strength < least:
-                target, least = attacking(row - first), strength
+                target = attacking(row - first)
+                least = strength
     return target
 
 
 def _weapon_for(style: int, setup: Setup, state: State, choices: int, gap: int) -> int:
     """The hardest hitter that reaches, else the hardest hitter. A skirmisher wants reach above all."""
-    sheet, hand = setup.sheets[state.who[ATTACKER]], state.fighters[state.who[ATTACKER]].hand
-    best, top = hand, -1.0
+    sheet = setup.sheets[state.who[ATTACKER]]
+    hand = state.fighters[state.who[ATTACKER]].hand
+    best = hand
+    top = -1.0
     for weapon in range(setup.most_weapons):
         if weapon == hand or offers(choices, taking_up(weapon)):
             gear = sheet.gear[weapon]
@@ -75,7 +79,9 @@ def basic_action(style: int, setup: Setup, state: State, choices: int) -> int:
         return attack
     row = state.who[ATTACKER]
     sheet, me = setup.sheets[row], state.fighters[row]
-    gap, their_reach, threatened = 1 << 30, 0, False
+    gap = 1 << 30
+    their_reach = 0
+    threatened = False
     first, stop = rows_of(setup, 1 - state.side)
     for other in range(first, stop):
         if state.fighters[other].health > 0:
@@ -110,14 +116,18 @@ def _take_the_blow(style: int, setup: Setup, state: State, choices: int) -> int:
     """The helper who can best spare the dice, else the weakest helper; it volunteers if it can survive that."""
     first, stop = rows_of(setup, state.side)
     hits = state.hits[state.role]
-    victim, top, left_if_doubled = state.leader[state.side] - first, -1000, 0
+    victim = state.leader[state.side] - first
+    top = -1000
+    left_if_doubled = 0
     for row in range(first, stop):
         member = state.fighters[row]
         if member.health > 0 and row != state.leader[state.side]:
             left = member.dice[member.contributed] - hits
             worth = left if left > 0 else -left - 500
             if worth > top:
-                victim, top, left_if_doubled = row - first, worth, left - hits
+                victim = row - first
+                top = worth
+                left_if_doubled = left - hits
     bold = style not in (CAUTIOUS, TURTLE) and not state.fighters[state.leader[state.side]].doubled
     return placing(victim, bold and left_if_doubled > 0 and offers(choices, placing(victim, True)))
 
@@ -150,5 +160,6 @@ def choose(style: int, setup: Setup, state: State, choices: int, roller: Roller,
 def choose_all(style: int, situations: Situations, roller: Roller, tables: Tables, out: NDArray[np.int64]) -> None:
     """Write into `out` the choice that a baseline of this `style` makes in each situation."""
     for i in range(len(out)):
-        setup, state = situations.setups[situations.which[i]], situations.states[i]
+        setup = situations.setups[situations.which[i]]
+        state = situations.states[i]
         out[i] = choose(style, setup, state, legal(setup, state), roller, tables)

@@ -38,12 +38,14 @@ def best_cliche(setup: Setup, state: State, row: int) -> int:
 
 def _tricky_cliche(setup: Setup, state: State, row: int) -> int:
     """The best inappropriate cliché that is within two dice of the best of all and can survive a hit."""
-    sheet, best = setup.sheets[row], best_cliche(setup, state, row)
+    sheet = setup.sheets[row]
+    best = best_cliche(setup, state, row)
     least = own_dice(setup, state, row, best, False) - 2
     for c in range(0 if state.teamed[sheet.side] else sheet.n_cliches):
         dice = own_dice(setup, state, row, c, False)
         if sheet.cliches[c].inappropriate and dice >= least and state.fighters[row].dice[c] > 1:
-            best, least = c, dice + 1
+            best = c
+            least = dice + 1
     return best
 
 
@@ -94,7 +96,8 @@ def _stakes(setup: Setup, state: State, role: int) -> tuple[float, float, float]
     """What a hit dealt, a hit taken and a pumped die weigh. In advanced combat a hit weighs its mean damage."""
     if not is_advanced(setup):
         return 1.0, 1.0, 1.0
-    me, them = state.who[role], state.who[1 - role]
+    me = state.who[role]
+    them = state.who[1 - role]
     mine = setup.sheets[me].gear[state.fighters[me].hand].mean
     theirs = setup.sheets[them].gear[state.fighters[them].hand].mean
     return mine * can_hurt(setup, state, role), theirs * can_hurt(setup, state, 1 - role), 1.0 + theirs
@@ -108,17 +111,25 @@ def _greediest(setup: Setup, state: State, choices: int, tables: Tables, phase: 
         answer = best_cliche(setup, state, state.who[DEFENDER])
         theirs = pool_with(setup, state, DEFENDER, answer, 0, 0)
     else:
-        answer, theirs = state.cliche[ATTACKER], declared_pool(setup, state, ATTACKER)
+        answer = state.cliche[ATTACKER]
+        theirs = declared_pool(setup, state, ATTACKER)
     they_are_inappropriate = is_inappropriate(setup, state, state.who[other], answer)
     dealing, taking, pumping = _stakes(setup, state, role)
 
-    best, top = 0, -1e300
+    best = 0
+    top = -1e300
     while choices:
         choice, choices = first_of(choices), rest_of(choices)
         if phase == CLICHE:
-            cliche, all_out, pump, lucky = cliche_of(choice), state.all_out | is_all_out(choice), 0, 0
+            cliche = cliche_of(choice)
+            all_out = state.all_out | is_all_out(choice)
+            pump = 0
+            lucky = 0
         else:
-            cliche, all_out, pump, lucky = state.cliche[role], state.all_out, pump_of(choice), spends_lucky_shot(choice)
+            cliche = state.cliche[role]
+            all_out = state.all_out
+            pump = pump_of(choice)
+            lucky = spends_lucky_shot(choice)
         mine = pool_with(setup, state, role, cliche, pump, lucky)
         attack, defence = (mine, theirs) if role == ATTACKER else (theirs, mine)
         table = tables.slots[_rough_table(setup, state, tables, attack, defence, all_out)]

@@ -126,7 +126,8 @@ def _situation(fight: Fight, states: RecordArray) -> dict[str, Ints]:
     """Everything that an option can depend on, without the steps of the option itself."""
     if unknown := {*field_names(State), *field_names(FighterState)} - _KNOWN:
         raise NotImplementedError(f"A lookup table's keys must be told about {unknown}.")
-    setup, phase = setup_of(fight), states["phase"]
+    setup = setup_of(fight)
+    phase = states["phase"]
     defending = (phase <= BOOST) & (states["role"] == DEFENDER)
     attack_is_known = defending | (phase == BLOW)
     fields = {"question": np.where(phase <= BOOST, defending, phase - 1)}
@@ -152,7 +153,8 @@ def _situation(fight: Fight, states: RecordArray) -> dict[str, Ints]:
         fields[f"side{side}.to_ask"] = states["due"][:, side] > 0
     order_matters = setup.n > 2 or setup.rules.round_limit
     for row in range(setup.n):
-        fighter, sheet = states["fighters"][:, row], setup.sheets[row]
+        fighter = states["fighters"][:, row]
+        sheet = setup.sheets[row]
         plain = ["health", "zone", "dodging", "doubled", "contributed"]
         if order_matters:
             plain.append("acted")
@@ -169,7 +171,9 @@ def _situation(fight: Fight, states: RecordArray) -> dict[str, Ints]:
 
 def _steps(fight: Fight, states: RecordArray) -> Ints:
     """By decision: phase, role, the target, and the cliché and all-out if they are settled or forced."""
-    each, phase, role = np.arange(len(states)), states["phase"], states["role"]
+    each = np.arange(len(states))
+    phase = states["phase"]
+    role = states["role"]
     row = states["who"][each, role]
     cliche = np.where(phase == BOOST, states["cliche"][each, role], states["fighters"]["contributed"][each, row])
     all_out = states["all_out"] | (columns(setup_of(fight))["sheets"]["all_out"][row] == ALWAYS_ALL_OUT)

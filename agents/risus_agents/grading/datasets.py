@@ -64,7 +64,8 @@ def _episode(env: gymnasium.Env[Any, Any], agent: Agent, seed: int) -> dict[str,
     """Observations and infos have one more entry than the rest, for where the episode ended."""
     ours: Any = env.unwrapped
     observation, info = env.reset(seed=seed)
-    seen, steps = [(observation, info["action_mask"], info["seat"], ours.action_values())], []
+    seen = [(observation, info["action_mask"], info["seat"], ours.action_values())]
+    steps = []
     terminated = truncated = False
     while not (terminated or truncated):
         observation, reward, terminated, truncated, info = env.step(action := ours.ask(agent))

@@ -156,7 +156,8 @@ def _armed_party(rng: Random) -> Drawn:
 
 
 def _armed_characters(rng: Random) -> Drawn:
-    zones, bomb = rng.randint(1, 2), {"name": "bomb", "damage": "very large", "uses": 1}
+    zones = rng.randint(1, 2)
+    bomb = {"name": "bomb", "damage": "very large", "uses": 1}
     pair: list[Drawn] = [
         _armed(rng, starting_character(rng), zones, 8) | {"items": [{"heals": "1d6"}]} for _ in range(2)
     ]

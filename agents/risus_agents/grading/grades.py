@@ -65,7 +65,8 @@ def grade(
     sides = BOTH_SEATS if seat is None else (seat,)
     loaded = [Fight(scenario) for scenario in scenarios_of(fights)]
     holding_all = reduce(or_, (envelope_for(setup_of(fight)) for fight in loaded))
-    graded, grades = as_agent(agent, None if env is None else envelope_of(env), holding_all), []
+    graded = as_agent(agent, None if env is None else envelope_of(env), holding_all)
+    grades = []
     for number, fight in enumerate(loaded, start=1):
         with at(f"fight {number}"):
             grades.append(grade_fight(solve(fight), graded, number, sides, exploitability))

@@ -28,7 +28,8 @@ def read_suite(name: str) -> Suite:
     """Return a suite as it is stored. A name without a version means the latest. Raises `RisusError` for an unknown
     one.
     """
-    files, latest = bundled("suites"), suite_names()
+    files = bundled("suites")
+    latest = suite_names()
     version = name if name in files else list(latest.values())[find(name, list(latest), "suite")]
     return Suite(version, json.loads(files[version].read_text(encoding="utf-8"))["fights"])
 

@@ -30,7 +30,8 @@ def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> A
     """
     if isinstance(name, str) and fold(name) in AGENT_NAMES:
         return built_in(name)
-    text, path = os.fspath(name), Path(name)
+    text = os.fspath(name)
+    path = Path(name)
     if not os.path.exists(text):
         if IN_CODE.fullmatch(text):
             return from_code(text)

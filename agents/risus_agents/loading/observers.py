@@ -22,7 +22,9 @@ class Observer:
     """Shows each fight to a function in the function's own envelope, or in the fight's if it has none."""
 
     def __init__(self, function: Function, envelope: Envelope | None, shape: tuple[int, ...] | None = None) -> None:
-        self._function, self._envelope, self._shape = function, envelope, shape
+        self._function = function
+        self._envelope = envelope
+        self._shape = shape
 
     def act(self, batch: Batch) -> NDArray[np.int64]:
         """Return the function's actions, in the batch's own numbers. An illegal one stays illegal, so that it can be
@@ -53,7 +55,8 @@ class EitherWay:
     """A user's function, which may be written for a batch of decisions or for one."""
 
     def __init__(self, function: Function) -> None:
-        self._function, self._takes_batches = function, True
+        self._function = function
+        self._takes_batches = True
 
     def __call__(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> ArrayLike:
         """Return an action for each observation."""
@@ -74,7 +77,8 @@ class _Likeliest:
     """An SB3 model's likeliest actions."""
 
     def __init__(self, model: Any) -> None:
-        self._model, self._masked = model, "action_masks" in inspect.signature(model.predict).parameters
+        self._model = model
+        self._masked = "action_masks" in inspect.signature(model.predict).parameters
 
     def __call__(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> ArrayLike:
         if normaliser := self._model.get_vec_normalize_env():
@@ -89,7 +93,8 @@ def model_agent(model: Any, envelope: Envelope | None = None) -> Observer:
     Unless an envelope is given, it has that of the env that it is attached to, or else that of the id with the same
     spaces.
     """
-    shape, env = model.observation_space.shape, model.get_env()
+    shape = model.observation_space.shape
+    env = model.get_env()
     if envelope is None and env is not None and env.has_attr("envelope"):
         envelope = envelope_of(env)
     by_sizes = {

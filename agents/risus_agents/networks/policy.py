@@ -99,7 +99,9 @@ class Policy(EngineAgent):
         features, actions = feature_names(self.envelope), action_names(self.envelope)
         if tuple(meta["features"]) != features or tuple(meta["actions"]) != actions:
             raise RisusError("its observations or actions do not match those of its envelope.")
-        matrices, inputs, outputs = self.shared or (), len(features), len(actions)
+        matrices = self.shared or ()
+        inputs = len(features)
+        outputs = len(actions)
         expected: tuple[Any, ...] = ()
         if self.shared:
             expected, inputs, outputs = shapes_for(self.envelope, len(self.shared.score))
@@ -148,7 +150,8 @@ class Policy(EngineAgent):
             raise OutsideEnvelopeError(f"This fight is outside the policy's envelope: it needs {lacking}.")
 
     def _check_features(self, observations: NDArray[np.float32]) -> None:
-        low, high = observations.min(axis=0, initial=np.inf), observations.max(axis=0, initial=-np.inf)
+        low = observations.min(axis=0, initial=np.inf)
+        high = observations.max(axis=0, initial=-np.inf)
         outside = np.flatnonzero((low < self.seen[0] - _SLACK) | (high > self.seen[1] + _SLACK))
         if len(outside):
             names = sorted(feature_names(self.envelope)[i] for i in outside)

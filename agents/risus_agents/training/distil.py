@@ -53,7 +53,8 @@ def lessons_from(recipe: Recipe, spec: Spec, number: int) -> Lessons | None:
         if recipe.scenario is None:
             return None
         raise
-    graph, links = play.graph, play.graph.links
+    graph = play.graph
+    links = play.graph.links
 
     def own_scores(moves: Ints, nodes: Ints) -> Floats:
         return np.where(links.owner[nodes] == 1, -1, 1) * play.move_scores(moves)
@@ -66,7 +67,8 @@ def lessons_from(recipe: Recipe, spec: Spec, number: int) -> Lessons | None:
     met, visits = np.unique(walked.nodes, return_counts=True)
     nodes = met[np.argsort(-np.log(visits) - rng.gumbel(size=len(met)))[: recipe.states_per_fight]]
 
-    setups, which = stack([setup_of(fight)]), np.zeros(len(nodes), np.int64)
+    setups = stack([setup_of(fight)])
+    which = np.zeros(len(nodes), np.int64)
     batch = Decisions(rng, spec.envelope, setups, which, graph.states(nodes))
     moves, rows = spans(links.first_move, nodes)
     scores = np.full(batch.mask.shape, -np.inf)

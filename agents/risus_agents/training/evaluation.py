@@ -34,7 +34,8 @@ class Evaluation:
 
     def __init__(self, recipe: Recipe) -> None:
         spec = recipe.spec()
-        self._spec, self._sides = spec, recipe.sides
+        self._spec = spec
+        self._sides = recipe.sides
         self._fights: list[Solution] = []
         if recipe.plays_any_fight:
             table = even_table_fights(TUNING_SEED, _TABLE_STATES, recipe.rules.system)

@@ -13,7 +13,8 @@ from risus_gym.judge.layers import Layer, Layers, Maths, through
 from risus_gym.judge.weights import ignoring_new_facts
 
 _MOMENTUM, _WEIGHT_DECAY = 0.9, 0.03
-_ITERATIONS, _COEFFICIENTS = 4, (3.4445, -4.7750, 2.0315)  # of the Newton-Schulz polynomial
+_ITERATIONS = 4
+_COEFFICIENTS = (3.4445, -4.7750, 2.0315)  # of the Newton-Schulz polynomial
 
 
 def _orthogonalised(matrix: torch.Tensor) -> torch.Tensor:

@@ -90,7 +90,8 @@ class NpcLearner:
     """Trains an NPC. A step is one decision, and a resumed run starts its memory of decisions afresh."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self._recipe, self._system = recipe, recipe.rules.system
+        self._recipe = recipe
+        self._system = recipe.rules.system
         *trunk, move, deeper = recipe.layers
         shapes = NpcNetwork.shapes(self._system, [*trunk, move, move, deeper])
         self._fitting = Fitting(recipe, shapes)
@@ -101,8 +102,10 @@ class NpcLearner:
 
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
         """Do one stage, and return the steps taken so far."""
-        recipe, rng = self._recipe, np.random.default_rng([self._recipe.seed, stage])
-        draws, judge = WideFights(self._system, int(rng.integers(2**63))), shipped_network(self._system)
+        recipe = self._recipe
+        rng = np.random.default_rng([self._recipe.seed, stage])
+        draws = WideFights(self._system, int(rng.integers(2**63)))
+        judge = shipped_network(self._system)
         while (left := recipe.steps * (stage + 1) // recipe.stages - self._steps) > 0:
             start = even_openings(judge, draws, rng, min(_FIGHTS, 1 + left // _DECISIONS_IN_A_FIGHT))
             batches = self._batches_from(start, judge, rng)

@@ -41,7 +41,8 @@ def _make(situations: Situations, choices: NDArray[np.int64]) -> None:
 def _roll_on(situations: Situations, roller: Roller) -> None:
     """Take each state to its next real decision, or to the end."""
     for i in range(len(situations.states)):
-        setup, state = situations.setups[situations.which[i]], situations.states[i]
+        setup = situations.setups[situations.which[i]]
+        state = situations.states[i]
         while not settle(setup, state) and is_roll(state):
             first, second = roll(setup, state, roller)
             apply_roll(setup, state, first, second)
@@ -70,14 +71,16 @@ def _trimmed(decisions: Situations, moves: Moves, prospects: Floats, rng: np.ran
 
 def judged_examples(lookahead: Lookahead, start: Situations, rng: np.random.Generator) -> Iterator[Examples]:
     """Yield examples from playing each fight out a little sloppily, one decision of each fight at a time."""
-    now, going = start, np.ones(len(start.which), bool)
+    now = start
+    going = np.ones(len(start.which), bool)
     for _ in range(_LONGEST):
         _roll_on(now, scratch.seeded(rng))
         states: RecordArray = np.asarray(now.states)
         if not len(rows := np.flatnonzero(going & (states["phase"] != OVER))):
             break
         now = Situations(now.setups, now.which[rows], states.take(rows))
-        moves, sides = moves_in(now), states["side"][rows]
+        moves = moves_in(now)
+        sides = states["side"][rows]
         looked = lookahead.by_choice(Situations(now.setups, now.which[moves.decision], moves.last_state))
         each = np.arange(len(moves.decision))
         prospects = np.hstack(prospects_from(looked.values[each, moves.last_choice, None], sides[moves.decision]))

@@ -74,7 +74,8 @@ class _PastSelf(EngineAgent):
 class _EachRollout(BaseCallback):
     def __init__(self, starting: Callable[[], None], ended: Callable[[], None]) -> None:
         super().__init__()
-        self._starting, self._ended = starting, ended
+        self._starting = starting
+        self._ended = ended
 
     def _on_rollout_start(self) -> None:
         self._starting()
@@ -128,11 +129,15 @@ class PPOLearner:
 
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
         """Do one stage, and return the steps taken so far."""
-        recipe, model, rng = self._recipe, self._model, stage_rng(self._recipe, stage)
+        recipe = self._recipe
+        model = self._model
+        rng = stage_rng(self._recipe, stage)
         np.random.seed(rng.integers(2**32))  # SB3 shuffles its batches with the global generator
         self._env.seed(int(rng.integers(2**32)))
         model._last_obs = None
-        others, latest, earlier = self._opponents, _PastSelf(self.policy()), _PastSelf(self.policy())
+        others = self._opponents
+        latest = _PastSelf(self.policy())
+        earlier = _PastSelf(self.policy())
         shares = [_LATEST_SHARE * recipe.self_play, (1 - _LATEST_SHARE) * recipe.self_play]
         shares += [(1 - recipe.self_play) / len(others)] * len(others)
         of_env = rng.choice(len(shares), recipe.envs, p=shares)
@@ -143,7 +148,8 @@ class PPOLearner:
 
         def starting() -> None:
             left = max(0.0, 1 - model.num_timesteps / recipe.steps)
-            model.lr_schedule, model.ent_coef = lambda _: left * recipe.learning_rate, left * recipe.entropy
+            model.lr_schedule = lambda _: left * recipe.learning_rate
+            model.ent_coef = left * recipe.entropy
             latest.policy = self.policy()
             if self._past:
                 earlier.policy = self._past[rng.integers(len(self._past))]
@@ -194,5 +200,6 @@ class PPOLearner:
         """Go on from a checkpoint."""
         self._model.policy.load_state_dict(state["network"])
         self._model.policy.optimizer.load_state_dict(state["optimiser"])
-        self._model.num_timesteps, self._seen = state["steps"], state["seen"].numpy()
+        self._model.num_timesteps = state["steps"]
+        self._seen = state["seen"].numpy()
         self._past = [self._policy_of(*past) for past in zip_longest(state["past"], state.get("past_shared", []))]

@@ -31,7 +31,8 @@ _FIGHTS, _SEED, _SIDE = 500, 3, "Monsters"
 
 def against_unknown_characters(monsters: Sequence[Fighter], default: Spec) -> list[Scenario]:
     """Return fights in which each monster in turn is side 0, against the first side of a default fight."""
-    rng, fights = np.random.default_rng(_SEED), []
+    rng = np.random.default_rng(_SEED)
+    fights = []
     for monster in islice(cycle(monsters), _FIGHTS):
         drawn = default.drawn(rng).scenario
         characters = [fighter.to_dict() for fighter in drawn.fighters[: drawn.sides.count(0)]]

@@ -24,8 +24,12 @@ class RunFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.record, self.checkpoint, self.policy = path / "run.json", path / "checkpoint.pt", path / RUN_POLICY
-        self.curve, self.plot, self.logs = path / "curve.csv", path / "curve.png", path / "tensorboard"
+        self.record = path / "run.json"
+        self.checkpoint = path / "checkpoint.pt"
+        self.policy = path / RUN_POLICY
+        self.curve = path / "curve.csv"
+        self.plot = path / "curve.png"
+        self.logs = path / "tensorboard"
 
     def recipe(self) -> Recipe:
         """Return the recipe of the run that is here. Raises `RisusError` if its record cannot be read."""
@@ -45,7 +49,8 @@ class RunFolder:
                 not self.path.is_dir() or any(p.suffix != ".tmp" for p in self.path.iterdir())
             )
         if begun:
-            theirs, ours = _recorded(self.recipe()), _recorded(recipe)
+            theirs = _recorded(self.recipe())
+            ours = _recorded(recipe)
             if differing := [key for key in ours if ours[key] != theirs[key]]:
                 raise RisusError(
                     f"{self.path} holds a run that differs in {', '.join(differing)}. Choose another --out."

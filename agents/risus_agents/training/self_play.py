@@ -58,7 +58,8 @@ class _Recent:
         places = (self._setups + np.arange(len(setups))) % _KEPT
         np.asarray(self.situations.setups).put(places, setups)
         np.asarray(self.situations.states).put(rows, states)
-        self.situations.which[rows], self.values[rows] = places[which], seen_from(states["side"], values)
+        self.situations.which[rows] = places[which]
+        self.values[rows] = seen_from(states["side"], values)
         self.count, self._setups = self.count + len(states), self._setups + len(setups)
 
 
@@ -66,16 +67,19 @@ class SelfPlay:
     """Trains a judge. A step is one position met in play, and a resumed run starts its memory of positions afresh."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self._recipe, self._system = recipe, recipe.rules.system
+        self._recipe = recipe
+        self._system = recipe.rules.system
         shapes = Network.shapes(self._system, recipe.layers)
         self._fitting = Fitting(recipe, shapes)
         if recipe.start_from:
             self._fitting.start_from(starting_layers(recipe, recipe.start_from, Judged, shapes))
-        self._recent, self._steps = _Recent(), 0
+        self._recent = _Recent()
+        self._steps = 0
 
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
         """Do one stage, and return the steps taken so far."""
-        recipe, rng = self._recipe, np.random.default_rng([self._recipe.seed, stage])
+        recipe = self._recipe
+        rng = np.random.default_rng([self._recipe.seed, stage])
         draws = WideFights(self._system, int(rng.integers(2**63)))
         while self._steps < recipe.steps * (stage + 1) // recipe.stages:
             met = self._play(draws, rng)
@@ -94,16 +98,15 @@ class SelfPlay:
         played = list(islice(plies(Lookahead(network, DAMAGE_AT_LEAVES), start, rng, _SLOPPINESS), _LONGEST))
         aggressors = np.asarray(start.setups)["aggressor"]
         played = [charged_for_stalling(ply, aggressors[ply.games]) for ply in played]
-        which, values = (
-            np.concatenate([ply.games for ply in played]),
-            np.concatenate(hindsight(played, self._recipe.gae_lambda, _FORGIVENESS)),
-        )
+        which = np.concatenate([ply.games for ply in played])
+        values = np.concatenate(hindsight(played, self._recipe.gae_lambda, _FORGIVENESS))
         states = joined(ply.states for ply in played)
         self._recent.add(np.asarray(start.setups), which, states, values)
         return len(which)
 
     def _teach(self, draws: WideFights, rng: np.random.Generator) -> int:
-        met, wanted = 0, min(_TAUGHT, self._recipe.steps // self._recipe.stages)
+        met = 0
+        wanted = min(_TAUGHT, self._recipe.steps // self._recipe.stages)
         while met < wanted:
             setups = np.asarray(even_openings(self.network(), draws, rng, _SOLVED_FIGHTS).setups)
             for i in range(len(setups)):

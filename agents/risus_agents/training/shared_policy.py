@@ -76,5 +76,6 @@ class SharedPolicy(MaskableActorCriticPolicy):
     def _build(self, lr_schedule: Schedule) -> None:
         envelope, width, hidden = self._sizes
         self.mlp_extractor: Any = SharedNetwork(envelope, width, hidden)
-        self.action_net, self.value_net = nn.Identity(), nn.Linear(hidden[-1], 1)
+        self.action_net = nn.Identity()
+        self.value_net = nn.Linear(hidden[-1], 1)
         self.optimizer = Muon(self.parameters())

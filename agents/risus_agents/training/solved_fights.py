@@ -16,7 +16,8 @@ from risus_gym.solver.walks import visited
 _MOST_STATES = 1_000_000
 _LARGEST = {True: 600_000, False: 1_500_000}  # by `rough_size`, for a classic duel and for any other fight
 _WALKS, _ROOTS, _SLOPPINESS = 24, 40, 0.04
-_LEAST_LEAVES, _STATES_PER_LEAF = 150, {True: 500, False: 200}  # a fight that took longer to solve gives more
+_LEAST_LEAVES = 150
+_STATES_PER_LEAF = {True: 500, False: 200}  # a fight that took longer to solve gives more
 
 
 @kernel("teaching")

@@ -64,7 +64,8 @@ class WideFights:
     """Draws fights of one combat system. The same seed gives the same ones."""
 
     def __init__(self, system: str, seed: int) -> None:
-        self._advanced, self._random = system == "advanced", Random(seed)
+        self._advanced = system == "advanced"
+        self._random = Random(seed)
 
     def _one_of(self, weights: Mapping[T, float]) -> T:
         return self._random.choices(list(weights), list(weights.values()))[0]
@@ -74,7 +75,8 @@ class WideFights:
 
     def draw(self) -> Setup:
         """One fight. Most are what tables play: three to six characters against a boss, a pack or several in a row."""
-        setup, shape = Setup(), self._one_of(_SHAPES)
+        setup = Setup()
+        shape = self._one_of(_SHAPES)
         self._draw_rules(setup.rules, shape)
         setup.waves = self._one_of({2: 5, 3: 4, 4: 1.5, 5: 0.7, 7: 0.2}) if shape == "gauntlet" else 1
         setup.aggressor = self._chance(0.35) and not (self._advanced and setup.waves > 1)
@@ -89,11 +91,14 @@ class WideFights:
         waves = [self._encounter(setup, len(heroes), most_foes, few) for _ in range(setup.waves)]
         fighters = [(0, 0, hero) for hero in heroes]
         fighters += [(1, wave, foe) for wave, foes in enumerate(waves) for foe in foes]
-        setup.n, setup.rows[1], setup.rows[2] = len(fighters), len(heroes), len(fighters)
+        setup.n = len(fighters)
+        setup.rows[1] = len(heroes)
+        setup.rows[2] = len(fighters)
 
         # Pumps with big or funky pools take many outcome tables, so they are kept rare.
         giant = self._one_of({1: 300 if setup.rules.pumps else 40, 2: 1, 3: 0.5})
-        plain, quirky = self._chance(0.5), self._one_of(_INAPPROPRIATE)
+        plain = self._chance(0.5)
+        quirky = self._one_of(_INAPPROPRIATE)
         for sheet, (side, wave, drawn) in zip(setup.sheets, fighters, strict=False):
             sheet.side, sheet.wave = side, wave
             dice = [min(MAX_DICE - BREVET_DICE, each * giant) for each in drawn.dice]
@@ -120,7 +125,8 @@ class WideFights:
 
     def _encounter(self, setup: Setup, heroes: int, most: int, few: float) -> list[_Drawn]:
         """The foes of one fight: `most` of them at most."""
-        between, kind = self._random.randint, self._one_of(_ENCOUNTERS)
+        between = self._random.randint
+        kind = self._one_of(_ENCOUNTERS)
         if kind == "rivals" or (heroes == most == 1 and self._chance(0.5)):
             return [_Drawn(self._character(few)) for _ in range(min(most, between(max(1, heroes - 1), heroes + 1)))]
         if kind == "pack" and most > 1:
@@ -172,7 +178,9 @@ class WideFights:
 
     def _fill_sheet(self, setup: Setup, sheet: FighterSetup, dice: Sequence[int], plain: bool, quirky: float) -> None:
         """A `plain` fight has no gear, wounds or funky dice. `quirky` is the chance that a cliché is inappropriate."""
-        sheet.n_cliches, sheet.health, sheet.max_health = len(dice), 1, 1
+        sheet.n_cliches = len(dice)
+        sheet.health = 1
+        sheet.max_health = 1
         sheet.all_out = self._random.randrange(3) if not plain and self._chance(0.05) else setup.rules.all_out
         sheet.lucky = self._one_of({0: 20 if len(dice) == 1 else 9, 1: 1.5, 2: 0.6, 3: 2.5, 6: 0.4, 12: 0.05})
         funky = not plain and self._chance(0.04 if setup.rules.pumps else 0.17)
@@ -180,27 +188,31 @@ class WideFights:
         hurt = not plain and self._chance(0.15)
         quirky = quirky if len(dice) > 1 else 0.08
         for cliche, rating in zip(sheet.cliches, dice, strict=False):
-            cliche.rating, cliche.dice = rating, self._random.randint(1, rating) if hurt else rating
+            cliche.rating = rating
+            cliche.dice = self._random.randint(1, rating) if hurt else rating
             cliche.sides = self._one_of({4: 1, 6: 2, 8: 4, 10: 3, 12: 1.5, 20: 0.7, 30: 0.1}) if funky else 6
-            cliche.double_pump, cliche.inappropriate = self._chance(0.15), self._chance(quirky)
+            cliche.double_pump = self._chance(0.15)
+            cliche.inappropriate = self._chance(quirky)
             if geared:
-                cliche.bonus, cliche.without_tools = self._one_of({0: 5, 1: 4, 2: 2, 3: 0.5}), self._chance(0.2)
+                cliche.bonus = self._one_of({0: 5, 1: 4, 2: 2, 3: 0.5})
+                cliche.without_tools = self._chance(0.2)
 
     def _equip(self, setup: Setup, sheet: FighterSetup, size: float) -> None:
-        between, dice = self._random.randint, sheet.cliches[0].rating
+        between = self._random.randint
+        dice = sheet.cliches[0].rating
         health = self._one_of({10: 4, 10 + min(dice, 8): 2, 10 - min(dice, 6): 2, between(2, 9): 2, between(8, 30): 1})
         sheet.max_health = min(MAX_HEALTH, round(health * size))
         sheet.health = between(1, sheet.max_health) if self._chance(0.2) else sheet.max_health
-        sheet.fast_dice, sheet.fast_sides = dice if self._chance(0.3) else 1, 6
+        sheet.fast_dice = dice if self._chance(0.3) else 1
+        sheet.fast_sides = 6
         sheet.zone = 0 if sheet.side == setup.aggressor else setup.rules.zones - 1
-        sheet.n_weapons, sheet.n_items = (
-            1 + self._one_of({0: 1, 1: 6, 2: 2.5, 3: 0.3}),
-            self._one_of({0: 7, 1: 3, 2: 0.3}),
-        )
+        sheet.n_weapons = 1 + self._one_of({0: 1, 1: 6, 2: 2.5, 3: 0.3})
+        sheet.n_items = self._one_of({0: 7, 1: 3, 2: 0.3})
         sheet.gear[BARE_HANDS] = _gear(UNARMED)
         for slot in range(1, sheet.n_weapons):
             if self._chance(0.35 if slot > 1 else 0.2):
-                damage, uses = self._one_of({"2d6": 3, "very large": 2}), self._one_of({1: 4, 2: 1.5, 3: 1})
+                damage = self._one_of({"2d6": 3, "very large": 2})
+                uses = self._one_of({1: 4, 2: 1.5, 3: 1})
                 sheet.gear[slot] = _gear(damage, between(0, 2), uses)
             else:
                 sheet.gear[slot] = _gear(self._one_of(_DAMAGE), self._one_of({0: 12, 1: 3, 2: 3, 5: 1}))

@@ -73,7 +73,8 @@ def balance(
         return
     question = (win or _USUAL_WIN) / 100, resize, max_states or MAX_STATES
     vary: Literal["dice", "count"] = "count" if how_many else "dice"
-    balanced, calm = balance_foe(scenario, *question, vary), None
+    balanced = balance_foe(scenario, *question, vary)
+    calm = None
     if allows_all_out(scenario):
         calm = balance_foe(by_the_book(scenario), *question, vary)
     if as_json:

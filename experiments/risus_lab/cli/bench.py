@@ -67,7 +67,9 @@ def bench(
     refuse_to_overwrite([out / name for name in report.FILES] if out else [], force)
     rules = rules_of(rule)
     if scenario:
-        title, scenarios, plays = scenario, [load_scenario(scenario).with_rules(**rules)], plays or _SCENARIO_PLAYS
+        title = scenario
+        scenarios = [load_scenario(scenario).with_rules(**rules)]
+        plays = plays or _SCENARIO_PLAYS
     else:
         title, scenarios = suite_to_bench(suite or "duel", fights, rules)
         if plays and not scenarios:

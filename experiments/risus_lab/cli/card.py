@@ -63,7 +63,8 @@ def card(
         replace(flags, sheets=[_STAND_IN, *(flags.sheets or ())]) if alone else flags, npc
     )
     if alone:
-        side, party = 1, party or 1
+        side = 1
+        party = party or 1
     made = written(CardOrder(scenario, side, party, level, tuple(temperament or ()), lines, max_states or CARD_STATES))
     text = card_text(made)
     try:

@@ -63,7 +63,8 @@ class _Draft:
     """A scenario as plain data, in which flags find what to change."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self.scenario, self.data = scenario, scenario.to_dict()
+        self.scenario = scenario
+        self.data = scenario.to_dict()
 
     def fighters(self, flag: str, reference: str) -> list[Fields]:
         with at(flag):

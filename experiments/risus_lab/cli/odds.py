@@ -55,7 +55,8 @@ def odds(
     against: list[dict[str, Any]]
     if theirs is None:
         targets = target or _USUAL_TARGETS
-        against, headings = [{"target": number} for number in targets], [f"{number} or more" for number in targets]
+        against = [{"target": number} for number in targets]
+        headings = [f"{number} or more" for number in targets]
         chances = [[meets(roll.pool, number) for number in targets] for roll in rolls]
     else:
         foes = _rolls(theirs, [], [], 0, False)

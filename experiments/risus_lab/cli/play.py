@@ -55,7 +55,8 @@ def play(
     from risus_lab.gm.session import Session
     from risus_lab.gm.sparring.bout import HELP, play_bout
 
-    foe, names = load_agent(against), scenario.side_names
+    foe = load_agent(against)
+    names = scenario.side_names
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     if example:
         say(f"This is the example {_EXAMPLE}. For a fight of your own, give two sheets or --scenario.")

@@ -29,7 +29,8 @@ def speed(
     usual = {"envs": stepping.environments, "opponents": stepping.opponents, "training": stepping.training}
     usual |= {"solver": solving.solver, "tables": solving.tables, "advice": processes.advice, "growth": growth.growth}
     known = usual | {"learning": lambda: learning.learning(seconds)}
-    names, rows = [list(known)[find(part, list(known), "part")] for part in parts or usual], []
+    names = [list(known)[find(part, list(known), "part")] for part in parts or usual]
+    rows = []
     with progress("Measuring", len(names)) as advance:
         for name in names:
             if not (measured := list(known[name]())):

@@ -43,7 +43,8 @@ def train(
     seeds = [{"seed": number} for number in dict.fromkeys(seed or ())] or [{}]
     earlier = RunFolder(Path(recipe))
     if os.path.isfile(earlier.record):
-        out, recipes = out or earlier.path, [earlier.recipe().model_copy(update=changes | each) for each in seeds]
+        out = out or earlier.path
+        recipes = [earlier.recipe().model_copy(update=changes | each) for each in seeds]
     else:
         out = out or Path("runs", Path(recipe).stem)
         recipes = [load_recipe(recipe, **changes, **each) for each in seeds]

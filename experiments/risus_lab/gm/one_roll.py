@@ -39,5 +39,6 @@ def wins(pool: Pool, other: Pool) -> float:
     leads = np.convolve(
         total_chances(*pool), theirs[::-1]
     )  # the chance of each difference, with a tie at len(theirs) - 1
-    ahead, behind = leads[len(theirs) :].sum(), leads[: len(theirs) - 1].sum()
+    ahead = leads[len(theirs) :].sum()
+    behind = leads[: len(theirs) - 1].sum()
     return float(ahead / (ahead + behind))

@@ -77,7 +77,9 @@ def review(session: Session, side: int) -> Review:
     figures = [adviser.odds(at).score if at in shown and not at.over else score(adviser, at) for at in positions]
     scores = [1 - figure if side else figure for figure in figures]
     luck = choices = foes_choices = noise = 0.0
-    mistakes, made, exchange = [], 0, 1
+    mistakes = []
+    made = 0
+    exchange = 1
     for step, before, after in zip(session.steps, scores, scores[1:], strict=False):
         if step.option is None:
             luck += after - before
@@ -86,7 +88,8 @@ def review(session: Session, side: int) -> Review:
             continue
         own = step.before.side == side
         if adviser.exact:
-            better, cost = adviser.valuation.best(step.before), max(0.0, before - after if own else after - before)
+            better = adviser.valuation.best(step.before)
+            cost = max(0.0, before - after if own else after - before)
         else:
             better, cost = _estimated_cost(session, step, step.option)
             noise += after - before - (-cost if own else cost)

@@ -94,7 +94,8 @@ class Session:
             return None
         role = state_of(position).role
         earlier = takewhile(lambda s: hits_to_land(s.before) and state_of(s.before).role == role, reversed(self.steps))
-        done, left = len(list(earlier)), hits_to_land(position)
+        done = len(list(earlier))
+        left = hits_to_land(position)
         return f"Hit {done + 1} of {done + left}" if left and done + left > 1 else None
 
     def apply(self, event: Event) -> Step:
@@ -187,7 +188,8 @@ def _option(position: Position, given: Move | tuple[int, ...]) -> Option:
 
 def _unforced(told: narration.Told) -> tuple[Position, tuple[str, ...]]:
     """On past any options that have no alternative."""
-    position, lines = told.position, list(told.lines)
+    position = told.position
+    lines = list(told.lines)
     while len(options := list(islice(each_option(position), 2))) == 1:
         position, more = narration.take(position, options[0])
         lines += more

@@ -29,7 +29,9 @@ def _write_int16(builder: Any, record: Any, offset: Any, number: Any) -> None:
 def _prefetch(builder: Any, data: Any, offset: Any) -> None:
     pointer = cgutils.pointer_add(builder, data, offset, cgutils.voidptr_t)
     kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INT32, _INT32, _INT32])
-    for_reading, keep_close, is_data = _INT32(0), _INT32(3), _INT32(1)
+    for_reading = _INT32(0)
+    keep_close = _INT32(3)
+    is_data = _INT32(1)
     load = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     builder.call(load, [pointer, for_reading, keep_close, is_data])
 

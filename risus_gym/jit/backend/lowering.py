@@ -29,7 +29,9 @@ class Lower(lowering.Lower):  # type: ignore[misc]
         if expr.op != "getattr" or not isinstance(kind := self.typeof(expr.value.name), RecordType):
             return super().lower_expr(resty, expr)
         # Each field has a global, which the pipeline points at the field's constant or leaves null.
-        context, builder, name = self.context, self.builder, field_name(kind.kind, expr.attr)
+        context = self.context
+        builder = self.builder
+        name = field_name(kind.kind, expr.attr)
         record = self.loadvar(expr.value.name)
         known = builder.load(self.module.globals.get(name) or ir.GlobalVariable(self.module, cgutils.voidptr_t, name))
         source = builder.select(cgutils.is_null(builder, known), record, builder.bitcast(known, record.type))
@@ -63,7 +65,9 @@ class Lower(lowering.Lower):  # type: ignore[misc]
             return None
         if not all(isinstance(each, types.Integer) for each in kinds):
             return None
-        context, builder, loaded = self.context, self.builder, self.loadvar(index.name)
+        context = self.context
+        builder = self.builder
+        loaded = self.loadvar(index.name)
         values = cgutils.unpack_tuple(builder, loaded) if several else [loaded]
         indices = [context.cast(builder, value, each, types.intp) for value, each in zip(values, kinds, strict=True)]
         view = context.make_array(kind)(context, builder, self.loadvar(array.name))

@@ -48,7 +48,8 @@ class _Whole(_Part):
     def finalize(self) -> None:
         module = self._final_module
         exported = {function.name for function in module.functions if not function.is_declaration}
-        waiting, linked = list(self._linking_libraries), set()
+        waiting = list(self._linking_libraries)
+        linked = set()
         while waiting:
             if (library := waiting.pop(0)) not in linked:
                 linked.add(library)
@@ -72,7 +73,8 @@ class _Whole(_Part):
 def _define(constants: Constants, module: Any) -> None:
     """Point each field that the module reads at the record that holds its constant, or at nothing."""
     names = [variable.name for variable in module.global_variables if variable.name.startswith(FIELD_PREFIX)]
-    lines, known = [], dict(constants)
+    lines = []
+    known = dict(constants)
     for name in names:
         if name in known:
             text = "".join(f"\\{byte:02x}" for byte in known[name])
@@ -99,8 +101,12 @@ class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
 
 
 def _compiled(function: Callable[..., Any], library_class: type[_Part]) -> Any:
-    flags, signature = compiler.Flags(), signature_of(function)
-    flags.nrt, flags.error_model, flags.release_gil, flags.no_cfunc_wrapper = False, "numpy", True, True
+    flags = compiler.Flags()
+    signature = signature_of(function)
+    flags.nrt = False
+    flags.error_model = "numpy"
+    flags.release_gil = True
+    flags.no_cfunc_wrapper = True
     flags.no_compile = flags.no_cpython_wrapper = library_class is _Part
     pipeline = type("Pipeline", (_Pipeline,), {"library_class": library_class})
     contexts = cpu_target.typing_context, cpu_target.target_context
@@ -145,7 +151,8 @@ def compile_kernel(function: Callable[..., Any], constants: Constants, version: 
     for callee in functions_in(function)[1:]:
         _make_callable(callee)
     renamed = FunctionType(function.__code__, function.__globals__)  # no two variants may share a symbol
-    renamed.__annotations__, renamed.__qualname__ = function.__annotations__, f"{function.__name__}_{version}"
+    renamed.__annotations__ = function.__annotations__
+    renamed.__qualname__ = f"{function.__name__}_{version}"
     with global_compiler_lock:
         result = _compiled(renamed, type("Whole", (_Whole,), {"constants": constants}))
     return result.entry_point, serialize.dumps(result._reduce())

@@ -20,12 +20,14 @@ class RecordType(types.Record):  # type: ignore[misc]
     """A record that knows its class, and so has a short name in Numba's errors."""
 
     def __init__(self, kind: type[Record]) -> None:
-        dtype, fields = dtype_of(kind), []
+        dtype = dtype_of(kind)
+        fields = []
         for field, annotation in inspect.get_annotations(kind).items():
             layout, offset = dict(dtype.fields or {})[field][:2]
             fields.append((field, {"type": _field_type(annotation, layout), "offset": offset}))
         super().__init__(fields, dtype.itemsize, aligned=True)
-        self.kind, self.name = kind, f"{kind.__module__}.{kind.__name__}"
+        self.kind = kind
+        self.name = f"{kind.__module__}.{kind.__name__}"
 
 
 register_model(RecordType)(models.RecordModel)

@@ -113,7 +113,9 @@ def new_memory(setup: Setup, walk: DuelWalk, links: Links) -> Memory:
     """Return an empty memory with room for this duel, and tell the walk how places are numbered."""
     conditions, rounds = _extent(setup)
     room = len(links.owner)
-    walk.conditions, walk.rounds, places = conditions[1], rounds, 3 * rounds * prod(conditions)
+    walk.conditions = conditions[1]
+    walk.rounds = rounds
+    places = 3 * rounds * prod(conditions)
     return Memory(
         found=sparse_zeros(np.dtype(np.int32), places),
         blocks=sparse_zeros(dtype_of(Block), min(places, room)),
@@ -178,7 +180,9 @@ def declare_both(setup: Setup, walk: DuelWalk, attack: MenuLine, defence: MenuLi
 @out_of_line
 def add_block(setup: Setup, layout: Layout, walk: DuelWalk, memory: Memory, keys: Matrix[np.int64]) -> int:
     """Set nodes aside for `walk.child`, and return the first, which holds its key until they are filled in."""
-    child, node, nodes = walk.child, walk.progress.nodes, 1
+    child = walk.child
+    node = walk.progress.nodes
+    nodes = 1
     if walk.writer.lines + 2 * MOST_LINES > len(memory.lines):
         return NO_ROOM
     if child.phase != OVER:
@@ -193,7 +197,9 @@ def add_block(setup: Setup, layout: Layout, walk: DuelWalk, memory: Memory, keys
     if node + nodes > len(keys):
         return NO_ROOM
     block = memory.blocks[walk.blocks]
-    block.place, block.node, block.nodes = _place(setup, walk, child), node, nodes
+    block.place = _place(setup, walk, child)
+    block.node = node
+    block.nodes = nodes
     keys[node, 0], keys[node, 1] = key_of(layout, child)
     memory.found[block.place] = node + 1
     walk.progress.nodes += nodes
@@ -222,7 +228,8 @@ def add_roll(
         for slot in range(len(memory.rolls)):
             memory.rolls[slot].key = 0
         walk.rolls = 0
-    slot, place = roll_slot(memory.rolls, key), _place(setup, walk, walk.turn)
+    slot = roll_slot(memory.rolls, key)
+    place = _place(setup, walk, walk.turn)
     start = stop = walk.progress.chances
     for i in range(first, last):
         listed = tables.outcomes[i]
@@ -231,11 +238,16 @@ def add_roll(
         if stop > start and memory.outcomes[stop - 1].drop == drop:
             chances[stop - 1] += listed.chance
         else:
-            outcome, chances[stop] = memory.outcomes[stop], listed.chance
-            outcome.drop, outcome.on_attacker, outcome.on_defender = drop, listed.first, listed.second
+            outcome = memory.outcomes[stop]
+            chances[stop] = listed.chance
+            outcome.drop = drop
+            outcome.on_attacker = listed.first
+            outcome.on_defender = listed.second
             stop += 1
     roll = memory.rolls[slot]
-    roll.key, roll.start, roll.stop = key, start, stop
+    roll.key = key
+    roll.start = start
+    roll.stop = stop
     walk.rolls += 1
     walk.progress.chances = stop
     return slot

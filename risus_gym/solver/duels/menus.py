@@ -75,10 +75,13 @@ def write_menu(
     setup: Setup, layout: Layout, state: State, writer: MenuWriter, lines: Row[MenuLine], menu: Menu
 ) -> None:
     """Try every declaration of the fighter who is about to name a cliché."""
-    row, start = state.who[state.role], key_of(layout, state)
+    row = state.who[state.role]
+    start = key_of(layout, state)
     cliches = advance(setup, state)
     asks_cliche = how_many(cliches) > 1
-    menu.start, menu.nodes, menu.declarations = writer.lines, asks_cliche, 0
+    menu.start = writer.lines
+    menu.nodes = asks_cliche
+    menu.declarations = 0
     top = writer.lines  # the next of the first node's lines, if that node is the choice of cliché
     if asks_cliche:
         writer.lines += how_many(cliches)
@@ -89,14 +92,17 @@ def write_menu(
         asks_boost = how_many(ways) > 1
         if asks_cliche:
             line = lines[top]
-            line.choice, line.leads_to, line.last = cliche, menu.nodes, cliches == 0
+            line.choice = cliche
+            line.leads_to = menu.nodes
+            line.last = cliches == 0
             top += 1
         menu.nodes += asks_boost
         while ways:
             boost, ways = first_of(ways), rest_of(ways)
             line = lines[top - 1 if asks_cliche and not asks_boost else writer.lines]
             if asks_boost or not asks_cliche:
-                line.choice, line.last = boost, ways == 0
+                line.choice = boost
+                line.last = ways == 0
                 low, high = key_of(layout, writer.named)
                 line.asked[0], line.asked[1] = low - start[0], high - start[1]
                 writer.lines += 1
@@ -104,7 +110,9 @@ def write_menu(
             make_choice(setup, writer.declared, boost)
             low, high = key_of(layout, writer.declared)
             line.declared[0], line.declared[1] = low - start[0], high - start[1]
-            line.leads_to, line.cliche, line.boost = DECLARED, cliche, boost
+            line.leads_to = DECLARED
+            line.cliche = cliche
+            line.boost = boost
             line.code = boost | row << 6 | cliche << 7 | state.fighters[row].dice[cliche_of(cliche)] << 12
             menu.declarations += 1
     menu.stop = writer.lines

@@ -77,17 +77,24 @@ def explore_duel(
     setup: Setup, layout: Layout, tables: Tables, walk: DuelWalk, memory: Memory, keys: Matrix[np.int64], links: Links
 ) -> int:
     """List nodes, as `explore` does."""
-    lines, turn, progress = memory.lines, walk.turn, walk.progress
+    lines = memory.lines
+    turn = walk.turn
+    progress = walk.progress
     if walk.blocks == 0:
         links.chance[0], progress.chances = 1.0, 1  # for every move that rolls nothing
         begin(setup, walk.child)
         next_attack(setup, walk.child)
         if add_block(setup, layout, walk, memory, keys) == NO_ROOM:
             return OVER_BUDGET
-    node, move, edge = progress.expanded, progress.moves, progress.edges
-    edges_before, work_before = edge, tables.work
+    node = progress.expanded
+    move = progress.moves
+    edge = progress.edges
+    edges_before = edge
+    work_before = tables.work
     while walk.blocks_done < walk.blocks:
-        place, low, high = memory.blocks[walk.blocks_done].place, keys[node, 0], keys[node, 1]
+        place = memory.blocks[walk.blocks_done].place
+        low = keys[node, 0]
+        high = keys[node, 1]
         walk.blocks_done += 1
         if place % 3 == ENDED:
             links.owner[node], links.first_move[node + 1] = NO_ONE, move
@@ -100,7 +107,9 @@ def explore_duel(
         # First the attacker's menu, then the defender's in answer to each line of it that is a declaration.
         for heard in range(attacks.start - 1, attacks.stop):
             defending = heard >= attacks.start
-            menu, attack, first = defences if defending else attacks, lines[max(heard, attacks.start)], node
+            menu = defences if defending else attacks
+            attack = lines[max(heard, attacks.start)]
+            first = node
             only_dice = defending and attacks.nodes + defences.nodes == 0
             if (defending and attack.leads_to != DECLARED) or (menu.nodes == 0 and not only_dice):
                 continue
@@ -111,7 +120,8 @@ def explore_duel(
                 if move == len(links.choice) or edge == len(links.target):
                     return OVER_BUDGET
                 if line.leads_to == DECLARED and (defending or defences.nodes == 0):
-                    struck, met = attack if defending else line, line if defending else lines[defences.start]
+                    struck = attack if defending else line
+                    met = line if defending else lines[defences.start]
                     edge = _link_exchange(
                         setup, layout, tables, walk, memory, keys, links, place, move, edge, struck, met
                     )
@@ -123,13 +133,16 @@ def explore_duel(
                     if line.leads_to == DECLARED:
                         answers += defences.nodes
                     edge += 1
-                links.choice[move], links.first_edge[move + 1] = 0 if only_dice else line.choice, edge
+                links.choice[move] = 0 if only_dice else line.choice
+                links.first_edge[move + 1] = edge
                 move += 1
                 change = line.declared if only_dice else line.asked
                 keys[node, 0], keys[node, 1] = asked[0] + change[0], asked[1] + change[1]
                 links.owner[node], links.first_move[node + 1] = decider, move
                 node += line.last
-        progress.expanded, progress.moves, progress.edges = node, move, edge
+        progress.expanded = node
+        progress.moves = move
+        progress.edges = edge
         if is_time_to_pause(edge - edges_before, tables.work - work_before):
             return PAUSED
     return DONE

@@ -79,7 +79,8 @@ def estimated_card(fights: Sequence[Fight], side: int, manner: Manner, work: flo
 
     It is graded on fresh games, so the estimate doesn't flatter it.
     """
-    vocabulary, rng = Vocabulary(fights, side), np.random.default_rng(0)
+    vocabulary = Vocabulary(fights, side)
+    rng = np.random.default_rng(0)
 
     def play(tactics: Tactics | None, games: int, foe: str = FOE) -> Played:
         playouts = Playouts(fights, vocabulary, tactics, manner.temperament, LEVELS[foe], games, rng)

@@ -94,7 +94,9 @@ class _Part:
     """The lines of one occasion."""
 
     def __init__(self, occasion: Occasion, lesson: Lesson) -> None:
-        self._lesson, self._readings, self._losses = lesson, lesson.readings, lesson.by_instruction()
+        self._lesson = lesson
+        self._readings = lesson.readings
+        self._losses = lesson.by_instruction()
         self._sure = [number for number, instruction in enumerate(occasion.instructions) if instruction.sure]
         self._conditions = list(self._telling_conditions())
         always = np.ones(len(self._losses), bool)
@@ -136,7 +138,8 @@ class _Part:
 
     def _insertions(self, lines: Lines, place: int) -> Iterator[Lines]:
         """For each instruction, the line that gains most there. One matrix product tries all pairs of conditions."""
-        lost, reached = self._lesson.lost_by(lines), first_applying(lines, self._readings) >= place
+        lost = self._lesson.lost_by(lines)
+        reached = first_applying(lines, self._readings) >= place
         for instruction, losses in enumerate(self._losses.T):
             possible = self._readings.instructions[:, instruction] != NOT_POSSIBLE
             gains = np.where(reached & possible, lost - losses, 0.0)

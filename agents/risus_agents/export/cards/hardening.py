@@ -30,10 +30,13 @@ def hardened(fight: SolvedFight, most_lines: int) -> Tactics:
     def cost(tactics: Tactics) -> float:
         return loss(tactics) + sum(map(clutter, tactics))
 
-    vocabulary, bare = fight.vocabulary, plainest(fight.vocabulary)
+    vocabulary = fight.vocabulary
+    bare = plainest(fight.vocabulary)
     tactics = Editor(vocabulary, fight.lessons(fight.best, fight.best), most_lines).edited(bare)
-    walked, lessons = [tactics], fight.lessons(fight.against_a_reader(tactics), fight.best, foe_noise=_FOE_NOISE)
-    best, idle = tactics, 0
+    walked = [tactics]
+    lessons = fight.lessons(fight.against_a_reader(tactics), fight.best, foe_noise=_FOE_NOISE)
+    best = tactics
+    idle = 0
     for _ in range(min(_MOST_STEPS, max(_FEWEST_STEPS, _STATES_IN_ALL // len(fight.best.graph)))):
         play = fight.against_a_reader(tactics)
         lessons = blended(lessons, fight.lessons(play, play, foe_noise=_FOE_NOISE), _NEWEST_SHARE)

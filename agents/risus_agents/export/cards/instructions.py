@@ -44,7 +44,8 @@ def instructions(scene: Scene, foes_known: bool) -> Iterator[Instruction]:
 
 
 def _turn(scene: Scene, foes_known: bool) -> Iterator[Instruction]:
-    names, foes = scene.names, scene.rows(1 - scene.side)
+    names = scene.names
+    foes = scene.rows(1 - scene.side)
     far = names.setup.rules.zones > 1 and scene.advanced
     targets = {" the weakest foe": True, " the strongest foe": False} if len(foes) > 1 else {"": True}
     for whom, weakest in targets.items():
@@ -102,7 +103,8 @@ def _team_declarations(scene: Scene) -> Iterator[Instruction]:
     """A leader's cliché is settled, and one who has no say about going all-out does as it must."""
     cliches = scene.field("contributed", scene.me)
     for all_out in _ways_to_attack(scene) if scene.when == When.ATTACK else [False]:
-        wanted, other = naming(cliches, all_out), naming(cliches, not all_out)
+        wanted = naming(cliches, all_out)
+        other = naming(cliches, not all_out)
         yield Instruction("go all-out" if all_out else "hold back", np.where(scene.allows(wanted), wanted, other))
 
 
@@ -147,7 +149,8 @@ def _helper(scene: Scene, biggest: bool) -> Ints:
 
 
 def _blow(scene: Scene) -> Iterator[Instruction]:
-    biggest, leader = _helper(scene, biggest=True), scene.me - scene.rows(scene.side).start
+    biggest = _helper(scene, biggest=True)
+    leader = scene.me - scene.rows(scene.side).start
     victims = {
         "the biggest helper": biggest,
         "the smallest helper": _helper(scene, biggest=False),

@@ -73,7 +73,8 @@ def _merged(lesson: Lesson) -> Lesson:
     seen = np.ascontiguousarray(np.hstack(lesson.readings))
     as_bytes = seen.view(f"V{seen[0].nbytes}")[:, 0]  # far quicker to sort than rows are
     _, rows, of_row = np.unique(as_bytes, return_index=True, return_inverse=True)
-    visits, totals = np.bincount(of_row, lesson.visits).astype(float), np.zeros((len(rows), lesson.losses.shape[1]))
+    visits = np.bincount(of_row, lesson.visits).astype(float)
+    totals = np.zeros((len(rows), lesson.losses.shape[1]))
     np.add.at(totals, of_row, lesson.losses * lesson.visits[:, None])
     return Lesson(lesson.readings.take(rows), visits, totals / visits[:, None])
 

@@ -47,7 +47,8 @@ def dice_behind(scene: Scene) -> Ints:
 
 def _pools(scene: Scene, role: int) -> Ints:
     """The dice that a role has declared so far."""
-    decisions, dice = scene.decisions, np.zeros(len(scene.legal), np.int64)
+    decisions = scene.decisions
+    dice = np.zeros(len(scene.legal), np.int64)
     for place in np.unique(decisions.which).tolist():
         rows = np.flatnonzero(decisions.which == place)
         found = np.zeros(len(rows), np.int64)
@@ -83,7 +84,8 @@ def _of_the_team(scene: Scene) -> Iterator[Question]:
 
 
 def _of_oneself(scene: Scene) -> Iterator[Question]:
-    dice, cliches = scene.field("dice", scene.me), scene.names.cliches[scene.voice.rows[0]]
+    dice = scene.field("dice", scene.me)
+    cliches = scene.names.cliches[scene.voice.rows[0]]
     for c, cliche in enumerate(cliches):
         name = cliche.name.replace("{}", "{ }")
         yield Question((f"your {name} is at {{}}",), dice[:, c])
@@ -109,7 +111,8 @@ def _of_the_exchange(scene: Scene) -> Iterator[Question]:
     if scene.when in (When.ATTACK_BOOST, *DEFENDING):
         yield _either("the attack is all-out", scene.states["all_out"])
     if scene.when in DEFENDING:
-        attack, cliche = _pools(scene, ATTACKER), scene.states["cliche"][:, ATTACKER]
+        attack = _pools(scene, ATTACKER)
+        cliche = scene.states["cliche"][:, ATTACKER]
         yield Question(("the attack has {} dice",), attack)
         yield Question(("the attacker didn't pump", "the attacker pumped"), scene.states["pump"][:, ATTACKER] > 0)
         left = scene.field("dice", scene.foe)[np.arange(len(cliche)), cliche] - scene.states["pump"][:, ATTACKER]
@@ -119,7 +122,8 @@ def _of_the_exchange(scene: Scene) -> Iterator[Question]:
             ("the attacker's cliché is appropriate", "the attacker's cliché is inappropriate"), inappropriate
         )
     if scene.when in BOOSTS:
-        behind, theirs = dice_behind(scene), "the attacker" if scene.when in DEFENDING else "the foe's biggest cliché"
+        behind = dice_behind(scene)
+        theirs = "the attacker" if scene.when in DEFENDING else "the foe's biggest cliché"
         for phrase, holds in ("fewer dice than", behind > 0), ("more dice than", behind < 0):
             yield Question((f"you have no {phrase} {theirs}", f"you have {phrase} {theirs}"), holds)
     if scene.when == When.DEFENCE_BOOST:
@@ -128,7 +132,8 @@ def _of_the_exchange(scene: Scene) -> Iterator[Question]:
 
 def _of_advanced_combat(scene: Scene) -> Iterator[Question]:
     me, foe = scene.me, scene.foe
-    gap, held = np.abs(scene.field("zone", me) - scene.field("zone", foe)), scene.field("hand", foe)
+    gap = np.abs(scene.field("zone", me) - scene.field("zone", foe))
+    held = scene.field("hand", foe)
     yield Question(("your health is {}",), scene.field("health", me))
     yield Question(("the foe's health is {}",), scene.field("health", foe))
     yield Question(("the distance to the foe is {}",), gap)

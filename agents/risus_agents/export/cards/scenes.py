@@ -124,7 +124,8 @@ class Scene:
 
     def target(self, weakest: bool) -> Ints:
         """The slot of the foe with the least health and then dice, or the most dice. Those in reach come first."""
-        health, dice = self.of_side("health", 1 - self.side), self.of_side("dice", 1 - self.side).max(axis=2)
+        health = self.of_side("health", 1 - self.side)
+        dice = self.of_side("dice", 1 - self.side).max(axis=2)
         rank = 100 * health + dice if weakest else -dice
         if self.when == When.TURN:
             attacks = only(attacking(np.arange(health.shape[1])))

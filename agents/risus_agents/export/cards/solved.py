@@ -28,8 +28,11 @@ class SolvedFight:
     """A solved fight, with every decision of the card's side put into the card's terms."""
 
     def __init__(self, solution: Solution, vocabulary: Vocabulary) -> None:
-        self.vocabulary, self.best = vocabulary, play_of(solution)
-        self._fight, self._side, self._graph = solution.fight, vocabulary.side, self.best.graph
+        self.vocabulary = vocabulary
+        self.best = play_of(solution)
+        self._fight = solution.fight
+        self._side = vocabulary.side
+        self._graph = self.best.graph
         parts: dict[int, list[tuple[Ints, Readings]]] = {}
         for nodes in self._graph.owned_by(self._side):
             stop_if_cancelled()
@@ -85,7 +88,8 @@ class SolvedFight:
 
     def _moves_of(self, occasion: int, lines: Lines) -> Followed:
         """With the graph's moves in place of choices."""
-        links, followed = self._graph.links, follow(lines, self._readings[occasion])
+        links = self._graph.links
+        followed = follow(lines, self._readings[occasion])
         moves, whose = spans(links.first_move, self._nodes[occasion])
         usual, mistakes = (moves[links.choice[moves] == choices[whose]] for choices in followed[:2])
         return Followed(usual, mistakes, followed.chances)
@@ -111,7 +115,9 @@ def decisions_met(play: Play, side: int, foe_noise: float) -> tuple[Ints, Floats
 
     With noise, the foe also tries moves that are nearly its best: e times less often for each `foe_noise` lost.
     """
-    links, nodes, chances = play.graph.links, np.zeros(1, np.int64), np.ones(1)
+    links = play.graph.links
+    nodes = np.zeros(1, np.int64)
+    chances = np.ones(1)
     visits = np.zeros(len(play.graph))
     for _ in range(_LONGEST):
         going = (links.owner[nodes] != NO_ONE) & (chances > _NEGLIGIBLE)

@@ -24,7 +24,8 @@ def against_unknown_parties(scenario: Scenario, side: int, size: int) -> list[Fi
     """
     if not 1 <= size <= MAX_PER_SIDE:
         raise RisusError(f"A party has 1 to {MAX_PER_SIDE} characters, not {size}.")
-    rng, label = Random(0), scenario.side_names[side]
+    rng = Random(0)
+    label = scenario.side_names[side]
     npcs = [
         fighter.to_dict() | {"name": name, "side": label}
         for fighter, name, its in zip(scenario.fighters, scenario.names, scenario.sides, strict=True)

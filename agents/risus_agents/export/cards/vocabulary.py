@@ -55,8 +55,10 @@ class Vocabulary:
     """All that a side's card can say, in one fight or in several in which the same NPCs meet parties of one size."""
 
     def __init__(self, fights: Sequence[Fight], side: int) -> None:
-        self.side, self.setups = side, stack(map(setup_of, fights))
-        self._names, self._foes_known = names_of(fights[0]), len(fights) == 1
+        self.side = side
+        self.setups = stack(map(setup_of, fights))
+        self._names = names_of(fights[0])
+        self._foes_known = len(fights) == 1
         self._no_decisions = fight_batch(fights[0], zeros(State, 0), np.random.default_rng(0))
         nothing = np.zeros(0, np.int64)
         self.occasions = []
@@ -68,8 +70,11 @@ class Vocabulary:
 
     def read(self, which: Ints, states: RecordArray, legal: Ints) -> Iterator[tuple[int, Ints, Readings]]:
         """Yield the number of each occasion that is among these decisions, with its rows and their readings."""
-        decisions, whens = self._decisions(which, states), whens_of(states)
-        team, who, present = is_for_the_team(states, self.side), deciders(states), set(whens.tolist())
+        decisions = self._decisions(which, states)
+        whens = whens_of(states)
+        team = is_for_the_team(states, self.side)
+        who = deciders(states)
+        present = set(whens.tolist())
         for number, (voice, when, _, _) in enumerate(self.occasions):
             if when not in present:
                 continue

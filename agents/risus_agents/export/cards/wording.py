@@ -51,7 +51,9 @@ def sections(vocabulary: Vocabulary, tactics: Tactics) -> list[Section]:
 
 def _shared(sections: list[Section]) -> list[Section]:
     """Lines that are the same for every kind of NPC are given once."""
-    team, common, own = [each for each in sections if each.who in (TEAM, _SIDE)], [], list[Section]()
+    team = [each for each in sections if each.who in (TEAM, _SIDE)]
+    common = []
+    own = list[Section]()
     kinds = [each for each in sections if each not in team]
     for section in kinds:
         peers = [each.lines for each in kinds if each.when == section.when]
@@ -79,7 +81,8 @@ def _premise(occasion: Occasion, line: Line) -> str:
 
 
 def _clause(occasion: Occasion, condition: Condition) -> str:
-    phrases, value = occasion.questions[condition.question].phrases, condition.value
+    phrases = occasion.questions[condition.question].phrases
+    value = condition.value
     if len(phrases) == 2:
         return phrases[condition.at_least]
     if condition.at_least:

@@ -67,7 +67,8 @@ def onnx_model(network: NpcNetwork) -> bytes:
     for name, (weights, biases) in zip(LAYERS, network.layers, strict=True):
         model.graph.initializer.append(onnx.numpy_helper.from_array(weights, f"{name}_weights"))
         model.graph.initializer.append(onnx.numpy_helper.from_array(biases, f"{name}_biases"))
-    model.producer_name, model.producer_version = "risus-gym", version("risus-gym")
+    model.producer_name = "risus-gym"
+    model.producer_version = version("risus-gym")
     onnx.helper.set_model_props(
         model, {"system": network.system} | {name: json.dumps(each) for name, each in columns.items()}
     )

@@ -40,7 +40,9 @@ def _word(option: str, code: int) -> str | bool:
 
 
 def _body(setup: Setup, state: State, row: int) -> Plain:
-    sheet, fighter, waiting = setup.sheets[row], state.fighters[row], is_waiting(setup, state, row)
+    sheet = setup.sheets[row]
+    fighter = state.fighters[row]
+    waiting = is_waiting(setup, state, row)
 
     def gear(slot: int, does: str) -> Plain:
         thing = sheet.gear[slot]
@@ -61,7 +63,9 @@ def _weapon(slot: int) -> int | None:
 
 
 def _fighter(setup: Setup, state: State, row: int) -> Plain:
-    sheet, fighter, waiting = setup.sheets[row], state.fighters[row], is_waiting(setup, state, row)
+    sheet = setup.sheets[row]
+    fighter = state.fighters[row]
+    waiting = is_waiting(setup, state, row)
     cliches = [
         {"dice": dice_in(setup, state, row, place), "rating": rated.rating, "sides": rated.sides}
         | _unless_zero(inappropriate=bool(rated.inappropriate), double_pump=bool(rated.double_pump))
@@ -95,7 +99,8 @@ def plain_state(setup: Setup, state: State) -> Plain:
         found["attack"] = {"by": state.who[ATTACKER], "cliche": state.cliche[ATTACKER], "all_out": bool(state.all_out)}
         found["attack"] |= {"pump": state.pump[ATTACKER], "lucky_shot": bool(state.lucky[ATTACKER])}
     if state.phase == BLOW:
-        mine, theirs = state.hits[state.role], state.hits[1 - state.role]
+        mine = state.hits[state.role]
+        theirs = state.hits[1 - state.role]
         found["hits"] = {"count": mine, "spill": bool(state.spilling), "on_foe": theirs}
     return found | _unless_zero(rounds_left=state.rounds_left)
 

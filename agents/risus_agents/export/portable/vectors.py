@@ -32,7 +32,8 @@ _MOST_MOVES = 40  # in one vector, so that the file stays small
 
 def _decisions(system: str, rng: Random) -> Iterator[tuple[Setup, State]]:
     """From haphazard play of widely drawn fights, without end. The first choice is favoured, as it is to attack."""
-    draws, roller = WideFights(system, 0), new_roller(0)
+    draws = WideFights(system, 0)
+    roller = new_roller(0)
     while True:
         setup = draws.draw()
         state = State()
@@ -64,7 +65,8 @@ def _vectors(network: NpcNetwork) -> Iterator[Plain]:
             continue
         inputs = describe(decision, moves)
         prospects = network.prospects(inputs)
-        level, temperament = rng.choice(list(LEVELS)), rng.sample(list(TEMPERAMENTS), rng.choice((0, 1, 1, 2)))
+        level = rng.choice(list(LEVELS))
+        temperament = rng.sample(list(TEMPERAMENTS), rng.choice((0, 1, 1, 2)))
         (wanted,), (thrifty,) = weigh_moves(decision, moves, prospects, blend(temperament))
         tables = {"fight": inputs.fights, "fighters": inputs.fighters, "cliches": inputs.cliches, "moves": inputs.moves}
         yield {

@@ -26,7 +26,8 @@ STALLING_PRICE = 0.04  # more than the judge's, since its scores are rougher and
 def _price(decisions: Situations, moves: Moves, prices: NDArray[np.float64]) -> None:
     for move in range(len(prices)):
         decision = moves.decision[move]
-        setup, state = decisions.setups[decisions.which[decision]], decisions.states[decision]
+        setup = decisions.setups[decisions.which[decision]]
+        state = decisions.states[decision]
         choice = moves.first_choice[move]
         if is_untimed_turn(setup, state) and is_stalling(setup, state, choice):
             is_strongest = state.who[ATTACKER] == strongest_of(setup, state, state.side)
@@ -78,7 +79,8 @@ class Exported(NetworkAgent[NpcNetwork]):
     def __init__(self, network: NpcNetwork | None = None, temperature: float = 0.0) -> None:
         """With the `temperature` of a difficulty level it errs as `npc.mjs` does at that level."""
         super().__init__(network)
-        self._temperature, self.repeatable = temperature, temperature == 0
+        self._temperature = temperature
+        self.repeatable = temperature == 0
 
     def choose(self, decisions: Decisions) -> Ints:
         """Return the first of the engine's choices in each row's best move."""

@@ -61,35 +61,52 @@ from risus_gym.rules.records import (
 
 
 def _write_fight(setup: Setup, state: State, out: FightFacts) -> None:
-    phase, rules, defending = state.phase, setup.rules, is_defending(state)
-    out.turn, out.defend, out.form = phase <= BOOST and not defending, defending, phase == FORM
-    out.contribute, out.lead, out.blow, out.regroup = (
-        phase == CONTRIBUTE,
-        phase == LEAD,
-        phase == BLOW,
-        phase == REGROUP,
-    )
-    out.aggressor, out.pumps, out.extra_zones = state.side == setup.aggressor, rules.pumps, rules.zones - 1
-    out.pair_from_lowest, out.all_out_triples = rules.pairing == PAIR_FROM_LOWEST, rules.all_out_triples
+    phase = state.phase
+    rules = setup.rules
+    defending = is_defending(state)
+    out.turn = phase <= BOOST and not defending
+    out.defend = defending
+    out.form = phase == FORM
+    out.contribute = phase == CONTRIBUTE
+    out.lead = phase == LEAD
+    out.blow = phase == BLOW
+    out.regroup = phase == REGROUP
+    out.aggressor = state.side == setup.aggressor
+    out.pumps = rules.pumps
+    out.extra_zones = rules.zones - 1
+    out.pair_from_lowest = rules.pairing == PAIR_FROM_LOWEST
+    out.all_out_triples = rules.all_out_triples
     out.ties_to_underdog, out.ties_hit_both = rules.ties == TIES_TO_UNDERDOG, rules.ties == TIES_HIT_BOTH
     out.highest_die, out.spill = rules.compare == HIGHEST_DIE, rules.team_hits == SPILL
     out.avenge_at_once = rules.vengeance == AVENGE_AT_ONCE
     out.urgency = 4 / state.rounds_left if state.rounds_left else 0.0
     out.recover = min(rules.recover, 10) * (state.wave + 1 < setup.waves)
     if defending:
-        out.heard_all_out, out.heard_pump = state.all_out, state.pump[ATTACKER]
+        out.heard_all_out = state.all_out
+        out.heard_pump = state.pump[ATTACKER]
     if phase == BLOW:
-        out.hits, out.hits_spill, out.hits_on_foe = state.hits[state.role], state.spilling, state.hits[1 - state.role]
-    ours, theirs = front_roll(setup, state, state.side), front_roll(setup, state, 1 - state.side)
+        out.hits = state.hits[state.role]
+        out.hits_spill = state.spilling
+        out.hits_on_foe = state.hits[1 - state.role]
+    ours = front_roll(setup, state, state.side)
+    theirs = front_roll(setup, state, 1 - state.side)
     write_roll(ours, theirs, out.ours)
     write_roll(theirs, ours, out.theirs)
 
 
 def _write_declaration(setup: Setup, state: State, boost: int, out: MoveFacts) -> None:
-    role, pump, lucky = state.role, choices.pump_of(boost), choices.spends_lucky_shot(boost)
-    row, cliche, foe = state.who[role], state.cliche[role], state.who[1 - role]
-    out.attack, out.defend, out.all_out = role == ATTACKER, role == DEFENDER, state.all_out
-    out.pump, out.lucky_shot, out.dice_after = pump, lucky, state.fighters[row].dice[cliche] - pump
+    role = state.role
+    pump = choices.pump_of(boost)
+    lucky = choices.spends_lucky_shot(boost)
+    row = state.who[role]
+    cliche = state.cliche[role]
+    foe = state.who[1 - role]
+    out.attack = role == ATTACKER
+    out.defend = role == DEFENDER
+    out.all_out = state.all_out
+    out.pump = pump
+    out.lucky_shot = lucky
+    out.dice_after = state.fighters[row].dice[cliche] - pump
     mine = roll_of(pool_with(setup, state, role, cliche, pump, lucky), is_inappropriate(setup, state, row, cliche))
     theirs = usual_roll(setup, state, foe) if role == ATTACKER else front_roll(setup, state, 1 - state.side)
     write_roll(mine, theirs, out.roll)
@@ -101,11 +118,16 @@ def _write_action(setup: Setup, state: State, choice: int, out: MoveFacts) -> No
     """Any basic action but an attack."""
     row = state.who[ATTACKER]
     sheet, fighter = setup.sheets[row], state.fighters[row]
-    out.draw, out.use, out.advance = choices.is_draw(choice), choices.is_use(choice), choice == choices.ADVANCE
-    out.retreat, out.dodge, out.wait = choice == choices.RETREAT, choice == choices.DODGE, choice == choices.WAIT
+    out.draw = choices.is_draw(choice)
+    out.use = choices.is_use(choice)
+    out.advance = choice == choices.ADVANCE
+    out.retreat = choice == choices.RETREAT
+    out.dodge = choice == choices.DODGE
+    out.wait = choice == choices.WAIT
     if choices.is_draw(choice):
         weapon = sheet.gear[choices.gear_of(choice)]
-        out.gain, out.uses = weapon.mean - sheet.gear[fighter.hand].mean, fighter.uses[choices.gear_of(choice)]
+        out.gain = weapon.mean - sheet.gear[fighter.hand].mean
+        out.uses = fighter.uses[choices.gear_of(choice)]
         out.reach = min(weapon.reach, setup.rules.zones - 1) - nearest_enemy(setup, state, row)
     if choices.is_use(choice):
         out.gain = min(sheet.gear[choices.gear_of(choice)].mean, sheet.max_health - fighter.health)
@@ -113,18 +135,24 @@ def _write_action(setup: Setup, state: State, choice: int, out: MoveFacts) -> No
 
 
 def _write_team_choice(setup: Setup, state: State, choice: int, out: MoveFacts) -> None:
-    phase, first, row = state.phase, setup.rows[state.side], NOBODY
+    phase = state.phase
+    first = setup.rows[state.side]
+    row = NOBODY
     if phase == FORM:
         out.team_up, out.fight_apart = choice == choices.TEAM_UP, choice == choices.FIGHT_APART
     elif phase == CONTRIBUTE:
-        out.contribute, row = 1, state.who[ATTACKER]
+        out.contribute = 1
+        row = state.who[ATTACKER]
     elif phase == LEAD:
-        out.lead, row = 1, first + choice
+        out.lead = 1
+        row = first + choice
     elif phase == BLOW:
-        out.volunteer, out.assign = choices.volunteers(choice), 1 - choices.volunteers(choice)
+        out.volunteer = choices.volunteers(choice)
+        out.assign = 1 - choices.volunteers(choice)
         row = first + choices.victim_of(choice)
     elif choices.dropped_by(choice) >= 0:
-        out.drop_out, row = 1, first + choices.dropped_by(choice)
+        out.drop_out = 1
+        row = first + choices.dropped_by(choice)
     else:
         out.stay_together, out.disband = choice == choices.STAY_TOGETHER, choice == choices.DISBAND
     if row != NOBODY:
@@ -149,7 +177,8 @@ def _describe(situations: Situations, moves: Moves, facts: Facts) -> tuple[int, 
     """Returns how many rows of fighters and of clichés it wrote."""
     fighters = cliches = 0
     for decision in range(len(situations.states)):
-        setup, state = situations.setups[situations.which[decision]], situations.states[decision]
+        setup = situations.setups[situations.which[decision]]
+        state = situations.states[decision]
         _write_fight(setup, state, facts.fights[decision])
         for row in range(setup.n):
             if state.fighters[row].health > 0 or is_waiting(setup, state, row):
@@ -162,7 +191,8 @@ def _describe(situations: Situations, moves: Moves, facts: Facts) -> tuple[int, 
                     cliches += 1
                 fighters += 1
     for move in range(len(moves.decision)):
-        setup, state = situations.setups[situations.which[moves.decision[move]]], moves.last_state[move]
+        setup = situations.setups[situations.which[moves.decision[move]]]
+        state = moves.last_state[move]
         if state.phase == BOOST:
             _write_declaration(setup, state, moves.last_choice[move], facts.moves[move])
         elif state.phase == TURN:
@@ -190,9 +220,11 @@ def describe(situations: Situations, moves: Moves) -> Inputs:
     def matrix(records: Any, length: int | None = None) -> Matrix[np.float32]:
         return np.asarray(records[:length, None].view(np.float32))
 
-    setups, which = np.asarray(situations.setups), situations.which
+    setups = np.asarray(situations.setups)
+    which = situations.which
     sizes = setups["n"][which].astype(np.int64)
-    fighters, cliches = int(sizes.sum()), int(sizes @ setups["most_cliches"][which])
+    fighters = int(sizes.sum())
+    cliches = int(sizes @ setups["most_cliches"][which])
     facts = Facts(
         zeros(FightFacts, len(which)),
         zeros(FighterFacts, fighters),

@@ -43,7 +43,9 @@ def roll_of(pool: Pool, inappropriate: bool) -> Roll:
 
 def write_roll(mine: Roll, theirs: Roll, out: RollFacts) -> None:
     """Describe one roll, as measured against another."""
-    out.size, out.mean, out.inappropriate = mine.size, mine.mean / 3.5, mine.inappropriate
+    out.size = mine.size
+    out.mean = mine.mean / 3.5
+    out.inappropriate = mine.inappropriate
     out.size_lead = mine.size - theirs.size
     out.edge = 2 * (mine.mean - theirs.mean) / math.sqrt(mine.variance + theirs.variance + 1)
 
@@ -55,7 +57,8 @@ def is_defending(state: State) -> bool:
 
 def cliche_roll(setup: Setup, state: State, row: int, cliche: int, helpers: int) -> Roll:
     """Return what a fighter's cliché rolls now, with so many helpers' dice."""
-    rated, dice = setup.sheets[row].cliches[cliche], dice_in(setup, state, row, cliche)
+    rated = setup.sheets[row].cliches[cliche]
+    dice = dice_in(setup, state, row, cliche)
     pool = Pool(rolled_dice(rated, dice, False), rated.sides, helpers)
     return roll_of(pool, rated.inappropriate != 0)
 
@@ -64,7 +67,8 @@ def usual_roll(setup: Setup, state: State, row: int) -> Roll:
     """Return a fighter's highest roll. In a team it is what the fighter brought, or for the leader the team's."""
     side = side_of(setup, row)
     if state.teamed[side] and not is_waiting(setup, state, row):
-        cliche, helpers = state.fighters[row].contributed, helper_dice(setup, state, side) * (row == state.leader[side])
+        cliche = state.fighters[row].contributed
+        helpers = helper_dice(setup, state, side) * (row == state.leader[side])
         roll = cliche_roll(setup, state, row, cliche, helpers)
         return Roll(roll.size, roll.mean, roll.variance, is_inappropriate(setup, state, row, cliche))
     best = cliche_roll(setup, state, row, 0, 0)
@@ -80,7 +84,8 @@ def strongest_of(setup: Setup, state: State, side: int) -> int:
     if state.teamed[side]:
         return state.leader[side]
     first, stop = rows_of(setup, side)
-    best, top = first, 0.0
+    best = first
+    top = 0.0
     for row in range(first, stop):
         worth = 1000 * usual_roll(setup, state, row).mean + state.fighters[row].health
         if state.fighters[row].health > 0 and worth > top:
@@ -107,7 +112,8 @@ def front_roll(setup: Setup, state: State, side: int) -> Roll:
 
 
 def _most_of_an_ally(setup: Setup, state: State, row: int) -> int:
-    side, most = setup.sheets[row].side, 0
+    side = setup.sheets[row].side
+    most = 0
     first, stop = rows_of(setup, side)
     for other in range(first, stop):
         ally = state.fighters[other]
@@ -119,9 +125,13 @@ def _most_of_an_ally(setup: Setup, state: State, row: int) -> int:
 
 def write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Roll, out: ClicheFacts) -> None:
     """Describe one cliché of a fighter, as measured against the foe's roll."""
-    sheet, dice = setup.sheets[row], dice_in(setup, state, row, cliche)
-    rated, ally = sheet.cliches[cliche], _most_of_an_ally(setup, state, row)
-    out.dice, out.last_die, out.extra_sides = dice, dice == 1, (rated.sides - 6) / 2
+    sheet = setup.sheets[row]
+    dice = dice_in(setup, state, row, cliche)
+    rated = sheet.cliches[cliche]
+    ally = _most_of_an_ally(setup, state, row)
+    out.dice = dice
+    out.last_die = dice == 1
+    out.extra_sides = (rated.sides - 6) / 2
     out.double_pump = rated.double_pump * setup.rules.pumps
     heard = is_defending(state) and row == state.who[ATTACKER] and cliche == state.cliche[ATTACKER]
     out.in_use = heard or (has_contributed(state, row, sheet.side) and cliche == state.fighters[row].contributed)
@@ -133,17 +143,25 @@ def write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Roll, o
 
 
 def _write_body(setup: Setup, state: State, row: int, out: FighterFacts) -> None:
-    sheet, fighter, waiting = setup.sheets[row], state.fighters[row], is_waiting(setup, state, row)
-    health, foe = sheet.health if waiting else fighter.health, front_of(setup, state, 1 - sheet.side)
-    out.health, out.wounds = health / 3, (sheet.max_health - health) / 3
+    sheet = setup.sheets[row]
+    fighter = state.fighters[row]
+    waiting = is_waiting(setup, state, row)
+    health = sheet.health if waiting else fighter.health
+    foe = front_of(setup, state, 1 - sheet.side)
+    out.health = health / 3
+    out.wounds = (sheet.max_health - health) / 3
     out.hits_to_fall = health / (best_damage(setup, state, foe, 0) + 0.5)
     out.best_damage = best_damage(setup, state, row, 0)
     if waiting:
         return
-    gap, held = nearest_enemy(setup, state, row), sheet.gear[fighter.hand]
-    out.gap, out.dodging, out.best_damage_now = gap, fighter.dodging, best_damage(setup, state, row, gap)
+    gap = nearest_enemy(setup, state, row)
+    held = sheet.gear[fighter.hand]
+    out.gap = gap
+    out.dodging = fighter.dodging
+    out.best_damage_now = best_damage(setup, state, row, gap)
     out.room_behind = zones_behind(setup, state, row)
-    out.damage, out.uses = held.mean, fighter.uses[fighter.hand]
+    out.damage = held.mean
+    out.uses = fighter.uses[fighter.hand]
     out.reach = min(held.reach, setup.rules.zones - 1) - gap
     for item in range(FIRST_ITEM, FIRST_ITEM + sheet.n_items):
         out.healing += fighter.uses[item] * sheet.gear[item].mean / 3
@@ -151,12 +169,18 @@ def _write_body(setup: Setup, state: State, row: int, out: FighterFacts) -> None
 
 def write_fighter(setup: Setup, state: State, row: int, foe: Roll, out: FighterFacts) -> None:
     """Describe a fighter, as measured against the foe's roll."""
-    sheet, fighter, waiting = setup.sheets[row], state.fighters[row], is_waiting(setup, state, row)
-    out.ally, out.fights_away = sheet.side == state.side, max(0, sheet.wave - state.wave)
-    out.acted, out.doubled, out.lucky_shots = fighter.acted, fighter.doubled, sheet.lucky if waiting else fighter.lucky
+    sheet = setup.sheets[row]
+    fighter = state.fighters[row]
+    waiting = is_waiting(setup, state, row)
+    out.ally = sheet.side == state.side
+    out.fights_away = max(0, sheet.wave - state.wave)
+    out.acted = fighter.acted
+    out.doubled = fighter.doubled
+    out.lucky_shots = sheet.lucky if waiting else fighter.lucky
     out.never_all_out, out.always_all_out = sheet.all_out == NEVER_ALL_OUT, sheet.all_out == ALWAYS_ALL_OUT
     if state.teamed[sheet.side] and not waiting:
-        out.leader, out.helper = row == state.leader[sheet.side], row != state.leader[sheet.side]
+        out.leader = row == state.leader[sheet.side]
+        out.helper = row != state.leader[sheet.side]
     for cliche in range(sheet.n_cliches):
         out.spare_dice += (dice_in(setup, state, row, cliche) - 1) / 2
     write_roll(usual_roll(setup, state, row), foe, out.roll)

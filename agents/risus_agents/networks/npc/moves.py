@@ -28,7 +28,8 @@ def _list(situations: Situations, steps: Row[State], untried: NDArray[np.int64],
     """Depth first. Returns how many there are, whether or not `moves` has room for them."""
     count = first = 0
     for decision in range(len(situations.states)):
-        setup, depth = situations.setups[situations.which[decision]], 0
+        setup = situations.setups[situations.which[decision]]
+        depth = 0
         copy_state(setup, steps[0], situations.states[decision])
         untried[0] = legal(setup, steps[0])
         while depth > 0 or untried[0]:
@@ -44,7 +45,9 @@ def _list(situations: Situations, steps: Row[State], untried: NDArray[np.int64],
                 untried[depth] = legal(setup, steps[depth])
                 continue
             if count < len(moves.decision):
-                moves.decision[count], moves.first_choice[count], moves.last_choice[count] = decision, first, choice
+                moves.decision[count] = decision
+                moves.first_choice[count] = first
+                moves.last_choice[count] = choice
                 copy_state(setup, moves.last_state[count], steps[depth])
             count += 1
     return count
@@ -57,7 +60,8 @@ def moves_in(situations: Situations) -> Moves:
         decision, first, last = np.empty((3, count), np.int64)
         return Moves(decision, first, last, np.empty(count, dtype_of(State)))
 
-    steps, untried = zeros(State, _STEPS), np.zeros(_STEPS, np.int64)
+    steps = zeros(State, _STEPS)
+    untried = np.zeros(_STEPS, np.int64)
     moves = room(_list(situations, steps, untried, room(0)))
     _list(situations, steps, untried, moves)
     return moves

@@ -53,7 +53,9 @@ class _Sizer:
     """Finds the odds of one size after another, and stops trying to solve those that must be too large."""
 
     def __init__(self, sizes: list[Size], max_states: int, brief: bool) -> None:
-        self._sizes, self._max_states, self._brief = sizes, max_states, brief
+        self._sizes = sizes
+        self._max_states = max_states
+        self._brief = brief
         self._too_large = len(sizes)  # the first size that was
 
     def __call__(self, i: int) -> Candidate:

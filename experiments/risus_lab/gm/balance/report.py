@@ -100,7 +100,8 @@ def _sized(balance: Balance, candidate: Candidate) -> str:
 def verdict(balance: Balance) -> str:
     """Return what the GM should do, and what to expect of it, in two sentences."""
     best = balance.nearest[0]
-    scenario, size = best.size.scenario, _sized(balance, best)
+    scenario = best.size.scenario
+    size = _sized(balance, best)
     party = listed([name for name, side in zip(scenario.names, scenario.sides, strict=True) if side == 0])
     result = f"{party}: {chance_to_win(scenario, best.odds)}, in about {best.odds.exchanges:.1f} exchanges."
     too_easy = [candidate.odds.win > balance.target for candidate in balance.tried]

@@ -60,7 +60,8 @@ def resized(scenario: Scenario, group: list[int], dice: int) -> Scenario:
     data = scenario.to_dict()
     for place in group:
         fighter = scenario.fighters[place]
-        cliches, usable = list(fighter.sheet.cliches), _usable(fighter)
+        cliches = list(fighter.sheet.cliches)
+        usable = _usable(fighter)
         best = max(usable, key=lambda i: cliches[i].dice)
         for i in usable:
             cliches[i] = replace(cliches[i], dice=dice if i == best else min(dice, cliches[i].dice))
@@ -71,10 +72,13 @@ def resized(scenario: Scenario, group: list[int], dice: int) -> Scenario:
 
 def recounted(scenario: Scenario, group: list[int], heads: int) -> Scenario:
     """The fight with so many unhurt copies of a group's first member in place of the group."""
-    data, names, first = scenario.to_dict(), scenario.names, group[0]
+    data = scenario.to_dict()
+    names = scenario.names
+    first = group[0]
     named = [fighter | {"name": name} for fighter, name in zip(data["fighters"], names, strict=True)]
     others = [fighter for place, fighter in enumerate(named) if place not in group]
-    taken, base = {fighter["name"] for fighter in others}, group_name(scenario, first)
+    taken = {fighter["name"] for fighter in others}
+    base = group_name(scenario, first)
     free = [name for number in range(1, 2 * MAX_FIGHTERS) if (name := f"{base} {number}") not in taken]
     model = named[first] | {"side": scenario.fighters[first].side or names[first], "dice": {}, "health": None}
     model["mob"] = heads > 1  # as if it had been typed with a head count

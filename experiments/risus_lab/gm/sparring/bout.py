@@ -35,13 +35,15 @@ class _Bout:
     """Prints what has changed. How everyone stands is shown when a fight opens, and on request."""
 
     def __init__(self, session: Session, side: int) -> None:
-        self._session, self._side = session, side
+        self._session = session
+        self._side = side
         self._asks_team = False  # whether to ask "stay together?" between rolls
         self._explained: set[str] = set()
         self._waiting: set[str] | None = None  # the foes of later fights, when the status was last shown
 
     def play(self, foe: Agent, seed: int) -> None:
-        session, agents = self._session, (foe, None) if self._side else (None, foe)
+        session = self._session
+        agents = (foe, None) if self._side else (None, foe)
         _tell(session.opening)
         while not session.position.over:
             if step := session.play_on(agents, seed, roll=True):
@@ -66,7 +68,8 @@ class _Bout:
     def _ask(self) -> None:
         """Return once the position has changed. Quitting is the end of input."""
         session = self._session
-        position, menu = session.position, Menu(session.position)
+        position = session.position
+        menu = Menu(session.position)
         say()
         waiting = {name for name, why in absences(position).items() if why != "out"}
         if self._waiting != waiting:
@@ -134,7 +137,8 @@ def _list(lines: Iterable[str]) -> None:
 
 
 def _show_hint(session: Session, side: int, menu: Menu) -> None:
-    position, exact = session.position, session.adviser.exact
+    position = session.position
+    exact = session.adviser.exact
     rated = session.adviser.valuation.ranked(position)
     ranked = [(option, seen_by(side, odds)) for option, odds in rated[:_HINTED]]
     draws = shows_draws(odds for _, odds in ranked)

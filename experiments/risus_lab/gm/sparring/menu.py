@@ -35,7 +35,8 @@ class Menu:
         """Return the menu's text, with as many entries to a line as fit."""
         lines: list[str] = []
         for number, ways in enumerate(self._moves.values(), 1):
-            plain, most = ways[0, False], max(pump for pump, _ in ways)
+            plain = ways[0, False]
+            most = max(pump for pump, _ in ways)
             notes = ["inappropriate"] if plain.inappropriate else []
             if most:
                 notes.append(f"pump up to {most}")
@@ -75,7 +76,9 @@ class Menu:
         if not 1 <= int(found[1]) <= len(self._moves):
             raise RisusError(f"There is no option {found[1]}: they run from 1 to {len(self._moves)}.")
         ways = list(self._moves.values())[int(found[1]) - 1]
-        pump, lucky, most = sum(pumps), any(boost["lucky"] for boost in boosts), max(pump for pump, _ in ways)
+        most = max(dice for dice, _ in ways)
+        pump = sum(pumps)
+        lucky = any(boost["lucky"] for boost in boosts)
         if pump > most:
             limit = f"by at most {count(most, 'die', 'dice')}"
             raise RisusError(f"That option can be pumped {limit}." if most else "That option cannot be pumped.")

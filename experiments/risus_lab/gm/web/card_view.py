@@ -44,7 +44,8 @@ def card_view(reading: Reading, readings: list[Reading], advanced: bool) -> dict
 
 def _cliche_states(fighter: Fighter) -> Iterator[str]:
     """For each cliché, whatever makes it roll other dice than its rating."""
-    bonus, toolless = bonus_dice(fighter), marked(fighter, "without_tools")
+    bonus = bonus_dice(fighter)
+    toolless = marked(fighter, "without_tools")
     for place, (cliche, left) in enumerate(zip(fighter.sheet.cliches, dice_left(fighter), strict=True)):
         states = []
         if left < cliche.dice:
@@ -58,7 +59,8 @@ def _cliche_states(fighter: Fighter) -> Iterator[str]:
 
 def _facts(fighter: Fighter, advanced: bool) -> list[str]:
     """Whatever is set under More, so that nothing that counts is hidden."""
-    full, on_sheet = full_health(fighter), fighter.sheet.lucky_shots
+    full = full_health(fighter)
+    on_sheet = fighter.sheet.lucky_shots
     lucky = on_sheet if fighter.lucky_shots is None else fighter.lucky_shots
     against_sheet = "" if lucky == on_sheet else f" (the sheet has {on_sheet})"
     facts = []

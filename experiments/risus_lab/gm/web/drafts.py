@@ -84,7 +84,8 @@ def draft_of(scenario: Scenario) -> Draft:
     opening = [name for name, fighter in zip(names, scenario.fighters, strict=True) if fighter.wave == 1]
     first = scenario.first and opening[find(scenario.first, opening, "fighter")]
     places = {opening[find(name, opening, "fighter")]: place for place, name in enumerate(scenario.order)}
-    cards, sides = [], ["", ""]
+    cards = []
+    sides = ["", ""]
     for fighter, name, side in zip(scenario.fighters, names, scenario.sides, strict=True):
         sides[side] = sides[side] or fighter.side or ""
         cards.append(card_of(fighter, side).model_copy(update={"first": name == first, "place": places.get(name)}))

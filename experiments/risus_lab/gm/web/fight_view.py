@@ -16,7 +16,8 @@ from risus_lab.gm.web.figures import odds_shown, options_shown
 
 def fight_view(session: Session) -> tuple[dict[str, Any], Odds]:
     """Return what the page shows of a session, and the odds of its position."""
-    position, valuation = session.position, session.adviser.valuation
+    position = session.position
+    valuation = session.adviser.valuation
     ranked = valuation.ranked(position)
     if position.score is not None:
         win, draw, loss = (float(position.score == result) for result in (1, 0.5, 0))

@@ -14,7 +14,8 @@ _OF_THE_ENCOUNTER = ("wave",)  # keys that belong to a fighter's place, whoever 
 
 def follow(card: SheetCard, sheet: Sheet) -> tuple[SheetCard, list[str]]:
     """The card brought up to date with the sheet that its text now gives, and notes on what that did."""
-    before, now = card.known, Known.of(sheet)
+    before = card.known
+    now = Known.of(sheet)
     card = card.model_copy(update={"known": now})
     notes = []
     if before and before != now:

@@ -66,7 +66,8 @@ class Contest:
 
     def record(self, i: int, j: int, score: float, variance: float = 0.0) -> None:
         """Note agent i's mean score against agent j, and so j's against i."""
-        self.scores[i, j], self.scores[j, i] = score, 1 - score
+        self.scores[i, j] = score
+        self.scores[j, i] = 1 - score
         self.variances[i, j] = self.variances[j, i] = variance
 
     def record_regret(self, i: int, optimal: int) -> None:

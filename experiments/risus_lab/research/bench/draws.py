@@ -56,7 +56,8 @@ def _small_parties() -> Iterator[Fight]:
     """Two or three heroes against a boss, and sometimes a horde. Party-v1's own are nearly all too large."""
     rng = np.random.default_rng(SEED)
     while True:
-        heroes, fighters = 2 + (rng.random() < 0.3), []
+        heroes = 2 + (rng.random() < 0.3)
+        fighters = []
         for number in range(1, heroes + 1):
             hero: dict[str, Any] = {
                 "name": f"Red {number}",

@@ -33,7 +33,8 @@ def strictly_best(solution: Solution) -> Counter[str]:
     rng = np.random.default_rng(_SEED)
     met = visited(graph, np.zeros(_WALKS, np.int64), lambda moves, nodes: 99.0 * (play.picks[nodes] == moves), rng)
     states, (moves, whose) = graph.states(met.nodes), spans(links.first_move, met.nodes)
-    turns, attacks = states["phase"] == TURN, (states["phase"] == CLICHE) & (states["role"] == ATTACKER)
+    turns = states["phase"] == TURN
+    attacks = (states["phase"] == CLICHE) & (states["role"] == ATTACKER)
     kinds = np.where(turns[whose], _KINDS.take(links.choice[moves], mode="clip"), is_all_out(links.choice[moves]))
     scores = np.full((len(states), len(_ACTIONS)), -np.inf)
     np.maximum.at(scores, (whose, kinds), play.move_scores(moves) * (1 - 2 * states["side"][whose]))

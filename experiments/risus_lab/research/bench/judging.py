@@ -51,11 +51,13 @@ def errors(fights: list[Solved], max_states: int) -> None:
     """Print how far the opening odds of advice are from the exact scores, in points."""
 
     def graded(fight: Solved) -> list[float]:
-        start, played = time.process_time(), Fight(fight["scenario"])
+        start = time.process_time()
+        played = Fight(fight["scenario"])
         odds = Adviser(played, max_states=max_states).odds(played.start)
         low, high = odds.interval or (odds.score, odds.score)
         inside = low - 1e-6 <= fight["score"] <= high + 1e-6
-        error, half = POINTS * abs(odds.score - fight["score"]), POINTS * (high - low) / 2
+        error = POINTS * abs(odds.score - fight["score"])
+        half = POINTS * (high - low) / 2
         return [odds.interval is None, error, half, inside, time.process_time() - start]
 
     def summary(solved: Any, error: Any, half: Any, inside: Any, seconds: Any) -> str:

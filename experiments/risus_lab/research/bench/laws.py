@@ -129,10 +129,12 @@ def games_with_a_drastic_move(agent: Agent, fights: list[dict[str, Any]], games:
     episodes = Spec("party", fights, seat=0).episodes(games, threads=1, observing=False)
     episodes.seed(0)
     episodes.reset()
-    rows, was_drastic = np.arange(games), np.zeros(games, bool)
+    rows = np.arange(games)
+    was_drastic = np.zeros(games, bool)
     while len(rows := rows[(episodes.waiting[rows] == AGENT) & (episodes.states["phase"][rows] != OVER)]):
         batch = episodes.batch(rows)
-        choices, actions = choices_of(agent, batch), np.zeros(games, np.int64)
+        choices = choices_of(agent, batch)
+        actions = np.zeros(games, np.int64)
         was_drastic[rows] |= drastic_choices(batch.states["phase"])[np.arange(len(rows)), choices]
         actions[rows] = actions_for(batch, choices)
         episodes.step(actions, rows)

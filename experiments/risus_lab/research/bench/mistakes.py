@@ -40,7 +40,8 @@ def costliest(solution: Solution, strategies: dict[int, Strategy], fight: int) -
     play = play_of(solution)
     graph = play.graph
     links = graph.links
-    rng, worst = np.random.default_rng(fight), (_NOTICEABLE, 0.0, 0, 0)
+    rng = np.random.default_rng(fight)
+    worst = (_NOTICEABLE, 0.0, 0, 0)
     for side, strategy in strategies.items():
         met = visited(graph, np.zeros(_WALKS, np.int64), partial(_log_chances, play, strategy, side), rng)
         moves, visits = np.unique(met.moves[links.owner[met.nodes] == side], return_counts=True)

@@ -96,7 +96,8 @@ def _plot(results: Results) -> bytes:
         series = {"regret": [each.regret for each in standings], "exploitability": list(map(_exploited, standings))}
     with matplotlib.rc_context({"text.parse_math": False}):
         canvas = Canvas(figsize=(7, 1.2 + 0.42 * len(standings)), layout="constrained")
-        axes, height = canvas.subplots(), 0.8 / len(series)
+        axes = canvas.subplots()
+        height = 0.8 / len(series)
         for k, ((label, figures), colour) in enumerate(zip(series.items(), ("#004488", "#ddaa33"), strict=False)):
             places = [row + (k - (len(series) - 1) / 2) * height for row in range(len(standings))]
             bars = axes.barh(places, [each.value if each else 0 for each in figures], height, color=colour, label=label)

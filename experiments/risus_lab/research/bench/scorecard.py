@@ -18,7 +18,8 @@ from risus_lab.research.bench.contest import Entry
 from risus_lab.research.workers import Workers
 
 FORMAT, VERSION = "risus-gym-scorecard", 1
-TRAINING_DRAW, UNSEEN = "duel", ("unseen-sheets", "unseen-rules")
+TRAINING_DRAW = "duel"
+UNSEEN = ("unseen-sheets", "unseen-rules")
 _ORDER = (TRAINING_DRAW, *UNSEEN, "advanced", "gauntlet", "small-party")
 
 
@@ -96,7 +97,8 @@ def score(entry: Entry, suites: list[Suite], workers: Workers) -> Scorecard:
 
 def _one_fight(entry: Entry, number: int, scenario: dict[str, Any]) -> dict[str, FightGrade]:
     """By agent, of those whose envelope holds the fight."""
-    solution, grades = solve(scenario), {}
+    solution = solve(scenario)
+    grades = {}
     for name in entry.names:
         with at(name), warnings.catch_warnings(action="ignore", category=OutsideTrainingWarning):
             try:
@@ -120,5 +122,6 @@ def _gaps(cells: dict[str, Cell | None]) -> dict[str, float | None]:
     latest = suite_names()
     if latest[TRAINING_DRAW] not in cells:
         return {}
-    seen, unseen = cells[latest[TRAINING_DRAW]], {name: cells[latest[name]] for name in UNSEEN if latest[name] in cells}
+    seen = cells[latest[TRAINING_DRAW]]
+    unseen = {name: cells[latest[name]] for name in UNSEEN if latest[name] in cells}
     return {name: cell.regret - seen.regret if cell and seen else None for name, cell in unseen.items()}

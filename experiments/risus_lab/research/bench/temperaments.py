@@ -28,13 +28,17 @@ _LONGEST = 2000  # steps of one game
 
 def _played(solution: Solution, agent: Agent, side: int) -> list[float]:
     """The mean of each measure over games against optimal play."""
-    best, rng = play_of(solution), np.random.default_rng(side)
-    graph, links, nodes = best.graph, best.graph.links, np.zeros(_GAMES, np.int64)
+    best = play_of(solution)
+    rng = np.random.default_rng(side)
+    graph = best.graph
+    links = best.graph.links
+    nodes = np.zeros(_GAMES, np.int64)
     exchanges = attacks = all_out = given_up = 0.0
     for _ in range(_LONGEST):
         if not len(going := np.flatnonzero(links.owner[nodes] != NO_ONE)):
             break
-        moves, ours = best.picks[nodes[going]], links.owner[nodes[going]] == side
+        moves = best.picks[nodes[going]]
+        ours = links.owner[nodes[going]] == side
         if ours.any():
             asked = nodes[going][ours]
             states, (offered, whose) = graph.states(asked), spans(links.first_move, asked)
@@ -42,7 +46,8 @@ def _played(solution: Solution, agent: Agent, side: int) -> list[float]:
             moves[ours] = offered[links.choice[offered] == choices[whose]]
             given_up += abs(best.move_scores(moves[ours]) - best.scores(asked)).sum()
             naming = (states["phase"] == CLICHE) & (states["role"] == ATTACKER)
-            attacks, all_out = attacks + naming.sum(), all_out + is_all_out(choices[naming]).sum()
+            attacks = attacks + naming.sum()
+            all_out = all_out + is_all_out(choices[naming]).sum()
         exchanges += (links.takes[moves] & TAKES_EXCHANGE > 0).sum()
         nodes[going] = followed(links, moves, rng)
     last = graph.states(nodes)
@@ -69,7 +74,8 @@ def table(fights: Sequence[ScenarioLike]) -> str:
     """Perfect play's means, and how each temperament changes them, with a 95% interval over the fights."""
     found = measured([PERFECT, *TEMPERAMENTS], fights)
     changes = found[:, 1:] - found[:, :1]
-    means, margins = changes.mean(axis=0), Z_95 * changes.std(axis=0, ddof=1) / len(fights) ** 0.5
+    means = changes.mean(axis=0)
+    margins = Z_95 * changes.std(axis=0, ddof=1) / len(fights) ** 0.5
     rows = [["", *MEASURES], ["---", *["--:"] * len(MEASURES)]]
     rows.append([f"`{PERFECT}`", *(f"{mean:.1f}" for mean in found[:, 0].mean(axis=0))])
     for name, changed, within in zip(TEMPERAMENTS, means, margins, strict=True):

@@ -92,7 +92,8 @@ def on_fights(title: str, entry: Entry, scenarios: list[dict[str, Any]], workers
 
 def on_parties(title: str, entry: Entry, rules: dict[str, Any], workers: Workers) -> Results:
     """Run a tournament on Party-v1's default fights, under these rules."""
-    pairs, contest = list(combinations(range(len(entry.names)), 2)), Contest.among(len(entry.names))
+    pairs = list(combinations(range(len(entry.names)), 2))
+    contest = Contest.among(len(entry.names))
     played = workers.map(one_pair, [(entry, rules, *pair) for pair in pairs], "Playing")
     for pair, scores in zip(pairs, played, strict=True):
         contest.sample(*pair, scores)
@@ -101,7 +102,8 @@ def on_parties(title: str, entry: Entry, rules: dict[str, Any], workers: Workers
 
 def ratings(scores: np.ndarray) -> np.ndarray:
     """Elo ratings that best explain a cross-table (Bradley and Terry's model), the highest being 0."""
-    won, strength = np.clip(scores, 1e-4, 1 - 1e-4).sum(axis=1), np.ones(len(scores))
+    won = np.clip(scores, 1e-4, 1 - 1e-4).sum(axis=1)
+    strength = np.ones(len(scores))
     for _ in range(2000):
         strength = won / (1 / (strength[:, None] + strength)).sum(axis=1)
         strength /= strength.max()

@@ -67,7 +67,8 @@ def _stepping(envs: int) -> dict[str, float]:
 def _solving(scenario: dict[str, Any]) -> dict[str, float]:
     brief = [fighter | {"cliches": "A (3), B (2)", "lucky_shots": 0} for fighter in scenario["fighters"]]
     solve(scenario | {"fighters": brief}).best()  # just large enough to load the compiled code
-    before, start = _peak(), time.process_time()
+    before = _peak()
+    start = time.process_time()
     solution = solve(scenario)
     solution.best()
     return {"size": solution.states, "time": time.process_time() - start, "memory": _peak() - before}

@@ -25,8 +25,11 @@ class _Timed:
     """A run that counts the CPU time of its learning, and not that of its grades."""
 
     def __init__(self, learner: "Learner", stages: int, logs: Path) -> None:
-        self._learner, self._stages, self._logs = learner, list(range(stages)), logs
-        self.seconds, self.steps = 0.0, 0
+        self._learner = learner
+        self._stages = list(range(stages))
+        self._logs = logs
+        self.seconds = 0.0
+        self.steps = 0
 
     @property
     def finished(self) -> bool:

@@ -30,7 +30,8 @@ _PAIRS = list(product(range(1, 11), repeat=2))
 
 def solver() -> Iterator[Measurement]:
     """Time the solver against a plain recursion."""
-    fight, scores = Fight(EVERYTHING), []
+    fight = Fight(EVERYTHING)
+    scores = []
     solve(fight)
     before = [seconds(lambda: solve(fight)) for _ in range(3)]
     theirs = seconds(lambda: scores.append(duel_score(fight.scenario)))

@@ -19,8 +19,10 @@ ENVS = 4096
 
 def vector_rate(env_id: str, size: int = ENVS, steps: int = 30, **arguments: Any) -> Callable[[], float]:
     """Decisions a second under random legal play. A step that only resets takes time, but isn't counted."""
-    env, rng = gymnasium.make_vec(env_id, size, **arguments), np.random.default_rng(0)
-    info, ended = env.reset(seed=0)[1], np.zeros(size, bool)
+    env = gymnasium.make_vec(env_id, size, **arguments)
+    rng = np.random.default_rng(0)
+    info = env.reset(seed=0)[1]
+    ended = np.zeros(size, bool)
 
     def rate() -> float:
         nonlocal info, ended
@@ -40,12 +42,15 @@ def vector_rate(env_id: str, size: int = ENVS, steps: int = 30, **arguments: Any
 
 
 def _single_rate(env_id: str) -> Callable[[], float]:
-    env, rng = gymnasium.make(env_id), np.random.default_rng(0)
-    info, both = env.reset(seed=0)[1], np.ones(2, bool)
+    env = gymnasium.make(env_id)
+    rng = np.random.default_rng(0)
+    info = env.reset(seed=0)[1]
+    both = np.ones(2, bool)
 
     def rate() -> float:
         nonlocal info
-        spent, picks = 0.0, rng.random(3000).tolist()
+        spent = 0.0
+        picks = rng.random(3000).tolist()
         for pick in picks:
             legal = info.get("action_mask", both).nonzero()[0]
             action = int(legal[int(pick * len(legal))])

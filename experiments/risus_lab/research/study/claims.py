@@ -221,7 +221,8 @@ def who_gains(found: Findings) -> str:
 
 def spare_cliches(found: Findings) -> str:
     """What the rest of a sheet is worth, against the strongest NPC."""
-    starter, foe = found.scope.starters[0], max(found.scope.foes)
+    starter = found.scope.starters[0]
+    foe = max(found.scope.foes)
     whole = next(met.outcomes for met in found.encounters if (met.starter, met.waves) == (starter, ((foe,),)))
     alone = found.pairs[starter[0], foe]
     return (

@@ -87,10 +87,8 @@ class SolvedDuel:
         """The score that going all-out at the first attack adds to holding back, with best play afterwards."""
         nodes = self._attacks[0].node[:1]  # nodes are numbered from the opening
         moves = spans(self._graph.links.first_move, nodes)[0]
-        scores, all_out = (
-            Play(self._graph, (None, None)).move_scores(moves),
-            is_all_out(self._graph.links.choice[moves]) > 0,
-        )
+        scores = Play(self._graph, (None, None)).move_scores(moves)
+        all_out = is_all_out(self._graph.links.choice[moves]) > 0
         return float(scores[all_out].max() - scores[~all_out].max())
 
     def _attacks_of(self, side: int) -> _Attacks:

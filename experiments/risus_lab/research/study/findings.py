@@ -101,7 +101,9 @@ class Findings:
 
 def run_study(rules: Rules, scope: Scope) -> Findings:
     """Solve every fight in the scope, under these rules."""
-    pairs, trials, encounters = {}, [], []
+    pairs = {}
+    trials = []
+    encounters = []
 
     def tried(group: str, mine: Ratings, theirs: Ratings) -> SolvedDuel:
         solved_duel = SolvedDuel(duel(rules, mine, theirs))
@@ -131,7 +133,8 @@ def run_study(rules: Rules, scope: Scope) -> Findings:
 
 
 def _change(variant: Variant, top: int) -> Change:
-    gains, costs = {}, []
+    gains = {}
+    costs = []
     for mine, theirs in product(range(1, top + 1), repeat=2):
         solved_duel = SolvedDuel(duel(variant.rules, (mine,), (theirs,), inappropriate=variant.inappropriate))
         gains[mine, theirs] = solved_duel.opening_gain()

@@ -17,7 +17,8 @@ class _Pen:
     """Writes down the page."""
 
     def __init__(self, figure: Figure) -> None:
-        self._figure, self.down = figure, _MARGIN
+        self._figure = figure
+        self.down = _MARGIN
 
     def put(self, across: float, text: str, size: float, bold: bool = False, align: str = "left") -> None:
         place = across / _WIDTH, 1 - (self.down + size / 72) / _HEIGHT

@@ -147,7 +147,8 @@ def _players(found: Findings) -> list[str]:
 
 
 def _parties(found: Findings) -> list[str]:
-    heading, fights = "## A party against a boss or a horde", found.parties
+    heading = "## A party against a boss or a horde"
+    fights = found.parties
     if not fights:
         return [heading, "With pumps or advanced combat, party fights are too large to solve, so none was studied."]
     return [

@@ -60,7 +60,10 @@ def _lead(lead: int) -> str:
     return f"{count(abs(lead), 'die', 'dice')} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
 
 
-NEVER, ALWAYS, BEHIND, TIP = Thumb(1, 0), Thumb(), Thumb(most=-1), Thumb(least=2)
+NEVER = Thumb(1, 0)
+ALWAYS = Thumb()
+BEHIND = Thumb(most=-1)
+TIP = Thumb(least=2)
 
 _LEADS = [
     (-_ANY, _ANY),
