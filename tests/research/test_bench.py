@@ -68,9 +68,8 @@ def test_the_leaderboard_names_the_shipped_agent_and_its_method():
 
 
 def test_the_documented_way_to_add_an_agent(tmp_path, monkeypatch):
-    source = re.search(r"```python\n(# my_agent.py.*?)```", (DOCS / "benchmark.md").read_text(encoding="utf-8"), re.S)[
-        1
-    ]
+    page = (DOCS / "benchmark.md").read_text(encoding="utf-8")
+    source = re.search(r"```python\n(# my_agent.py.*?)```", page, re.S)[1]
     (tmp_path / "my_agent.py").write_text(source)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)

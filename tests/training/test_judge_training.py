@@ -6,12 +6,14 @@ import torch
 
 from risus_agents import load_agent
 from risus_agents.grading.regret import regret
+from risus_agents.training.fitting import TORCH
 from risus_agents.training.recipe import Recipe
-from risus_agents.training.self_play import SelfPlay, _outputs
+from risus_agents.training.self_play import SelfPlay
 from risus_agents.training.train import train
 from risus_agents.training.wide_fights import WideFights, even_openings
 from risus_gym import Fight, RisusError, solve
 from risus_gym.judge.facts import describe_positions
+from risus_gym.judge.network import forward
 from risus_gym.scenario.fields import parse
 from support import armed, duel
 
@@ -48,9 +50,8 @@ def test_the_network_that_plays_is_the_one_that_learned(system):
     start = even_openings(learner.network(), WideFights(system, 0), np.random.default_rng(0), 50)
     described = describe_positions(start, start.which, system == "advanced")
     with torch.no_grad():
-        assert learner.network().outputs(described) == pytest.approx(
-            _outputs(learner._fitting.layers, described).numpy(), abs=1e-5
-        )
+        learned = forward(TORCH, learner._fitting.layers(), [torch.from_numpy(part) for part in described])
+    assert learner.network().outputs(described) == pytest.approx(learned.numpy(), abs=1e-5)
 
 
 def test_a_judge_takes_no_fixed_fight_or_rule():

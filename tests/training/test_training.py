@@ -16,7 +16,6 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from risus_agents import Policy, load_agent
 from risus_agents.grading.regret import regret
-from risus_agents.loading.names import load_learned
 from risus_agents.training.evaluation import Evaluation
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_agents.training.run_folder import RunFolder
@@ -127,7 +126,7 @@ def test_several_seeds_give_the_same_policies_on_any_number_of_workers(tmp_path)
 def test_every_bundled_recipe_runs(name, tmp_path):
     brief = {"steps": 128, "stages": 1, "envs": 8, "batch_size": 64, "fights": 2, "graded_fights": 1}
     train(recipe := load_recipe(name, **brief), tmp_path)
-    learned = load_learned(tmp_path / "policy.npz")
+    learned = load_agent(tmp_path / "policy.npz")
     assert isinstance(learned, Policy) != recipe.plays_any_fight
     assert not isinstance(learned, Policy) or learned.about["env"] == recipe.env
 
