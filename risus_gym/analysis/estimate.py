@@ -32,7 +32,7 @@ from risus_gym.solver.play import Odds
 from risus_gym.tactics.styles import RANDOM, UNSCRIPTED
 
 # How far the judge's play is from best play in an even fight, 9 times in 10. docs/judge.md says how it was measured.
-JUDGE_DISTANCE = 0.02
+JUDGE_DISTANCE = 0.028
 _USUAL_SURPRISE = 0.15  # games that end further from what the judge expected show that it is lost, and widen the range
 _LEAST_DRAW = 0.003  # taking out the luck leaves a little noise, even where both cannot fall
 # How many times the budget goes into the games for a decision, for a position with no options, and for a glance.

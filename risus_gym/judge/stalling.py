@@ -7,7 +7,7 @@ is still made, and the look-ahead's values carry no price.
 
 from risus_gym.judge.strength import champion_of
 from risus_gym.rules.choices import DODGE, RETREAT, WAIT, gear_of, is_draw
-from risus_gym.rules.fighters import count_standing
+from risus_gym.rules.fighters import count_standing, rows_of
 from risus_gym.rules.records import ATTACKER, TURN, Setup, State, is_advanced
 
 DEFENDERS_PRICE, AGGRESSORS_PRICE = 0.015, 0.03  # the aggressor's is higher, since it loses a fight that never ends
@@ -40,6 +40,18 @@ def is_repeating(setup: Setup, state: State, choice: int) -> bool:
     return is_alone and choice in (WAIT, DODGE)
 
 
+def _dodges_in_vain(setup: Setup, state: State) -> bool:
+    """Whether a dodge only puts off a loss: the fighter is alone, and no foe holds a weapon that could run out."""
+    if count_standing(setup, state, state.side) > 1:
+        return False
+    first, stop = rows_of(setup, 1 - state.side)
+    for row in range(first, stop):
+        foe = state.fighters[row]
+        if foe.health > 0 and setup.sheets[row].gear[foe.hand].uses:
+            return False
+    return True
+
+
 def price_of_stalling(setup: Setup, state: State, choice: int) -> float:
     """Return what the side that decides takes off a choice's score.
 
@@ -50,6 +62,6 @@ def price_of_stalling(setup: Setup, state: State, choice: int) -> float:
     if state.who[ATTACKER] != champion_of(setup, state, state.side):
         return 0.0
     if state.side != setup.aggressor:
-        return DEFENDERS_PRICE
+        return REPEATING_PRICE if _dodges_in_vain(setup, state) else DEFENDERS_PRICE
     price = AGGRESSORS_PRICE * max(1, state.quiet_rounds)
     return price + REPEATING_PRICE if is_repeating(setup, state, choice) else price

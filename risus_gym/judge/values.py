@@ -182,11 +182,10 @@ def descend(tree: Tree, values: Matrix[np.float32], walks: Walks, players: Playe
 
 def node_after(tree: Tree, at: int, choice: int) -> int | None:
     """Return the node that a choice leads to, or None if the tree has left that choice out."""
-    node = tree.nodes[at]
-    for edge in range(node.first_edge, node.stop_edge):
-        if tree.edges[edge].choice == choice:
-            return int(tree.edges[edge].target)
-    return None
+    node = np.asarray(tree.nodes)[at]
+    edges = np.asarray(tree.edges)[node["first_edge"] : node["stop_edge"]]
+    targets = edges["target"][edges["choice"] == choice]
+    return int(targets[0]) if len(targets) else None
 
 
 @kernel(ADVICE)

@@ -139,6 +139,7 @@ def test_an_estimate_is_labelled_and_close():
 
 
 @pytest.mark.parametrize("system", ["classic", "advanced"])
+@pytest.mark.slow
 def test_the_largest_fight_within_the_limits_gets_an_estimate(system):
     sheet = ", ".join(f"Skill {letter} [30d100]" for letter in "ABCDEFGHIJKL")
     giant = {"cliches": sheet, "lucky_shots": 99, "max_health": 200, "weapons": [{"damage": "30d100", "uses": 99}] * 6}

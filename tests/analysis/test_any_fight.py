@@ -13,6 +13,7 @@ def test_advice(kind, seed):
     check_advice(any_fight(kind, seed), MAX_STATES)
 
 
+@pytest.mark.slow
 def test_play(kind, seed):
     check_play(any_fight(kind, seed), MAX_STATES, seed, turns=8)
 

@@ -95,6 +95,7 @@ def test_one_fight_has_one_figure_in_the_aside_and_by_the_book():
 
 
 @pytest.mark.parametrize("law", LAWS)
+@pytest.mark.slow
 def test_full_parties_obey_the_laws_of_true_scores(law):
     rng = Random(1)
     assert law(rng, drawn_party(rng)) < 0.015
@@ -127,12 +128,14 @@ def test_an_option_is_worth_what_the_position_that_it_leads_to_is():
     assert odds.score == pytest.approx(estimate.odds(option.after).score, abs=0.05)
 
 
+@pytest.mark.slow
 def test_a_mirror_match_unlike_any_in_training_is_even_within_its_range():
     odds = advise(DATA / "funky.json").odds
     assert odds.interval[0] < 0.5 < odds.interval[1]
     assert odds.exchanges > 1
 
 
+@pytest.mark.slow
 def test_a_fight_too_long_to_finish_says_so_and_has_a_range_to_match():
     advice = answer("advise", "--scenario", DATA / "healers.json")
     low, high = advice["interval"]
@@ -156,3 +159,12 @@ def test_a_foe_who_plays_at_random_is_not_expected_to_open_well():
     fight = duel(4, "A (5), B (1), C (1)", all_out="never") | {"first": "Blue"}
     exact, estimated = (advise(fight, against="random", max_states=most).odds for most in (100_000, 1))
     assert estimated.interval[0] < exact.score < estimated.interval[1]
+
+
+def test_a_new_team_gets_the_odds_of_its_best_line_up():
+    """The network alone would have both bring Thief, which scores about 0.66. The exact score is 0.839."""
+    first = {"cliches": "Knight (4), Thief (3), Bard (3)", "inappropriate": ["Thief"], "lucky_shots": 1}
+    second = {"cliches": "Knight (4), Thief (4), Bard (2)", "inappropriate": ["Thief"]}
+    advice = advise(party([first, second], [8], all_out="never") | {"aggressor": "Blues"}, max_states=1)
+    assert advice.odds.score == pytest.approx(0.839, abs=0.05)
+    assert advice.outlooks[0].plan[:2] == ("have A bring Knight", "have B bring Knight")

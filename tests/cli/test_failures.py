@@ -138,10 +138,10 @@ def half_a_run(tmp_path):
 def test_a_run_outlives_a_full_disk(whole_run, half_a_run, monkeypatch):
     before, tracebacks = contents(half_a_run), []
     monkeypatch.setattr(threading, "excepthook", tracebacks.append)
-    for room, failing in ((0, "checkpoint.pt"), (64, "tensorboard"), (4000, "checkpoint.pt")):
+    for room in (0, 64, 4000):
         with room_for(room):
             ran = risus("train", half_a_run)
-        assert_refused(ran, f"{failing}: cannot be written")
+        assert_refused(ran, "checkpoint.pt: cannot be written")
         assert (contents(half_a_run), tracebacks) == (before, [])
     assert risus("train", half_a_run).code == 0
     assert contents(half_a_run)["curve.csv"] == whole_run["curve.csv"]

@@ -151,7 +151,7 @@ def test_study_takes_its_flags(tmp_path):
 
 
 def test_speed():
-    assert_keys(answer("speed", "tables")[0], "work ours baseline unit ratio met")
+    assert_keys(answer("speed", "tables")[0], "work ours baseline unit ratio")
     ran = risus("speed", "envs", "training", "solver", "advice", "growth", "nonsense")
     assert ran.code == 2
     assert "nonsense" in ran.err

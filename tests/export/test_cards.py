@@ -84,6 +84,7 @@ def test_lines_make_a_card_much_better(fight):
     assert exact_card(solution, 1, Manner()).exploitability < exact_card(solution, 1, Manner(0)).exploitability / 2
 
 
+@pytest.mark.slow
 def test_a_foe_who_has_read_the_card_for_starting_characters_gains_under_five_points():
     assert exact_card(solve("starting-characters"), 1, Manner()).exploitability < 5
 

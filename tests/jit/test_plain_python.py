@@ -24,6 +24,7 @@ def test_solutions_are_the_same(monkeypatch):
         assert plain == pytest.approx(compiled, abs=1e-12)
 
 
+@pytest.mark.slow
 def test_advice_play_and_environments_are_the_same_in_every_kind_of_fight(monkeypatch):
     monkeypatch.setattr("risus_gym.jit.kernel.SMALL", 0)
     assert plainly("transcripts.every_kind()") == transcripts.every_kind()

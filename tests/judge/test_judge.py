@@ -136,12 +136,12 @@ def test_the_network_uses_one_core_and_leaves_numpy_as_it_found_it(monkeypatch):
     def fewest_threads():
         return min(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
 
-    def outputs(network, described):
+    def forward(maths, layers, described):
         threads.append(fewest_threads())
         return np.zeros(COLUMNS)
 
     threads = []
-    monkeypatch.setattr(Network, "outputs", outputs)
+    monkeypatch.setattr("risus_gym.judge.network.forward", forward)
     with threadpool_limits(2):
         Lookahead(shipped_network("classic")).values(opening(duel("A (3)", "B (3)")))
         assert set(threads) == {1}

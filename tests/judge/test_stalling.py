@@ -15,7 +15,7 @@ from risus_gym.game.fight import choices_at, chosen, setup_of, state_of
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import shipped_network
 from risus_gym.judge.playouts import charged_for_stalling, plies
-from risus_gym.judge.stalling import AGGRESSORS_PRICE, DEFENDERS_PRICE, is_stalling
+from risus_gym.judge.stalling import AGGRESSORS_PRICE, DEFENDERS_PRICE, REPEATING_PRICE, is_stalling
 from risus_gym.judge.values import SCORE
 from risus_gym.rules.choices import DODGE, is_attack
 from risus_gym.rules.records import Situations
@@ -49,6 +49,14 @@ def test_a_dodge_is_always_weighed_and_only_a_champion_with_no_round_limit_pays_
     fight = party([armed(4)], [armed(4), armed(3)], system="advanced", **rules) | {"first": first}
     values, prices = Lookahead(shipped_network("advanced")).by_choice(opening(fight))
     assert 0 < values[0, DODGE, SCORE] < 1
+    assert prices[0, DODGE] == pytest.approx(price)
+
+
+@pytest.mark.parametrize(("uses", "price"), [({}, REPEATING_PRICE), ({"uses": 1}, DEFENDERS_PRICE)])
+def test_a_lone_defender_pays_dearly_to_dodge_a_weapon_that_never_runs_out(uses, price):
+    attacker = {"cliches": 4, "weapons": [{"damage": "large", "drawn": True} | uses]}
+    fight = duel(attacker, armed(4), system="advanced") | {"first": "Blue"}
+    _, prices = Lookahead(shipped_network("advanced")).by_choice(opening(fight))
     assert prices[0, DODGE] == pytest.approx(price)
 
 

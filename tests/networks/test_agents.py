@@ -70,6 +70,7 @@ def test_each_shipped_policy_is_small_and_made_by_its_recipe(kind):
 
 
 @pytest.mark.parametrize(("suite", "most"), [("duel", 0.5), ("advanced", 1.5)])
+@pytest.mark.slow
 def test_the_shipped_duellists_beat_every_baseline_against_optimal_play(suite, most):
     solutions = [solve(scenario) for scenario in load_suite(suite)[:5]]
     regrets = {

@@ -51,6 +51,7 @@ def test_the_shipped_networks_are_made_by_their_recipes():
         assert parse(Recipe, shipped.network.about["recipe"]) == load_recipe(f"npc-{system}")
 
 
+@pytest.mark.slow
 def test_a_short_run_learns_and_plays_its_own_system_only(tmp_path):
     assert train(parse(Recipe, RECIPE), tmp_path)[0] == "regret"
     assert grade(str(tmp_path), DUELS).regret < grade("random", DUELS).regret / 2

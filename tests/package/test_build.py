@@ -37,7 +37,7 @@ def test_the_wheel_holds_everything_and_works_away_from_the_checkout(tmp_path):
     assert len(list(site.glob("*/py.typed"))) == 3
     assert len(list(site.glob("risus_agents/shipped/*.npz"))) == 5
     assert (site / "risus_agents/export/portable/npc.mjs").exists()
-    assert (site / "risus_lab/table/web/static/index.html").exists()
+    assert (site / "risus_lab/gm/web/static/index.html").exists()
     program = "import risus_gym, risus_configs; print(risus_configs.__file__, risus_gym.load_scenario('catman').names)"
     assert re.match(rf"{re.escape(str(site))}.*Catman", run(program, tmp_path, PYTHONPATH=str(site)).stdout)
 
@@ -59,6 +59,8 @@ def test_links_lead_somewhere_and_python_examples_run(page):
 FOR_THE_ENGINE = {
     "shared",
     "choose",
+    "choices_for",
+    "from_file",
     "in_one_line",
     "best_choices",
     "check_fights",

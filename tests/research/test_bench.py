@@ -89,6 +89,7 @@ def test_an_agent_that_randomises_is_sampled_with_an_interval(tmp_path):
     assert abs(coin["regret"] - agents["random"]["regret"]) < 2 * coin["regret_margin"] < 10
 
 
+@pytest.mark.slow
 def test_fights_too_large_to_solve_are_sampled(tmp_path):
     (path := tmp_path / "big.json").write_text(json.dumps(HUGE))
     pair = ("greedy", "random", "--only")
@@ -108,6 +109,7 @@ def test_a_suite_leaves_out_what_other_rules_make_too_large():
 
 
 @pytest.mark.parametrize("where", [["--workers", 2], ["--workers", 2, "--backend", "dask"]])
+@pytest.mark.slow
 def test_results_are_the_same_on_any_workers(where, tmp_path):
     (tmp_path / "coin.py").write_text(COIN)
     arguments = (f"{tmp_path / 'coin.py'}:Coin", "greedy", "--only", "--fights", 3, "--plays", 5)

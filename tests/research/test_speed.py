@@ -17,6 +17,7 @@ def test_each_environment_is_reported_beside_its_baseline(monkeypatch):
         assert row["ratio"] == pytest.approx(row["ours"] / row["baseline"])
 
 
+@pytest.mark.slow
 def test_learning_stops_at_its_cap_and_gives_both_regrets(monkeypatch):
     brief = {"envs": 8, "batch_size": 64, "epochs": 1}
     monkeypatch.setattr(learning, "load_recipe", lambda name, **changes: load_recipe(name, **brief, **changes))

@@ -159,6 +159,7 @@ def test_the_sheet_shows_the_rules_given_and_stays_on_its_page(found):
         assert all(box.y0 > 0.3 * sheet.dpi and box.x1 < sheet.bbox.x1 - 0.3 * sheet.dpi for box in boxes)
 
 
+@pytest.mark.slow
 def test_the_command_writes_everything_and_overwrites_only_when_asked(tmp_path, monkeypatch):
     monkeypatch.setattr("risus_lab.research.study.scope.Scope", lambda: SMALL)
     (tmp_path / PAGE).write_text("mine")

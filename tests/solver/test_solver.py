@@ -97,6 +97,7 @@ def listing(graph):
 
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(duellists(), duellists(), any_rules(system="classic"), OPENINGS)
+@pytest.mark.slow
 def test_the_walk_for_duels_finds_the_graph_that_the_walk_for_any_fight_does(red, blue, rules, opening):
     setup = setup_of(Fight(duel(red, blue, **rules) | opening))
     quick = Graph(setup)

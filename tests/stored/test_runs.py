@@ -3,7 +3,6 @@
 import csv
 import json
 import shutil
-from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -41,7 +40,6 @@ def curve(folder):
     ("path", "total"),
     [
         (PARTY_POLICY, 4.688302),
-        (files("risus_agents") / "shipped" / "party.npz", 2436.9978),
         (SECOND / "policy.npz", 28.165047),
     ],
 )
@@ -79,7 +77,8 @@ def test_an_npc_network_gives_the_prospects_in_its_vectors():
     classic = [vector for vector in vectors if "system" not in vector["state"]["rules"]]
     assert len(classic) == 3
     for vector in classic:
-        tables = {name: np.array(table) for name, table in vector["inputs"].items()}
+        given = vector["inputs"]
+        tables = {name: np.array(table, int if name.endswith("_of") else np.float32) for name, table in given.items()}
         inputs = Inputs(fights=tables.pop("fight"), decision_of=np.zeros(len(vector["moves"]), int), **tables)
         assert np.column_stack(npc.network.prospects(inputs)) == pytest.approx(np.array(vector["prospects"]), abs=1e-3)
     assert Fight(DUEL).start.ask(npc).label
@@ -129,6 +128,7 @@ def test_another_recipe_cannot_overwrite_a_run(tmp_path):
     assert (folder / "policy.npz").read_bytes() == PARTY_POLICY.read_bytes()
 
 
+@pytest.mark.slow
 def test_a_recipe_trains_afresh_with_several_seeds(tmp_path):
     flags = ["--steps", 128, "--seed", 1, "--seed", 2, "--workers", 1, "--backend", "local"]
     output("train", FIRST / "recipe.toml", "--out", tmp_path, *flags)

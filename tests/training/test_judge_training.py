@@ -13,6 +13,7 @@ from risus_agents.training.train import train
 from risus_agents.training.wide_fights import WideFights, even_openings
 from risus_gym import Fight, RisusError, solve
 from risus_gym.judge.facts import describe_positions
+from risus_gym.judge.layers import NUMPY
 from risus_gym.judge.network import forward
 from risus_gym.scenario.fields import parse
 from support import armed, duel
@@ -21,6 +22,7 @@ RECIPE = {"method": "judge", "steps": 30_000, "stages": 2, "layers": [16, 32, 16
 RECIPE |= {"graded_fights": 1, "learning_rate": 0.005}
 
 
+@pytest.mark.slow
 def test_a_short_run_learns_resumes_and_saves_a_judge_for_its_own_system(tmp_path):
     recipe = parse(Recipe, RECIPE)
 
@@ -51,7 +53,7 @@ def test_the_network_that_plays_is_the_one_that_learned(system):
     described = describe_positions(start, start.which, system == "advanced")
     with torch.no_grad():
         learned = forward(TORCH, learner._fitting.layers(), [torch.from_numpy(part) for part in described])
-    assert learner.network().outputs(described) == pytest.approx(learned.numpy(), abs=1e-5)
+    assert forward(NUMPY, learner.network().layers, described) == pytest.approx(learned.numpy(), abs=1e-5)
 
 
 def test_a_judge_takes_no_fixed_fight_or_rule():

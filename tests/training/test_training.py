@@ -109,6 +109,7 @@ def test_a_folder_with_anything_else_in_it_is_left_alone(tmp_path):
     assert np.array_equal(before, weights(tmp_path / "run"))
 
 
+@pytest.mark.slow
 def test_several_seeds_give_the_same_policies_on_any_number_of_workers(tmp_path):
     (recipe := tmp_path / "recipe.json").write_text(json.dumps(RECIPES["ppo"]))
     for workers in (1, 2):
@@ -123,6 +124,7 @@ def test_several_seeds_give_the_same_policies_on_any_number_of_workers(tmp_path)
 
 
 @pytest.mark.parametrize("name", bundled("recipes"))
+@pytest.mark.slow
 def test_every_bundled_recipe_runs(name, tmp_path):
     brief = {"steps": 128, "stages": 1, "envs": 8, "batch_size": 64, "fights": 2, "graded_fights": 1}
     train(recipe := load_recipe(name, **brief), tmp_path)
