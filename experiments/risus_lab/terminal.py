@@ -35,10 +35,10 @@ def console(stderr: bool = False) -> Console:
 def _writing_a_result() -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:
+        raise  # the reader has seen enough, as with `| head`, and Typer ends the command quietly
     except OSError as error:
         sys.stdout = None  # or Python would try what is left in the buffer again as it exits
-        if isinstance(error, BrokenPipeError):  # the reader has seen enough, as with `| head`
-            sys.exit(2)
         fail(f"Standard output cannot be written: {error.strerror or error}.")
 
 

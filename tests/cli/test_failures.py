@@ -195,7 +195,7 @@ def test_a_pipe_whose_reader_has_gone_ends_it_quietly_and_the_file_is_still_writ
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer, "w") as pipe:
-        assert shell(f"card 'A (2)' 'B (1)' --out '{tmp_path}/card'", stdout=pipe) == (2, "", "")
+        assert shell(f"card 'A (2)' 'B (1)' --out '{tmp_path}/card'", stdout=pipe) == (1, "", "")
     assert "B" in (tmp_path / "card").read_text()
 
 

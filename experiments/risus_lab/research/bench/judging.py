@@ -14,7 +14,7 @@ from risus_agents.grading.regret import POINTS, regret
 from risus_agents.grading.suites import read_suite
 from risus_agents.networks.npc.agent import Exported
 from risus_gym.analysis.adviser import Adviser
-from risus_gym.analysis.estimate import evenness
+from risus_gym.analysis.estimate import JUDGE_DISTANCE, evenness
 from risus_gym.analysis.solution import solve
 from risus_gym.envs.spec import Spec
 from risus_gym.game.built_in import player
@@ -70,12 +70,15 @@ def errors(fights: list[Solved], max_states: int) -> None:
 
 
 def distance(fights: list[Solved]) -> None:
-    """Print the least `JUDGE_DISTANCE` with which nine ranges in ten would hold the truth, with no error from games."""
+    """Print the least `JUDGE_DISTANCE` with which nine ranges in ten would hold the truth."""
     scaled = []
     for fight in fights:
         played = Fight(fight["scenario"])
-        score = Adviser(played, max_states=1).odds(played.start).score
-        scaled.append(abs(score - fight["score"]) / evenness(score))
+        odds = Adviser(played, max_states=1).odds(played.start)
+        low, high = odds.interval or (odds.score, odds.score)
+        margin = max(high - odds.score, odds.score - low)  # one end may have been cut off at 0 or 1
+        outside = abs(odds.score - fight["score"]) - margin
+        scaled.append(JUDGE_DISTANCE + outside / evenness(odds.score))
     print(f"{POINTS * np.quantile(scaled, 0.9):.1f} points, over {len(scaled)} fights")
 
 
