@@ -100,7 +100,7 @@ def _chance(roller: Roller, percent: int) -> bool:
 def _set_cliche(sheet: FighterSetup, c: int, dice: int, double_pump: int, inappropriate: bool) -> None:
     cliche = sheet.cliches[c]
     cliche.rating = cliche.dice = dice
-    cliche.sides = 6 * (dice > 0)
+    cliche.sides = 6 if dice else 0
     cliche.double_pump = double_pump
     cliche.inappropriate = inappropriate and dice > 0
 
@@ -115,7 +115,7 @@ def _character(stock: Catalogue, sheet: FighterSetup, roller: Roller) -> None:
 def _npc(sheet: FighterSetup, dice: int) -> None:
     sheet.n_cliches, sheet.lucky = 1, 0
     for c in range(_CLICHES):
-        _set_cliche(sheet, c, dice * (c == 0), 0, False)
+        _set_cliche(sheet, c, dice if c == 0 else 0, 0, False)
 
 
 def _duellist(sheet: FighterSetup, roller: Roller) -> None:

@@ -89,6 +89,6 @@ def pool_parts(position: Position, role: int) -> Iterator[str]:
         "for gear": rated.bonus,
         "for the pump": pumped_dice(rated, state.pump[role]),
         "for a Lucky Shot": state.lucky[role],
-        "for dodging": DODGE_DICE * state.fighters[row].dodging * (role == DEFENDER),
+        "for dodging": DODGE_DICE if role == DEFENDER and state.fighters[row].dodging else 0,
     }
     yield from (f"plus {dice} {reason}" for reason, dice in added.items() if dice)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from risus_gym.base.records import Record, view
+from risus_gym.base.records import Record, stack, view
 from risus_gym.jit.signatures import array_type, is_named_tuple, parameters
 
 
@@ -29,6 +29,8 @@ class _PlainArray:
         return _PlainArray(item, None) if isinstance(item, np.ndarray) else item.item()
 
     def __setitem__(self, index: Any, value: Any) -> None:
+        if self._record:
+            (value,) = stack([value])
         self._array[self._checked(index)] = value
 
     def _checked(self, index: Any) -> Any:

@@ -41,13 +41,13 @@ def _write_gear(setup: Setup, state: State, row: int, gap: int, out: BodyFacts) 
     waiting = sheet.wave > state.wave
     held = sheet.gear[sheet.hand if waiting else fighter.hand]
     out.damage = squash(held.mean, 4.0)
-    out.damage_now = squash(held.mean, 4.0) * (held.reach >= gap)
+    out.damage_now = squash(held.mean, 4.0) if held.reach >= gap else 0.0
     out.spread = squash(_variance(held), 6.0)
     out.limited = held.uses > 0
     out.reach = squash(min(held.reach, setup.rules.zones - 1) - gap, 1.0)
     out.best_damage = squash(best_damage(setup, state, row, 0), 4.0)
     out.best_damage_now = squash(best_damage(setup, state, row, gap), 4.0)
-    out.best_damage_at_range = squash(best_damage(setup, state, row, 1), 4.0) * (setup.rules.zones > 1)
+    out.best_damage_at_range = squash(best_damage(setup, state, row, 1), 4.0) if setup.rules.zones > 1 else 0.0
     lasting = healing = one_use = spare_uses = 0.0
     for slot in range(GEAR_SLOTS):
         gear = sheet.gear[slot]
@@ -56,9 +56,9 @@ def _write_gear(setup: Setup, state: State, row: int, gap: int, out: BodyFacts) 
             continue
         if slot >= FIRST_ITEM:
             healing = healing + uses * gear.mean
-            one_use = max(one_use, gear.mean * (uses > 0))
+            one_use = max(one_use, gear.mean if uses else 0.0)
         else:
-            lasting = max(lasting, gear.mean * (gear.uses == 0))
+            lasting = max(lasting, 0.0 if gear.uses else gear.mean)
             spare_uses = spare_uses + uses
     out.lasting_damage = squash(lasting, 4.0)
     out.spare_uses = squash(spare_uses, 2.0)

@@ -105,7 +105,7 @@ def _add_all_out(scoring: Scoring, counts: Counts, attack: Pool, defence: Pool, 
     defence_wins = pairs + 1 if spare <= 0 else 1
     block = attack_wins * defence_wins
     size = (n + 1) * (m + 1) * block
-    attack_stride = defence_wins * (spare >= 0)
+    attack_stride = defence_wins if spare >= 0 else 0
     defence_stride = int(spare <= 0)
     if scoring.pair_from_lowest:  # the die that waits is then the lower one
         attack_stride, defence_stride = defence_stride, attack_stride

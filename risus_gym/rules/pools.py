@@ -135,9 +135,9 @@ def all_out_hits(attacker_won: int, defender_won: int, attack_dice: int, defence
     pairs = min(attack_dice, defence_dice)
     spare = abs(attack_dice - defence_dice)
     if attack_dice > defence_dice:
-        return pairs - attacker_won, attacker_won + spare * (attacker_won > 0)
+        return pairs - attacker_won, attacker_won + spare if attacker_won else 0
     if defence_dice > attack_dice:
-        return defender_won + spare * (defender_won > 0), pairs - defender_won
+        return defender_won + spare if defender_won else 0, pairs - defender_won
     return defender_won, attacker_won
 
 

@@ -64,7 +64,9 @@ def _weapon_for(style: int, setup: Setup, state: State, choices: int, gap: int) 
     for weapon in range(setup.most_weapons):
         if weapon == hand or offers(choices, taking_up(weapon)):
             gear = sheet.gear[weapon]
-            worth = gear.mean + 1000.0 * (gear.reach >= gap) + _WORTH_A_TURN * (weapon == hand)
+            worth = gear.mean + (1000.0 if gear.reach >= gap else 0.0)
+            if weapon == hand:
+                worth += _WORTH_A_TURN
             if style == SKIRMISHER and gap > 0:
                 worth += 250.0 * min(gear.reach, gap + 1)
             if worth > top:

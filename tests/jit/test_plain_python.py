@@ -4,6 +4,7 @@ import pytest
 
 import transcripts
 from processes import evaluate
+from risus_gym import Fight
 
 
 def plainly(expression):
@@ -28,3 +29,8 @@ def test_solutions_are_the_same(monkeypatch):
 def test_advice_play_and_environments_are_the_same_in_every_kind_of_fight(monkeypatch):
     monkeypatch.setattr("risus_gym.jit.kernel.SMALL", 0)
     assert plainly("transcripts.every_kind()") == transcripts.every_kind()
+
+
+def test_the_judge_looks_further_ahead_to_the_same_move():
+    move = "risus_gym.Fight('catman').start.ask('trained').label"
+    assert evaluate("import risus_gym", move, NUMBA_DISABLE_JIT="1") == Fight("catman").start.ask("trained").label

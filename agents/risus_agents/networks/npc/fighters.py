@@ -68,7 +68,7 @@ def usual_roll(setup: Setup, state: State, row: int) -> Roll:
     side = side_of(setup, row)
     if state.teamed[side] and not is_waiting(setup, state, row):
         cliche = state.fighters[row].contributed
-        helpers = helper_dice(setup, state, side) * (row == state.leader[side])
+        helpers = helper_dice(setup, state, side) if row == state.leader[side] else 0
         roll = cliche_roll(setup, state, row, cliche, helpers)
         return Roll(roll.size, roll.mean, roll.variance, is_inappropriate(setup, state, row, cliche))
     best = cliche_roll(setup, state, row, 0, 0)

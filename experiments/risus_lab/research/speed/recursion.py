@@ -56,8 +56,8 @@ def hits_from_pairs(n: int, m: int, attacker_won: int, defender_won: int) -> tup
     """Return the hits on (attacker, defender) when n dice go all-out at m, given the pairs that each won."""
     cancelled = min(n, m) - attacker_won - defender_won
     return (
-        defender_won + cancelled * (n > m) + max(0, m - n) * (defender_won > 0),
-        attacker_won + cancelled * (m > n) + max(0, n - m) * (attacker_won > 0),
+        defender_won + (cancelled if n > m else 0) + (max(0, m - n) if defender_won else 0),
+        attacker_won + (cancelled if m > n else 0) + (max(0, n - m) if attacker_won else 0),
     )
 
 
