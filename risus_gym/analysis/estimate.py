@@ -33,9 +33,9 @@ from risus_gym.tactics.styles import RANDOM, UNSCRIPTED
 
 # How far the judge's play is from best play in an even fight, 9 times in 10. docs/judge.md says how it was measured.
 JUDGE_DISTANCE = 0.028
-_USUAL_SURPRISE = 0.15  # games that end further from what the judge expected show that it is lost, and widen the range
+_USUAL_SURPRISE = 0.15  # games that end further from what the judge expected show that it is unreliable here
 _LEAST_DRAW = 0.003  # taking out the luck leaves a little noise, even where both cannot fall
-# How many times the budget goes into the games for a decision, for a position with no options, and for a glance.
+# The budget is multiplied by these for a decision, for a position with no options, and for a glance.
 _FOR_DECISION, _FOR_POSITION, _FOR_GLANCE = 3.5, 2, 0.4
 _KEPT_DECISIONS = 1000
 
@@ -65,8 +65,8 @@ class Estimate:
         self._both_can_fall = both_can_be_hit and self._setup.waves == 1
         self._ranked: dict[tuple[Position, int], list[_Rated]] = {}
         self._choosers = (0,) if foe_style == RANDOM else (0, 1)
-        self.fewest_games = math.inf  # behind any best option so far
-        self.left_unfinished = False  # whether any game so far was
+        self.fewest_games = math.inf  # the fewest that any decision's best option has had so far
+        self.left_unfinished = False  # whether any game so far was cut short
 
     def is_chosen(self, position: Position) -> bool:
         """Whether what comes next is someone's choice, and is not left to the dice or to a foe who plays at random."""

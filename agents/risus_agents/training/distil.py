@@ -36,14 +36,15 @@ class Lessons(NamedTuple):
     """States from solved fights, with what each action gives up."""
 
     observations: Any  # NumPy arrays, and later tensors
-    losses: Any  # by action: the score given up, or infinity if it is illegal
+    regrets: Any  # by action: the score given up, or infinity if it is illegal
     best: Any  # the action that the solver plays
 
 
 def lessons_from(recipe: Recipe, spec: Spec, number: int) -> Lessons | None:
-    """Return the states of a recipe's fight that good but fallible play meets, from the opening and from anywhere.
+    """Solve one of a recipe's fights, and sample states from slightly sloppy games of it.
 
-    Returns None if a drawn fight is too large or has no choice. A recipe's own scenario raises `TooLargeError` instead.
+    Half of the games start at the opening, and half at random decisions. Returns None if a drawn fight is too large or
+    has no choice. A recipe's own scenario raises `TooLargeError` instead.
     """
     rng = np.random.default_rng([recipe.seed, number, 2])
     fight = spec.drawn(rng)
@@ -65,6 +66,7 @@ def lessons_from(recipe: Recipe, spec: Spec, number: int) -> Lessons | None:
     starts = np.r_[np.zeros(walks, np.int64), rng.choice(deciding, walks)]
     walked = visited(graph, starts, lambda *at: own_scores(*at) / _SLOPPINESS, rng)
     met, visits = np.unique(walked.nodes, return_counts=True)
+    # A sample without repeats, in which a state is as likely as it was common.
     nodes = met[np.argsort(-np.log(visits) - rng.gumbel(size=len(met)))[: recipe.states_per_fight]]
 
     setups = stack([setup_of(fight)])
@@ -74,21 +76,19 @@ def lessons_from(recipe: Recipe, spec: Spec, number: int) -> Lessons | None:
     scores = np.full(batch.mask.shape, -np.inf)
     actions = actions_for(batch, links.choice[moves], rows)
     scores[rows, actions] = own_scores(moves, nodes[rows])
-    losses = scores.max(axis=1, keepdims=True) - scores
-    kept = np.where(batch.mask, losses, 0).max(axis=1) > _NO_DIFFERENCE
+    regrets = scores.max(axis=1, keepdims=True) - scores
+    kept = np.where(batch.mask, regrets, 0).max(axis=1) > _NO_DIFFERENCE
     best = actions_for(batch, links.choice[play.picks[nodes]])
-    return Lessons(batch.observation[kept].astype(np.float16), losses[kept].astype(np.float16), best[kept])
+    return Lessons(batch.observation[kept].astype(np.float16), regrets[kept].astype(np.float16), best[kept])
 
 
 _SOFTNESS = 0.01  # the loss of score that makes an action e times less wanted
-_DITHERING = 0.01  # charged for any action but the solver's, since waiting often ties with attacking
-_STALLING = 0.3  # charged as well if an aggressor could repeat that action for ever, and so lose
+_DITHERING = 0.01  # charged for any action but the one that is taught, since waiting often ties with attacking
+_STALLING = 0.3  # charged as well for an action that an aggressor could use to go round in circles, and so lose
 _PRESSING_MARGIN = 0.002  # an aggressor is taught to press on if that costs less than this
-_LOSS_WEIGHT = 30.0  # of the expected loss of score, against the cross-entropy
+_REGRET_WEIGHT = 30.0  # of the expected regret, against the cross-entropy
 _WEIGHT_DECAY = 0.05
-
-
-_LEAST_LOG = -30.0  # of a chance, so that none is small enough to slow the processor down
+_LEAST_LOG = -30.0  # a floor on the logarithm of a chance, since denormal floats are slow
 
 
 def _adamw(layers: Sequence[nn.Linear]) -> list[torch.optim.Optimizer]:
@@ -102,12 +102,12 @@ def _pace(done: float) -> float:
     return warm_up * (1 + math.cos(math.pi * done)) / 2
 
 
-def _charged(losses: torch.Tensor, best: torch.Tensor, stalls: torch.Tensor) -> torch.Tensor:
+def _charged(regrets: torch.Tensor, best: torch.Tensor, stalls: torch.Tensor) -> torch.Tensor:
     """What each action is taught to lose: the score that it gives up, with charges for dithering and stalling."""
-    pressing = losses.masked_fill(stalls, math.inf).min(dim=1)
+    pressing = regrets.masked_fill(stalls, math.inf).min(dim=1)
     solver_stalls = stalls.gather(1, best[:, None])[:, 0]
     taught = torch.where(solver_stalls & (pressing.values < _PRESSING_MARGIN), pressing.indices, best)
-    charged = losses.float() + _DITHERING + _STALLING * stalls
+    charged = regrets.float() + _DITHERING + _STALLING * stalls
     return charged.scatter(1, taught[:, None], 0.0).clamp(max=1.0)
 
 
@@ -122,6 +122,7 @@ class Distiller:
         self._fitting = Fitting(recipe, shapes, _adamw, averaging=0.0)
         self._seen = np.zeros((2, len(features)), np.float32)
         self._steps = 0
+        # Advancing and drawing count too, since retreating and drawing again can undo them.
         idle = ("bare_hands", "draw_", *PLAIN_ACTIONS)
         self._is_idle = torch.tensor([name.startswith(idle) for name in actions])
 
@@ -137,7 +138,7 @@ class Distiller:
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
         """Do one stage, and return the steps taken so far."""
         recipe, lessons = self._recipe, self._lessons
-        stage_rng(recipe, stage)
+        stage_rng(recipe, stage)  # this seeds torch too
         while self._steps < recipe.steps * (stage + 1) // recipe.stages:
             rows = torch.randint(len(lessons.best), (recipe.batch_size,))
             batch = Lessons(*(array[rows] for array in lessons))
@@ -154,15 +155,15 @@ class Distiller:
         return self._is_idle & (is_aggressor & has_time)[:, None]
 
     def _loss(self, batch: Lessons) -> torch.Tensor:
-        illegal = batch.losses.isinf()
-        losses = _charged(batch.losses, batch.best, self._stalls(batch.observations))
-        wanted = torch.softmax((-losses / _SOFTNESS).clamp(min=_LEAST_LOG), dim=1).masked_fill(illegal, 0.0)
+        illegal = batch.regrets.isinf()
+        regrets = _charged(batch.regrets, batch.best, self._stalls(batch.observations))
+        wanted = torch.softmax((-regrets / _SOFTNESS).clamp(min=_LEAST_LOG), dim=1).masked_fill(illegal, 0.0)
 
         logits = through_all(TORCH, batch.observations.float(), self._fitting.layers())
         log_chances = torch.log_softmax(logits.masked_fill(illegal, -1e4), dim=1)
-        expected_loss = (log_chances.clamp(min=_LEAST_LOG).exp() * losses).sum(dim=1)
+        expected_regret = (log_chances.clamp(min=_LEAST_LOG).exp() * regrets).sum(dim=1)
         cross_entropy = -(wanted * log_chances).sum(dim=1)
-        return (_LOSS_WEIGHT * expected_loss + cross_entropy).mean()
+        return (_REGRET_WEIGHT * expected_regret + cross_entropy).mean()
 
     def policy(self) -> Policy:
         """Return the agent as it is now."""

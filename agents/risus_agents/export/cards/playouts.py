@@ -26,7 +26,7 @@ from risus_gym.rules.records import OVER, Situations, State
 from risus_gym.rules.steps import legal
 
 _PLY_WORK = 30_000  # what a step of all the games costs besides its trees, in the look-ahead's units
-_QUIET_ROUNDS = 2 * MAX_ZONES  # without a round limit, a fight in which nobody is at risk for so long never ends
+_QUIET_ROUNDS = 2 * MAX_ZONES  # a game in which nobody is at risk for longer is cut off, as the aggressor's loss
 _MARGIN_OF_VICTORY = 0.1  # in score, what all of a side's dice or health are worth once the result is settled
 
 
@@ -40,10 +40,10 @@ class Played(NamedTuple):
 
 
 class Playouts:
-    """So many `games`, which take the `fights` in turn. Without `tactics`, the judge plays the card's side.
+    """Plays a number of `games`, cycling through the `fights`, which must share their rules and their aggressor.
 
-    The foe is the judge at a level's `foe_temperature`. A foe who always did the same would leave most of a card
-    untried. The `temperament` is the one by which the lessons price each choice.
+    Without `tactics`, the judge plays the card's side. The foe is the judge at a level's `foe_temperature`, since a foe
+    who always did the same would leave most of a card untried. The lessons price each choice by the `temperament`.
     """
 
     def __init__(
@@ -90,7 +90,7 @@ class Playouts:
                 self._play_through(look, going[look.rows])
                 work += look.work
             endless = self._states["quiet_rounds"] > most_quiet
-            self._latest_score[endless] = setup.aggressor  # who loses
+            self._latest_score[endless] = 1.0 if setup.aggressor == 1 else 0.0  # the aggressor loses
             going = np.flatnonzero((self._states["phase"] != OVER) & ~endless)
         scores = self._latest_score - self._luck
         return Played(1 - scores if self._side else scores, gathered(self._met), work, finished=not len(going))
@@ -114,13 +114,19 @@ class Playouts:
             games, nodes = self._take(look, games[at_the_card], deciding, choices)
 
     def _take(self, look: Look, games: Ints, nodes: Ints, choices: Ints) -> tuple[Ints, Ints]:
-        """Make the choices, and return the games that are still in the tree, with their nodes."""
+        """Make the choices, and return the games that are still in the tree, with their nodes.
+
+        A game that makes a choice which the tree has left out waits for a look of its own.
+        """
         reached = {}
         for game, node, choice in zip(games.tolist(), nodes.tolist(), choices.tolist(), strict=True):
             after = node_after(look.tree, node, choice)
             if after is None:
                 position = position_at(self._fights[self._which[game]], view(State, self._states[[game]]))
-                self._states[[game]] = stack([state_of(chosen(position, choice))])
+                position = chosen(position, choice)
+                self._states[[game]] = stack([state_of(position)])
+                if position.score is not None:
+                    self._latest_score[game] = position.score
             else:
                 reached[game] = after
         return np.array(list(reached), np.int64), np.array(list(reached.values()), np.int64)
@@ -147,7 +153,7 @@ class Playouts:
         return choices
 
     def _worth(self, looked: ChoiceValues, states: RecordArray) -> Floats:
-        """By decision and choice. Once the result is all but settled, an NPC should still fight as if it mattered."""
+        """Each choice's worth, with a bonus for the margin of victory that grows as the result becomes certain."""
         prospects = prospects_from(looked.values, states["side"])
         worth = preferences(prospects, self._temperament) if self._temperament else prospects.score
         best_score = prospects.score.max(axis=1, keepdims=True)
