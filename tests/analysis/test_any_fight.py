@@ -18,6 +18,7 @@ def test_play(kind, seed):
     check_play(any_fight(kind, seed), MAX_STATES, seed, turns=8)
 
 
+@pytest.mark.slow
 def test_environments(kind, seed):
     check_vector_env(any_fight(kind, seed), seed, steps=20)
     check_two_sided_env(any_fight(kind, seed), seed, steps=40)

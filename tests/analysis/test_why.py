@@ -56,6 +56,7 @@ def test_a_forecast_averages_to_the_options_score(name):
 
 
 @pytest.mark.parametrize("name", bundled("scenarios"))
+@pytest.mark.slow
 def test_every_example_has_a_short_headline_and_a_reason_with_figures(name):
     advice = advise(name, max_states=300_000)
     assert len(advice.headline.split()) <= MOST_WORDS + 3

@@ -13,6 +13,8 @@ from web_support import EVERY_FIELD
 
 from .steps import RISUS, add, box, card, open_example, paste, press, saved, saved_file, settle, tick
 
+pytestmark = pytest.mark.slow
+
 
 def headings(page):
     return page.locator("#sides h3")

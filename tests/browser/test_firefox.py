@@ -7,6 +7,8 @@ from marionette_driver.marionette import Marionette
 
 from .steps import PATIENCE_MS
 
+pytestmark = pytest.mark.slow
+
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 
 

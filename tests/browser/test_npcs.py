@@ -1,10 +1,13 @@
 """Temperaments and tactics cards on the page, and a card's file in print."""
 
+import pytest
 from playwright.sync_api import expect
 
 from support import risus
 
 from .steps import INDEX_CARD, PATIENCE_MS, page_sizes, press, run_fight
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_level_takes_a_temperament_which_is_played_and_kept(page):

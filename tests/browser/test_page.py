@@ -18,6 +18,8 @@ from .steps import (
     settle,
 )
 
+pytestmark = pytest.mark.slow
+
 PHONE = {"width": 360, "height": 640}
 
 

@@ -9,6 +9,8 @@ from support import STORED, read_json
 
 from .steps import box, press, saved, settle
 
+pytestmark = pytest.mark.slow
+
 FIRST = read_json(STORED / "b0d98c3" / "browser-storage.json")
 SECOND = read_json(STORED / "b0ccd03" / "browser-storage.json")
 

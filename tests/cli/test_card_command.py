@@ -27,6 +27,7 @@ def test_npcs_alone_get_a_card_against_unknown_characters():
     assert text.endswith("Both figures are estimated.")
 
 
+@pytest.mark.slow
 def test_a_side_gets_a_card_against_a_party_past_the_solvers_reach():
     text = one_line(risus("card", "--scenario", "boss-and-horde"))
     assert "At the start, and after a disband" in text

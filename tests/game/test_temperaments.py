@@ -21,6 +21,7 @@ FIGHTS = [
 ]
 
 
+@pytest.mark.slow
 def test_each_moves_its_own_measure_and_pays_for_it(monkeypatch):
     monkeypatch.setattr("risus_lab.research.bench.temperaments._GAMES", 4000)  # so few fights need more games of each
     found = measured(["perfect", "reckless", "cowardly", "vicious"], FIGHTS).mean(axis=0)

@@ -60,6 +60,7 @@ def test_it_looks_past_sizes_that_are_already_too_hard():
     assert [size["dice"] for size in found["candidates"]] == sorted(wins, key=lambda d: abs(wins[d] - 0.754))[:3]
 
 
+@pytest.mark.slow
 def test_estimates_are_labelled_and_near_the_truth():
     best = answer(MARTA, "--max-states", "1")["candidates"][0]
     low, high = best["interval"]

@@ -32,7 +32,9 @@ def check_advice(scenario, max_states):
         assert min(odds.win, odds.draw, odds.loss, odds.exchanges) > -1e-6
     for outlook in advice.outlooks:
         scores = [odds.score for _, odds in outlook.options]
-        assert scores == pytest.approx(sorted(scores, reverse=True))
+        assert scores[1:] == pytest.approx(sorted(scores[1:], reverse=True))
+        for _, first in outlook.options[:1]:  # an estimate's first option may give way to one that stalls
+            assert max(scores) <= (first.interval[1] if first.interval else first.score) + 1e-6
         assert {option.label for option, _ in outlook.options} <= {option.label for option in outlook.position.options}
     return [advice.exact, advice.odds.score]
 
