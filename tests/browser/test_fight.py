@@ -126,3 +126,16 @@ def test_a_later_foe_of_a_gauntlet_is_shown_waiting_and_not_at_zero_dice(page):
     open_example(page, "gauntlet")
     run_fight(page)
     expect(page.locator("#standing .out")).to_have_text(["Press Gang waiting for fight 2", "Bosun waiting for fight 3"])
+
+
+def test_asking_for_the_fight_while_the_page_is_starting_breaks_nothing(page):
+    run_fight(page)
+    held = []
+    page.route("**/api/start", lambda route: held.append(route), times=1)
+    page.reload()
+    with page.expect_response("**/api/fight") as answer:
+        page.locator("#show-fight").click()
+    answer.value.finished()
+    page.evaluate("new Promise(requestAnimationFrame)")
+    held[0].continue_()
+    expect(page.locator("#turn button").first).to_be_focused()

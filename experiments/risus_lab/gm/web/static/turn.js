@@ -15,7 +15,9 @@ let refusal = {}; // why typed dice were refused, and in which turn
 
 /** Put the keyboard on the likeliest next move, so that Enter alone plays a fight. */
 export function focusTurn() {
-  ((!table.view.over && byId("turn").querySelector("button")) || byId("prompt")).focus({ preventScroll: true });
+  const turn = byId("turn");
+  if (!turn) return; // the page is still starting, and puts the keyboard here when it is ready
+  ((!table.view.over && turn.querySelector("button")) || byId("prompt")).focus({ preventScroll: true });
   byId("prompt").scrollIntoView({ block: "nearest" });
 }
 
