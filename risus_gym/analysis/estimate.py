@@ -139,7 +139,8 @@ class Estimate:
         best = int(favourite(wanted, thrift(prospects), NEAR_ENOUGH_IF_ESTIMATED)[0])
         rated: dict[int, _Rated] = {}
         for place in sorted(range(len(ways)), key=lambda place: (place != best, -prospects.score[0, place])):
-            rated.setdefault(option_of[place], _Rated(ways[place], self._odds_in(found, place, position)))
+            if option_of[place] not in rated:
+                rated[option_of[place]] = _Rated(ways[place], self._odds_in(found, place, position))
         return list(rated.values())
 
     def _situations(self, positions: Sequence[Position]) -> Situations:

@@ -15,10 +15,12 @@ from risus_gym import Fight, advise, load_scenario
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.envs import aec
 from risus_gym.game.built_in import player
+from risus_gym.game.fight import action_of
 from risus_lab.gm.review import review
 from risus_lab.gm.session import Session
 from risus_lab.gm.sparring.bout import play_bout
 
+STALLING = ("wait", "dodge", "retreat", "draw")  # an estimate may rank these below an option that scores less
 BUDGET = 1  # the fewest playouts that an estimate makes
 
 
@@ -33,8 +35,10 @@ def check_advice(scenario, max_states):
     for outlook in advice.outlooks:
         scores = [odds.score for _, odds in outlook.options]
         assert scores[1:] == pytest.approx(sorted(scores[1:], reverse=True))
-        for _, first in outlook.options[:1]:  # an estimate's first option may give way to one that stalls
-            assert max(scores) <= (first.interval[1] if first.interval else first.score) + 1e-6
+        for option, odds in outlook.options[1:]:
+            has_a_price = not advice.exact and action_of(option) in STALLING
+            first = outlook.options[0][1]
+            assert odds.score <= (first.interval[1] if has_a_price else first.score) + 1e-6
         assert {option.label for option, _ in outlook.options} <= {option.label for option in outlook.position.options}
     return [advice.exact, advice.odds.score]
 

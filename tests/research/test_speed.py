@@ -12,7 +12,7 @@ from support import duel, risus
 def test_each_environment_is_reported_beside_its_baseline(monkeypatch):
     monkeypatch.setattr(stepping, "by_turns", lambda _, *rivals: measure.by_turns(1, *rivals))
     rows = json.loads(risus("speed", "envs", "--json").out)
-    assert rows
+    assert len(rows) == 4
     for row in rows:
         assert row["ratio"] == pytest.approx(row["ours"] / row["baseline"])
 

@@ -67,4 +67,7 @@ if __name__ == "__main__":
     parser = ArgumentParser(prog="python -m risus_lab.research.bench.figures")
     parser.add_argument("figure", choices=["actions"])
     parser.add_argument("fights", type=int, nargs="?", default=40)
-    actions(parser.parse_args().fights)
+    asked = parser.parse_args()
+    if asked.fights < 2:
+        parser.error("it takes at least 2 fights")
+    actions(asked.fights)
