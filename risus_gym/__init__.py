@@ -16,6 +16,8 @@ from risus_gym.envs import ENV_IDS
 if TYPE_CHECKING:
     from risus_gym.analysis.adviser import Attack as Attack
     from risus_gym.analysis.adviser import advise as advise
+    from risus_gym.analysis.forecast import Forecast as Forecast
+    from risus_gym.analysis.forecast import forecast as forecast
     from risus_gym.analysis.report import Advice as Advice
     from risus_gym.analysis.solution import Solution as Solution
     from risus_gym.analysis.solution import solve as solve
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "analysis.adviser": ("Attack", "advise"),
+    "analysis.forecast": ("Forecast", "forecast"),
     "analysis.report": ("Advice",),
     "game.agent": ("Agent",),
     "game.fight": ("Batch", "Fight", "Option", "Position"),

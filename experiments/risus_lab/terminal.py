@@ -5,14 +5,17 @@ import json
 import shlex
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+
+_FIRST_PAUSE = 5.0  # seconds before a log is first told how far some work has got
 
 
 def set_up_streams() -> None:
@@ -50,6 +53,13 @@ def say(text: str = "", style: str = "") -> None:
     """Print a line of the result, wrapped to the terminal."""
     with _writing_a_result():
         console().print(Text(_harmless(text), style), soft_wrap=not sys.stdout.isatty())
+
+
+def say_list(title: str, items: Iterable[str]) -> None:
+    """Print a blank line, a title, and a bullet for each item."""
+    say(f"\n{title}:")
+    for item in items:
+        say(f"- {item}")
 
 
 def say_verbatim(text: str) -> None:
@@ -99,14 +109,35 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_colum
 
 
 @contextmanager
-def progress(doing: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Show a bar on stderr, if that is a terminal, and yield the function that advances it."""
+def progress(doing: str, total: float) -> Iterator[Callable[[float], None]]:
+    """Show on stderr how far some work has got, and yield the function that is told of each part as it is done.
+
+    A terminal gets a bar. A log gets a line every few seconds, and so nothing for work that is quick.
+    """
     from rich import progress as parts
 
     columns = parts.BarColumn(), parts.TaskProgressColumn(), parts.TimeElapsedColumn(), parts.TimeRemainingColumn()
     title = parts.TextColumn("{task.description}", markup=False)
     errors = console(stderr=True)
-    bar = parts.Progress(title, *columns, console=errors, redirect_stdout=False, refresh_per_second=2)
-    with bar if errors.is_terminal else nullcontext():
-        task = bar.add_task(_harmless(doing), total=total)
+    bar = parts.Progress(title, *columns, console=errors, redirect_stdout=False, refresh_per_second=2, transient=True)
+    task = bar.add_task(_harmless(doing), total=total)
+    with bar if errors.is_terminal else _logged(lambda: warn(f"{bar.tasks[0].percentage:.0f}% done.", doing)):
         yield lambda done: bar.advance(task, done)
+
+
+@contextmanager
+def _logged(write_line: Callable[[], None]) -> Iterator[None]:
+    """Write a line at intervals while the block runs. The intervals lengthen, so that long work leaves a short log."""
+    finished = threading.Event()
+
+    def keep_writing() -> None:
+        pause = _FIRST_PAUSE
+        while not finished.wait(pause):
+            write_line()
+            pause *= 1.2
+
+    threading.Thread(target=keep_writing, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

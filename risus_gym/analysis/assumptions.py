@@ -36,7 +36,7 @@ _TIES = {"reroll": "are rolled again", "underdog": "go to the smaller pool", "bo
 
 def assumptions(scenario: Scenario, foe_style: str | None, exact: bool) -> Iterator[str]:
     """Yield a sentence for each thing that advice assumes. `foe_style` says how the foe plays, unless it plays best."""
-    us, them = scenario.side_names
+    them = scenario.side_names[1]
     if exact and foe_style:
         yield f"The foe ({them}) plays as {foe_style}; this is the best reply to that."
     elif exact:
@@ -48,16 +48,29 @@ def assumptions(scenario: Scenario, foe_style: str | None, exact: bool) -> Itera
             f"{foe} Each range holds the score of best play about 9 times in 10, as tested on large solved fights. "
             f"At most {MOST_OPTIONS} promising options are listed."
         )
+    yield from setting(scenario)
+
+
+def setting(scenario: Scenario) -> Iterator[str]:
+    """Yield a sentence for each thing that is assumed about the fight itself, whoever plays it."""
     yield from _rules(scenario)
     yield from _teams(scenario)
     yield from _cliches(scenario)
     if scenario.rules.system == "advanced":
         yield from _bodies(scenario)
     if wave_count(scenario) > 1:
-        back = scenario.rules.recover
-        rest = "everything lost comes back" if back == "all" else f"each cliché and health recover by {back}"
-        fights = wave_count(scenario)
-        yield f"{us} must win {fights} fights in a row. Between them {rest}, except Lucky Shots and items."
+        yield f"{scenario.side_names[0]} must win {wave_count(scenario)} fights in a row. {_rests(scenario)}"
+
+
+def _rests(scenario: Scenario) -> str:
+    back = scenario.rules.recover
+    if back == "all":
+        rest = "everything lost comes back"
+    elif isinstance(back, tuple):
+        rest = f"each cliché and health recover by {', then '.join(map(str, back))}"
+    else:
+        rest = f"each cliché and health recover by {back}"
+    return f"Between them {rest}, except Lucky Shots and items."
 
 
 def _rules(scenario: Scenario) -> Iterator[str]:

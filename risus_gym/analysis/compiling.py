@@ -1,6 +1,6 @@
 """Compiling ahead of time."""
 
-from risus_gym.analysis import adviser  # noqa: F401  (it imports every kernel that advice needs)
+from risus_gym.analysis import adviser, forecast  # noqa: F401  (they import every kernel that a GM needs)
 from risus_gym.jit.kernel import ADVICE, Report, compile_group
 
 

@@ -26,3 +26,22 @@ def percent(chance: float, places: int = 0) -> str:
     if 1 - least / 200 <= chance < 1 - 1e-12:
         return f"over {100 - least:g}%"
     return f"{abs(chance):.{places}%}"
+
+
+_FRACTIONS = (
+    *((1, out_of) for out_of in (50, 30, 20, 15, 10, 8, 6, 5, 4, 3)),
+    (2, 5),
+    (1, 2),
+    (3, 5),
+    *((out_of - 1, out_of) for out_of in (3, 4, 5, 6, 8, 10, 15, 20, 30, 50)),
+)
+
+
+def times_in(chance: float) -> str:
+    """Return a chance as people say it, such as "about 2 times in 3"."""
+    if chance > 0.985:
+        return "almost every time"
+    if chance < 0.015:
+        return "almost never"
+    times, out_of = min(_FRACTIONS, key=lambda fraction: abs(fraction[0] / fraction[1] - chance))
+    return "about half the time" if out_of == 2 else f"about {count(times, 'time')} in {out_of}"

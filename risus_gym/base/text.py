@@ -6,6 +6,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
@@ -84,6 +85,7 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
+@lru_cache(maxsize=1024)  # a scenario compares the same few names again and again
 def fold(text: str) -> str:
     """A key for comparing names that ignores case, accents, stray spaces and the style of quotes."""
     text = unicodedata.normalize("NFKD", clean(text).translate(_PLAIN)).casefold()

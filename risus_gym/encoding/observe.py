@@ -81,7 +81,7 @@ def _write_fight(at: Places, setup: Setup, state: State, side: int, out: NDArray
     if state.spilling:
         out[at.fight + f.ALL_OUT] = 1
     if at.gauntlet >= 0:
-        out[at.gauntlet] = _squash(setup.rules.recover, 3.0)
+        out[at.gauntlet] = _squash(setup.rules.recover[state.wave], 3.0)
         out[at.gauntlet + 1] = side == 0 and setup.waves > 1
         out[at.gauntlet + 2 + state.wave] = 1
 

@@ -17,6 +17,7 @@ from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.records import BOTH_FALL, OVER, FighterSetup, Setup, State, is_advanced, is_roll, state_bytes
 from risus_gym.rules.steps import apply_choice, apply_roll, begin, settle
 from risus_gym.rules.tables import Tables
+from risus_gym.rules.turns import MOST_ROUNDS
 from risus_gym.solver.keys import Layout, Slot, look_up
 from risus_gym.tactics.choose import choose
 from risus_gym.tactics.styles import UNSCRIPTED
@@ -24,7 +25,6 @@ from risus_gym.tactics.styles import UNSCRIPTED
 RANDOM_SEAT = 2
 FINISHED, AGENT, OPPONENT = range(3)  # what an episode is waiting for: a reset, or one of the two players
 TERMINATED, TRUNCATED, ILLEGAL = range(3)  # the rows of `flags`
-MOST_ROUNDS = 10_000  # a fight of fruitless attacks is truncated after so many
 _LINE = 64  # bytes in a cache line
 _SHEET_BYTES = size_of(FighterSetup)
 

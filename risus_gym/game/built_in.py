@@ -14,6 +14,7 @@ from risus_gym.solver.graph import MAX_STATES
 from risus_gym.tactics.styles import RANDOM, STYLES
 
 TRAINED, PERFECT = "trained", "perfect"
+BEST = "best"  # what a GM calls `perfect`
 AGENT_NAMES = (*STYLES, "search", "optimal", TRAINED, *LEVELS, PERFECT)
 _TEMPERABLE = (*LEVELS, PERFECT, "optimal", TRAINED)
 _WORD = re.compile(r"[^\s,+_-]+")
@@ -53,8 +54,9 @@ def built_in(name: str, max_states: int = MAX_STATES) -> Agent:
 
 def parts_of(name: str) -> tuple[list[str], str]:
     """The temperaments in a name, and the one of `AGENT_NAMES` that they are laid over."""
-    known = (*AGENT_NAMES, *TEMPERAMENTS)
+    known = (*AGENT_NAMES, BEST, *TEMPERAMENTS)
     words = [known[find(word, known, "agent")] for word in _WORD.findall(name) or [name]]
+    words = [PERFECT if word == BEST else word for word in words]
     temperaments = [each for each in TEMPERAMENTS if each in words]
     base, *others = [word for word in words if word not in TEMPERAMENTS] or [PERFECT]
     if others:

@@ -47,7 +47,7 @@ def _condition(old: Status, new: Status) -> Iterator[str]:
 
 def _recovery(after: Position, party: list[tuple[Status, Status]]) -> Iterator[str]:
     """The last blow and the rest that follows it come in one step, so this compares with before the blow."""
-    recover = after.fight.scenario.rules.recover
+    recover = after.fight.scenario.rules.rest_after(state_of(after).wave - 1)
     if after.fight.scenario.rules.brevet:
         yield "Brevet dice are lent afresh."
     if recover == 0:
@@ -56,7 +56,7 @@ def _recovery(after: Position, party: list[tuple[Status, Status]]) -> Iterator[s
         yield "All losses are recovered."
     else:
         health = f" and {recover} health" if party[0][1].health is not None else ""
-        yield f"Everyone recovers up to {count(int(recover), 'die', 'dice')} in each cliché{health}."
+        yield f"Everyone recovers up to {count(recover, 'die', 'dice')} in each cliché{health}."
     for old, new in party:
         yield from _condition(old, new)
     yield f"Now facing {listed([foe.name for foe in after.fighters if foe.side == 1 and foe.standing])}."

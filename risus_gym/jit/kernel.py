@@ -20,7 +20,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 Report = Callable[[int, int], None]  # is told how many kernels are compiled so far, and of how many
 
 JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
-ADVICE, AGENTS, NPCS = "advice", "agents", "exported NPCs"  # groups of kernels
+ADVICE, AGENTS, FORECASTS, NPCS = "advice", "agents", "forecasts", "exported NPCs"  # groups of kernels
 SMALL = 400  # the most states or rows in a job that plain Python finishes before compiled code could be loaded
 
 _compiling = threading.RLock()

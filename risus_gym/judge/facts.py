@@ -118,7 +118,7 @@ def _write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Streng
         out.hits_due = squash(state.hits[role], dice)
         out.falls = state.hits[role] >= dice
     if sheet.side == 0 and state.wave + 1 < setup.waves:
-        out.dice_next_fight = squash(dice_after_rest(setup, sheet, fighter, cliche), 4.0)
+        out.dice_next_fight = squash(dice_after_rest(setup, sheet, fighter, cliche, state.wave), 4.0)
         out.rating = squash(rated.rating, 4.0)
     return dice
 
@@ -210,7 +210,7 @@ def _write_fight(setup: Setup, state: State, next_up: int, out: FightFacts) -> N
     if fights_left:
         out.fights_left = squash(fights_left, 2.0)
         out.last_but_one = fights_left == 1
-        out.recover = squash(rules.recover, 3.0)
+        out.recover = squash(rules.recover[state.wave], 3.0)
     if state.rounds_left:
         out.time_limit = squash(20.0, state.rounds_left)
         out.last_round = state.rounds_left == 1
@@ -250,7 +250,7 @@ def _describe_side(
     for row in range(setup.rows[side], setup.rows[side + 1]):
         sheet = setup.sheets[row]
         standing = state.fighters[row].health > 0
-        will_return = side == 0 and state.wave + 1 < setup.waves and setup.rules.recover > 0
+        will_return = side == 0 and state.wave + 1 < setup.waves and setup.rules.recover[state.wave] > 0
         if not (standing or will_return or sheet.wave > state.wave):
             continue
         strongest = strongest_cliche(setup, state, row)

@@ -1,9 +1,9 @@
 """The rule options as the engine holds them. `scenario.rules.Rules` declares them, and the codes follow from it."""
 
-from typing import Literal, get_args, get_origin
+from typing import Annotated, Literal, get_args, get_origin
 
-from risus_gym.base.limits import MAX_HEALTH
-from risus_gym.base.records import Int8, Int16, Record
+from risus_gym.base.limits import MAX_FIGHTERS, MAX_HEALTH
+from risus_gym.base.records import Int8, Int16, Record, Row
 from risus_gym.scenario.rules import TEAMING, Rules
 
 _WORDS_FOR_NUMBERS: dict[tuple[str, object], int] = {("recover", "all"): MAX_HEALTH, ("round_limit", None): 0}
@@ -13,7 +13,7 @@ class RuleCodes(Record):
     """The rule options as numbers, with a field for each of `Rules`."""
 
     round_limit: Int16  # 0: none
-    recover: Int16
+    recover: Annotated[Row[Int16], MAX_FIGHTERS]  # after each fight of a gauntlet
     zones: Int8
     system: Int8
     all_out: Int8
@@ -44,7 +44,10 @@ def rule_codes(rules: Rules) -> RuleCodes:
     """Turn a scenario's rule options into the engine's record of them."""
     codes = RuleCodes()
     for option, value in rules:
-        setattr(codes, option, code(option, value))
+        if option != "recover":
+            setattr(codes, option, code(option, value))
+    for wave in range(MAX_FIGHTERS):
+        codes.recover[wave] = code("recover", rules.rest_after(wave))
     codes.zones = rules.zones if rules.system == "advanced" else 1
     return codes
 

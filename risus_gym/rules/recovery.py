@@ -15,25 +15,25 @@ def lend_brevet_dice(setup: Setup) -> None:
             sheet.cliches[c].dice += BREVET_DICE
 
 
-def dice_after_rest(setup: Setup, sheet: FighterSetup, fighter: FighterState, cliche: int) -> int:
-    """What a cliché would have in the next fight of a gauntlet, if this one ended now."""
+def dice_after_rest(setup: Setup, sheet: FighterSetup, fighter: FighterState, cliche: int, wave: int) -> int:
+    """What a cliché would have in the next fight of a gauntlet, if fight number `wave` ended now."""
     rating = sheet.cliches[cliche].rating
     if not setup.rules.brevet:
-        return min(fighter.dice[cliche] + setup.rules.recover, rating)
+        return min(fighter.dice[cliche] + setup.rules.recover[wave], rating)
     kept = min(fighter.dice[cliche], fighter.before_brevet[cliche])  # brevet dice are the first to be lost
-    rested = kept + setup.rules.recover
+    rested = kept + setup.rules.recover[wave]
     on_loan = rating == BREVET_DICE  # it had no dice of its own to lose, so it is always lent afresh
     return min(rested + BREVET_DICE, rating) if rested > 0 or on_loan else 0
 
 
-def rest(setup: Setup, sheet: FighterSetup, fighter: FighterState) -> None:
-    """Recover between the fights of a gauntlet. In classic combat, whoever has dice in every cliché stands."""
+def rest(setup: Setup, sheet: FighterSetup, fighter: FighterState, wave: int) -> None:
+    """Recover after fight number `wave` of a gauntlet. In classic combat, whoever has dice in every cliché stands."""
     standing = True
     for c in range(sheet.n_cliches):
-        fighter.dice[c] = dice_after_rest(setup, sheet, fighter, c)
+        fighter.dice[c] = dice_after_rest(setup, sheet, fighter, c, wave)
         standing = standing and fighter.dice[c] > 0
     if is_advanced(setup):
-        fighter.health = min(fighter.health + setup.rules.recover, sheet.max_health)
+        fighter.health = min(fighter.health + setup.rules.recover[wave], sheet.max_health)
     else:
         fighter.health = 1 if standing else 0
 

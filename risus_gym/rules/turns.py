@@ -1,5 +1,6 @@
 """The course of a fight: its opening, its rounds, its end, and the next fight of a gauntlet."""
 
+from risus_gym.jit.kernel import in_line
 from risus_gym.rules.fighters import count_standing, takes_part
 from risus_gym.rules.harm import land_hits
 from risus_gym.rules.order import give_turn, line_up, next_to_act, rolls_initiative
@@ -25,6 +26,7 @@ from risus_gym.rules.recovery import note_own_dice, rest
 from risus_gym.rules.teams import dissolve, open_teams, review_team
 
 PATIENCE = 100  # in play, a fight never ends if nobody could have been hurt for this many rounds in a row
+MOST_ROUNDS = 10_000  # play gives up on a fight of fruitless attacks after so many
 
 
 def _enter(setup: Setup, sheet: FighterSetup, fighter: FighterState, present: bool) -> None:
@@ -44,7 +46,7 @@ def _open_fight(setup: Setup, state: State) -> None:
         sheet, fighter = setup.sheets[row], state.fighters[row]
         present = takes_part(setup, row, state.wave)
         if state.wave > 0 and sheet.side == 0:
-            rest(setup, sheet, fighter)
+            rest(setup, sheet, fighter, state.wave - 1)
         else:
             _enter(setup, sheet, fighter, present)
         note_own_dice(setup, state, row)
@@ -79,8 +81,12 @@ def _end_fight(setup: Setup, state: State, result: int) -> None:
             state.fighters[row].acted = 0
 
 
+def hold_ground(setup: Setup, state: State) -> None:
+    """End a fight in which the aggressor has run out of time: the other side has held its ground, and wins."""
+    _end_fight(setup, state, WIN if setup.aggressor == 1 else LOSS)
+
+
 def _end_round(setup: Setup, state: State) -> None:
-    """If the aggressor has run out of time, the other side has held its ground."""
     for row in range(setup.n):
         state.fighters[row].acted = 0
     state.replying = 0
@@ -89,7 +95,7 @@ def _end_round(setup: Setup, state: State) -> None:
     state.rounds_left -= setup.rules.round_limit > 0
     out_of_time = state.rounds_left == 0 if setup.rules.round_limit else state.quiet_rounds >= PATIENCE
     if out_of_time:
-        _end_fight(setup, state, WIN if setup.aggressor == 1 else LOSS)
+        hold_ground(setup, state)
 
 
 def _forget_the_fallen(setup: Setup, state: State) -> None:
@@ -129,12 +135,18 @@ def _between_rolls(setup: Setup, state: State) -> None:
             give_turn(setup, state, row)
 
 
+@in_line
+def pass_phase(setup: Setup, state: State) -> None:
+    """Work through one passing phase."""
+    if state.phase == LANDING:
+        land_hits(setup, state)
+    elif state.phase == BETWEEN:
+        _between_rolls(setup, state)
+    else:
+        _open_fight(setup, state)
+
+
 def proceed(setup: Setup, state: State) -> None:
     """Work through the passing phases, up to the next choice, roll or the end."""
     while state.phase > OVER:
-        if state.phase == LANDING:
-            land_hits(setup, state)
-        elif state.phase == BETWEEN:
-            _between_rolls(setup, state)
-        else:
-            _open_fight(setup, state)
+        pass_phase(setup, state)

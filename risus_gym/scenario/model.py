@@ -150,8 +150,14 @@ class Scenario(Model):
                 raise RisusError(f"fighters: wave: no foe is in wave {wave}.")
         if max(sizes.values()) > MAX_PER_SIDE:
             raise RisusError(f"fighters: side: at most {MAX_PER_SIDE} fighters stand on a side at once. {GRUNT_SQUAD}")
+        fights = wave_count(self)
+        if fights > 1 and isinstance(self.rules.recover, tuple) and len(self.rules.recover) != fights - 1:
+            raise RisusError(
+                f"rules: recover: it lists {len(self.rules.recover)} rests, "
+                f"but {fights} fights have {fights - 1} between them."
+            )
         endless = self.rules.system == "advanced" and self.rules.round_limit is None
-        if wave_count(self) > 1 and aggressor_side(self) == 1 and endless:
+        if fights > 1 and aggressor_side(self) == 1 and endless:
             raise RisusError(
                 "aggressor: in an advanced gauntlet the side listed first must press on, unless there is a round_limit."
             )
@@ -243,3 +249,12 @@ def by_the_book(scenario: Scenario) -> Scenario:
     """The same fight with nobody allowed to go all-out, which is a house rule."""
     data = scenario.with_rules(all_out="never").to_dict()
     return parse(Scenario, data | {"fighters": [fighter | {"all_out": None} for fighter in data["fighters"]]})
+
+
+def holding_back(scenario: Scenario, side: int) -> Scenario:
+    """The same fight with one side's fighters never going all-out."""
+    data = scenario.to_dict()
+    for fighter, its_side in zip(data["fighters"], scenario.sides, strict=True):
+        if its_side == side:
+            fighter["all_out"] = "never"
+    return parse(Scenario, data)

@@ -11,17 +11,32 @@ from risus_gym.scenario.model import Scenario
 
 def group_name(scenario: Scenario, place: int) -> str:
     """A fighter's name without its number: "Bandits" for "Bandits 2"."""
-    return re.sub(r" \d+$", "", scenario.names[place])
+    return _unnumbered(scenario.names[place])
+
+
+def _unnumbered(name: str) -> str:
+    return re.sub(r" \d+$", "", name)
 
 
 def group_of(scenario: Scenario, place: int) -> list[int]:
     """The fighters who stand with this one and differ in name only by a number, as those of a head count do."""
+    everyone = zip(scenario.names, scenario.sides, scenario.fighters, strict=True)
+    likenesses = [(_unnumbered(name), side, fighter.wave, fighter.sheet.cliches) for name, side, fighter in everyone]
+    return [i for i, likeness in enumerate(likenesses) if likeness == likenesses[place]]
 
-    def likeness(i: int) -> tuple[object, ...]:
-        fighter = scenario.fighters[i]
-        return group_name(scenario, i), scenario.sides[i], fighter.wave, fighter.sheet.cliches
 
-    return [i for i in range(len(scenario.fighters)) if likeness(i) == likeness(place)]
+def group_label(scenario: Scenario, group: Sequence[int]) -> str:
+    """What to call a group, such as "Bandits ×4", or a fighter who has none."""
+    return f"{group_name(scenario, group[0])} ×{len(group)}" if len(group) > 1 else scenario.names[group[0]]
+
+
+def groups_of_foes(scenario: Scenario) -> list[list[int]]:
+    """The second side, group by group. A foe who is like no other is a group of one."""
+    groups: list[list[int]] = []
+    for place, side in enumerate(scenario.sides):
+        if side == 1 and not any(place in group for group in groups):
+            groups.append(group_of(scenario, place))
+    return groups
 
 
 def find_fighters(scenario: Scenario, reference: str, among: Sequence[int] | None = None) -> list[int]:

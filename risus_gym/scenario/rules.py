@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, field_validator
 
 from risus_gym.base.errors import RisusError
-from risus_gym.base.limits import MAX_HEALTH, MAX_ROUNDS, MAX_ZONES
+from risus_gym.base.limits import MAX_FIGHTERS, MAX_HEALTH, MAX_ROUNDS, MAX_ZONES
 from risus_gym.base.text import fold, shorten
 from risus_gym.scenario.fields import Keyword, Model, Number
 
 AllOut = Annotated[Literal["attacker", "never", "always"], Keyword]
 Teaming = Annotated[Literal["may", "always", "never"], Keyword]
+Rest = Literal["all"] | Annotated[int, Field(ge=0, le=MAX_HEALTH)]
 TEAMING = ("may", "always", "never")
 BREVET_DICE = 2
 
@@ -54,8 +55,9 @@ class Rules(Model):
     round_limit: Annotated[int, Field(ge=1, le=MAX_ROUNDS), Number] | None = Field(
         default=None, description="The rounds that the aggressor has to win in."
     )
-    recover: Literal["all"] | Annotated[int, Field(ge=0, le=MAX_HEALTH)] = Field(
-        default="all", description="Dice and health regained between the fights of a gauntlet."
+    recover: Rest | tuple[Rest, ...] = Field(
+        default="all",
+        description="Dice and health regained between the fights of a gauntlet: all, a number, or one for each rest.",
     )
 
     @field_validator("round_limit", mode="before")
@@ -65,10 +67,23 @@ class Rules(Model):
 
     @field_validator("recover", mode="before")
     @classmethod
-    def _all_or_number(cls, value: Any) -> Any:
-        word = fold(str(value))
-        if word == "all":
-            return word
-        if word.isdecimal() and len(word) < 9 and int(word) <= MAX_HEALTH:
-            return int(word)
-        raise RisusError(f'should be "all" or a number from 0 to {MAX_HEALTH}, not {shorten(repr(value))}.')
+    def _one_rest_or_several(cls, value: Any) -> Any:
+        given = value if isinstance(value, list | tuple) else str(value).split(",")
+        rests = tuple(map(_rest, given))
+        if not 0 < len(rests) < MAX_FIGHTERS:
+            raise RisusError(f"should list 1 to {MAX_FIGHTERS - 1} rests, not {len(rests)}.")
+        return rests if len(rests) > 1 else rests[0]
+
+    def rest_after(self, fight: int) -> Rest:
+        """Return what is regained after a fight of a gauntlet, counting from 0. The last rest listed is repeated."""
+        rests = self.recover if isinstance(self.recover, tuple) else (self.recover,)
+        return rests[min(fight, len(rests) - 1)]
+
+
+def _rest(value: Any) -> Rest:
+    word = fold(str(value))
+    if word == "all":
+        return "all"
+    if word.isdecimal() and len(word) < 9 and int(word) <= MAX_HEALTH:
+        return int(word)
+    raise RisusError(f'should be "all" or a number from 0 to {MAX_HEALTH}, not {shorten(repr(value))}.')

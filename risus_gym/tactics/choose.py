@@ -8,6 +8,7 @@ from risus_gym.jit.kernel import ADVICE, AGENTS, in_line, kernel, out_of_line
 from risus_gym.rules.choices import (
     ADVANCE,
     DODGE,
+    FIGHT_APART,
     RETREAT,
     WAIT,
     attacking,
@@ -25,6 +26,7 @@ from risus_gym.rules.records import (
     BLOW,
     CONTRIBUTE,
     FIRST_ITEM,
+    FORM,
     TURN,
     Setup,
     Situations,
@@ -35,7 +37,8 @@ from risus_gym.rules.records import (
 from risus_gym.rules.steps import legal
 from risus_gym.rules.tables import Tables
 from risus_gym.tactics.declare import best_cliche, declare_by_rule, declare_greedily
-from risus_gym.tactics.styles import CAUTIOUS, GREEDY, RANDOM, SKIRMISHER, TURTLE
+from risus_gym.tactics.styles import CAUTIOUS, GREEDY, RANDOM, SKIRMISHER, TURTLE, TYPICAL
+from risus_gym.tactics.typical import declare_typically, team_up_or_not, usual_cliche
 
 _WORTH_A_TURN = 0.6  # the gain in mean damage for which a fighter stops to change weapons
 
@@ -92,9 +95,10 @@ def basic_action(style: int, setup: Setup, state: State, choices: int) -> int:
             threatened |= reaches(setup, state, other, row)
 
     hurt = 2 * me.health <= sheet.max_health
+    heals_early = style == TURTLE or (style != TYPICAL and not threatened)
     for item in range(FIRST_ITEM, FIRST_ITEM + setup.most_items):
         worth_using = sheet.max_health - me.health >= sheet.gear[item].mean
-        if offers(choices, taking_up(item)) and ((worth_using and (style == TURTLE or not threatened)) or hurt):
+        if offers(choices, taking_up(item)) and (hurt or (heals_early and worth_using)):
             return taking_up(item)
     holding = state.side != setup.aggressor
     if style == TURTLE and holding and threatened and (hurt or setup.rules.round_limit > 0):
@@ -130,7 +134,7 @@ def _take_the_blow(style: int, setup: Setup, state: State, choices: int) -> int:
                 victim = row - first
                 top = worth
                 left_if_doubled = left - hits
-    bold = style not in (CAUTIOUS, TURTLE) and not state.fighters[state.leader[state.side]].doubled
+    bold = style not in (CAUTIOUS, TURTLE, TYPICAL) and not state.fighters[state.leader[state.side]].doubled
     return placing(victim, bold and left_if_doubled > 0 and offers(choices, placing(victim, True)))
 
 
@@ -141,8 +145,14 @@ def _choose_by_rule(style: int, setup: Setup, state: State, choices: int, roller
             choices = rest_of(choices)
     elif state.phase == TURN:
         return basic_action(style, setup, state, choices)
+    elif is_declaring(state) and style == TYPICAL:
+        return declare_typically(setup, state, choices)
     elif is_declaring(state):
         return declare_by_rule(style, setup, state, choices)
+    elif state.phase == FORM and style == TYPICAL and offers(choices, FIGHT_APART):
+        return team_up_or_not(setup, state)
+    elif state.phase == CONTRIBUTE and style == TYPICAL:
+        return usual_cliche(setup, state, state.who[ATTACKER])
     elif state.phase == CONTRIBUTE:
         return best_cliche(setup, state, state.who[ATTACKER])
     elif state.phase == BLOW:

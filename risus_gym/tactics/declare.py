@@ -55,7 +55,7 @@ def without_helpers(pool: Pool) -> Pool:
 
 
 def declare_by_rule(style: int, setup: Setup, state: State, choices: int) -> int:
-    """Return the cliché or the boost that any baseline but `greedy` and `random` declares."""
+    """Return the cliché or the boost that any baseline but `greedy`, `random` and `typical` declares."""
     if state.phase == BOOST:
         return boosting(0, offers(choices, boosting(0, True)))
     row = state.who[state.role]

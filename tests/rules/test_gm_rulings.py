@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from risus_gym import Fight, RisusError, advise, load_scenario, solve
-from risus_gym.envs.stepping import MOST_ROUNDS
 from risus_gym.game.hands import hands
+from risus_gym.rules.turns import MOST_ROUNDS
 from risus_gym.scenario.model import teaming
 from risus_lab.cli.fights import scenario_of
 from risus_lab.cli.flags import FightFlags

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar, get_args
 import numpy as np
 
 from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_HEALTH, MAX_PER_SIDE
-from risus_gym.base.records import stack
+from risus_gym.base.records import columns, stack
 from risus_gym.judge.network import Network
 from risus_gym.judge.values import SCORE
 from risus_gym.rules.options import (
@@ -159,7 +159,7 @@ class WideFights:
         rules.zones = self._one_of({1: 8, 2: 5, 3: 5, 4: 1, 6: 0.5, 12: 0.1}) if self._advanced else 1
         limited = self._chance(0.15 if self._advanced else 0.05)
         rules.round_limit = self._one_of({2: 1, 3: 2, 4: 2, 5: 2, 6: 2, 10: 1, 30: 0.2}) if limited else 0
-        rules.recover = self._one_of({0: 4, 1: 3, 2: 2, 4: 1, MAX_HEALTH: 3})
+        columns(rules)["recover"] = self._one_of({0: 4, 1: 3, 2: 2, 4: 1, MAX_HEALTH: 3})
 
     def _character(self, few: float) -> Sequence[int]:
         """A starting character, a veteran, or one who (with a chance of `few`) brings only a cliché or two."""

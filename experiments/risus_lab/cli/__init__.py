@@ -16,6 +16,7 @@ from risus_lab.cli import (
     card,
     compile,
     export,
+    forecast,
     lookup,
     odds,
     play,
@@ -31,6 +32,7 @@ from risus_lab.terminal import fail, set_up_streams, warn
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "For a GM or a player": (
+        forecast.forecast,
         advise.advise,
         serve.serve,
         odds.odds,

@@ -1,21 +1,33 @@
 """`risus balance`."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from risus_gym.base.errors import RisusError
 from risus_lab.cli.flags import FightFlags, Json, MaxStates, takes_a_fight
-from risus_lab.terminal import say_json, warn
+from risus_lab.terminal import progress, say_json, warn
 
-_USUAL_WIN = 75
+if TYPE_CHECKING:
+    from risus_gym import Scenario
 
 
 @takes_a_fight
 def balance(
     flags: FightFlags,
-    win: Annotated[
-        float | None, Option(metavar="PERCENT", help=f"How often the party should win. Default: {_USUAL_WIN}.")
+    win: Annotated[float | None, Option(metavar="PERCENT", help="How often the party should win. Default: 75.")] = None,
+    danger: Annotated[
+        str | None, Option(metavar="WORD", help="Instead, how it should feel: easy, medium, hard or deadly.")
+    ] = None,
+    falls: Annotated[
+        float | None, Option(metavar="N", help="Instead, about how many characters should fall, such as 1 or 0.5.")
+    ] = None,
+    players: Annotated[
+        str | None,
+        Option(metavar="AGENT", help="How the party plays: typical, which is the default, best, or any agent."),
+    ] = None,
+    foes: Annotated[
+        str | None, Option(metavar="AGENT", help="How the foes play. Default: typical, or best if the players are.")
     ] = None,
     resize: Annotated[
         str | None, Option(metavar="FOE", help="Which foe or group to change. Default: the highest rated.")
@@ -44,40 +56,55 @@ def balance(
     """
     from risus_lab.cli.encounters import encounter_of, field_of
 
-    if builds and (win is not None or resize or how_many):
-        raise RisusError("--win, --resize and --how-many size a foe, so they don't go with --builds.")
+    if builds and (how_many or any(flag is not None for flag in (win, danger, falls, players, foes, resize))):
+        raise RisusError("The flags that size a foe, such as --win and --players, don't go with --builds.")
     if appropriate is not None and not builds:
         raise RisusError("--appropriate-count goes with --builds. To mark one cliché, use --inappropriate.")
-    if win is not None and not 1 <= win <= 99:
-        raise RisusError(f"--win takes a percentage from 1 to 99, such as {_USUAL_WIN}, not {win:g}.")
     if how_many and flags.scenario is None and not (flags.foe or (flags.sheets or [])[1:]):
         raise RisusError('--how-many needs a foe to count. Give one after the party, such as "Bandits (2)".')
     scenario = field_of(flags) if builds else encounter_of(flags)
     for warning in scenario.warnings:
         warn(warning)
 
-    from risus_gym.scenario.model import allows_all_out, by_the_book
-    from risus_lab.gm.balance import report
+    if builds:
+        _rank_builds(scenario, appropriate, max_states, as_json)
+        return
+
+    from risus_agents.loading.names import load_agent
+    from risus_gym.game.players import Optimal
+    from risus_lab.gm.balance.aims import aim_at
+    from risus_lab.gm.balance.foes import Question, balance_both_ways
+    from risus_lab.gm.balance.foes_report import foe_json, show_foe
+    from risus_lab.gm.balance.odds import MAX_STATES
+    from risus_lab.gm.balance.sizes import foes_to_resize
+
+    players = players or "typical"
+    party = load_agent(players)
+    foes = foes or (players if isinstance(party, Optimal) else "typical")
+    question = Question(
+        group=foes_to_resize(scenario, resize),
+        vary="count" if how_many else "dice",
+        aim=aim_at(win, danger, falls, scenario.sides.count(0)),
+        agents=(party, party if foes == players else load_agent(foes)),
+        max_states=max_states or MAX_STATES,
+    )
+    with progress("Trying sizes", 1) as advance:
+        balanced, calm = balance_both_ways(scenario, question, advance)
+    who_plays = f"Players: {players}. Foes: {foes}."
+    if as_json:
+        say_json(foe_json(balanced, calm, who_plays))
+    else:
+        show_foe(balanced, calm, who_plays)
+
+
+def _rank_builds(field: "Scenario", appropriate: int | None, max_states: int | None, as_json: bool) -> None:
     from risus_lab.gm.balance.builds import rank_builds
-    from risus_lab.gm.balance.foes import balance_foe
+    from risus_lab.gm.balance.builds_report import builds_json, show_builds
     from risus_lab.gm.balance.odds import MAX_STATES
 
-    if builds:
-        if scenario.rules.pumps or scenario.rules.system == "advanced":
-            warn("with pumps or advanced combat, ranking every build can take minutes.", "Note")
-        entries = rank_builds(scenario, appropriate, max_states or MAX_STATES)
-        if as_json:
-            say_json(report.builds_json(entries, scenario, appropriate))
-        else:
-            report.show_builds(entries, scenario, appropriate)
-        return
-    question = (win or _USUAL_WIN) / 100, resize, max_states or MAX_STATES
-    vary: Literal["dice", "count"] = "count" if how_many else "dice"
-    balanced = balance_foe(scenario, *question, vary)
-    calm = None
-    if allows_all_out(scenario):
-        calm = balance_foe(by_the_book(scenario), *question, vary)
+    with progress("Ranking builds", 1) as advance:
+        entries = rank_builds(field, appropriate, max_states or MAX_STATES, advance)
     if as_json:
-        say_json(report.foe_json(balanced, calm))
+        say_json(builds_json(entries, field, appropriate))
     else:
-        report.show_foe(balanced, calm)
+        show_builds(entries, field, appropriate)

@@ -78,7 +78,7 @@ class _Draft:
 
 def _base(flags: FightFlags, rules: dict[str, Any]) -> Scenario:
     if flags.scenario is not None:
-        if flags.sheets or flags.ally or flags.foe:
+        if flags.sheets or flags.ally or flags.foe or flags.then:
             raise RisusError("Give sheets or --scenario, not both.")
         return load_scenario(flags.scenario, brevet=rules.get("brevet", False))
     if len(sheets := flags.sheets or []) != 2:
@@ -88,6 +88,8 @@ def _base(flags: FightFlags, rules: dict[str, Any]) -> Scenario:
         )
     sides = zip(USUAL_SIDES, ([sheets[0], *(flags.ally or ())], [sheets[1], *(flags.foe or ())]), strict=True)
     fighters = [each | {"side": side} for side, given in sides for each in fighters_in(given, flags.bestiary)]
+    for wave, foes in enumerate(flags.then or (), start=2):
+        fighters += [each | {"side": USUAL_SIDES[1], "wave": wave} for each in fighters_in([foes], flags.bestiary)]
     return parse(Scenario, {"fighters": fighters})
 
 

@@ -60,6 +60,10 @@ class FightFlags:
     ] = None
     ally: Annotated[list[str] | None, _many("--ally", "SHEET", "More fighters on your side.")] = None
     foe: Annotated[list[str] | None, _many("--foe", "SHEET", "More fighters on the other side.")] = None
+    then: Annotated[
+        list[str] | None,
+        _many("--then", "SHEET", "The foes of a further fight. Set the rests between with --rule recover=0,all."),
+    ] = None
     bestiary: Bestiary = None
     rule: RuleFlags = None
     by_the_book: Annotated[bool, Option("--by-the-book", help="Nobody may go all-out, which is a house rule.")] = False

@@ -87,7 +87,8 @@ def plain_state(setup: Setup, state: State) -> Plain:
     """Return a decision as JSON data. It must be the start of a turn or of a defence, or a team's choice."""
     rules: Plain = {option: _word(option, code) for option in SWITCHES if (code := getattr(setup.rules, option))}
     if setup.waves > 1:
-        rules["recover"] = "all" if setup.rules.recover == MAX_HEALTH else setup.rules.recover
+        next_rest = setup.rules.recover[state.wave]
+        rules["recover"] = "all" if next_rest == MAX_HEALTH else next_rest
     found: Plain = {
         "rules": rules | _unless_zero(zones=is_advanced(setup) and setup.rules.zones),
         "aggressor": setup.aggressor,

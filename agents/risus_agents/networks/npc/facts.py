@@ -80,7 +80,7 @@ def _write_fight(setup: Setup, state: State, out: FightFacts) -> None:
     out.highest_die, out.spill = rules.compare == HIGHEST_DIE, rules.team_hits == SPILL
     out.avenge_at_once = rules.vengeance == AVENGE_AT_ONCE
     out.urgency = 4 / state.rounds_left if state.rounds_left else 0.0
-    out.recover = min(rules.recover, 10) * (state.wave + 1 < setup.waves)
+    out.recover = min(rules.recover[state.wave], 10) * (state.wave + 1 < setup.waves)
     if defending:
         out.heard_all_out = state.all_out
         out.heard_pump = state.pump[ATTACKER]

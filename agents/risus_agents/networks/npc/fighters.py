@@ -136,7 +136,7 @@ def write_cliche(setup: Setup, state: State, row: int, cliche: int, foe: Roll, o
     heard = is_defending(state) and row == state.who[ATTACKER] and cliche == state.cliche[ATTACKER]
     out.in_use = heard or (has_contributed(state, row, sheet.side) and cliche == state.fighters[row].contributed)
     if sheet.side == 0 and state.wave + 1 < setup.waves:
-        out.recovery = min(rated.rating - dice, setup.rules.recover)
+        out.recovery = min(rated.rating - dice, setup.rules.recover[state.wave])
     if ally > 0 and not is_advanced(setup):
         out.over_allies = dice - ally
     write_roll(cliche_roll(setup, state, row, cliche, 0), foe, out.roll)

@@ -1,5 +1,6 @@
 """Ranking every legal starting build against a field of foes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -10,7 +11,7 @@ from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.model import Scenario
 from risus_gym.sheets.sheet import Cliche, Sheet
 from risus_gym.solver.play import Odds
-from risus_lab.gm.balance.odds import MAX_STATES, opening_odds
+from risus_lab.gm.balance.odds import opening_odds
 
 CLAIMED_BEST = Build((4, 4, 2), (False,) * 3, 0)
 _TIE = 1e-9
@@ -51,10 +52,13 @@ class Entry:
         return 1 + sum(other.score > self.score + _TIE for other in among)
 
 
-def rank_builds(field: Scenario, appropriate: int | None = None, max_states: int = MAX_STATES) -> list[Entry]:
+def rank_builds(
+    field: Scenario, appropriate: int | None, max_states: int, progress: Callable[[float], None]
+) -> list[Entry]:
     """Return every build, best first. Each takes the first fighter's place and gear, and meets each of its foes alone.
 
-    Only a build's `appropriate` highest clichés are appropriate. By default all of them are.
+    Only a build's `appropriate` highest clichés are appropriate. Given None, all of them are. `progress` is
+    called with each share of the work, out of 1, as it is done.
     """
     foes = [
         fighter.to_dict() | {"name": "Foe", "side": None, "wave": 1, "zone": None, "contributes": None, "leads": False}
@@ -65,10 +69,12 @@ def rank_builds(field: Scenario, appropriate: int | None = None, max_states: int
     def odds(hero: dict[str, Any], foe: dict[str, Any]) -> Odds:
         return opening_odds({"rules": field.rules.to_dict(), "fighters": [hero, foe]}, max_states, brief=True)
 
-    entries = [
-        Entry(build, tuple(odds(_fighter(build, field.fighters[0], appropriate), foe) for foe in foes))
-        for build in starting_builds(field.rules.pumps)
-    ]
+    builds = starting_builds(field.rules.pumps)
+    entries = []
+    for build in builds:
+        hero = _fighter(build, field.fighters[0], appropriate)
+        entries.append(Entry(build, tuple(odds(hero, foe) for foe in foes)))
+        progress(1 / len(builds))
     return sorted(entries, key=lambda entry: -round(entry.score, 9))
 
 

@@ -1,92 +1,107 @@
 """How many dice a foe should have, or how many foes there should be."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
-from risus_gym.scenario.model import Scenario
+from risus_gym.game.agent import Agent
+from risus_gym.scenario.model import Scenario, allows_all_out, by_the_book
 from risus_gym.scenario.references import group_name
-from risus_gym.solver.play import Odds
-from risus_lab.gm.balance.odds import MAX_STATES, opening_odds
-from risus_lab.gm.balance.sizes import Size, Vary, foes_to_resize, sizes_of
+from risus_lab.gm.balance.aims import Aim, Candidate
+from risus_lab.gm.balance.odds import MAX_STATES
+from risus_lab.gm.balance.raters import rater_for
+from risus_lab.gm.balance.sizes import Vary, sizes_of
 
 NEAREST = 3
 _MOST_STUDIED = 6
-_GLANCE_STATES = 70_000
 
 
-class Candidate(NamedTuple):
-    """One size of the foe, and the party's odds against it."""
+@dataclass(frozen=True)
+class Question:
+    """What is to be balanced, and for whom."""
 
-    size: Size
-    odds: Odds
-
-    @property
-    def exact(self) -> bool:
-        """Whether the fight was solved."""
-        return self.odds.interval is None
+    group: list[int]  # the places of the foes to change, among the scenario's fighters
+    vary: Vary
+    aim: Aim
+    agents: tuple[Agent, Agent]  # who play the party and its foes
+    max_states: int = MAX_STATES
 
 
 @dataclass(frozen=True)
 class Balance:
-    """The sizes of one foe or group that come nearest to a wanted chance to win."""
+    """The sizes of one foe or group that come nearest to an aim."""
 
+    question: Question
     foe: str  # the name of the foe or the group that was varied
-    place: int  # of its first member, among the scenario's fighters
-    vary: Vary
-    target: float
     nearest: list[Candidate]  # nearest first
-    tried: list[Candidate]  # every size in order; the estimates among them are brief, unless they came near
+    tried: list[Candidate]  # from the smallest up. Those that did not come near had only a glance
 
     @property
     def easier_with_more(self) -> list[tuple[Candidate, Candidate]]:
-        """Neighbouring sizes near the target, of which the larger is certainly the easier to beat."""
+        """Neighbouring sizes near the aim, of which the larger is certainly the easier to beat."""
         return [
             (fewer, more)
             for fewer, more in pairwise(self.tried)
             if fewer in self.nearest or more in self.nearest
-            if fewer.exact and more.exact and more.odds.win > fewer.odds.win + 0.001
+            if _is_surely_easier(more, fewer)
         ]
 
 
-class _Sizer:
-    """Finds the odds of one size after another, and stops trying to solve those that must be too large."""
-
-    def __init__(self, sizes: list[Size], max_states: int, brief: bool) -> None:
-        self._sizes = sizes
-        self._max_states = max_states
-        self._brief = brief
-        self._too_large = len(sizes)  # the first size that was
-
-    def __call__(self, i: int) -> Candidate:
-        size = self._sizes[i]
-        odds = opening_odds(size.scenario, self._max_states if i < self._too_large else 1, self._brief)
-        if odds.interval:
-            self._too_large = min(i, self._too_large)
-        return Candidate(size, odds)
+def _is_surely_easier(one: Candidate, other: Candidate) -> bool:
+    if one.tally and other.tally:
+        return one.odds.win > other.odds.win + one.tally.margin + other.tally.margin
+    return one.exact and other.exact and one.odds.win > other.odds.win + 0.001
 
 
-def balance_foe(
-    scenario: Scenario, target: float, foe: str | None = None, max_states: int = MAX_STATES, vary: Vary = "dice"
-) -> Balance:
-    """Find the sizes of a foe at which the first side's chance to win is nearest the target.
+def balance_both_ways(
+    scenario: Scenario, question: Question, progress: Callable[[float], None]
+) -> tuple[Balance, Balance | None]:
+    """Return the balance under the scenario's rules, and the one by the book unless that is the same.
 
-    `foe` names a fighter or a group, and by default is the highest rated. `vary` says whether its dice change, or its
-    number. Every size gets at least a glance, because all-out can make a larger foe the easier one.
+    `progress` is called with each share of the work, out of 1, as it is done.
     """
-    group = foes_to_resize(scenario, foe)
-    sizes = sizes_of(scenario, group, vary)
-    glance = _Sizer(sizes, min(_GLANCE_STATES, max_states), brief=True)
-    study = _Sizer(sizes, max_states, brief=False)
-    tried = [glance(i) for i in range(len(sizes))]
-    settled = {i for i, candidate in enumerate(tried) if candidate.exact}
+    if not allows_all_out(scenario):
+        return _balance(scenario, question, progress), None
 
-    def miss(i: int) -> tuple[float, int]:
-        return round(abs(tried[i].odds.win - target), 9), i
+    def halved(share: float) -> None:
+        progress(share / 2)
+
+    return _balance(scenario, question, halved), _balance(by_the_book(scenario), question, halved)
+
+
+def _balance(scenario: Scenario, question: Question, progress: Callable[[float], None]) -> Balance:
+    """Every size gets at least a glance, because all-out can make a larger foe the easier one."""
+    sizes = sizes_of(scenario, question.group, question.vary)
+    rate = rater_for(question.agents, question.aim, question.max_states)
+    tried = []
+    for size in sizes:
+        tried.append(rate(size, True))
+        progress(0.5 / len(sizes))
+    studied = {i for i, candidate in enumerate(tried) if candidate.exact}
+
+    def offered() -> list[int]:
+        return list(range(len(tried))) if allows_all_out(scenario) else _never_easier(tried)
+
+    def nearest(among: list[int]) -> list[int]:
+        return sorted(among, key=lambda i: question.aim.miss(tried[i]))[:NEAREST]
 
     for _ in range(_MOST_STUDIED):
-        if rough := [i for i in sorted(range(len(sizes)), key=miss)[:NEAREST] if i not in settled]:
-            tried[rough[0]] = study(rough[0])
-            settled.add(rough[0])
-    name = group_name(scenario, group[0]) if group[1:] else scenario.names[group[0]]
-    return Balance(name, group[0], vary, target, [tried[i] for i in sorted(settled, key=miss)[:NEAREST]], tried)
+        if rough := [i for i in nearest(offered()) if i not in studied]:
+            tried[rough[0]] = rate(sizes[rough[0]], False)
+            studied.add(rough[0])
+        progress(0.5 / _MOST_STUDIED)
+
+    best = nearest([i for i in offered() if i in studied] or offered())
+    first = question.group[0]
+    name = group_name(scenario, first) if len(question.group) > 1 else scenario.names[first]
+    return Balance(question, name, [tried[i] for i in best], [tried[i] for i in offered()])
+
+
+def _never_easier(tried: list[Candidate]) -> list[int]:
+    """The places of the sizes that are at least as easy as every larger one.
+
+    By the book, a smaller foe is harder only by the luck of the games, or because typical players do not trouble to
+    team up against it. A GM should not build a fight on either.
+    """
+    wins = [candidate.odds.win for candidate in tried]
+    return [i for i, candidate in enumerate(tried) if candidate.tally is None or wins[i] >= max(wins[i:])]

@@ -92,6 +92,11 @@ def recounted(scenario: Scenario, group: list[int], heads: int) -> Scenario:
     return parse(Scenario, data)
 
 
+def cliches_text(scenario: Scenario, place: int) -> str:
+    """A fighter's clichés, with their ratings."""
+    return ", ".join(map(str, scenario.fighters[place].sheet.cliches))
+
+
 def _best_dice(fighter: Fighter) -> int:
     return max(_usable(fighter).values(), default=0)
 

@@ -13,11 +13,12 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from risus_gym.analysis.danger import DANGERS
 from risus_gym.base.cancel import CancelledError, cancelled_by, stop_if_cancelled
 from risus_gym.base.errors import RisusError
 from risus_gym.game.temperaments import TEMPERAMENTS
 from risus_gym.scenario.fighter import ON_LOAN
-from risus_lab.gm.web import advice, controls, drafts, fights, files, guard, npcs, reading, tools
+from risus_lab.gm.web import advice, controls, drafts, fights, files, forecasts, guard, npcs, reading, tools
 from risus_lab.gm.web.compiling import Compiling
 
 _STATIC = Path(__file__).with_name("static")
@@ -40,6 +41,7 @@ def create_app(host: str = "127.0.0.1", shared: bool = False, compiling: Compili
     }
     quick: dict[str, Answer] = {
         "estimate": advice.estimate,
+        "forecast": forecasts.forecast_view,
         "fight": fights.fight,
         "outcomes": fights.outcomes,
         "party": fights.party,
@@ -79,6 +81,7 @@ def _start(_: Any) -> dict[str, Any]:
         "examples": drafts.examples(),
         "npcs": npcs.groups(),
         "temperaments": list(TEMPERAMENTS),
+        "dangers": DANGERS,
         "labels": controls.LABELS,
         "rules": list(controls.rule_controls()),
         "book": controls.book_rules(),

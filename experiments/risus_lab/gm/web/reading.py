@@ -8,8 +8,9 @@ from risus_gym.base.limits import MAX_FIGHTERS
 from risus_gym.base.names import numbered
 from risus_gym.base.text import fold, shorten
 from risus_gym.scenario.fields import parse
-from risus_gym.scenario.fighter import Fighter, known_as
-from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book
+from risus_gym.scenario.fighter import Fighter, known_as, usable_cliches
+from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book, wave_count
+from risus_gym.scenario.references import group_label, groups_of_foes
 from risus_gym.scenario.rules import Rules
 from risus_lab.gm.web.card_view import card_view
 from risus_lab.gm.web.controls import LABELS, in_page_words, rule_label
@@ -35,9 +36,21 @@ def read(data: Any) -> dict[str, Any]:
         "draft": draft.model_copy(update={"cards": [reading.card for reading in readings]}).model_dump(),
         "cards": [card_view(reading, readings, draft.rules.get("system") == "advanced") for reading in readings],
         "scenario": scenario and scenario.to_dict(),
+        "foes": _foes(scenario) if scenario else [],
         "problems": problems,
         "error": error,
     }
+
+
+def _foes(scenario: Scenario) -> list[dict[str, Any]]:
+    """The foes that can be balanced, group by group."""
+    found = []
+    for group in groups_of_foes(scenario):
+        fighter = scenario.fighters[group[0]]
+        when = f", in fight {fighter.wave}" if wave_count(scenario) > 1 else ""
+        dice = max(cliche.dice for cliche in usable_cliches(fighter))
+        found.append({"name": group_label(scenario, group) + when, "heads": len(group), "dice": dice})
+    return found
 
 
 def _scenario(draft: Draft, readings: list[Reading], problems: dict[str, str]) -> Scenario:

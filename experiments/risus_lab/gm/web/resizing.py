@@ -5,21 +5,22 @@ from collections.abc import Sequence
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.model import Scenario
 from risus_gym.sheets.rewriting import rewritten
-from risus_lab.gm.balance.foes import Balance
+from risus_lab.gm.balance.foes import Question
 from risus_lab.gm.balance.sizes import Size
 from risus_lab.gm.web.drafts import SheetCard
 from risus_lab.gm.web.sheet_cards import Reading, one_card_each, read_cards
 
 
-def resized_cards(cards: Sequence[SheetCard], group: list[Fighter], found: Balance, size: Size) -> list[SheetCard]:
-    """Every card, with the foes of `group` unhurt and at one of the sizes that were found."""
-    ratings = _ratings(size.scenario, found.place)
+def resized_cards(cards: Sequence[SheetCard], scenario: Scenario, question: Question, size: Size) -> list[SheetCard]:
+    """Every card of a scenario, with the foes in question unhurt and at one of the sizes that were found."""
+    group = [scenario.fighters[place] for place in question.group]
+    ratings = _ratings(size.scenario, question.group[0])
     resized = []
     is_first = True
     for reading in read_cards(_unmixed(cards)):
         if not _holds_any(reading, group):
             resized.append(reading.card)
-        elif found.vary == "dice":
+        elif question.vary == "dice":
             resized.append(_resized(reading.card, ratings, len(reading.fighters)))
         elif is_first:  # one card takes the whole head count
             resized.append(_resized(reading.card, ratings, size.heads))

@@ -235,7 +235,7 @@ def spare_cliches(found: Findings) -> str:
 
 def recovery(found: Findings) -> str:
     """Say what comes back between the fights of a gauntlet."""
-    back = found.rules.recover
+    back = found.rules.rest_after(0)
     if back == "all":
         return "everything lost comes back"
     return (

@@ -51,6 +51,8 @@ def study_rules(given: Mapping[str, Any]) -> Rules:
     for key, reason in _FIXED.items():
         if getattr(rules, key) != getattr(Rules(), key):
             raise RisusError(f"--rule: {key} cannot be set here: {reason}.")
+    if isinstance(rules.recover, tuple):
+        raise RisusError("--rule: the study takes one value of recover, for every rest.")
     if rules.system == "advanced" and rules.pumps:
         raise RisusError(
             "--rule: with both system=advanced and pumps=true, the fights are too large to solve. Drop one."

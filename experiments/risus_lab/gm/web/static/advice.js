@@ -3,6 +3,7 @@
 import { Question } from "./api.js";
 import { fold, note, warning } from "./controls.js";
 import { el, redraw } from "./dom.js";
+import { forecastHeadline } from "./forecast.js";
 import { chancesNote, optionList } from "./options.js";
 
 const question = new Question();
@@ -52,11 +53,11 @@ function verdictView() {
   ];
 }
 
-export const adviceView = (run) =>
+export const adviceView = () =>
   el(
     "section",
-    { id: "advice-panel", class: "panel pinned", "aria-labelledby": "advice-title", "aria-busy": stale, tabindex: -1 },
-    el("div", { class: "spread" }, el("h2", { id: "advice-title" }, "Best move"), run),
+    { id: "advice-panel", class: "panel", "aria-labelledby": "advice-title", "aria-busy": stale },
+    el("h2", { id: "advice-title" }, "Perfect play: the best move"),
     el("div", { id: "verdict", "aria-live": "polite" }, verdictView()),
     el(
       "div",
@@ -68,10 +69,12 @@ export const adviceView = (run) =>
     ),
   );
 
-/** On a narrow screen the panel is below the sheets, so its first line stays in view and leads to it. */
-export const answerBar = () =>
-  el(
-    "a",
-    { id: "answer-bar", href: "#advice-panel", class: stale && "stale" },
-    el("span", {}, shown.headline?.split("\n")[0] ?? shown.failure ?? "Working it out…"),
-  );
+/** On a narrow screen the answers are below the sheets, so their first lines stay in view and lead to them. */
+export function answerBar() {
+  const line = (label, text) => el("span", {}, el("strong", {}, label), text);
+  const lines = shown.headline && [
+    forecastHeadline() && line("Your players. ", forecastHeadline()),
+    line("Perfect play. ", shown.headline.split("\n")[0]),
+  ];
+  return el("a", { id: "answer-bar", href: "#answers", class: stale && "stale" }, lines || el("span", {}, shown.failure ?? "Working it out…"));
+}

@@ -38,3 +38,10 @@ export function select(choices, current, set, attributes = {}) {
 
 /** A section that folds away. It opens by itself when `open` becomes true. */
 export const fold = (title, open, ...children) => el("details", { open: Boolean(open) }, el("summary", {}, title), children);
+
+/** A table of text. Each row's first cell is its heading. */
+export function tableOf({ headings, rows }) {
+  const rowView = ([first, ...rest]) => el("tr", {}, el("th", { scope: "row" }, first), rest.map((text) => el("td", {}, text)));
+  const head = el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text)));
+  return el("table", {}, el("thead", {}, head), el("tbody", {}, rows.map(rowView)));
+}

@@ -3,6 +3,7 @@
 import { advise, outdateAdvice } from "./advice.js";
 import { Question } from "./api.js";
 import { focusOn, redraw } from "./dom.js";
+import { foretell, outdateForecast } from "./forecast.js";
 import { clearNotice } from "./notices.js";
 import { keep, keepHere, state } from "./store.js";
 
@@ -12,7 +13,7 @@ const MOST_UNDOS = 100;
 const UNREAD = { name: null, heads: 0, cliches: [], warnings: [], notes: [], facts: [], sidekicks: [], problems: {} };
 
 /** What the server last made of the draft. */
-export let reading = { cards: [], scenario: null, error: null, problems: {} };
+export let reading = { cards: [], foes: [], scenario: null, error: null, problems: {} };
 
 const question = new Question();
 let timer = null;
@@ -37,6 +38,7 @@ async function read(edited) {
   const answer = await question.ask("read", state.draft);
   if (!answer) return;
   reading = answer.failure ? { ...reading, scenario: null, error: answer.failure } : answer;
+  foretell(reading.scenario);
   advise(reading.scenario, reading.error);
   if (answer.draft) adopt(answer.draft, edited);
 }
@@ -63,6 +65,7 @@ function changed(pause) {
   question.withdraw();
   clearTimeout(timer);
   timer = setTimeout(() => readNow(true), pause);
+  outdateForecast();
   outdateAdvice();
   clearNotice();
   redraw();

@@ -7,6 +7,7 @@ import { byId, el, mount, redraw } from "./dom.js";
 import { currentScenario, reading, readNow } from "./draft.js";
 import { editorView, undoByKeys } from "./editor.js";
 import { beginFight, resumeFight, table } from "./fight.js";
+import { forecastView } from "./forecast.js";
 import { clearNotice, complain, noticesView, tell, watchCompiling } from "./notices.js";
 import { chancesView, standingView } from "./standing.js";
 import { keep, state } from "./store.js";
@@ -48,7 +49,8 @@ function headerView() {
 
 function setupView() {
   const start = button(table.busy ? "Starting…" : "Run this fight", run, { id: "run", class: "primary", disabled: !reading.scenario });
-  return el("main", { id: "setup", class: "columns", hidden: state.view !== "setup" }, editorView(), adviceView(start), answerBar());
+  const answers = el("div", { id: "answers", class: "stack pinned", tabindex: -1 }, forecastView(start), adviceView());
+  return el("main", { id: "setup", class: "columns", hidden: state.view !== "setup" }, editorView(), answers, answerBar());
 }
 
 function fightView({ view, busy }) {

@@ -1,0 +1,121 @@
+"""A forecast as sentences and tables, for the terminal and the page alike."""
+
+from typing import NamedTuple
+
+from risus_gym.analysis.forecast import Forecast
+from risus_gym.analysis.tally import FightTally, Spread, Tally
+from risus_gym.base.phrases import listed
+from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.references import group_label, groups_of_foes
+
+TYPICAL_PLAY = (
+    "Typical fighters use their best appropriate cliché, and attack the weakest foe. They team up against a team, or "
+    "against a cliché as large as their best, and never volunteer or pump. Only when behind do they go all-out or "
+    "spend a Lucky Shot."
+)
+
+
+class Table(NamedTuple):
+    """Rows of text under their headings."""
+
+    headings: list[str]
+    rows: list[list[str]]
+
+
+def chance(share: float | None) -> str:
+    """Return a share of the games in whole points. However many were played, they can't show a certainty."""
+    if share is None:
+        return "-"
+    if share >= 0.995:
+        return "over 99%"
+    return "under 1%" if share < 0.005 else f"{share:.0%}"
+
+
+def points(margin: float) -> str:
+    """Return a margin such as "±1 point"."""
+    rounded = max(0.1, round(100 * margin, 0 if margin >= 0.0095 else 1))
+    return f"±{rounded:g} point{'' if rounded == 1 else 's'}"
+
+
+def _range(spread: Spread) -> str:
+    return str(spread.low) if spread.low == spread.high else f"{spread.low} to {spread.high}"
+
+
+def who_falls(found: Forecast) -> list[tuple[str, float]]:
+    """Return each character's chance to fall, and then the chance that all do."""
+    everyone = [("everyone", found.all_fall)] if len(found.falls) > 1 else []
+    return [*found.falls.items(), *everyone]
+
+
+def cost_and_length(found: Forecast) -> str:
+    """Return a sentence on what a win leaves the party, and one on how long it takes."""
+    length = f"It takes about {found.exchanges:.0f} exchanges, and mostly {_range(found.length)}."
+    opening = found.fights[0].strength
+    if found.left is None or opening is None:
+        return length
+    return (
+        f"Of their {opening.usual} {found.unit}, those who stand after a win usually have {found.left.usual} left, "
+        f"and mostly {_range(found.left)}. {length}"
+    )
+
+
+def foes_by_fight(scenario: Scenario) -> list[str]:
+    """Return who is met in each fight, such as "Chief and Bandits ×4"."""
+    met: dict[int, list[str]] = {}
+    for group in groups_of_foes(scenario):
+        met.setdefault(scenario.fighters[group[0]].wave, []).append(group_label(scenario, group))
+    return [listed(met[wave]) for wave in sorted(met)]
+
+
+def fight_by_fight(scenario: Scenario, found: Forecast) -> Table:
+    """Return a row for each fight of an adventure."""
+
+    def row(number: int, foes: str, fight: FightTally) -> list[str]:
+        figures = ["-"] * 3
+        if fight.strength:
+            figures = [f"{fight.standing:.1f}", _range(fight.strength), f"{fight.lost:.1f}"]
+        standing, strength, lost = figures
+        reached = "always" if number == 1 else chance(fight.reached)
+        return [f"{number}. {foes}", reached, standing, strength, chance(fight.win), chance(fight.someone_falls), lost]
+
+    arriving = ["arrive standing", f"with {found.unit}"]
+    headings = ["fight", "reached", *arriving, "won", "someone falls", f"{found.unit} lost"]
+    fights = zip(foes_by_fight(scenario), found.fights, strict=True)
+    return Table(headings, [row(number, foes, fight) for number, (foes, fight) in enumerate(fights, 1)])
+
+
+def all_out_gains(found: Forecast) -> str | None:
+    """Return a sentence on what each side gains by going all-out, unless neither may."""
+    if not (calm := found.without_all_out):
+        return None
+    players = _gain("the players", found.win, calm.players.win, calm.players.margin)
+    foes = _gain("the foes", found.loss, calm.foes.loss, calm.foes.margin)
+    return f"Going all-out {players}. It {foes}."
+
+
+def _gain(who: str, wins: float, wins_holding_back: float, margin: float) -> str:
+    if abs(wins - wins_holding_back) <= margin:
+        return f"hardly changes how often {who} win"
+    return f"takes {who} from winning {chance(wins_holding_back)} to {chance(wins)}"
+
+
+def all_out_table(found: Forecast) -> Table | None:
+    """Return the forecast beside those in which one side or both hold back, unless neither may go all-out."""
+    if not (calm := found.without_all_out):
+        return None
+    tallies: dict[str, Tally] = {
+        "both sides": found,
+        "only the players": calm.foes,
+        "only the foes": calm.players,
+        "nobody (by the book)": calm.both,
+    }
+    rows = [[who, chance(its.win), chance(its.someone_falls), f"{its.lost:.1f}"] for who, its in tallies.items()]
+    return Table(["who may go all-out", "players win", "someone falls", f"{found.unit} lost"], rows)
+
+
+def basis(found: Forecast) -> str:
+    """Return a sentence on how many games the figures come from, and how good they are."""
+    said = f"From {found.games:,} games, good to {points(found.margin)}"
+    if found.without_all_out and found.without_all_out.both.games < found.games:
+        said += f", or {points(found.without_all_out.both.margin)} where a side holds back"
+    return f'{said}. "Mostly" means 8 times in 10.'
