@@ -1,5 +1,6 @@
 """Forecasts: how a fight or an adventure goes for players who are not perfect, and what it costs them."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from numbers import Integral
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 
 from risus_gym.analysis.assumptions import setting
 from risus_gym.analysis.danger import danger, verdict
-from risus_gym.analysis.sampling import FEW_GAMES, play_games, usual_games
+from risus_gym.analysis.sampling import play_games, usual_games
 from risus_gym.analysis.tally import Spread, Tally, tally_of
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_GAMES
@@ -90,7 +91,7 @@ def forecast(
     calmer = []
     if allows_all_out(scenario):
         calmer = [holding_back(scenario, 0), holding_back(scenario, 1), by_the_book(scenario)]
-    fewer = games if games <= FEW_GAMES else max(FEW_GAMES, games // 4)  # for those, which are only compared
+    fewer = math.ceil(games / 4)  # those are only compared, and so can have twice the margin
     every_game = games + fewer * len(calmer)
 
     def advance(done: int) -> None:

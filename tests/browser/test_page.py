@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from support import FOUR
+
 from .steps import (
     INDEX_CARD,
     PATIENCE_MS,
@@ -143,3 +145,28 @@ def test_an_encounter_is_balanced_and_the_foes_card_is_printed_alone(page):
     page.emulate_media(media="print")
     assert page.inner_text("body").strip() == page.inner_text("#tactics").strip()
     assert page_sizes(page) == [INDEX_CARD]
+
+
+def test_the_forecast_stands_beside_the_advice_and_follows_the_sheets(page):
+    paste(page, FOUR)
+    box(page, 4).fill("Wyrm (10)")
+    expect(page.locator("#forecast")).to_contain_text("most often Dov", timeout=PATIENCE_MS)
+    assert page.locator("#falls th").all_inner_texts() == ["Ada", "Bryn", "Cato", "Dov", "everyone"]
+    assert page.locator("#answers h2").all_inner_texts() == [
+        "Your players: the forecast",
+        "Perfect play: the best move",
+    ]
+    open_example(page, "gauntlet")
+    assert page.locator("#strength tr").count() == 3
+
+
+def test_the_gm_chooses_which_foe_to_multiply(page):
+    paste(page, "Ann: Viking (4)", "Chief: Bandit (3)")
+    add(page, 1, "Rats (1) x2")
+    page.get_by_text("Balance this encounter").click()
+    page.get_by_label("By changing").select_option("How many there are")
+    expect(page.get_by_label("Which foe")).to_have_value("Rats ×2")
+    page.get_by_label("Which foe").select_option("Chief")
+    page.get_by_label("Aim at").select_option("A fight that is deadly")
+    press(page, "Balance it")
+    expect(page.locator("#sizes")).to_contain_text("Send Chief ×")

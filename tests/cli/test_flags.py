@@ -15,7 +15,7 @@ FIGHT_FLAGS = (
 @pytest.mark.parametrize(
     ("command", "flags"),
     [
-        *((command, FIGHT_FLAGS) for command in ("advise", "play", "balance", "card", "lookup")),
+        *((command, FIGHT_FLAGS) for command in ("advise", "forecast", "play", "balance", "card", "lookup")),
         ("bench", "address"),
         ("train", "address"),
     ],
@@ -87,7 +87,7 @@ def test_play():
 
 
 def test_balance_sizes_a_foe():
-    found = answer("balance", *DUEL, "--win", 35, "--resize", "Catman", "--max-states", 100_000)
+    found = answer("balance", *DUEL, "--win", 35, "--resize", "Catman", "--players", "best", "--max-states", 100_000)
     assert_keys(found, "foe target assumptions candidates tried")
     assert_keys(found["candidates"][0], f"{FIGURES} dice scenario")
     assert [size["score"] for size in found["tried"] if size["dice"] == 4] == [SCORE]

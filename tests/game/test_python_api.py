@@ -29,7 +29,9 @@ def check_odds(odds):
 
 def test_the_packages_export_their_public_names():
     assert_keys(risus_gym.__all__, "Advice Agent Attack Batch Cliche Fight Odds Option Position RisusError Scenario")
-    assert_keys(risus_gym.__all__, "Sheet Solution TooLargeError advise load_scenario read_sheet solve")
+    assert_keys(
+        risus_gym.__all__, "Forecast Sheet Solution TooLargeError advise forecast load_scenario read_sheet solve"
+    )
     assert_keys(risus_agents.__all__, "AGENT_NAMES Optimal OutsideTrainingWarning Policy Search load_agent")
     assert isinstance(risus_gym.Agent, type)
     assert isinstance(risus_gym.Batch, type)

@@ -6,14 +6,14 @@ from math import sqrt
 import pytest
 from typer.testing import CliRunner
 
-from risus_gym import RisusError, load_scenario, solve
+from risus_gym import RisusError, forecast, load_scenario, solve
 from risus_gym.base.limits import MAX_PER_SIDE
 from risus_gym.game.fight import new_roller
 from risus_gym.game.narration import roll_dice
 from risus_gym.scenario.fighter import full_health, known_as
 from risus_lab.cli import app_for
 from risus_lab.gm.balance.sizes import resized
-from support import ROOT
+from support import FOUR, ROOT
 
 MARTA = "Marta: Harbour Pilot (4), Card Sharp (2)"
 
@@ -24,8 +24,39 @@ def text(*arguments):
     return result.stdout
 
 
-def answer(*arguments):
+def typical(*arguments):
     return json.loads(text(*arguments, "--json"))
+
+
+def answer(*arguments):
+    """For best play, as builds always are."""
+    return typical(*arguments, *([] if "--builds" in arguments else ["--players", "best"]))
+
+
+def test_by_default_it_gives_the_forecast_of_typical_players():
+    best = typical(FOUR)["candidates"][0]
+    found = forecast(best["scenario"])
+    assert (best["win"], best["falls"], best["danger"], best["exact"]) == (found.win, found.falls, "hard", False)
+    assert best["win"] == pytest.approx(0.75, abs=0.03)
+
+
+@pytest.mark.parametrize("word", ["easy", "medium", "hard", "deadly"])
+def test_it_can_aim_at_a_danger(word):
+    found = typical(FOUR, "--danger", word)
+    assert found["candidates"][0]["danger"] == found["without_all_out"]["candidates"][0]["danger"] == word
+
+
+def test_it_can_aim_at_how_many_fall():
+    best = typical(FOUR, "Goblins (2)", "--how-many", "--falls", "1")["candidates"][0]
+    assert sum(best["falls"].values()) == pytest.approx(1, abs=0.15)
+
+
+def test_by_the_book_no_larger_foe_is_offered_as_an_easier_one():
+    # These two fight apart against a (3), and so do worse than they do as a team against a (4).
+    tried = typical("Marta: Pilot (4), Sharp (2); Osk: Goatherd (3)", "Orc (3); Imp (2)", "--by-the-book")["tried"]
+    wins = [size["win"] for size in tried]
+    assert wins == sorted(wins, reverse=True)
+    assert [size["dice"] for size in tried[:4]] == [1, 2, 4, 5]
 
 
 def test_a_balanced_encounter_wins_as_often_as_promised():
@@ -90,7 +121,7 @@ def test_an_unusable_cliche_does_not_pick_the_foe_to_resize():
 
 def test_the_manual_gives_the_odds_that_are_printed():
     page = (ROOT / "docs" / "balance.md").read_text(encoding="utf-8")
-    shown = text(f"{MARTA}; Osk: Goatherd (3)").partition("\nAssumed")[0]
+    shown = text(FOUR).partition("\nAssumed")[0]
     assert "\n".join(line.rstrip() for line in shown.splitlines()) in page
     fewer, more = (size["win"] for size in answer("A (4), B (3), C (2), D (1)")["tried"][3:5])
     assert f"{fewer:.1%} against (4), and {more:.1%} against (5)" in page
@@ -156,6 +187,9 @@ def test_every_legal_build_is_ranked_once():
         ([], "got 0 sheets"),
         ([MARTA, "--win", "0.75"], "percentage from 1 to 99"),
         ([MARTA, "--win", "nan"], "percentage from 1 to 99"),
+        ([MARTA, "--win", "50", "--danger", "hard"], "Aim at one thing"),
+        ([MARTA, "--danger", "tough"], "no danger"),
+        ([MARTA, "--falls", "1"], "party of 1"),
         ([MARTA, "--resize", "Marta"], "--resize"),
         ([MARTA, "--appropriate-count", "1"], "goes with --builds"),
         (["--builds", "--win", "50"], "don't go with --builds"),

@@ -124,6 +124,6 @@ def test_a_balanced_foe_stays_on_one_card_with_its_words(foe, vary):
     for size in ask("balance", request)["answers"][0]["sizes"]:
         (card,) = size["cards"]
         sheet = read_sheet(card["text"])
-        assert size["text"].removesuffix(f" ×{sheet.count}") == ", ".join(map(str, sheet.cliches))
-        assert size["text"].endswith(f"×{sheet.count}") or foe == OGRE
+        assert size["text"].removesuffix(f" x{sheet.count}") == ", ".join(map(str, sheet.cliches))
+        assert size["text"].endswith(f"x{sheet.count}") or foe == OGRE
         assert [letter for letter in card["text"] if letter.isalpha()] == [letter for letter in foe if letter.isalpha()]

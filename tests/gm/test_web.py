@@ -111,7 +111,20 @@ def test_a_bad_request_gets_its_cause(changes, cause):
 
 @pytest.mark.parametrize(
     "route",
-    ["read", "load", "advice", "estimate", "solve", "fight", "outcomes", "review", "party", "balance", "tactics"],
+    [
+        "read",
+        "load",
+        "advice",
+        "estimate",
+        "solve",
+        "fight",
+        "outcomes",
+        "review",
+        "party",
+        "balance",
+        "tactics",
+        "forecast",
+    ],
 )
 def test_every_route_refuses_what_is_not_its_json(route):
     path, as_json = f"/api/{route}", {"content-type": "application/json"}

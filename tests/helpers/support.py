@@ -18,6 +18,10 @@ ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
 HELPERS = ROOT / "tests" / "helpers"
 STORED = ROOT / "tests" / "stored"  # a folder for each release, named by its commit
+FOUR = (
+    "Ada: Axe Maiden (4), Sailor (3), Gambler (2), Poet (1)\nBryn: Hedge Wizard (4), Scholar (3), Cook (3)\n"
+    "Cato: Cutpurse (4), Acrobat (4), Liar (2)\nDov: Battle Nun (3), Healer (3), Brewer (2), Gossip (2)"
+)
 
 
 def duel(first, second, **rules):

@@ -28,7 +28,7 @@ def chance(share: float | None) -> str:
         return "-"
     if share >= 0.995:
         return "over 99%"
-    return "under 1%" if share < 0.005 else f"{share:.0%}"
+    return "under 1%" if share <= 0.005 else f"{share:.0%}"
 
 
 def points(margin: float) -> str:

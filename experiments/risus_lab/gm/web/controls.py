@@ -94,6 +94,8 @@ def rule_controls(model: type[Rules] = Rules) -> Iterator[dict[str, Any]]:
             yield control | {"kind": "choice", "usual": field.default, "choices": choices}
         elif schema.get("type") == "boolean":
             yield control | {"kind": "tick", "usual": field.default}
+        elif any(kind.get("type") == "array" for kind in schema.get("anyOf", [])):
+            yield control | {"kind": "text", "placeholder": f"{field.default}, or a list such as 0, all, 1"}
         elif numbers:
             placeholder = "no limit" if field.default is None else str(field.default)
             yield control | {"kind": "number", "placeholder": placeholder, "min": numbers[0].get("minimum", 0)}

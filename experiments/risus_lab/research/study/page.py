@@ -155,7 +155,7 @@ def _parties(found: Findings) -> list[str]:
         heading,
         f"**{party_claims.thumb(fights)}** {party_claims.price(fights)} These are means, against foes who may go "
         "all-out and play best.",
-        f"{party_claims.effect(fights)} `risus balance` works out both figures for your own party.",
+        f"{party_claims.effect(fights)} `risus balance --players best` works out both figures for your own party.",
         "![The win chance of a party against each boss and horde, by who may go all-out](parties.png)",
         "The table gives the party's chance to win, by who may go all-out. Every fighter has one cliché. The party "
         "attacks first, and teams up if that is best for it. A horde is a mob, and never does. Under "

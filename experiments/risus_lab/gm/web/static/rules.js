@@ -15,6 +15,7 @@ function ruleView({ key, label, help, kind, usual, choices, placeholder, min }) 
   const inputs = inputsFor(disabled ? offered.book : draft.rules, "rule", () => reading.problems[`rules.${key}`]);
   const common = { title: help, disabled };
   if (kind === "choice") return inputs.choice(label, key, choices, { usual, ...common });
+  if (kind === "text") return inputs.text(label, key, placeholder);
   return kind === "tick" ? inputs.tick(label, key, { usual, ...common }) : inputs.number(label, key, { placeholder, min, ...common });
 }
 

@@ -1,0 +1,154 @@
+"""Forecasts, against the solver and against games played through `Position`."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+
+from risus_gym import Fight, RisusError, forecast, solve
+from risus_gym.base.phrases import times_in
+from risus_gym.game.fight import settled
+from risus_gym.tactics.styles import STYLES
+from support import FOUR, ROOT, answer, armed, duel, output, party, risus
+
+
+def in_a_row(ours, *foes, **rules):
+    return party(ours, [{"cliches": foe, "wave": wave} for wave, foe in enumerate(foes, 1)], **rules)
+
+
+POTION = {"items": [{"heals": "1d6"}]}
+SOLVABLE = {
+    "duel": duel("Viking (3), Poet (2); Lucky Shots: 2", 4),
+    "both may fall": duel(2, 2, ties="both"),
+    "teams": party([3, "Cook (2), Poet (2)"], [4, 2]),
+    "advanced": duel(armed(3, 6, drawn=False, **POTION), armed(3, 5, reach=1), system="advanced", zones=2),
+    "out of time": duel(3, 3, round_limit=2, all_out="never"),
+    "different rests": in_a_row([3, 2], 3, 3, 3, recover=[0, "all"]),
+    "brevet": in_a_row([2], 2, 1, recover=1, brevet=True),
+}
+PAIRS = [("typical", "typical"), *zip(STYLES, reversed(STYLES), strict=True)]
+
+
+@pytest.mark.parametrize("name", SOLVABLE)
+def test_scripted_players_get_their_exact_odds_within_the_margin(name):
+    solution = solve(SOLVABLE[name])
+    for players, foes in PAIRS:
+        exact = solution.played_by(players, foes).odds()
+        found = forecast(SOLVABLE[name], players=players, foes=foes, games=4000)
+        # The margin holds 19 times in 20, and these are over 200 comparisons.
+        chances = (found.win, found.draw, found.loss)
+        assert chances == pytest.approx((exact.win, exact.draw, exact.loss), abs=1.6 * found.margin), players
+        assert found.exchanges == pytest.approx(exact.exchanges, rel=0.05), players
+        assert found.lost == pytest.approx(exact.lost, abs=0.15), players
+
+
+@pytest.mark.parametrize("players", ["best", "casual"])
+def test_an_agent_outside_the_engine_gets_its_exact_odds_too(players):
+    found = forecast(SOLVABLE["teams"], players=players, games=2000)
+    assert found.win == pytest.approx(solve(SOLVABLE["teams"]).played_by(players, "typical").odds().win, abs=0.03)
+
+
+def test_who_falls_agrees_with_games_played_through_positions():
+    scenario = party([3, 2, 2], [5, 2])
+    fight, rng, chosen, games = Fight(scenario), np.random.default_rng(0), {}, 600
+    out = np.zeros((games, 3), bool)
+    for game in range(games):
+        position = fight.start
+        while not position.over:
+            if position.side is not None and position not in chosen:
+                chosen[position] = settled(position.ask("typical").after)
+            position = position.roll(rng) if position.side is None else chosen[position]
+        out[game] = [not fighter.standing for fighter in position.fighters[:3]]
+    found = forecast(scenario)
+    noise = 3 * 0.5 / math.sqrt(games)
+    assert list(found.falls) == ["A", "B", "C"]
+    assert list(found.falls.values()) == pytest.approx(out.mean(axis=0), abs=noise)
+    assert found.someone_falls == pytest.approx(out.any(axis=1).mean(), abs=noise)
+    assert found.all_fall == pytest.approx(out.all(axis=1).mean(), abs=noise)
+
+
+def test_a_fall_counts_although_a_rest_undoes_it():
+    first = forecast(party([4, 1], [3]))
+    both = forecast(in_a_row([4, 1], 3, 1))
+    assert both.fights[0].lost == first.lost  # the same seed gives the same first fight
+    assert both.falls["B"] >= first.falls["B"] > 0.2
+    assert (both.fights[1].standing, both.fights[1].strength) == (2, (5, 5, 5))
+
+
+def test_each_rest_has_its_own_recovery():
+    first, second, third = forecast(in_a_row([4, 3], 4, 4, 4, recover="0, all")).fights
+    assert second.strength.usual < third.strength.low == first.strength.low == 7
+    assert second.reached == first.win
+    assert third.reached == pytest.approx(second.reached * second.win)
+    assert second.win < third.win == pytest.approx(first.win, abs=0.03)
+
+
+def test_the_rests_must_fit_the_fights():
+    with pytest.raises(RisusError, match="lists 3 rests, but 3 fights have 2"):
+        forecast(in_a_row([4], 1, 1, 1, recover=[0, 1, 2]))
+
+
+def test_a_fight_that_nobody_reaches_has_no_figures():
+    found = forecast(in_a_row([1], 30, 1, all_out="never"))
+    assert (found.fights[1].reached, found.fights[1].win, found.left) == (0, None, None)
+    assert json.loads(json.dumps(found.to_dict(), allow_nan=False))["fights"][1]["lost"] is None
+
+
+def test_each_side_holding_back_is_the_fight_in_which_it_may_not_go_all_out():
+    found = forecast(duel(3, 4), players="berserker", foes="berserker")
+    solution = solve(duel(3, 4))
+    styles = [("cautious", "berserker"), ("berserker", "cautious"), ("cautious", "cautious")]
+    for tally, pair in zip(found.without_all_out, styles, strict=True):
+        assert tally.win == pytest.approx(solution.played_by(*pair).odds().win, abs=tally.margin)
+    assert forecast(duel(3, 4, all_out="never")).without_all_out is None
+
+
+def test_the_seed_alone_decides_the_answer():
+    first, again, other = (forecast(duel(3, 4), players="random", seed=seed) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_an_endless_fight_is_called_off_against_its_aggressor():
+    hopeless = armed(1, 200, "2d100-199")
+    found = forecast(duel(hopeless, hopeless, system="advanced"), games=20)
+    assert (found.called_off, found.loss, found.all_fall) == (1, 1, 0)
+    assert "endless" in found.warnings[-1]
+
+
+@pytest.mark.parametrize("given", [{"games": 0}, {"games": 2.5}, {"seed": -1}, {"players": "nobody"}])
+def test_bad_arguments_are_named(given):
+    with pytest.raises(RisusError, match="games|seed|no agent"):
+        forecast(duel(1, 1), **given)
+
+
+def test_chances_are_said_as_people_say_them():
+    said = [times_in(chance) for chance in (0.001, 0.1, 0.5, 0.66, 0.95, 1)]
+    assert said == [
+        "almost never",
+        "about 1 time in 10",
+        "about half the time",
+        "about 2 times in 3",
+        "about 19 times in 20",
+        "almost every time",
+    ]
+
+
+def test_the_danger_rises_with_the_foe():
+    words = [answer("forecast", FOUR, f"Wyrm ({dice})", "--by-the-book")["danger"] for dice in (5, 7, 8, 10)]
+    assert words == ["easy", "medium", "hard", "deadly"]
+
+
+def test_the_command_gives_the_keys_that_it_promises():
+    found = answer("forecast", FOUR, "Rats (1) x3", "--then", "Ogre (6)", "--rule", "recover=0")
+    assert {"win", "draw", "loss", "margin", "games", "exchanges", "lost"} <= set(found)
+    assert (found["games"], found["margin"] < 0.01, list(found["falls"])[-1]) == (10_000, True, "Dov")
+    assert [{"reached", "win", "lost"} <= set(fight) for fight in found["fights"]] == [True, True]
+    assert "not both" in risus("forecast", "--scenario", "catman", "--then", "Ogre (6)").err
+
+
+def test_the_manual_shows_what_is_printed():
+    foes = ["Goblins (2) x4", "--then", "Ogre (6)", "--then", "Wyrm (10)", "--rule", "recover=0,1"]
+    shown = "\n".join(line.rstrip() for line in output("forecast", FOUR, *foes).splitlines())
+    assert shown in (ROOT / "docs" / "forecast.md").read_text(encoding="utf-8")
+    assert output("forecast", FOUR, "Wyrm (10)").splitlines()[0] in (ROOT / "README.md").read_text(encoding="utf-8")
