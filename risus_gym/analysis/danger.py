@@ -1,7 +1,7 @@
 """How dangerous a fight is, in a word and in the sentence that a GM would say."""
 
 from risus_gym.analysis.tally import Tally
-from risus_gym.base.phrases import listed, times_in
+from risus_gym.base.phrases import every_fight, listed, times_in
 from risus_gym.scenario.model import Scenario, wave_count
 
 DANGERS = ("easy", "medium", "hard", "deadly")
@@ -24,9 +24,7 @@ def verdict(scenario: Scenario, tally: Tally) -> str:
     is_alone = len(tally.falls) == 1
     who = scenario.side_names[0] if is_alone else "the party"
     fights = wave_count(scenario)
-    wins = "wins"
-    if fights > 1:
-        wins = "wins both fights" if fights == 2 else f"wins all {fights} fights"
+    wins = f"wins {every_fight(fights)}" if fights > 1 else "wins"
     cost = "" if is_alone else f", and {_who_falls(tally)}"
     return f"{danger(tally).capitalize()}: {who} {wins} {times_in(tally.win)}{cost}."
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from risus_gym.analysis.report import Outlook
-from risus_gym.base.phrases import listed, percent
+from risus_gym.base.phrases import every_fight, listed, percent
 from risus_gym.game.fight import Option, action_of
 from risus_gym.scenario.model import Scenario, wave_count
 from risus_gym.solver.play import Odds
@@ -15,7 +15,7 @@ _NOTABLE_ALL_OUT = 0.15  # the change of score that the house rule must make, to
 
 def chance_to_win(scenario: Scenario, odds: Odds, places: int = 0) -> str:
     """Return a phrase such as "35% to win", with any notable chance that both sides fall."""
-    goal = f"to survive all {wave_count(scenario)} fights" if wave_count(scenario) > 1 else "to win"
+    goal = f"to survive {every_fight(wave_count(scenario))}" if wave_count(scenario) > 1 else "to win"
     return f"{win_text(odds, places)} {goal}" + _both_fall(odds)
 
 

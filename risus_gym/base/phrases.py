@@ -13,6 +13,11 @@ def listed(things: Sequence[str], joiner: str = "and") -> str:
     return things[0] if len(things) == 1 else f"{', '.join(things[:-1])} {joiner} {things[-1]}"
 
 
+def every_fight(fights: int) -> str:
+    """Return "both fights", or such as "all 3 fights"."""
+    return "both fights" if fights == 2 else f"all {fights} fights"
+
+
 def possessive(name: str) -> str:
     """Return "Ann's", or "Goblins'"."""
     return name + ("'" if name.endswith("s") else "'s")

@@ -110,8 +110,8 @@ def test_the_seed_alone_decides_the_answer():
 
 
 def test_an_endless_fight_is_called_off_against_its_aggressor():
-    hopeless = armed(1, 200, "2d100-199")
-    found = forecast(duel(hopeless, hopeless, system="advanced"), games=20)
+    dodger = armed(3, 100) | {"health": 50}  # one die can beat its five, but hardly ever does
+    found = forecast(duel(1, dodger, system="advanced", all_out="never"), foes="turtle", games=20)
     assert (found.called_off, found.loss, found.all_fall) == (1, 1, 0)
     assert "endless" in found.warnings[-1]
 
