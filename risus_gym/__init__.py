@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from risus_gym.game.fight import Fight as Fight
     from risus_gym.game.fight import Option as Option
     from risus_gym.game.fight import Position as Position
+    from risus_gym.game.snapshot import scenario_at as scenario_at
     from risus_gym.scenario.load import load_scenario as load_scenario
     from risus_gym.scenario.model import Scenario as Scenario
     from risus_gym.sheets.reader import read_sheet as read_sheet
@@ -39,6 +40,7 @@ _HOMES = {
     "analysis.report": ("Advice",),
     "game.agent": ("Agent",),
     "game.fight": ("Batch", "Fight", "Option", "Position"),
+    "game.snapshot": ("scenario_at",),
     "scenario.load": ("load_scenario",),
     "scenario.model": ("Scenario",),
     "sheets.reader": ("read_sheet",),

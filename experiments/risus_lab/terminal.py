@@ -126,6 +126,14 @@ def progress(doing: str, total: float) -> Iterator[Callable[[float], None]]:
 
 
 @contextmanager
+def working(doing: str) -> Iterator[None]:
+    """Show on stderr that work of unknown length is going on: by a spinner in a terminal, and by lines in a log."""
+    errors = console(stderr=True)
+    with errors.status(Text(_harmless(doing))) if errors.is_terminal else _logged(lambda: warn("still at it.", doing)):
+        yield
+
+
+@contextmanager
 def _logged(write_line: Callable[[], None]) -> Iterator[None]:
     """Write a line at intervals while the block runs. The intervals lengthen, so that long work leaves a short log."""
     finished = threading.Event()

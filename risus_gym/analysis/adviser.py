@@ -33,9 +33,9 @@ from risus_gym.game.players import Optimal, Scripted
 from risus_gym.rules.chances import wave_orders, wave_rows
 from risus_gym.rules.choices import FIGHT_APART, attacking, boosting, naming
 from risus_gym.rules.outcomes import MAX_INITIATIVE_FIGHTERS
-from risus_gym.rules.records import CONTRIBUTE, FORM, INITIATIVE, LEAD
+from risus_gym.rules.records import ATTACKER, CONTRIBUTE, FORM, INITIATIVE, LEAD
 from risus_gym.scenario.load import ScenarioLike, load_scenario
-from risus_gym.scenario.model import Scenario, allows_all_out, by_the_book
+from risus_gym.scenario.model import Scenario, allows_all_out, by_the_book, how_far, stands
 from risus_gym.scenario.references import find_cliches
 from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, worth_trying
 from risus_gym.solver.play import Odds
@@ -266,7 +266,11 @@ def _under_attack(scenario: Scenario, heard: Attack) -> Position:
     used = scenario.fighters[attacker].sheet.cliches[cliche]
     if (wave := scenario.fighters[attacker].wave) > 1:
         raise RisusError(f"{name} cannot attack yet: it is in fight {wave} of the gauntlet.")
-    position = _apart(Fight(scenario.to_dict() | {"first": name}).start)
+    if not stands(scenario, scenario.fighters[attacker]):
+        raise RisusError(f"{name} cannot attack: it is out.")
+    position = _apart(Fight(scenario if how_far(scenario) else scenario.to_dict() | {"first": name}).start)
+    if how_far(scenario) and (position.side != 1 or position.fighters[state_of(position).who[ATTACKER]].name != name):
+        raise RisusError(f"{name} cannot attack now, in this fight that is under way. {position.prompt}.")
     names = names_of(position.fight)
     ours = names.fighters[: scenario.sides.count(0)]
     state = state_of(position)
@@ -280,6 +284,8 @@ def _under_attack(scenario: Scenario, heard: Attack) -> Position:
     always = (scenario.fighters[attacker].all_out or scenario.rules.all_out) == "always"
     with at("the attack's target"):
         target = find(heard.target or ours[0], ours, "fighter")
+    if not position.fighters[target].standing and not state.teamed[0]:
+        raise RisusError(f"{ours[target]} cannot be attacked: it is out.")
     if state.teamed[0]:  # a team is attacked as one, through its leader
         target = state.leader[0]
     if state.teamed[1] and used != names.cliches[row][state.fighters[row].contributed]:

@@ -5,14 +5,25 @@ from collections.abc import Iterator
 from risus_gym.analysis.shortlist import MOST_OPTIONS
 from risus_gym.base.phrases import count, listed
 from risus_gym.scenario.dice import SIZES, UNARMED
-from risus_gym.scenario.fighter import BASE_HEALTH, bonus_dice, contributed, full_health, has_nothing_usable, marked
+from risus_gym.scenario.fighter import (
+    BASE_HEALTH,
+    Fighter,
+    bonus_dice,
+    contributed,
+    full_health,
+    has_nothing_usable,
+    health_left,
+    marked,
+)
 from risus_gym.scenario.model import (
     Scenario,
     aggressor_side,
     allows_all_out,
     can_team_up,
     fighters_of,
+    how_far,
     side_named,
+    stands,
     teaming,
     wave_count,
 )
@@ -54,6 +65,7 @@ def assumptions(scenario: Scenario, foe_style: str | None, exact: bool) -> Itera
 def setting(scenario: Scenario) -> Iterator[str]:
     """Yield a sentence for each thing that is assumed about the fight itself, whoever plays it."""
     yield from _rules(scenario)
+    yield from _so_far(scenario)
     yield from _teams(scenario)
     yield from _cliches(scenario)
     if scenario.rules.system == "advanced":
@@ -84,7 +96,7 @@ def _rules(scenario: Scenario) -> Iterator[str]:
         yield f"The order of turns is {', '.join(scenario.order)}."
     if scenario.first:
         rest = "; the sides then alternate as listed" if len(scenario.fighters) > 2 and not scenario.order else ""
-        yield f"It is {scenario.first}'s turn{rest}."
+        yield f"{scenario.first} opens each round." if how_far(scenario) else f"It is {scenario.first}'s turn{rest}."
     if rules.system == "classic" and len(scenario.fighters) > 2:
         if not scenario.order:
             yield _TURN_ORDER[rules.turn_order]
@@ -100,9 +112,20 @@ def _rules(scenario: Scenario) -> Iterator[str]:
     yield f"{compared} {_TIES[rules.ties]}. Pumps are {'allowed' if rules.pumps else 'off'}."
 
 
+def _so_far(scenario: Scenario) -> Iterator[str]:
+    named = list(zip(scenario.names, scenario.fighters, strict=True))
+    facts = {
+        "Out of the fight": [name for name, fighter in named if not stands(scenario, fighter)],
+        "Already acted in this round": [name for name, fighter in named if fighter.now and fighter.now.acted],
+        "Holding a doubled pool": [name for name, fighter in named if fighter.now and fighter.now.doubled],
+    }
+    yield from (f"{fact}: {listed(names)}." for fact, names in facts.items() if names)
+
+
 def _teams(scenario: Scenario) -> Iterator[str]:
     """For each side that could be a team: whether it is one, or will be."""
-    under_way = any(fighter.leads for fighter in scenario.fighters)
+    under_way = how_far(scenario) or any(fighter.leads for fighter in scenario.fighters)
+    deciding = {side_named(scenario, name) for name in scenario.under_way.to_decide} if scenario.under_way else set()
     said = {side_named(scenario, name) for name in scenario.teams}
     for side, (called, word) in enumerate(zip(scenario.side_names, teaming(scenario), strict=True)):
         if not can_team_up(scenario, side):
@@ -113,7 +136,7 @@ def _teams(scenario: Scenario) -> Iterator[str]:
             yield f"{called}: a team already, led by {leader}. {listed(brought)}."
         elif word == "never" and side not in said:
             yield f"{called}: a nameless mob, so they do not team up."
-        elif word == "may" and under_way:
+        elif word == "may" and under_way and side not in deciding:
             yield f"{called}: fighting apart, since the fight is under way."
         else:
             yield f"{called}: {_TEAMING[word]}."
@@ -154,14 +177,23 @@ def _cliches(scenario: Scenario) -> Iterator[str]:
 
 def _bodies(scenario: Scenario) -> Iterator[str]:
     named = list(zip(scenario.names, scenario.fighters, strict=True))
-    yield "Health: " + ", ".join(f"{name} {f.health or full_health(f)} of {full_health(f)}" for name, f in named) + "."
+    yield "Health: " + ", ".join(f"{name} {health_left(f)} of {full_health(f)}" for name, f in named) + "."
     if plain := [name for name, f in named if not (f.tough or f.frail or f.max_health)]:
         yield f"No toughness was given for {listed(plain)}: with no tough or frail cliché, health is {BASE_HEALTH}."
     if unarmed := [name for name, f in named if not f.weapons]:
         yield f"No weapon was given for {listed(unarmed)}: bare hands do {SIZES[UNARMED]}."
     for name, fighter in named:
-        carried = [f"{w.name} ({w.damage}, {'in hand' if w.drawn else 'not drawn'})" for w in fighter.weapons]
-        if carried:
+        if carried := [_carried(fighter, number) for number in range(1, len(fighter.weapons) + 1)]:
             yield f"{name} carries {listed(carried)}."
     if not (scenario.first or scenario.order) and (slow := [name for name, f in named if not f.fast]):
         yield f"No fast cliché was given for {listed(slow)}: one die for initiative."
+
+
+def _carried(fighter: Fighter, number: int) -> str:
+    """One weapon, from 1. A name such as "large weapon" has said its damage already."""
+    weapon = fighter.weapons[number - 1]
+    is_held = weapon.drawn if not fighter.now or fighter.now.holding is None else fighter.now.holding == number
+    where = "in hand" if is_held else "not drawn"
+    if weapon.name == f"{weapon.damage} weapon":
+        return f"a {weapon.name} ({where})"
+    return f"{weapon.name} ({weapon.damage}, {where})"

@@ -58,12 +58,43 @@ class NextExchange:
     own: Hand
     other: Hand
     advanced: bool
+    pumps: tuple[int, int]  # the part of each result's cost that is paid for pumps: this side's, and the other's
     results: tuple[Result, ...]  # best first
 
     @property
     def unit(self) -> tuple[str, str]:
         """What a cost is counted in, in the singular and the plural."""
         return ("hit", "hits") if self.advanced else ("die", "dice")
+
+    @property
+    def dealt(self) -> float:
+        """What it costs the other side, on average."""
+        return self.mean(lambda result: result.dealt)
+
+    @property
+    def taken(self) -> float:
+        """What it costs the side that is advised, on average."""
+        return self.mean(lambda result: result.taken)
+
+    @property
+    def edge(self) -> float:
+        """How much more it costs the other side, on average."""
+        return self.dealt - self.taken
+
+    @property
+    def wins(self) -> float:
+        """The chance of dealing more than is taken, leaving pumps aside."""
+        return self.chance(lambda result: result.dealt - self.pumps[1] > result.taken - self.pumps[0])
+
+    @property
+    def finishes(self) -> float:
+        """The chance that it wins the whole fight."""
+        return self.chance(lambda result: result.ends and result.score == 1)
+
+    @property
+    def fatal(self) -> float:
+        """The chance that it loses the whole fight."""
+        return self.chance(lambda result: result.ends and result.score == 0)
 
     def chance(self, wanted: Callable[[Result], bool]) -> float:
         """Return the chance of a result that is `wanted`."""
@@ -104,7 +135,8 @@ def next_exchange(
     results.sort(key=lambda result: (-result.score, result.taken - result.dealt))
     pools = hands(position)
     advanced = position.fight.scenario.rules.system == "advanced"
-    return NextExchange(pools[own], pools[other], advanced, tuple(results))
+    pumps = (0, 0) if advanced else (state_of(position).pump[own], state_of(position).pump[other])
+    return NextExchange(pools[own], pools[other], advanced, pumps, tuple(results))
 
 
 def _scores(valuation: Valuation, outcomes: list[tuple[float, Position]], overall: float | None) -> list[float]:

@@ -51,6 +51,13 @@ def rival_of(ranked: Sequence[tuple[Option, Odds]]) -> tuple[Option, Odds] | Non
     return next(iter(opposite or others), None)
 
 
+def instead_of(best: Option, other: Option) -> str:
+    """Return the words for another option, after those for the best."""
+    if _is_attack(best) and _is_attack(other) and best.all_out != other.all_out:
+        return "go all-out" if other.all_out else "hold back this time"
+    return other.label
+
+
 def headline(scenario: Scenario, odds: Odds, outlooks: Sequence[Outlook], without_all_out: Odds | None) -> str:
     """Return the fullest telling of the best move that is short enough. What it leaves out is in the outlooks."""
     remark = ""
@@ -126,9 +133,7 @@ def _compared(scenario: Scenario, ranked: Sequence[tuple[Option, Odds]]) -> str 
     if not rival:
         return None
     other, its = rival
-    instead = other.label
-    if _is_attack(best) and _is_attack(other) and best.all_out != other.all_out:
-        instead = "go all-out" if other.all_out else "hold back this time"
+    instead = instead_of(best, other)
     if equally_good(odds, its):
         return f"{chance_to_win(scenario, odds)}. The odds are equal if you {instead}."
     places = int(percent(odds.win) == percent(its.win))

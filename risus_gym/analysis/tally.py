@@ -28,9 +28,9 @@ class FightTally:
     reached: float
     win: float | None = None
     lost: float | None = None  # dice or health, in this fight
-    someone_falls: float | None = None  # who stood when it began
-    standing: float | None = None  # how many characters do, on arrival
-    strength: Spread | None = None  # their dice or health, on arrival
+    someone_falls: float | None = None  # the chance that a character who stood at its start is out at its end
+    standing: float | None = None  # how many characters stand at its start
+    strength: Spread | None = None  # the dice or health that they have then
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,13 @@ class Tally:
     games: int
     exchanges: float
     length: Spread  # in exchanges
-    lost: float  # dice or health, from the start to the end
+    lost: float  # dice or health, from the start to the end, net of what rests gave back
     left: Spread | None  # the dice or health of those who stand after a win; None if no game was won
     falls: dict[str, float]  # by name: the chance of being out at the end of some fight
     someone_falls: float
     all_fall: float  # in one fight
     fights: tuple[FightTally, ...]
-    called_off: float  # the share of games with a fight that seemed endless, and so went against its aggressor
+    called_off: float  # the share of games in which fruitless attacks went on until the aggressor was given the loss
 
     @property
     def fallen(self) -> float:

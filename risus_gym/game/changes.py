@@ -10,24 +10,29 @@ from risus_gym.rules.records import BLOW, DAMAGE
 
 def changes(before: Position, after: Position) -> Iterator[str]:
     """A sentence for each fighter whose dice or health have changed, and for a team or a fight that ends."""
-    names = names_of(before.fight)
     was = state_of(before)
     now = state_of(after)
     pairs = list(zip(before.fighters, after.fighters, strict=True))
     if now.wave > was.wave:
-        yield f"That fight is won. Fight {now.wave + 1} of {setup_of(after.fight).waves} begins."
+        yield f"That fight is won. {_which_fight(after)} begins."
         yield from _recovery(after, [pair for pair in pairs if pair[0].side == 0])
         return
     for old, new in pairs:
         yield from _condition(old, new)
-    for side in range(2):
-        if was.teamed[side] and not now.teamed[side] and not after.over:
-            yield f"{names.unit(was, was.leader[side])} breaks up."
+    yield from broken_teams(before, after)
     if after.over:
         held = all(any(f.standing for f in after.fighters if f.side == side) for side in range(2))
         yield ("The aggressor has run out of time. " if held else "") + after.prompt + "."
     elif now.rounds_left < was.rounds_left:
         yield f"{_rounds_left(after)}."
+
+
+def broken_teams(before: Position, after: Position) -> Iterator[str]:
+    """A sentence for each team that has ended while the fight goes on."""
+    was = state_of(before)
+    for side in range(2):
+        if was.teamed[side] and not state_of(after).teamed[side] and not after.over:
+            yield f"{names_of(before.fight).unit(was, was.leader[side])} breaks up."
 
 
 def movements(before: Position, after: Position) -> list[str]:
@@ -62,6 +67,12 @@ def _recovery(after: Position, party: list[tuple[Status, Status]]) -> Iterator[s
     yield f"Now facing {listed([foe.name for foe in after.fighters if foe.side == 1 and foe.standing])}."
 
 
+def _which_fight(position: Position) -> str:
+    setup = setup_of(position.fight)
+    won = setup.progress.fights_won
+    return f"Fight {won + state_of(position).wave + 1} of {won + setup.waves}"
+
+
 def _rounds_left(position: Position) -> str:
     left = state_of(position).rounds_left
     return f"{left} rounds are left" if left > 1 else "This is the last round"
@@ -69,11 +80,11 @@ def _rounds_left(position: Position) -> str:
 
 def stage(position: Position) -> str | None:
     """Which fight of a gauntlet this is, and how long the aggressor has, if either applies."""
-    waves = setup_of(position.fight).waves
+    setup = setup_of(position.fight)
     state = state_of(position)
     parts = []
-    if waves > 1:
-        parts.append(f"Fight {state.wave + 1} of {waves}.")
+    if setup.waves + setup.progress.fights_won > 1:
+        parts.append(f"{_which_fight(position)}.")
     if state.rounds_left and not position.over:
         parts.append(f"{_rounds_left(position)}.")
     return " ".join(parts) or None
@@ -82,10 +93,16 @@ def stage(position: Position) -> str | None:
 def absences(position: Position) -> dict[str, str]:
     """By name, why each fighter who isn't standing takes no part."""
     scenario = position.fight.scenario
-    now = state_of(position).wave + 1
-    waves = {name: fighter.wave for name, fighter in zip(scenario.names, scenario.fighters, strict=True)}
-    absent = (fighter.name for fighter in position.fighters if not fighter.standing)
-    return {name: f"waiting for fight {waves[name]}" if waves[name] > now else "out" for name in absent}
+    wave = state_of(position).wave
+    won = setup_of(position.fight).progress.fights_won
+    standing = {fighter.name for fighter in position.fighters if fighter.standing}
+    reasons = {}
+    for name, fighter in zip(scenario.names, scenario.fighters, strict=True):
+        if fighter.wave > wave + 1:
+            reasons[name] = f"waiting for fight {won + fighter.wave}"
+        elif name not in standing:
+            reasons[name] = "gone" if wave == 0 and fighter.now and fighter.now.gone else "out"
+    return reasons
 
 
 def hits_to_land(position: Position) -> int:

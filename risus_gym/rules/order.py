@@ -30,8 +30,11 @@ def rolls_initiative(setup: Setup, wave: int) -> bool:
     return is_advanced(setup) and (wave > 0 or (setup.first == NOBODY and not setup.ordered))
 
 
-def _sides_alternate(setup: Setup, state: State) -> bool:
-    """Otherwise the order is fixed, as it is by initiative or a scenario's `order`. To a duel it is all the same."""
+def sides_alternate(setup: Setup, state: State) -> bool:
+    """Whether the sides take turns. Otherwise the order is fixed, as it is by initiative or a scenario's `order`.
+
+    To a duel it is all the same.
+    """
     given = setup.ordered != 0 and state.wave == 0
     return setup.rules.turn_order == ALTERNATING and setup.n > 2 and not (given or is_advanced(setup))
 
@@ -48,7 +51,7 @@ def line_up(setup: Setup, state: State) -> None:
             state.order[place] = setup.order[place]
     if state.wave > 0 or setup.first == NOBODY:
         return
-    if _sides_alternate(setup, state):  # the first fighter moves to the front
+    if sides_alternate(setup, state):  # the first fighter moves to the front
         for place in range(placed - 1, 0, -1):
             if state.order[place] == setup.first:
                 _swap_with_previous(state, place)
@@ -66,7 +69,7 @@ def _may_act(setup: Setup, state: State, row: int) -> bool:
 
 def next_to_act(setup: Setup, state: State) -> int:
     """The row whose turn comes next in this round, or NOBODY."""
-    if _sides_alternate(setup, state):
+    if sides_alternate(setup, state):
         opening = side_of(setup, state.order[0])
         side = 1 - opening if state.replying else opening
         for place in range(setup.n):
@@ -84,7 +87,7 @@ def give_turn(setup: Setup, state: State, row: int) -> None:
     if state.teamed[side]:
         for member in range(setup.rows[side], setup.rows[side + 1]):
             state.fighters[member].acted = state.fighters[member].health > 0
-    state.replying = _sides_alternate(setup, state) and side == side_of(setup, state.order[0])
+    state.replying = sides_alternate(setup, state) and side == side_of(setup, state.order[0])
     state.fighters[row].acted, state.fighters[row].dodging = 1, 0
     state.phase = TURN
     state.side = side

@@ -65,6 +65,17 @@ class ClicheSetup(Record):
     inappropriate: Int8
     bonus: Int8  # dice from gear
     without_tools: Int8
+    brevet_lost: Int8  # the brevet dice that had gone before the start, in a fight that was under way
+
+
+class Moment(Record):
+    """How a fighter stands at the start, in a fight that was under way."""
+
+    acted: Int8
+    doubled: Int8
+    dodging: Int8
+    zone: Int8
+    hand: Int8
 
 
 class FighterSetup(Record):
@@ -84,14 +95,26 @@ class FighterSetup(Record):
     fast_dice: Int8
     fast_sides: Int8
     contributes: Int8  # its cliché, in a team that is formed already
+    now: Moment
     cliches: Annotated[Row[ClicheSetup], MAX_CLICHES]
     gear: Annotated[Row[Gear], GEAR_SLOTS]
+
+
+class Progress(Record):
+    """How far a fight had got before the start. It is all zeros unless the fight was under way."""
+
+    rounds_played: Int16
+    under_way: Int8
+    fights_won: Int8  # of a gauntlet
+    next_side: Int8  # or NOBODY, for the one that opens a round
+    to_decide: Annotated[Row[Int8], 2]  # by side: whether a team choice is due
 
 
 class Setup(Record):
     """All that is fixed about a fight: its rules, and each fighter's sheet."""
 
     rules: RuleCodes
+    progress: Progress
     waves: Int8
     aggressor: Int8
     n: Int8  # fighters

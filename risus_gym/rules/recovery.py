@@ -12,7 +12,7 @@ def lend_brevet_dice(setup: Setup) -> None:
         sheet = setup.sheets[row]
         for c in range(sheet.n_cliches):
             sheet.cliches[c].rating += BREVET_DICE
-            sheet.cliches[c].dice += BREVET_DICE
+            sheet.cliches[c].dice += BREVET_DICE - sheet.cliches[c].brevet_lost
 
 
 def dice_after_rest(setup: Setup, sheet: FighterSetup, fighter: FighterState, cliche: int, wave: int) -> int:
@@ -47,4 +47,5 @@ def note_own_dice(setup: Setup, state: State, row: int) -> None:
     if setup.rules.brevet and sheet.side == 0:
         fights_on = state.wave + 1 < setup.waves
         for c in range(sheet.n_cliches):
-            fighter.before_brevet[c] = max(0, fighter.dice[c] - BREVET_DICE) if fights_on else 0
+            lent = BREVET_DICE - (sheet.cliches[c].brevet_lost if state.wave == 0 else 0)
+            fighter.before_brevet[c] = max(0, fighter.dice[c] - lent) if fights_on else 0

@@ -10,16 +10,29 @@ from risus_gym.scenario.fighter import (
     ON_LOAN,
     Fighter,
     bonus_dice,
+    brevet_dice_left,
     cliche_rows,
     contributed,
     dice_left,
     full_health,
+    health_left,
     lucky_shots,
     marked,
     usable_cliches,
 )
-from risus_gym.scenario.model import Scenario, aggressor_side, starting_zones, teaming, wave_count
-from risus_gym.scenario.rules import TEAMING, Rules
+from risus_gym.scenario.model import (
+    Scenario,
+    aggressor_side,
+    how_far,
+    present_zones,
+    side_named,
+    stands,
+    starting_zones,
+    teaming,
+    wave_count,
+)
+from risus_gym.scenario.rules import BREVET_DICE, TEAMING, Rules
+from risus_gym.scenario.under_way import Now, UnderWay
 from risus_gym.sheets.sheet import Cliche
 
 
@@ -76,11 +89,15 @@ def build_setup(scenario: Scenario) -> Setup:
         if is_advanced(setup):
             sheet.zone = zones[listed]
             _fill_advanced(sheet, fighter)
+        if not stands(scenario, fighter):
+            sheet.health = 0
         if fighter.contributes:
             sheet.contributes = usable_cliches(fighter).index(contributed(fighter))
         if fighter.leads:
             setup.formed[sheet.side] = True
             setup.leader[sheet.side] = row
+    if begun := how_far(scenario):
+        _fill_progress(setup, scenario, begun)
     lend_brevet_dice(setup)
     for side, word in enumerate(teaming(scenario)):
         setup.teams[side] = TEAMING.index(word)
@@ -98,6 +115,24 @@ def build_setup(scenario: Scenario) -> Setup:
         for place, row in enumerate(order + order[:1] * (len(rows) - len(order))):
             setup.order[place] = row
     return setup
+
+
+def _fill_progress(setup: Setup, scenario: Scenario, begun: UnderWay) -> None:
+    progress = setup.progress
+    progress.under_way = True
+    progress.rounds_played = begun.round - 1
+    progress.fights_won = begun.fights_won
+    progress.next_side = NOBODY if begun.next is None else side_named(scenario, begun.next)
+    for reference in begun.to_decide:
+        progress.to_decide[side_named(scenario, reference)] = True
+    zones = present_zones(scenario)
+    for sheet, listed in zip(setup.sheets, fighter_rows(scenario), strict=False):
+        now = scenario.fighters[listed].now or Now()
+        sheet.now.acted = now.acted
+        sheet.now.doubled = now.doubled
+        sheet.now.dodging = now.dodging
+        sheet.now.zone = min(zones[listed], scenario.rules.zones - 1)  # that of the fallen is not checked
+        sheet.now.hand = sheet.hand if now.holding is None else now.holding
 
 
 def _fill_cliches(sheet: FighterSetup, fighter: Fighter) -> None:
@@ -119,13 +154,15 @@ def _fill_cliches(sheet: FighterSetup, fighter: Fighter) -> None:
     if not usable:
         sheet.cliches[0].sides = ON_LOAN.sides
     sheet.n_cliches = len(usable_cliches(fighter))
+    for c, left in enumerate(brevet_dice_left(fighter)):
+        sheet.cliches[c].brevet_lost = BREVET_DICE - left
     sheet.lucky = lucky_shots(fighter)
     sheet.health = sheet.max_health = 1
 
 
 def _fill_advanced(sheet: FighterSetup, fighter: Fighter) -> None:
     sheet.max_health = full_health(fighter)
-    sheet.health = fighter.health or full_health(fighter)
+    sheet.health = health_left(fighter)
     fast = [fighter.sheet.cliches[i] for i in sorted(marked(fighter, "fast"))]
     best = max(fast, key=lambda cliche: cliche.dice * (cliche.sides + 1), default=Cliche("", 1))
     sheet.fast_dice, sheet.fast_sides = best.dice, best.sides

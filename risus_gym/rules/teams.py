@@ -84,15 +84,15 @@ def dissolve(setup: Setup, state: State, side: int, cost: int) -> None:
 def open_teams(setup: Setup, state: State, side: int) -> None:
     """At the start of a fight: bring on a team that is formed already, or ask the side whether to form one."""
     state.due[side] = state.pending_double[side] = 0
-    if is_advanced(setup) or setup.teams[side] == NEVER_TEAMS or count_standing(setup, state, side) < 2:
+    if is_advanced(setup) or setup.teams[side] == NEVER_TEAMS:
         return
-    under_way = state.wave == 0 and (setup.formed[0] or setup.formed[1])
+    under_way = state.wave == 0 and (setup.progress.under_way or setup.formed[0] or setup.formed[1])
     if under_way and setup.formed[side]:
         state.teamed[side] = 1
         state.leader[side] = setup.leader[side]
         for row in range(setup.rows[side], setup.rows[side + 1]):
             state.fighters[row].contributed = setup.sheets[row].contributes
-    elif not under_way or setup.teams[side] == ALWAYS_TEAMS:
+    elif count_standing(setup, state, side) > 1 and (not under_way or setup.teams[side] == ALWAYS_TEAMS):
         state.due[side] = FORM
 
 

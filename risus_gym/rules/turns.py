@@ -23,6 +23,7 @@ from risus_gym.rules.records import (
     is_advanced,
 )
 from risus_gym.rules.recovery import note_own_dice, rest
+from risus_gym.rules.resuming import resume
 from risus_gym.rules.teams import dissolve, open_teams, review_team
 
 PATIENCE = 100  # in play, a fight never ends if nobody could have been hurt for this many rounds in a row
@@ -61,6 +62,8 @@ def _open_fight(setup: Setup, state: State) -> None:
     for side in range(2):
         open_teams(setup, state, side)
     line_up(setup, state)
+    if setup.progress.under_way and state.wave == 0:
+        resume(setup, state)
     state.phase = INITIATIVE if rolls_initiative(setup, state.wave) else BETWEEN
 
 
@@ -75,7 +78,8 @@ def _end_fight(setup: Setup, state: State, result: int) -> None:
         state.wave += 1
         state.phase = OPENING
     else:
-        state.result = LOSS if result == BOTH_FALL and setup.waves > 1 else result
+        is_gauntlet = setup.waves + setup.progress.fights_won > 1
+        state.result = LOSS if result == BOTH_FALL and is_gauntlet else result
         state.phase = OVER
         for row in range(setup.n):
             state.fighters[row].acted = 0

@@ -13,6 +13,7 @@ from risus_gym.base.text import clean
 from risus_gym.scenario.dice import read_dice
 from risus_gym.scenario.fields import Model, Name, Names, Number
 from risus_gym.scenario.rules import BREVET_DICE, AllOut
+from risus_gym.scenario.under_way import Now
 from risus_gym.sheets.reader import read_sheet
 from risus_gym.sheets.sheet import Cliche, Sheet
 
@@ -84,15 +85,17 @@ class Fighter(Model):
     tough: Names = ()
     frail: Names = ()
     fast: Names = ()
-    dice: dict[Name, Annotated[int, Field(ge=1, le=limits.MAX_DICE), Number]] = Field(
-        default={}, description="Dice left in clichés that have lost some."
+    dice: dict[Name, Annotated[int, Field(ge=0, le=limits.MAX_DICE), Number]] = Field(
+        default={}, description="Dice left in clichés that have lost some. With none in any one, it is out."
     )
     lucky_shots: Annotated[int, Field(ge=0, le=limits.MAX_LUCKY_SHOTS), Number] | None = Field(
         None, description="Default: those on the sheet."
     )
     all_out: AllOut | None = Field(None, description="Overrides the rule for this fighter's attacks.")
     max_health: Health | None = Field(None, description="Default: from tough and frail.")
-    health: Health | None = Field(None, description="Default: max_health.")
+    health: Annotated[int, Field(ge=0, le=limits.MAX_HEALTH), Number] | None = Field(
+        None, description="Default: max_health. At 0, it is out."
+    )
     zone: Annotated[int, Field(ge=0), Number] | None = Field(None, description="Default: its side's end.")
     weapons: tuple[Weapon, ...] = Field((), max_length=limits.MAX_WEAPONS)
     items: tuple[Item, ...] = Field((), max_length=limits.MAX_ITEMS)
@@ -107,6 +110,7 @@ class Fighter(Model):
     mob: bool = Field(False, description="One of a nameless mob, as each fighter of a head count is.")
     contributes: Name | None = Field(None, description="The cliché that it brings to a team that is formed already.")
     leads: bool = Field(False, description="It leads that team.")
+    now: Now | None = Field(None, description="Its part in a fight that is under way.")
 
     def __hash__(self) -> int:
         """Pydantic's own would fail on the table of bonus dice."""
@@ -144,6 +148,9 @@ class Fighter(Model):
             raise RisusError('sidekicks: the sheet has none. Add a line such as "Sidekick: Stubborn Mule (3)".')
         if sum(weapon.drawn for weapon in self.weapons) > 1:
             raise RisusError("weapons: only one can be drawn at a time.")
+        if self.now and (self.now.holding or 0) > len(self.weapons):
+            raise RisusError(f"now: holding: it has no weapon number {self.now.holding}.")
+        brevet_dice_left(self)
         return self
 
 
@@ -170,6 +177,31 @@ def full_health(fighter: Fighter) -> int:
     """`max_health`, or what its tough and frail clichés give."""
     tough, frail = (sum(fighter.sheet.cliches[i].dice for i in marked(fighter, m)) for m in ("tough", "frail"))
     return fighter.max_health or max(1, BASE_HEALTH + tough - frail)
+
+
+def health_left(fighter: Fighter) -> int:
+    """Its `health`, or else its full health."""
+    return full_health(fighter) if fighter.health is None else fighter.health
+
+
+def brevet_dice_left(fighter: Fighter) -> list[int]:
+    """For each of `usable_cliches`, the brevet dice that it has if the fight has any. The fallen have none there."""
+    names = [cliche.name for cliche in usable_cliches(fighter)]
+    left = [BREVET_DICE] * len(names)
+    with at("now: brevet_dice"):
+        for reference, dice in fighter.now.brevet_dice.items() if fighter.now else ():
+            left[find(reference, names, "cliché")] = dice
+    for row, place in enumerate(cliche_rows(fighter)):
+        if dice_left(fighter)[place] == 0:
+            left[row] = 0
+    return left
+
+
+def is_standing(fighter: Fighter, advanced: bool) -> bool:
+    """Whether it takes part when the scenario opens: it has not fallen, and has not left."""
+    has_lost_its_loan = has_nothing_usable(fighter) and brevet_dice_left(fighter) == [0]
+    has_fallen = 0 in dice_left(fighter) or has_lost_its_loan or (advanced and fighter.health == 0)
+    return not has_fallen and not (fighter.now and fighter.now.gone)
 
 
 def with_sidekicks(fighter: Fighter) -> list[Fighter]:

@@ -10,9 +10,17 @@ from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_PER_SIDE
 from risus_gym.base.names import find, matching, numbered
 from risus_gym.base.text import fold
 from risus_gym.scenario.fields import Model, Name, Names, parse
-from risus_gym.scenario.fighter import Fighter, has_nothing_usable, known_as, usable_cliches, with_sidekicks
+from risus_gym.scenario.fighter import (
+    Fighter,
+    has_nothing_usable,
+    is_standing,
+    known_as,
+    usable_cliches,
+    with_sidekicks,
+)
 from risus_gym.scenario.rules import BREVET_DICE, Rules, Teaming
 from risus_gym.scenario.teams import check_formed_team, usual_teaming
+from risus_gym.scenario.under_way import UnderWay
 from risus_gym.sheets.notes import ONLY_IF_BROUGHT, ONLY_ON_QUEST
 
 USUAL_SIDES = ("Heroes", "Foes")  # for sheets that come without a scenario
@@ -30,6 +38,7 @@ class Scenario(Model):
         default={},
         description="By side: whether it may, always does or never does team up. Default: may, but for mobs.",
     )
+    under_way: UnderWay | None = Field(None, description="How far the fight has got, if it has begun.")
     rules: Rules = Field(default_factory=Rules)
     fighters: tuple[Fighter, ...] = Field(min_length=2, max_length=MAX_FIGHTERS)
 
@@ -125,9 +134,25 @@ class Scenario(Model):
         self._check_ground()
         self._check_order()
         self._check_brevet()
+        self._check_under_way()
         for side, word in enumerate(teaming(self)):
             check_formed_team(fighters_of(self, side), word, self.rules)
         return self
+
+    def _check_under_way(self) -> None:
+        for name, fighter in zip(self.names, self.fighters, strict=True):
+            if fighter.wave > 1 and (fighter.now or not stands(self, fighter)):
+                raise RisusError(f'fighter "{name}": wave: a foe of a later fight cannot be out, or have a now.')
+        if not (begun := how_far(self)):
+            for side, called in enumerate(self.side_names):
+                if not any(stands(self, each) and each.wave == 1 for each in fighters_of(self, side).values()):
+                    raise RisusError(f"fighters: the fight is over before it begins: nobody stands for {called}.")
+            return
+        with at("under_way"):
+            for reference in filter(None, (begun.next, *begun.to_decide)):
+                side_named(self, reference)
+            if self.rules.round_limit and begun.round > self.rules.round_limit:
+                raise RisusError(f"round: {begun.round} is past the round_limit of {self.rules.round_limit}.")
 
     def _check_brevet(self) -> None:
         most = MAX_DICE - BREVET_DICE
@@ -163,7 +188,12 @@ class Scenario(Model):
             )
 
     def _check_ground(self) -> None:
-        placed = list(zip(self.names, self.sides, starting_zones(self), strict=True))
+        starts = starting_zones(self)
+        self._check_zones(list(zip(self.names, self.sides, starts, strict=True)))
+        everyone = zip(self.names, self.sides, present_zones(self), self.fighters, strict=True)
+        self._check_zones([(name, side, zone) for name, side, zone, f in everyone if f.wave == 1 and stands(self, f)])
+
+    def _check_zones(self, placed: list[tuple[str, int, int]]) -> None:
         aggressor = aggressor_side(self)
         for name, side, zone in placed:
             if zone >= self.rules.zones:
@@ -192,6 +222,12 @@ def fighters_of(scenario: Scenario, side: int) -> dict[str, Fighter]:
     """A side's fighters by name, in the order listed."""
     everyone = zip(scenario.names, scenario.fighters, scenario.sides, strict=True)
     return {name: fighter for name, fighter, its_side in everyone if its_side == side}
+
+
+def side_labels(scenario: Scenario) -> tuple[str, str]:
+    """What the `side` of a fighter has to be, for it to join the first side or the second."""
+    labels = scenario._side_labels()
+    return labels[scenario.sides.index(0)], labels[scenario.sides.index(1)]
 
 
 def side_named(scenario: Scenario, reference: str) -> int:
@@ -233,6 +269,24 @@ def starting_zones(scenario: Scenario) -> tuple[int, ...]:
     """The zone that each fighter starts in."""
     ends = {aggressor_side(scenario): 0, 1 - aggressor_side(scenario): scenario.rules.zones - 1}
     return tuple(ends[s] if f.zone is None else f.zone for f, s in zip(scenario.fighters, scenario.sides, strict=True))
+
+
+def present_zones(scenario: Scenario) -> tuple[int, ...]:
+    """The zone that each fighter is in now. It differs from the starting one only in a fight that is under way."""
+    moved = [fighter.now.zone if fighter.now else None for fighter in scenario.fighters]
+    return tuple(start if zone is None else zone for start, zone in zip(starting_zones(scenario), moved, strict=True))
+
+
+def stands(scenario: Scenario, fighter: Fighter) -> bool:
+    """Whether one of a scenario's fighters is not out."""
+    return is_standing(fighter, advanced=scenario.rules.system == "advanced")
+
+
+def how_far(scenario: Scenario) -> UnderWay | None:
+    """How far the fight has got, or None if it has not begun. A fighter's `now` is enough to say that it has."""
+    if scenario.under_way is None and any(fighter.now for fighter in scenario.fighters):
+        return UnderWay()
+    return scenario.under_way
 
 
 def wave_count(scenario: Scenario) -> int:

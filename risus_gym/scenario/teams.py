@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from risus_gym.base.errors import RisusError, at
-from risus_gym.scenario.fighter import Fighter
+from risus_gym.scenario.fighter import Fighter, is_standing
 from risus_gym.scenario.rules import Rules
 
 
@@ -28,7 +28,7 @@ def check_formed_team(fighters: Mapping[str, Fighter], teaming: str, rules: Rule
             raise RisusError("a team needs two members.")
     for name, fighter in fighters.items():
         with at(f'fighter "{name}": contributes'):
-            if fighter.wave == 1 and not fighter.contributes:
+            if fighter.wave == 1 and not fighter.contributes and is_standing(fighter, advanced=False):
                 raise RisusError("every member of a team brings a cliché to it.")
             if fighter.wave > 1 and name in members:
                 raise RisusError("only a team in the first fight can be formed already.")

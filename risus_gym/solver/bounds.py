@@ -71,7 +71,7 @@ def greatest_state(setup: Setup) -> State:
             zone=setup.rules.zones - 1,
             hand=max(0, sheet["n_weapons"] - 1),
             dodging=advanced,
-            doubled=teams[sheet["side"]],
+            doubled=teams[sheet["side"]] or columns(setup)["sheets"]["now"]["doubled"].any(),
             contributed=sheet["n_cliches"] - 1 if teams[sheet["side"]] else 0,
             dice=sheet["cliches"]["rating"] if dice_change else 0,
             uses=sheet["gear"]["uses"],

@@ -15,7 +15,7 @@ _DAMAGE_STATES = 14  # typically, for each state at the start of a turn
 
 
 def _dice(sheet: FighterSetup) -> list[int]:
-    return [sheet.cliches[c].dice for c in range(sheet.n_cliches)]
+    return [max(1, sheet.cliches[c].dice) for c in range(sheet.n_cliches)]
 
 
 def _conditions(setup: Setup, sheet: FighterSetup) -> float:
@@ -24,7 +24,7 @@ def _conditions(setup: Setup, sheet: FighterSetup) -> float:
     if setup.rules.pumps or not is_advanced(setup):
         count *= prod(_dice(sheet))
     if is_advanced(setup):
-        count *= (sheet.max_health if sheet.n_items else sheet.health) * sheet.n_weapons
+        count *= (sheet.max_health if sheet.n_items else max(1, sheet.health)) * sheet.n_weapons
         count *= prod(gear.uses + 1 for gear in sheet.gear) * (setup.rules.zones + 1) / 2
     return count
 
@@ -74,7 +74,8 @@ def _advanced_size(setup: Setup, wave: int, sheets: list[FighterSetup]) -> float
     n = len(sheets)
     turns = prod(_conditions(setup, sheet) for sheet in sheets) * n
     if rolls_initiative(setup, wave):
-        turns *= factorial(n) / (1.5 if n == 2 else 1) if n <= MAX_INITIATIVE_FIGHTERS else inf
+        rolling = len(wave_rows(setup, wave))  # the fallen too
+        turns *= factorial(rolling) / (1.5 if rolling == 2 else 1) if rolling <= MAX_INITIATIVE_FIGHTERS else inf
     return turns * (_states_per_turn(setup, sheets) + _DAMAGE_STATES) * 1.5 ** (n - 1) * (n - 1)
 
 
@@ -83,5 +84,7 @@ def rough_size(setup: Setup) -> float:
     total = 0.0
     for wave in range(setup.waves):
         sheets = [setup.sheets[row] for row in wave_rows(setup, wave)]
+        if wave == 0:
+            sheets = [sheet for sheet in sheets if sheet.health > 0] or sheets
         total += _advanced_size(setup, wave, sheets) if is_advanced(setup) else _classic_size(setup, sheets)
     return total

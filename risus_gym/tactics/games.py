@@ -7,6 +7,7 @@ from risus_gym.base.records import Int8, Int16, Int32, Int64, Record, Row
 from risus_gym.jit.kernel import ADVICE, FORECASTS, in_line, kernel
 from risus_gym.rules.choices import first_of, rest_of
 from risus_gym.rules.faces import Roller, roll
+from risus_gym.rules.fighters import rows_of
 from risus_gym.rules.records import OPENING, OVER, TURN, Setup, State, is_advanced, is_roll
 from risus_gym.rules.steps import apply_choice, apply_roll, begin, legal
 from risus_gym.rules.tables import Tables
@@ -44,15 +45,16 @@ class Game(Record):
     """What a game keeps besides its state."""
 
     dice_seed: Int64  # each game has its own dice, so that two ways of playing can meet the same luck
-    other_seed: Int64
+    other_seed: Int64  # for a baseline that plays at random
     stage: Int8
     choice: Int8  # of the side that a waiting game waits for
     called_off: Int8  # whether a fight went on for so long that it was taken never to end
-    fights: Annotated[Row[FightNotes], MAX_FIGHTERS]
+    fights: Annotated[Row[FightNotes], MAX_FIGHTERS]  # by wave. Each has a foe, so there can be no more
 
 
 def _note_party(setup: Setup, state: State, party: Party) -> None:
-    for row in range(setup.rows[1]):
+    first, stop = rows_of(setup, 0)
+    for row in range(first, stop):
         fighter = state.fighters[row]
         left = fighter.health
         if not is_advanced(setup):
@@ -74,7 +76,7 @@ def _close_notes(setup: Setup, state: State, notes: FightNotes) -> None:
 @in_line
 def _proceed_noting(setup: Setup, state: State, game: Game) -> None:
     """As `proceed`, but noting how the party leaves each fight and arrives at the next."""
-    while state.phase > OVER:
+    while state.phase > OVER:  # the passing phases are numbered after it
         is_opening = state.phase == OPENING
         if is_opening and state.wave > 0:
             _close_notes(setup, state, game.fights[state.wave - 1])

@@ -118,7 +118,7 @@ def test_an_endless_fight_is_called_off_against_its_aggressor():
 
 @pytest.mark.parametrize("given", [{"games": 0}, {"games": 2.5}, {"seed": -1}, {"players": "nobody"}])
 def test_bad_arguments_are_named(given):
-    with pytest.raises(RisusError, match="games|seed|no agent"):
+    with pytest.raises(RisusError, match=r"games|seed|no agent"):
         forecast(duel(1, 1), **given)
 
 

@@ -1,13 +1,18 @@
 """The words of advice: the headline, and why."""
 
 import re
+import textwrap
 
+import numpy as np
 import pytest
 
 from risus_gym import Fight, advise, solve
 from risus_gym.analysis.next_exchange import next_exchange
 from risus_gym.analysis.sentences import MOST_WORDS
+from risus_gym.analysis.why import why
 from risus_gym.scenario.load import bundled
+from risus_lab.gm.one_roll import Pool, wins
+from support import output
 
 HERO = "Hero: Viking (4), Gambler (3), Womanizer (2), Poet (1)"
 
@@ -16,22 +21,53 @@ def duel(*sheets, **rules):
     return {"fighters": [{"cliches": sheet} for sheet in sheets], "rules": rules}
 
 
-def test_a_small_cliche_that_ranks_high_is_explained_by_this_fights_numbers():
+def test_the_why_opens_with_the_cause_of_the_comparison_in_the_headline():
     advice = advise(duel(HERO, "Ogre (6)"))
-    option, odds = advice.outlooks[0].options[1]
-    # One die is safe all-out if one of the six cancels it, or if it beats them all. Either costs the Ogre one die.
-    safe = 1 - (5 / 6) ** 6 + sum(((face - 1) / 6) ** 6 for face in range(1, 7)) / 6
-    assert advice.why.endswith(
-        f"If you instead go all-out with Poet, 1 die against 6 costs Ogre {safe:.1f} dice and you {1 - safe:.1f} "
-        f"on average; {1 - safe:.0%} of the time you lose at once, "
-        f"and otherwise your chances are {odds.score / safe:.0%}."
+    assert "if you hold back" in advice.headline
+    assert advice.why == (
+        "In ordinary rolls, Ogre's 6 dice wear you down. All-out, matching dice hurt the bigger pool, "
+        "so this roll costs the foe about 2.9 dice and you 2.4."
     )
-    assert (option.label, advice.to_dict()["why"]) == ("go all-out with Poet", advice.why)
 
 
-def test_a_small_cliche_that_is_best_is_set_against_a_bigger_one():
-    why = advise(duel(HERO, "Ogre (6)") | {"first": "Ogre"}).why
-    assert re.match(r"If you defend with Womanizer, 2 dice .* instead defend with Gambler, 3 dice", why)
+@pytest.mark.parametrize(
+    ("fight", "cause"),
+    [
+        (duel("Catman (4)", "Robot (3)"), f"You win {wins(Pool(4, 6), Pool(3, 6)):.0%} of ordinary rolls"),
+        (duel(HERO, "Ogre (6)") | {"first": "Ogre"}, "All-out, a small pool has few dice to lose. With Womanizer"),
+        (duel("Twin: Baker (3), Butcher (3)", "Orc (3)", all_out="never"), "It makes no difference"),
+        (duel("Hero (3)", "Orc (3)", all_out="never"), "There is no other option."),
+        ("bob-and-randy", "Going first: That takes each of your hits from about 1.0 damage to 3.5"),
+        ("two-against-an-ogre", "Apart, the foe can pick you off"),
+    ],
+)
+def test_each_kind_of_choice_has_its_cause(fight, cause):
+    assert advise(fight).why.startswith(cause)
+
+
+@pytest.mark.parametrize("name", ["starting-characters", "two-against-an-ogre", "rifle-at-range"])
+def test_every_why_is_short_enough_to_read_aloud(name):
+    solution, rng, told = solve(name), np.random.default_rng(0), set()
+    for _ in range(8):
+        position = solution.fight.start
+        while not position.over:
+            if position.side is not None:
+                told.add(why(solution, position, solution.ranked(position)))
+            position = position.roll(rng) if position.side is None else solution.best(position).after
+    assert len(told) > 3
+    assert max(len(each.split()) for each in told) <= 50
+    assert max(len(re.findall(r"[\d.]*\d", each)) for each in told) <= 5
+
+
+@pytest.mark.parametrize("name", ["starting-characters", "two-against-an-ogre", "bob-and-randy"])
+def test_advice_fits_a_screen_of_80_by_24(name):
+    lines = output("advise", "--scenario", name).splitlines()
+    assert sum(max(1, len(textwrap.wrap(line, 80))) for line in lines) <= 23
+    assert "Assumed:" in output("advise", "--scenario", name, "--full")
+
+
+def test_equal_options_share_a_row():
+    assert "attack with Womanizer or Gambler" in output("advise", HERO, "Ogre (6)")
 
 
 @pytest.mark.parametrize("name", ["starting-characters", "two-against-an-ogre", "gauntlet", "bob-and-randy"])
@@ -57,10 +93,10 @@ def test_a_forecast_averages_to_the_options_score(name):
 
 @pytest.mark.parametrize("name", bundled("scenarios"))
 @pytest.mark.slow
-def test_every_example_has_a_short_headline_and_a_reason_with_figures(name):
+def test_every_example_has_a_short_headline_and_a_short_reason(name):
     advice = advise(name, max_states=300_000)
     assert len(advice.headline.split()) <= MOST_WORDS + 3
-    assert re.search(r"\d%", advice.why)
+    assert 3 < len(advice.why.split()) <= 50
 
 
 def test_an_opening_that_the_initiative_dice_cannot_give_is_not_the_one_explained():

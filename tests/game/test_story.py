@@ -8,7 +8,8 @@ from risus_gym.game.effects import effect_of
 from risus_gym.game.fight import Fight
 from risus_gym.game.hands import pool_parts
 from risus_gym.game.moves import Move
-from risus_lab.gm.session import Event, Session
+from risus_lab.gm.session import Event
+from support import session_of
 
 ATTACK, ALL_OUT, WAIT = Move("attack"), Move("attack", all_out=True), Move("wait")
 BOW = {"name": "bow", "damage": "2d6-1d4+1", "reach": 1, "drawn": True}
@@ -17,7 +18,7 @@ BOW = {"name": "bow", "damage": "2d6-1d4+1", "reach": 1, "drawn": True}
 def played(fighters, *happenings, first="Ann", **rules):
     fighters = [{"cliches": fighter} if isinstance(fighter, str) else fighter for fighter in fighters]
     adviser = Adviser(Fight({"first": first, "fighters": fighters, "rules": rules}), max_states=1)
-    return Session(adviser, [Event(option=h) if isinstance(h, Move) else Event(faces=h) for h in happenings])
+    return session_of(adviser, [Event(option=h) if isinstance(h, Move) else Event(faces=h) for h in happenings])
 
 
 def last_told(session):

@@ -15,8 +15,9 @@ from risus_gym.game.moves import Move, move_of, option_for
 from risus_gym.scenario.fields import parse
 from risus_lab.cli import main
 from risus_lab.gm.review import review
-from risus_lab.gm.session import Event, Session
+from risus_lab.gm.session import Event
 from risus_lab.gm.sparring.menu import Menu
+from support import session_of
 
 DUEL = ("Catman: Super Hero (4)", "Robot: Infernal Device (3)")
 ALWAYS_FIRST = "1\n" * 200
@@ -41,7 +42,7 @@ def account(out):
 
 
 def played_out(adviser, names, seed):
-    session, agents = Session(adviser), [load_agent(name) if isinstance(name, str) else name for name in names]
+    session, agents = session_of(adviser), [load_agent(name) if isinstance(name, str) else name for name in names]
     while session.play_on(agents, seed, roll=True):
         pass
     return session
@@ -179,7 +180,7 @@ def test_reviews_add_up_and_best_play_gives_up_nothing(name):
         assert not theirs.mistakes
         assert all(len(step.before.options) != 1 for step in session.steps)
         assert all(option_for(s.before, move_of(o)).after == o.after for s in session.steps for o in s.before.options)
-        replayed = Session(adviser, [parse(Event, step.event.to_dict()) for step in session.steps])
+        replayed = session_of(adviser, [parse(Event, step.event.to_dict()) for step in session.steps])
         assert [step.lines for step in replayed.steps] == [step.lines for step in session.steps]
 
 
@@ -190,7 +191,7 @@ def test_luck_averages_out():
 
 
 def test_an_event_that_does_not_fit_changes_nothing():
-    session = Session(Adviser(Fight("catman")))
+    session = session_of(Adviser(Fight("catman")))
     options = [(), (0, 0), (0, 0, 0, 0), Move("attack", pump=1), Move("defend"), Move("attack", 1), Move("flee")]
     for event in (Event(roll=1), Event(amount=2), *(Event(option=option) for option in options)):
         with pytest.raises(RisusError):
@@ -200,7 +201,7 @@ def test_an_event_that_does_not_fit_changes_nothing():
 
 def test_an_order_that_the_initiative_dice_cannot_give_is_refused():
     fighters = [{"cliches": "Hare: Sprinter (7)", "fast": ["Sprinter"]}, {"cliches": "Tortoise: Plodder (2)"}]
-    session = Session(Adviser(Fight({"rules": {"system": "advanced"}, "fighters": fighters})))
+    session = session_of(Adviser(Fight({"rules": {"system": "advanced"}, "fighters": fighters})))
     with pytest.raises(RisusError, match="cannot give that order"):
         session.apply(Event(order=("Tortoise", "Hare")))
     assert session.apply(Event(order=("Hare", "Tortoise"))).after.prompt == "Hare's turn"

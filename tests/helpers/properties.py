@@ -17,8 +17,8 @@ from risus_gym.envs import aec
 from risus_gym.game.built_in import player
 from risus_gym.game.fight import action_of
 from risus_lab.gm.review import review
-from risus_lab.gm.session import Session
 from risus_lab.gm.sparring.bout import play_bout
+from support import session_of
 
 STALLING = ("wait", "dodge", "retreat", "draw")  # an estimate may rank these below an option that scores less
 BUDGET = 1  # the fewest playouts that an estimate makes
@@ -46,7 +46,7 @@ def check_advice(scenario, max_states):
 def check_play(scenario, max_states, seed, turns):
     """Someone types at random, and then leaves."""
     rng, side = np.random.default_rng(seed), seed % 2
-    session = Session(Adviser(Fight(scenario), max_states=max_states, budget=BUDGET))
+    session = session_of(Adviser(Fight(scenario), max_states=max_states, budget=BUDGET))
     typed = io.StringIO("\n".join(["h", *rng.choice(["1", "1", "1", "2", "2", "3", "s", "t", "u"], turns)]))
     with mock.patch("sys.stdin", typed), contextlib.redirect_stdout(io.StringIO()) as told:
         play_bout(session, side, player(str(rng.choice(["random", "greedy", "underdog"]))), seed)
@@ -55,7 +55,7 @@ def check_play(scenario, max_states, seed, turns):
         account.end
     )
     assert session.position.over != ("You leave the fight" in told.getvalue())
-    assert Session(session.adviser, [step.event for step in session.steps]).position == session.position
+    assert session_of(session.adviser, [step.event for step in session.steps]).position == session.position
     return told.getvalue().partition("\nReview")[0] if session.adviser.exact else None
 
 

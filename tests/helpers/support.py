@@ -13,6 +13,7 @@ import numpy as np
 from risus_gym import Fight
 from risus_gym.game.narration import enter_faces
 from risus_lab.cli import main
+from risus_lab.gm.session import Session
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
@@ -59,6 +60,11 @@ def after(position, *steps):
         else:
             position = enter_faces(position, *step).position
     return position
+
+
+def session_of(adviser, events=()):
+    """For a fight that is never corrected."""
+    return Session(adviser.fight, lambda _: adviser, events)
 
 
 def dice_of(position):

@@ -10,7 +10,7 @@ from risus_gym.base.errors import RisusError
 from risus_gym.base.files import refuse_to_overwrite, write_file
 from risus_gym.base.limits import MAX_PER_SIDE
 from risus_lab.cli.flags import FightFlags, Force, MaxStates, Npc, takes_a_fight
-from risus_lab.terminal import say
+from risus_lab.terminal import say, working
 
 _STAND_IN = "Unknown: Anything (1)"  # for a party that is not given
 
@@ -65,7 +65,9 @@ def card(
     if alone:
         side = 1
         party = party or 1
-    made = written(CardOrder(scenario, side, party, level, tuple(temperament or ()), lines, max_states or CARD_STATES))
+    order = CardOrder(scenario, side, party, level, tuple(temperament or ()), lines, max_states or CARD_STATES)
+    with working("Writing the card"):
+        made = written(order)
     text = card_text(made)
     try:
         say(text)

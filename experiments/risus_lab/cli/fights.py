@@ -108,6 +108,10 @@ def _equip_fighters(draft: _Draft, flags: FightFlags) -> None:
     for name, left in (pair(text, "--health", "FIGHTER=N") for text in flags.health or ()):
         for fighter in draft.fighters("--health", name):
             fighter["health"] = left
+    for key in ("acted", "doubled"):
+        for name in getattr(flags, key) or ():
+            for fighter in draft.fighters(_flag(key), name):
+                fighter.setdefault("now", {})[key] = True
     for name, weapon in map(_weapon, flags.weapon or ()):
         for fighter in draft.fighters("--weapon", name):
             carried = fighter.setdefault("weapons", [])

@@ -12,6 +12,7 @@ from risus_gym.base.limits import MAX_STATE_BUDGET
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Force = Annotated[bool, Option("--force", help="Replace files that already exist.")]
+Full = Annotated[bool, Option("--full", help="Give every figure, and all that is assumed.")]
 Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same dice.")]
 MaxStates = Annotated[
     int | None,
@@ -109,8 +110,12 @@ class FightFlags:
         ),
     ] = None
     health: Annotated[list[str] | None, _many("--health", "FIGHTER=N", "Advanced combat: health left.")] = None
-    dice: Annotated[list[str] | None, _many("--dice", "CLICHE=N", "The dice left in a cliché, in mid-fight.")] = None
+    dice: Annotated[
+        list[str] | None, _many("--dice", "CLICHE=N", "The dice left in a cliché. At 0, its fighter is out.")
+    ] = None
     first: Annotated[str | None, Option(metavar="FIGHTER", help="Whose turn it is.")] = None
+    acted: Annotated[list[str] | None, _many("--acted", "FIGHTER", "Who has had a turn in this round.")] = None
+    doubled: Annotated[list[str] | None, _many("--doubled", "FIGHTER", "Whose team has a doubled pool waiting.")] = None
 
 
 def takes_a_fight(command: Callable[..., None]) -> Callable[..., None]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from risus_gym.base.limits import MAX_GAMES
-from risus_lab.cli.flags import FightFlags, Json, Seed, takes_a_fight
+from risus_lab.cli.flags import FightFlags, Full, Json, Seed, takes_a_fight
 from risus_lab.terminal import progress, say, say_json, say_table, warn
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def forecast(
         Option(min=1, max=MAX_GAMES, metavar="N", help="How many to play. Default: 10,000, or 400 for slow agents."),
     ] = None,
     seed: Seed = 0,
-    assumptions: Annotated[bool, Option("--assumptions", help="Also list all that is assumed.")] = False,
+    full: Full = False,
     as_json: Json = False,
 ) -> None:
     """Say how dangerous a fight or an adventure is for ordinary players, and who falls.
@@ -51,7 +51,7 @@ def forecast(
         say_json(found.to_dict() | {"players": players, "foes": foes})
         return
     _show(scenario, found)
-    _show_basis(found, players, foes, assumptions)
+    _show_basis(found, players, foes, full)
 
 
 def _show(scenario: "Scenario", found: "Forecast") -> None:
@@ -74,7 +74,7 @@ def _show_basis(found: "Forecast", players: str, foes: str, in_full: bool) -> No
 
     say(f"\nPlayers: {players}. Foes: {foes}. {words.basis(found)}", "dim")
     if not in_full:
-        say("Add --players best for perfect play, or --assumptions for the rest of what is assumed.", "dim")
+        say("Add --players best for perfect play, or --full for the rest of what is assumed.", "dim")
         return
     typical = [words.TYPICAL_PLAY] if "typical" in (players, foes) else []
     for assumption in (*typical, *found.assumptions):

@@ -4,6 +4,7 @@ import io
 import secrets
 import sys
 from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Annotated
 
 from typer import Option
@@ -62,5 +63,5 @@ def play(
         say(f"This is the example {_EXAMPLE}. For a fight of your own, give two sheets or --scenario.")
     say(f"You play {names[yours]} against {names[1 - yours]} ({against}). Seed {seed}.", "bold")
     say(HELP)
-    adviser = Adviser(Fight(scenario), max_states=max_states or MAX_STATES, on_slow_solve=note_slow_solve)
-    play_bout(Session(adviser), yours, foe, seed)
+    advisers = partial(Adviser, max_states=max_states or MAX_STATES, on_slow_solve=note_slow_solve)
+    play_bout(Session(Fight(scenario), lru_cache(maxsize=1)(advisers)), yours, foe, seed)

@@ -13,12 +13,15 @@ _WIDTH = 80
 
 def card_text(card: WrittenCard) -> str:
     """Return the card as plain text, for a terminal."""
-    blocks = [[card.title], [*card.foes, *card.npcs], card.notes]
+    moves = []
     for section in card.sections:
-        lines = [f"  {number}. {line}" for number, line in enumerate(section.lines, start=1)]
         heading = f"{section.who}. {section.when}:" if section.who else f"{section.when}:"
-        blocks.append([heading, *lines])
-    return "\n\n".join("\n".join(map(_wrapped, block)) for block in [*blocks, [card.figures]])
+        if len(section.lines) == 1:
+            moves.append(f"{heading} {section.lines[0]}")
+        else:
+            moves += [heading, *(f"  {number}. {line}" for number, line in enumerate(section.lines, start=1))]
+    blocks = [[card.title, *card.foes, *card.npcs], moves, [" ".join([*card.notes, card.figures])]]
+    return "\n\n".join("\n".join(map(_wrapped, block)) for block in blocks)
 
 
 def _wrapped(line: str) -> str:

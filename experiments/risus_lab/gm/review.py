@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from risus_gym.game.fight import Option
+from risus_gym.game.fight import Option, Position
 from risus_gym.game.hands import roll_awaited
 from risus_gym.game.moves import move_of
-from risus_lab.gm.session import Session, Step, score
+from risus_lab.gm.session import Session, Step
 
 _NOTICED = 0.0005  # a loss of score that shows at one decimal place
 
@@ -23,12 +23,13 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Review:
-    """For one side: start + luck + choices + foes_choices + noise = end."""
+    """For one side: start + luck + choices + foes_choices + rulings + noise = end."""
 
     start: float
     luck: float
     choices: float  # never above 0
     foes_choices: float  # never below 0
+    rulings: float | None  # the GM's corrections, if there were any
     noise: float  # by which one estimate disagrees with the next; 0 if the fight is solved
     end: float
     made: int  # how many choices the side had
@@ -38,14 +39,15 @@ class Review:
 
     def rows(self) -> list[tuple[str, str]]:
         """Return the account in points. Rounding is left with the luck, so that the figures add up as shown."""
-        start, choices, foes_choices, noise, end = (
-            round(1000 * part) for part in (self.start, self.choices, self.foes_choices, self.noise, self.end)
-        )
+        figures = self.start, self.choices, self.foes_choices, self.rulings or 0, self.noise, self.end
+        start, choices, foes_choices, rulings, noise, end = (round(1000 * figure) for figure in figures)
         parts = [
-            ("Luck: what the dice did", end - start - choices - foes_choices - noise),
+            ("Luck: what the dice did", end - start - choices - foes_choices - rulings - noise),
             ("Your choices: given up against the best", choices),
             ("The foe's slips", foes_choices),
         ]
+        if self.rulings is not None:
+            parts.append(("The GM's changes", rulings))
         if not self.exact:
             parts.append(("Error in the estimates", noise))
         return [
@@ -71,45 +73,69 @@ class Review:
 
 def review(session: Session, side: int) -> Review:
     """Account for a side's score, from the start of a session to where it stands."""
-    adviser = session.adviser
-    positions = [session.start, *(step.after for step in session.steps)]
-    shown = (session.start, session.position)  # these two have the figures that advice gives for them
-    figures = [adviser.odds(at).score if at in shown and not at.over else score(adviser, at) for at in positions]
-    scores = [1 - figure if side else figure for figure in figures]
     luck = choices = foes_choices = noise = 0.0
+    rulings = []
     mistakes = []
     made = 0
     exchange = 1
-    for step, before, after in zip(session.steps, scores, scores[1:], strict=False):
-        if step.option is None:
-            luck += after - before
+    start = before = _score(session, session.start, side)
+    exact = session.adviser_for(session.start.fight).exact
+    for step in session.steps:
+        after = _score(session, step.after, side)
+        change = after - before
+        before = after
+        if step.event.correction:
+            rulings.append(change)
+            exact &= step.after.over or session.adviser_for(step.after.fight).exact
+        elif step.option is None:
+            luck += change
             if roll_awaited(step.before) == "exchange" and step.after is not step.before:
                 exchange += 1
-            continue
-        own = step.before.side == side
-        if adviser.exact:
-            better = adviser.valuation.best(step.before)
-            cost = max(0.0, before - after if own else after - before)
+        elif step.before.side == side:
+            better, cost = _cost(session, step, step.option, fall=-change)
+            choices -= cost
+            noise += change + cost
+            made += 1
+            if cost >= _NOTICED and move_of(better) != move_of(step.option):  # a hint may give up a trifle, with sense
+                mistakes.append(Mistake(exchange, step.option.label, better.label, cost))
         else:
-            better, cost = _estimated_cost(session, step, step.option)
-            noise += after - before - (-cost if own else cost)
-        if not own:
+            _, cost = _cost(session, step, step.option, fall=change)
             foes_choices += cost
-            continue
-        choices -= cost
-        made += 1
-        if cost >= _NOTICED and move_of(better) != move_of(step.option):  # a hint may give up a trifle, with good sense
-            mistakes.append(Mistake(exchange, step.option.label, better.label, cost))
-    costliest = tuple(sorted(mistakes, key=lambda mistake: -mistake.cost))
+            noise += change - cost
     return Review(
-        scores[0], luck, choices, foes_choices, noise, scores[-1], made, costliest, adviser.exact, session.position.over
+        start=start,
+        luck=luck,
+        choices=choices,
+        foes_choices=foes_choices,
+        rulings=sum(rulings) if rulings else None,
+        noise=0.0 if exact else noise,
+        end=before,
+        made=made,
+        mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.cost)),
+        exact=exact,
+        over=session.position.over,
     )
 
 
-def _estimated_cost(session: Session, step: Step, chosen: Option) -> tuple[Option, float]:
-    """By the figures that a hint gives, so that following the hints costs nothing."""
-    ranked = session.adviser.valuation.ranked(step.before)
+def _score(session: Session, position: Position, side: int) -> float:
+    """The first position and the last have the figures that advice gives for them."""
+    if position in (session.start, session.position) and not position.over:
+        score = session.adviser_for(position.fight).odds(position).score
+    else:
+        score = session.score(position)
+    return 1 - score if side else score
+
+
+def _cost(session: Session, step: Step, chosen: Option, fall: float) -> tuple[Option, float]:
+    """The best option, and what the chosen one gave up. `fall` is how far the chooser's score fell in this step.
+
+    An estimate goes by the figures that a hint gives, so that following the hints costs nothing.
+    """
+    adviser = session.adviser_for(step.before.fight)
+    if adviser.exact:
+        return adviser.valuation.best(step.before), max(0.0, fall)
+    ranked = adviser.valuation.ranked(step.before)
     best, top = ranked[0]
     rated = [odds.score for option, odds in ranked if move_of(option) == move_of(chosen)]
-    given_up = top.score - (rated[0] if rated else score(session.adviser, chosen.after))
+    given_up = top.score - (rated[0] if rated else session.score(chosen.after))
     return best, max(0.0, -given_up if step.before.side else given_up)

@@ -1,6 +1,6 @@
 """A fight in progress, for the page and the terminal alike: events in, story and position out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from typing import Annotated, Self
@@ -12,13 +12,14 @@ from risus_gym.analysis.adviser import Adviser
 from risus_gym.base.errors import RisusError
 from risus_gym.game import narration
 from risus_gym.game.agent import Agent
-from risus_gym.game.changes import hits_to_land, movements
-from risus_gym.game.fight import Option, Position, each_option, new_roller, state_of
+from risus_gym.game.changes import broken_teams, hits_to_land, movements, stage
+from risus_gym.game.fight import Fight, Option, Position, each_option, new_roller, state_of
 from risus_gym.game.hands import Hand, hands, roll_awaited
 from risus_gym.game.moves import Move, move_of, option_for
 from risus_gym.game.narration import Faces, enter_initiative, still_to_roll
 from risus_gym.scenario.fields import Model, Name
 from risus_gym.solver.play import Odds
+from risus_lab.gm.corrections import Correction, corrected
 from risus_lab.gm.released import moves_numbered
 
 SEEDS = 2**53  # the whole numbers that JavaScript holds exactly
@@ -34,12 +35,14 @@ class Event(Model):
     faces: tuple[tuple[int, ...], ...] | None = None  # real dice, for each of the hands awaited
     amount: int | None = None  # the total of real damage or healing
     order: tuple[Name, ...] | None = None  # the result of real initiative
+    correction: Correction | None = None
     auto: bool = False  # nobody was asked, so an undo goes back past it
 
     @model_validator(mode="after")
     def _one_thing(self) -> Self:
-        if sum(given is not None for given in (self.option, self.roll, self.faces, self.amount, self.order)) != 1:
-            raise RisusError("an event is one of option, roll, faces, amount and order.")
+        kinds = self.option, self.roll, self.faces, self.amount, self.order, self.correction
+        if sum(given is not None for given in kinds) != 1:
+            raise RisusError("an event is one of option, roll, faces, amount, order and correction.")
         return self
 
 
@@ -60,11 +63,14 @@ class Step:
 
 
 class Session:
-    """A fight after these events. Its position is always a real choice, a roll or the end."""
+    """A fight after these events. Its position is always a real choice, a roll or the end.
 
-    def __init__(self, adviser: Adviser, events: Iterable[Event] = ()) -> None:
-        self.adviser = adviser
-        self.start, self.opening = _unforced(narration.Told(adviser.fight.start, []))
+    After a correction, positions belong to a new `Fight`. `adviser_for` gives any fight's adviser when it is needed.
+    """
+
+    def __init__(self, fight: Fight, adviser_for: Callable[[Fight], Adviser], events: Iterable[Event] = ()) -> None:
+        self.adviser_for = adviser_for
+        self.start, self.opening = _unforced(narration.Told(fight.start, []))
         self.steps: list[Step] = []
         for event in events:
             self.apply(event)
@@ -73,6 +79,26 @@ class Session:
     def position(self) -> Position:
         """Where the fight stands now."""
         return self.steps[-1].after if self.steps else self.start
+
+    @property
+    def positions(self) -> list[Position]:
+        """The start, and where each step led."""
+        return [self.start, *(step.after for step in self.steps)]
+
+    @property
+    def this_fights_start(self) -> Position:
+        """The earliest position since the last correction, and since the last fight of a gauntlet began."""
+        now = self.position
+        return next(at for at in self.positions if at.fight is now.fight and state_of(at).wave == state_of(now).wave)
+
+    @property
+    def adviser(self) -> Adviser:
+        """The adviser for where the fight stands now."""
+        return self.adviser_for(self.position.fight)
+
+    def score(self, position: Position) -> float:
+        """Return the score of the side listed first, if both sides play best from one of this session's positions."""
+        return self.adviser_for(position.fight).valuation.score(position) if position.score is None else position.score
 
     @property
     def can_undo(self) -> bool:
@@ -103,6 +129,9 @@ class Session:
         before = self.position
         if before.over:
             raise RisusError("The fight is over.")
+        if event.correction:
+            self.steps.append(Step(event, before, None, *_unforced(self._corrected(event.correction))))
+            return self.steps[-1]
         option = None if event.option is None else _option(before, event.option)
         after, lines = _unforced(narration.take(before, option) if option else self._rolled(before, event))
         if hit := self.which_hit:
@@ -128,6 +157,15 @@ class Session:
             raise RisusError("There is nothing to undo.")
         while self.steps.pop().event.auto:
             pass
+
+    def _corrected(self, correction: Correction) -> narration.Told:
+        fight, line = corrected(self.position, self.this_fights_start, correction)
+        after = fight.start
+        if after.over:
+            return narration.Told(after, [line, f"{after.prompt}."])
+        if state_of(after).wave > 0:
+            return narration.Told(after, [line, f"That fight is won. {stage(after)}"])
+        return narration.Told(after, [line, *broken_teams(self.position, after)])
 
     def _tied_rolls(self) -> list[Faces]:
         """The real rolls so far of an initiative that is not yet settled."""
@@ -160,15 +198,10 @@ class Session:
         told = narration.enter_order(position, event.order or ())
         if self.adviser.exact:
             try:
-                score(self.adviser, told.position)
+                self.score(told.position)
             except RisusError:  # the solver holds only what can happen
                 raise RisusError("These fighters' initiative dice cannot give that order.") from None
         return told
-
-
-def score(adviser: Adviser, position: Position) -> float:
-    """Return the score of the side listed first, if both sides play best from here."""
-    return adviser.valuation.score(position) if position.score is None else position.score
 
 
 def seen_by(side: int, odds: Odds) -> Odds:

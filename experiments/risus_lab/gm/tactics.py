@@ -3,7 +3,8 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from risus_agents.export.cards.card import FOE, USUAL_LINES, Card, Manner, estimated_card, exact_card
+from risus_agents.export.cards.card import FOE, Card, Manner, estimated_card, exact_card
+from risus_agents.export.cards.editing import USUAL_LINES
 from risus_agents.export.cards.instructions import BIGGEST
 from risus_agents.export.cards.unknown_foes import against_unknown_parties
 from risus_agents.export.cards.vocabulary import TEAM
@@ -11,13 +12,13 @@ from risus_agents.export.cards.wording import Section
 from risus_gym.analysis.solution import solve
 from risus_gym.base.errors import RisusError, TooLargeError
 from risus_gym.base.names import find
-from risus_gym.base.phrases import listed
+from risus_gym.base.phrases import count, listed
 from risus_gym.game.built_in import PERFECT
 from risus_gym.game.changes import summaries
 from risus_gym.game.fight import Fight
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.temperaments import TEMPERAMENTS, blend
-from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.model import Scenario, fighters_of
 
 CARD_STATES = 2_000_000
 CARD_LEVELS = (*LEVELS, PERFECT)
@@ -69,7 +70,7 @@ def written(order: CardOrder) -> WrittenCard:
         npcs=_roster(fights[0], side),
         foes=_roster(fights[0], 1 - side) if order.party is None else [],
         sections=card.sections,
-        notes=_notes(card),
+        notes=_notes(card, scenario, side),
         figures=_figures(card),
     )
 
@@ -89,12 +90,15 @@ def _roster(fight: Fight, side: int) -> list[str]:
     return [f"{listed(names)}: {summary}" for summary, names in alike.items()]
 
 
-def _notes(card: Card) -> list[str]:
+def _notes(card: Card, scenario: Scenario, side: int) -> list[str]:
     said = " ".join(line for section in card.sections for line in section.lines)
+    advanced = scenario.rules.system == "advanced"
+    ties = any(fighter.inappropriate for fighter in fighters_of(scenario, side).values())
+    weakest = "least health, and then the smallest best cliché" if advanced else "the smallest best cliché"
     notes = {
         "Follow the first line that fits and that you are able to do.": True,
-        "Of equally big clichés, take an inappropriate one, or else the one listed first.": f"{BIGGEST}." in said,
-        "Weakest means least health, and then the smallest best cliché.": "weakest" in said,
+        "Of equally big clichés, take an inappropriate one, or else the one listed first.": BIGGEST in said and ties,
+        f"Weakest means {weakest}.": "weakest" in said,
         "In a team, attack and defend by the team's lines.": any(section.who == TEAM for section in card.sections),
         "Roll the d6 afresh each time.": "If a d6 shows" in said,
         "Strongest means the biggest cliché.": "strongest" in said,
@@ -109,8 +113,9 @@ def _figures(card: Card) -> str:
             f"against best play, and {card.exploitability:.1f} against a foe who has read it. Both figures are exact."
         )
     low, high = card.interval
+    best = count(round(card.best_score), "point")
     return (
-        f"Against an {FOE} foe, the judge scores about {card.best_score:.0f} points out of 100. This card gives up "
+        f"Against an {FOE} foe, the judge scores about {best} out of 100. This card gives up "
         f"about {card.regret:.1f} of them (likely {low:.1f} to {high:.1f}). Both figures are estimated"
         + ("." if card.finished else ", and rough: its games were too long to finish.")
     )

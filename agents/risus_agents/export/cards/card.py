@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_agents.export.cards.editing import imitated
+from risus_agents.export.cards.editing import USUAL_LINES, imitated
 from risus_agents.export.cards.hardening import hardened
 from risus_agents.export.cards.lessons import Lessons
 from risus_agents.export.cards.lines import Tactics
@@ -23,12 +23,11 @@ from risus_gym.game.temperaments import Temperament
 from risus_gym.judge.lookahead import forget_tables
 from risus_gym.judge.rollouts import Z_95
 
-USUAL_LINES = 10
 WORK = 15_000_000  # for one set of games, in the look-ahead's units
 FOE = "expert"  # the level that an estimated card is graded against
 _SPARRING_FOE = "seasoned"  # it learns against one who strays further
 _JUDGE_ERROR = 1.0  # in points: allowed for, besides the sampling error, since the judge is not best play
-_DRAFTS = 3
+_DRAFTS = 4
 _FEWEST_GAMES, _MOST_GAMES = 12, 960
 _OVERRUN = 2  # games that have taken so many times the work that was meant for them are cut short
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from risus_agents.export.cards.lessons import Lesson, Lessons, blended
 from risus_agents.export.cards.lines import (
+    PLAIN,
     Condition,
     Line,
     Lines,
@@ -18,30 +19,41 @@ from risus_agents.export.cards.lines import (
     plainest,
 )
 from risus_agents.export.cards.vocabulary import NOT_POSSIBLE, Occasion, Vocabulary
+from risus_agents.export.cards.wording import printed_lines
 from risus_gym.base.cancel import stop_if_cancelled
+from risus_gym.base.records import Floats
 
-_WORTH_A_LINE, _WORTH_A_CONDITION = 0.0008, 0.0004  # in score
+# What a part of a card must gain, in score, to be worth reading. So a card leaves out what can hardly arise.
+_WORTH_A_LINE, _WORTH_A_CONDITION, _WORTH_A_SECTION = 0.001, 0.001, 0.001
+_ROOM = 20  # the lines, headings included, that fit on one side of an index card beside its title and notes
+USUAL_LINES = 10
 _NOTHING = 1e-6
 _MOST_THRESHOLDS = 8  # for one question
 
 
 def clutter(lines: Lines) -> float:
     """Return the score that these lines must gain to be worth reading."""
-    return sum(_WORTH_A_LINE + _WORTH_A_CONDITION * len(line.conditions) for line in lines[:-1])
+    if lines == PLAIN:
+        return 0.0
+    return _WORTH_A_SECTION + sum(_WORTH_A_LINE + _WORTH_A_CONDITION * len(line.conditions) for line in lines[:-1])
 
 
 def imitated(
     vocabulary: Vocabulary, lessons: Lessons, lessons_of: Callable[[Tactics], Lessons], most_lines: int, drafts: int
 ) -> Tactics:
-    """Return a card that imitates the lessons, after so many drafts.
+    """Return the best of so many drafts of a card that imitates the lessons.
 
-    Each draft also learns from the `lessons_of` the drafts before it, which show where they stray.
+    The `lessons_of` a draft show where it strays and what that loses. Each draft learns from those before it too.
     """
-    tactics = Editor(vocabulary, lessons, most_lines).edited(plainest(vocabulary))
-    for _ in range(drafts - 1):
-        lessons = blended(lessons, lessons_of(tactics), 0.5)
+    tactics = plainest(vocabulary)
+    costs = {}
+    for _ in range(drafts):
         tactics = Editor(vocabulary, lessons, most_lines).edited(tactics)
-    return tactics
+        own = lessons_of(tactics)
+        lost = sum(float(lesson.lost_by(tactics[occasion]).sum()) for occasion, lesson in own.items())
+        costs[tactics] = lost + sum(map(clutter, tactics))
+        lessons = blended(lessons, own, 0.5)
+    return min(costs, key=costs.__getitem__)
 
 
 class _Change(NamedTuple):
@@ -54,7 +66,13 @@ class Editor:
     """Improves a card by small edits, so that it loses less on the lessons, with at most `most_lines` extra lines."""
 
     def __init__(self, vocabulary: Vocabulary, lessons: Lessons, most_lines: int) -> None:
-        self._parts = {number: _Part(vocabulary.occasions[number], lesson) for number, lesson in lessons.items()}
+        self._vocabulary = vocabulary
+        self._parts = {}
+        for number, lesson in lessons.items():
+            occasion = vocabulary.occasions[number]
+            is_one_of_many = vocabulary.has_several_voices and not occasion.voice.team
+            self._parts[number] = _Part(occasion, lesson, may_ask_twice=not is_one_of_many)
+        self._room = _ROOM + max(0, most_lines - USUAL_LINES)
         self._most_lines = most_lines
 
     def edited(self, tactics: Tactics) -> Tactics:
@@ -81,7 +99,7 @@ class Editor:
                     continue
                 cost += cut.cost
                 edited = _with(edited, cut.occasion, cut.lines)
-            if cost < -_NOTHING:
+            if cost < -_NOTHING and printed_lines(self._vocabulary, edited) <= self._room:
                 found.append((cost, edited))
         return [edited for _, edited in sorted(found)]
 
@@ -91,9 +109,9 @@ def _with(tactics: Tactics, occasion: int, lines: Lines) -> Tactics:
 
 
 class _Part:
-    """The lines of one occasion."""
+    """The lines of one occasion. A line has one condition or, if it `may_ask_twice`, two about different things."""
 
-    def __init__(self, occasion: Occasion, lesson: Lesson) -> None:
+    def __init__(self, occasion: Occasion, lesson: Lesson, may_ask_twice: bool) -> None:
         self._lesson = lesson
         self._readings = lesson.readings
         self._losses = lesson.by_instruction()
@@ -101,9 +119,15 @@ class _Part:
         self._conditions = list(self._telling_conditions())
         always = np.ones(len(self._losses), bool)
         self._holds = np.array([always, *(holds(each, self._readings) for each in self._conditions)], np.float32)
-        asks = np.arange(len(self._holds)) > 0
-        self._clutter = _WORTH_A_CONDITION * np.add.outer(asks, asks, dtype=float)
+        self._clutter = self._clutter_of_pairs(may_ask_twice)
         self.cost, self.variants = cache(self._cost), cache(self._variants)
+
+    def _clutter_of_pairs(self, may_ask_twice: bool) -> Floats:
+        """By two rows of `_holds`, of which the first row is no condition. A pair that is not allowed has infinity."""
+        asked = np.array([-1, *(condition.question for condition in self._conditions)])
+        conditions = np.add.outer(asked >= 0, asked >= 0, dtype=int)
+        is_allowed = (conditions < 2) | (may_ask_twice & np.not_equal.outer(asked, asked))
+        return np.where(is_allowed, _WORTH_A_CONDITION * conditions, np.inf)
 
     def _telling_conditions(self) -> Iterator[Condition]:
         """Of those that pick out the same decisions, only the first."""

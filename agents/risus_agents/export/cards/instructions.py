@@ -15,7 +15,7 @@ from risus_gym.rules.choices import PLAIN_ACTIONS, attacking, boosting, cliche_o
 from risus_gym.rules.options import ALWAYS_ALL_OUT, NEVER_ALL_OUT
 from risus_gym.rules.records import BARE_HANDS, FIRST_ITEM
 
-TEAM_UP = "team up"
+TEAM_UP, HOLD_BACK = "team up", "hold back"
 BIGGEST = "your biggest cliché"
 _MOST_PUMP = 4  # that a line gives as a number
 
@@ -94,7 +94,7 @@ def _declarations(scene: Scene) -> Iterator[Instruction]:
             yield Instruction(f"use {name}", naming(cliches, False))
         else:
             for all_out in ways:
-                holding_back = "hold back, with" if len(ways) > 1 else "use"
+                holding_back = f"{HOLD_BACK}, with" if len(ways) > 1 else "use"
                 verb = "go all-out with" if all_out else holding_back
                 yield Instruction(f"{verb} {name}", naming(cliches, all_out))
 
@@ -105,7 +105,7 @@ def _team_declarations(scene: Scene) -> Iterator[Instruction]:
     for all_out in _ways_to_attack(scene) if scene.when == When.ATTACK else [False]:
         wanted = naming(cliches, all_out)
         other = naming(cliches, not all_out)
-        yield Instruction("go all-out" if all_out else "hold back", np.where(scene.allows(wanted), wanted, other))
+        yield Instruction("go all-out" if all_out else HOLD_BACK, np.where(scene.allows(wanted), wanted, other))
 
 
 def _boosts(scene: Scene) -> Iterator[Instruction]:
@@ -159,6 +159,10 @@ def _blow(scene: Scene) -> Iterator[Instruction]:
     for name, slots in victims.items():
         yield Instruction(f"give the loss to {name}", placing(slots, False))
         yield Instruction(f"have {name} volunteer", placing(slots, True), sure=False)
+    hits = scene.states["hits"][np.arange(len(biggest)), scene.states["role"]]
+    can_afford_it = scene.helpers.max(axis=1) > 2 * hits
+    offer = np.where(can_afford_it, placing(biggest, True), choices.MAX_CHOICES - 1)  # which is never a legal choice
+    yield Instruction("have the biggest helper volunteer without falling", offer, sure=False)
 
 
 def _teamwork(scene: Scene) -> Iterator[Instruction]:

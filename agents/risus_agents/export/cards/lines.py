@@ -28,11 +28,12 @@ class Line(NamedTuple):
 
 Lines = tuple[Line, ...]  # for one occasion. The last has no conditions, and its instruction is sure
 Tactics = tuple[Lines, ...]  # by occasion
+PLAIN: Lines = (Line((), 0),)  # always follow the first instruction
 
 
 def plainest(vocabulary: Vocabulary) -> Tactics:
     """Return the card that always follows the first instruction."""
-    return ((Line((), 0),),) * len(vocabulary.occasions)
+    return (PLAIN,) * len(vocabulary.occasions)
 
 
 def extra_lines(tactics: Tactics) -> int:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_agents.export.cards.scenes import BOOSTS, DEFENDING, LAST, Scene, When
-from risus_gym.base.records import Ints, view
+from risus_agents.export.cards.scenes import BOOSTS, DEFENDING, Scene, When
+from risus_gym.base.records import Bools, Ints, view
 from risus_gym.rules.pools import declared_dice
 from risus_gym.rules.records import ATTACKER, DEFENDER, Setup
 
@@ -67,7 +67,7 @@ def _of_the_sides(scene: Scene) -> Iterator[Question]:
     yield Question(("your side has {} standing",), ours.sum(axis=1))
     yield Question(("the foes have {} standing",), theirs.sum(axis=1))
     yield Question(("the foes aren't a team", "the foes are a team"), scene.states["teamed"][:, 1 - scene.side] > 0)
-    yield Question(("{} rounds are left, this one included",), scene.states["rounds_left"])
+    yield Question(("this isn't the last round", "this is the last round"), scene.states["rounds_left"] == 1)
     whose = "the foe's" if scene.when <= When.DEFENCE_BOOST else "the foes'"
     yield Question((whose + " biggest cliché is at {}",), scene.field("dice", scene.foe).max(axis=1))
 
@@ -75,12 +75,12 @@ def _of_the_sides(scene: Scene) -> Iterator[Question]:
 def _of_the_team(scene: Scene) -> Iterator[Question]:
     helpers = scene.helpers
     yield Question(("the leader is at {}",), (scene.members - helpers).max(axis=1))
-    yield Question(("the biggest helper is at {}",), helpers.max(axis=1))
-    smallest = np.where(helpers > 0, helpers, LAST).min(axis=1)
-    yield Question(("the smallest helper is at {}",), np.where(helpers.any(axis=1), smallest, 0))
+    for dice in (1, 2, 3):
+        yield Question((f"no helper is at {dice}", f"a helper is at {dice}"), (helpers == dice).any(axis=1))
     yield Question(("no doubled pool is waiting", "a doubled pool is waiting"), scene.field("doubled", scene.me) > 0)
     if scene.when == When.BLOW:
-        yield Question(("you take {} hits",), scene.states["hits"][np.arange(len(helpers)), scene.states["role"]])
+        hits = scene.states["hits"][np.arange(len(helpers)), scene.states["role"]]
+        yield Question(("you take just one hit", "you take several hits"), hits > 1)
 
 
 def _of_oneself(scene: Scene) -> Iterator[Question]:
@@ -104,7 +104,7 @@ def _of_the_foe(scene: Scene) -> Iterator[Question]:
     comparisons = {"smaller than": mine < theirs, "bigger than": mine > theirs, "the same size as": mine == theirs}
     for how, holds in comparisons.items():
         yield _either(f"{subject} is {how} {whose}", holds)
-    yield Question(("the foe has {} Lucky Shots",), scene.field("lucky", scene.foe))
+    yield Question(("the foe has no Lucky Shot", "the foe has a Lucky Shot"), scene.field("lucky", scene.foe) > 0)
 
 
 def _of_the_exchange(scene: Scene) -> Iterator[Question]:
@@ -113,10 +113,8 @@ def _of_the_exchange(scene: Scene) -> Iterator[Question]:
     if scene.when in DEFENDING:
         attack = _pools(scene, ATTACKER)
         cliche = scene.states["cliche"][:, ATTACKER]
-        yield Question(("the attack has {} dice",), attack)
+        yield Question(("the attacker's pool is {}",), attack)
         yield Question(("the attacker didn't pump", "the attacker pumped"), scene.states["pump"][:, ATTACKER] > 0)
-        left = scene.field("dice", scene.foe)[np.arange(len(cliche)), cliche] - scene.states["pump"][:, ATTACKER]
-        yield Question(("the attacker's cliché, less any pump, is at {}",), left)
         inappropriate = scene.sheets["cliches"]["inappropriate"][scene.decisions.which, scene.foe, cliche]
         yield Question(
             ("the attacker's cliché is appropriate", "the attacker's cliché is inappropriate"), inappropriate
@@ -126,17 +124,19 @@ def _of_the_exchange(scene: Scene) -> Iterator[Question]:
         theirs = "the attacker" if scene.when in DEFENDING else "the foe's biggest cliché"
         for phrase, holds in ("fewer dice than", behind > 0), ("more dice than", behind < 0):
             yield Question((f"you have no {phrase} {theirs}", f"you have {phrase} {theirs}"), holds)
-    if scene.when == When.DEFENCE_BOOST:
-        yield Question(("the attacker's lead in dice is {}",), np.maximum(0, behind))
+
+
+def _is_badly_hurt(scene: Scene, rows: Ints) -> Bools:
+    return np.asarray(2 * scene.field("health", rows) <= scene.sheets["max_health"][scene.decisions.which, rows])
 
 
 def _of_advanced_combat(scene: Scene) -> Iterator[Question]:
     me, foe = scene.me, scene.foe
     gap = np.abs(scene.field("zone", me) - scene.field("zone", foe))
     held = scene.field("hand", foe)
-    yield Question(("your health is {}",), scene.field("health", me))
-    yield Question(("the foe's health is {}",), scene.field("health", foe))
-    yield Question(("the distance to the foe is {}",), gap)
+    yield Question(("you have over half your health", "you are down to half health"), _is_badly_hurt(scene, me))
+    yield Question(("the foe has over half its health", "the foe is down to half health"), _is_badly_hurt(scene, foe))
+    yield Question(("the foe is in another zone", "the foe is in your zone"), gap == 0)
     yield Question(("you have a weapon in hand", "your hands are empty"), scene.field("hand", me) == 0)
     yield Question(("the foe has a weapon in hand", "the foe's hands are empty"), held == 0)
     reach = scene.sheets["gear"]["reach"][scene.decisions.which, foe, held]

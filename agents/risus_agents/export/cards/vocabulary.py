@@ -68,6 +68,11 @@ class Vocabulary:
                 Occasion(voice, when, list(questions(scene)), list(instructions(scene, self._foes_known)))
             )
 
+    @property
+    def has_several_voices(self) -> bool:
+        """Whether the card is for several kinds of NPC, or for a side that may be a team."""
+        return len({occasion.voice for occasion in self.occasions}) > 1
+
     def read(self, which: Ints, states: RecordArray, legal: Ints) -> Iterator[tuple[int, Ints, Readings]]:
         """Yield the number of each occasion that is among these decisions, with its rows and their readings."""
         decisions = self._decisions(which, states)

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from risus_agents.export.cards.instructions import TEAM_UP
-from risus_agents.export.cards.lines import FACES, Condition, Line, Lines, Tactics
+from risus_agents.export.cards.instructions import HOLD_BACK, TEAM_UP
+from risus_agents.export.cards.lines import FACES, PLAIN, Condition, Line, Lines, Tactics
 from risus_agents.export.cards.scenes import When
 from risus_agents.export.cards.vocabulary import TEAM, Occasion, Vocabulary
+from risus_gym.base.phrases import listed
 
 _SIDE = "The whole side"
 _TITLES = {
@@ -21,6 +22,15 @@ _TITLES = {
     When.REGROUP: "Between rolls",
 }
 
+_HABITS = {  # the plainest instruction of each occasion, in short
+    When.TURN: "go for the weakest foe",
+    When.ATTACK: "use your biggest cliché",
+    When.ATTACK_BOOST: "add no pump or Lucky Shot",
+    When.DEFENCE: "use your biggest cliché",
+    When.DEFENCE_BOOST: "add no pump or Lucky Shot",
+    When.CONTRIBUTE: "use your biggest cliché",
+}
+
 
 class Section(NamedTuple):
     """A card's lines for one occasion, in words."""
@@ -31,37 +41,55 @@ class Section(NamedTuple):
 
 
 def sections(vocabulary: Vocabulary, tactics: Tactics) -> list[Section]:
-    """Put a card into words, without sections that leave no choice, go without saying, or are for an unused team."""
+    """Put a card into words, without sections that leave no choice, go without saying, or are for an unused team.
+
+    On a card for several kinds of NPC, one opening section has what they all do unless they are told otherwise.
+    """
     parts = list(zip(vocabulary.occasions, tactics, strict=True))
     teams_up = any(
         occasion.instructions[line.instruction].phrase == TEAM_UP for occasion, lines in parts for line in lines
     )
-    voices = {occasion.voice for occasion in vocabulary.occasions}
+    habits = []
     found = []
     for occasion, lines in parts:
         in_a_team = occasion.when == When.CONTRIBUTE or (occasion.voice.team and occasion.when != When.FORM)
-        obvious = len(occasion.instructions) == 1 or (
-            len(lines) == 1 and occasion.instructions[lines[0].instruction].unsaid
+        if len(occasion.instructions) == 1 or (in_a_team and not teams_up):
+            continue
+        if lines == PLAIN and occasion.instructions[0].unsaid:
+            continue
+        if lines == PLAIN and vocabulary.has_several_voices and occasion.when in _HABITS:
+            habits.append(_HABITS[occasion.when])
+            if occasion.instructions[0].phrase.startswith(HOLD_BACK):
+                habits.append(HOLD_BACK)
+            continue
+        who = _SIDE if occasion.when == When.FORM else occasion.voice.name
+        section = Section(
+            who if vocabulary.has_several_voices else "", _TITLES[occasion.when], _sentences(occasion, lines)
         )
-        if not obvious and (teams_up or not in_a_team):
-            who = occasion.voice.name if teams_up or not occasion.voice.team else _SIDE
-            found.append(Section(who if len(voices) > 1 else "", _TITLES[occasion.when], _sentences(occasion, lines)))
-    return _shared(found)
+        found.append(section)
+    return [*_usual(habits), *_shared(found)]
+
+
+def printed_lines(vocabulary: Vocabulary, tactics: Tactics) -> int:
+    """Count the lines that a card's sections take up. A heading has its own, unless just one line follows it."""
+    return sum(1 if len(each.lines) == 1 else 1 + len(each.lines) for each in sections(vocabulary, tactics))
+
+
+def _usual(habits: list[str]) -> list[Section]:
+    if not habits:
+        return []
+    said = listed(list(dict.fromkeys(habits)))
+    return [Section("", "Unless a line says otherwise", [f"{said[0].upper()}{said[1:]}."])]
 
 
 def _shared(sections: list[Section]) -> list[Section]:
-    """Lines that are the same for every kind of NPC are given once."""
-    team = [each for each in sections if each.who in (TEAM, _SIDE)]
-    common = []
-    own = list[Section]()
-    kinds = [each for each in sections if each not in team]
-    for section in kinds:
-        peers = [each.lines for each in kinds if each.when == section.when]
-        if len(peers) == 1 or any(lines != section.lines for lines in peers):
-            own.append(section)
-        elif (merged := section._replace(who="Each of them")) not in common:
-            common.append(merged)
-    return [*team, *common, *own]
+    """Kinds of NPC who have the same lines for an occasion share a section. The team's sections come first."""
+    speaks_to: dict[tuple[bool, str, tuple[str, ...]], list[str]] = {}
+    for who, when, lines in sections:
+        speaks_to.setdefault((who in (TEAM, _SIDE), when, tuple(lines)), []).append(who)
+    shared = [Section(listed(who), when, list(lines)) for (_, when, lines), who in speaks_to.items()]
+    voices = list(dict.fromkeys(section.who for section in shared))
+    return sorted(shared, key=lambda section: voices.index(section.who))
 
 
 def _sentences(occasion: Occasion, lines: Lines) -> list[str]:
@@ -73,10 +101,6 @@ def _sentences(occasion: Occasion, lines: Lines) -> list[str]:
 def _premise(occasion: Occasion, line: Line) -> str:
     if line.faces < FACES:
         return f"a d{FACES} shows {line.faces} or less" if line.faces > 1 else f"a d{FACES} shows 1"
-    if len(line.conditions) == 2 and line.conditions[0].question == line.conditions[1].question:
-        least, most = sorted(condition.value for condition in line.conditions)
-        span = f"{least} to {most}" if most > least else str(least)
-        return occasion.questions[line.conditions[0].question].phrases[0].replace("{}", span)
     return " and ".join(_clause(occasion, condition) for condition in line.conditions) or "you can"
 
 
@@ -87,8 +111,8 @@ def _clause(occasion: Occasion, condition: Condition) -> str:
         return phrases[condition.at_least]
     if condition.at_least:
         amount = f"{value} or more"
-    elif value == 0:
-        amount = "0"
+    elif value <= 1:  # nothing that is asked about can be less
+        amount = str(value)
     else:
         amount = f"{value} or less" if phrases[0].endswith("{}") else f"{value} or fewer"
     return phrases[0].replace("{}", amount)

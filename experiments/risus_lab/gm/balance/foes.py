@@ -14,6 +14,7 @@ from risus_lab.gm.balance.sizes import Vary, sizes_of
 
 NEAREST = 3
 _MOST_STUDIED = 6
+_SHOWN = 0.001  # the least difference that the table shows
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Balance:
     question: Question
     foe: str  # the name of the foe or the group that was varied
     nearest: list[Candidate]  # nearest first
-    tried: list[Candidate]  # from the smallest up. Those that did not come near had only a glance
+    tried: list[Candidate]  # from the smallest up, less any that `_never_easier` passes over
 
     @property
     def easier_with_more(self) -> list[tuple[Candidate, Candidate]]:
@@ -50,13 +51,13 @@ class Balance:
 def _is_surely_easier(one: Candidate, other: Candidate) -> bool:
     if one.tally and other.tally:
         return one.odds.win > other.odds.win + one.tally.margin + other.tally.margin
-    return one.exact and other.exact and one.odds.win > other.odds.win + 0.001
+    return one.exact and other.exact and one.odds.win > other.odds.win + _SHOWN
 
 
 def balance_both_ways(
     scenario: Scenario, question: Question, progress: Callable[[float], None]
 ) -> tuple[Balance, Balance | None]:
-    """Return the balance under the scenario's rules, and the one by the book unless that is the same.
+    """Return the balance under the scenario's rules, and the one with no all-out, or None if it has none anyway.
 
     `progress` is called with each share of the work, out of 1, as it is done.
     """
@@ -70,12 +71,15 @@ def balance_both_ways(
 
 
 def _balance(scenario: Scenario, question: Question, progress: Callable[[float], None]) -> Balance:
-    """Every size gets at least a glance, because all-out can make a larger foe the easier one."""
+    """Take a glance at every size, since all-out can make a larger foe the easier one. Then study the nearest in full.
+
+    A glance is a rough rating, by few games or a small solve. Each study may change which sizes are the nearest.
+    """
     sizes = sizes_of(scenario, question.group, question.vary)
     rate = rater_for(question.agents, question.aim, question.max_states)
     tried = []
     for size in sizes:
-        tried.append(rate(size, True))
+        tried.append(rate(size, glance=True))
         progress(0.5 / len(sizes))
     studied = {i for i, candidate in enumerate(tried) if candidate.exact}
 
@@ -87,7 +91,7 @@ def _balance(scenario: Scenario, question: Question, progress: Callable[[float],
 
     for _ in range(_MOST_STUDIED):
         if rough := [i for i in nearest(offered()) if i not in studied]:
-            tried[rough[0]] = rate(sizes[rough[0]], False)
+            tried[rough[0]] = rate(sizes[rough[0]], glance=False)
             studied.add(rough[0])
         progress(0.5 / _MOST_STUDIED)
 
@@ -98,10 +102,15 @@ def _balance(scenario: Scenario, question: Question, progress: Callable[[float],
 
 
 def _never_easier(tried: list[Candidate]) -> list[int]:
-    """The places of the sizes that are at least as easy as every larger one.
+    """The places of the sizes that are not harder than a larger one. A glance never counts against a full study.
 
-    By the book, a smaller foe is harder only by the luck of the games, or because typical players do not trouble to
-    team up against it. A GM should not build a fight on either.
+    With no all-out, a smaller foe is harder only by the luck of the games, or because typical players do not trouble
+    to team up against it. A GM should not build a fight on either.
     """
-    wins = [candidate.odds.win for candidate in tried]
-    return [i for i, candidate in enumerate(tried) if candidate.tally is None or wins[i] >= max(wins[i:])]
+
+    def is_harder(one: Candidate, larger: Candidate) -> bool:
+        if one.tally is None or larger.tally is None:
+            return False
+        return larger.tally.games >= one.tally.games and one.odds.win < larger.odds.win
+
+    return [i for i, one in enumerate(tried) if not any(is_harder(one, larger) for larger in tried[i + 1 :])]

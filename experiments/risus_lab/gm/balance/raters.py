@@ -1,6 +1,6 @@
 """The two ways to find how a party does against one size of foe: by best play, or by a forecast's games."""
 
-from collections.abc import Callable
+from typing import Protocol
 
 from risus_gym.analysis.forecast import play_and_tally
 from risus_gym.analysis.sampling import usual_games
@@ -15,7 +15,12 @@ from risus_lab.gm.balance.sizes import Size
 _GLANCE_STATES = 70_000
 _GLANCE_SHARE = 20  # a glance plays one in so many of a forecast's games
 
-Rater = Callable[[Size, bool], Candidate]  # the flag asks for only a glance
+
+class Rater(Protocol):
+    """Finds how the party does against a size of foe."""
+
+    def __call__(self, size: Size, glance: bool) -> Candidate:
+        """Rate one size. A `glance` is quick and rough."""
 
 
 def rater_for(agents: tuple[Agent, Agent], aim: Aim, max_states: int) -> Rater:

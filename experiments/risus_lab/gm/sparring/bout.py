@@ -15,9 +15,10 @@ from risus_gym.game.moves import move_of, option_for
 from risus_lab.gm.review import review
 from risus_lab.gm.session import STAY_TOGETHER, Event, Session, seen_by
 from risus_lab.gm.sparring.menu import Menu
-from risus_lab.terminal import say, say_table
+from risus_lab.gm.sparring.rulings import RULINGS_HELP, correction_in, save
+from risus_lab.terminal import say, say_table, working
 
-HELP = "Type an option's number, or hint (h), status (s), undo (u) or quit (q)."
+HELP = "Type an option's number, or hint (h), status (s), undo (u) or quit (q). Type help for more."
 _TEAM_HELP = "Your team stays together unless you type team (t), to be asked about disbanding or dropping out."
 _HINTED = 6
 
@@ -98,11 +99,16 @@ class _Bout:
             case "t" | "team":
                 self._toggle_team()
             case "" | "?" | "help":
-                commands = [HELP, _TEAM_HELP] if self._teamed else [HELP]
+                commands = [HELP, _TEAM_HELP, RULINGS_HELP] if self._teamed else [HELP, RULINGS_HELP]
                 _list([*menu.lines(), *(tip for _, tip in menu.tips()), *commands])
             case "u" | "undo":
                 self._session.undo()
                 say("Your last choice is taken back.")
+                self._waiting = None
+            case command if command.startswith("save "):
+                say(save(self._session, typed.removeprefix(typed.split()[0]).strip()))
+            case _ if correction := correction_in(typed, self._session.position, self._side):
+                _tell(self._session.apply(Event(correction=correction)).lines)
                 self._waiting = None
             case _:
                 _tell(self._session.apply(Event(option=move_of(menu.read(typed)))).lines[1:])
@@ -157,7 +163,8 @@ def _show_hint(session: Session, side: int, menu: Menu) -> None:
 
 
 def _show_review(session: Session, side: int) -> None:
-    say("\nReview" if session.adviser.exact else "\nReview (estimated)", "bold")
-    account = review(session, side)
+    with working("Reviewing the fight"):
+        account = review(session, side)
+    say("\nReview" if account.exact else "\nReview (estimated)", "bold")
     say_table(["your score (a win is 100, both falling 50)", "points"], account.rows())
     _list(account.remarks())

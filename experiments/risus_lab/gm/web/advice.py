@@ -5,7 +5,7 @@ from typing import Any
 from risus_gym.analysis.sentences import heading, plan_text
 from risus_gym.base.phrases import percent
 from risus_gym.scenario.fields import parse
-from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.model import Scenario, allows_all_out
 from risus_lab.gm.web.controls import in_page_words
 from risus_lab.gm.web.figures import options_shown
 from risus_lab.gm.web.kept import kept_fight
@@ -35,6 +35,7 @@ def advice(data: Any, hurry: bool = False) -> dict[str, Any]:
     return {
         "headline": given.headline,
         "why": given.why,
+        "all_out": allows_all_out(kept.fight.scenario),
         "exact": given.exact,
         "provisional": kept.provisional,
         "outlooks": outlooks,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from risus_gym.base.phrases import count
-from risus_gym.scenario.fighter import Fighter, bonus_dice, dice_left, full_health, marked
+from risus_gym.scenario.fighter import Fighter, bonus_dice, dice_left, full_health, is_standing, marked
 from risus_gym.sheets.notes import ONLY_IF_BROUGHT, ONLY_ON_QUEST
 from risus_gym.sheets.sheet import Sheet
 from risus_lab.gm.web.sheet_cards import Reading
@@ -64,10 +64,12 @@ def _facts(fighter: Fighter, advanced: bool) -> list[str]:
     lucky = on_sheet if fighter.lucky_shots is None else fighter.lucky_shots
     against_sheet = "" if lucky == on_sheet else f" (the sheet has {on_sheet})"
     facts = []
+    if not is_standing(fighter, advanced):
+        facts.append("out of the fight")
     if fighter.name and fighter.name != fighter.sheet.name:
         facts.append(f"named {fighter.name}")
     if advanced:
-        facts.append(f"{fighter.health} of {full} health" if fighter.health else f"{full} health")
+        facts.append(f"{full} health" if fighter.health is None else f"{fighter.health} of {full} health")
     if lucky or on_sheet:
         facts.append(count(lucky, "Lucky Shot") + against_sheet)
     if fighter.questing_dice is not None:

@@ -1,6 +1,7 @@
 """A draft is a scenario as the page edits it: a card for each sheet, which may be unfinished."""
 
 import secrets
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from risus_gym.scenario.fighter import MARKS, Fighter, cliche_place, contributed
 from risus_gym.scenario.load import bundled, load_scenario
 from risus_gym.scenario.model import Scenario, aggressor_side, side_named
 from risus_gym.scenario.rules import Teaming
+from risus_gym.scenario.under_way import UnderWay
 from risus_gym.sheets.sheet import Sheet
 
 TICKS = (*MARKS, "without_tools")
@@ -57,6 +59,7 @@ class Draft(Model):
     teams: dict[Literal["0", "1"], Teaming] = Field(default_factory=dict)  # by side, where the GM has said
     rules: dict[str, Any] = Field(default_factory=dict)
     by_the_book: bool = False
+    under_way: UnderWay | None = None  # from a loaded file. Its sides are named "0" and "1"
     cards: list[SheetCard] = Field(max_length=MAX_CARDS)
 
 
@@ -78,6 +81,12 @@ def card_of(fighter: Fighter, side: int) -> SheetCard:
     )
 
 
+def with_sides_renamed(under_way: UnderWay, rename: Callable[[str], str]) -> UnderWay:
+    """Return how far a fight has got, with other names for the sides."""
+    renamed = {"next": under_way.next and rename(under_way.next), "to_decide": tuple(map(rename, under_way.to_decide))}
+    return under_way.model_copy(update=renamed)
+
+
 def draft_of(scenario: Scenario) -> Draft:
     """Return the draft that describes a scenario."""
     names = scenario.names
@@ -92,7 +101,10 @@ def draft_of(scenario: Scenario) -> Draft:
     aggressor = None if scenario.aggressor is None else aggressor_side(scenario)
     teams = {str(side_named(scenario, name)): word for name, word in scenario.teams.items()}
     whole = {"sides": sides, "aggressor": aggressor, "teams": teams, "rules": scenario.rules.to_dict(), "cards": cards}
-    return parse(Draft, whole)
+    under_way = scenario.under_way and with_sides_renamed(
+        scenario.under_way, lambda name: str(side_named(scenario, name))
+    )
+    return parse(Draft, whole | {"under_way": under_way})
 
 
 def examples() -> dict[str, dict[str, Any]]:

@@ -6,9 +6,12 @@ from typing import Any
 from risus_gym.analysis.why import why
 from risus_gym.base.phrases import count
 from risus_gym.game.changes import absences, stage
-from risus_gym.game.fight import Option
+from risus_gym.game.fight import Option, Position, setup_of, state_of
 from risus_gym.game.hands import Hand, gear_rolled, pool_parts, roll_awaited
 from risus_gym.game.moves import move_of
+from risus_gym.game.snapshot import is_between_turns
+from risus_gym.game.wording import Status
+from risus_gym.rules.chances import wave_rows
 from risus_gym.solver.play import Odds
 from risus_lab.gm.session import Session, seen_by
 from risus_lab.gm.web.figures import odds_shown, options_shown
@@ -31,12 +34,12 @@ def fight_view(session: Session) -> tuple[dict[str, Any], Odds]:
     absent = absences(position)
     view = {
         "events": [step.event.to_dict() for step in session.steps],
-        "log": log + [{"lines": step.lines, "dice": step.option is None} for step in session.steps],
+        "log": log
+        + [{"lines": step.lines, "dice": not (step.option or step.event.correction)} for step in session.steps],
         "sides": position.fight.scenario.side_names,
-        "fighters": [
-            asdict(f) | {"cliches": list(map(str, f.cliches)), "facts": f.facts, "absent": absent.get(f.name)}
-            for f in position.fighters
-        ],
+        "scenario": position.fight.scenario.to_dict(),  # since the last correction
+        "fighters": [_fighter(fighter, absent.get(fighter.name)) for fighter in position.fighters],
+        "correctable": _correctable(position) if is_between_turns(position) else None,
         "exact": session.adviser.exact,
         "odds": [odds_shown(seen_by(side, odds)) for side in range(2)],
         "prompt": position.prompt + (f" ({hit.lower()})" if (hit := session.which_hit) else ""),
@@ -49,6 +52,25 @@ def fight_view(session: Session) -> tuple[dict[str, Any], Odds]:
         "can_undo": session.can_undo,
     }
     return view, odds
+
+
+def _fighter(status: Status, absent: str | None) -> dict[str, Any]:
+    return asdict(status) | {"cliches": list(map(str, status.cliches)), "facts": status.facts, "absent": absent}
+
+
+def _correctable(position: Position) -> list[dict[str, Any]]:
+    """The fighters of this fight, the fallen among them, with what can be corrected."""
+    rows = wave_rows(setup_of(position.fight), state_of(position).wave)
+    absent = absences(position)
+    return [
+        {
+            "name": fighter.name,
+            "dice": [(cliche.name, cliche.dice) for cliche in fighter.cliches],
+            "health": fighter.health,
+            "gone": absent.get(fighter.name) == "gone",
+        }
+        for fighter in map(position.fighters.__getitem__, rows)
+    ]
 
 
 def _roll(session: Session) -> dict[str, Any] | None:

@@ -7,16 +7,17 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from risus_gym.base.errors import RisusError
+from risus_gym.game.fight import Fight
 from risus_gym.game.moves import Move, option_for
 from risus_gym.scenario.fields import Model, parse
 from risus_gym.scenario.model import Scenario
 from risus_lab.gm.released import as_released
 from risus_lab.gm.review import review
-from risus_lab.gm.session import Event, Seed, Session, score
+from risus_lab.gm.session import Event, Seed, Session
 from risus_lab.gm.web.drafts import Draft, Side
 from risus_lab.gm.web.fight_view import fight_view
 from risus_lab.gm.web.figures import outcomes_shown
-from risus_lab.gm.web.kept import KeptFight, kept_fight
+from risus_lab.gm.web.kept import KeptFights
 from risus_lab.gm.web.party import kept_party
 
 MAX_EVENTS = 2000
@@ -34,7 +35,7 @@ class _FightRequest(_Played):
     chart: list[Annotated[float, Field(ge=0, le=1)]] = Field([], max_length=MAX_EVENTS + 1)
     provisional: bool = False  # whether those scores are
     act: Event | None = None
-    command: Literal["show", "play", "undo"] = "play"  # only "play" lets NPCs move and dice roll themselves
+    command: Literal["show", "play", "correct", "undo"] = "play"  # only "play" lets NPCs move and dice roll themselves
     npcs: tuple[str | None, str | None] = (None, None)
     auto_roll: bool = False
     seed: Seed = 0
@@ -55,14 +56,14 @@ class _OutcomesRequest(_Played):
 
 
 @contextmanager
-def _replayed(request: _Played, act: Event | None = None) -> Iterator[tuple[KeptFight, Session]]:
+def _replayed(request: _Played, act: Event | None = None) -> Iterator[tuple[KeptFights, Session]]:
     """A fight whose first option is in numbers was begun by version 0.1, and has that version's rulings."""
     scenario = parse(Scenario, request.scenario)
     options = (event.option for event in (*request.events, act) if event and event.option is not None)
     if isinstance(next(options, None), tuple):
         scenario = as_released(scenario)
-    with kept_fight(scenario, request.hurry) as kept:
-        yield kept, Session(kept.adviser(), request.events)
+    with KeptFights(request.hurry) as kept:
+        yield kept, Session(Fight(scenario), kept.adviser_for, request.events)
 
 
 def fight(data: Any) -> dict[str, Any]:
@@ -73,20 +74,24 @@ def fight(data: Any) -> dict[str, Any]:
     if request.act and len(request.events) == MAX_EVENTS:
         raise RisusError(f"The page keeps at most {MAX_EVENTS:,} moves and rolls of one fight.")
     with _replayed(request, request.act) as (kept, session):
-        agents = [None if name is None else kept.npc(name) for name in request.npcs]
         if request.command == "undo":
             session.undo()
-        chart = [] if request.provisional and not kept.provisional else request.chart[: len(session.steps) + 1]
+        known_scores = request.chart[: len(session.steps) + 1]
+        if request.provisional and not kept.hold(session.position.fight).provisional:
+            known_scores = []
         if request.act:
             session.apply(request.act)
+        present = kept.hold(session.position.fight)
+        agents = [None if name is None else present.npc(name) for name in request.npcs]
         automatic = min(_AUTOMATIC, MAX_EVENTS - len(session.steps)) if request.command == "play" else 0
         for _ in range(automatic):
             if not session.play_on(agents, request.seed, request.auto_roll):
                 break
         view, odds = fight_view(session)
-        passed = [session.start, *(step.after for step in session.steps)][len(chart) : -1]
-        chart = [*chart[: len(session.steps)], *(score(session.adviser, at) for at in passed), odds.score]
-    return view | {"provisional": kept.provisional, "chart": [round(min(1.0, max(0.0, point)), 4) for point in chart]}
+        passed = session.positions[len(known_scores) : -1]
+        chart = [*known_scores[: len(session.steps)], *map(session.score, passed), odds.score]
+    chart = [round(min(1.0, max(0.0, point)), 4) for point in chart]
+    return view | {"provisional": present.provisional, "chart": chart}
 
 
 def outcomes(data: Any) -> dict[str, Any]:
@@ -94,7 +99,9 @@ def outcomes(data: Any) -> dict[str, Any]:
     request = parse(_OutcomesRequest, data)
     with _replayed(request) as (kept, session):
         position = session.position
-        if request.outlook is not None and request.outlook < len(outlooks := kept.advice().outlooks):
+        if request.outlook is not None and request.outlook < len(
+            outlooks := kept.hold(position.fight).advice().outlooks
+        ):
             position = outlooks[request.outlook].position
         if not (option := option_for(position, request.option)):
             raise RisusError(f"That choice is not open here: {position.prompt}.")
@@ -106,11 +113,11 @@ def reviewed(data: Any) -> dict[str, Any]:
     request = parse(_ReviewRequest, data)
     with _replayed(request) as (_, session):
         account = review(session, request.side)
-    return {"rows": account.rows(), "remarks": list(account.remarks())}
+    return {"exact": account.exact, "rows": account.rows(), "remarks": list(account.remarks())}
 
 
 def party(data: Any) -> dict[str, Any]:
     """Return the cards with the wounds and spending that a fight has left the party."""
     request = parse(_PartyRequest, data)
     with _replayed(request) as (_, session):
-        return kept_party(parse(Scenario, request.scenario), session, request.draft.cards, request.party)
+        return kept_party(session, request.draft.cards, request.party)

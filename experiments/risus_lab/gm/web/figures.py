@@ -5,10 +5,10 @@ from typing import Any
 
 from risus_gym.analysis.next_exchange import NextExchange, Result, Valuation, next_exchange
 from risus_gym.analysis.sentences import equally_good, win_text
-from risus_gym.analysis.why import pools
 from risus_gym.base.phrases import count, percent
 from risus_gym.game.effects import effect_of
 from risus_gym.game.fight import Option, Position
+from risus_gym.game.hands import Hand
 from risus_gym.game.moves import move_of
 from risus_gym.solver.play import Odds
 
@@ -64,8 +64,14 @@ def outcomes_shown(valuation: Valuation, option: Option, side: int) -> dict[str,
         score = ahead.mean(lambda result: result.score, group.__contains__)
         row = {"text": text, "chance": chance, "chance_text": percent(chance), "then": percent(score)}
         rows.append(row | {"favours": side if score >= overall else 1 - side})
-    title = f"With best play, {ahead.own.name} and {ahead.other.name} roll {pools(ahead)}."
+    title = (
+        f"With best play, {ahead.own.name} and {ahead.other.name} roll {_pool(ahead.own)} against {_pool(ahead.other)}."
+    )
     return {"title": f"{title} Both falling counts as half a win.", "rows": rows}
+
+
+def _pool(hand: Hand) -> str:
+    return count(hand.dice, "die", "dice") + (" and helpers' sixes" if hand.helper_dice else "")
 
 
 def _costs(ahead: NextExchange, result: Result) -> str:

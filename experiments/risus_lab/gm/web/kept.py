@@ -3,8 +3,9 @@
 import json
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache, partial
+from typing import Self
 
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.analysis.report import Advice
@@ -99,3 +100,32 @@ def kept_fight(scenario: Scenario, hurry: bool = False) -> Iterator[KeptFight]:
     kept, quick = _pair_for(scenario)
     with (quick if hurry and not kept.ready else kept).held() as held:
         yield held
+
+
+class KeptFights:
+    """The fights that one request asks about, as a corrected one does about several. Use it in a `with` block.
+
+    It holds only the one that was last asked for, so that no two requests can wait for each other.
+    """
+
+    def __init__(self, hurry: bool) -> None:
+        self._hurry = hurry
+        self._holding = ExitStack()
+        self._last: tuple[Fight, KeptFight] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._holding.close()
+
+    def hold(self, fight: Fight) -> KeptFight:
+        """Let go of any other fight, and return this one's."""
+        if self._last is None or self._last[0] is not fight:
+            self._holding.close()
+            self._last = fight, self._holding.enter_context(kept_fight(fight.scenario, self._hurry))
+        return self._last[1]
+
+    def adviser_for(self, fight: Fight) -> Adviser:
+        """Hold a fight, and return its adviser."""
+        return self.hold(fight).adviser()

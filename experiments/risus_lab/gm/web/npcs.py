@@ -1,16 +1,19 @@
 """The agents that the page offers."""
 
+from risus_gym.analysis.forecast import TYPICAL
 from risus_gym.base.errors import RisusError
 from risus_gym.base.text import shorten
 from risus_gym.game.agent import Agent
 from risus_gym.game.built_in import AGENT_NAMES, PERFECT, built_in
 from risus_gym.game.levels import LEVELS
+from risus_gym.game.temperaments import TEMPERAMENTS
 
 
 def groups() -> dict[str, list[str]]:
     """Return the names of the NPCs under each heading. Those of the first can have a temperament."""
-    levels = [*LEVELS, PERFECT]
-    return {"Difficulty": levels, "Style": [name for name in AGENT_NAMES if name not in (*levels, "optimal")]}
+    for_gms = {"Difficulty": [*LEVELS, PERFECT], "Like real players": [TYPICAL], "Temperament": [*TEMPERAMENTS]}
+    listed = {"optimal"}.union(*for_gms.values())
+    return for_gms | {"Research baselines": [name for name in AGENT_NAMES if name not in listed]}
 
 
 def npc(name: str, max_states: int) -> Agent:

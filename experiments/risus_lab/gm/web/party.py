@@ -4,40 +4,39 @@ The GM's own cards are updated, so whatever else they hold stays, edits made dur
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from risus_gym.base.phrases import listed
 from risus_gym.base.text import fold
-from risus_gym.game.fight import state_of
+from risus_gym.game.changes import absences
+from risus_gym.game.leftovers import dice_as_they_stand, luck_left
 from risus_gym.game.wording import Status
-from risus_gym.scenario.fighter import Fighter, cliche_rows, dice_left, lucky_shots, questing_dice
-from risus_gym.scenario.model import Scenario, fighters_of
-from risus_gym.scenario.rules import BREVET_DICE
+from risus_gym.scenario.fighter import Fighter, Item, Weapon, health_left, is_standing
+from risus_gym.scenario.model import fighters_of
 from risus_lab.gm.session import Session
 from risus_lab.gm.web.drafts import Known, SheetCard, card_of
 from risus_lab.gm.web.identity import is_same, same_cliches
 from risus_lab.gm.web.sheet_cards import GEAR, one_card_each, read_cards
 
-_OF_ONE_FIGHT = ("zone", "contributes", "leads")
+_OF_ONE_FIGHT = ("zone", "contributes", "leads", "now")
 
 
 class _Veteran(NamedTuple):
     """A fighter of the party, as the fight left it."""
 
-    fighter: Fighter
+    fighter: Fighter  # as it came into the fight
     status: Status
     wounds: dict[str, int]  # by name, the dice left in each wounded cliché
 
 
-def kept_party(
-    scenario: Scenario, session: Session, cards: Sequence[SheetCard], party: Sequence[str]
-) -> dict[str, Any]:
+def kept_party(session: Session, cards: Sequence[SheetCard], party: Sequence[str]) -> dict[str, Any]:
     """Every card after the fight, the ids of the party's cards, and a few words about them.
 
     `cards` are those that the page holds now, and `party` has the ids of those that fought. A fighter whose card has
     gone gets a new one.
     """
-    waiting = list(_veterans(scenario, session))
+    waiting = list(_veterans(session))
     fallen = [veteran.status.name for veteran in waiting if not veteran.status.standing]
     kept = []
     for reading in read_cards(cards):
@@ -57,23 +56,18 @@ def kept_party(
     return {"cards": [card.model_dump() for card in kept], "party": [*party, *new_ids], "told": told}
 
 
-def _veterans(scenario: Scenario, session: Session) -> Iterator[_Veteran]:
-    positions = [session.start, *(step.after for step in session.steps)]
-    opening = next(each for each in positions if state_of(each).wave == state_of(session.position).wave)
-    lent = BREVET_DICE if scenario.rules.brevet else 0
-    own = fighters_of(scenario, 0).values()
-    for fighter, then, now in zip(own, opening.fighters, session.position.fighters, strict=False):
-        # Brevet dice are the first to be lost, and any that are left go back.
-        dice = [min(was.dice - lent, left.dice) for was, left in zip(then.cliches, now.cliches, strict=True)]
-        yield _Veteran(fighter, now, _wounds(fighter, dice))
-
-
-def _wounds(fighter: Fighter, usable: list[int]) -> dict[str, int]:
-    """By name, the dice of each wounded cliché. `usable` has those of the usable ones, in the engine's order."""
-    left = list(dice_left(fighter))
-    for place, dice in zip(cliche_rows(fighter), usable, strict=False):  # a cliché on loan has no place
-        left[place] = max(1, dice)
-    return {cliche.name: dice for cliche, dice in zip(fighter.sheet.cliches, left, strict=True) if dice < cliche.dice}
+def _veterans(session: Session) -> Iterator[_Veteran]:
+    position = session.position
+    on_arrival: dict[str, Fighter] = {}
+    for fight in dict.fromkeys(each.fight for each in session.positions):  # every correction makes another
+        on_arrival = fighters_of(fight.scenario, 0) | on_arrival
+    absent = absences(position)
+    for row, (name, fighter) in enumerate(fighters_of(position.fight.scenario, 0).items()):
+        dice, _ = dice_as_they_stand(position, session.this_fights_start, fighter, row)
+        status = position.fighters[row]
+        if absent.get(name) == "gone" and is_standing(fighter.model_copy(update={"now": None}), advanced=True):
+            status = replace(status, standing=True, health=None if status.health is None else health_left(fighter))
+        yield _Veteran(on_arrival[name], status, {cliche: max(1, left) for cliche, left in dice.items()})
 
 
 def _matched(card: SheetCard, waiting: list[_Veteran]) -> SheetCard:
@@ -90,12 +84,12 @@ def _after_fight(card: SheetCard, veteran: _Veteran) -> SheetCard:
     """The fallen sit out, with the least that a card can hold: one die, or one health."""
     fighter, status, wounds = veteran
     keys = {key: value for key, value in card.keys.items() if key not in _OF_ONE_FIGHT}
-    keys |= _luck_left(fighter, lucky_shots(fighter) - status.lucky_shots)
+    keys |= luck_left(fighter, status.lucky_shots)
     if status.health is not None:
         keys.pop("health", None)
         if status.health != status.max_health:
             keys["health"] = max(1, status.health)
-        keys |= _gear_left(card, status)
+        keys |= _gear_left(card, fighter, status)
 
     fought_as = Known.of(fighter.sheet)
     now = card.known or fought_as
@@ -106,20 +100,13 @@ def _after_fight(card: SheetCard, veteran: _Veteran) -> SheetCard:
     return card.model_copy(update={"dice": dice, "keys": keys, "sits_out": not status.standing})
 
 
-def _luck_left(fighter: Fighter, spent: int) -> dict[str, int]:
-    """Questing Dice are taken to be spent first, since Lucky Shots are good off the quest too."""
-    questing = questing_dice(fighter)
-    left = {}
-    if spent and questing:
-        left["questing_dice"] = max(0, questing - spent)
-    if spent > questing:
-        left["lucky_shots"] = lucky_shots(fighter) - spent
-    return left
-
-
-def _gear_left(card: SheetCard, status: Status) -> dict[str, list[dict[str, Any]]]:
+def _gear_left(card: SheetCard, fighter: Fighter, status: Status) -> dict[str, list[dict[str, Any]]]:
     """The card's weapons and items, with the uses that the fight left in each that can run out."""
-    uses_left = list(status.uses_left)
+    carried: tuple[Weapon | Item, ...] = (*fighter.weapons, *fighter.items)
+    uses_left = [
+        *status.uses_left,
+        *((piece.name, 0) for piece in carried if piece.uses),
+    ]  # a correction drops the spent
     gear = {kind: [dict(piece) for piece in card.keys[kind]] for kind in GEAR if kind in card.keys}
     for kind, pieces in gear.items():
         usual = GEAR[kind].model_fields

@@ -14,7 +14,7 @@ from risus_gym.scenario.references import group_label, groups_of_foes
 from risus_gym.scenario.rules import Rules
 from risus_lab.gm.web.card_view import card_view
 from risus_lab.gm.web.controls import LABELS, in_page_words, rule_label
-from risus_lab.gm.web.drafts import MAX_CARDS, Draft
+from risus_lab.gm.web.drafts import MAX_CARDS, Draft, with_sides_renamed
 from risus_lab.gm.web.sheet_cards import Reading, read_cards
 
 Entry = tuple[Reading, Fighter]
@@ -64,6 +64,7 @@ def _scenario(draft: Draft, readings: list[Reading], problems: dict[str, str]) -
     data: dict[str, Any] = {
         "aggressor": None if draft.aggressor is None else sides[draft.aggressor],
         "teams": {sides[int(side)]: word for side, word in draft.teams.items()},
+        "under_way": draft.under_way and with_sides_renamed(draft.under_way, lambda side: sides[side == "1"]).to_dict(),
         "rules": draft.rules,
         "fighters": [fighter.to_dict() | {"side": sides[reading.card.side]} for reading, fighter in entries],
     }

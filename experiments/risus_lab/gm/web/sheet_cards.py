@@ -176,11 +176,8 @@ def _check_parts(reading: Reading, sheet: Sheet) -> None:
     """Check the controls of which a card has several, one at a time, so that an error finds the right one."""
     card = reading.card
     for cliche in sheet.cliches:
-        if card.dice.get(cliche.name, 1) not in range(1, cliche.dice + 1):
-            reading.problems[f"dice.{cliche.name}"] = (
-                f"{cliche.name} has {'1 die' if cliche.dice == 1 else f'1 to {cliche.dice} dice'}. "
-                "A fighter with none left is out."
-            )
+        if card.dice.get(cliche.name, 1) not in range(cliche.dice + 1):
+            reading.problems[f"dice.{cliche.name}"] = f"{cliche.name} has 0 to {cliche.dice} dice."
         if cliche.name in card.bonus_dice:
             try:
                 parse(Fighter, {"cliches": str(cliche), "bonus_dice": {cliche.name: card.bonus_dice[cliche.name]}})

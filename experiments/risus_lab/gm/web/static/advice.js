@@ -6,6 +6,8 @@ import { el, redraw } from "./dom.js";
 import { forecastHeadline } from "./forecast.js";
 import { chancesNote, optionList } from "./options.js";
 
+const ALL_OUT = "Going all-out is a house rule: the two rolls are compared die by die, so one exchange can cost both sides several dice.";
+
 const question = new Question();
 let shown = {}; // the advice with its `scenario`, or a `failure`
 let stale = true;
@@ -49,6 +51,7 @@ function verdictView() {
     shown.headline.split("\n").map((line, i) => el("p", { class: !i && "headline" }, line)),
     el("p", { class: "why" }, shown.why),
     note(chancesNote(shown, "your side")),
+    shown.all_out && note(ALL_OUT),
     shown.beyond_sheets.map(warning),
   ];
 }

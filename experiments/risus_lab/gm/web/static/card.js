@@ -52,7 +52,7 @@ function clicheView(card, cliche, { problems, without_tools }) {
     { class: "cliche" },
     el("legend", {}, cliche.shown, cliche.state && el("span", { class: "state" }, ` ${cliche.state}`)),
     ticks,
-    dice.number("dice left", cliche.name, { placeholder: "all", min: 1 }),
+    dice.number("dice left", cliche.name, { placeholder: "all" }),
   );
 }
 
@@ -68,7 +68,7 @@ function moreView(card, { cliches, problems }) {
     keys.choice(labels.all_out, "all_out", ALL_OUT),
     card.keys.mob && keys.tick(labels.mob, "mob"),
     card.side === 1 && number("wave", "1", 1),
-    showsAdvanced(card) && [number("max_health", "from the ticks", 1), number("health", "full", 1), number("zone", "its own end")],
+    showsAdvanced(card) && [number("max_health", "from the ticks", 1), number("health", "full"), number("zone", "its own end")],
     cliches.map(({ name }) => bonus.number(`${labels.bonus_dice}: ${name}`, name, { placeholder: "from the sheet" })),
   ];
   const faulty = Object.keys(problems).some((control) => UNDER_MORE.includes(control.split(".")[0]));

@@ -6,6 +6,7 @@ import { el, redraw } from "./dom.js";
 import { change, currentScenario } from "./draft.js";
 import { played, table } from "./fight.js";
 import { complain, tell } from "./notices.js";
+import { startAfresh } from "./rules.js";
 import { keep, state } from "./store.js";
 
 const question = new Question();
@@ -27,7 +28,7 @@ function reviewView() {
   return el(
     "div",
     { id: "review", "aria-busy": question.waiting },
-    el("h3", {}, view.exact ? "Review" : "Review (estimated)"),
+    el("h3", {}, (review.exact ?? view.exact) ? "Review" : "Review (estimated)"),
     field("For", select(view.sides.map((name, side) => [side, name]), review.side, fetchReview)),
     problem(review.failure),
     question.waiting && note("Working it out…"),
@@ -43,7 +44,10 @@ async function keepParty(toSheets) {
   await currentScenario();
   const { draft, fight } = state;
   const { cards, party, told } = await ask("party", { ...played(), draft, party: fight.party });
-  change(() => (state.draft.cards = cards));
+  change(() => {
+    state.draft.cards = cards;
+    startAfresh(state.draft);
+  });
   fight.party = party;
   keep("fight");
   toSheets();

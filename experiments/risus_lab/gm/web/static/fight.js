@@ -18,7 +18,7 @@ export const played = ({ scenario, events } = state.fight) => ({ scenario, event
 async function awaitExact() {
   if (!table.view.provisional) return solving.withdraw();
   if (solving.waiting) return;
-  const answer = await solving.ask("solve", state.fight.scenario);
+  const answer = await solving.ask("solve", table.view.scenario);
   if (answer && !answer.failure) await send({ command: "show" });
 }
 
@@ -61,6 +61,14 @@ export async function beginFight(scenario, party) {
   const { npcs, auto_roll } = same ? state.fight : { npcs: [null, null], auto_roll: false };
   if (!same) solving.withdraw();
   return send({}, { fight: { scenario, party, events: [], chart: [], npcs, auto_roll } });
+}
+
+/** Go on with a fight that was played elsewhere, in place of any that is held. */
+export async function adoptFight(fight) {
+  solving.withdraw();
+  const accepted = await send({ command: "show" }, { fight });
+  if (accepted) keep("fight");
+  return accepted;
 }
 
 export const resumeFight = async () => Boolean(table.view) || send({ command: "show" });

@@ -4,6 +4,7 @@ import { ask, offered } from "./api.js";
 import { button, note } from "./controls.js";
 import { byId, el } from "./dom.js";
 import { change, currentScenario, reading, replaceDraft, undo } from "./draft.js";
+import { linkButton } from "./links.js";
 import { complain, tell } from "./notices.js";
 import { state } from "./store.js";
 
@@ -63,6 +64,7 @@ export function filesView() {
       button("Open that example", openExample),
       button("Load a file", () => byId("file").click()),
       button("Save to a file", save, { disabled: !reading.scenario, "aria-describedby": "unsaved" }),
+      linkButton(false),
       el("input", { id: "file", type: "file", hidden: true, onchange: picked }),
     ),
     el("div", { id: "unsaved" }, reading.error && note(`There is nothing to save yet. ${reading.error}`)),

@@ -3,11 +3,13 @@
 import { adviceView, answerBar } from "./advice.js";
 import { ask, offered } from "./api.js";
 import { button } from "./controls.js";
+import { correctionsView } from "./corrections.js";
 import { byId, el, mount, redraw } from "./dom.js";
 import { currentScenario, reading, readNow } from "./draft.js";
 import { editorView, undoByKeys } from "./editor.js";
 import { beginFight, resumeFight, table } from "./fight.js";
 import { forecastView } from "./forecast.js";
+import { openLink } from "./links.js";
 import { clearNotice, complain, noticesView, tell, watchCompiling } from "./notices.js";
 import { chancesView, standingView } from "./standing.js";
 import { keep, state } from "./store.js";
@@ -65,7 +67,7 @@ function fightView({ view, busy }) {
     "main",
     { id: "fight", class: "columns", hidden: state.view !== "fight", "aria-busy": busy },
     turnView(() => showView("setup")),
-    el("div", { class: "stack" }, chancesView(view), standingView(view), story),
+    el("div", { class: "stack" }, chancesView(view), standingView(view), correctionsView(view), story),
   );
 }
 
@@ -74,9 +76,15 @@ function pageView() {
   return [headerView(), offered.rules && [setupView(), table.view && fightView(table), resuming], noticesView()];
 }
 
+async function followLink(ownDraft) {
+  const view = await openLink(ownDraft).catch(complain);
+  if (view) showView(view);
+}
+
 async function start() {
   mount(pageView);
   Object.assign(offered, await ask("start"));
+  const ownDraft = state.draft;
   state.draft ??= structuredClone(offered.examples[FIRST_EXAMPLE]);
   if (!state.fight) state.view = "setup";
   document.onkeydown = undoByKeys;
@@ -86,6 +94,8 @@ async function start() {
   if (state.fight && !(await resumeFight())) state.view = "setup";
   redraw();
   if (state.view === "fight") focusTurn();
+  window.onhashchange = () => followLink(state.draft);
+  await followLink(ownDraft);
 }
 
 start().catch(complain);

@@ -1,6 +1,6 @@
 // A list of options with their odds, best first. A long one starts short and can be searched.
 
-import { badge, bar, button, counted, link, note } from "./controls.js";
+import { badge, bar, button, counted, fold, link, note } from "./controls.js";
 import { el, focusOn, redraw } from "./dom.js";
 import { outcomesView } from "./outcomes.js";
 
@@ -32,7 +32,10 @@ function optionView(option, source, choose) {
 }
 
 /** `source` tells the server where the options come from. With `choose`, each is a button. */
-export function optionList(name, options, source, choose) {
+export function optionList(name, every, source, choose) {
+  const isFoldedAway = (option, place) => place > 0 && option.key.action === "drop_out";
+  const options = every.filter((option, place) => !isFoldedAway(option, place));
+  const dropOuts = every.filter(isFoldedAway).map((option) => optionView(option, source, choose));
   const typed = searches.get(name);
   const search = (text) => {
     searches.set(name, text);
@@ -57,6 +60,7 @@ export function optionList(name, options, source, choose) {
     searching && box,
     el("ul", { class: "options" }, listed.map((option) => optionView(option, source, choose))),
     long && !searching && link(`Show all ${options.length} options`, () => (search(""), focusOn(`find-${name}`))),
+    dropOuts.length > 0 && fold("Have a member drop out", false, el("ul", { class: "options" }, dropOuts)),
     !found.length && note("No option has those words."),
     searching && found.length > MOST && note(`${found.length - MOST} more: type to narrow them down.`),
     options.some((option) => option.odds?.draw_text) && note("The ranking counts both falling as half a win."),

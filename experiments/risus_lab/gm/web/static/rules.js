@@ -31,6 +31,17 @@ function orderView(opening) {
   return placed.length > 0 && note(`The order of turns is fixed: ${placed.map(nameOf).join(", ")}. `, link("Clear it", free));
 }
 
+/** Forget whose turn it was, and all else that a file said about a fight that is under way. */
+export function startAfresh(draft) {
+  draft.under_way = null;
+  for (const card of draft.cards) delete card.keys.now;
+}
+
+function underWayView(draft) {
+  const isUnderWay = draft.under_way || draft.cards.some((card) => card.keys.now);
+  return isUnderWay && note("This fight was saved while it was under way. ", link("Start it afresh", () => change(() => startAfresh(draft))));
+}
+
 export function rulesView() {
   const { draft } = state;
   const opening = draft.cards.filter((card) => (card.keys.wave ?? 1) === 1 && !card.sits_out);
@@ -44,6 +55,7 @@ export function rulesView() {
     el("div", { class: "spread" }, el("h2", {}, "Rules"), inputs.tick("By the book: no all-out", "by_the_book")),
     el("div", { class: "fields wide" }, firstView(opening), offered.rules.filter((rule) => rule.main).map(ruleView)),
     orderView(opening),
+    underWayView(draft),
     fold(
       ["Variants and limits", changed.length > 0 && ` (changed: ${changed.map((rule) => rule.label).join("; ")})`],
       faulty,

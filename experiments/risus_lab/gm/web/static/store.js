@@ -39,8 +39,16 @@ export const state = {
 /** Keep a part for this tab alone. */
 export const keepHere = (part) => store("sessionStorage", part);
 
+export const LINK_PREFIX = "#table=";
+
+/** Take any link out of the address, so that a reload does not offer to go back to it. */
+export function forgetLink() {
+  if (location.hash.startsWith(LINK_PREFIX)) history.replaceState(null, "", location.pathname + location.search);
+}
+
 /** Keep a part that the user has just changed, for new tabs too. */
 export function keep(part) {
+  forgetLink();
   keepHere(part);
   store("localStorage", part);
 }

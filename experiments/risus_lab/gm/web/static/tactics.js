@@ -1,4 +1,4 @@
-// A tactics card. `table/index_card.py` builds the same elements for a file.
+// A tactics card. `gm/index_card.py` builds the same elements for a file.
 
 import { el } from "./dom.js";
 

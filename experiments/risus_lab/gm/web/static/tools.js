@@ -2,9 +2,10 @@
 
 import { offered } from "./api.js";
 import { balanceView } from "./balance.js";
-import { button, counted, field, fold, note, select } from "./controls.js";
-import { el } from "./dom.js";
+import { button, counted, field, note, select } from "./controls.js";
+import { el, redraw } from "./dom.js";
 import { reading } from "./draft.js";
+import { state } from "./store.js";
 import { cardView } from "./tactics.js";
 import { temperamentField } from "./temperament.js";
 import { Tool } from "./tool.js";
@@ -13,8 +14,15 @@ const wanted = { party: null, level: "perfect", temperament: "" };
 const PARTY_SIZES = [1, 2, 3, 4, 5, 6];
 
 const tactics = new Tool();
+let isUnfolded = false;
 
-const tacticsView = (card) => [cardView(card), button("Print the card", () => print())];
+function ontoggle({ target }) {
+  isUnfolded = target.open;
+  redraw();
+}
+
+/** A card that is out of sight is not drawn, since printing would then give it in place of what is in sight. */
+const tacticsView = (card) => isUnfolded && state.view === "setup" && [cardView(card), button("Print the card", () => print())];
 
 function tacticsFields() {
   const parties = [[null, "Your side"], ...PARTY_SIZES.map((size) => [size, counted(size, "unknown character")])];
@@ -40,9 +48,10 @@ export function toolsView() {
     { id: "tools", class: "panel", "aria-label": "Prepare the foe", hidden: !scenario },
     el("h2", {}, "Prepare the foe"),
     balanceView(),
-    fold(
-      "The foe's tactics card",
-      false,
+    el(
+      "details",
+      { ontoggle },
+      el("summary", {}, "The foe's tactics card"),
       note("A few if-then lines with which to run the foe by hand."),
       tacticsFields(),
       button("Write the card", () => writeCard(scenario)),

@@ -5,6 +5,7 @@ import { rollView } from "./dice.js";
 import { byId, el, redraw } from "./dom.js";
 import { endingView } from "./ending.js";
 import { arrange, beginFight, played, send, table } from "./fight.js";
+import { linkButton } from "./links.js";
 import { chancesNote, optionList } from "./options.js";
 import { diceLeftView } from "./standing.js";
 import { state } from "./store.js";
@@ -50,6 +51,7 @@ export function turnView(toSheets) {
   const since = view.events.length - Math.max(0, view.events.findLastIndex((event) => !event.auto));
   // The focus stays on Undo, so that pressing it again never makes a move.
   const undo = button("Undo", () => view.can_undo && send({ command: "undo" }), { "aria-disabled": !view.can_undo });
+  const autoRoll = tick("Roll the dice automatically", fight.auto_roll, (on) => arrange({ auto_roll: on }));
   const restart = button("Start again", async () => (await beginFight(fight.scenario, fight.party)) && focusTurn());
   return el(
     "section",
@@ -64,6 +66,6 @@ export function turnView(toSheets) {
     el("div", { id: "latest", "aria-live": "polite" }, view.log.slice(-Math.min(since || 1, MOST_RECENT)).map(storyLine("p"))),
     diceLeftView(view),
     el("div", { id: "turn", key: table.turn }, nextView(view, toSheets)),
-    !view.over && tick("Roll the dice automatically", fight.auto_roll, (on) => arrange({ auto_roll: on })),
+    el("div", { class: "spread footing" }, !view.over && autoRoll, linkButton(true)),
   );
 }
