@@ -24,8 +24,9 @@ def dice_as_they_stand(
         left[cliche.name] = own
         if position.fight.scenario.rules.brevet and total - own < BREVET_DICE:
             brevet[cliche.name] = total - own
-    wounded = [cliche.name for cliche in fighter.sheet.cliches if left[cliche.name] < cliche.dice]
-    return {name: left[name] for name in wounded}, brevet
+    sheet = fighter.sheet
+    changed = [cliche.name for cliche in sheet.cliches if left[cliche.name] != sheet.dice_in(cliche)]
+    return {name: left[name] for name in changed}, brevet
 
 
 def own_share(total: int, own_at_first: int) -> int:

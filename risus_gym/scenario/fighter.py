@@ -14,14 +14,14 @@ from risus_gym.scenario.dice import read_dice
 from risus_gym.scenario.fields import Model, Name, Names, Number
 from risus_gym.scenario.rules import BREVET_DICE, AllOut
 from risus_gym.scenario.under_way import Now
-from risus_gym.sheets.reader import read_sheet
+from risus_gym.sheets.reader import read_settled_sheet
 from risus_gym.sheets.sheet import Cliche, Sheet
 
 BASE_HEALTH = 10
 ON_LOAN = Cliche("Brevet Dice", BREVET_DICE)  # for a fighter with no usable cliché
 MARKS = ("inappropriate", "unusable", "tough", "frail", "fast")
 
-_read_sheet = lru_cache(maxsize=32)(read_sheet)
+_read_sheet = lru_cache(maxsize=32)(read_settled_sheet)
 
 
 def _checked_dice(text: str) -> str:
@@ -170,7 +170,7 @@ def dice_left(fighter: Fighter) -> tuple[int, ...]:
     """The current dice of each cliché on the sheet."""
     with at("dice"):
         given = {cliche_place(fighter, reference): dice for reference, dice in fighter.dice.items()}
-    return tuple(given.get(i, cliche.dice) for i, cliche in enumerate(fighter.sheet.cliches))
+    return tuple(given.get(i, fighter.sheet.dice_in(cliche)) for i, cliche in enumerate(fighter.sheet.cliches))
 
 
 def full_health(fighter: Fighter) -> int:

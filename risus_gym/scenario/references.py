@@ -30,11 +30,11 @@ def group_label(scenario: Scenario, group: Sequence[int]) -> str:
     return f"{group_name(scenario, group[0])} ×{len(group)}" if len(group) > 1 else scenario.names[group[0]]
 
 
-def groups_of_foes(scenario: Scenario) -> list[list[int]]:
-    """The second side, group by group. A foe who is like no other is a group of one."""
+def groups_of(scenario: Scenario, side: int) -> list[list[int]]:
+    """A side, group by group. A fighter who is like no other is a group of one."""
     groups: list[list[int]] = []
-    for place, side in enumerate(scenario.sides):
-        if side == 1 and not any(place in group for group in groups):
+    for place, its_side in enumerate(scenario.sides):
+        if its_side == side and not any(place in group for group in groups):
             groups.append(group_of(scenario, place))
     return groups
 

@@ -48,6 +48,7 @@ def read_character(parts: list[Line]) -> Sheet:
         tuple(listed.cliches),
         _lucky_shots(_of_kind(found, "lucky"), notes),
         count=count,
+        dice_left=tuple(listed.dice_left.items()),
         bonus_dice=tuple(gear.bonus_dice.items()),
         without_tools=tuple(gear.without_tools),
         questing_dice=_questing_dice(_of_kind(found, "questing"), notes),

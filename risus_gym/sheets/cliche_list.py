@@ -14,10 +14,11 @@ from risus_gym.sheets.markup import Line
 from risus_gym.sheets.notes import Notes, bears_on_fight
 from risus_gym.sheets.ratings import FOOTNOTE_MARKS, LIKE_A_RATING, cliche_ratings, rated_cliche, refusal
 from risus_gym.sheets.sheet import Cliche
+from risus_gym.sheets.words import AND, CAPITALS
 
-_SEPARATOR = re.compile(r"(?:[,;/|•·&]|\+(?! ?\d))[ ,;]*+(?:(?:and|et|&)(?: |$))?|(?:and|AND|et)(?: |$)")
-_FULL_STOP = re.compile(r"\. (?=(?:[A-ZÀ-Þ][\w'’-]*+ ?){1,4}$)")
-_CONJUNCTION = re.compile(r"^(?:and|et|&) ")
+_SEPARATOR = re.compile(rf"(?:[,;/|•·&]|\+(?! ?\d))[ ,;]*+(?:(?:{AND}|&)(?: |$))?|(?:{AND}|AND)(?: |$)")
+_FULL_STOP = re.compile(rf"\. (?=(?:[{CAPITALS}][\w'’-]*+ ?){{1,4}}$)")
+_CONJUNCTION = re.compile(rf"^(?:{AND}|&) ")
 _IN_BRACKETS = r"(?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\])"
 _BRACKETED = re.compile(rf" ?{_IN_BRACKETS}|\n{_IN_BRACKETS}(?=[,;.\n])")
 _DASHES = ("-", "–", "—", ":", "=")
@@ -37,6 +38,7 @@ class ClicheList:
 
     def __init__(self, notes: Notes) -> None:
         self.cliches: list[Cliche] = []
+        self.dice_left: dict[str, int] = {}  # in those that are wounded
         self.remarks: list[tuple[Line, Cliche | None]] = []  # each with the cliché whose rating it directly follows
         self._notes = notes
         self._bullet = ""
@@ -45,7 +47,7 @@ class ClicheList:
 
     def read(self, lines: list[Line]) -> None:
         """Read lines that follow one another with no label between."""
-        rated = [(line, cliche_ratings(line.text)) for line in lines]
+        rated = [(line, cliche_ratings(line.text)) for line in _with_captions_as_remarks(lines)]
         if sum(len(ratings) for _, ratings in rated) > _MOST_RATINGS:
             raise _too_many(lines[0].number)
         self._width = max([self._width, *(len(line.text) for line, ratings in rated if ratings)])
@@ -185,7 +187,9 @@ class ClicheList:
             self.remarks.append((line._replace(text=re.sub(r"^[-–—:.,;] ", "", line.text)), on))
 
     def _add(self, name: str, rating: str, number: int) -> None:
-        cliche = rated_cliche(name, rating, number)
+        cliche, left = rated_cliche(name, rating, number)
+        if left < cliche.dice:
+            self.dice_left[name] = left
         if len(self.cliches) == MAX_CLICHES:
             raise _too_many(number)
         before, semicolon, after = name.partition("; ")
@@ -205,6 +209,17 @@ class ClicheList:
     def _is_lower(self, text: str) -> bool:
         """Whether text starts in lower case on a sheet whose clichés don't."""
         return bool(self.cliches) and not self.cliches[-1].name[0].islower() and text[:1].islower()
+
+
+def _with_captions_as_remarks(lines: list[Line]) -> list[Line]:
+    """Where each of several clichés has one phrase under it, such as "Sings loudly", move the phrase up beside it."""
+    lines_with_text = [line for line in lines if line.text]
+    cliches, captions = lines_with_text[::2], lines_with_text[1::2]
+    if len(captions) < max(2, len(cliches)) or not all(line.text.endswith((")", "]")) for line in cliches):
+        return lines
+    if any(cliche_ratings(line.text) or shapes.is_title_case(line.text) or line.gap for line in captions):
+        return lines
+    return [line._replace(text=f"{line.text} - {under.text}.") for line, under in zip(cliches, captions, strict=True)]
 
 
 def _cut_brackets(stretch: list[Line]) -> tuple[list[Line], list[Line]]:

@@ -5,31 +5,17 @@ from collections.abc import Iterable, Iterator
 
 from risus_gym.sheets.markup import Line
 from risus_gym.sheets.ratings import is_rated, whole_number
+from risus_gym.sheets.words import AND, words
 
-_CLICHES = (
-    r"(?:(?:primary|secondary|main|other|minor|starting|double[- ]pump(?:ed)?) )?clich[eéè]s?"
-    r"(?:\(s\)| #?\d\d?| \([^()]{1,30}\))?"
-)
-_SIDEKICK = r"(?:(?:loyal|trusty|faithful) )?(?:side[- ]?kicks?|shield[- ]?mates?)"
+_CLICHES = rf"{words('cliches')}(?:\(s\)| #?\d\d?| \([^()]{{1,30}}\))?"
+_SIDEKICK = words("sidekick")
 _LABELS = {
-    "name": r"(?:character |full )?name|character|nom|personnage",
+    "name": rf"{words('name')}|nombre(?! ?[-–—=:] ?[x×]? ?\d)",
     "cliches": _CLICHES,
-    "companion": rf"(?:(?:{_SIDEKICK})(?: (?:and|&) (?:{_SIDEKICK}))?|companions?|all(?:y|ies)|familiar|pets?"
-    r"|mount|steed|hench(?:m[ae]n)|minions?|followers?|acolytes?|compagnons?|faire-valoir)"
-    r"(?: \([^()]{1,60}\))?",
-    "count": r"(?:head )?count|number(?: appearing)?|quantity|nombre",
-    "lost": r"(?:without|lost|missing|no) tools|tools lost",
-    "weapon": r"bonus(?:es)?(?:[- ]dic?e)?(?: gear| items?| equipment)?|weapons?|armou?r|armes?|armure|magic items?",
-    "extra": r"boosts?|special(?: rules?| abilit(?:y|ies))?|abilities|powers?|spells?|health|hp|hit points"
-    r"|weakness(?:es)?",
-    "gear": r"(?:proper )?tools?(?: of (?:the )?trade)?|gear|equipment|inventory|possessions|items|[ée]quipement"
-    r"|matériel|outils(?: du métier)?",
-    "prose": r"hooks?(?: (?:and|&) tales?)?|tales?|desc(?:ription)?|background|backstory|history|story|bio"
-    r"|biography|appearance|personality|(?:(?:[\w.'’]{1,15} ){1,2}(?=notes?:))?notes?|quotes?|motto|concept|player"
-    r"|age|height|weight|race|gender|sex|level|xp|total(?: dice)?|source|goals?|motivation|tactics|treasure|loot"
-    r"|accroches?|histoire|historique|apparence|âge|joueur|trésor",
+    "companion": rf"(?:{_SIDEKICK}(?: (?:and|&) {_SIDEKICK})?|{words('companion')})(?: \([^()]{{1,60}}\))?",
+    **{kind: words(kind) for kind in ("count", "lost", "weapon", "extra", "gear", "prose")},
 }
-_ANY_LABEL = "|".join(f"(?P<{kind}>{words})" for kind, words in _LABELS.items())
+_ANY_LABEL = "|".join(f"(?P<{kind}>{label})" for kind, label in _LABELS.items())
 
 _WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBER = rf"(?:\d++(?![./]\d)|(?:{'|'.join(_WORDS)})\b)"
@@ -37,7 +23,7 @@ _BOX = r"\[ ?[x_✓]? ?\]|\( ?\)|[☐□▢◻⬜❏❑❒○◯●■☑☒]|o(
 _BOXES = rf"(?:,? ?(?:{_BOX})){{1,400}}+"
 _LEFT = rf"(?:\d++(?: ?/ ?| of | out of )\d++|{_NUMBER})"  # in "2/3", two are left
 _COUNT = rf"(?:[(\[] ?[x×]? ?{_LEFT} ?[)\]]|[x×]? ?{_LEFT}x?)(?: ?:?{_BOXES})?|[(\[]?{_BOXES}[)\]]?"
-_POOL = r"(?P<lucky>lucky[- ]?shots?|coups? de (?:chance|bol))|questing (?:dice|die)|dés de quête"
+_POOL = rf"(?P<lucky>{words('lucky')})|{words('questing')}"
 _ITEM_START = r"(?:^|(?<=[.,;|)\]•])|(?<= [-–—/])|(?<=\d ))"
 
 _LABEL = re.compile(
@@ -54,7 +40,7 @@ _LOOSE_LABEL = re.compile(
     re.I,
 )
 _TALLY = re.compile(
-    rf"{_ITEM_START} ?(?:(?:and|with|plus|has|et|[+&]) ?)?(?P<open>\()?(?P<body>"
+    rf"{_ITEM_START} ?(?:(?:with|plus|has|{AND}|[+&]) ?)?(?P<open>\()?(?P<body>"
     rf"(?P<before>{_LEFT} ?[x×]? ?|^{_BOXES} ?)?(?:{_POOL})\b(?: ?\((?![\dx× )])[^()]{{1,200}}\))?"
     rf"(?: ?[-–—:=]? ?(?P<after>{_COUNT}))?)(?(open)\))",
     re.I,
@@ -78,6 +64,15 @@ def labelled(lines: Iterable[Line]) -> Iterator[Line]:
                 yield part
             else:
                 yield from cut_at_tallies(part)
+
+
+def kind_of_label(text: str) -> str:
+    """Return the kind of label that a text is, colon or not, or "" if it is none."""
+    text = text.rstrip(": ")
+    if pool := _POOL_START.fullmatch(text):
+        return "lucky" if pool["lucky"] else "questing"
+    heading = _HEADING.fullmatch(text)
+    return (heading and heading.lastgroup) or ""
 
 
 def is_main_list(part: Line) -> bool:

@@ -4,10 +4,11 @@ A mark goes only if it has its partner, so names such as "[bold]Bob" and "M*A*S*
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from risus_gym.base.text import clean
+from risus_gym.sheets.words import CAPITALS
 
 _TAGS = "b|i|u|s|color|colour|size|font|url|center|quote|code|list|li|ul|ol|spoiler|indent|h[1-6]"
 _BBCODE = re.compile(rf"\[/?({_TAGS})(?:=[^\[\]\n]{{0,200}})?\]", re.I)
@@ -20,6 +21,12 @@ _EMPHASIS = {
     "''": re.compile(r"(?<![\w'])('{2,5})((?:[^'\n]|'(?!'))++)\1"),
     "`": re.compile(r"(?<![\w`])(`)([^`\n]++)\1"),
 }
+_STRUCK_OUT = re.compile(r"~~[^~\n]++~~|\[s\].{0,200}?\[/s\]", re.I)
+_BOLD_NAME = re.compile(
+    rf"^(?:[-*•] )?(?:\*\*|__|\[b\])[^*_:()\[\]\n]++(?:\*\*|__|\[/b\])(?= [{CAPITALS}][^:\n]*?[(\[]\d)", re.M
+)
+_QUOTED_CLICHE = re.compile(r"(?<![^\s,;])[“‘\"']([^“”‘\"\n]{1,200}?\d[)\]][,;.]?)[”’\"']")
+_FIELD = re.compile(r"(?<=\w)::(?= )")  # as Obsidian writes a label
 _NESTING = 2
 _HEADING = re.compile(r"#{1,6} (.+)|={1,6} ?([^=]+)={1,6}")
 _QUOTED = re.compile(r"(?:>+ )+")
@@ -29,7 +36,7 @@ _BULLET = re.compile(
     r"|\d\d?[.)](?!\d)"
 )
 _NUMBERED = re.compile(r"\(\d\d?\)(?= [^\W\d])")
-_NO_CONTENT = re.compile(r"[-–—=_*~#>|:` ]*|\| ?clich[eé]s? ?\| ?\w+ ?\|", re.I)
+NO_CONTENT = re.compile(r"[-–—=_*~#>|:` ]*")
 
 
 class Line(NamedTuple):
@@ -43,21 +50,23 @@ class Line(NamedTuple):
     label: str = ""
 
 
-def plain_lines(text: str) -> Iterator[Line]:
-    """The lines that have any content, numbered as in `text`."""
-    text = "\n".join(map(clean, text.replace("\xad\r", "\xad").replace("\xad\n", "").splitlines()))
-    text = _strip_inline(text)
+def plain_lines(written: Sequence[tuple[int, str]]) -> Iterator[Line]:
+    """Of some lines, each given after its number, those that have any content."""
+    text = without_markup("\n".join(clean(line) for _, line in written))
     numbered = "\n(1) " in f"\n{text}" and "\n(2) " in text.partition("(1) ")[2]
     gap = False
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line or _NO_CONTENT.fullmatch(line):
+    for (number, _), line in zip(written, text.split("\n"), strict=False):
+        if not line or NO_CONTENT.fullmatch(line):
             gap = True
         else:
             yield _plain_line(number, " ".join(line.split()), gap, numbered)
             gap = False
 
 
-def _strip_inline(text: str) -> str:
+def without_markup(text: str) -> str:
+    """Return a text without its marks and what they strike out, in as many lines. A name in bold gains a colon."""
+    text = _BOLD_NAME.sub(r"\g<0>:", _STRUCK_OUT.sub("", text))
+    text = _FIELD.sub(":", _QUOTED_CLICHE.sub(r"\1", text))
     closed = {tag.lower() for tag in _BBCODE_END.findall(text)}
     text = _BBCODE.sub(lambda tag: "" if tag[1].lower() in closed else tag[0], text)
     text = _LINK.sub(lambda link: link[1] or link[2], _ESCAPE.sub(r"\1", text))

@@ -9,6 +9,7 @@ from risus_gym.base.limits import MAX_DICE, MAX_NAME_LENGTH, MAX_SIDES
 from risus_gym.base.text import shorten
 from risus_gym.sheets.markup import Line
 from risus_gym.sheets.sheet import Cliche
+from risus_gym.sheets.words import AND
 
 FOOTNOTE_MARKS = "*†‡¹²³"
 
@@ -18,14 +19,14 @@ RATING = re.compile(
     r"\*{0,3} ?[)\]}>](?![<>\"=@_)]|\d)",
     re.I,
 )
-_VALID = re.compile(r"(\d+)(?: ?d ?(\d*))?(?: ?(?:dice|die|dés?))?", re.I)
+_VALID = re.compile(r"(?:(\d+) ?/ ?)?(\d+)(?: ?d ?(\d*))?(?: ?(?:dice|die|dés?))?", re.I)
 _BRACKET = re.compile(r"[()\[{<]")
 YEAR = re.compile(r"\((?:1\d|20)\d\d(?:-\d+)?\)")
 _YEAR_IN_NAME = re.compile(rf"{YEAR.pattern}(?= [\w(\[])")
 _ITEM_END = re.compile(r"\.?$|[,;] ?[^\W\da-z]")
 _BARE = re.compile(
     r"(?=[x×d\d])(?:(?<=[ :=|–—…])|(?<=\D[-.]))[x×]?(\d++(?:d\d*+)?|d\d++)(?: (?:dice|die|dés?))?"
-    r"(?=$| ?[,;|*†]|\.(?!\d)|(?::| [-–—/]) \D| ?\((?!\d)| (?:and|et|&) [^,;\d]{1,80}\d)",
+    rf"(?=$| ?[,;|*†]|\.(?!\d)|(?::| [-–—/]) \D| ?\((?!\d)| (?:{AND}|&) [^,;\d]{{1,80}}\d)",
     re.I,
 )
 _DICE = r"\d\d?(?:d\d{1,3})?"
@@ -84,19 +85,21 @@ def cliche_ratings(text: str) -> list[re.Match[str]]:
     ]
 
 
-def rated_cliche(name: str, rating: str, number: int) -> Cliche:
-    """The cliché that a name and a bracketed rating stand for."""
+def rated_cliche(name: str, rating: str, number: int) -> tuple[Cliche, int]:
+    """The cliché that a name and a bracketed rating stand for, and its dice left: 3 of them, for (3/4)."""
     if len(name) > MAX_NAME_LENGTH:
         raise refusal(number, f'"{shorten(name)}" is too long: the limit is {MAX_NAME_LENGTH} characters.')
-    dice, sides = _dice_and_sides(shorten(name), rating, number)
+    left, dice, sides = _dice_and_sides(shorten(name), rating, number)
     if not 1 <= dice <= MAX_DICE:
         raise refusal(number, f'"{shorten(name)}" is rated {shorten(rating)}: it takes 1 to {MAX_DICE} dice.')
     if not 2 <= sides <= MAX_SIDES:
         raise refusal(number, f'"{shorten(name)}" is rated {shorten(rating)}: dice have 2 to {MAX_SIDES} sides.')
-    return Cliche(name, dice, sides, double_pump=rating[0] == "[")
+    if left > dice:
+        raise refusal(number, f'"{shorten(name)}" is rated {shorten(rating)}: the dice left come first, as in (3/4).')
+    return Cliche(name, dice, sides, double_pump=rating[0] == "["), left
 
 
-def _dice_and_sides(name: str, rating: str, number: int) -> tuple[int, int]:
+def _dice_and_sides(name: str, rating: str, number: int) -> tuple[int, int, int]:
     inner = rating[1:-1].strip(" *")
     shown, written = shorten(inner), shorten(rating)
     if inner[0] in "dD":
@@ -106,7 +109,7 @@ def _dice_and_sides(name: str, rating: str, number: int) -> tuple[int, int]:
         raise refusal(number, f'the rating {written} of "{name}" is unclear. Give one number of dice.')
     if rating[0] + rating[-1] not in ("()", "[]"):
         raise refusal(number, f"{written} is ambiguous: write ({shown}) for normal or [{shown}] for double-pump.")
-    return whole_number(valid[1]), whole_number(valid[2] or "6")
+    return whole_number(valid[1] or valid[2]), whole_number(valid[2]), whole_number(valid[3] or "6")
 
 
 def whole_number(digits: str) -> int:

@@ -1,30 +1,36 @@
 """Reading characters as people paste them.
 
-The text goes through these steps, each in a module of its own:
+The text goes through these stages, and none calls back to an earlier one:
 
-1. `markup` makes plain lines of it, and `labels` cuts those into parts at "Name:", "Hook:" and the like.
-2. `roster` finds where each character starts.
-3. `sections` sorts a character's parts into its name, its clichés and its notes.
-4. `character` reads these, with `cliche_list`, `counts` and `gear`. What is left over goes to `notes`, for a warning.
+1. To lines. `tables` and `foundry` rewrite their layouts as the lines of ordinary sheets. `markup` makes the lines
+   plain, and `labels` cuts them into parts at "Name:", "Hook:" and the like, which `words.toml` has in each language.
+2. To characters. `roster` finds where each one starts, and `sections` sorts its parts into name, clichés and notes.
+3. To clichés. `character` reads those, with `cliche_list`, `counts` and `gear`. `notes` warns of the rest.
 """
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_FILE_BYTES
 from risus_gym.base.phrases import count
 from risus_gym.base.text import shorten
 from risus_gym.sheets.character import read_character
+from risus_gym.sheets.foundry import actors_as_lines, is_json
 from risus_gym.sheets.labels import cut_at_tallies, labelled
 from risus_gym.sheets.markup import Line, plain_lines
 from risus_gym.sheets.ratings import RATING, bracket_bare_ratings, is_rated, refuse_ratings_first
-from risus_gym.sheets.roster import split
+from risus_gym.sheets.roster import split, unrated_characters
 from risus_gym.sheets.sheet import Sheet
+from risus_gym.sheets.tables import untabled
 
 _DICE_TOTAL = re.compile(r" \([1-9]\d dice\)$", re.I)
 _LOOSE_END = re.compile(rf"{RATING.pattern}|[x×]\d+(?:$|[:.,])", re.I)
+_IN_NO_NAME = re.compile(
+    r":(?!\d)|(?<!\w)[(\[][12]?\d(?:d\d+)?[)\]](?![^()]*\))"
+)  # but "10:30" and "Agent (99)" are names
 _MAX_PARTS = 20_000
 _MAX_CHARACTERS = 200
 
@@ -40,11 +46,18 @@ class Roster:
     sheets: tuple[Sheet, ...]
     texts: tuple[str, ...]  # the lines that each sheet was read from
     doubt: str | None  # how the text was read, if `bestiary` was not given and would change that
+    left_out: tuple[str, ...]  # a warning for each character with no rating. The first sheet has these too
 
 
 def read_sheet(text: str) -> Sheet:
     """The one character in `text`. Raises `RisusError`, naming the cause and the line, if that isn't clear."""
-    characters, doubtful = split(_parts(text), at_doubts=False)
+    return _unless_misread(read_settled_sheet(text))
+
+
+def read_settled_sheet(text: str) -> Sheet:
+    """The same for a scenario's fighter, which is known to be one character. So a colon in a name is only warned of."""
+    parts, left_out = _rated_parts(text)
+    characters, doubtful = split(parts, at_doubts=False)
     sheet = read_character(characters[0])
     if characters[1:]:
         second = read_character(characters[1])
@@ -54,8 +67,8 @@ def read_sheet(text: str) -> Sheet:
         )
     has_remarks = any(not part.kind and not part.text.rstrip(".,;").endswith((")", "]")) for part in characters[0])
     if doubtful and has_remarks:  # as a bestiary has
-        return replace(sheet, warnings=(_doubt(doubtful[0], apart=False), *sheet.warnings))
-    return sheet
+        left_out.insert(0, _doubt(doubtful[0], apart=False))
+    return replace(sheet, warnings=(*left_out, *sheet.warnings))
 
 
 def read_roster(text: str, bestiary: bool | None = None) -> Roster:
@@ -64,15 +77,42 @@ def read_roster(text: str, bestiary: bool | None = None) -> Roster:
     Rated lines with no name above them may be one character's clichés, or a bestiary with one creature a line.
     `bestiary` says which. Without it they are one character, unless the text has head counts, and `doubt` says so.
     """
-    characters, doubtful = split(_parts(text), at_doubts=bestiary)
+    parts, left_out = _rated_parts(text)
+    characters, doubtful = split(parts, at_doubts=bestiary)
     if len(characters) > _MAX_CHARACTERS:
         raise RisusError(f"The text holds {count(len(characters), 'character')}: the limit is {_MAX_CHARACTERS}.")
-    lines = text.replace("\xad\r\n", "").replace("\xad\n", "").splitlines()
-    starts = [parts[0].number - 1 for parts in characters]
+    sheets = [_unless_misread(read_character(each)) for each in characters]
+    sheets[0] = replace(sheets[0], warnings=(*left_out, *sheets[0].warnings))
+    lines = _lines(text)
+    starts = [each[0].number - 1 for each in characters]
     texts = ["\n".join(lines[a:b]).strip() for a, b in zip(starts, [*starts[1:], len(lines)], strict=True)]
     unsettled = doubtful and bestiary is None
     doubt = _doubt(doubtful[0], apart=doubtful[0].number - 1 in starts) if unsettled else None
-    return Roster(tuple(map(read_character, characters)), tuple(texts), doubt)
+    return Roster(tuple(sheets), tuple(texts), doubt, tuple(left_out))
+
+
+def _unless_misread(sheet: Sheet) -> Sheet:
+    """A name with a colon or a rating in it has swallowed part of another character, or of another cliché."""
+    for name in (sheet.name or "", *(cliche.name for cliche in sheet.cliches)):
+        if _IN_NO_NAME.search(name):
+            raise RisusError(
+                f'"{shorten(name)}" cannot be one name, since it holds a colon or a rating. '
+                'Give each character a line of its own, as in "Bob: Viking (4), Poet (3)".'
+            )
+    return sheet
+
+
+def _lines(text: str) -> list[str]:
+    return re.sub("\xad\r?\n", "", text).splitlines()  # a soft hyphen joins two lines
+
+
+def _rated_parts(text: str) -> tuple[list[Line], list[str]]:
+    """The parts of a text without any character that has no rating, and a warning for each of those."""
+    parts = _parts(text)
+    unrated = unrated_characters(parts)
+    left_out = {part for lines in unrated for part in lines}
+    warnings = [f'Line {each[0].number}: "{shorten(each[0].text)}" has no rating and was left out.' for each in unrated]
+    return [part for part in parts if part not in left_out], warnings
 
 
 def _doubt(line: Line, apart: bool) -> str:
@@ -86,14 +126,25 @@ def _parts(text: str) -> list[Line]:
     if text.startswith(("{\\rtf", "%PDF-")):
         raise RisusError("This is an RTF or PDF file, not plain text. Copy the sheet out of it, or save it as text.")
     _check_length(sum(map(bool, text.splitlines())))
-    parts = list(islice(labelled(plain_lines(text)), _MAX_PARTS + 1))
+    written = list(enumerate(actors_as_lines(text), 1)) if is_json(text) else untabled(_lines(text))
+    parts = list(islice(labelled(plain_lines(written)), _MAX_PARTS + 1))
     _check_length(len(parts))
     parts = [part for part in parts if part.kind or part.text]
     if not parts:
         raise RisusError('The sheet is empty. Give at least one cliché, such as "Viking (4)".')
+    parts = _without_buttons(parts)
     parts[:1] = _opening(parts)
     refuse_ratings_first(parts)
     return bracket_bare_ratings(_rejoin_ratings(parts))
+
+
+def _without_buttons(parts: list[Line]) -> list[Line]:
+    """A word that stands under every rating, such as "Reset", was copied from a tool's buttons and is no name."""
+    ratings = sum(is_rated(part.text) for part in parts)
+    after_last = takewhile(lambda part: not is_rated(part.text), reversed(parts))
+    times = Counter(part.text for part in parts if not part.kind)
+    buttons = {part.text for part in after_last if " " not in part.text and times[part.text] == ratings > 1}
+    return [part for part in parts if part.text not in buttons]
 
 
 def _check_length(length: int) -> None:

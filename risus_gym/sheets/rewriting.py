@@ -11,11 +11,11 @@ from risus_gym.sheets.sheet import Sheet
 
 
 def rewritten(text: str, ratings: list[int], count: int) -> str:
-    """The text of one sheet, with these ratings for its clichés and this head count.
+    """The text of one sheet, with these ratings for its clichés and this head count, and no wounds.
 
     A number that cannot be found in the text, such as one written in words, makes it a plain sheet instead.
     """
-    sheet = read_sheet(text)
+    sheet = replace(read_sheet(text), dice_left=())
     for place, dice in enumerate(ratings):
         cliches = list(sheet.cliches)
         old = cliches[place].dice

@@ -14,6 +14,7 @@ from risus_gym.sheets.labels import TALLIES, is_main_list
 from risus_gym.sheets.markup import Line
 from risus_gym.sheets.ratings import cliche_ratings, is_rated
 from risus_gym.sheets.sections import in_companion
+from risus_gym.sheets.words import CAPITALS
 
 _GROUP = re.compile(
     r"\b(?:bestiary|monsters|creatures|foes|enemies|villains|opponents|opposition|encounters?|npcs|denizens|party"
@@ -21,8 +22,8 @@ _GROUP = re.compile(
     re.I,
 )
 _PLURAL = re.compile(r"(?:[^aeiousy']s|[bcdgkprtv]es|ies|ys|men|crew)$", re.I)
-_JOINT = re.compile(r"[)\]](?P<count> ?[x×] ?\d+)?(?P<mark>[;.,]) (?=[A-ZÀ-Þ\d])")
-_PLAIN_LIST_LABEL = re.compile(r"clich[eéè]s ?:?", re.I)
+_JOINT = re.compile(rf"[)\]](?P<count> ?[x×] ?\d+)?(?P<mark>[;.,]) (?=[{CAPITALS}\d])")
+_PLAIN_LIST_LABEL = re.compile(r"(?:clich[eéèê]s|klischees) ?:?", re.I)
 _REACH = 100  # the most lines between a name and its clichés
 
 
@@ -85,14 +86,40 @@ def split(parts: list[Line], at_doubts: bool | None) -> tuple[list[list[Line]], 
     return found, [each.parts[i] for each in characters for i in each.doubtful]
 
 
+def unrated_characters(parts: list[Line]) -> list[list[Line]]:
+    """The parts of each character that has no rating, and so would pass for a note: "Mirrin: Duelist, Spy"."""
+    found = []
+    named_inline = sum(
+        not part.kind and is_rated(part.text) and bool(shapes.inline_name(part.text)[0]) for part in parts
+    )
+    for part, following in pairwise([*parts, Line(0, "", gap=True)]) if named_inline else ():
+        name = "" if part.kind or is_rated(part.text) else shapes.other_label(part.text)
+        is_whole = following.gap or following.kind or shapes.other_label(following.text)
+        # Beside one character it may well be a note, such as "Likes: a quiet life". In a list of them it is not.
+        words = name if named_inline > 1 else part.text.replace(":", ",")
+        if name and is_whole and not part.text.endswith(":") and _is_only_names([part], words):
+            found.append([part])
+    starts = [place for place, part in enumerate(parts) if part.gap or not place]
+    paragraphs = [parts[start:stop] for start, stop in pairwise([*starts, len(parts)])]
+    if any(_is_only_names(lines[:1], lines[0].text) and any(is_rated(x.text) for x in lines) for lines in paragraphs):
+        found += [lines for lines in paragraphs if lines[1:] and _is_only_names(lines, " ".join(x.text for x in lines))]
+    return found
+
+
+def _is_only_names(parts: list[Line], text: str) -> bool:
+    return not any(part.kind for part in parts) and not is_rated(text) and shapes.is_title_case(text.rstrip("."))
+
+
 def _cut_mid_line(part: Line) -> list[Line]:
-    """Cut a line where a label follows a rating, as in "Viking (4); Ann: Poet (3)", and after a head count."""
+    """Cut a line where a label follows a rating, as in "Viking (4); Ann: Poet (3)", and around one with a head count."""
     pieces = []
     start = 0
     for joint in _JOINT.finditer(part.text) if part.kind in ("", "cliches") else ():
         rest = part.text[joint.end() : joint.end() + 200]
         label = shapes.other_label(rest)
-        if is_rated(rest) if joint["count"] else label and (joint["mark"] != "," or _PLURAL.search(label)):
+        has_label = label and (joint["mark"] != "," or _PLURAL.search(label))
+        has_count = joint["mark"] == ";" and cut_count(rest.partition(";")[0])[1] is not None
+        if is_rated(rest) if joint["count"] or has_count else has_label:
             pieces.append(part.text[start : joint.start("mark")])
             start = joint.end()
     first, *others = [*pieces, part.text[start:]]
@@ -116,7 +143,9 @@ def _title_length(parts: list[Line]) -> int:
 def _at_sure_starts(parts: list[Line]) -> list[_Character]:
     characters = [current := _Character()]
     for part, following in zip(parts, [*parts[1:], Line(0, "", gap=True)], strict=True):
-        if current.rated and not in_companion(current.section, part):
+        if part.kind == "name" and current.name_is_labelled and not current.rated:
+            characters.append(current := _Character())  # the last has no rating, and will be refused
+        elif current.rated and not in_companion(current.section, part):
             if label := _retinue_label(current, part, following):
                 part = part._replace(kind="companion", label=f"{label}:", text=part.text[len(label) + 1 :].lstrip())
             elif (start := _sure_start(current, part)) is not None:
@@ -149,8 +178,9 @@ def _sure_start(current: _Character, part: Line) -> int | None:
         return None  # it finishes the line above, or is an item under a heading such as "Gear:"
     if _counted(part) or (_counted(current.last_rated) and not current.named_above):
         return here
-    on_own_line = part.number != previous.number
-    return here if has_name and (current.named_inline or (on_own_line and _stands_apart(part))) else None
+    if part.number == previous.number:
+        return here if has_name and not (current.named_above or current.list_is_labelled) else None
+    return here if has_name and (current.named_inline or _stands_apart(part)) else None
 
 
 def _heading(current: _Character, part: Line) -> int | None:

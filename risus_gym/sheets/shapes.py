@@ -6,11 +6,12 @@ from itertools import islice
 
 from risus_gym.sheets.markup import Line
 from risus_gym.sheets.ratings import FOOTNOTE_MARKS, YEAR, find_ratings, is_rated
+from risus_gym.sheets.words import AND, CAPITALS
 
 _DANGLING = re.compile(r"(?:[,&/]|\w-| (?:of|the|an?|and|with|in|on|for|to|from|at|by|who|de|du|des|la|le|à))$")
 _OTHER_LABEL = re.compile(r"([^\W\d](?:[^:,()\[\]]|, (?=[A-Z]|the )|\([^():]{1,40}\)){0,60}):(?: |$|(?=[A-Z]))")
 _NAME_DASH = re.compile(r"(?: [-–—]{1,2} |—)(?=[^\W\da-z])")
-_TITLE_CASE = re.compile(r"(?:(?:[“\"(]?[A-ZÀ-Þ][\w'’.-]*+|[a-z]{1,4}+)[”\"),]*+(?: |$))++")
+_TITLE_CASE = re.compile(rf"(?:(?:[“\"(]?[{CAPITALS}][\w'’.-]*+|[a-z]{{1,4}}+)[”\"),]*+(?: |$))++")
 _LOOK_BACK = 8
 _NAME_WORDS = 6
 _TITLE_WORDS = 12
@@ -49,7 +50,7 @@ def looks_like_list(text: str) -> bool:
     if rating is None or text[0].islower() or YEAR.match(rating[0]):
         return False
     after = text[rating.end() :].lstrip(FOOTNOTE_MARKS + " ")
-    return not after[:1].islower() or (after.startswith(("and ", "et ")) and is_rated(after))
+    return not after[:1].islower() or bool(re.match(f"{AND} ", after) and is_rated(after))
 
 
 def lists_several(text: str) -> bool:

@@ -13,8 +13,18 @@ class Cliche:
     double_pump: bool = False
 
     def __str__(self) -> str:
+        return self.written(self.dice)
+
+    def written(self, left: int) -> str:
+        """Return the cliché with so many dice left, such as "Viking (3/4)"."""
+        return f"{self.name} {self.rating(left)}"
+
+    def rating(self, left: int) -> str:
+        """Return its rating in brackets, with so many dice left."""
         rating = f"{self.dice}" if self.sides == 6 else f"{self.dice}d{self.sides}"
-        return f"{self.name} [{rating}]" if self.double_pump else f"{self.name} ({rating})"
+        if left < self.dice:
+            rating = f"{left}/{rating}"
+        return f"[{rating}]" if self.double_pump else f"({rating})"
 
 
 @dataclass(frozen=True)
@@ -30,11 +40,19 @@ class Sheet:
     without_tools: tuple[str, ...] = ()
     questing_dice: int = 0
     sidekicks: tuple["Sheet", ...] = ()
+    dice_left: tuple[tuple[str, int], ...] = ()  # a wounded cliché's name, and the dice that it has
+
+    def dice_in(self, cliche: Cliche) -> int:
+        """Return the dice that one of its clichés has left."""
+        return dict(self.dice_left).get(cliche.name, cliche.dice)
+
+    def _listed(self) -> str:
+        return ", ".join(cliche.written(self.dice_in(cliche)) for cliche in self.cliches)
 
     def __str__(self) -> str:
         """The sheet as text that reads back the same."""
         lines = [f"Name: {self.name}"] if self.name else []
-        lines.append("Clichés: " + ", ".join(map(str, self.cliches)))
+        lines.append(f"Clichés: {self._listed()}")
         if self.count > 1:
             lines.append(f"Count: {self.count}")
         if self.lucky_shots:
@@ -49,7 +67,7 @@ class Sheet:
     def in_one_line(self) -> str:
         """The name, clichés, head count and Lucky Shots, as a sidekick is written."""
         line = f"{self.name}: " if self.name else ""
-        line += ", ".join(map(str, self.cliches))
+        line += self._listed()
         if self.count > 1:
             line += f" x{self.count}"
         if self.lucky_shots:

@@ -151,7 +151,7 @@ def test_lucky_shots(joint, shots):
         ("Hook: Pirate (4)", "Hook", ["Pirate (4)"]),
         ("Ally: Pirate (4), Lucky Shots (3)", "Ally", ["Pirate (4)"]),
         ("Lucky Shot Artist (3), Sidekick (2)", None, ["Lucky Shot Artist (3)", "Sidekick (2)"]),
-        ("Bob\nHook Thrower (3)\nSpy: Retired (2)", "Bob", ["Hook Thrower (3)", "Spy: Retired (2)"]),
+        ("Bob\nHook Thrower (3)\nSpy (2)", "Bob", ["Hook Thrower (3)", "Spy (2)"]),
         ("Class of (1984) (3), Agent (99) (2)", None, ["Class of (1984) (3)", "Agent (99) (2)"]),
         ("Poet (4), Boarding-\nHouse Tyrant (3)", None, ["Poet (4)", "Boarding-House Tyrant (3)"]),
         ("Keeper of the\nLight (4)", None, ["Keeper of the Light (4)"]),

@@ -12,8 +12,6 @@ from risus_gym.base.limits import MAX_PER_SIDE
 from risus_lab.cli.flags import FightFlags, Force, MaxStates, Npc, takes_a_fight
 from risus_lab.terminal import say, working
 
-_STAND_IN = "Unknown: Anything (1)"  # for a party that is not given
-
 
 @takes_a_fight
 def card(
@@ -51,6 +49,7 @@ def card(
     Give the party and then the NPCs, or only the NPCs for a card against unknown characters.
     """
     from risus_lab.cli.fights import scenario_and_npcs
+    from risus_lab.cli.pastes import StandIn
     from risus_lab.gm.index_card import card_html, card_text
     from risus_lab.gm.tactics import CARD_STATES, CardOrder, written
 
@@ -60,7 +59,7 @@ def card(
     refuse_to_overwrite([out] if out else [], force)
     alone = len(flags.sheets or ()) == 1 and not flags.ally and flags.scenario is None
     scenario, side = scenario_and_npcs(
-        replace(flags, sheets=[_STAND_IN, *(flags.sheets or ())]) if alone else flags, npc
+        replace(flags, sheets=[StandIn("Unknown: Anything (1)"), *(flags.sheets or ())]) if alone else flags, npc
     )
     if alone:
         side = 1

@@ -12,9 +12,10 @@ from risus_gym.scenario.load import read_mapping
 from risus_gym.scenario.model import Scenario
 from risus_lab.cli.fights import scenario_of
 from risus_lab.cli.flags import FightFlags
+from risus_lab.cli.pastes import StandIn
 
-_PLAIN_FOE = "Foe: Menace (1)"
-_ANY_BUILD = "Build: Anything (1)"
+_PLAIN_FOE = StandIn("Foe: Menace (1)")
+_ANY_BUILD = StandIn("Build: Anything (1)")
 _FIELD = (
     "Thug: Bruiser (3)",
     "Veteran: Old Hand (4)",
@@ -47,7 +48,7 @@ def field_of(flags: FightFlags) -> Scenario:
         raise RisusError("--builds ranks lone characters who open the fight, so it takes no --ally or --first.")
     if flags.scenario is not None:
         return scenario_of(flags)
-    foe, *others = [*(flags.sheets or ()), *(flags.foe or ())] or _FIELD
+    foe, *others = [*(flags.sheets or ()), *(flags.foe or ())] or map(StandIn, _FIELD)
     return scenario_of(replace(flags, sheets=[_ANY_BUILD, foe], foe=others))
 
 
@@ -61,4 +62,4 @@ def _with_a_foe(data: Any) -> Any:
         sides = {fold(fighter.side) for fighter in fighters if fighter.side}
         if len(sides) + sum(not fighter.side and fold(known_as(fighter)) not in sides for fighter in fighters) != 1:
             return data
-    return data | {key: [*listed, {"cliches": _PLAIN_FOE}]}
+    return data | {key: [*listed, {"cliches": str(_PLAIN_FOE)}]}

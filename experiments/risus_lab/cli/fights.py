@@ -13,7 +13,7 @@ from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book, side_na
 from risus_gym.scenario.references import find_cliches, find_fighters
 from risus_gym.scenario.rules import Rules
 from risus_lab.cli.flags import FightFlags
-from risus_lab.cli.pastes import fighters_in
+from risus_lab.cli.pastes import StandIn, fighters_in, show_reading
 from risus_lab.terminal import warn
 
 Fields = dict[str, Any]  # one fighter, as a scenario file has it
@@ -35,7 +35,10 @@ def rules_of(flags: list[str] | None) -> dict[str, Any]:
 
 
 def scenario_of(flags: FightFlags) -> Scenario:
-    """Return the fight that the flags describe. Raises `RisusError`, naming the flag, for one that does not fit."""
+    """Return the fight that the flags describe, and say how any sheets were read.
+
+    Raises `RisusError`, naming the flag, for one that does not fit.
+    """
     rules = rules_of(flags.rule)
     if flags.by_the_book and rules.get("all_out", "never") != "never":
         raise RisusError(f"--by-the-book means that nobody may go all-out, so drop --rule all_out={rules['all_out']}.")
@@ -56,6 +59,9 @@ def scenario_of(flags: FightFlags) -> Scenario:
     if flags.first:
         draft.data["first"] = draft.fighters("--first", flags.first)[0]["name"]
     scenario = parse(Scenario, draft.data | {"rules": draft.data.get("rules", {}) | rules})
+    for side, sheet in enumerate(flags.sheets or ()):
+        if not isinstance(sheet, StandIn):
+            show_reading(scenario, side)
     return by_the_book(scenario) if flags.by_the_book else scenario
 
 

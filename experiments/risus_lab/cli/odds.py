@@ -1,6 +1,7 @@
 """`risus odds`."""
 
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Argument, Option
@@ -103,9 +104,12 @@ def _rolls(argument: str, bonus_dice: list[str], without_tools: list[str], pump:
         with at("--without-tools"):
             has_tools[find(reference, names, "cliché")] = False
     rolls = [
-        _Roll(f"{owners[i]}{cliche}", pool_of(cliche, has_tools[i], bonuses[i] + lucky_shot, pump))
-        for i, (_, cliche) in enumerate(owned)
-        if pump < cliche.dice
+        _Roll(
+            owners[i] + cliche.written(sheet.dice_in(cliche)),
+            pool_of(replace(cliche, dice=sheet.dice_in(cliche)), has_tools[i], bonuses[i] + lucky_shot, pump),
+        )
+        for i, (sheet, cliche) in enumerate(owned)
+        if pump < sheet.dice_in(cliche)
     ]
     if not rolls:
         raise RisusError(f"--pump: a pump must leave a die, and no cliché has more than {pump}.")

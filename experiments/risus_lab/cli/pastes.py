@@ -6,10 +6,30 @@ from typing import Any
 
 from risus_gym.base.errors import at
 from risus_gym.base.text import read_text, shorten
+from risus_gym.scenario.fighter import dice_left
+from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.pasted import check_side_size, pasted_fighters
+from risus_gym.scenario.references import group_label, groups_of
 from risus_lab.terminal import warn
 
 SETTLE_DOUBT = "Add --bestiary for a character on each such line, or --no-bestiary for clichés of one character."
+
+
+class StandIn(str):
+    """A sheet that a command supplies, for a side that the user left out."""
+
+    __slots__ = ()
+
+
+def show_reading(scenario: Scenario, side: int) -> None:
+    """Say on stderr who was understood to be on a side, and with what dice. A misreading then shows at a glance."""
+    said = []
+    for group in groups_of(scenario, side):
+        fighter = scenario.fighters[group[0]]
+        cliches = zip(fighter.sheet.cliches, dice_left(fighter), strict=True)
+        ratings = " ".join(cliche.rating(left) for cliche, left in cliches).replace(") (", ", ")
+        said.append(f"{group_label(scenario, group)} {ratings}")
+    warn("; ".join(said), ("Your side", "The other side")[side])
 
 
 def text_of(argument: str, bare_word_is_file: bool = False) -> tuple[str, str]:

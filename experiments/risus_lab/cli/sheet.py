@@ -36,14 +36,16 @@ def sheet(
     for warning in (*doubts, *(warning for each in sheets for warning in each.warnings)):
         warn(warning)
     if as_json:
-        say_json({"sheets": [*map(_data, sheets)], "warnings": doubts} if everyone else _data(sheets[0]))
+        of_them_all = [*doubts, *roster.left_out] if roster else []
+        say_json({"sheets": [*map(_data, sheets)], "warnings": of_them_all} if everyone else _data(sheets[0]))
         return
     for i, each in enumerate(sheets):
         _show(each, "\n" if i else "")
 
 
 def _data(read: "Sheet") -> dict[str, Any]:
-    return asdict(read) | {"bonus_dice": dict(read.bonus_dice), "sidekicks": [*map(_data, read.sidekicks)]}
+    by_name = {"bonus_dice": dict(read.bonus_dice), "dice_left": dict(read.dice_left)}
+    return asdict(read) | by_name | {"sidekicks": [*map(_data, read.sidekicks)]}
 
 
 def _show(read: "Sheet", lead: str) -> None:
@@ -58,6 +60,7 @@ def _show(read: "Sheet", lead: str) -> None:
     for cliche in read.cliches:
         notes = (
             "double-pump" if cliche.double_pump else None,
+            f"{read.dice_in(cliche)} left" if read.dice_in(cliche) < cliche.dice else None,
             bonuses.get(cliche.name),
             "no tools" if cliche.name in read.without_tools else None,
         )

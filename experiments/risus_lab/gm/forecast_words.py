@@ -6,7 +6,7 @@ from risus_gym.analysis.forecast import Forecast
 from risus_gym.analysis.tally import FightTally, Spread, Tally
 from risus_gym.base.phrases import listed
 from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.references import group_label, groups_of_foes
+from risus_gym.scenario.references import group_label, groups_of
 
 TYPICAL_PLAY = (
     "Typical fighters use their best appropriate cliché, and attack the weakest foe. They team up against a team, or "
@@ -62,7 +62,7 @@ def cost_and_length(found: Forecast) -> str:
 def foes_by_fight(scenario: Scenario) -> list[str]:
     """Return who is met in each fight, such as "Chief and Bandits ×4"."""
     met: dict[int, list[str]] = {}
-    for group in groups_of_foes(scenario):
+    for group in groups_of(scenario, 1):
         met.setdefault(scenario.fighters[group[0]].wave, []).append(group_label(scenario, group))
     return [listed(met[wave]) for wave in sorted(met)]
 

@@ -65,7 +65,7 @@ def resized(scenario: Scenario, group: list[int], dice: int) -> Scenario:
         best = max(usable, key=lambda i: cliches[i].dice)
         for i in usable:
             cliches[i] = replace(cliches[i], dice=dice if i == best else min(dice, cliches[i].dice))
-        sheet = replace(fighter.sheet, cliches=tuple(cliches))
+        sheet = replace(fighter.sheet, cliches=tuple(cliches), dice_left=())
         data["fighters"][place] |= {"cliches": str(sheet), "dice": {}, "health": None}
     return parse(Scenario, data)
 
@@ -80,7 +80,9 @@ def recounted(scenario: Scenario, group: list[int], heads: int) -> Scenario:
     taken = {fighter["name"] for fighter in others}
     base = group_name(scenario, first)
     free = [name for number in range(1, 2 * MAX_FIGHTERS) if (name := f"{base} {number}") not in taken]
-    model = named[first] | {"side": scenario.fighters[first].side or names[first], "dice": {}, "health": None}
+    model = named[first] | {"side": scenario.fighters[first].side or names[first], "health": None}
+    sheet = scenario.fighters[first].sheet
+    model["dice"] = {cliche.name: cliche.dice for cliche in sheet.cliches if sheet.dice_in(cliche) < cliche.dice}
     model["mob"] = heads > 1  # as if it had been typed with a head count
     data["fighters"] = [*others[:first], *(model | {"name": name} for name in free[:heads]), *others[first:]]
     if scenario.first and set(matching(scenario.first, names)) <= set(group):

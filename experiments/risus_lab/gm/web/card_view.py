@@ -17,7 +17,10 @@ def card_view(reading: Reading, readings: list[Reading], advanced: bool) -> dict
     """Return what the page shows of one card. `readings` are those of all the cards."""
     sheet = reading.sheet or Sheet(None, ())
     fighter = reading.fighters[0] if reading.fighters and reading.sheet else None
-    cliches = [{"name": cliche.name, "dice": cliche.dice, "shown": str(cliche)} for cliche in sheet.cliches]
+    cliches = [
+        {"name": cliche.name, "dice": cliche.dice, "on_sheet": sheet.dice_in(cliche), "shown": str(cliche)}
+        for cliche in sheet.cliches
+    ]
     for cliche, state in zip(cliches, _cliche_states(fighter) if fighter else (), strict=False):
         if state:
             cliche["state"] = state

@@ -10,11 +10,12 @@ from risus_gym.scenario.fields import PAGE_KEY, Model, parse
 from risus_gym.scenario.load import parse_mapping
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.pasted import with_head_counts
+from risus_gym.sheets.foundry import is_json
 from risus_gym.sheets.reader import read_roster
 from risus_lab.gm.web.drafts import Draft, SheetCard, draft_of
 from risus_lab.gm.web.reading import read
 
-_SCENARIO_LIKE = re.compile(r'\[\[fighters|"fighters"|^\s*[a-z_]+ *=', re.M)  # a broken one has ratings in it too
+_SCENARIO_LIKE = re.compile(r'(?i:\[\[fighters|"fighters")|^\s*[a-z_]+ *=', re.M)  # a broken one has ratings in it too
 
 
 class _File(Model):
@@ -39,14 +40,22 @@ def load(data: Any) -> dict[str, Any]:
         raise RisusError(f"{name} did not arrive whole.") from None
     text = decode(content, name)
     with at(name):
+        if is_json(text) and not _SCENARIO_LIKE.search(text):
+            return _sheet_card(text)
         try:
             mapping = parse_mapping(text)
         except RisusError:
             if _SCENARIO_LIKE.search(text):
                 raise
-            read_roster(text)
-            return {"sheet": SheetCard(side=0, text=text.strip()).model_dump()}
+            return _sheet_card(text)
         return _draft_in(mapping).model_dump()
+
+
+def _sheet_card(text: str) -> dict[str, Any]:
+    """An export from a virtual tabletop is not fit to edit, so its card has the sheets that it gives."""
+    roster = read_roster(text)
+    shown = "\n\n".join(map(str, roster.sheets)) if is_json(text) else text.strip()
+    return {"sheet": SheetCard(side=0, text=shown).model_dump()}
 
 
 def _draft_in(mapping: dict[str, Any]) -> Draft:

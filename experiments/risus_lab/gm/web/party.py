@@ -27,7 +27,7 @@ class _Veteran(NamedTuple):
 
     fighter: Fighter  # as it came into the fight
     status: Status
-    wounds: dict[str, int]  # by name, the dice left in each wounded cliché
+    wounds: dict[str, int]  # by name, the dice left in each cliché that has other dice than its sheet gives
 
 
 def kept_party(session: Session, cards: Sequence[SheetCard], party: Sequence[str]) -> dict[str, Any]:
@@ -96,7 +96,7 @@ def _after_fight(card: SheetCard, veteran: _Veteran) -> SheetCard:
     names = same_cliches(fought_as, now)
     ratings = dict(now.cliches)
     renamed = {names[name]: dice for name, dice in wounds.items() if name in names}
-    dice = {name: left for name, left in renamed.items() if left < ratings[name]}
+    dice = {name: left for name, left in renamed.items() if left <= ratings[name]}
     return card.model_copy(update={"dice": dice, "keys": keys, "sits_out": not status.standing})
 
 

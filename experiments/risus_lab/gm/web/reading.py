@@ -10,7 +10,7 @@ from risus_gym.base.text import fold, shorten
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter, known_as, usable_cliches
 from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book, wave_count
-from risus_gym.scenario.references import group_label, groups_of_foes
+from risus_gym.scenario.references import group_label, groups_of
 from risus_gym.scenario.rules import Rules
 from risus_lab.gm.web.card_view import card_view
 from risus_lab.gm.web.controls import LABELS, in_page_words, rule_label
@@ -45,7 +45,7 @@ def read(data: Any) -> dict[str, Any]:
 def _foes(scenario: Scenario) -> list[dict[str, Any]]:
     """The foes that can be balanced, group by group."""
     found = []
-    for group in groups_of_foes(scenario):
+    for group in groups_of(scenario, 1):
         fighter = scenario.fighters[group[0]]
         when = f", in fight {fighter.wave}" if wave_count(scenario) > 1 else ""
         dice = max(cliche.dice for cliche in usable_cliches(fighter))

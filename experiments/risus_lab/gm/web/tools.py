@@ -8,7 +8,7 @@ from risus_gym.base.errors import RisusError
 from risus_gym.game.built_in import PERFECT, built_in
 from risus_gym.scenario.fields import Model, parse
 from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.references import groups_of_foes
+from risus_gym.scenario.references import groups_of
 from risus_lab.gm.balance.aims import Candidate, aim_at
 from risus_lab.gm.balance.foes import Balance, Question, balance_both_ways
 from risus_lab.gm.balance.foes_report import foe_text, verdict
@@ -22,7 +22,7 @@ from risus_lab.gm.web.resizing import resized_cards
 class _BalanceRequest(Model):
     scenario: Scenario
     draft: Draft  # that makes it
-    foe: int = 0  # by its place among `groups_of_foes`
+    foe: int = 0  # by its place among the foes, with a group as one
     vary: Vary = "dice"
     players: Literal["typical", "best"] = "typical"  # and their foes
     win: float | None = None  # percent
@@ -41,7 +41,7 @@ def balance(data: Any) -> dict[str, Any]:
     """The nearest sizes under the rules given, and then by the book if that is different."""
     request = parse(_BalanceRequest, data)
     scenario = request.scenario
-    groups = groups_of_foes(scenario)
+    groups = groups_of(scenario, 1)
     if not 0 <= request.foe < len(groups):
         raise RisusError("There is no such foe to change.")
     if scenario.order and request.vary == "count":

@@ -22,11 +22,14 @@ const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("");
 
 export const blankCard = (side) => ({ id: newId(), side, text: "", marks: {}, dice: {}, bonus_dice: {}, first: false, place: null, keys: {} });
 
-export const isWounded = (card) => Object.keys(card.dice).length > 0 || "health" in card.keys;
+export const isWounded = (card) =>
+  "health" in card.keys || readingOf(card).cliches.some(({ name, dice, on_sheet }) => (card.dice[name] ?? on_sheet) !== dice);
 
+/** A wound that is written in the sheet's own text, as (3/4), is overridden. */
 export function heal(card) {
   if (isWounded(card)) delete card.sits_out;
-  card.dice = {};
+  const woundedOnSheet = readingOf(card).cliches.filter(({ dice, on_sheet }) => on_sheet < dice);
+  card.dice = Object.fromEntries(woundedOnSheet.map(({ name, dice }) => [name, dice]));
   delete card.keys.health;
 }
 
@@ -52,7 +55,7 @@ function clicheView(card, cliche, { problems, without_tools }) {
     { class: "cliche" },
     el("legend", {}, cliche.shown, cliche.state && el("span", { class: "state" }, ` ${cliche.state}`)),
     ticks,
-    dice.number("dice left", cliche.name, { placeholder: "all" }),
+    dice.number("dice left", cliche.name, { placeholder: cliche.on_sheet < cliche.dice ? String(cliche.on_sheet) : "all" }),
   );
 }
 

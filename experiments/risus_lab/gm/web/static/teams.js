@@ -18,7 +18,7 @@ function usableCliches(card) {
   const { cliches } = readingOf(card);
   const usable = cliches.filter(({ name }) => !card.marks.unusable?.includes(name));
   if (cliches.length && !usable.length) return [{ name: offered.on_loan, dice: 0 }];
-  return usable.map(({ name, dice }) => ({ name, dice: card.dice[name] ?? dice })).sort((one, other) => other.dice - one.dice);
+  return usable.map(({ name, on_sheet }) => ({ name, dice: card.dice[name] ?? on_sheet })).sort((one, other) => other.dice - one.dice);
 }
 
 /** Everyone brings its highest cliché, and the highest of those leads. */
