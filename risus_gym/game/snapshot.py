@@ -4,6 +4,7 @@ from risus_gym.base.errors import RisusError
 from risus_gym.game.fight import Position, names_of, setup_of, state_of
 from risus_gym.game.leftovers import Fields, dice_as_they_stand, items_left, luck_left, weapons_left
 from risus_gym.rules.chances import wave_rows
+from risus_gym.rules.fighters import count_standing
 from risus_gym.rules.order import sides_alternate
 from risus_gym.rules.records import (
     ATTACKER,
@@ -113,11 +114,13 @@ def _as_it_stands(position: Position, opening: Position | None, fighter: Fighter
     actor = state.who[ATTACKER]
     acts_with_it = status.team_role is not None and actor == state.leader[status.side]
     has_the_turn = _is_in_a_turn(state) and (row == actor or acts_with_it)
+    could_team_up = count_standing(setup_of(position.fight), state, status.side) > 1
+    awaits_a_doubled_pool = status.standing and could_team_up and bool(state.pending_double[status.side])
     is_gone = state.wave == 0 and fighter.now is not None and fighter.now.gone
     own, brevet = dice_as_they_stand(position, opening, fighter, row)
     now = {
         "acted": bool(state.fighters[row].acted) and not has_the_turn,
-        "doubled": status.doubled or (status.standing and bool(state.pending_double[status.side])),
+        "doubled": status.doubled or awaits_a_doubled_pool,
         "gone": is_gone,
         "brevet_dice": brevet,
     }

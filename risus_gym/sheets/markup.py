@@ -25,7 +25,7 @@ _STRUCK_OUT = re.compile(r"~~[^~\n]++~~|\[s\].{0,200}?\[/s\]", re.I)
 _BOLD_NAME = re.compile(
     rf"^(?:[-*•] )?(?:\*\*|__|\[b\])[^*_:()\[\]\n]++(?:\*\*|__|\[/b\])(?= [{CAPITALS}][^:\n]*?[(\[]\d)", re.M
 )
-_QUOTED_CLICHE = re.compile(r"(?<![^\s,;])[“‘\"']([^“”‘\"\n]{1,200}?\d[)\]][,;.]?)[”’\"']")
+_QUOTED_CLICHE = re.compile(r"(?<![^\s,;])[“‘\"'](?!')([^“”‘\"\n]{1,200}?\d[)\]][,;.]?)[”’\"']")
 _FIELD = re.compile(r"(?<=\w)::(?= )")  # as Obsidian writes a label
 _NESTING = 2
 _HEADING = re.compile(r"#{1,6} (.+)|={1,6} ?([^=]+)={1,6}")

@@ -95,7 +95,7 @@ def unrated_characters(parts: list[Line]) -> list[list[Line]]:
     for part, following in pairwise([*parts, Line(0, "", gap=True)]) if named_inline else ():
         name = "" if part.kind or is_rated(part.text) else shapes.other_label(part.text)
         is_whole = following.gap or following.kind or shapes.other_label(following.text)
-        # Beside one character it may well be a note, such as "Likes: a quiet life". In a list of them it is not.
+        # Beside one character it may well be a note, such as "Likes: a quiet life". Among several it is not.
         words = name if named_inline > 1 else part.text.replace(":", ",")
         if name and is_whole and not part.text.endswith(":") and _is_only_names([part], words):
             found.append([part])

@@ -23,7 +23,7 @@ def advice(*arguments):
 
 
 def test_a_plain_sentence_comes_first():
-    out = risus("advise", ROBOT, CATMAN).out
+    out = risus("advise", ROBOT, CATMAN, "--full").out
     assert out.startswith(
         "Robot, go all-out with Infernal Device: 35% to win, against 12% if you hold back this time. By"
     )
@@ -113,7 +113,7 @@ def test_bob_against_randy_by_flags_alone():
 def test_only_the_first_weapon_that_is_not_sheathed_is_in_hand():
     weapons = ("Bob=small,sheathed", "Bob=large,Name=axe", "Bob=medium")
     got = advice(BOB, RANDY, "--health", "Randy=1", *(word for weapon in weapons for word in ("--weapon", weapon)))
-    carried = "small weapon (small, not drawn), axe (large, in hand) and medium weapon (medium, not drawn)"
+    carried = "a small weapon (not drawn), axe (large, in hand) and a medium weapon (not drawn)"
     assert f"Bob carries {carried}." in got["assumptions"]
 
 

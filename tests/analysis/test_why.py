@@ -34,7 +34,7 @@ def test_the_why_opens_with_the_cause_of_the_comparison_in_the_headline():
     ("fight", "cause"),
     [
         (duel("Catman (4)", "Robot (3)"), f"You win {wins(Pool(4, 6), Pool(3, 6)):.0%} of ordinary rolls"),
-        (duel(HERO, "Ogre (6)") | {"first": "Ogre"}, "All-out, a small pool has few dice to lose. With Womanizer"),
+        (duel(HERO, "Ogre (6)") | {"first": "Ogre"}, "This roll may well cost you dice, so spend those of Wom"),
         (duel("Twin: Baker (3), Butcher (3)", "Orc (3)", all_out="never"), "It makes no difference"),
         (duel("Hero (3)", "Orc (3)", all_out="never"), "There is no other option."),
         ("bob-and-randy", "Going first: That takes each of your hits from about 1.0 damage to 3.5"),

@@ -22,7 +22,7 @@ def test_the_card_is_printed_and_written(tmp_path):
 
 def test_npcs_alone_get_a_card_against_unknown_characters():
     text = one_line(risus("card", "Ogre: Bully (6)", "--level", "Novice", "--temperament", "vicious"))
-    assert text.startswith("Tactics for Ogre (vicious novice) against an unknown character Ogre: Bully (6) Follow")
+    assert text.startswith("Tactics for Ogre (vicious novice) against an unknown character Ogre: Bully (6) When")
     assert "(likely " in text
     assert text.endswith("Both figures are estimated.")
 

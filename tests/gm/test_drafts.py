@@ -25,6 +25,14 @@ TEAM_FIELDS = {
         {"side": "Rats", "cliches": "Gnaw: Rat (2)", "mob": True},
     ],
 }
+UNDER_WAY = {
+    "under_way": {"next": "Them", "to_decide": ["Us"], "fights_won": 1},
+    "fighters": [
+        {"side": "Us", "cliches": "Ann (3)", "now": {"acted": True}},
+        {"side": "Us", "cliches": "Bo (2)", "dice": {"Bo": 0}},
+        {"side": "Them", "cliches": "Orc (2)"},
+    ],
+}
 
 
 def load(content, status=200):
@@ -56,11 +64,11 @@ def test_every_example_comes_back_from_its_draft():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_loading_loses_no_field(encoding):
-    fighters = EVERY_FIELD["fighters"] + TEAM_FIELDS["fighters"]
-    assert set(EVERY_FIELD | TEAM_FIELDS) == set(Scenario.model_fields)
+    fighters = EVERY_FIELD["fighters"] + TEAM_FIELDS["fighters"] + UNDER_WAY["fighters"]
+    assert set(EVERY_FIELD | TEAM_FIELDS | UNDER_WAY) == set(Scenario.model_fields)
     assert set(EVERY_FIELD["rules"] | TEAM_FIELDS["rules"]) == set(Rules.model_fields)
     assert set().union(*fighters) == set(Fighter.model_fields) - {"sidekicks"}  # they become fighters
-    for scenario in (EVERY_FIELD, TEAM_FIELDS):
+    for scenario in (EVERY_FIELD, TEAM_FIELDS, UNDER_WAY):
         draft = load(json.dumps(scenario, ensure_ascii=False).encode(encoding))
         assert ask("read", draft)["scenario"] == scenario
 
@@ -174,7 +182,7 @@ def test_an_ambiguous_list_is_doubted_until_it_is_settled(bestiary, fighters, do
 @pytest.mark.parametrize(
     ("given", "control", "words"),
     [
-        ({"dice": {"Poet": 4}}, "dice.Poet", "Ann: Dice left: Poet has 1 to 3 dice"),
+        ({"dice": {"Poet": 4}}, "dice.Poet", "Ann: Dice left: Poet has 0 to 3 dice"),
         ({"bonus_dice": {"Poet": 0.5}}, "bonus_dice.Poet", "Ann: Bonus dice: This should be a whole number"),
         ({"keys": {"lucky_shots": -1}}, "lucky_shots", "Ann: Lucky Shots: This should be"),
         ({"keys": {"health": 11}}, "health", "more than its full health"),

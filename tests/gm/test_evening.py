@@ -8,15 +8,10 @@ import pytest
 from risus_gym.scenario.load import load_scenario
 from risus_gym.sheets.reader import read_sheet
 from risus_gym.sheets.rewriting import rewritten
-from web_support import ask
+from web_support import ask, draft
 
 PARTY = ["Ann: Poet (1), Viking (4)", "Eve: Cook (3), Viking (4)", "Dov: Page (2), Thief (3), Liar (1)"]
 OGRE = "Name: Ogre\nDescription: 6 feet wide\nClichés: Cook (2), Brute (6)\nHook: Fears 2 mice"
-
-
-def draft(party, foes, **rest):
-    cards = [{"side": side, "text": text} for side, texts in enumerate((party, foes)) for text in texts]
-    return ask("read", {"cards": cards, **rest})["draft"]
 
 
 def fought(entered, seed):

@@ -70,7 +70,7 @@ def test_a_bad_entry_asks_again_and_a_hint_gives_the_odds(play):
         assert answer in out
     assert "Best is 1: attack with Super Hero" in out
     assert "71.4%" in out
-    assert "4 dice against 3 costs Robot" in out
+    assert "of ordinary rolls, so time is on your side" in out
     assert account(out) == [71.4, 0, 0, 0, 71.4]
 
 

@@ -62,3 +62,8 @@ EVERY_FIELD = {
         {"side": "Brutes", "cliches": "Troll: Lurker (4)", "wave": 2},
     ],
 }
+
+
+def draft(party, foes, **rest):
+    cards = [{"side": side, "text": text} for side, texts in enumerate((party, foes)) for text in texts]
+    return ask("read", {"cards": cards, **rest})["draft"]

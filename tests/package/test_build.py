@@ -74,8 +74,8 @@ FOR_THE_ENGINE = {
 
 
 def test_the_public_names_are_those_on_the_api_page():
-    text = (ROOT / "docs/python.md").read_text(encoding="utf-8") + (ROOT / "docs/benchmark.md").read_text(
-        encoding="utf-8"
+    text = "".join(
+        (ROOT / f"docs/{page}.md").read_text(encoding="utf-8") for page in ("python", "benchmark", "forecast")
     )
     documented = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", text))))
     public = {name: getattr(package, name) for package in (risus_gym, risus_agents) for name in package.__all__}

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +13,7 @@ from risus_gym import Fight, RisusError, load_scenario, read_sheet, scenario_at
 from risus_gym.scenario.pasted import pasted_fighters
 from risus_gym.sheets.reader import read_roster
 from risus_gym.sheets.sheet import Cliche, Sheet
-from support import DATA, FOUR, answer, dice_of, read_json, risus
+from support import DATA, FOUR, ROOT, answer, dice_of, read_json, risus
 
 NAMES = ["Odda", "Brock", "Zoë", "Old Tam", "Mirrin the Bold", "Li", "Ярослав", "O'Dell", "Unit 7"]
 TRADES = ["Eel Wrangler", "Tin Bard", "Sulker", "Maître d'", "Jack-of-all-Trades", "Повар", "Keeper of the Keys"]
@@ -116,7 +117,8 @@ def test_a_party_from_a_chat_reads_back(form, party):
 def test_a_party_in_another_language_reads_back(language, party):
     name, cliches, joiner, lucky, count = LANGUAGES[language]
     sheets = [
-        f"{name}: {each.name}\n{cliches}: {f' {joiner} '.join(cells(each))}\n{lucky}: {each.lucky_shots}\n{count}: {each.count}"
+        f"{name}: {each.name}\n{cliches}: {f' {joiner} '.join(cells(each))}\n"
+        f"{lucky}: {each.lucky_shots}\n{count}: {each.count}"
         for each in party
     ]
     assert_read_back("\n\n".join(sheets), party)
@@ -205,3 +207,12 @@ def test_a_command_says_who_it_understood_to_be_on_each_side():
         "The other side: Chief (3/4); Thugs ×3 (2)",
     ]
     assert risus("balance", "Ann (2)").err.splitlines() == ["Your side: Ann (2)"]
+
+
+def test_each_example_in_the_manual_is_a_party_of_two():
+    section = (
+        (ROOT / "docs" / "formats.md").read_text(encoding="utf-8").partition("### Tables and")[2].partition("\n###")[0]
+    )
+    examples = re.findall(r"```\w+\n(.*?)```", section, re.S)
+    parties = [read_roster(text).sheets for text in examples]
+    assert [(party[0].name, len(party)) for party in parties] == [("Odda", 2)] * 6

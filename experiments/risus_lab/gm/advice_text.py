@@ -8,7 +8,7 @@ from risus_gym.scenario.model import Scenario
 from risus_gym.solver.play import Odds
 from risus_lab.terminal import say, say_list, say_table
 
-_ROWS_ON_A_SCREEN = 6  # for all the outlooks together
+_ROWS_ON_A_SCREEN = {1: 5, 2: 3}  # for each outlook, by how many there are
 _WIDEST_LABEL = 52
 
 Row = tuple[list[Option], Odds]  # options that share their figures
@@ -23,7 +23,7 @@ def show_advice(scenario: Scenario, advice: Advice, full: bool) -> None:
     for outlook in outlooks:
         rows = [([option], odds) for option, odds in outlook.options]
         if not full:
-            rows = _joined(rows)[: _ROWS_ON_A_SCREEN // len(outlooks)]
+            rows = _joined(rows)[: _ROWS_ON_A_SCREEN[len(outlooks)]]
         _show_options(outlook, rows, advice.unit, full)
         shown += [options[0] for options, _ in rows]
     say()
@@ -86,7 +86,9 @@ def _show_options(outlook: Outlook, rows: list[Row], unit: str, full: bool) -> N
             cells["range of score"] = f"{odds.interval[0]:.1%} to {odds.interval[1]:.1%}"
         if full:
             cells["exchanges"] = f"{odds.exchanges:.1f}"
-        return cells | {f"{unit} lost": f"{odds.lost:.1f}"}
+        if full or not draws:  # there is room for one of the two
+            cells[f"{unit} lost"] = f"{odds.lost:.1f}"
+        return cells
 
     say(f"\n{heading(outlook)}:")
     say_table(["option", *figures(rows[0][1])], [[_label(options), *figures(odds).values()] for options, odds in rows])

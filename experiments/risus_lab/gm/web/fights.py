@@ -120,4 +120,4 @@ def party(data: Any) -> dict[str, Any]:
     """Return the cards with the wounds and spending that a fight has left the party."""
     request = parse(_PartyRequest, data)
     with _replayed(request) as (_, session):
-        return kept_party(session, request.draft.cards, request.party)
+        return kept_party(parse(Scenario, request.scenario), session, request.draft.cards, request.party)

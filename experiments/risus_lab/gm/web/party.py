@@ -13,7 +13,7 @@ from risus_gym.game.changes import absences
 from risus_gym.game.leftovers import dice_as_they_stand, luck_left
 from risus_gym.game.wording import Status
 from risus_gym.scenario.fighter import Fighter, Item, Weapon, health_left, is_standing
-from risus_gym.scenario.model import fighters_of
+from risus_gym.scenario.model import Scenario, fighters_of
 from risus_lab.gm.session import Session
 from risus_lab.gm.web.drafts import Known, SheetCard, card_of
 from risus_lab.gm.web.identity import is_same, same_cliches
@@ -30,13 +30,15 @@ class _Veteran(NamedTuple):
     wounds: dict[str, int]  # by name, the dice left in each cliché that has other dice than its sheet gives
 
 
-def kept_party(session: Session, cards: Sequence[SheetCard], party: Sequence[str]) -> dict[str, Any]:
+def kept_party(
+    scenario: Scenario, session: Session, cards: Sequence[SheetCard], party: Sequence[str]
+) -> dict[str, Any]:
     """Every card after the fight, the ids of the party's cards, and a few words about them.
 
     `cards` are those that the page holds now, and `party` has the ids of those that fought. A fighter whose card has
     gone gets a new one.
     """
-    waiting = list(_veterans(session))
+    waiting = list(_veterans(scenario, session))
     fallen = [veteran.status.name for veteran in waiting if not veteran.status.standing]
     kept = []
     for reading in read_cards(cards):
@@ -56,9 +58,9 @@ def kept_party(session: Session, cards: Sequence[SheetCard], party: Sequence[str
     return {"cards": [card.model_dump() for card in kept], "party": [*party, *new_ids], "told": told}
 
 
-def _veterans(session: Session) -> Iterator[_Veteran]:
+def _veterans(scenario: Scenario, session: Session) -> Iterator[_Veteran]:
     position = session.position
-    on_arrival: dict[str, Fighter] = {}
+    on_arrival = fighters_of(scenario, 0)
     for fight in dict.fromkeys(each.fight for each in session.positions):  # every correction makes another
         on_arrival = fighters_of(fight.scenario, 0) | on_arrival
     absent = absences(position)
