@@ -111,7 +111,7 @@ def _is_only_names(parts: list[Line], text: str) -> bool:
 
 
 def _cut_mid_line(part: Line) -> list[Line]:
-    """Cut a line where a label follows a rating, as in "Viking (4); Ann: Poet (3)", and around one with a head count."""
+    """Cut a line where a label follows a rating, as in "Viking (4); Ann: Poet (3)", and around a head count."""
     pieces = []
     start = 0
     for joint in _JOINT.finditer(part.text) if part.kind in ("", "cliches") else ():

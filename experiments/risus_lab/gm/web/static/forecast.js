@@ -56,7 +56,7 @@ function strengthView({ fights, unit }) {
 function figuresView() {
   if (!shown.headline) return note(shown.failure ?? "Working it out…");
   return [
-    el("p", { class: "headline" }, shown.headline),
+    el("p", { class: "danger" }, shown.headline),
     shown.warnings.map(warning),
     shown.falls.length > 1 && fallsView(shown.falls),
     shown.fights.length > 1 && strengthView(shown),
