@@ -1,4 +1,8 @@
-"""What makes one option better than another. A cause is given only if this fight's figures bear it out."""
+"""What makes one option better than another.
+
+A cause that speaks of a roll is given only if that roll's figures bear it out. One for a choice that rolls nothing says
+what the choice buys. `why` takes the first sentence that is short enough, so a long one may be followed by a shorter.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,7 +16,8 @@ from risus_gym.rules.records import ATTACKER
 from risus_gym.scenario.model import allows_all_out
 
 _LIKELY = 0.6  # a roll that is won or lost this often can be counted on
-_NOTABLE = 0.05  # the least change in a chance that is worth a mention
+_AT_RISK = 0.3  # a roll that costs so many dice on average may well cost some
+_NOTABLE = 0.05  # the least change, in a chance or in a mean number of dice, that is worth a mention
 
 
 class Rated(NamedTuple):
@@ -109,13 +114,14 @@ def _of_the_pool(
     elif move.cliche != other.cliche and ahead.own.dice < rivals.own.dice:
         if is_all_out and ahead.taken < rivals.taken:
             yield f"All-out, a small pool has few dice to lose. With {name}, this roll {_trade(ahead)}."
-        if ahead.taken >= _LIKELY / 2:
+        if ahead.taken >= _AT_RISK:
             yield f"This roll may well cost you dice, so spend those of {name} and keep {other_name} for later."
     elif (move.pump, move.lucky_shot) != (other.pump, other.lucky_shot) and ahead.own.dice < rivals.own.dice:
         if rivals.wins >= ahead.wins + _NOTABLE:
             gain = f"from {percent(ahead.wins)} to {percent(rivals.wins)}"
             yield f"Extra dice would take your chance in this roll {gain}, but they are worth more later."
-        yield "Extra dice would add little or nothing to this roll, so keep them for later."
+        else:
+            yield "Extra dice would add little or nothing to this roll, so keep them for later."
     elif move.cliche != other.cliche and abs(ahead.edge - rivals.edge) < _NOTABLE and ahead.own == rivals.own:
         yield f"Either rolls the same dice, so risk those of {name} and keep {other_name}, which is worth more later."
 

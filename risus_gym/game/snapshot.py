@@ -36,19 +36,19 @@ def is_between_turns(position: Position) -> bool:
 def scenario_at(position: Position, opening: Position | None = None) -> Scenario:
     """Return a scenario that opens at this position. An attack that is not rolled yet, or half a team, is taken back.
 
-    `opening` is an earlier position of the same fight of a gauntlet, before any roll. It tells a fighter's own dice
-    from brevet dice in the last fight, where that no longer changes the score.
+    `opening` matters only in the last fight of a gauntlet with brevet dice, where a position does not record which
+    dice are a fighter's own. Given the position in which that fight began, the scenario tells them apart.
 
     Raises `RisusError` if the fight is over, or if hits or healing have yet to land.
     """
     if not is_between_turns(position):
         raise RisusError(f"A fight can be changed or saved only between turns. {position.prompt}.")
     scenario = position.fight.scenario
-    wave = state_of(position).wave
+    wave = state_of(position).wave  # from 0, where a scenario counts from 1
     labels = side_labels(scenario)
     fighters = []
     for listed, fighter in enumerate(scenario.fighters):
-        row = fighter_rows(scenario).index(listed)
+        row = fighter_rows(scenario).index(listed)  # the engine keeps each side's fighters together
         side = scenario.sides[listed]
         fields = fighter.to_dict() | {"name": scenario.names[listed], "side": labels[side]}
         if side == 0 or fighter.wave == wave + 1:
@@ -116,7 +116,7 @@ def _as_it_stands(position: Position, opening: Position | None, fighter: Fighter
     has_the_turn = _is_in_a_turn(state) and (row == actor or acts_with_it)
     could_team_up = count_standing(setup_of(position.fight), state, status.side) > 1
     awaits_a_doubled_pool = status.standing and could_team_up and bool(state.pending_double[status.side])
-    is_gone = state.wave == 0 and fighter.now is not None and fighter.now.gone
+    is_gone = state.wave == 0 and fighter.now is not None and fighter.now.gone  # `now` lasts for one fight
     own, brevet = dice_as_they_stand(position, opening, fighter, row)
     now = {
         "acted": bool(state.fighters[row].acted) and not has_the_turn,

@@ -14,14 +14,14 @@ from risus_gym.scenario.dice import read_dice
 from risus_gym.scenario.fields import Model, Name, Names, Number
 from risus_gym.scenario.rules import BREVET_DICE, AllOut
 from risus_gym.scenario.under_way import Now
-from risus_gym.sheets.reader import read_settled_sheet
+from risus_gym.sheets.reader import read_fighters_sheet
 from risus_gym.sheets.sheet import Cliche, Sheet
 
 BASE_HEALTH = 10
 ON_LOAN = Cliche("Brevet Dice", BREVET_DICE)  # for a fighter with no usable cliché
 MARKS = ("inappropriate", "unusable", "tough", "frail", "fast")
 
-_read_sheet = lru_cache(maxsize=32)(read_settled_sheet)
+_read_sheet = lru_cache(maxsize=32)(read_fighters_sheet)
 
 
 def _checked_dice(text: str) -> str:

@@ -51,10 +51,10 @@ class Roster:
 
 def read_sheet(text: str) -> Sheet:
     """The one character in `text`. Raises `RisusError`, naming the cause and the line, if that isn't clear."""
-    return _unless_misread(read_settled_sheet(text))
+    return _unless_misread(read_fighters_sheet(text))
 
 
-def read_settled_sheet(text: str) -> Sheet:
+def read_fighters_sheet(text: str) -> Sheet:
     """The same for a scenario's fighter, which is known to be one character. So a colon in a name is only warned of."""
     parts, left_out = _rated_parts(text)
     characters, doubtful = split(parts, at_doubts=False)

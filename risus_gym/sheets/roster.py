@@ -119,7 +119,8 @@ def _cut_mid_line(part: Line) -> list[Line]:
         label = shapes.other_label(rest)
         has_label = label and (joint["mark"] != "," or _PLURAL.search(label))
         has_count = joint["mark"] == ";" and cut_count(rest.partition(";")[0])[1] is not None
-        if is_rated(rest) if joint["count"] or has_count else has_label:
+        beside_a_count = joint["count"] or has_count
+        if (beside_a_count and is_rated(rest)) or (has_label and not beside_a_count):
             pieces.append(part.text[start : joint.start("mark")])
             start = joint.end()
     first, *others = [*pieces, part.text[start:]]
@@ -137,7 +138,9 @@ def _title_length(parts: list[Line]) -> int:
     if first.kind == "name" or (not first.kind and shapes.inline_name(first.text)[0] and stands_apart):
         return top
     names = [i for i in range(1, top) if shapes.looks_like_name(parts[i].text) and (parts[i].gap or of_a_group)]
-    return names[0] if names else top * of_a_group
+    if names:
+        return names[0]
+    return top if of_a_group else 0
 
 
 def _at_sure_starts(parts: list[Line]) -> list[_Character]:
@@ -164,21 +167,22 @@ def _sure_start(current: _Character, part: Line) -> int | None:
     here = len(current.parts)
     previous = current.parts[-1]
     if part.kind == "name":
+        # A second "Name:", or the first after a character who was named in another way.
         return here if current.named_above or current.named_inline or part.gap or _counted(previous) else None
     if not _opens_list(part):
         return None
     has_name = not part.kind and bool(shapes.inline_name(part.text)[0])
     if not has_name and (heading := _heading(current, part)) is not None:
-        return heading
-    if part.kind:
+        return heading  # "Ann" on a line of its own, above these clichés
+    if part.kind:  # a second "Clichés:"
         return here if current.list_is_labelled and _PLAIN_LIST_LABEL.fullmatch(part.label) else None
     if not has_name and not part.gap and current.named_inline and _opens_wrapped_sheet(previous):
-        return here - 1
+        return here - 1  # "Ann: Retired Keeper of", and then "Bees (3)"
     if _carries_on(previous, part) or not (current.in_list or current.section[0].text or part.gap):
         return None  # it finishes the line above, or is an item under a heading such as "Gear:"
     if _counted(part) or (_counted(current.last_rated) and not current.named_above):
-        return here
-    if part.number == previous.number:
+        return here  # "Rats (1) x3", or whoever follows them
+    if part.number == previous.number:  # "Ogre (5); Ann: Poet (3)"
         return here if has_name and not (current.named_above or current.list_is_labelled) else None
     return here if has_name and (current.named_inline or _stands_apart(part)) else None
 

@@ -13,7 +13,7 @@ from risus_gym.base.text import clean, shorten
 from risus_gym.sheets import shapes
 from risus_gym.sheets.labels import kind_of_label
 from risus_gym.sheets.markup import NO_CONTENT, without_markup
-from risus_gym.sheets.ratings import is_rated, refusal
+from risus_gym.sheets.ratings import is_bare_line, is_rated, refusal
 from risus_gym.sheets.words import words
 
 _COLUMNS = {kind: re.compile(rf"\b{words(f'{kind}_column')}(?!\w)", re.I) for kind in ("left", "dice")}
@@ -83,9 +83,9 @@ def _are_headings(cells: list[str]) -> bool:
 
 
 def _is_header(row: Row) -> bool:
-    """Whether a row has two known headings, or "Name" and then several others."""
-    opens_with_name = len(row.filled) > 2 and _column(row.filled[0]) == "name" and ":" not in row.filled[0]
-    return _are_headings(row.cells) or (opens_with_name and _has_no_dice(row.cells))
+    """Whether a row has two known headings, or "Name" or "Cliché" and then several others."""
+    opens_so = len(row.filled) > 2 and _column(row.filled[0]) in ("name", "cliches") and ":" not in row.filled[0]
+    return _are_headings(row.cells) or (opens_so and _has_no_dice(row.cells))
 
 
 def _has_no_dice(cells: list[str]) -> bool:
@@ -111,7 +111,7 @@ def _is_table(rows: list[Row], lines: list[str], delimiter: str) -> bool:
     """Commas and semicolons are common in any text, so with no header they have to be laid out as a table's are."""
     if any(map(_is_header, rows)):
         return True
-    if _stands_on_its_side(rows) and (delimiter in "\t|" or not any(f"{delimiter} " in line for line in lines[:2])):
+    if _is_transposed(rows) and (delimiter in "\t|" or not any(f"{delimiter} " in line for line in lines[:2])):
         return True
     characters = [row for row in rows if _is_character(row)]
     if delimiter in "\t|" or not characters:
@@ -120,7 +120,7 @@ def _is_table(rows: list[Row], lines: list[str], delimiter: str) -> bool:
     return are_tight or len(characters) == sum(bool(row.filled) for row in rows) > 1
 
 
-def _stands_on_its_side(rows: list[Row]) -> bool:
+def _is_transposed(rows: list[Row]) -> bool:
     """Whether there is a column for each character, with the headings down the side or the names along the top."""
     wide = [row for row in rows if len(row.cells) > 1 and row.filled]
     others = [row for row in rows if row.filled and len(row.cells) == 1]
@@ -134,7 +134,7 @@ def _stands_on_its_side(rows: list[Row]) -> bool:
 
 
 def _upright(rows: list[Row]) -> list[Row]:
-    if not _stands_on_its_side(rows):
+    if not _is_transposed(rows):
         return rows
     wide = [row for row in rows if len(row.cells) > 1 and row.filled]
     columns = zip_longest(*(row.cells for row in wide), fillvalue="")
@@ -146,23 +146,34 @@ def _upright(rows: list[Row]) -> list[Row]:
 
 def _rewritten(rows: list[Row]) -> Iterator[tuple[int, str]]:
     header: list[str] = []
-    last_name = ""
-    has_begun = False
+    last_name = ""  # of the character above
     for row in rows:
-        kinds = [_column(heading) for heading in header]
-        name = _name_in(row, header)
+        is_around_the_table = len(row.cells) < 2 or not row.filled
+        is_title = len(row.filled) == 1 and not (header or last_name)
         if _is_header(row):
             header = row.cells
             lines = []
-        elif len(row.cells) < 2 or len(row.filled) < (1 if has_begun else 2):
-            lines = [" ".join(row.filled)]  # a title, or the text around the table
-        elif kinds.count("cliches") == 1 and ("name" not in kinds or ("dice" in kinds and name in ("", last_name))):
-            lines = _one_cliche(row, header)
+        elif is_around_the_table or is_title:
+            lines = [" ".join(row.filled)]
+        elif kind_of_label(row.filled[0]) not in ("", "companion"):  # such as a total, or Lucky Shots
+            lines = [f"{row.filled[0].rstrip(':')}: {' '.join(row.filled[1:])}"]
         else:
-            lines = _one_character(row, header or _guessed_header(row))
-            last_name = name
-        has_begun = has_begun or bool(header) or len(lines) > 1
+            headings = header or _guessed_header(row)
+            is_new = _starts_a_character(row, header, last_name)
+            lines = _one_character(row, headings) if is_new else _more_cliches(row, headings)
+            last_name = _name_in(row, headings) or last_name
         yield from ((row.number, line) for line in lines)
+
+
+def _starts_a_character(row: Row, header: list[str], last_name: str) -> bool:
+    """Otherwise the row has more clichés for the one above, whose name is repeated, left blank or over the table."""
+    if not header:
+        return row.filled[0] != last_name if _is_character(row) else bool(row.cells[0]) or not last_name
+    kinds = [_column(heading) for heading in header]
+    has_count = any(cell for kind, cell in zip(kinds, row.cells, strict=False) if kind == "count")
+    if has_count or kinds.count("cliches") != 1:
+        return True
+    return "name" in kinds and (not last_name or _name_in(row, header) not in ("", last_name))
 
 
 def _name_in(row: Row, header: list[str]) -> str:
@@ -207,10 +218,15 @@ def _cliches_and_notes(row: Row, header: list[str]) -> tuple[list[str], list[str
         kind = _column(heading)
         if kind == "name" or NO_CONTENT.fullmatch(cell):
             continue
-        if kind in ("dice", "left") and not cliches and _name_in(row, header):
-            cliches.append({"name": _name_in(row, header), kind: cell})  # a creature that is its own cliché
-        elif kind in ("dice", "left") and cliches:
-            cliches[-1][kind] = cell
+        if kind in ("dice", "left"):
+            if not cliches and "cliches" not in map(_column, header):
+                cliches.append({"name": _name_in(row, header)})  # a creature that is its own cliché
+            if cliches and not is_rated(cliches[-1]["name"]):
+                cliches[-1].setdefault(kind, cell)  # any later such column is a total, or the like
+        elif not kind and is_bare_line(cell):
+            raise refusal(
+                row.number, f'"{shorten(cell)}" could be a cliché. Write (3) for a rating, or head it "Notes".'
+            )
         elif kind == "cliches" or (not kind and _passes_for_a_cliche(cell, heading)):
             cliches.append({"name": cell})
         else:
@@ -233,12 +249,10 @@ def _cliche_text(row: Row, cliche: dict[str, str]) -> str:
     return name
 
 
-def _one_cliche(row: Row, header: list[str]) -> list[str]:
+def _more_cliches(row: Row, header: list[str]) -> list[str]:
     first = row.filled[0]
-    if kind_of_label(first):  # such as a total, or Lucky Shots
-        return [f"{first.rstrip(':')}: {' '.join(row.filled[1:2])}"]
-    if len(row.filled) == 1 and not is_rated(first) and not any(_column(each) == "name" for each in header):
-        return ["", f"Name: {first}"]
+    if len(row.filled) == 1 and not is_rated(first) and "name" not in map(_column, header):
+        return ["", f"Name: {first}"]  # a name in a row of its own, above its clichés
     cliches, notes = _cliches_and_notes(row, header)
     return [*(f"Other clichés: {cliche}" for cliche in cliches), *notes]
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from support import risus
+from support import FOUR, output, risus
 
 from .steps import INDEX_CARD, PATIENCE_MS, page_sizes, press, run_fight
 
@@ -55,4 +55,12 @@ def test_a_cards_file_prints_on_one_index_card(browser, tmp_path):
     risus("card", "--scenario", "two-against-an-ogre", "--npc", "Heroes", "--out", tmp_path / "card.html")
     with browser.new_page() as page:
         page.goto((tmp_path / "card.html").as_uri())
+        assert page_sizes(page) == [INDEX_CARD]
+
+
+def test_a_card_for_four_characters_prints_on_one_side(browser, tmp_path):
+    output("card", "Wyrm (9)", FOUR, "--by-the-book", "--out", path := tmp_path / "card.html")
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(path.as_uri())
         assert page_sizes(page) == [INDEX_CARD]

@@ -91,6 +91,8 @@ def test_dice_are_corrected_as_they_are_shown_with_brevet_dice():
         ({"fighter": "Red"}, "changes nothing"),
         ({"fighter": "Green", "leaves": True}, "no fighter"),
         ({"add": "Rats (1) x10"}, "at most 10"),
+        ({"add": "Swan (3)\nTroll (5)"}, "Put a name before"),
+        ({"fighter": "Red", "leaves": True, "health": 1}, "removes one, or changes"),
         ({"add": "no rating"}, "cliché"),
     ],
 )

@@ -161,6 +161,8 @@ def test_reference_layouts(case):
         ("Bob\nHook Thrower (3)\nSpy: Retired (2)", "holds a colon"),
         ("Name: Odda Eel Wrangler (4)\nClichés: Tin Bard (2)", "holds a colon or a rating"),
         ("Sam\tOdda\tEel Wrangler (4)", '"Odda" has no dice rating'),
+        ("Name,Cliché,Backup\nAnn,Viking 4,Poet 3", "could be a cliché"),
+        ("Cliché\tAnn\tBob\nViking\t4\t2", '"Viking" has no dice rating'),
         ("Viking (4/3)", "dice left come first"),
     ],
 )
@@ -173,6 +175,13 @@ def test_what_cannot_be_read_surely_is_refused_with_its_cause(text, cause):
     ("text", "read"),
     [
         ("Monster\tDice\tCount\nGoblin\t2\t4\nOgre\t6\t1", ["Goblin: Goblin (2) x4", "Ogre: Ogre (6)"]),
+        ("Name,Cliché,Dice,Cliché,Dice,Total\nAnn,Cook,4,Poet,3,7\nTotal,,4,,3,7", ["Ann: Cook (4), Poet (3)"]),
+        ("Name,Total dice,Clichés\nAnn,4,Cook (4)", ["Ann: Cook (4)"]),
+        (
+            "Name,Cliché\nAnn,Cook (4)\n,Poet (3)\nBo,Spy (1)\nBo,Nun (2)",
+            ["Ann: Cook (4), Poet (3)", "Bo: Spy (1), Nun (2)"],
+        ),
+        ("Ann\tCook (4)\n\tPoet (3)\nBo\tSpy (1)\nRat (1)\t", ["Ann: Cook (4), Poet (3)", "Bo: Spy (1)", "Rat (1)"]),
         ("Goblin\t2\tx4", ["Goblin: Goblin (2) x4"]),
         ("#\tName\tMain\tClichés\n1\tOdda\tCook (4)\t\n2\tBo\t\tSpy (3)", ["Odda: Cook (4)", "Bo: Spy (3)"]),
         ("Name\tBob\nClichés\tViking (4), Poet (2)\nHook\tLoud", ["Bob: Viking (4), Poet (2)"]),

@@ -22,7 +22,7 @@ from risus_gym.scenario.fighter import (
     usable_cliches,
 )
 from risus_gym.scenario.model import Scenario, aggressor_side, side_labels, stands
-from risus_gym.scenario.pasted import pasted_fighters
+from risus_gym.scenario.pasted import Pasted, pasted_fighters
 from risus_gym.scenario.rules import BREVET_DICE
 
 Amount = Annotated[int, Field(ge=0), Number]
@@ -42,6 +42,8 @@ class Correction(Model):
     def _one_thing(self) -> Self:
         if (self.fighter is None) == (self.add is None):
             raise RisusError("a correction names a fighter, or has a sheet to add.")
+        if (self.add is not None) + self.leaves + bool(self.dice or self.health is not None) > 1:
+            raise RisusError("a correction adds a fighter, removes one, or changes its dice and health.")
         return self
 
 
@@ -59,8 +61,11 @@ def corrected(position: Position, opening: Position, correction: Correction) -> 
     """
     scenario = scenario_at(position, opening)
     data = scenario.to_dict()
+    warnings = []
     if correction.add is not None:
-        newcomers = _newcomers(scenario, correction.add, correction.side)
+        pasted = _pasted(correction.add)
+        newcomers = _newcomers(scenario, pasted, correction.side)
+        warnings = [*pasted.warnings, *(each for fields in newcomers for each in parse(Fighter, fields).sheet.warnings)]
         data["fighters"] += newcomers
         if scenario.order:
             data["order"] += [each["name"] for each in newcomers]
@@ -71,15 +76,23 @@ def corrected(position: Position, opening: Position, correction: Correction) -> 
         place = present[find(correction.fighter or "", [scenario.names[each] for each in present], "fighter")]
         told = _correct(data["fighters"][place], scenario, place, correction)
     _join_teams(data["fighters"])
-    return Corrected(Fight(parse(Scenario, data)), f"The GM rules that {told}.")
+    return Corrected(Fight(parse(Scenario, data)), " ".join([f"The GM rules that {told}.", *dict.fromkeys(warnings)]))
 
 
-def _newcomers(scenario: Scenario, paste: str, side: int) -> list[Fields]:
-    """Each has a name of its own, so that nobody who is in the story already is renamed."""
-    if not paste.strip():
+def _pasted(text: str) -> Pasted:
+    """In mid-fight nobody can be asked how a doubtful list was meant, so it is refused."""
+    if not text.strip():
         raise RisusError('Give the newcomer a sheet, such as "Town Guard (3) x2".')
+    pasted = pasted_fighters(text)
+    if pasted.doubt:
+        raise RisusError(f"{pasted.doubt} Put a name before each character's clichés, to make that plain.")
+    return pasted
+
+
+def _newcomers(scenario: Scenario, pasted: Pasted, side: int) -> list[Fields]:
+    """Each has a name of its own, so that nobody who is in the story already is renamed."""
     taken = {fold(name) for name in scenario.names}
-    fighters = pasted_fighters(paste).fighters
+    fighters = pasted.fighters
     called = [known_as(parse(Fighter, fields)) for fields in fighters]
     newcomers = []
     for fields, base in zip(fighters, called, strict=True):

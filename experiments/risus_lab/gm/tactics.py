@@ -96,7 +96,7 @@ def _notes(card: Card, scenario: Scenario, side: int) -> list[str]:
     ties = any(fighter.inappropriate for fighter in fighters_of(scenario, side).values())
     weakest = "least health, and then the smallest best cliché" if advanced else "the smallest best cliché"
     notes = {
-        "Follow the first line that fits and that you are able to do.": True,
+        "Follow the first line that fits and is possible.": True,
         "Of equally big clichés, take an inappropriate one, or else the one listed first.": BIGGEST in said and ties,
         f"Weakest means {weakest}.": "weakest" in said,
         "In a team, attack and defend by the team's lines.": any(section.who == TEAM for section in card.sections),

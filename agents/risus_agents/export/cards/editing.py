@@ -1,5 +1,6 @@
 """Choosing the lines that lose least on the decisions that were met."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -19,13 +20,13 @@ from risus_agents.export.cards.lines import (
     plainest,
 )
 from risus_agents.export.cards.vocabulary import NOT_POSSIBLE, Occasion, Vocabulary
-from risus_agents.export.cards.wording import printed_lines
+from risus_agents.export.cards.wording import printed_rows
 from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.base.records import Floats
 
 # What a part of a card must gain, in score, to be worth reading. So a card leaves out what can hardly arise.
 _WORTH_A_LINE, _WORTH_A_CONDITION, _WORTH_A_SECTION = 0.001, 0.001, 0.001
-_ROOM = 20  # the lines, headings included, that fit on one side of an index card beside its title and notes
+_ROOM = 33  # the rows that fit on one side of an index card, beside its title and notes
 USUAL_LINES = 10
 _NOTHING = 1e-6
 _MOST_THRESHOLDS = 8  # for one question
@@ -72,7 +73,10 @@ class Editor:
             occasion = vocabulary.occasions[number]
             is_one_of_many = vocabulary.has_several_voices and not occasion.voice.team
             self._parts[number] = _Part(occasion, lesson, may_ask_twice=not is_one_of_many)
-        self._room = _ROOM + max(0, most_lines - USUAL_LINES)
+        roster = len({occasion.voice for occasion in vocabulary.occasions})  # each kind of NPC has its sheet printed
+        if vocabulary.is_advanced:
+            roster *= 2  # with its health and gear
+        self._room = _ROOM - roster if most_lines <= USUAL_LINES else math.inf
         self._most_lines = most_lines
 
     def edited(self, tactics: Tactics) -> Tactics:
@@ -99,7 +103,7 @@ class Editor:
                     continue
                 cost += cut.cost
                 edited = _with(edited, cut.occasion, cut.lines)
-            if cost < -_NOTHING and printed_lines(self._vocabulary, edited) <= self._room:
+            if cost < -_NOTHING and printed_rows(self._vocabulary, edited) <= self._room:
                 found.append((cost, edited))
         return [edited for _, edited in sorted(found)]
 

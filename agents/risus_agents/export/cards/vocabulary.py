@@ -14,7 +14,7 @@ from risus_gym.base.phrases import listed
 from risus_gym.base.records import Ints, RecordArray, stack, zeros
 from risus_gym.encoding.decisions import Decisions
 from risus_gym.game.fight import Fight, fight_batch, names_of, setup_of
-from risus_gym.rules.records import State
+from risus_gym.rules.records import State, is_advanced
 from risus_gym.rules.setup import fighter_rows
 from risus_gym.scenario.model import Scenario, can_team_up, teaming
 from risus_gym.scenario.references import group_name, group_of
@@ -58,6 +58,7 @@ class Vocabulary:
         self.side = side
         self.setups = stack(map(setup_of, fights))
         self._names = names_of(fights[0])
+        self.is_advanced = is_advanced(setup_of(fights[0]))
         self._foes_known = len(fights) == 1
         self._no_decisions = fight_batch(fights[0], zeros(State, 0), np.random.default_rng(0))
         nothing = np.zeros(0, np.int64)

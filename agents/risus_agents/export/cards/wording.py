@@ -1,5 +1,6 @@
 """A card's lines in words."""
 
+import math
 from typing import NamedTuple
 
 from risus_agents.export.cards.instructions import HOLD_BACK, TEAM_UP
@@ -9,6 +10,7 @@ from risus_agents.export.cards.vocabulary import TEAM, Occasion, Vocabulary
 from risus_gym.base.phrases import listed
 
 _SIDE = "The whole side"
+_COLUMN = 48  # letters, in each of the two columns of a printed card
 _TITLES = {
     When.TURN: "On your turn",
     When.ATTACK: "When you attack",
@@ -62,7 +64,7 @@ def sections(vocabulary: Vocabulary, tactics: Tactics) -> list[Section]:
             if occasion.instructions[0].phrase.startswith(HOLD_BACK):
                 habits.append(HOLD_BACK)
             continue
-        who = _SIDE if occasion.when == When.FORM else occasion.voice.name
+        who = occasion.voice.name if teams_up or not occasion.voice.team else _SIDE
         section = Section(
             who if vocabulary.has_several_voices else "", _TITLES[occasion.when], _sentences(occasion, lines)
         )
@@ -70,9 +72,14 @@ def sections(vocabulary: Vocabulary, tactics: Tactics) -> list[Section]:
     return [*_usual(habits), *_shared(found)]
 
 
-def printed_lines(vocabulary: Vocabulary, tactics: Tactics) -> int:
-    """Count the lines that a card's sections take up. A heading has its own, unless just one line follows it."""
-    return sum(1 if len(each.lines) == 1 else 1 + len(each.lines) for each in sections(vocabulary, tactics))
+def printed_rows(vocabulary: Vocabulary, tactics: Tactics) -> int:
+    """Count the rows that a card's sections take up, in a column of an index card."""
+    said = sections(vocabulary, tactics)
+    rows = len({section.who for section in said if section.who})
+    for _, when, lines in said:
+        paragraphs = [f"{when}: {lines[0]}"] if len(lines) == 1 else [when, *lines]
+        rows += sum(math.ceil(len(paragraph) / _COLUMN) for paragraph in paragraphs)
+    return rows
 
 
 def _usual(habits: list[str]) -> list[Section]:
