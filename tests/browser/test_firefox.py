@@ -38,7 +38,7 @@ def test_sheets_advice_a_fight_a_reload_and_keeping_the_party(firefox, url):
     for box, sheet in zip(firefox.find_elements("tag name", "textarea"), ("Ann (3)", "Rat (1)"), strict=True):
         box.clear()
         box.send_keys(sheet)
-    seen("p", "3 dice against 1 costs Rat")
+    seen("p", "no difference")
     seen("button", "Run this fight").click()
     seen("button", "attack with Ann").click()
     enter_dice("111", "6")

@@ -91,7 +91,7 @@ def test_each_card_has_its_own_reading_and_old_ticks_are_ignored():
     ]
     answer = ask("read", {"cards": cards})
     assert answer["scenario"] is None
-    assert answer["cards"][0]["cliches"] == [{"name": "Poet", "dice": 3, "shown": "Poet (3)"}]
+    assert answer["cards"][0]["cliches"] == [{"name": "Poet", "dice": 3, "on_sheet": 3, "shown": "Poet (3)"}]
     assert [bool(card["error"]) for card in answer["cards"]] == [False, True]
     cards[1]["text"] = "Orc (2)"
     scenario = ask("read", {"cards": cards[::-1]})["scenario"]
