@@ -8,7 +8,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet $(PIP_FLAGS) --constraint requirements.lock --editable ".[train,dask,minari,dev]"
+	$(BIN)/python -m pip install --quiet $(PIP_FLAGS) --constraint requirements.lock --editable ".[train,dask,minari,openspiel,pgx,dev]"
 	touch $@
 
 demo: install

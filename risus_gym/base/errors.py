@@ -12,6 +12,10 @@ class TooLargeError(RisusError):
     """A fight has more states than the exact solver's budget allows."""
 
 
+class UnknownArgumentError(RisusError, TypeError):
+    """A keyword that a function does not take. Libraries probe with one, and expect Python's own kind of error."""
+
+
 class OutsideEnvelopeError(RisusError):
     """A fight does not fit the observations and actions of an environment or an agent."""
 

@@ -12,6 +12,7 @@ from risus_gym.encoding.actions import checked_actions
 from risus_gym.encoding.decisions import choices_for, seen_by
 from risus_gym.envs.episodes import Episodes
 from risus_gym.envs.kinds import kind_of
+from risus_gym.envs.pickling import PickledWhole
 from risus_gym.envs.spec import Spec, check_count
 from risus_gym.envs.stepping import AGENT, TERMINATED, TRUNCATED
 from risus_gym.envs.story import RENDER_MODES, Story, journal_size
@@ -26,7 +27,7 @@ def env(env_id: str = "risus_gym/Duel-v0", **arguments: Any) -> AECEnv:
     return OrderEnforcingWrapper(_FightAEC(env_id, **arguments))
 
 
-class _FightAEC(AECEnv):  # type: ignore[misc]
+class _FightAEC(PickledWhole, AECEnv):  # type: ignore[misc]
     metadata = {"name": "risus_v0", "render_modes": RENDER_MODES, "render_fps": 1, "is_parallelizable": False}  # noqa: RUF012
 
     def __init__(
@@ -76,15 +77,19 @@ class _FightAEC(AECEnv):  # type: ignore[misc]
             dict.fromkeys(self.agents, False),
             dict.fromkeys(self.agents, False),
         )
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: {"illegal_action": False} for agent in self.agents}
         self._story = Story(self._episodes, self.render_mode) if self.render_mode else None
         self._pass_the_turn()
 
     def observe(self, agent: str) -> dict[str, Any]:
         batch = self._episodes.batch(_ROW)
-        moving = agent == self.agent_selection and not self._is_done(agent)
+        mask = np.zeros(len(self.action_names), np.int8)
+        if self._is_done(agent):
+            mask[0] = 1  # nothing is legal now, but a library that samples from an empty mask fails
+        elif agent == self.agent_selection:
+            mask[:] = batch.mask[0]
         seen = seen_by(batch, np.array([self.possible_agents.index(agent)], np.int16))
-        return {"observation": seen[0], "action_mask": (batch.mask[0] & moving).astype(np.int8)}
+        return {"observation": seen[0], "action_mask": mask}
 
     def step(self, action: int | None) -> None:
         agent = self.agent_selection

@@ -108,6 +108,14 @@ class Episodes:
         vars(self).pop("asking_rng", None)
         self.episodes["dice_seed"], self.episodes["other_seed"] = rng.integers(2**63, size=(len(self._rows), 2)).T
 
+    def seed_each(self, seeds: Sequence[int | None]) -> None:
+        """Give each episode the dice that a lone one has with its seed. One whose seed is None keeps its own."""
+        for row, seed in enumerate(seeds):
+            if seed is not None:
+                rng = np.random.default_rng(seed)
+                rng.integers(2**63)  # as `seed` draws first, for the generator that the episodes share
+                self.episodes["dice_seed"][row], self.episodes["other_seed"][row] = rng.integers(2**63, size=2)
+
     def new_result(self) -> Result:
         """Return empty arrays for a step to write into."""
         observations = np.empty(self._observed, np.float32)

@@ -28,6 +28,6 @@ KINDS = {
 
 
 def kind_of(env_id: str) -> str:
-    """The kind of fight behind an environment's id, or a kind's own name."""
+    """The kind of fight behind an environment's id, with or without "risus_gym:" before it, or a kind's own name."""
     known = {name: kind for kind, full in ENV_IDS.items() for name in (kind, full, full.partition("/")[2])}
-    return list(known.values())[find(env_id, list(known), "environment")]
+    return list(known.values())[find(env_id.removeprefix("risus_gym:"), list(known), "environment")]

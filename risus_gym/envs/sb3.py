@@ -15,13 +15,14 @@ from risus_gym.encoding.actions import checked_actions
 from risus_gym.envs.episodes import Episodes
 from risus_gym.envs.kinds import kind_of
 from risus_gym.envs.oracle import ConsultedInBatches, Oracle
-from risus_gym.envs.spec import Spec, Who, agents_for
+from risus_gym.envs.pickling import PickledWhole
+from risus_gym.envs.spec import ARGUMENTS, Spec, Who, agents_for
 from risus_gym.envs.stepping import ILLEGAL, TERMINATED, TRUNCATED
 
 _SEPARATE_ENVS = "use stable_baselines3.common.env_util.make_vec_env, which makes an environment for each episode."
 
 
-class RisusVecEnv(ConsultedInBatches, VecEnv):
+class RisusVecEnv(PickledWhole, ConsultedInBatches, VecEnv):
     """Many fights in one compiled step, taking the same arguments as `gymnasium.make_vec`.
 
     Its infos are those of a `DummyVecEnv` of monitored environments.
@@ -117,9 +118,15 @@ class RisusVecEnv(ConsultedInBatches, VecEnv):
         return [own[attr_name] if attr_name in own else getattr(self, attr_name) for own in chosen]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        """Set an attribute of these episodes. It does not change how they are played."""
+        """Set an attribute of these episodes. "opponent" can be set for them all, and no other argument can be."""
         if attr_name == "np_random":
             raise RisusError("The episodes of a RisusVecEnv have no np_random. Call seed(), and then reset().")
+        if attr_name == "opponent" and len(set(self._get_indices(indices))) == self.num_envs:
+            self.play_against(value)
+        elif attr_name == "opponent":
+            raise RisusError("To give some episodes another opponent, call play_against(opponents, of_env).")
+        elif attr_name in (*ARGUMENTS, "max_episode_steps", "threads"):
+            raise RisusError(f"{attr_name} is fixed when a RisusVecEnv is made. Make another with the new value.")
         for i in self._get_indices(indices):
             self._attributes[i][attr_name] = value
 
@@ -143,4 +150,7 @@ class RisusVecEnv(ConsultedInBatches, VecEnv):
 
 
 def _infos(masks: NDArray[np.bool_], seats: NDArray[np.int64]) -> list[dict[str, Any]]:
-    return [{"action_mask": mask, "seat": seat} for mask, seat in zip(masks, seats.tolist(), strict=True)]
+    return [
+        {"action_mask": mask, "seat": seat, "illegal_action": False}
+        for mask, seat in zip(masks, seats.tolist(), strict=True)
+    ]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from risus_gym.base.errors import RisusError
 from risus_gym.envs.episodes import Episodes
 from risus_gym.envs.oracle import Oracle
+from risus_gym.envs.pickling import PickledWhole
 from risus_gym.envs.spec import Spec, Who
 from risus_gym.envs.story import RENDER_MODES, Story, journal_size
 from risus_gym.game.fight import Position
@@ -17,7 +18,7 @@ from risus_gym.game.fight import Position
 Observation = NDArray[np.float32]
 
 
-class RisusEnv(gymnasium.Env[Observation, np.int64]):
+class RisusEnv(PickledWhole, gymnasium.Env[Observation, np.int64]):
     """One side of a fight. Make it with `gymnasium.make`; docs/environments.md has the arguments."""
 
     metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
@@ -76,7 +77,8 @@ class RisusEnv(gymnasium.Env[Observation, np.int64]):
         if self.render_mode:
             self._story = Story(self._episodes, self.render_mode)
             self._story.show()
-        return result.observations[0].copy(), {"action_mask": result.masks[0].copy(), "seat": self._seat}
+        info = {"action_mask": result.masks[0].copy(), "seat": self._seat, "illegal_action": False}
+        return result.observations[0].copy(), info
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Take an action, and play on to the agent's next choice or the end.

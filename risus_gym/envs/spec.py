@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from risus_gym.base.errors import OutsideEnvelopeError, RisusError, at
+from risus_gym.base.errors import OutsideEnvelopeError, RisusError, UnknownArgumentError, at
 from risus_gym.base.names import suggest
 from risus_gym.base.records import stack
 from risus_gym.base.text import fold
@@ -63,7 +63,7 @@ Scenarios = ScenarioLike | Sequence[ScenarioLike] | Callable[[np.random.Generato
 
 _HIDES_GEAR = "plays this fight's bonus dice and lost tools, but its observations cannot show them. Pass gear=1."
 _OTHER_SYSTEM = "was given a fight of the other combat system. It plays that fight as written, in spaces that fit it."
-_ARGUMENTS = ("scenario", "rules", "opponent", "seat", "strict", *(field.name for field in fields(Envelope)))
+ARGUMENTS = ("scenario", "rules", "opponent", "seat", "strict", *(field.name for field in fields(Envelope)))
 
 
 def spec_for(scenario: ScenarioLike) -> "Spec":
@@ -87,8 +87,9 @@ class Spec:
         strict: bool = False,
         **wider: int,
     ) -> None:
-        for unknown in sorted(set(wider) - set(_ARGUMENTS)):
-            raise RisusError(f'Unknown argument "{unknown}".{suggest(unknown, _ARGUMENTS)}')
+        for unknown in sorted(set(wider) - set(ARGUMENTS)):
+            hint = suggest(unknown, ARGUMENTS)
+            raise UnknownArgumentError(f"The environment got an unexpected keyword argument '{unknown}'.{hint}")
         if seat not in (None, 0, 1, "random"):
             raise RisusError(f'seat must be 0, 1 or "random", not {seat!r}.')
         with at("rules"):

@@ -1,5 +1,6 @@
 """The native Gymnasium vector environment."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
@@ -12,11 +13,12 @@ from risus_gym.base.errors import RisusError
 from risus_gym.encoding.actions import checked_actions
 from risus_gym.envs.episodes import Episodes
 from risus_gym.envs.oracle import ConsultedInBatches, Oracle
+from risus_gym.envs.pickling import PickledWhole
 from risus_gym.envs.spec import Spec
 from risus_gym.envs.stepping import AGENT, ILLEGAL, TERMINATED, TRUNCATED
 
 
-class RisusVectorEnv(ConsultedInBatches, VectorEnv[Any, Any, Any]):
+class RisusVectorEnv(PickledWhole, ConsultedInBatches, VectorEnv[Any, Any, Any]):
     """Many fights in one compiled step. Make it with `gymnasium.make_vec`."""
 
     metadata: dict[str, Any] = {"render_modes": [], "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
@@ -33,8 +35,13 @@ class RisusVectorEnv(ConsultedInBatches, VectorEnv[Any, Any, Any]):
         **arguments: Any,
     ) -> None:
         mode = AutoresetMode(autoreset_mode)
-        if mode == AutoresetMode.DISABLED or render_mode is not None:
-            raise RisusError('To render, or to turn autoreset off, pass vectorization_mode="sync" to make_vec.')
+        if render_mode is not None:
+            raise RisusError('To render, pass vectorization_mode="sync" to make_vec.')
+        if mode == AutoresetMode.DISABLED:
+            raise RisusError(
+                "To turn autoreset off, give make_vec these in place of autoreset_mode: "
+                'vectorization_mode="sync", vector_kwargs={"autoreset_mode": "Disabled"}.'
+            )
         self.metadata = self.metadata | {"autoreset_mode": mode}
         self._spec = Spec(_kind, **arguments)
         self._same_step = mode == AutoresetMode.SAME_STEP
@@ -63,16 +70,24 @@ class RisusVectorEnv(ConsultedInBatches, VectorEnv[Any, Any, Any]):
         if self._begun:
             self._episodes.seed(rng)
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        """Start every episode afresh. Raises `RisusError` for an option that needs separate environments."""
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        """Start every episode afresh, from one seed or from one for each.
+
+        Raises `RisusError` for an option that needs separate environments.
+        """
         if refused := sorted({"reset_mask", "scenario"} & set(options or ())):
             raise RisusError(f'To reset with the option "{refused[0]}", pass vectorization_mode="sync" to make_vec.')
-        super().reset(seed=seed)
-        if seed is not None or not self._begun:
-            self._episodes.seed(self.np_random)
+        if isinstance(seed, Sequence | np.ndarray):
+            self._seed_each(list(seed))
+        else:
+            self._seed_all(seed)
         result = self._episodes.reset()
         self._begun = True
-        return result.observations, _info(self._everyone, action_mask=result.masks, seat=result.seats)
+        none_illegal = np.zeros(self.num_envs, bool)
+        info = _info(self._everyone, action_mask=result.masks, seat=result.seats, illegal_action=none_illegal)
+        return result.observations, info
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         """Take an action in every episode. An illegal one is played as the first legal one, and flagged in `info`."""
@@ -95,6 +110,31 @@ class RisusVectorEnv(ConsultedInBatches, VectorEnv[Any, Any, Any]):
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal now, a row for each episode."""
         return self._episodes.masks()
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Return, for each episode, what `action_masks`, `action_values` or `ask` gives, or else a shared attribute."""
+        found = getattr(self, name)
+        if name in ("action_masks", "action_values", "ask"):
+            return tuple(found(*args, **kwargs))
+        if callable(found):
+            raise AttributeError(f"The episodes of this environment share one object, and have no {name}().")
+        return (found,) * self.num_envs
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """Return a shared attribute, once for each episode."""
+        return self.call(name)
+
+    def _seed_all(self, seed: int | None) -> None:
+        super().reset(seed=seed)
+        if seed is not None or not self._begun:
+            self._episodes.seed(self.np_random)
+
+    def _seed_each(self, seeds: list[int | None]) -> None:
+        if len(seeds) != self.num_envs:
+            raise RisusError(f"There are {self.num_envs} episodes, and {len(seeds)} seeds were given.")
+        first = seeds[0]
+        self._seed_all(None if first is None or None in seeds else int(first))
+        self._episodes.seed_each(seeds)
 
     def _under_way(self) -> Episodes:
         if not self._begun:

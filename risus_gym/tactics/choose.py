@@ -138,24 +138,30 @@ def _take_the_blow(style: int, setup: Setup, state: State, choices: int) -> int:
     return placing(victim, bold and left_if_doubled > 0 and offers(choices, placing(victim, True)))
 
 
+def at_random(choices: int, roller: Roller) -> int:
+    """Return any one of a set of choices, each as likely as the others."""
+    for _ in range(random_below(roller.other, how_many(choices))):
+        choices = rest_of(choices)
+    return first_of(choices)
+
+
 @out_of_line
 def _choose_by_rule(style: int, setup: Setup, state: State, choices: int, roller: Roller) -> int:
     if style == RANDOM:
-        for _ in range(random_below(roller.other, how_many(choices))):
-            choices = rest_of(choices)
-    elif state.phase == TURN:
+        return at_random(choices, roller)
+    if state.phase == TURN:
         return basic_action(style, setup, state, choices)
-    elif is_declaring(state) and style == TYPICAL:
+    if is_declaring(state) and style == TYPICAL:
         return declare_typically(setup, state, choices)
-    elif is_declaring(state):
+    if is_declaring(state):
         return declare_by_rule(style, setup, state, choices)
-    elif state.phase == FORM and style == TYPICAL and offers(choices, FIGHT_APART):
+    if state.phase == FORM and style == TYPICAL and offers(choices, FIGHT_APART):
         return team_up_or_not(setup, state)
-    elif state.phase == CONTRIBUTE and style == TYPICAL:
+    if state.phase == CONTRIBUTE and style == TYPICAL:
         return usual_cliche(setup, state, state.who[ATTACKER])
-    elif state.phase == CONTRIBUTE:
+    if state.phase == CONTRIBUTE:
         return best_cliche(setup, state, state.who[ATTACKER])
-    elif state.phase == BLOW:
+    if state.phase == BLOW:
         return _take_the_blow(style, setup, state, choices)
     return first_of(choices)  # team up, let the first of equals lead, stay together
 

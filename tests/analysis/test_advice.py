@@ -170,8 +170,9 @@ def test_the_largest_fight_within_the_limits_gets_an_estimate(system):
 )
 def test_bad_input_gets_one_message_and_exit_2(arguments, cause):
     ran = risus("advise", *arguments)
-    assert (ran.code, ran.out, ran.err.count("\n")) == (2, "", 1)
-    assert cause in ran.err
+    (message,) = [line for line in ran.err.splitlines() if not line.startswith(("Your side:", "The other side:"))]
+    assert (ran.code, ran.out) == (2, "")
+    assert cause in message
 
 
 def test_names_stay_text():

@@ -118,10 +118,7 @@ def test_dropping_out_is_folded_away_and_research_baselines_come_last(page):
     settle(page)
     run_fight(page)
     press(page, "attack Robot")
-    press(page, "Roll the dice")
-    while "stay together" not in page.inner_text("#prompt"):
-        page.locator("#turn button").first.click()
-        settle(page)
+    enter_dice(page, "6666", "111")
     expect(page.get_by_role("button", name="drop out")).to_have_count(0)
     page.get_by_text("Have a member drop out").click()
     expect(page.get_by_role("button", name="drop out")).to_have_count(2)

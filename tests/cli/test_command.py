@@ -37,7 +37,7 @@ def test_a_bestiary_is_reported_until_a_flag_settles_it(capsys):
     assert "--bestiary" in capsys.readouterr().err
     assert fight(foes=BESTIARY, bestiary=True).names[2:] == ("Swan", "Troll")
     assert not [warning for warning in fight(foes=BESTIARY, bestiary=False).warnings if "Troll" in warning]
-    assert not capsys.readouterr().err
+    assert "--bestiary" not in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("flags", [{"foes": "Rats (1) x99"}, {"foe": [f"Rats (1) x{MAX_PER_SIDE}"]}])

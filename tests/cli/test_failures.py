@@ -192,10 +192,11 @@ def test_a_standard_stream_that_fails_is_named(arguments, message):
 
 
 def test_a_pipe_whose_reader_has_gone_ends_it_quietly_and_the_file_is_still_written(tmp_path):
+    reading = "Your side: A (2)\nThe other side: B (1)\n"
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer, "w") as pipe:
-        assert shell(f"card 'A (2)' 'B (1)' --out '{tmp_path}/card'", stdout=pipe) == (1, "", "")
+        assert shell(f"card 'A (2)' 'B (1)' --out '{tmp_path}/card'", stdout=pipe) == (1, "", reading)
     assert "B" in (tmp_path / "card").read_text()
 
 

@@ -128,6 +128,6 @@ def test_pettingzoo_lets_truncated_agents_leave():
     for table in (limited, cut):
         for _ in table.agent_iter():
             seen, _, terminated, truncated, _ = table.last()
-            assert (terminated, truncated, seen["action_mask"].any()) == (False, True, False)
+            assert (terminated, truncated, seen["action_mask"].sum()) == (False, True, 1)
             table.step(None)
         assert table.agents == []

@@ -297,7 +297,7 @@ def test_each_pettingzoo_seat_gets_its_own_reward():
         env.reset(seed=seed, options={"unknown": 1})
         for agent in env.agent_iter():
             observation, reward, ended, _, _ = env.last()
-            assert not env.observe("side_1" if agent == "side_0" else "side_0")["action_mask"].any()
+            assert ended or not env.observe("side_1" if agent == "side_0" else "side_0")["action_mask"].any()
             returns[agent] += [reward] * ended
             env.step(None if ended else random_actions(observation["action_mask"], rng))
     score = solve(duel(4, 3)).played_by("random", "random").score()

@@ -6,22 +6,32 @@ import json
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.wrappers import FrameStackObservation, TransformObservation
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import DQN
 from stable_baselines3.common.logger import configure
+from stable_baselines3.common.vec_env import VecNormalize
 
 from risus_agents import grade, load_agent, load_suite
+from risus_agents.grading.parts import losses_by_part
 from risus_agents.grading.suites import read_suite
 from risus_agents.sb3 import RegretCallback
+from risus_agents.training.recipe import load_recipe
 from risus_gym import Fight, RisusError, solve
+from risus_gym.analysis.solution import play_of
 from risus_gym.encoding.envelope import envelope_for
 from risus_gym.envs.kinds import KINDS
 from risus_gym.envs.sb3 import RisusVecEnv
+from risus_gym.envs.wrappers import MaskInObservation
 from risus_gym.game.fight import setup_of
-from risus_lab.research.bench.baselines import train_one
+from risus_gym.rules.choices import naming
+from risus_lab.research.bench import baselines
+from risus_lab.research.bench.all_out_map import exact_gains, shares_all_out
 from risus_lab.research.bench.draws import DRAWS, draw_suite
+from risus_lab.research.bench.intervals import half_interval
 from risus_lab.research.bench.scorecard import _kinds_in_turn
-from support import armed, duel, party, risus
+from risus_lab.research.workers import Workers
+from support import ROOT, armed, duel, party, risus
 
 FIGHTS = [duel(4, 3), duel("A (3), B (2)", 4, pumps=True)]
 KIND_OF_SUITE = {"small-party": "party", "unseen-sheets": "duel", "unseen-rules": "duel"}
@@ -71,16 +81,50 @@ def test_a_function_may_take_one_decision_or_a_batch():
     def one(observation, mask):
         return 0 if mask[0] else int(np.flatnonzero(mask)[0])
 
-    alike = [first_legal, lambda _, mask: mask.argmax(axis=1), lambda _, mask: mask.argmax(), one]
-    assert len({grade(function, FIGHTS) for function in alike}) == 1
-    with pytest.raises(ZeroDivisionError):
-        grade(lambda *_: 1 / 0, FIGHTS)
+    assert grade(one, FIGHTS, batched=False) == grade(first_legal, FIGHTS)
+    assert grade(lambda _, mask: mask.argmax(), FIGHTS) == grade(first_legal, FIGHTS)
+    with pytest.raises(ValueError, match="pass batched=False"):
+        grade(one, FIGHTS)
+    with pytest.raises(IndexError):
+        grade(lambda *_: [][0], FIGHTS)
+
+
+def test_a_model_is_graded_behind_its_normaliser_or_refused(tmp_path):
+    envs = VecNormalize(RisusVecEnv("Duel-v0", 16))
+    model = MaskablePPO("MlpPolicy", envs, n_steps=8, n_epochs=1, seed=0).learn(128)
+    model.save(path := tmp_path / "model.zip")
+    loaded = MaskablePPO.load(path)
+
+    def raw(observations, masks):
+        return model.predict(observations, deterministic=True, action_masks=masks)[0]
+
+    assert grade(loaded, FIGHTS, env=envs) == grade(model, FIGHTS) == grade(raw, FIGHTS, env=envs) != grade(raw, FIGHTS)
+    for ungradable in (lambda: grade(loaded, FIGHTS), lambda: load_agent(path, allow_pickle=True)):
+        with pytest.raises(RisusError, match="VecNormalize"):
+            ungradable()
+
+
+def test_gymnasiums_wrappers_are_applied_or_refused_by_name():
+    plain = gymnasium.make("risus_gym/Duel-v0")
+    shifted = MaskInObservation(TransformObservation(plain, lambda seen: seen + 5, None))
+
+    def unshifted(observations, _):
+        assert observations["observation"].min() >= 4
+        return observations["action_mask"].argmax(axis=1)
+
+    assert grade(unshifted, FIGHTS, env=shifted) == grade(first_legal, FIGHTS)
+    with pytest.raises(RisusError, match="wrapper FrameStackObservation"):
+        grade(first_legal, FIGHTS, env=FrameStackObservation(plain, 2))
+
+
+def test_a_shipped_policy_has_a_name():
+    assert grade("duel", FIGHTS) == grade(ROOT / "agents/risus_agents/shipped/duel.npz", FIGHTS)
 
 
 def test_illegal_actions_are_counted_and_played_as_the_first_legal_one():
     never = grade(lambda _, mask: mask.argmin(axis=-1), FIGHTS)
     assert (never.illegal, never.regret) == (1, grade(first_legal, FIGHTS).regret)
-    assert 0 < grade(lambda *_: 0, FIGHTS).illegal < 1
+    assert 0 < grade(lambda *_: 0, FIGHTS, batched=False).illegal < 1
 
 
 def test_an_agent_that_randomises_unseen_is_sampled():
@@ -131,7 +175,7 @@ def test_the_callback_logs_what_grade_gives(tmp_path):
         (("greedy", "dual"), 'Did you mean "duel"'),
         (("greedy", []), "empty"),
         (("greedy", [party(["A (4), B (4), C (2)"] * 5, [9, 9])]), "fight 1: .* budget"),
-        ((lambda *_: 99, FIGHTS), "Actions run from"),
+        ((lambda _, masks: [99] * len(masks), FIGHTS), "Actions run from"),
     ],
 )
 def test_bad_input(arguments, cause):
@@ -142,22 +186,85 @@ def test_bad_input(arguments, cause):
 def test_the_scorecard_joins_seeds_and_marks_what_does_not_fit(tmp_path):
     zips = [tmp_path / f"seed-{seed}.zip" for seed in range(2)]
     for seed, path in enumerate(zips):
-        train_one("dqn", "Duel-v0", seed, 256, path)
+        DQN("MlpPolicy", RisusVecEnv("Duel-v0", 4), buffer_size=10, seed=seed).save(path)
     suites = [f"--suite={name}" for name in ("duel", "unseen-rules", "small-party")]
     flags = ["--fights", 2, "--allow-pickle", "--workers", 1, "--out", tmp_path]
     ran = risus("scorecard", *zips, *suites, *flags)
     assert (ran.code, "gap: rules" in ran.out, "Illegal actions" in ran.out) == (0, True, True), ran.err
-    dqn, greedy, _ = json.loads((tmp_path / "scorecard.json").read_text())["agents"]
+    dqn, greedy, *_ = json.loads((tmp_path / "scorecard.json").read_text())["agents"]
     each = [grade(DQN.load(path), load_suite("duel")[:2]).regret for path in zips]
     assert each[0] == grade(load_agent(zips[0], allow_pickle=True), load_suite("duel")[:2]).regret
     assert [dqn["suites"]["duel-v1"][key] for key in ("low", "high")] == pytest.approx(sorted(each))
     assert (dqn["name"].endswith("seed-*.zip"), dqn["suites"]["small-party-v1"]) == (True, None)
     seen, unseen = (grade("greedy", load_suite(name)[:2]).regret for name in ("duel", "unseen-rules"))
     assert greedy["gaps"] == {"unseen-rules": pytest.approx(unseen - seen)}
-    assert (tmp_path / "scorecard.png").read_bytes().startswith(b"\x89PNG")
+    assert sum(dqn["suites"]["duel-v1"]["parts"].values()) == pytest.approx(np.mean(each))
+    for plot in ("scorecard.png", "all-out.png"):
+        assert (tmp_path / plot).read_bytes().startswith(b"\x89PNG")
     assert "--force" in risus("scorecard", *flags).err
     assert "runs code" in risus("scorecard", zips[0]).err
 
 
 def test_a_few_fights_of_a_suite_take_its_kinds_in_turn():
     assert [fight["kind"] for fight in _kinds_in_turn([{"kind": kind} for kind in "aaabbc"])] == list("abcaba")
+
+
+def test_an_interval_covers_the_mean_over_fresh_fights_and_seeds():
+    rng = np.random.default_rng(0)
+    tables = [5 + rng.normal(0, 0.5, (3, 1)) + rng.normal(0, 3, 50) + rng.normal(0, 1, (3, 50)) for _ in range(1000)]
+    assert 0.94 <= np.mean([abs(table.mean() - 5) <= half_interval(table) for table in tables]) <= 0.99
+    assert half_interval([[1.0, 2.0, 3.0]]) == pytest.approx(4.30 / 3**0.5)
+    assert half_interval([[1.0], [2.0]]) is None
+
+
+@pytest.mark.parametrize(
+    ("fight", "agent", "part"),
+    [
+        (duel(3, 5), "cautious", "all_out"),
+        (duel("Cook (4), Poet (2)", 4, all_out="never"), "random", "cliche"),
+        (duel(4, 4, all_out="never", pumps=True), "random", "boost"),
+        (duel(armed(3, 4), armed(3, 4), system="advanced", all_out="never"), "random", "action"),
+        (party([3, 3], [5], all_out="never"), "random", "team"),
+    ],
+)
+def test_regret_is_put_down_to_the_kind_of_choice_that_is_open(fight, agent, part):
+    found = grade(agent, [fight])
+    assert found.regret > 1
+    assert found.parts[part] == pytest.approx(found.regret)
+
+
+def test_a_loss_is_split_between_going_all_out_and_the_cliche():
+    solution = solve(duel("Cook (4), Poet (2)", 3))
+    scores = {(option.all_out, "Poet" in option.label): odds.score for option, odds in solution.ranked()}
+    best = play_of(solution)
+    choices = best.graph.links.choice[: best.graph.links.first_move[1]].tolist()
+    (losses,) = losses_by_part(best, 0, np.array([0]), np.array([choices.index(naming(1, all_out=1))]))
+    best_all_out = max(scores[True, False], scores[True, True])
+    assert losses.tolist() == pytest.approx(
+        [solution.score() - best_all_out, best_all_out - scores[True, True], 0, 0, 0]
+    )
+    assert losses[:2].min() > 0.01
+
+
+def test_tree_search_is_seeded_and_far_better_than_its_rollouts():
+    fights = [duel(3, 5), duel("Cook (4), Poet (2)", 4)]
+    found = grade("mcts", fights)
+    assert found == grade("mcts", fights)
+    assert found.regret + found.margin < grade("random", fights).regret / 2
+
+
+def test_the_all_out_map_shows_an_agents_habit_beside_the_exact_gain():
+    gains, shares = exact_gains(), shares_all_out([load_agent("underdog"), load_agent("cautious")])
+    assert gains[2, 4] > 0 > gains[4, 2]
+    assert (shares[2, 4], shares[4, 2]) == (0.5, 0)
+
+
+@pytest.mark.slow
+def test_one_command_trains_and_grades_the_baselines(tmp_path, monkeypatch):
+    brief = {"envs": 16, "batch_size": 64, "stages": 1, "graded_fights": 1}
+    monkeypatch.setattr(baselines, "load_recipe", lambda name, **changes: load_recipe(name, **brief, **changes))
+    learner, *others = baselines.remake(tmp_path, ["duel"], 64, 2, Workers(1)).rows
+    assert list(learner.suites) == ["unseen-sheets-v1", "unseen-rules-v1", "duel-v1"]
+    runs = [grade(run, load_suite("duel")[:2]).regret for run in sorted((tmp_path / "ppo-duel").iterdir())]
+    assert (len(runs), learner.suites["duel-v1"].regret) == (3, pytest.approx(np.mean(runs)))
+    assert {"trained", "mcts", "underdog"} <= {row.name for row in others}

@@ -185,4 +185,4 @@ def test_a_difficulty_level_falls_back_on_the_judge():
 def test_search_gives_up_little(fight):
     solution, rng = solve(fight), np.random.default_rng(0)
     plays = [sample_plays(solution, Search(budget=100_000), side, 3, rng) for side in range(2)]
-    assert np.mean([each.given_up for each in plays]) < 0.03
+    assert np.mean([each.given_up.sum(axis=1) for each in plays]) < 0.03

@@ -98,8 +98,8 @@ def test_a_bad_value_is_refused_in_plain_words(given, message):
     assert str(refusal.value).endswith(message)
 
 
-def test_a_seat_may_be_text_and_an_empty_recipe_is_remarked_on(tmp_path):
+def test_a_seat_may_be_text_and_an_empty_recipe_is_refused(tmp_path):
     assert parse(Recipe, {"seat": " 1"}).sides == (1,)
     (empty := tmp_path / "recipe.toml").touch()
-    with pytest.warns(UserWarning, match="is empty"):
-        assert load_recipe(empty) == Recipe()
+    with pytest.raises(RisusError, match="is empty"):
+        load_recipe(empty)

@@ -171,3 +171,25 @@ def test_the_command_that_training_suggests_works(tmp_path):
     suggested = risus("train", recipe, "--out", tmp_path / "my run").out.partition("Compare it: risus ")[2]
     ran = risus(*shlex.split(suggested), "--only", "--fights", 1)
     assert ran.code == 0, ran.err
+
+
+def test_a_run_is_not_resumed_once_its_scenario_function_is_edited(tmp_path):
+    source = "def draw(rng):\n    return {'fighters': [{'cliches': 'A (2)'}, {'cliches': f'B ({rng.integers(1, 3)})'}]}"
+    (code := tmp_path / "fights.py").write_text(source)
+    folder = RunFolder(tmp_path / "run")
+    folder.open(parse(Recipe, {"scenario": f"{code}:draw"}))
+    code.write_text(f"{source}  # a remark changes no fight")
+    folder.check(folder.recipe())
+    code.write_text(source.replace("1, 3", "1, 4"))
+    with pytest.raises(RisusError, match="has been edited"):
+        folder.check(folder.recipe())
+
+
+def test_a_checkpoint_that_is_damaged_inside_is_refused(tmp_path):
+    train(recipe := parse(Recipe, SMALL | {"steps": 512, "stages": 1, "envs": 32}), tmp_path)
+    stored = bytearray((checkpoint := tmp_path / "checkpoint.pt").read_bytes())
+    weights = torch.load(checkpoint)["learner"]["network"]["action_net.weight"].numpy().tobytes()
+    stored[stored.index(weights)] ^= 1
+    checkpoint.write_bytes(stored)
+    with pytest.raises(RisusError, match="damaged"):
+        train(recipe, tmp_path)

@@ -8,14 +8,20 @@ import gymnasium
 import numpy as np
 
 from risus_agents.grading.grades import as_agent
-from risus_agents.loading.observers import envelope_of
 from risus_gym.base.errors import RisusError
 from risus_gym.base.files import being, check_writable
 from risus_gym.game.agent import Agent
 
 
 def record_dataset(
-    dataset_id: str, env: gymnasium.Env[Any, Any], agent: Any, *, episodes: int = 1000, seed: int = 0, **about: Any
+    dataset_id: str,
+    env: gymnasium.Env[Any, Any],
+    agent: Any,
+    *,
+    episodes: int = 1000,
+    seed: int = 0,
+    batched: bool = True,
+    **about: Any,
 ) -> Any:
     """Let an agent play, and save each step with the exact value of every action against optimal play.
 
@@ -25,6 +31,7 @@ def record_dataset(
         agent: anything that `grade` takes.
         episodes: how many to play.
         seed: the same seed gives the same episodes.
+        batched: whether a function takes many decisions at once, or else one.
         about: passed on to Minari, as in `author="..."`.
 
     Returns:
@@ -48,7 +55,7 @@ def record_dataset(
                 f'There is a Minari dataset "{dataset_id}" already. Give this one another name or version.'
             )
     check_writable(folder / "data")
-    playing = as_agent(agent, envelope_of(env))
+    playing = as_agent(agent, env, batched=batched)
     seeds = np.random.default_rng(seed).integers(2**31, size=episodes).tolist()
     played = [minari.data_collector.EpisodeBuffer(**_episode(env, playing, each)) for each in seeds]
     spaces = {"observation_space": env.observation_space, "action_space": env.action_space}

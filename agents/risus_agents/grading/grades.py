@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from risus_agents.grading.regret import BOTH_SEATS, Graded
+from risus_agents.grading.parts import shared_out
+from risus_agents.grading.regret import BOTH_SEATS, PLAYS, Graded, Regret
 from risus_agents.grading.suites import Fights, scenarios_of
 from risus_agents.loading.names import load_agent
-from risus_agents.loading.observers import EitherWay, Observer, envelope_of, model_agent
+from risus_agents.loading.observers import function_agent, model_agent
 from risus_agents.networks.policy import Policy
 from risus_gym.analysis.solution import Solution, solve
 from risus_gym.base.errors import RisusError, at
@@ -33,20 +34,26 @@ class Grade:
     illegal: float  # the share of its actions that were illegal, in sample plays
     margin: float | None  # half the 95% interval of a sampled regret; None if it is exact
     regrets: tuple[float, ...] = field(repr=False)  # by fight
+    parts: dict[str, float] = field(repr=False)  # the regret by kind of choice
 
 
 class FightGrade(NamedTuple):
     """An agent's figures in one fight, in a form that a worker can send back."""
 
-    regret: float
-    variance: float | None  # None if the regret is exact
+    regret: Regret
     exploitability: float | None
     decisions: int
     illegal: int
 
 
 def grade(
-    agent: Any, fights: Fights = "duel", *, seat: int | None = None, env: Any = None, exploitability: bool = True
+    agent: Any,
+    fights: Fights = "duel",
+    *,
+    seat: int | None = None,
+    env: Any = None,
+    exploitability: bool = True,
+    batched: bool = True,
 ) -> Grade:
     """Grade an agent against exact play.
 
@@ -54,18 +61,20 @@ def grade(
         agent: an agent, its name or file, an SB3 model, or a function of observation and mask.
         fights: a suite's name, or a list of scenarios.
         seat: 0 or 1 to play from just that seat. By default it plays from both.
-        env: the environment whose observations and actions a model or a function expects.
+        env: the environment whose observations and actions a model or a function expects. Its wrappers are applied.
         exploitability: whether to work that out too. Without it, the agent is asked about far fewer states.
+        batched: whether a function may be given many decisions at once. One that answers them with a single number is
+            asked again about each.
 
     Raises:
-        RisusError: if a fight cannot be solved, or does not fit the agent.
+        RisusError: if a fight cannot be solved, or does not fit the agent, or a wrapper cannot be applied.
     """
     if seat not in (None, *BOTH_SEATS):
         raise RisusError(f"seat must be 0, 1 or None for both, not {seat!r}.")
     sides = BOTH_SEATS if seat is None else (seat,)
     loaded = [Fight(scenario) for scenario in scenarios_of(fights)]
     holding_all = reduce(or_, (envelope_for(setup_of(fight)) for fight in loaded))
-    graded = as_agent(agent, None if env is None else envelope_of(env), holding_all)
+    graded = as_agent(agent, env, holding_all, batched)
     grades = []
     for number, fight in enumerate(loaded, start=1):
         with at(f"fight {number}"):
@@ -73,9 +82,8 @@ def grade(
     return summed(grades)
 
 
-def as_agent(given: Any, envelope: Envelope | None = None, default: Envelope | None = None) -> Agent:
-    """Return anything that `grade` takes as an agent. A model or a function sees `envelope`, and a function else
-    `default`.
+def as_agent(given: Any, env: Any = None, default: Envelope | None = None, batched: bool = True) -> Agent:
+    """Return anything that `grade` takes as an agent. A model or a function sees what `env` shows.
 
     A policy is made to play under any rules, since how it fares under new ones is worth measuring.
     """
@@ -86,27 +94,30 @@ def as_agent(given: Any, envelope: Envelope | None = None, default: Envelope | N
     if hasattr(given, "act") or isinstance(given, type):
         return player(given)
     if hasattr(given, "predict") and hasattr(given, "get_env"):
-        return model_agent(given, envelope)
-    return Observer(EitherWay(given), envelope or default) if callable(given) else player(given)
+        return model_agent(given, env)
+    return function_agent(given, env, default, batched) if callable(given) else player(given)
 
 
-def grade_fight(solution: Solution, agent: Agent, seed: int, sides: Sequence[int], exploitability: bool) -> FightGrade:
-    """Grade an agent in one fight, from these sides. The seed is for whatever has to be sampled."""
+def grade_fight(
+    solution: Solution, agent: Agent, seed: int, sides: Sequence[int], exploitability: bool, plays: int = PLAYS
+) -> FightGrade:
+    """Grade an agent in one fight, from these sides. The seed and the plays are for whatever has to be sampled."""
     graded = Graded(solution, agent, sides, against_anyone=exploitability)
-    points, variance = graded.regret(seed=seed)
     illegal, decisions = graded.illegal_actions(seed)
-    return FightGrade(points, variance, graded.exploitability(), decisions, illegal)
+    return FightGrade(graded.regret(plays, seed), graded.exploitability(), decisions, illegal)
 
 
 def summed(grades: Sequence[FightGrade]) -> Grade:
     """Return the means of the figures of several fights."""
-    regrets = tuple(each.regret for each in grades)
+    regrets = tuple(each.regret.points for each in grades)
+    mean = float(np.mean(regrets))
     exploited = [each.exploitability for each in grades if each.exploitability is not None]
-    variances = [each.variance for each in grades if each.variance is not None]
+    variances = [each.regret.variance for each in grades if each.regret.variance is not None]
     return Grade(
-        regret=float(np.mean(regrets)),
+        regret=mean,
         exploitability=float(np.mean(exploited)) if len(exploited) == len(grades) else None,
         illegal=sum(each.illegal for each in grades) / max(1, sum(each.decisions for each in grades)),
         margin=Z_95 * sum(variances) ** 0.5 / len(grades) if variances else None,
         regrets=regrets,
+        parts=shared_out(mean, np.sum([each.regret.losses for each in grades], axis=0)),
     )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from risus_agents.grading.parts import ACTION_PART, PARTS, losses_by_part
 from risus_gym.analysis.solution import Solution, UngradableError, play_of, strategy_of
 from risus_gym.base.records import Floats
 from risus_gym.encoding.actions import checked_actions
@@ -24,8 +25,9 @@ from risus_gym.solver.walks import followed
 
 POINTS = 100  # in a whole win
 BOTH_SEATS = (0, 1)
-_PLAYS = 50  # from each seat, for what is sampled
+PLAYS = 50  # from each seat, for what is sampled
 _ENDLESS = 2000  # choices and rolls, after which a play counts as one that never ends
+_LONG = 400  # the same, where the plays only show how an exact regret divides
 _WATCHED_STEPS = 60  # of each play, when only illegal actions are wanted: a stalemate would drown the rest
 
 
@@ -34,12 +36,13 @@ class Regret(NamedTuple):
 
     points: float
     variance: float | None  # of that mean; None if it is exact
+    losses: Floats  # by each of `PARTS`: the mean points given up in sample plays
 
 
 class Plays(NamedTuple):
     """Sample plays from one seat against optimal play."""
 
-    given_up: Floats  # by play, of score
+    given_up: Floats  # of score, with a row for each play and a column for each of `PARTS`
     decisions: int
     illegal: int  # of those decisions
 
@@ -62,14 +65,23 @@ class Graded:
         with suppress(UngradableError):
             self.strategies = {side: self._strategy_at(side) for side in sides}
 
-    def regret(self, plays: int = _PLAYS, seed: int = 0) -> Regret:
-        """Return the agent's regret. If that has to be sampled, it is from so many plays from each seat."""
-        if self.strategies:
-            return Regret(self._given_up(Strategy(pick=play_of(self._solution).picks)), None)
+    def regret(self, plays: int = PLAYS, seed: int = 0) -> Regret:
+        """Return the agent's regret. Whatever has to be sampled is from so many plays from each seat."""
+        exact = self.exact_regret()
+        if exact == 0:
+            return Regret(0.0, None, np.zeros(len(PARTS)))
         rng = np.random.default_rng(seed)
-        by_seat = [sample_plays(self._solution, self._agent, side, plays, rng).given_up for side in self._sides]
-        points = POINTS * np.mean(by_seat, axis=0)
-        return Regret(float(points.mean()), float(points.var(ddof=1) / plays))
+        steps = _ENDLESS if exact is None else _LONG
+        by_seat = [sample_plays(self._solution, self._agent, side, plays, rng, steps).given_up for side in self._sides]
+        losses = POINTS * np.mean(by_seat, axis=0)
+        if exact is not None:
+            return Regret(exact, None, losses.mean(axis=0))
+        points = losses.sum(axis=1)
+        return Regret(float(points.mean()), float(points.var(ddof=1) / plays), losses.mean(axis=0))
+
+    def exact_regret(self) -> float | None:
+        """Return the points given up against optimal play, or None if the agent has to be sampled."""
+        return self._given_up(Strategy(pick=play_of(self._solution).picks)) if self.strategies else None
 
     def exploitability(self) -> float | None:
         """Return the points given up against the best response, or None if that cannot be worked out."""
@@ -86,7 +98,7 @@ class Graded:
         if isinstance(self._agent, EngineAgent):  # our own agents are never illegal
             return 0, 0
         rng = np.random.default_rng(seed)
-        watched = [sample_plays(self._solution, self._agent, side, _PLAYS, rng, _WATCHED_STEPS) for side in self._sides]
+        watched = [sample_plays(self._solution, self._agent, side, PLAYS, rng, _WATCHED_STEPS) for side in self._sides]
         return sum(plays.illegal for plays in watched), sum(plays.decisions for plays in watched)
 
     def _strategy_at(self, side: int) -> Strategy:
@@ -113,7 +125,9 @@ class Graded:
 
 def regret(solution: Solution, agent: Agent, sides: Sequence[int] = BOTH_SEATS) -> float:
     """Return the points that an agent gives up against optimal play, as the mean over these seats."""
-    return Graded(solution, agent, sides).regret().points
+    graded = Graded(solution, agent, sides)
+    exact = graded.exact_regret()
+    return graded.regret().points if exact is None else exact
 
 
 def sample_plays(
@@ -127,7 +141,7 @@ def sample_plays(
     graph = best.graph
     links = graph.links
     nodes = np.zeros(plays, np.int64)
-    given_up = np.zeros(plays)  # for side 0
+    given_up = np.zeros((plays, len(PARTS)))
     decisions = illegal = 0
     for _ in range(steps):
         going = np.flatnonzero(links.owner[nodes] != NO_ONE)
@@ -141,11 +155,12 @@ def sample_plays(
             actions = checked_actions(agent.act(batch), len(batch), len(batch.action_names))
             offered, rows = spans(links.first_move, here)
             moves[ours] = offered[links.choice[offered] == choices_for(batch, actions)[rows]]
-            given_up[going[ours]] += best.scores(here) - best.move_scores(moves[ours])
+            given_up[going[ours]] += losses_by_part(best, side, here, moves[ours])
             decisions += len(batch)
             illegal += int((~batch.mask[np.arange(len(batch)), actions]).sum())
         nodes[going] = followed(links, moves, rng)
 
     endless = links.owner[nodes] != NO_ONE
-    given_up[endless] += best.scores(nodes[endless]) - graph.setup.aggressor  # the aggressor loses these
-    return Plays(-given_up if side else given_up, decisions, illegal)
+    stalled = best.scores(nodes[endless]) - graph.setup.aggressor  # for side 0. The aggressor loses these
+    given_up[endless, ACTION_PART] += -stalled if side else stalled
+    return Plays(given_up, decisions, illegal)

@@ -15,7 +15,7 @@ from typing import Any, cast
 from numpy.typing import ArrayLike
 
 from risus_agents.loading.observers import model_agent
-from risus_gym.base.errors import RisusError
+from risus_gym.base.errors import RisusError, at
 from risus_gym.game.agent import Agent, EngineAgent
 from risus_gym.game.built_in import player
 from risus_gym.game.fight import Batch
@@ -90,6 +90,8 @@ def from_zip(path: Path) -> Agent:
         kind = (load_from_zip_file(path, device="cpu")[0] or {})["policy_class"].__name__
         load: Callable[..., Any] = (MaskablePPO if "Maskable" in kind else DQN if "DQN" in kind else PPO).load
         with generators_kept():  # loading reseeds them
-            return model_agent(load(path, device="cpu"))
+            model = load(path, device="cpu")
     except Exception as error:
         raise RisusError(f"{path}: Stable-Baselines3 cannot load it: {type(error).__name__}: {error}") from None
+    with at(str(path)):
+        return model_agent(model)

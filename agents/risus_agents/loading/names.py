@@ -2,9 +2,11 @@
 
 import os
 import zipfile
+from importlib import resources
 from pathlib import Path
 
 from risus_agents.loading.foreign import IN_CODE, from_code, from_zip
+from risus_agents.mcts import MCTS, TreeSearch
 from risus_agents.networks.npc.agent import EXPORTED, Exported
 from risus_agents.networks.npc.network import NpcNetwork
 from risus_agents.networks.policy import RUN_POLICY, Policy
@@ -17,12 +19,15 @@ from risus_gym.game.judged import Judged, Trained
 from risus_gym.judge.layers import opened_network
 from risus_gym.judge.network import Network
 
+SHIPPED_POLICIES = ("duel", "advanced", "party")
+
 
 def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> Agent:
     """Return an agent by its name.
 
     Args:
-        name: a built-in agent, a policy's, judge's or NPC's file, a run's folder, `module:Class` or `file.py:Class`.
+        name: a built-in agent, `mcts`, one of `SHIPPED_POLICIES`, a policy's, judge's or NPC's file, a run's folder,
+            `module:Class` or `file.py:Class`.
         allow_pickle: accept a Stable-Baselines3 zip too. Loading one runs any code in it.
 
     Raises:
@@ -35,6 +40,11 @@ def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> A
     if not os.path.exists(text):
         if IN_CODE.fullmatch(text):
             return from_code(text)
+        if fold(text) == MCTS:
+            return TreeSearch()
+        if fold(text) in SHIPPED_POLICIES:
+            with resources.as_file(resources.files("risus_agents.shipped") / f"{fold(text)}.npz") as shipped:
+                return Policy.load(shipped)
         if not set(text) & set("./\\"):
             return Exported() if fold(text) == EXPORTED else built_in(text)
     if path.suffix == ".py":

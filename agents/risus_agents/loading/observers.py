@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from risus_agents.loading.wrappers import Change, observation_changes
 from risus_gym.base.errors import OutsideEnvelopeError, RisusError
 from risus_gym.encoding.actions import action_names, checked_actions
 from risus_gym.encoding.envelope import Envelope, needed_by
@@ -51,26 +52,40 @@ class Observer:
         return replace(batch, envelope=self._envelope)
 
 
-class EitherWay:
-    """A user's function, which may be written for a batch of decisions or for one."""
+class _Function:
+    """A user's function, behind the wrappers of its environment."""
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Callable[..., Any], changes: list[Change], batched: bool) -> None:
         self._function = function
-        self._takes_batches = True
+        self._changes = changes
+        self._batched = batched
 
-    def __call__(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> ArrayLike:
-        """Return an action for each observation."""
-        if self._takes_batches:
+    def __call__(self, observations: Any, masks: NDArray[np.bool_]) -> ArrayLike:
+        for change in self._changes:
+            observations = change(observations, masks)
+        if self._batched:
             try:
-                if np.shape(actions := self._function(observations, masks)) == (len(masks),):
-                    return actions
-            except (ValueError, TypeError, IndexError):
-                return self._one_by_one(observations, masks)  # here, so that a real fault shows both tracebacks
-        return self._one_by_one(observations, masks)
+                actions = np.asarray(self._function(observations, masks))
+            except Exception as error:
+                error.add_note("The function was given a batch. If it takes one decision, pass batched=False.")
+                raise
+            if actions.ndim > 0:
+                return actions
+            self._batched = False  # it gave one action for the whole batch
+        return np.array([self._function(_row(observations, row), masks[row]) for row in range(len(masks))])
 
-    def _one_by_one(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> ArrayLike:
-        self._takes_batches = False
-        return np.array([self._function(*decision) for decision in zip(observations, masks, strict=True)])
+
+def _row(observations: Any, row: int) -> Any:
+    if isinstance(observations, dict):
+        return {key: part[row] for key, part in observations.items()}
+    return observations[row]
+
+
+def function_agent(function: Callable[..., Any], env: Any, default: Envelope | None, batched: bool) -> Observer:
+    """Return a function of observation and mask as an agent. It sees what `env` shows, or else the `default` spaces."""
+    if env is None:
+        return Observer(_Function(function, [], batched), default)
+    return Observer(_Function(function, observation_changes(env), batched), envelope_of(env))
 
 
 class _Likeliest:
@@ -80,34 +95,52 @@ class _Likeliest:
         self._model = model
         self._masked = "action_masks" in inspect.signature(model.predict).parameters
 
-    def __call__(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> ArrayLike:
-        if normaliser := self._model.get_vec_normalize_env():
-            observations = normaliser.normalize_obs(observations)
+    def __call__(self, observations: Any, masks: NDArray[np.bool_]) -> ArrayLike:
         masking = {"action_masks": masks} if self._masked else {}
         return np.asarray(self._model.predict(observations, deterministic=True, **masking)[0])
 
 
-def model_agent(model: Any, envelope: Envelope | None = None) -> Observer:
+def model_agent(model: Any, env: Any = None) -> Observer:
     """Return a Stable-Baselines3 model as an agent.
 
-    Unless an envelope is given, it has that of the env that it is attached to, or else that of the id with the same
-    spaces.
+    It sees what `env` shows, or else the env that it is attached to, or else the id that has the same spaces.
+    Raises `RisusError` if it was trained on normalised observations, and no env says how to make those.
     """
-    shape = model.observation_space.shape
-    env = model.get_env()
-    if envelope is None and env is not None and env.has_attr("envelope"):
-        envelope = envelope_of(env)
+    env = model.get_env() if env is None else env
+    changes = [] if env is None else observation_changes(env)
+    if not changes and (attached := model.get_vec_normalize_env()):
+        changes = observation_changes(attached)
+    if not changes:
+        _refuse_if_wrapped(model)
+    shape = None if changes else model.observation_space.shape
     by_sizes = {
         ((len(feature_names(kind.envelope)),), len(action_names(kind.envelope))): kind.envelope
         for kind in KINDS.values()
     }
-    return Observer(_Likeliest(model), envelope or by_sizes.get((shape, int(model.action_space.n))), shape)
+    envelope = by_sizes.get((model.observation_space.shape, int(model.action_space.n)))
+    return Observer(_Function(_Likeliest(model), changes, True), envelope if env is None else envelope_of(env), shape)
+
+
+def _refuse_if_wrapped(model: Any) -> None:
+    """A saved model forgets its wrappers, but keeps its last observation. Ours are arrays from -1 to 1."""
+    last = getattr(model, "_last_obs", None)
+    if model.observation_space.shape is None or (last is not None and np.abs(last).max() > 1):
+        raise RisusError(
+            "This model was trained behind a wrapper that changes observations, such as VecNormalize. "
+            "Grade it from Python, with that environment: grade(model, env=VecNormalize.load(path, venv))."
+        )
 
 
 def envelope_of(env: Any) -> Envelope:
     """Return the envelope of one of our environments, however it is wrapped. Raises `RisusError` for any other."""
     try:
-        envelope: Envelope = env.get_attr("envelope", 0)[0] if hasattr(env, "env_method") else env.unwrapped.envelope
+        envelope: Envelope = _shared_attribute(env, "envelope")
     except AttributeError:
         raise RisusError(f"env must be a Risus Gym environment, not {type(env).__name__}.") from None
     return envelope
+
+
+def _shared_attribute(env: Any, name: str) -> Any:
+    if hasattr(env, "env_method"):  # Stable-Baselines3's
+        return env.get_attr(name, 0)[0]
+    return env.unwrapped.get_attr(name)[0] if hasattr(env, "num_envs") else getattr(env.unwrapped, name)

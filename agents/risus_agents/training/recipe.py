@@ -1,7 +1,9 @@
 """A training recipe: everything that decides what a run learns."""
 
+import hashlib
+import inspect
+import json
 import os
-import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import cycle, islice
@@ -11,6 +13,7 @@ import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from risus_agents.loading.foreign import IN_CODE, named_in_code
+from risus_agents.loading.names import SHIPPED_POLICIES
 from risus_agents.networks.npc.agent import EXPORTED
 from risus_agents.networks.npc.network import WIDTHS
 from risus_gym.base.errors import RisusError, at
@@ -46,6 +49,7 @@ def against_unknown_characters(monsters: Sequence[Fighter], default: Spec) -> li
 
 
 Share = Annotated[float, Field(ge=0, le=1), Number]
+_DIGESTED = 100  # fights, by which an edit to a scenario function is noticed
 _MOST_SCENARIOS = 500  # so that the run's record stays small enough to read back
 
 
@@ -152,6 +156,24 @@ class Recipe(Model):
             raise RisusError(f"scenario: {self.scenario} is not a function.")
         return function
 
+    def function_digest(self) -> str | None:
+        """Return a hash of the fights that its scenario function draws, or None if it has no function.
+
+        If the function does not draw the same fights from the same seed, the hash is of its own code instead.
+        """
+        if not isinstance(self.scenario, str):
+            return None
+
+        def drawn() -> str:
+            rng = np.random.default_rng(0)
+            with at("scenario"):
+                return json.dumps(
+                    [load_scenario(self._fights(rng)).to_dict() for _ in range(_DIGESTED)], sort_keys=True
+                )
+
+        fights = drawn()
+        return hashlib.sha256((fights if fights == drawn() else inspect.getsource(self._fights)).encode()).hexdigest()
+
     def spec(self) -> Spec:
         """Return the fights and spaces of its environment."""
         return Spec(self.kind, **self.arguments)
@@ -177,7 +199,7 @@ class Recipe(Model):
     def _consistent(self) -> Self:
         with at("opponents"):
             for name in self.opponents:
-                if not (set(name) & set(".:/\\") or os.path.exists(name) or name == EXPORTED):
+                if not (set(name) & set(".:/\\") or os.path.exists(name) or name in (EXPORTED, *SHIPPED_POLICIES)):
                     parts_of(name)
         if self.monsters and self.scenario is not None:
             raise RisusError("give monsters or a scenario, not both.")
@@ -204,6 +226,6 @@ def load_recipe(source: str | os.PathLike[str], **changes: Any) -> Recipe:
     Raises `RisusError` if it is not valid.
     """
     if not (data := read_mapping(source, "recipes")):
-        warnings.warn(f"{os.fspath(source)} is empty, so every key has its default.", stacklevel=2)
+        raise RisusError(f'{os.fspath(source)} is empty. For a run with every default, write env = "Duel-v0" in it.')
     with at(os.fspath(source)):
         return parse(Recipe, data | changes if isinstance(data, dict) else data)

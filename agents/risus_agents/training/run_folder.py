@@ -55,6 +55,11 @@ class RunFolder:
                 raise RisusError(
                     f"{self.path} holds a run that differs in {', '.join(differing)}. Choose another --out."
                 )
+            digest = parse_mapping(read_text(self.record)).get("function_digest")
+            if digest and digest != recipe.function_digest():
+                raise RisusError(
+                    f"{self.path} holds a run on other fights: {recipe.scenario} has been edited. Choose another --out."
+                )
         elif used:
             raise RisusError(f"{self.path} is not empty, and is not a training run. Choose another --out.")
         for path in (self.checkpoint, self.policy):
@@ -67,6 +72,8 @@ class RunFolder:
             versions = {"python": platform.python_version()} | {name: metadata.version(name) for name in _PACKAGES}
             whole = _recorded(recipe)
             record = {"format": FORMAT, "version": VERSION, "seed": recipe.seed, "recipe": whole, "versions": versions}
+            if digest := recipe.function_digest():
+                record["function_digest"] = digest
             write_file(self.record, json.dumps(record, indent=2) + "\n")
 
 

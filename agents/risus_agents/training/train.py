@@ -3,6 +3,7 @@
 import io
 import pickle
 import warnings
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,7 @@ _LEARNERS: dict[str, Callable[[Recipe], Learner]] = {
     "judge": SelfPlay,
     "npc": NpcLearner,
 }
+_DAMAGE = RuntimeError, OSError, EOFError, LookupError, TypeError, ValueError, pickle.PickleError, zipfile.BadZipFile
 _LABELS = {"regret": "regret (points; lower is better)", "score_against_greedy": "score against greedy (%)"}
 
 
@@ -91,11 +93,14 @@ def _resume(learner: Learner, checkpoint: Path) -> Curve:
     with being("read", checkpoint):
         stored = io.BytesIO(checkpoint.read_bytes())
     try:
+        if zipfile.ZipFile(stored).testzip():  # torch does not check the sums that it wrote
+            raise zipfile.BadZipFile
+        stored.seek(0)
         saved: dict[str, Any] = torch.load(stored, weights_only=True)
         if saved["version"] == VERSION:
             learner.restore(saved["learner"])
             return list(saved["curve"])
-    except (RuntimeError, OSError, EOFError, LookupError, TypeError, ValueError, pickle.UnpicklingError):
+    except _DAMAGE:
         raise RisusError(f"{checkpoint}: it is damaged or from another run. Move it away to start again.") from None
     raise RisusError(f"{checkpoint}: it has format version {saved['version']}; this release reads {VERSION}.")
 

@@ -11,7 +11,7 @@ from risus_gym.base.errors import RisusError
 from risus_lab.cli.flags import Address, AllowPickle, Backend, Force, Json, WorkerCount
 from risus_lab.terminal import say_json
 
-_BASELINES = ("greedy", "random")
+_BASELINES = ("greedy", "underdog", "random")
 
 
 def scorecard(
@@ -21,9 +21,12 @@ def scorecard(
     ] = None,
     suite: Annotated[list[str] | None, Option(metavar="NAME", help="Just this suite. Repeat it for more.")] = None,
     fights: Annotated[int | None, Option(min=1, metavar="N", help="Just N fights of each suite.")] = None,
-    only: Annotated[bool, Option("--only", help="Leave out greedy and random.")] = False,
+    plays: Annotated[
+        int, Option(min=2, metavar="N", help="For a sampled figure: how often to play each fight from each seat.")
+    ] = 50,
+    only: Annotated[bool, Option("--only", help="Leave out greedy, underdog and random.")] = False,
     out: Annotated[
-        Path | None, Option(metavar="DIR", file_okay=False, help="Also write JSON, CSV and a plot here.")
+        Path | None, Option(metavar="DIR", file_okay=False, help="Also write JSON, CSV and plots here.")
     ] = None,
     force: Force = False,
     allow_pickle: AllowPickle = False,
@@ -36,17 +39,17 @@ def scorecard(
     from risus_gym.base.files import refuse_to_overwrite
     from risus_lab.research.bench import scorecard_report
     from risus_lab.research.bench.contest import Entry
-    from risus_lab.research.bench.scorecard import score, suites_for
+    from risus_lab.research.bench.scorecard import families, score, suites_for
     from risus_lab.research.workers import Workers
 
     if only and not agents:
         raise RisusError("With --only, name at least one agent.")
     refuse_to_overwrite([out / name for name in scorecard_report.FILES] if out else [], force)
     suites = suites_for(suite or (), fights)
-    entry = Entry(tuple(dict.fromkeys([*(agents or ()), *(() if only else _BASELINES)])), allow_pickle)
+    entry = Entry(tuple(dict.fromkeys([*(agents or ()), *(() if only else _BASELINES)])), allow_pickle, plays)
     with redirect_stdout(sys.stderr):  # a user's agent may print as it loads
-        for name in entry.names:
-            entry.agent(name)  # so that a bad one is refused before any work
+        # They are loaded now, so that a bad one is refused before any work.
+        loaded = {row: [entry.agent(name) for name in runs] for row, runs in families(entry.names).items()}
     card = score(entry, suites, Workers(workers, backend, address))
     try:
         if as_json:
@@ -55,4 +58,5 @@ def scorecard(
             scorecard_report.show(card)
     finally:  # whichever of the two fails, the other has the results
         if out:
-            scorecard_report.write(card, out)
+            with redirect_stdout(sys.stderr):
+                scorecard_report.write(card, loaded, out)

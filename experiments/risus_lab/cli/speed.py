@@ -8,13 +8,21 @@ from typer import Argument, Option
 from risus_lab.cli.flags import Json
 from risus_lab.terminal import progress, say_json, say_table, warn
 
+_NEEDS = {
+    "training": "the train extra",
+    "learning": "the train extra",
+    "tables": "the dev extra",
+    "growth": "Linux",
+    "pgx": "the pgx extra",
+}
+
 
 def speed(
     parts: Annotated[
         list[str] | None,
         Argument(
-            help="Any of envs, opponents, training, solver, tables, advice, growth and learning. "
-            "Default: all but learning, which is slow."
+            help="Any of envs, threads, opponents, training, solver, tables, advice, growth, pgx and learning. "
+            "Default: all but the last two."
         ),
     ] = None,
     seconds: Annotated[
@@ -24,17 +32,25 @@ def speed(
 ) -> None:
     """Measure speed and memory against baselines. Takes a few minutes."""
     from risus_gym.base.names import find
-    from risus_lab.research.speed import growth, learning, processes, solving, stepping
+    from risus_lab.research.speed import growth, learning, peers, processes, solving, stepping
 
-    usual = {"envs": stepping.environments, "opponents": stepping.opponents, "training": stepping.training}
-    usual |= {"solver": solving.solver, "tables": solving.tables, "advice": processes.advice, "growth": growth.growth}
-    known = usual | {"learning": lambda: learning.learning(seconds)}
+    usual = {
+        "envs": stepping.environments,
+        "threads": stepping.threads,
+        "opponents": stepping.opponents,
+        "training": stepping.training,
+        "solver": solving.solver,
+        "tables": solving.tables,
+        "advice": processes.advice,
+        "growth": growth.growth,
+    }
+    known = usual | {"pgx": peers.pgx_games, "learning": lambda: learning.learning(seconds)}
     names = [list(known)[find(part, list(known), "part")] for part in parts or usual]
     rows = []
     with progress("Measuring", len(names)) as advance:
         for name in names:
             if not (measured := list(known[name]())):
-                warn(f"Skipped {name}: it needs the train and dev extras, on Linux.")
+                warn(f"Skipped {name}: it needs {_NEEDS[name]}.")
             rows += measured
             advance(1)
     if as_json:

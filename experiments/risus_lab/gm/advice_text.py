@@ -8,7 +8,7 @@ from risus_gym.scenario.model import Scenario
 from risus_gym.solver.play import Odds
 from risus_lab.terminal import say, say_list, say_table
 
-_ROWS_ON_A_SCREEN = {1: 5, 2: 3}  # for each outlook, by how many there are
+_ROWS_ON_A_SCREEN = {1: 4, 2: 3}  # for each outlook, by how many there are
 _WIDEST_LABEL = 52
 
 Row = tuple[list[Option], Odds]  # options that share their figures

@@ -1,49 +1,86 @@
-"""Stock MaskablePPO and DQN for the scorecard. `python -m risus_lab.research.bench.baselines --help` says how."""
+"""Remaking the published scorecard: `python -m risus_lab.research.bench.baselines FOLDER`."""
 
-import io
 from argparse import ArgumentParser
-from itertools import product
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from sb3_contrib import MaskablePPO
-from stable_baselines3 import DQN
-
-from risus_agents.loading.isolation import sole_use_of_torch
-from risus_gym.base.files import check_writable, write_file
-from risus_gym.envs.sb3 import RisusVecEnv
+from risus_agents.loading.names import load_agent
+from risus_agents.mcts import MCTS
+from risus_agents.training.recipe import load_recipe
+from risus_agents.training.train import train
+from risus_gym.game.built_in import TRAINED
+from risus_gym.tactics.styles import STYLES
+from risus_lab.research.bench import scorecard_report
+from risus_lab.research.bench.contest import Entry
+from risus_lab.research.bench.scorecard import ORDER, Row, Scorecard, score, suites_for
 from risus_lab.research.workers import Workers
 
-_ENVS = {"duel": "Duel-v0", "advanced": "AdvancedDuel-v0", "gauntlet": "Gauntlet-v0", "party": "Party-v1"}
-_SEEDS = (0, 1, 2)
-_SHARED: dict[str, Any] = {"gamma": 1.0, "learning_rate": 1e-3, "batch_size": 512, "device": "cpu"}
-_SETTINGS: dict[str, tuple[Any, dict[str, Any]]] = {
-    "ppo": (MaskablePPO, {"n_steps": 16, "n_epochs": 2, "gae_lambda": 0.8, "ent_coef": 0.01}),
-    "dqn": (DQN, {"buffer_size": 100_000, "learning_starts": 4096, "train_freq": 1, "target_update_interval": 8192}),
+
+class Task(NamedTuple):
+    """How MaskablePPO is trained in one environment, and the suites that it is graded on."""
+
+    recipe: str
+    suites: tuple[str, ...]
+
+
+TASKS = {
+    "duel": Task("duel-self-play", ("unseen-sheets", "unseen-rules", "duel")),
+    "advanced": Task("advanced-self-play", ("advanced",)),
+    "gauntlet": Task("gauntlet-self-play", ("gauntlet",)),
+    "party": Task("party", ("small-party",)),
 }
+LEARNER = "MaskablePPO"
+_STEPS = 4_000_000
+_SEEDS = (0, 1, 2)
+_PLAYS = 10  # from each seat. Over a whole suite, their error is far less than that of the choice of fights
 
 
-def train_one(algorithm: str, env_id: str, seed: int, steps: int, path: Path) -> None:
-    """Train one stock model against `greedy`, from either seat, and save it. DQN has no mask."""
-    learner, settings = _SETTINGS[algorithm]
-    with sole_use_of_torch():
-        env = RisusVecEnv(env_id, 256, seat="random", threads=1)
-        model = learner("MlpPolicy", env, seed=seed, policy_kwargs={"net_arch": [64, 64]}, **_SHARED, **settings)
-        model.learn(steps).save(saved := io.BytesIO())
-    write_file(path, saved.getvalue())
+def _runs_of(env: str, folder: Path) -> list[Path]:
+    return [folder / f"ppo-{env}" / f"seed-{seed}" for seed in _SEEDS]
+
+
+def _train_one(recipe: str, seed: int, steps: int, path: Path) -> None:
+    train(load_recipe(recipe, seed=seed, steps=steps), path)
+
+
+def _learner_row(envs: list[str], folder: Path, fights: int | None, workers: Workers) -> Row:
+    """One row for all the environments, in which each suite has the runs of its own."""
+    joined = Row(LEARNER, [f"seed-{seed}" for seed in _SEEDS], {}, {}, {})
+    for env in envs:
+        entry = Entry(tuple(map(str, _runs_of(env, folder))), False, _PLAYS)
+        (row,) = score(entry, suites_for(TASKS[env].suites, fights), workers).rows
+        joined.suites.update(row.suites)
+        joined.gaps.update(row.gaps)
+    return joined
+
+
+def remake(folder: Path, envs: list[str], steps: int, fights: int | None, workers: Workers) -> Scorecard:
+    """Train whatever runs the folder lacks, grade them beside the other agents, and write the scorecard there."""
+    jobs = [
+        (TASKS[env].recipe, seed, steps, path)
+        for env in envs
+        for seed, path in zip(_SEEDS, _runs_of(env, folder), strict=True)
+    ]
+    workers.map(_train_one, jobs, "Training")
+
+    wanted = [suite for suite in ORDER if any(suite in TASKS[env].suites for env in envs)]
+    others = score(Entry((TRAINED, MCTS, *STYLES), False, _PLAYS), suites_for(wanted, fights), workers)
+    learner = _learner_row(envs, folder, fights, workers)
+    in_order = {suite: learner.suites[suite] for suite in others.fights}
+    card = replace(others, rows=[replace(learner, suites=in_order), *others.rows])
+
+    mapped = {LEARNER: [load_agent(run) for run in _runs_of("duel", folder)]} if "duel" in envs else {}
+    scorecard_report.write(card, mapped | {name: [load_agent(name)] for name in (MCTS, "underdog")}, folder)
+    return card
 
 
 if __name__ == "__main__":
     parser = ArgumentParser(prog="python -m risus_lab.research.bench.baselines")
-    parser.add_argument("out", type=Path, help="gets ALGORITHM-ENV/seed-N.zip; models that are there already are kept")
-    parser.add_argument("--envs", nargs="+", choices=_ENVS, default=list(_ENVS))
-    parser.add_argument("--steps", type=int, default=200_000)
+    parser.add_argument("out", type=Path, help="gets ppo-ENV/seed-N and the scorecard; runs that are there are kept")
+    parser.add_argument("--envs", nargs="+", choices=TASKS, default=list(TASKS))
+    parser.add_argument("--steps", type=int, default=_STEPS)
+    parser.add_argument("--fights", type=int, help="just so many fights of each suite")
     parser.add_argument("--workers", type=int)
     asked = parser.parse_args()
-    jobs = []
-    for algorithm, name, seed in product(_SETTINGS, asked.envs, _SEEDS):
-        check_writable(path := asked.out / f"{algorithm}-{name}" / f"seed-{seed}.zip")
-        if not path.exists():
-            jobs.append((algorithm, _ENVS[name], seed, asked.steps, path))
-    if jobs:
-        Workers(asked.workers).map(train_one, jobs, "Training")
+    scorecard_report.show(remake(asked.out, asked.envs, asked.steps, asked.fights, Workers(asked.workers)))

@@ -75,7 +75,7 @@ class Contest:
 
         Best play scores exactly a half over both seats of any fight.
         """
-        points, variance = self.regrets[i]
+        points, variance, _ = self.regrets[i]
         self.record(i, optimal, 0.5 - points / POINTS, max(variance or 0.0, _LEAST_VARIANCE) / POINTS**2)
 
     def sample(self, i: int, j: int, scores: np.ndarray) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from risus_agents.grading.suites import read_suite
 from risus_agents.loading.names import load_agent
+from risus_agents.mcts import TreeSearch
 from risus_agents.networks.npc.agent import Exported
 from risus_agents.networks.policy import Policy
 from risus_gym.base.errors import RisusError, TooLargeError, at
@@ -50,6 +51,7 @@ _METHODS = {
     Scripted: "scripted",
     Optimal: "solver",
     Search: "search",
+    TreeSearch: "tree search with random rollouts",
     Judged: "self-play with look-ahead",
     Exported: "distilled from the judge and the solver",
     Tempered: "solver with a temperament",

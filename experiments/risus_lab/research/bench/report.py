@@ -4,6 +4,7 @@ import io
 import json
 from pathlib import Path
 
+from risus_agents.grading.parts import PARTS, TITLES
 from risus_gym.base.files import csv_text, write_files
 from risus_gym.base.phrases import count
 from risus_gym.base.text import clean
@@ -43,6 +44,9 @@ def show(results: Results, mistakes: int) -> None:
     say_table(["agent", "method", *columns, "rating"], rows, text_columns=2)
     if graded:
         say("Regret is the points of score given up against optimal play; exploitability, against the best response.")
+        say("\nRegret by kind of choice, from sample plays.")
+        split = [(each.name, each.parts.values()) for each in standings if each.parts]
+        say_table(["agent", *TITLES], ([name, *(f"{part:.2f}" for part in parts)] for name, parts in split))
 
     say("\nScore of each row against each column, in points; 50 is a tie.")
     sampled = [figure.margin for each in standings for figure in each.against.values() if figure.margin is not None]
@@ -71,11 +75,12 @@ def show(results: Results, mistakes: int) -> None:
 
 def write(results: Results, folder: Path) -> None:
     """Write all of `FILES` in a folder."""
-    board: list[list[object]] = [["agent", "method", "regret", "regret_margin", "exploitability", "rating"]]
+    board: list[list[object]] = [["agent", "method", "regret", "regret_margin", "exploitability", "rating", *PARTS]]
     table: list[list[object]] = [["agent", "opponent", "score", "margin"]]
     for each in results.standings:
         regret = (each.regret.value, each.regret.margin) if each.regret else (None, None)
-        board.append([each.name, each.method, *regret, each.exploitability, each.rating])
+        parts = (each.parts or dict.fromkeys(PARTS)).values()
+        board.append([each.name, each.method, *regret, each.exploitability, each.rating, *parts])
         table += [[each.name, other, figure.value, figure.margin] for other, figure in each.against.items()]
     contents: tuple[str | bytes, ...] = (
         json.dumps(results.to_dict(), indent=2) + "\n",

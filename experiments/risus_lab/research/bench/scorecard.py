@@ -9,18 +9,26 @@ from statistics import fmean
 from typing import Any
 
 from risus_agents.grading.grades import FightGrade, as_agent, grade_fight, summed
+from risus_agents.grading.parts import PARTS
 from risus_agents.grading.regret import BOTH_SEATS
 from risus_agents.grading.suites import Suite, read_suite, suite_names
 from risus_agents.networks.policy import OutsideTrainingWarning
 from risus_gym.analysis.solution import solve
 from risus_gym.base.errors import OutsideEnvelopeError, at
 from risus_lab.research.bench.contest import Entry
+from risus_lab.research.bench.intervals import half_interval
 from risus_lab.research.workers import Workers
 
 FORMAT, VERSION = "risus-gym-scorecard", 1
 TRAINING_DRAW = "duel"
 UNSEEN = ("unseen-sheets", "unseen-rules")
-_ORDER = (TRAINING_DRAW, *UNSEEN, "advanced", "gauntlet", "small-party")
+ORDER = (
+    *UNSEEN,
+    "small-party",
+    "advanced",
+    TRAINING_DRAW,
+    "gauntlet",
+)  # the least like training first
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,8 @@ class Cell:
     high: float
     margin: float | None  # half the widest 95% interval, if any run's regret is sampled
     illegal: float  # a share of its actions
+    interval: float | None  # half the 95% interval over fights and seeds; None for a single fight
+    parts: dict[str, float]  # the regret by kind of choice
 
 
 @dataclass(frozen=True)
@@ -59,7 +69,7 @@ class Scorecard:
 
 def suites_for(names: Sequence[str], most: int | None) -> list[Suite]:
     """Return the named suites or, given none, all of them. Each is cut to its first `most` fights."""
-    every = [*_ORDER, *(name for name in suite_names() if name not in _ORDER)]
+    every = [*ORDER, *(name for name in suite_names() if name not in ORDER)]
     suites = {suite.name: suite for suite in map(read_suite, names or every)}
     return [Suite(name, _kinds_in_turn(suite.fights)[:most]) for name, suite in suites.items()]
 
@@ -84,15 +94,20 @@ def score(entry: Entry, suites: list[Suite], workers: Workers) -> Scorecard:
         by_suite[suite].append(grades)
         if kind:
             by_kind[kind].append(grades)
-    families = defaultdict(list)
-    for name in entry.names:
-        families[re.sub(r"seed-\d+", "seed-*", name)].append(name)
     rows = []
-    for family, runs in families.items():
+    for family, runs in families(entry.names).items():
         cells = {suite: _cell(runs, fights) for suite, fights in by_suite.items()}
         kinds = {kind: _cell(runs, fights) for kind, fights in by_kind.items()}
-        rows.append(Row(family if len(runs) > 1 else runs[0], runs, cells, kinds, _gaps(cells)))
+        rows.append(Row(family, runs, cells, kinds, _gaps(cells)))
     return Scorecard({suite.name: len(suite.fights) for suite in suites}, rows)
+
+
+def families(names: Sequence[str]) -> dict[str, list[str]]:
+    """Return the runs of each row, by its name. Agents whose names differ only in `seed-N` share one."""
+    found = defaultdict(list)
+    for name in names:
+        found[re.sub(r"seed-\d+", "seed-*", name)].append(name)
+    return {family if len(runs) > 1 else runs[0]: runs for family, runs in found.items()}
 
 
 def _one_fight(entry: Entry, number: int, scenario: dict[str, Any]) -> dict[str, FightGrade]:
@@ -103,7 +118,7 @@ def _one_fight(entry: Entry, number: int, scenario: dict[str, Any]) -> dict[str,
         with at(name), warnings.catch_warnings(action="ignore", category=OutsideTrainingWarning):
             try:
                 agent = as_agent(entry.agent(name))
-                grades[name] = grade_fight(solution, agent, number, BOTH_SEATS, exploitability=False)
+                grades[name] = grade_fight(solution, agent, number, BOTH_SEATS, exploitability=False, plays=entry.plays)
             except OutsideEnvelopeError:
                 continue
     return grades
@@ -114,8 +129,15 @@ def _cell(runs: list[str], fights: list[dict[str, FightGrade]]) -> Cell | None:
         return None
     grades = [summed([fight[run] for fight in fights]) for run in runs]
     regrets = [each.regret for each in grades]
-    margin = max((each.margin for each in grades if each.margin is not None), default=None)
-    return Cell(fmean(regrets), min(regrets), max(regrets), margin, fmean(each.illegal for each in grades))
+    return Cell(
+        regret=fmean(regrets),
+        low=min(regrets),
+        high=max(regrets),
+        margin=max((each.margin for each in grades if each.margin is not None), default=None),
+        illegal=fmean(each.illegal for each in grades),
+        interval=half_interval([each.regrets for each in grades]),
+        parts={part: fmean(each.parts[part] for each in grades) for part in PARTS},
+    )
 
 
 def _gaps(cells: dict[str, Cell | None]) -> dict[str, float | None]:

@@ -2,24 +2,28 @@
 
 import io
 import json
-from dataclasses import astuple
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from risus_agents.grading.parts import PARTS, TITLES
 from risus_gym.base.files import csv_text, write_files
 from risus_gym.base.phrases import count
 from risus_gym.base.text import clean
+from risus_gym.game.agent import Agent
+from risus_lab.research.bench import all_out_map
 from risus_lab.research.bench.scorecard import Cell, Scorecard
 from risus_lab.terminal import say, say_table
 
-FILES = ("scorecard.json", "scorecard.csv", "scorecard.png")
+FILES = ("scorecard.json", "scorecard.csv", "scorecard.png", "all-out.png")
+_FIGURES = ("regret", "low", "high", "margin", "illegal", "interval")
 _BLUE, _GOLD = "#004488", "#ddaa33"
 
 
 def _shown(cell: Cell | None) -> str:
     if cell is None:
         return "-"
-    spread = f" ±{(cell.high - cell.low) / 2:.1f}" if cell.high > cell.low else ""
+    spread = "" if cell.interval is None else f" ±{cell.interval:.2f}"
     sampled = "" if cell.margin is None else "~"
     return f"{sampled}{cell.regret:.2f}{spread}"
 
@@ -43,12 +47,14 @@ def show(scorecard: Scorecard) -> None:
     cells = [cell for row in scorecard.rows for cell in row.suites.values()]
     notes = {
         "A gap is the regret on unseen sheets or rules, less that on Duel-v0's own draw.": first.gaps,
-        "± is half the range over seeds.": any(cell and cell.high > cell.low for cell in cells),
+        "± is a 95% interval over the fights, and over any seeds.": any(cell and cell.interval for cell in cells),
         "~ marks a sampled figure; the others are exact.": any(cell and cell.margin is not None for cell in cells),
         "- marks a suite with a fight outside the agent's envelope.": None in cells,
     }
     for note in filter(notes.get, notes):
         say(note)
+    say("\nRegret by kind of choice, from sample plays.", "bold")
+    say_table(["suite", "agent", *TITLES], _parts_rows(scorecard), text_columns=2)
     if first.kinds:
         say("\nRegret by kind of fight.", "bold")
         say_table(["agent", *first.kinds], ([row.name, *map(_shown, row.kinds.values())] for row in scorecard.rows))
@@ -58,19 +64,28 @@ def show(scorecard: Scorecard) -> None:
         say_table(["agent", *scorecard.fights], shares)
 
 
-def write(scorecard: Scorecard, folder: Path) -> None:
-    """Write all of `FILES` in a folder."""
-    table: list[list[object]] = [["agent", "runs", "suite", "fights", "regret", "low", "high", "margin", "illegal"]]
+def _parts_rows(scorecard: Scorecard) -> list[list[str]]:
+    rows = []
+    for suite in scorecard.fights:
+        for row in scorecard.rows:
+            if cell := row.suites[suite]:
+                rows.append([suite, row.name, *(f"{part:.2f}" for part in cell.parts.values())])
+    return rows
+
+
+def write(scorecard: Scorecard, agents: Mapping[str, Sequence[Agent]], folder: Path) -> None:
+    """Write all of `FILES` in a folder. `agents` has the runs of each row whose all-out map is wanted."""
+    table: list[list[object]] = [["agent", "runs", "suite", "fights", *_FIGURES, *PARTS]]
     for row in scorecard.rows:
-        table += [
-            [row.name, len(row.runs), suite, scorecard.fights[suite], *astuple(cell)]
-            for suite, cell in row.suites.items()
-            if cell
-        ]
+        for suite, cell in row.suites.items():
+            if cell:
+                figures = [getattr(cell, name) for name in _FIGURES]
+                table.append([row.name, len(row.runs), suite, scorecard.fights[suite], *figures, *cell.parts.values()])
     contents: tuple[str | bytes, ...] = (
         json.dumps(scorecard.to_dict(), indent=2) + "\n",
         csv_text(table),
         _plot(scorecard),
+        all_out_map.plot(agents),
     )
     write_files({folder / name: content for name, content in zip(FILES, contents, strict=True)})
 
@@ -82,7 +97,7 @@ def _plot(scorecard: Scorecard) -> bytes:
 
     gaps = list(scorecard.rows[0].gaps)
     columns = len(scorecard.fights) + len(gaps)
-    top = max((cell.high for row in scorecard.rows for cell in row.suites.values() if cell), default=0) or 1
+    top = max((_reach(cell) for row in scorecard.rows for cell in row.suites.values() if cell), default=0) or 1
     with matplotlib.rc_context({"text.parse_math": False, "font.size": 9, "axes.titlesize": 9}):
         figure = Figure(figsize=(max(6.0, 2.4 + 1.3 * columns), 1.4 + 0.3 * len(scorecard.rows)), layout="constrained")
         panels = figure.subplots(1, columns, sharey=True, squeeze=False)[0]
@@ -96,10 +111,14 @@ def _plot(scorecard: Scorecard) -> bytes:
             axes.spines[["top", "right"]].set_visible(False)
         panels[0].set_yticks(range(len(scorecard.rows)), [clean(row.name)[-40:] for row in scorecard.rows])
         panels[0].set_ylim(len(scorecard.rows) - 0.5, -0.5)
-        figure.supxlabel("regret in points, lower is better; a line spans the seeds", fontsize=9)
+        figure.supxlabel("regret in points, lower is better; a line spans the 95% interval", fontsize=9)
         image = io.BytesIO()
         figure.savefig(image, format="png", dpi=120)
     return image.getvalue()
+
+
+def _reach(cell: Cell) -> float:
+    return cell.regret + (cell.interval or 0)
 
 
 def _regrets(axes: Any, cells: list[Cell | None], top: float) -> None:
@@ -108,8 +127,8 @@ def _regrets(axes: Any, cells: list[Cell | None], top: float) -> None:
             axes.text(0, place, " does not fit", va="center", color="0.5", fontsize=7)
             continue
         axes.barh(place, cell.regret, 0.7, color=_BLUE)
-        axes.plot([cell.low, cell.high], [place, place], color=_GOLD, solid_capstyle="butt")
-        axes.text(cell.high, place, f" {cell.regret:.1f}", va="center", fontsize=8)
+        axes.errorbar(cell.regret, place, xerr=cell.interval or 0, color=_GOLD)
+        axes.text(_reach(cell), place, f" {cell.regret:.1f}", va="center", fontsize=8)
     axes.set_xlim(0, 1.35 * top)
 
 

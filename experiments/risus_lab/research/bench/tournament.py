@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from risus_agents.grading.parts import shared_out
 from risus_agents.grading.regret import POINTS
 from risus_gym.base.errors import TooLargeError
 from risus_gym.judge.rollouts import Z_95
@@ -37,6 +38,7 @@ class Standing:
     method: str
     rating: float
     regret: Figure | None
+    parts: dict[str, float] | None  # that regret, by kind of choice
     exploitability: float | None
     worst: dict[str, tuple[int, float]]  # by measure: the fight's number, and the points given up in it
     against: dict[str, Figure]
@@ -61,6 +63,7 @@ class Results:
                 "rating": each.rating,
                 "regret": each.regret and each.regret.value,
                 "regret_margin": each.regret and each.regret.margin,
+                "parts": each.parts,
                 "exploitability": each.exploitability,
                 "worst": {measure: {"fight": n, "points": points} for measure, (n, points) in each.worst.items()},
                 "against": {
@@ -120,6 +123,10 @@ def _regret_of(agent: int, contests: Sequence[Contest]) -> Figure | None:
     return Figure(fmean(regret.points for regret in regrets), margin)
 
 
+def _parts_of(agent: int, regret: Figure, contests: Sequence[Contest]) -> dict[str, float]:
+    return shared_out(regret.value, np.sum([contest.regrets[agent].losses for contest in contests], axis=0))
+
+
 def _worst_fights(agent: int, by_number: dict[int, Contest]) -> dict[str, tuple[int, float]]:
     regrets = {number: contest.regrets[agent].points for number, contest in by_number.items()}
     exploited = {number: float(contest.exploitability[agent]) for number, contest in by_number.items()}
@@ -142,11 +149,13 @@ def _summed(title: str, fights: int, entry: Entry, by_number: dict[int, Contest]
         }
         is_exact = not np.isnan(exploitability[i])
         mistakes = sorted((each for contest in contests for each in contest.mistakes.get(name, ())), reverse=True)
+        regret = _regret_of(i, contests)
         standing = Standing(
             name=name,
             method=entry.methods[i],
             rating=rating,
-            regret=_regret_of(i, contests),
+            regret=regret,
+            parts=_parts_of(i, regret, contests) if regret else None,
             exploitability=float(exploitability[i]) if is_exact else None,
             worst=_worst_fights(i, by_number) if is_exact else {},
             against=against,

@@ -2,14 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterator
-from importlib import resources
 from importlib.util import find_spec
 from typing import Any
 
 import gymnasium
 import numpy as np
 
-from risus_agents.networks.policy import Policy
 from risus_gym.envs import ENV_IDS
 from risus_lab.research.speed.measure import Measurement, by_turns, seconds
 
@@ -73,12 +71,18 @@ def environments() -> Iterator[Measurement]:
     yield Measurement(f"{ENV_IDS['duel']}, one env", ours, theirs, "steps/s", ours / theirs)
 
 
+def threads() -> Iterator[Measurement]:
+    """Time each environment with its default threads, against one thread."""
+    for kind in ("duel", "advanced", "party"):
+        ours, theirs = by_turns(99, vector_rate(ENV_IDS[kind]), vector_rate(ENV_IDS[kind], threads=1))
+        yield Measurement(f"{ENV_IDS[kind]}, against threads=1", ours, theirs, "steps/s", ours / theirs)
+
+
 def opponents() -> Iterator[Measurement]:
     """Time Duel-v0 with the judge as its opponent, against the shipped policy."""
-    with resources.as_file(resources.files("risus_agents.shipped") / "duel.npz") as released:
-        rivals = [vector_rate(ENV_IDS["duel"], steps=5, opponent=who) for who in ("trained", Policy.load(released))]
+    rivals = [vector_rate(ENV_IDS["duel"], steps=5, opponent=who) for who in ("trained", "duel")]
     ours, theirs = by_turns(5, *rivals)
-    work = f"trained as the opponent of {ENVS:,} duels, against duel.npz"
+    work = f"trained as the opponent of {ENVS:,} duels, against the policy duel"
     yield Measurement(work, ours, theirs, "steps/s", ours / theirs)
 
 

@@ -36,6 +36,16 @@ def gain_map(axes: Axes, gains: Grid, size: float) -> None:
     _draw(axes, {at: (colour(gain), label(gain)) for at, gain in gains.items()}, size)
 
 
+def choice_map(axes: Axes, shares: Grid, gains: Grid, size: float) -> None:
+    """Draw how often an agent goes all-out in each pair, and what that loses where it is wrong."""
+    squares = {}
+    for pair, share in shares.items():
+        colour = share * np.array(_GO(0.5)) + (1 - share) * np.array(_HOLD(0.5))
+        lost = max(gains[pair], 0) - share * gains[pair]
+        squares[pair] = (colour, points(-lost, int(lost < 0.0095), sign=True) if lost >= NOTICEABLE else "")
+    _draw(axes, squares, size)
+
+
 def amount_map(axes: Axes, amounts: Grid, most: float, places: int, size: float) -> None:
     """Draw an amount for each pair, to so many decimal `places`. `most` gets the darkest shade."""
     _draw(axes, {at: (_AMOUNT(value / most), f"{value:.{places}f}") for at, value in amounts.items()}, size)
