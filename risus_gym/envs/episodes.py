@@ -1,9 +1,7 @@
 """Many episodes side by side: the state and the stepping behind every environment."""
 
-import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property, partial
+from collections.abc import Sequence
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +14,7 @@ from risus_gym.encoding.features import feature_names, feature_places
 from risus_gym.envs.constants import check_constants
 from risus_gym.envs.stepping import FINISHED, OPPONENT, Episode, Fights, Result, Settings, step_all
 from risus_gym.envs.supply import Supply
+from risus_gym.envs.threads import Threads
 from risus_gym.game.agent import Agent, choices_of
 from risus_gym.game.fight import Batch, Fight, setup_of
 from risus_gym.game.players import Optimal, Scripted
@@ -61,7 +60,7 @@ class Episodes:
         for field, value in (defaults | settings).items():
             setattr(self._settings, field, value)
         self._rows = np.arange(len(setups))
-        self._shares = split(self._rows, threads)
+        self._threads = Threads(self._rows, threads)
         self._observed = (len(setups) if self._settings.observing else 0, len(feature_names(envelope)))
         self._masked = (len(setups), len(action_names(envelope)))
         self._has_begun = False
@@ -160,8 +159,8 @@ class Episodes:
         stepped = self._rows if rows is None else rows
         if self._deals:
             self._deal(stepped[self.waiting[stepped] == FINISHED])
-        if rows is None and len(self._shares) > 1:
-            waiting = share_out(partial(self._step, actions, result), self._shares)
+        if rows is None:
+            waiting = self._threads.total(partial(self._step, actions, result))
         else:
             waiting = self._step(actions, result, stepped)
         while True:
@@ -204,26 +203,3 @@ class Episodes:
     def _step(self, actions: NDArray[np.int64], result: Result, rows: NDArray[np.int64]) -> int:
         step = step_all.unchecked(self.constants)
         return step(self._settings, self._fights, actions, result, rows, scratch.roller, scratch.tables)
-
-
-_ROWS_PER_THREAD = 512  # with fewer, waking a thread costs more than it saves
-
-
-def split(rows: NDArray[np.int64], threads: int | None) -> list[NDArray[np.int64]]:
-    """A share of the rows for each thread. Without a number of threads, as many as pay."""
-    if threads is None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        threads = max(1, min(cores, len(rows) // _ROWS_PER_THREAD))
-    return np.array_split(rows, threads)
-
-
-def share_out(work: Callable[[NDArray[np.int64]], int], shares: list[NDArray[np.int64]]) -> int:
-    """The total of `work(share)`, with the first share done in this thread."""
-    others = [_pool(os.getpid()).submit(work, share) for share in shares[1:]]
-    return work(shares[0]) + sum(other.result() for other in others)
-
-
-@cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """One for each process, since a forked child inherits none of its parent's threads."""
-    return ThreadPoolExecutor(os.cpu_count(), "risus-gym")

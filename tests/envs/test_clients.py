@@ -1,12 +1,14 @@
 """The environments in the hands of other libraries."""
 
+from types import SimpleNamespace
+
 import gymnasium
 import joblib
 import numpy as np
 import pytest
 
 from risus_gym import RisusError, solve
-from risus_gym.envs import aec
+from risus_gym.envs import aec, threads
 from risus_gym.envs.sb3 import RisusVecEnv
 from risus_gym.envs.wrappers import MaskInObservation, VectorMaskInObservation
 from support import armed, duel, party
@@ -119,3 +121,21 @@ def test_open_spiels_own_checks_pass():
         pyspiel.load_game("python_risus", {"scenario": "catman"}).new_initial_state().position.prompt
         == "Catman attacks"
     )
+
+
+@pytest.mark.parametrize(("slow_share", "kept"), [(1024, [2048]), (2048, [1024, 1024])])
+def test_default_threads_settle_on_the_quicker_way(slow_share, kept, monkeypatch):
+    clock, sizes = SimpleNamespace(now=0), []
+
+    def work(rows):
+        clock.now += 9 if len(rows) == slow_share else 1
+        sizes.append(len(rows))
+        return len(rows)
+
+    monkeypatch.setattr(threads, "time", SimpleNamespace(perf_counter=lambda: clock.now))
+    monkeypatch.setattr(threads, "_most_that_pay", lambda _: 2)
+    sharing = threads.Threads(np.arange(2048), None)
+    assert [sharing.total(work) for _ in range(20)] == [2048] * 20
+    sizes.clear()
+    sharing.total(work)
+    assert sizes == kept
