@@ -4,14 +4,13 @@ Importing this registers the Gymnasium ids. The names in `__all__` load on first
 sheet does not wait for the compiler.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-import gymnasium
+from typing import TYPE_CHECKING
 
 from risus_gym.base.errors import RisusError as RisusError
 from risus_gym.base.errors import TooLargeError as TooLargeError
-from risus_gym.envs import ENV_IDS
+from risus_gym.base.lazy import lazy_getattr
+from risus_gym.base.platform import IN_BROWSER
+from risus_gym.envs import register_ids
 
 if TYPE_CHECKING:
     from risus_gym.analysis.adviser import Attack as Attack
@@ -35,37 +34,26 @@ if TYPE_CHECKING:
     from risus_gym.solver.play import Odds as Odds
 
 _HOMES = {
-    "analysis.adviser": ("Attack", "advise"),
-    "analysis.forecast": ("Forecast", "forecast"),
-    "analysis.report": ("Advice",),
-    "game.agent": ("Agent",),
-    "game.fight": ("Batch", "Fight", "Option", "Position"),
-    "game.snapshot": ("scenario_at",),
-    "scenario.load": ("load_scenario",),
-    "scenario.model": ("Scenario",),
-    "sheets.reader": ("read_sheet",),
-    "sheets.sheet": ("Cliche", "Sheet"),
-    "solver.play": ("Odds",),
-    "analysis.solution": ("Solution", "solve"),
+    "risus_gym.analysis.adviser": ("Attack", "advise"),
+    "risus_gym.analysis.forecast": ("Forecast", "forecast"),
+    "risus_gym.analysis.report": ("Advice",),
+    "risus_gym.game.agent": ("Agent",),
+    "risus_gym.game.fight": ("Batch", "Fight", "Option", "Position"),
+    "risus_gym.game.snapshot": ("scenario_at",),
+    "risus_gym.scenario.load": ("load_scenario",),
+    "risus_gym.scenario.model": ("Scenario",),
+    "risus_gym.sheets.reader": ("read_sheet",),
+    "risus_gym.sheets.sheet": ("Cliche", "Sheet"),
+    "risus_gym.solver.play": ("Odds",),
+    "risus_gym.analysis.solution": ("Solution", "solve"),
 }
 __all__ = ["RisusError", "TooLargeError", *(name for names in _HOMES.values() for name in names)]
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"risus_gym.{module}"), name)
-    raise AttributeError(f"module 'risus_gym' has no attribute {name!r}")
+__getattr__ = lazy_getattr(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:
     return __all__
 
 
-for _kind, _id in ENV_IDS.items():
-    gymnasium.register(
-        _id,
-        entry_point="risus_gym.envs.single:RisusEnv",
-        vector_entry_point="risus_gym.envs.vector:RisusVectorEnv",
-        kwargs={"_kind": _kind},
-    )
+if not IN_BROWSER:  # Gymnasium cannot be imported there
+    register_ids()

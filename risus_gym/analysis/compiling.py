@@ -1,7 +1,11 @@
 """Compiling ahead of time."""
 
 from risus_gym.analysis import adviser, forecast  # noqa: F401  (they import every kernel that a GM needs)
-from risus_gym.jit.kernel import ADVICE, Report, compile_group
+from risus_gym.jit.kernel import ADVICE, BROWSER, Report, compile_group, functions_of
+from risus_gym.jit.shipped import WasmModule
+from risus_gym.jit.slots import ENGINE_PATH
+
+BROWSER_ENGINE = WasmModule(ENGINE_PATH, functions_of(ADVICE, BROWSER), inside_pyodide=True)
 
 
 def compile_advice(progress: Report | None = None) -> None:

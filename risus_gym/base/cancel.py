@@ -1,11 +1,19 @@
 """Stopping long work that nobody waits for any more."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Protocol
 
-_signal: ContextVar[threading.Event | None] = ContextVar("cancel", default=None)
+
+class Signal(Protocol):
+    """Such as a `threading.Event`."""
+
+    def is_set(self) -> bool:
+        """Whether the work is no longer wanted."""
+
+
+_signal: ContextVar[Signal | None] = ContextVar("cancel", default=None)
 
 
 class CancelledError(Exception):
@@ -13,7 +21,7 @@ class CancelledError(Exception):
 
 
 @contextmanager
-def cancelled_by(signal: threading.Event) -> Iterator[None]:
+def cancelled_by(signal: Signal) -> Iterator[None]:
     """Once the signal is set, long work inside this block raises `CancelledError`, within about a second."""
     token = _signal.set(signal)
     try:

@@ -18,6 +18,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Protocol, Self, TypeAlias, Typ
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.platform import IN_BROWSER
+
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -35,6 +37,8 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 RecordArray: TypeAlias = NDArray[np.void]  # for NumPy code, which takes a field of all at once: states["phase"]
+
+_BLOCK_BYTES = 4096
 
 
 class Row(Protocol[T]):
@@ -157,7 +161,16 @@ def zeros(kind: type[Record], length: int) -> RecordArray:
 
 def sparse_zeros(dtype: np.dtype[Any], length: int) -> NDArray[Any]:
     """Zeros of which little will be touched. NumPy would ask for huge pages, and wait for each to be cleared."""
-    return np.frombuffer(mmap.mmap(-1, length * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
+    size = length * dtype.itemsize
+    memory = _zeroed_where_used(size) if IN_BROWSER else mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    return np.frombuffer(memory, dtype, length)
+
+
+def _zeroed_where_used(size: int) -> Any:
+    """In a browser, asking for zeros writes them all. New memory is 0 already, and takes no room if it is only read."""
+    blocks = np.empty((math.ceil(size / _BLOCK_BYTES), _BLOCK_BYTES // 8), np.int64)
+    blocks[np.bitwise_or.reduce(blocks, axis=1) != 0] = 0
+    return blocks
 
 
 def sparse_record(kind: type[R]) -> R:

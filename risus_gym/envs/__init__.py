@@ -6,3 +6,16 @@ ENV_IDS = {
     "party": "risus_gym/Party-v1",
     "gauntlet": "risus_gym/Gauntlet-v0",
 }
+
+
+def register_ids() -> None:
+    """Make the ids known to Gymnasium."""
+    import gymnasium
+
+    for kind, env_id in ENV_IDS.items():
+        gymnasium.register(
+            env_id,
+            entry_point="risus_gym.envs.single:RisusEnv",
+            vector_entry_point="risus_gym.envs.vector:RisusVectorEnv",
+            kwargs={"_kind": kind},
+        )

@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.util import find_spec
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, cast, get_args
+from typing import Any, cast, get_args, get_origin
 
 from risus_gym.base.records import Record, dtype_of
 from risus_gym.jit.constants import Constants
-from risus_gym.jit.signatures import is_named_tuple, parameters
+from risus_gym.jit.signatures import array_type, is_named_tuple, parameters
 
 _BACKEND = ("intrinsics", "lowering", "pipeline", "typemap")
+_TO_WASM = (*_BACKEND, "webassembly")
 
 
 def _used_by(function: Callable[..., Any]) -> Iterator[Any]:
@@ -50,6 +51,8 @@ def _described(thing: Any) -> object:
         return thing.co_code, thing.co_names, [_described(constant) for constant in thing.co_consts]
     if isinstance(thing, type) and issubclass(thing, Record):
         return thing.__module__, thing.__name__, _layout(dtype_of(thing))
+    if get_origin(thing) and (array := array_type(thing)):
+        return _layout(array.dtype), array.ndim
     if is_named_tuple(thing):
         return [(name, _described(kind)) for name, kind in parameters(thing).items()]
     if isinstance(thing, frozenset):
@@ -77,3 +80,12 @@ def fingerprint(kernel: Callable[..., Any], constants: Constants, machine: objec
     """Return a hash of all that goes into a kernel, compiled with these constants for this `machine`."""
     parts = machine, sorted(constants), _backend(), [_digest(function) for function in functions_in(kernel)]
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+
+
+def source_fingerprint(kernels: list[Callable[..., Any]]) -> str:
+    """Return a hash of the source of some kernels and of the back end, which is the same on any Python or machine."""
+    parts = {cast(Any, find_spec(f"risus_gym.jit.backend.{name}")).loader.get_source(None) for name in _TO_WASM}
+    for function in {function for kernel in kernels for function in functions_in(kernel)}:
+        used = (*_used_by(function), *inspect.get_annotations(function).values())
+        parts.add(repr([inspect.getsource(function), sorted({repr(_described(thing)) for thing in used})]))
+    return hashlib.sha256(repr(sorted(parts)).encode()).hexdigest()[:24]

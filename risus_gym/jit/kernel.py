@@ -8,7 +8,8 @@ from collections.abc import Callable
 from functools import partial, update_wrapper
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from risus_gym.jit import cache
+from risus_gym.base.platform import IN_BROWSER
+from risus_gym.jit import cache, slots
 from risus_gym.jit.constants import NO_CONSTANTS, Constants
 from risus_gym.jit.fingerprint import fingerprint
 from risus_gym.jit.plain import run_plainly
@@ -21,6 +22,7 @@ Report = Callable[[int, int], None]  # is told how many kernels are compiled so 
 
 JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
 ADVICE, AGENTS, FORECASTS, NPCS = "advice", "agents", "forecasts", "exported NPCs"  # groups of kernels
+BROWSER = "browsers"  # and those that only Python in a browser needs
 SMALL = 400  # the most states or rows in a job that plain Python finishes before compiled code could be loaded
 
 _compiling = threading.RLock()
@@ -41,17 +43,21 @@ class Kernel(Generic[P, T]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run the compiled function, after checking that the arguments are of the types that it declares."""
-        check_arguments(self.function, args)
-        return self.unchecked()(*args, **kwargs)
+        given: Any = slots.widened(self.function, args) if IN_BROWSER else args
+        check_arguments(self.function, given)
+        return self.unchecked()(*given, **kwargs)
 
     def sized(self, size: float) -> Callable[P, T]:
         """The quickest way to do a job of so many states or rows: a small one doesn't wait for the compiler."""
-        return self._timed_plainly if size <= SMALL and _plain_seconds_left > 0 and not self._loaded else self
+        is_ready = IN_BROWSER or self._loaded
+        return self._timed_plainly if size <= SMALL and _plain_seconds_left > 0 and not is_ready else self
 
     def unchecked(self, constants: Constants = NO_CONSTANTS) -> Callable[P, T]:
         """A variant for records that hold these constants. The caller must `check_arguments` itself."""
         if JIT_DISABLED:
             return partial(run_plainly, self.function)
+        if IN_BROWSER and constants not in self._loaded:
+            self._loaded[constants] = slots.load(self.function)
         if constants not in self._loaded and not self.load(constants):
             if constants:
                 _compile([self], constants, self._group, None)
@@ -98,6 +104,12 @@ def kernel(*groups: str) -> Callable[[Callable[P, T]], Kernel[P, T]]:
     arguments, return a record or call another kernel.
     """
     return partial(Kernel, groups=groups)
+
+
+def functions_of(*groups: str) -> list[Callable[..., Any]]:
+    """Return the function of each kernel in these groups, of those whose modules have been imported."""
+    functions = {each.function for group in groups for each in _groups[group]}
+    return sorted(functions, key=slots.export_name)
 
 
 def compile_group(group: str, progress: Report | None = None) -> None:

@@ -19,6 +19,7 @@ from risus_gym.base.errors import RisusError, at
 from risus_gym.base.records import Matrix
 from risus_gym.base.text import shorten
 from risus_gym.jit.kernel import ADVICE, NPCS, kernel
+from risus_gym.judge.products import product
 
 Layer = tuple[Any, Any]  # weights and biases, as NumPy arrays or as tensors
 Layers = tuple[Layer, ...]
@@ -38,7 +39,7 @@ class Maths(NamedTuple):
 def through(rows: Any, layer: Layer) -> Any:
     """Return the outputs of one layer, before any ReLU."""
     weights, biases = layer
-    outputs = rows @ weights
+    outputs = product(rows, weights)
     outputs += biases
     return outputs
 
@@ -70,7 +71,7 @@ def _pooled(rows: Matrix[np.float32], layer: Layer, owner: NDArray[np.int64], ow
     """Pass rows through a layer and a ReLU, and add up those of each owner."""
     weights, biases = layer
     sums = np.zeros((owners, len(biases)), np.float32)
-    _add_up(rows @ weights, biases, owner, sums)
+    _add_up(product(rows, weights), biases, owner, sums)
     return sums
 
 

@@ -6,7 +6,7 @@ through two more, and the fighters of each group are added up. Those sums and th
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
+from risus_gym.base.platform import IN_BROWSER
 from risus_gym.base.records import Ints, Matrix, column_names
 from risus_gym.judge.facts import describe_positions
 from risus_gym.judge.layers import NUMPY, Layer, Maths, through_all, through_hidden
@@ -79,7 +80,7 @@ class Network(Weights):
         outputs = np.empty((len(rows), COLUMNS), np.float32)
         for start in range(0, len(rows), _BATCH):
             described = describe_positions(situations, rows[start : start + _BATCH], self.system == "advanced")
-            with _on_one_core():
+            with nullcontext() if IN_BROWSER else _on_one_core():
                 outputs[start : start + _BATCH] = forward(NUMPY, self.layers, described)
         values = (0.5 + 0.5 * np.tanh(outputs / 2)).astype(np.float32)
         values[:, EXCHANGES] = np.expm1(outputs[:, EXCHANGES].clip(0, 9))

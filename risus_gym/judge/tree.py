@@ -10,6 +10,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from risus_gym.base.platform import IN_BROWSER
 from risus_gym.base.records import Float32, Int8, Int32, Int64, Matrix, Record, Row, dtype_of, sparse_zeros, zeros
 from risus_gym.jit.hashing import stir, top_bits
 from risus_gym.jit.kernel import ADVICE, kernel, out_of_line
@@ -46,7 +47,8 @@ FULL = 2
 _NOT_LISTED, _NARROW_ROOT = 3, 8
 
 ROLL, LEAF, ENDING = 2, 3, 4  # the kinds of node besides a decision, whose kind is its side
-MAX_NODES, MAX_EDGES = 1 << 17, 1 << 19
+MAX_NODES = 40_000 if IN_BROWSER else 1 << 17  # with fewer, more trees are grown to the same effect
+MAX_EDGES = 1 << 19
 _NODES_EACH, _EDGES_EACH = 1 << 15, 50_000  # the most for one position
 _SLOT_BITS = 19
 _EXACT_WORK, _SAMPLED_DICE = 7e5, 50_000  # an exchange that takes more work to count is sampled, with so many dice
@@ -256,7 +258,8 @@ def grow(
         edges = growth.edges
         which = situations.which[i]
         growth.most_nodes, growth.most_edges = nodes + _NODES_EACH, edges + _EDGES_EACH
-        if growth.most_nodes > MAX_NODES or growth.most_edges > MAX_EDGES or tables.work - work_before > _MOST_WORK:
+        is_full = growth.most_nodes > len(tree.nodes) or growth.most_edges > len(tree.edges)
+        if is_full or tables.work - work_before > _MOST_WORK:
             return i
         setup = situations.setups[which]
         follows_damage = is_advanced(setup) and not setup.rules.pumps  # each pump would have its own chain of rolls

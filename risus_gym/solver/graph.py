@@ -8,6 +8,7 @@ import numpy as np
 from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.base.errors import RisusError, TooLargeError
 from risus_gym.base.limits import MAX_STATE_BUDGET
+from risus_gym.base.platform import IN_BROWSER
 from risus_gym.base.records import Ints, RecordArray, sparse_record, zeros
 from risus_gym.jit.kernel import SMALL
 from risus_gym.rules.order import rolls_initiative
@@ -23,7 +24,7 @@ from risus_gym.solver.keys import Index, Slot, field_in, index_keys, key_layout,
 from risus_gym.solver.links import CHANCE, NO_ONE, new_links, spans, trim
 from risus_gym.solver.size import rough_size
 
-MAX_STATES = 8_000_000
+MAX_STATES = 1_500_000 if IN_BROWSER else 8_000_000
 _TABLE_WORK_PER_STATE = 1000
 _DOUBT = 2_000_000  # a fight whose rough size is this far past the budget, or five times it, is not even tried
 _LEAST_ROOM = 50_000
@@ -43,7 +44,11 @@ class Graph:
         """Unless `patient`, it soon gives up on a fight that may well turn out to be too large."""
         self.setup = setup
         self.order: Order | None = None  # of all its nodes, if the walk that found them knows one
-        if not any(self._explore(room, work) for room, work in _attempts(setup, max_states, patient)):
+        try:
+            fits = any(self._explore(room, work) for room, work in _attempts(setup, max_states, patient))
+        except MemoryError:
+            raise TooLargeError("There is not enough memory to solve this fight exactly.") from None
+        if not fits:
             raise TooLargeError(f"This fight is past the exact solver's budget of {max_states:,} states.")
 
     def _explore(self, room: int, table_budget: float) -> bool:

@@ -48,18 +48,9 @@ class _Whole(_Part):
     def finalize(self) -> None:
         module = self._final_module
         exported = {function.name for function in module.functions if not function.is_declaration}
-        waiting = list(self._linking_libraries)
-        linked = set()
-        while waiting:
-            if (library := waiting.pop(0)) not in linked:
-                linked.add(library)
-                is_part = isinstance(library, _Part)
-                module.link_in(library._final_module if is_part else library._get_module_for_linking(), preserve=True)
-                waiting += library._linking_libraries if is_part else []
-        _define(self.constants, module)
-        for function in module.functions:
-            if not function.is_declaration and function.name not in exported:
-                function.linkage = llvm.Linkage.internal
+        _link_callees(module, self._linking_libraries)
+        define_constants(self.constants, module)
+        hide_all_but(exported, module)
 
         tuning = llvm.create_pipeline_tuning_options(speed_level=2)
         tuning.loop_unrolling = bool(self.constants)  # only then are their lengths known
@@ -70,7 +61,26 @@ class _Whole(_Part):
         self._finalize_final_module()
 
 
-def _define(constants: Constants, module: Any) -> None:
+def _link_callees(module: Any, libraries: list[Any]) -> None:
+    """Add some libraries to a module, with all that they call."""
+    waiting = list(libraries)
+    linked = set()
+    while waiting:
+        if (library := waiting.pop(0)) not in linked:
+            linked.add(library)
+            is_part = isinstance(library, _Part)
+            module.link_in(library._final_module if is_part else library._get_module_for_linking(), preserve=True)
+            waiting += library._linking_libraries if is_part else []
+
+
+def hide_all_but(exported: set[str], module: Any) -> None:
+    """Let the optimiser do as it likes with every other function of a module."""
+    for function in module.functions:
+        if not function.is_declaration and function.name not in exported:
+            function.linkage = llvm.Linkage.internal
+
+
+def define_constants(constants: Constants, module: Any) -> None:
     """Point each field that the module reads at the record that holds its constant, or at nothing."""
     names = [variable.name for variable in module.global_variables if variable.name.startswith(FIELD_PREFIX)]
     lines = []
@@ -156,3 +166,15 @@ def compile_kernel(function: Callable[..., Any], constants: Constants, version: 
     with global_compiler_lock:
         result = _compiled(renamed, type("Whole", (_Whole,), {"constants": constants}))
     return result.entry_point, serialize.dumps(result._reduce())
+
+
+def unoptimised(functions: list[Callable[..., Any]]) -> tuple[Any, list[str]]:
+    """Return one LLVM module of some kernels and all that they call, and each kernel's symbol in it."""
+    for function in functions:
+        for callee in functions_in(function)[1:]:
+            _make_callable(callee)
+    with global_compiler_lock:
+        translated = [_translated(function) for function in functions]
+    module = llvm.parse_assembly("")
+    _link_callees(module, [each.library for each in translated])
+    return module, [each.fndesc.llvm_func_name for each in translated]

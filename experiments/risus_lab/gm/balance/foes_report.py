@@ -5,17 +5,14 @@ from typing import Any
 
 from risus_gym.analysis import danger
 from risus_gym.analysis.assumptions import setting
-from risus_gym.analysis.sentences import chance_to_win, shows_draws
-from risus_gym.base.phrases import count, listed, percent
-from risus_gym.scenario.model import fighters_of
+from risus_gym.analysis.sentences import shows_draws
+from risus_gym.base.phrases import percent
 from risus_lab.gm.balance.aims import Candidate
 from risus_lab.gm.balance.foes import Balance
+from risus_lab.gm.balance.foes_words import foe_text, size_text, verdict
 from risus_lab.gm.balance.odds import ESTIMATED, between, odds_json
-from risus_lab.gm.balance.sizes import cliches_text
 from risus_lab.gm.forecast_words import chance, points
 from risus_lab.terminal import say, say_list, say_table
-
-_FAR = 0.1
 
 
 def _assumptions(balance: Balance, calm: Balance | None, who_plays: str) -> Iterator[str]:
@@ -71,48 +68,6 @@ def show_foe(balance: Balance, calm: Balance | None, who_plays: str) -> None:
     say_list("Assumed", assumed)
 
 
-def _sized(balance: Balance, candidate: Candidate) -> str:
-    size = candidate.size
-    if balance.question.vary == "count":
-        return f"{balance.foe} ×{size.heads}"
-    dice = count(size.dice, "die", "dice")
-    return f"{dice} each" if size.heads > 1 else dice
-
-
-def foe_text(balance: Balance, candidate: Candidate) -> str:
-    """Return the foe's clichés at one size, with any head count."""
-    size = candidate.size
-    cliches = cliches_text(size.scenario, balance.question.group[0])
-    return f"{cliches} x{size.heads}" if size.heads > 1 or balance.question.vary == "count" else cliches
-
-
-def _result(candidate: Candidate) -> str:
-    scenario = candidate.size.scenario
-    if candidate.tally:
-        return danger.verdict(scenario, candidate.tally)
-    party = listed(list(fighters_of(scenario, 0)))
-    return f"{party}: {chance_to_win(scenario, candidate.odds)}, in about {candidate.odds.exchanges:.1f} exchanges."
-
-
-def verdict(balance: Balance) -> str:
-    """Return what the GM should do, and what to expect of it, in two sentences."""
-    aim = balance.question.aim
-    by_count = balance.question.vary == "count"
-    best = balance.nearest[0]
-    size = _sized(balance, best)
-    too_easy = [aim.ease(candidate) > 0 for candidate in balance.tried]
-    straddles_aim = any(too_easy) and not all(too_easy)
-    wrong_words, distance = aim.miss(best)
-    is_near = wrong_words == 0 if aim.danger else distance <= _FAR
-    if is_near or straddles_aim:
-        return f"Send {size}. {_result(best)}" if by_count else f"Give {balance.foe} {size}. {_result(best)}"
-    nearest = f"The nearest is {size}. {_result(best)}"
-    if by_count:
-        return f"No number of them is close to the target, so change their dice too. {nearest}"
-    remedy = "add more foes" if all(too_easy) else "change the other foes, a mark or a rule too"
-    return f"No size of {balance.foe} is close to the target, so {remedy}. {nearest}"
-
-
 def _figures(near: Candidate, draws: bool, unit: str) -> dict[str, str]:
     """One row of the table, by heading."""
     odds = near.odds
@@ -135,5 +90,5 @@ def _show_nearest(balance: Balance) -> None:
         places = 0 if fewer.tally else 1
         say(
             f"More is not always harder: the win chance is {percent(fewer.odds.win, places)} against "
-            f"{_sized(balance, fewer)} and {percent(more.odds.win, places)} against {_sized(balance, more)}."
+            f"{size_text(balance, fewer)} and {percent(more.odds.win, places)} against {size_text(balance, more)}."
         )

@@ -11,7 +11,7 @@ from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.references import groups_of
 from risus_lab.gm.balance.aims import Candidate, aim_at
 from risus_lab.gm.balance.foes import Balance, Question, balance_both_ways
-from risus_lab.gm.balance.foes_report import foe_text, verdict
+from risus_lab.gm.balance.foes_words import foe_text, verdict
 from risus_lab.gm.balance.sizes import Vary
 from risus_lab.gm.forecast_words import chance
 from risus_lab.gm.tactics import CardOrder, written

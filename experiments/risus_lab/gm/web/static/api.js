@@ -1,15 +1,13 @@
-// Asking the server. It stops work on any question that the page withdraws.
+// Asking Python. It stops work on any question that the page withdraws.
+
+import { send } from "./transport.js";
 
 /** What the server says about itself when the page opens: examples, NPCs, controls and limits. */
 export const offered = {};
 
 export async function ask(route, data = {}, signal = undefined) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(data), signal };
-  const response = await fetch(`api/${route}`, request).catch(() => {
-    throw new Error("The table is not answering. Start risus serve again, then reload this page.");
-  });
-  const answer = await response.json().catch(() => ({ error: "Something went wrong: see the risus serve window." }));
-  if (!response.ok) throw new Error(answer.error);
+  const { ok, answer } = await send(route, JSON.stringify(data), signal);
+  if (!ok) throw new Error(answer.error);
   return answer;
 }
 

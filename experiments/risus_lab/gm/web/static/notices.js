@@ -4,7 +4,7 @@ import { ask } from "./api.js";
 import { button } from "./controls.js";
 import { el, redraw } from "./dom.js";
 
-const POLL_MS = 1000;
+const POLL_MS = 300;
 
 let notice = null;
 let compiling = null;
@@ -21,7 +21,7 @@ export function tell(text, { kind = "told", undo } = {}) {
 
 export const complain = (error) => tell(error.message, { kind: "error" });
 
-/** Follow the server's compiling until it is done. */
+/** Follow the compiling or the loading of the engine, until it is done. */
 export async function watchCompiling() {
   ({ compiling } = await ask("status").catch(() => ({})));
   redraw();

@@ -1,0 +1,1 @@
+"""The GM's page as static files. Python runs in the browser, as Pyodide in a web worker."""

@@ -1,0 +1,87 @@
+// How a question reaches Python on the static site: through a queue, to a web worker.
+
+import { keepForOffline } from "./offline.js";
+import site from "./site.js";
+
+const OK = 200;
+const WITHDRAWN = 499;
+
+const worker = new Worker("worker.js", { type: "module" });
+let fetched = 0; // bytes of the engine
+let ready = false;
+let failure = null; // why the engine could not be loaded
+let queue = []; // the requests that wait, the most urgent first
+let running = null;
+
+/** Resolves to whether the request succeeded, and the JSON of its answer. */
+export async function send(route, body, signal) {
+  if (route === "start") return { ok: true, answer: structuredClone(site.start) };
+  if (route === "status") return { ok: true, answer: { compiling: progress() } };
+  return new Promise((resolve) => {
+    const request = { route, body, signal, resolve, lane: site.lanes[route] };
+    signal?.addEventListener("abort", () => withdraw(request));
+    enqueue(request);
+    if (running && request.lane < running.lane) interrupt();
+    runNext();
+  });
+}
+
+function progress() {
+  if (ready || failure) return null;
+  if (fetched >= site.engine_bytes) return "Starting the engine. You can edit the sheets meanwhile.";
+  return `Loading the engine: ${Math.floor((100 * fetched) / site.engine_bytes)}%. You can edit the sheets meanwhile.`;
+}
+
+function enqueue(request) {
+  queue.push(request);
+  queue.sort((one, other) => one.lane - other.lane);
+}
+
+const refuse = (request, error) => request.resolve({ ok: false, answer: { error } });
+
+/** Python stops soon after this. Unless the request was withdrawn, it is begun again after the more urgent ones. */
+const interrupt = () => URL.revokeObjectURL(running.ticket);
+
+function withdraw(request) {
+  queue = queue.filter((other) => other !== request);
+  if (request === running) interrupt();
+  refuse(request, "The request was withdrawn.");
+}
+
+function runNext() {
+  if (failure) for (const request of queue.splice(0)) refuse(request, failure);
+  if (!ready || running || !queue.length) return;
+  running = queue.shift();
+  running.ticket = URL.createObjectURL(new Blob());
+  worker.postMessage({ route: running.route, body: running.body, ticket: running.ticket });
+}
+
+function finish(status, answer) {
+  const request = running;
+  URL.revokeObjectURL(request.ticket);
+  running = null;
+  if (status !== WITHDRAWN) request.resolve({ ok: status === OK, answer });
+  else if (!request.signal?.aborted) enqueue(request);
+}
+
+function failToLoad(cause) {
+  console.error(cause);
+  failure = "The engine could not be loaded. Check the connection and reload this page, or try a newer browser.";
+}
+
+worker.onmessage = ({ data }) => {
+  if (data.fetched) fetched += data.fetched;
+  if (data.failure) failToLoad(data.failure);
+  if (data.status) finish(data.status, JSON.parse(data.text));
+  if (data.ready) {
+    ready = true;
+    keepForOffline();
+  }
+  runNext();
+};
+
+worker.onerror = (event) => {
+  if (running) finish(null, { error: "Something went wrong. If it happens again, reload this page." });
+  else failToLoad(event.message);
+  runNext();
+};

@@ -1,0 +1,77 @@
+"""What the page can ask. It holds all the state, and sends it with each request.
+
+The server and the static site both answer through `respond`.
+"""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from risus_gym.analysis.danger import DANGERS
+from risus_gym.base.cancel import CancelledError, Signal, cancelled_by, stop_if_cancelled
+from risus_gym.base.errors import RisusError
+from risus_gym.game.temperaments import TEMPERAMENTS
+from risus_gym.scenario.fighter import ON_LOAN
+from risus_lab.gm.web import advice, controls, drafts, fights, files, forecasts, npcs, reading, tools
+
+STATIC = Path(__file__).with_name("static")
+OK, MALFORMED, REFUSED, WITHDRAWN = 200, 400, 422, 499
+
+Answer = Callable[[Any], Any]
+
+
+def start(_: Any) -> dict[str, Any]:
+    """Return what the page needs before it can show anything."""
+    return {
+        "examples": drafts.examples(),
+        "npcs": npcs.groups(),
+        "temperaments": list(TEMPERAMENTS),
+        "dangers": DANGERS,
+        "labels": controls.LABELS,
+        "rules": list(controls.rule_controls()),
+        "book": controls.book_rules(),
+        "on_loan": ON_LOAN.name,
+        "most_cards": drafts.MAX_CARDS,
+    }
+
+
+_INSTANT: dict[str, Answer] = {"start": start, "read": reading.read, "load": files.load}
+_QUICK: dict[str, Answer] = {
+    "estimate": advice.estimate,
+    "forecast": forecasts.forecast_view,
+    "fight": fights.fight,
+    "outcomes": fights.outcomes,
+    "party": fights.party,
+}
+_SLOW: dict[str, Answer] = {
+    "advice": advice.advice,
+    "solve": advice.solve,
+    "review": fights.reviewed,
+    "balance": tools.balance,
+    "tactics": tools.tactics,
+}
+LANES = (_INSTANT, _QUICK, _SLOW)  # no request waits for one in a later lane
+
+
+def respond(answer: Answer, body: str | bytes, withdrawn: Signal) -> tuple[int, str]:
+    """Return the HTTP status and the JSON that answer a request. The work stops if it is `withdrawn`."""
+    try:
+        data = json.loads(body)
+    except (ValueError, RecursionError):
+        return MALFORMED, error_text("The request is not valid JSON.")
+    try:
+        with cancelled_by(withdrawn):
+            stop_if_cancelled()
+            return OK, json.dumps(answer(data), allow_nan=False)  # in ASCII: text may hold half a surrogate pair
+    except RisusError as error:
+        return REFUSED, error_text(str(error))
+    except MemoryError:
+        return REFUSED, error_text("There is not enough memory for that. Try a smaller fight.")
+    except CancelledError:
+        return WITHDRAWN, error_text("The request was withdrawn.")
+
+
+def error_text(message: str) -> str:
+    """Return the JSON of a refusal."""
+    return json.dumps({"error": message})
