@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RULES_TESTS := tests/rules/test_rules.py tests/solver/test_keys.py
 
-.PHONY: install demo test test-slow test-plain lint lock
+.PHONY: install demo test test-slow test-plain lint lock wasm
 
 install: .venv/installed
 
@@ -39,3 +39,8 @@ lint: install
 # Pins whatever .venv holds now. The +cpu tag is dropped, so that any build of that torch will do.
 lock:
 	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock
+
+# Rebuilds the shipped WebAssembly, if the engine's source has changed. Only this needs the linker.
+wasm: install
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[wasm]"
+	$(BIN)/python -m risus_lab.webassembly

@@ -22,7 +22,7 @@ Report = Callable[[int, int], None]  # is told how many kernels are compiled so 
 
 JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") != "0"
 ADVICE, AGENTS, FORECASTS, NPCS = "advice", "agents", "forecasts", "exported NPCs"  # groups of kernels
-BROWSER = "browsers"  # and those that only Python in a browser needs
+BROWSER, EXPORTS = "browsers", "exports"  # what only Python in a browser needs, and what `risus export` ships
 SMALL = 400  # the most states or rows in a job that plain Python finishes before compiled code could be loaded
 
 _compiling = threading.RLock()
@@ -43,9 +43,9 @@ class Kernel(Generic[P, T]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run the compiled function, after checking that the arguments are of the types that it declares."""
-        given: Any = slots.widened(self.function, args) if IN_BROWSER else args
-        check_arguments(self.function, given)
-        return self.unchecked()(*given, **kwargs)
+        if not IN_BROWSER:
+            check_arguments(self.function, args)
+        return self.unchecked()(*args, **kwargs)
 
     def sized(self, size: float) -> Callable[P, T]:
         """The quickest way to do a job of so many states or rows: a small one doesn't wait for the compiler."""
@@ -56,8 +56,8 @@ class Kernel(Generic[P, T]):
         """A variant for records that hold these constants. The caller must `check_arguments` itself."""
         if JIT_DISABLED:
             return partial(run_plainly, self.function)
-        if IN_BROWSER and constants not in self._loaded:
-            self._loaded[constants] = slots.load(self.function)
+        if IN_BROWSER:
+            return slots.load(self.function)
         if constants not in self._loaded and not self.load(constants):
             if constants:
                 _compile([self], constants, self._group, None)

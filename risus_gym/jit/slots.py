@@ -13,11 +13,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
-import numpy as np
-
-from risus_gym.jit.signatures import array_type, is_named_tuple, parameters
+from risus_gym.jit.signatures import ArrayType, array_type, is_named_tuple, parameters
 
 ENGINE_PATH = Path(__file__).with_name("engine.wasm")
+
+Adder = Callable[["_Slots", Any], None]
 
 _CODES = {int: "q", float: "d", bool: "?"}  # for `struct`
 
@@ -27,35 +27,44 @@ def export_name(function: Callable[..., Any]) -> str:
     return f"{function.__module__.rpartition('.')[2]}_{function.__name__.strip('_')}"
 
 
-def widened(owner: Any, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Return a function's arguments with 64-bit copies of any indices, which NumPy makes with 32 bits in a browser.
+class _Slots:
+    """The arguments of one call."""
 
-    An array for a kernel to write to is always made with its declared type, and so is never copied.
-    """
-    return tuple(map(_widened, _kinds(owner), arguments))
+    def __init__(self) -> None:
+        self.numbers: list[int] = []
+        self._copies: list[Any] = []  # which must outlive the call
+
+    def add_array(self, wanted: ArrayType, given: Any) -> None:
+        """NumPy makes indices of 32 bits in a browser. An array to be written to always has its declared type."""
+        if given.dtype != wanted.dtype:
+            given = given.astype(wanted.dtype, casting="safe")
+            self._copies.append(given)
+        if given.ndim != wanted.ndim or not given.flags.c_contiguous:
+            raise TypeError(f"A kernel wants {wanted}, in one block of memory.")
+        self.numbers += 0, 0, given.size, given.itemsize, given.ctypes.data, *given.shape, *given.strides
+
+    def add_tuple(self, adders: list[Adder], given: Any) -> None:
+        for add, field in zip(adders, given, strict=True):
+            add(self, field)
+
+    def add_float(self, given: float) -> None:
+        self.numbers += struct.unpack("q", struct.pack("d", given))
+
+    def add_int(self, given: int) -> None:
+        self.numbers.append(int(given))
+
+    def add_record(self, given: Any) -> None:
+        self.numbers.append(ctypes.addressof(given))
 
 
-def _widened(kind: Any, given: Any) -> Any:
+def _adder(kind: Any) -> Adder:
+    """How to add an argument that has this annotation."""
+    if array := array_type(kind):
+        return lambda slots, given: slots.add_array(array, given)
     if is_named_tuple(kind):
-        return kind(*widened(kind, given))
-    wanted = array_type(kind)
-    return given.astype(np.int64) if wanted and wanted.dtype == np.int64 and given.dtype == np.int32 else given
-
-
-def _slots(kind: Any, given: Any) -> bytes:
-    if array_type(kind):
-        numbers = 0, 0, given.size, given.itemsize, given.ctypes.data, *given.shape, *given.strides
-        return struct.pack(f"{len(numbers)}q", *numbers)
-    if is_named_tuple(kind):
-        return b"".join(map(_slots, _kinds(kind), given))
-    if kind is float:
-        return struct.pack("d", given)
-    return struct.pack("q", int(given) if kind in (int, bool) else ctypes.addressof(given))
-
-
-@cache
-def _kinds(owner: Any) -> list[Any]:
-    return list(parameters(owner).values())
+        adders = [_adder(field) for field in parameters(kind).values()]
+        return lambda slots, given: slots.add_tuple(adders, given)
+    return {float: _Slots.add_float, int: _Slots.add_int, bool: _Slots.add_int}.get(kind, _Slots.add_record)
 
 
 @cache
@@ -63,15 +72,19 @@ def _engine() -> ctypes.CDLL:
     return ctypes.CDLL(str(ENGINE_PATH))
 
 
+@cache
 def load(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Return a kernel of the shipped engine, ready to call."""
+    """Return a kernel of the shipped engine, ready to call. It checks its own arguments."""
     entry = getattr(_engine(), export_name(function))
+    adders = [_adder(kind) for kind in parameters(function).values()]
     returned = inspect.get_annotations(function)["return"]
     layout = "".join(_CODES[kind] for kind in get_args(returned) or (returned,) if kind)
+    result = ctypes.create_string_buffer(8 * max(1, len(layout)))
 
     def call(*arguments: Any) -> Any:
-        result = ctypes.create_string_buffer(8 * max(1, len(layout)))
-        if entry(b"".join(map(_slots, _kinds(function), arguments)), result) > 0:
+        slots = _Slots()
+        slots.add_tuple(adders, arguments)
+        if entry(struct.pack(f"{len(slots.numbers)}q", *slots.numbers), result) > 0:
             raise RuntimeError(f"The kernel {function.__name__} raised an exception.")
         values = struct.unpack_from(layout, result)
         return values[0] if len(values) == 1 else values or None

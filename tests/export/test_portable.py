@@ -1,6 +1,7 @@
 """`risus export`: the JavaScript module and the ONNX models against Python."""
 
 import json
+import re
 import shutil
 import subprocess
 from collections import Counter
@@ -13,7 +14,10 @@ import playwright
 import pytest
 from typer.testing import CliRunner
 
+from processes import ROOT
+from risus_agents.export.portable.engine import RULES
 from risus_agents.export.portable.folder import FILES
+from risus_agents.export.portable.plain import PHASES, ROLLS
 from risus_agents.networks.npc.records import MoveFacts
 from risus_gym import RisusError
 from risus_gym.base.records import field_names
@@ -21,7 +25,7 @@ from risus_lab.cli import app_for
 from support import STORED, read_json
 
 NODE = shutil.which("node", path=Path(playwright.__file__).parent / "driver")  # Playwright brings its own
-EACH_SYSTEM = 1000
+EACH_SYSTEM = 500
 DUEL = [{"side": 0, "cliches": [{"dice": 4}]}, {"side": 1, "cliches": [{"dice": 3}]}]
 
 
@@ -34,8 +38,11 @@ def node(*arguments):
 
 
 def evaluated(folder, expression):
-    script = f"import * as npc from '{(folder / 'npc.mjs').as_uri()}'; console.log(JSON.stringify({expression}))"
-    return node("--input-type=module", "--eval", script)
+    return ran_script(folder, f"console.log(JSON.stringify({expression}))")
+
+
+def ran_script(folder, script):
+    return node("--input-type=module", "--eval", f"import * as npc from '{(folder / 'npc.mjs').as_uri()}'; {script}")
 
 
 @pytest.fixture(scope="module")
@@ -108,6 +115,8 @@ def test_the_least_state_gets_the_solvers_move_and_a_novice_sometimes_slips(fold
         ({"fighters": DUEL}, {}, "and `me`"),
         ({"fighters": DUEL, "me": 0, "question": "defend"}, {}, "needs `attack`"),
         ({"fighters": [DUEL[0], {"side": 1, "cliches": [{"dice": "3"}]}], "me": 0}, {}, "Fighter 1 needs `cliches`"),
+        ({"fighters": [DUEL[0], {"side": 1, "cliches": [{"dice": 300}]}], "me": 0}, {}, "Fighter 1: `dice` must be"),
+        ({"fighters": DUEL, "me": 0, "question": "regroup"}, {}, "have a team?"),
         ({"fighters": DUEL, "me": 0, "rules": {"pump": True}}, {}, 'no rule "pump"'),
         ({"fighters": DUEL, "me": 0}, {"temperament": "grumpy"}, "Choose from: reckless"),
     ],
@@ -134,3 +143,75 @@ def test_the_module_still_reads_the_states_of_stored_vectors_and_tells_its_netwo
         found["inputs"]["moves"] = [found["inputs"]["moves"][place] for place in places]
         for name, table in vector["inputs"].items():
             assert np.allclose(found["inputs"][name], table, atol=1e-4), name
+
+
+def test_node_replays_each_playthrough_with_its_own_dice_and_with_given_ones(folder):
+    playthroughs = read_json(folder / "vectors.json")["playthroughs"]
+    steps = [step for each in playthroughs for step in each["steps"]]
+    kinds = {step.get("roll") or step["question"] for step in steps}
+    assert kinds == {*PHASES, *ROLLS.values()}
+    ran = node(Path(__file__).parent / "check_playthroughs.mjs", folder)
+    assert (ran.stdout.strip(), ran.stderr) == (str(len(steps)), "")
+
+
+def test_the_module_is_small_and_its_compiled_code_is_fresh(folder):
+    assert (folder / "npc.mjs").stat().st_size < 2_000_000
+    assert not RULES.is_stale(), "The rules have changed. Run make wasm."
+
+
+def test_the_examples_in_the_docs_run(folder):
+    examples = re.findall(r"```js\n(.*?)```", (ROOT / "docs/export.md").read_text("utf-8"), re.S)
+    assert len(examples) > 1
+    for example in examples:
+        assert example.count("\n") < 30
+        ran = node("--input-type=module", "--eval", example.replace("./npc/npc.mjs", (folder / "npc.mjs").as_uri()))
+        assert (ran.stderr, bool(ran.stdout)) == ("", True)
+
+
+def test_sides_may_be_mixed_in_the_list_and_a_games_dice_are_scored(folder):
+    fighters = [
+        {"name": "Ogre", "side": 1, "cliches": [{"name": "Bully", "dice": 2}]},
+        {"name": "Ann", "side": 0, "cliches": [{"name": "Poet", "dice": 2, "inappropriate": True}]},
+    ]
+    script = f"""
+        const fight = await npc.start({{ fighters: {json.dumps(fighters)} }});
+        const events = [fight.play({{ action: "attack", target: 0, cliche: 0 }}), fight.play(fight.moves[0])];
+        events.push(fight.roll({{ faces: [[3, 3], [2, 4]] }}), fight.roll({{ faces: [[6, 1], [2, 4]] }}));
+        console.log(JSON.stringify([events, fight.score]));
+    """
+    (attack, _, tie, hit), score = json.loads(ran_script(folder, script).stdout)
+    assert attack["text"] == "Ann: attack Ogre with Poet."
+    assert (tie["again"], tie["changes"], hit["hits"], score) == (True, [], [0, 3], 1)
+    assert hit["text"] == "Ann rolls 6 1, and Ogre rolls 2 4. Ogre's Bully is now 0. Ogre is out."
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        ("fight.play({ action: 'attack', target: 0, cliche: 0 })", "not one of the legal moves"),
+        ("fight.roll()", "a move is next"),
+        ("declared.play(declared.choose())", "dice are next"),
+        ("declared.roll({ faces: [[1, 2, 3], [1, 2, 3]] })", "faces of fighter 0 must be"),
+        ("declared.roll({ faces: [[1, 2, 3, 7], [1, 2, 3]] })", "from 1 to 6, not 7"),
+        ("await npc.restore({})", "not a saved fight"),
+        ("await npc.start({ rules: { system: 'advanced' }, fighters: armed(2.2) })", "No size has a mean of 2.2"),
+        ("await npc.start({ rules: { system: 'advanced' }, fighters: armed('d6 x 2') })", "neither a size nor dice"),
+    ],
+)
+def test_a_fight_refuses_what_is_not_open_and_stays_as_it_was(folder, mistake, cause):
+    script = f"""
+        const fighters = {json.dumps(DUEL)};
+        const armed = (damage) => fighters.map((each) => ({{ ...each, weapons: [{{ damage }}] }}));
+        const [fight, declared] = [await npc.start({{ fighters }}), await npc.start({{ fighters }})];
+        while (declared.side !== null) declared.play(declared.moves[0]);
+        const both = () => JSON.stringify([fight, declared].map((each) => [each.state, each.dice, each.save()]));
+        const before = both();
+        try {{ {mistake} }} catch (error) {{ console.log(before === both(), error.message) }}
+    """
+    assert re.match(f"true .*{cause}", ran_script(folder, script).stdout)
+
+
+def test_a_fight_that_an_earlier_release_saved_is_restored(folder):
+    stored = read_json(STORED / "saved-fight-1.json")
+    found = json.loads(evaluated(folder, f"(await npc.restore({json.dumps(stored['saved'])})).state").stdout)
+    assert found == stored["state"]

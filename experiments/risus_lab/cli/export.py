@@ -26,7 +26,7 @@ def export(
     ] = 100,
     force: Force = False,
 ) -> None:
-    """Export an NPC for any fight, as JavaScript and ONNX. It needs no Python."""
+    """Export the rules and an NPC for any fight, as JavaScript and ONNX. They need no Python."""
     from risus_agents.export.portable.folder import FILES, npc_files
     from risus_agents.loading.names import load_agent
     from risus_agents.networks.npc.agent import Exported

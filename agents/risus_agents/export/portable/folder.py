@@ -2,13 +2,17 @@
 
 import base64
 import json
+import math
+import re
 from collections.abc import Sequence
 from importlib import resources
 
 import numpy as np
 
+from risus_agents.export.portable.engine import engine_data
 from risus_agents.export.portable.onnx_model import onnx_model
 from risus_agents.export.portable.plain import Plain
+from risus_agents.export.portable.playthroughs import playthroughs_of
 from risus_agents.export.portable.vectors import vectors_of
 from risus_agents.networks.npc.agent import STALLING_PRICE
 from risus_agents.networks.npc.network import FACT_RECORDS, LAYERS, NpcNetwork
@@ -21,6 +25,11 @@ from risus_gym.scenario.rules import Rules
 
 FORMAT, VERSION = "risus-gym-vectors", 1
 FILES = ("npc.mjs", "duel.html", "classic.onnx", "advanced.onnx", "vectors.json")
+_PARTS = (  # of the module, each after any whose constants it uses
+    *("npc", "helpers", "engine", "gear", "sheets", "reading", "telling"),
+    *("moves", "network", "weighing", "rolling", "words", "fight"),
+)
+_VECTORS_FOR_A_PLAYTHROUGH = 5
 _LARGEST_INT16 = 32767
 
 
@@ -35,8 +44,15 @@ def _packed(network: NpcNetwork) -> Plain:
     return layers
 
 
-def _filled(template: str, mark: str, content: str) -> str:
-    return resources.files(__package__).joinpath(template).read_text("utf-8").replace(mark, content)
+def _source(name: str) -> str:
+    return resources.files(__package__).joinpath(name).read_text("utf-8")
+
+
+def _module(data: Plain) -> str:
+    """One file of all the parts. They need not import each other there, and only the first exports anything."""
+    first, *others = (re.sub(r"(?m)^import .*\n", "", _source(f"js/{part}.mjs")) for part in _PARTS)
+    inner = [re.sub(r"(?m)^export ", "", part) for part in others]
+    return "\n".join([first, f"const DATA = {json.dumps(data, separators=(',', ':'))};\n", *inner])
 
 
 def npc_files(networks: Sequence[NpcNetwork], vectors: int) -> dict[str, str | bytes]:
@@ -57,12 +73,14 @@ def npc_files(networks: Sequence[NpcNetwork], vectors: int) -> dict[str, str | b
         "columns": columns,
     }
     weights = {network.system: _packed(network) for network in networks}
-    module = _filled("npc.mjs", "null /* DATA */", json.dumps(settings | {"networks": weights}))
+    module = _module(settings | engine_data() | {"networks": weights})
     tests = {"format": FORMAT, "version": VERSION, **settings}
     tests["vectors"] = [vector for network in networks for vector in vectors_of(network, vectors)]
+    fights = math.ceil(vectors / _VECTORS_FOR_A_PLAYTHROUGH)
+    tests["playthroughs"] = [each for network in networks for each in playthroughs_of(network.system, fights)]
     return {
         "npc.mjs": module,
-        "duel.html": _filled("duel.html", "/* npc.mjs */", module),
+        "duel.html": _source("duel.html").replace("/* npc.mjs */", module),
         **{f"{network.system}.onnx": onnx_model(network) for network in networks},
         "vectors.json": json.dumps(tests, separators=(",", ":")) + "\n",
     }

@@ -9,15 +9,16 @@ from risus_agents.networks.npc.network import FACT_RECORDS, LAYERS, NpcNetwork
 from risus_agents.networks.npc.records import GROUPS
 
 # The same steps as `npc.network.forward`. Multiplying by a one-hot matrix adds up each owner's rows.
+# Opset 9 is the first with Asinh and OneHot.
 _GRAPH = """
-<ir_version: 8, opset_import: ["" : 17]>
+<ir_version: 4, opset_import: ["" : 9]>
 npc (
     float[1, {fight}] fight, float[F, {fighters}] fighters, float[C, {cliches}] cliches, float[M, {moves}] moves,
     int64[F] group_of, int64[C] fighter_of
 ) => (float[M, 4] prospects)
 <
     float[2] off_on = {{0, 1}}, int64[1] groups = {{{groups}}},
-    int64[2] one_row = {{1, -1}}, int64[2] first_rest = {{1, 3}}
+    int64[2] one_row = {{1, -1}}, int64[1] first = {{0}}
 >
 {{
     fight_in = Asinh(fight)
@@ -27,7 +28,8 @@ npc (
 
     cliche_out = Gemm(cliches_in, cliche_weights, cliche_biases)
     each_cliche = Relu(cliche_out)
-    fighter_count = Shape<end = 1>(fighters)
+    fighters_shape = Shape(fighters)
+    fighter_count = Gather(fighters_shape, first)
     owners = OneHot<axis = 0>(fighter_of, fighter_count, off_on)
     sheets = MatMul(owners, each_cliche)
 
@@ -53,7 +55,7 @@ npc (
     deeper_out = Gemm(deeper_in, deeper_weights, deeper_biases)
     weighed = Relu(deeper_out)
     outputs = Gemm(weighed, prospects_weights, prospects_biases)
-    logit, rest = Split<axis = 1>(outputs, first_rest)
+    logit, rest = Split<axis = 1, split = [1, 3]>(outputs)
     score = Sigmoid(logit)
     prospects = Concat<axis = 1>(score, rest)
 }}

@@ -1,4 +1,4 @@
-"""A decision and its moves as the plain JSON that `npc.mjs` takes and gives. docs/export.md has the format."""
+"""A fight, a decision and its moves as the plain JSON that `npc.mjs` takes and gives. docs/export.md has more."""
 
 from typing import Any, get_args
 
@@ -12,21 +12,31 @@ from risus_gym.rules.records import (
     BARE_HANDS,
     BLOW,
     BOOST,
+    CLICHE,
     CONTRIBUTE,
+    DAMAGE,
     DEFENDER,
+    EXCHANGE,
     FIRST_ITEM,
     FORM,
+    HEAL,
+    INITIATIVE,
     LEAD,
+    NOBODY,
     REGROUP,
+    TURN,
     Setup,
     State,
     is_advanced,
 )
+from risus_gym.rules.setup import gear_dice
 from risus_gym.rules.teams import has_contributed
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.rules import TEAMING, Rules
 
 Plain = dict[str, Any]
 _TEAM_QUESTIONS = {FORM: "form", CONTRIBUTE: "contribute", LEAD: "lead", BLOW: "blow", REGROUP: "regroup"}
+PHASES = {"turn": TURN, "defend": CLICHE} | {question: phase for phase, question in _TEAM_QUESTIONS.items()}
+ROLLS = {EXCHANGE: "exchange", DAMAGE: "damage", HEAL: "heal", INITIATIVE: "initiative"}
 
 
 def _unless_zero(**fields: Any) -> Plain:
@@ -104,6 +114,25 @@ def plain_state(setup: Setup, state: State) -> Plain:
         theirs = state.hits[1 - state.role]
         found["hits"] = {"count": mine, "spill": bool(state.spilling), "on_foe": theirs}
     return found | _unless_zero(rounds_left=state.rounds_left)
+
+
+def plain_opening(setup: Setup, state: State) -> Plain:
+    """Return what `start` takes, given a fight's first state. Its order of turns must not be a fixed one."""
+    rules: Plain = {option: _word(option, code) for option in SWITCHES if (code := getattr(setup.rules, option))}
+    rules |= _unless_zero(zones=is_advanced(setup) and setup.rules.zones, round_limit=setup.rules.round_limit)
+    if setup.waves > 1:
+        rules["recover"] = [setup.rules.recover[wave] for wave in range(setup.waves - 1)]
+    fighters = [_fighter(setup, state, row) | {"acted": False} for row in range(setup.n)]
+    for fighter, sheet in zip(fighters if is_advanced(setup) else (), setup.sheets, strict=False):
+        fighter |= {"zone": sheet.zone, "in_hand": _weapon(sheet.hand)}
+        fighter["initiative"] = {"dice": sheet.fast_dice, "sides": sheet.fast_sides}
+        for slot, weapon in enumerate(fighter["weapons"], start=1):
+            weapon["damage"] = str(gear_dice(sheet.gear[slot]))
+        for slot, item in enumerate(fighter["items"], start=FIRST_ITEM):
+            item["heals"] = str(gear_dice(sheet.gear[slot]))
+    teams = [TEAMING[code] for code in setup.teams]
+    opening = {"rules": rules, "aggressor": setup.aggressor, "teams": teams, "fighters": fighters}
+    return opening if setup.first == NOBODY else opening | {"first": setup.first}
 
 
 def plain_move(setup: Setup, state: State, choice: int) -> Plain:

@@ -1,6 +1,6 @@
 """How the exported NPC weighs the moves that its network has rated, and that NPC as an agent in Python.
 
-`npc.mjs` does the same.
+`export/portable/js/weighing.mjs` weighs them in the same way.
 """
 
 import numpy as np
@@ -15,14 +15,14 @@ from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_o
 from risus_gym.game.agent import NetworkAgent
 from risus_gym.game.sense import Prospects, chances_of, drastic_choices, drawn_by, thrift, unless_needless
 from risus_gym.game.temperaments import Temperament, preferences
-from risus_gym.jit.kernel import NPCS, kernel
+from risus_gym.jit.kernel import EXPORTS, NPCS, kernel
 from risus_gym.judge.stalling import REPEATING_PRICE, is_repeating, is_stalling, is_untimed_turn
 from risus_gym.rules.records import ATTACKER, Situations
 
 STALLING_PRICE = 0.04  # more than the judge's, since its scores are rougher and it is not told of earlier rounds
 
 
-@kernel(NPCS)
+@kernel(NPCS, EXPORTS)
 def _price(decisions: Situations, moves: Moves, prices: NDArray[np.float64]) -> None:
     for move in range(len(prices)):
         decision = moves.decision[move]

@@ -30,7 +30,7 @@ from risus_agents.networks.npc.records import (
     MoveFacts,
 )
 from risus_gym.base.records import Matrix, zeros
-from risus_gym.jit.kernel import NPCS, kernel
+from risus_gym.jit.kernel import EXPORTS, NPCS, kernel
 from risus_gym.judge.strength import nearest_enemy
 from risus_gym.rules import choices
 from risus_gym.rules.fighters import is_waiting
@@ -172,7 +172,7 @@ def _group(setup: Setup, state: State, row: int) -> int:
     return ALLIES if side == state.side else FOES
 
 
-@kernel(NPCS)
+@kernel(NPCS, EXPORTS)
 def _describe(situations: Situations, moves: Moves, facts: Facts) -> tuple[int, int]:
     """Returns how many rows of fighters and of clichés it wrote."""
     fighters = cliches = 0

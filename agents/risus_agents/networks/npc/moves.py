@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.records import Row, dtype_of, zeros
-from risus_gym.jit.kernel import NPCS, kernel
+from risus_gym.jit.kernel import EXPORTS, NPCS, kernel
 from risus_gym.rules.choices import first_of, opens_an_option, rest_of
 from risus_gym.rules.records import Situations, State, copy_state
 from risus_gym.rules.steps import apply_choice, legal
@@ -23,7 +23,7 @@ class Moves(NamedTuple):
     last_state: Row[State]  # in which that last choice is made
 
 
-@kernel(NPCS)
+@kernel(NPCS, EXPORTS)
 def _list(situations: Situations, steps: Row[State], untried: NDArray[np.int64], moves: Moves) -> int:
     """Depth first. Returns how many there are, whether or not `moves` has room for them."""
     count = first = 0

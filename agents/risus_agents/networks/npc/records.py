@@ -1,8 +1,7 @@
 """What the NPC's network is told. Each fact is a plain count or measure, and 0 where it doesn't apply.
 
 Each side has a *front*: the fighter who decides or whose attack is being answered, else a team's leader, else whoever
-rolls highest. Leads and edges are over the other side's front. `npc.mjs` works out the same facts under the same
-names, and changing any means training the networks again.
+rolls highest. Leads and edges are over the other side's front. Changing any fact means training the networks again.
 """
 
 from typing import NamedTuple

@@ -1,6 +1,5 @@
 """The Python that the site's web worker calls."""
 
-import gc
 import time
 from collections.abc import Callable
 
@@ -8,8 +7,6 @@ from risus_lab.gm.web.routes import LANES, respond
 
 _ANSWERS = {route: answer for lane in LANES for route, answer in lane.items()}
 _SECONDS_BETWEEN_CHECKS = 0.1
-
-gc.freeze()  # what has been imported lasts to the end, so it need not be searched for garbage
 
 
 class _Withdrawal:

@@ -3,6 +3,7 @@
 import { loadPyodide } from "./pyodide/pyodide.mjs";
 
 const SITE_PACKAGES = "/packages";
+const GARBAGE_THRESHOLD = 50_000; // new objects. Most come from imports and last to the end, so a search finds little
 
 /** Tell the page of each byte that is fetched, by Pyodide too. */
 function reportFetching() {
@@ -23,6 +24,7 @@ async function startPython() {
   ]);
   pyodide.unpackArchive(packages, "zip", { extractDir: SITE_PACKAGES });
   pyodide.pyimport("importlib").invalidate_caches();
+  pyodide.pyimport("gc").set_threshold(GARBAGE_THRESHOLD);
   return pyodide.pyimport("risus_lab.gm.site.in_worker").answer;
 }
 

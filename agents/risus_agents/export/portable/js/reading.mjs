@@ -1,0 +1,94 @@
+// ---- From a game's state to the engine's records ----
+// "Records" are a `setup` and a `state` in the engine's memory, with the `rules` and the `places` of `setupOf`.
+
+import { DATA } from "./data.mjs";
+import { allocate, call, clearMemory } from "./engine.mjs";
+import { lookUp, whole } from "./helpers.mjs";
+import { gearOf, setupOf } from "./sheets.mjs";
+
+/** The records of a fight that is about to begin, or to go on from between two turns. */
+export function openingOf(given) {
+  clearMemory();
+  const records = setupOf({ ...given, fighters: placedOnTheGround(given) }, true);
+  if (given.first !== undefined) {
+    whole(given.first, 0, given.fighters.length - 1, "`first`");
+    if (given.fighters[given.first].fights_away) throw new Error("`first` must be a fighter of the first fight.");
+    records.setup.first = records.places.indexOf(given.first);
+  }
+  return { ...records, state: openedState(records, given) };
+}
+
+/** Unless somebody has a zone, the sides start at opposite ends. */
+function placedOnTheGround({ fighters, rules = {}, aggressor = 0 }) {
+  if (rules.system !== "advanced" || !Array.isArray(fighters) || fighters.some((each) => each?.zone !== undefined)) return fighters;
+  return fighters.map((fighter) => ({ ...fighter, zone: fighter?.side === aggressor ? 0 : (rules.zones ?? 1) - 1 }));
+}
+
+/** Let the engine bring the fighters on, and then put in what has happened to them since. */
+function openedState({ setup, places, rules }, { fighters, rounds_left }) {
+  const state = allocate("State");
+  call("steps_begin", setup, state);
+  call("turns_pass_phase", setup, state);
+  if (rounds_left) state.rounds_left = rounds_left;
+  places.forEach((place, row) => {
+    const given = fighters[place];
+    const fighter = state.fighters[row];
+    for (const flag of ["acted", "doubled", "dodging"]) fighter[flag] = Boolean(given[flag]);
+    if (rules.system !== "advanced") return;
+    for (const { slot, uses } of gearOf(given)) {
+      if (uses === 0) fighter.uses[slot] = 0;
+    }
+  });
+  return state;
+}
+
+/** The records of a state in which somebody is asked a question. */
+export function decisionOf(given) {
+  const { fighters, me, question = "turn" } = given;
+  if (!fighters?.[me]) throw new Error("A state needs `fighters`, and `me`, which is a place in that list.");
+  clearMemory();
+  const records = setupOf(given, false);
+  const { setup, places } = records;
+  const state = openedState(records, given);
+  const side = fighters[me].side;
+  const row = state.teamed[side] ? state.leader[side] : places.indexOf(me);
+  state.side = side;
+  state.phase = lookUp(DATA.phases, question, "question");
+  state.who[DATA.codes.ATTACKER] = row;
+  places.forEach((_, each) => (state.fighters[each].contributed = setup.sheets[each].contributes));
+
+  if (question === "turn") poseTurn(state, row, setup);
+  if (question === "defend") poseDefence(state, row, given, places);
+  if (question === "blow") poseBlow(state, given.hits);
+  if (["blow", "regroup"].includes(question) && !state.teamed[side]) {
+    throw new Error(`There is no move for the question "${question}". Does the side have a team?`);
+  }
+  return { ...records, state };
+}
+
+function poseTurn(state, row, setup) {
+  const [foesStanding] = call("fighters_count_standing", setup, state, 1 - state.side);
+  if (!foesStanding || !state.fighters[row].health) throw new Error("For a turn, `me` and a foe must both be standing.");
+  state.fighters[row].acted = true;
+}
+
+function poseDefence(state, row, { fighters, attack }, places) {
+  const { ATTACKER, DEFENDER } = DATA.codes;
+  const cliche = fighters[attack?.by]?.cliches[attack.cliche];
+  if (!cliche) throw new Error("To defend, a state needs `attack`, with `by` and `cliche`.");
+  state.role = DEFENDER;
+  state.who[DEFENDER] = row;
+  state.who[ATTACKER] = places.indexOf(attack.by);
+  state.fighters[state.who[ATTACKER]].acted = true;
+  state.cliche[ATTACKER] = attack.cliche;
+  state.all_out = Boolean(attack.all_out);
+  state.pump[ATTACKER] = whole(attack.pump ?? 0, 0, cliche.dice, "The attack's `pump`");
+  state.lucky[ATTACKER] = Boolean(attack.lucky_shot);
+}
+
+function poseBlow(state, hits) {
+  if (!hits?.count) throw new Error("For a blow, a state needs `hits`, with a `count`.");
+  state.hits[state.role] = hits.count;
+  state.hits[1 - state.role] = hits.on_foe ?? 0;
+  state.spilling = Boolean(hits.spill);
+}

@@ -1,0 +1,58 @@
+// ---- Weighing the moves, with a table's sense ----
+
+import { DATA } from "./data.mjs";
+import { lookUp, sum, upTo } from "./helpers.mjs";
+import { inputsFor, movesOf, pricesFor } from "./moves.mjs";
+import { run } from "./network.mjs";
+
+/** What `rate` gives, for the records of a decision. */
+export function rated(records, { level = "perfect", temperament = "" }) {
+  const temperature = lookUp({ ...DATA.levels, perfect: 0 }, level, "level");
+  const tastes = (temperament.match(/[^\s,+_-]+/g) ?? []).map((name) => lookUp(DATA.temperaments, name, "temperament"));
+  const listed = movesOf(records);
+  const prospects = run(records.rules.system, inputsFor(records, listed));
+  const wanted = preferences(listed.moves, prospects, pricesFor(records, listed), tastes);
+  const chances = chancesOf(wanted, thrift(prospects), temperature);
+  return listed.moves.map((move, i) => ({ move, prospects: prospects[i], preference: wanted[i], chance: chances[i] }));
+}
+
+/** One of some rated moves, by its chance. */
+export function drawn(ratings, random = Math.random) {
+  let left = random();
+  return (ratings.find(({ chance }) => (left -= chance) < 0) ?? ratings.findLast(({ chance }) => chance > 0)).move;
+}
+
+const isDrastic = ({ action }) => action === "disband" || action === "drop_out";
+
+/** How much each move is wanted, on the scale of a score. A drastic one that gains too little has -Infinity. */
+function preferences(moves, prospects, prices, tastes) {
+  const [haste, caution, malice] = ["haste", "caution", "malice"].map((key) => sum(tastes, (taste) => taste[key]));
+  const mildest = Math.max(...prospects.filter((_, i) => !isDrastic(moves[i])).map(([score]) => score));
+  const isOpen = moves.map((move, i) => !isDrastic(move) || prospects[i][0] >= mildest + DATA.sense.drastic_gain);
+  const shortest = Math.min(...prospects.filter((_, i) => isOpen[i]).map(([, length]) => length));
+  return prospects.map(([score, length, kept, felled], i) => {
+    if (!isOpen[i]) return -Infinity;
+    const wanted = score * Math.exp(-haste * (length - shortest)) + caution * kept + malice * felled;
+    return wanted / (1 + caution + malice) - prices[i];
+  });
+}
+
+/** How little each move costs the side, and then how soon it ends the fight, in proportion to its score. */
+function thrift(prospects) {
+  const worth = prospects.map(([, length, kept]) => kept - DATA.sense.delay_cost * length);
+  const most = Math.max(...worth);
+  return prospects.map(([score], i) => score * Math.exp(worth[i] - most));
+}
+
+/** A slip is a real mistake. Whenever the NPC gets near enough to the best, it takes the thriftiest such move. */
+function chancesOf(wanted, thrifty, temperature) {
+  const most = Math.max(...wanted);
+  const near = upTo(wanted.length).filter((i) => wanted[i] >= most - DATA.sense.near_enough);
+  const thriftiest = Math.max(...near.map((i) => thrifty[i]));
+  const favourite = near.find((i) => thrifty[i] >= thriftiest * (1 - DATA.sense.equal_thrift));
+  const weights = wanted.map((each) => (temperature ? Math.exp((each - most) / temperature) : +(each === most)));
+  const total = sum(weights, (weight) => weight);
+  const chances = weights.map((weight, i) => (near.includes(i) ? 0 : weight / total));
+  chances[favourite] = 1 - sum(chances, (chance) => chance);
+  return chances;
+}
