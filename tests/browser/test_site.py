@@ -135,4 +135,4 @@ def test_a_fight_goes_on_offline_and_under_a_new_version(site, host):
     site.reload()
     site.wait_for_selector("#fight")
     assert site.inner_text("#log") == story
-    site.wait_for_function("async () => (await caches.keys()).length === 1 && caches.match('new.json')")
+    assert site.evaluate("async () => [(await caches.keys()).length, await (await fetch('new.json')).json()]") == [1, 2]

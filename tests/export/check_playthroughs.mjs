@@ -1,4 +1,4 @@
-// Replays an export's playthroughs, and fails at the first difference: node check_playthroughs.mjs FOLDER
+// Replays an export's playthroughs, and fails at the first difference: node check_playthroughs.mjs FOLDER [FILE]
 import { deepStrictEqual as same } from "node:assert";
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";

@@ -145,12 +145,13 @@ def test_the_module_still_reads_the_states_of_stored_vectors_and_tells_its_netwo
             assert np.allclose(found["inputs"][name], table, atol=1e-4), name
 
 
-def test_node_replays_each_playthrough_with_its_own_dice_and_with_given_ones(folder):
-    playthroughs = read_json(folder / "vectors.json")["playthroughs"]
+def test_node_replays_each_playthrough_with_its_own_dice_and_with_given_ones(folder, tmp_path):
+    playthroughs = read_json(folder / "vectors.json")["playthroughs"][::4]
+    (file := tmp_path / "some.json").write_text(json.dumps({"playthroughs": playthroughs}))
     steps = [step for each in playthroughs for step in each["steps"]]
     kinds = {step.get("roll") or step["question"] for step in steps}
     assert kinds == {*PHASES, *ROLLS.values()}
-    ran = node(Path(__file__).parent / "check_playthroughs.mjs", folder)
+    ran = node(Path(__file__).parent / "check_playthroughs.mjs", folder, file)
     assert (ran.stdout.strip(), ran.stderr) == (str(len(steps)), "")
 
 

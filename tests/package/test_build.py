@@ -36,7 +36,9 @@ def test_the_wheel_holds_everything_and_works_away_from_the_checkout(tmp_path):
     }
     assert len(list(site.glob("*/py.typed"))) == 3
     assert len(list(site.glob("risus_agents/shipped/*.npz"))) == 5
-    assert (site / "risus_agents/export/portable/npc.mjs").exists()
+    assert (site / "risus_agents/export/portable/js/npc.mjs").exists()
+    assert len(list(site.rglob("*.wasm"))) == 2
+    assert (site / "risus_lab/gm/site/wheels.txt").exists()
     assert (site / "risus_lab/gm/web/static/index.html").exists()
     program = "import risus_gym, risus_configs; print(risus_configs.__file__, risus_gym.load_scenario('catman').names)"
     assert re.match(rf"{re.escape(str(site))}.*Catman", run(program, tmp_path, PYTHONPATH=str(site)).stdout)

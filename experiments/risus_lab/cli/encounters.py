@@ -48,7 +48,8 @@ def field_of(flags: FightFlags) -> Scenario:
         raise RisusError("--builds ranks lone characters who open the fight, so it takes no --ally or --first.")
     if flags.scenario is not None:
         return scenario_of(flags)
-    foe, *others = [*(flags.sheets or ()), *(flags.foe or ())] or map(StandIn, _FIELD)
+    field: list[str] = [*(flags.sheets or ()), *(flags.foe or ())] or [StandIn(sheet) for sheet in _FIELD]
+    foe, *others = field
     return scenario_of(replace(flags, sheets=[_ANY_BUILD, foe], foe=others))
 
 

@@ -1,6 +1,7 @@
 """The compiled rules that `npc.mjs` runs on, and what it has to know of their records and codes."""
 
 import base64
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
 
@@ -28,12 +29,12 @@ from risus_gym.rules.turns import pass_phase, proceed
 from risus_gym.scenario.dice import SIZES, UNARMED
 from risus_gym.scenario.rules import TEAMING, Rules
 
-_STEPPING = [begin, pass_phase, proceed, copy_state, apply_choice, roll, apply_roll]
-_SCORING = [declared_pool, scoring_of, score_faces, counted_hits, gear_to_roll]
-_ASKING = [front_of, has_contributed, count_standing]
-RULES = WasmModule(
-    Path(__file__).with_name("rules.wasm"), [*_STEPPING, *_SCORING, *_ASKING, *functions_of(EXPORTS)], False
-)
+_CALLED: list[Callable[..., Any]] = [
+    *(begin, pass_phase, proceed, copy_state, apply_choice, roll, apply_roll),
+    *(declared_pool, scoring_of, score_faces, counted_hits, gear_to_roll),
+    *(front_of, has_contributed, count_standing),
+]
+RULES = WasmModule(Path(__file__).with_name("rules.wasm"), _CALLED + functions_of(EXPORTS), inside_pyodide=False)
 
 _CODES = ("ATTACKER", "DEFENDER", "NOBODY", "OVER", "WIN", "BARE_HANDS", "FIRST_ITEM")
 _LIMITS = (

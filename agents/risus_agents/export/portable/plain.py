@@ -122,7 +122,7 @@ def plain_opening(setup: Setup, state: State) -> Plain:
     rules |= _unless_zero(zones=is_advanced(setup) and setup.rules.zones, round_limit=setup.rules.round_limit)
     if setup.waves > 1:
         rules["recover"] = [setup.rules.recover[wave] for wave in range(setup.waves - 1)]
-    fighters = [_fighter(setup, state, row) | {"acted": False} for row in range(setup.n)]
+    fighters: list[Plain] = [_fighter(setup, state, row) | {"acted": False} for row in range(setup.n)]
     for fighter, sheet in zip(fighters if is_advanced(setup) else (), setup.sheets, strict=False):
         fighter |= {"zone": sheet.zone, "in_hand": _weapon(sheet.hand)}
         fighter["initiative"] = {"dice": sheet.fast_dice, "sides": sheet.fast_sides}

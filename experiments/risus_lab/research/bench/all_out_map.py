@@ -15,14 +15,14 @@ from risus_gym.game.agent import Agent
 from risus_gym.game.fight import Fight
 from risus_lab.research.study.heat import GAIN_KEY, Grid, choice_map, gain_map
 
-_MOST_DICE = 6
+_DICE = range(1, 7)
 _PANELS_ACROSS = 4
 _TEXT_SIZE = 8
 
 
 def _duels() -> dict[tuple[int, int], Fight]:
     """By the dice of the side that attacks first, and of its foe."""
-    pairs = product(range(1, _MOST_DICE + 1), repeat=2)
+    pairs = product(_DICE, _DICE)
     return {pair: Fight({"fighters": [{"cliches": f"Brawler ({dice})"} for dice in pair]}) for pair in pairs}
 
 
