@@ -26,7 +26,7 @@ MCTS = "mcts"
 SIMULATIONS = 1000  # for each decision
 _EXPLORATION = math.sqrt(2)  # that of UCB1, for scores from 0 to 1
 _LONGEST = 400  # choices and rolls in a simulation, after which the aggressor is taken to have lost
-_NODE_BITS = 11  # room for twice the nodes that the simulations can add
+_NODE_BITS = (2 * SIMULATIONS).bit_length()  # each simulation adds at most one node, so the table stays half empty
 
 
 class Node(Record):

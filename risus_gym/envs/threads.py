@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -13,7 +14,7 @@ Work = Callable[[NDArray[np.int64]], int]
 
 _ROWS_PER_THREAD = 512  # with fewer, waking a thread costs more than it saves
 _TRIAL_STEPS = 4  # for each way of stepping
-_STEPS_BETWEEN_TRIALS = 200
+_STEPS_IN_A_CYCLE = 200
 
 
 class Threads:
@@ -26,20 +27,21 @@ class Threads:
     def __init__(self, rows: NDArray[np.int64], threads: int | None) -> None:
         shares = np.array_split(rows, threads or _most_that_pay(len(rows)))
         self._ways = [shares] if threads or len(shares) == 1 else [shares, [rows]]
-        self._trials: list[list[float]] = [[] for _ in self._ways]
+        self._trials = [deque[float](maxlen=_TRIAL_STEPS) for _ in self._ways]  # the latest times of each way
         self._steps = 0
 
     def total(self, work: Work) -> int:
         """Return the total of `work(share)` over shares of the rows."""
         if len(self._ways) == 1:
             return _share_out(work, self._ways[0])
-        on_trial = self._steps % _STEPS_BETWEEN_TRIALS // _TRIAL_STEPS
+        # Each cycle of steps opens with a trial of each way in turn. The rest of it uses the quickest.
+        way = self._steps % _STEPS_IN_A_CYCLE // _TRIAL_STEPS
         self._steps += 1
-        if on_trial >= len(self._ways):
+        if way >= len(self._ways):
             return _share_out(work, self._ways[self._quickest()])
         start = time.perf_counter()
-        total = _share_out(work, self._ways[on_trial])
-        self._trials[on_trial] = [time.perf_counter() - start, *self._trials[on_trial]][:_TRIAL_STEPS]
+        total = _share_out(work, self._ways[way])
+        self._trials[way].append(time.perf_counter() - start)
         return total
 
     def _quickest(self) -> int:

@@ -32,16 +32,21 @@ class _Slots:
 
     def __init__(self) -> None:
         self.numbers: list[int] = []
-        self._copies: list[Any] = []  # which must outlive the call
+        self._widened: list[tuple[Any, Any]] = []  # each array with its copy, which must outlive the call
 
     def add_array(self, wanted: ArrayType, given: Any) -> None:
-        """NumPy makes indices of 32 bits in a browser. An array to be written to always has its declared type."""
+        """NumPy makes indices of 32 bits in a browser, so an array may have to be widened in a copy."""
         if given.dtype != wanted.dtype:
-            given = given.astype(wanted.dtype, casting="safe")
-            self._copies.append(given)
+            copy = given.astype(wanted.dtype, casting="safe")
+            self._widened.append((given, copy))
+            given = copy
         if given.ndim != wanted.ndim or not given.flags.c_contiguous:
             raise TypeError(f"A kernel wants {wanted}, in one block of memory.")
         self.numbers += 0, 0, given.size, given.itemsize, given.ctypes.data, *given.shape, *given.strides
+
+    def refuse_lost_writes(self) -> None:
+        if any((given != copy).any() for given, copy in self._widened):
+            raise TypeError("A kernel wrote to a copy. An array that is written to must have its declared type.")
 
     def add_tuple(self, adders: list[Adder], given: Any) -> None:
         for add, field in zip(adders, given, strict=True):
@@ -74,7 +79,7 @@ def _engine() -> ctypes.CDLL:
 
 @cache
 def load(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Return a kernel of the shipped engine, ready to call. It checks its own arguments."""
+    """Return a kernel of the shipped engine, as a function that takes what the native one does."""
     entry = getattr(_engine(), export_name(function))
     adders = [_adder(kind) for kind in parameters(function).values()]
     returned = inspect.get_annotations(function)["return"]
@@ -84,8 +89,10 @@ def load(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*arguments: Any) -> Any:
         slots = _Slots()
         slots.add_tuple(adders, arguments)
-        if entry(struct.pack(f"{len(slots.numbers)}q", *slots.numbers), result) > 0:
+        status = entry(struct.pack(f"{len(slots.numbers)}q", *slots.numbers), result)
+        if status > 0:  # Numba's codes for a return are 0 and below
             raise RuntimeError(f"The kernel {function.__name__} raised an exception.")
+        slots.refuse_lost_writes()
         values = struct.unpack_from(layout, result)
         return values[0] if len(values) == 1 else values or None
 

@@ -118,6 +118,13 @@ def test_the_least_state_gets_the_solvers_move_and_a_novice_sometimes_slips(fold
         ({"fighters": [DUEL[0], {"side": 1, "cliches": [{"dice": 300}]}], "me": 0}, {}, "Fighter 1: `dice` must be"),
         ({"fighters": DUEL, "me": 0, "question": "regroup"}, {}, "have a team?"),
         ({"fighters": DUEL, "me": 0, "rules": {"pump": True}}, {}, 'no rule "pump"'),
+        ({"fighters": DUEL, "me": "1"}, {}, "and `me`"),
+        ({"fighters": DUEL, "me": 0, "rules": None}, {}, "`rules` must be an object"),
+        ({"fighters": DUEL, "me": 0, "rules": {"round_limit": 5}, "rounds_left": -1}, {}, "`rounds_left` must be"),
+        ({"fighters": DUEL, "me": 0, "question": "defend", "attack": {"by": 0, "cliche": 0}}, {}, "opposite sides"),
+        ({"fighters": DUEL, "me": 0, "question": "blow", "hits": {"count": -2}}, {}, "`count` of hits"),
+        ({"fighters": [DUEL[0] | {"leader": True}] * 2 + DUEL, "me": 0}, {}, "a `leader` already"),
+        ({"fighters": DUEL, "me": 0}, "novice", "A style must be an object"),
         ({"fighters": DUEL, "me": 0}, {"temperament": "grumpy"}, "Choose from: reckless"),
     ],
 )
@@ -190,6 +197,11 @@ def test_sides_may_be_mixed_in_the_list_and_a_games_dice_are_scored(folder):
     ("mistake", "cause"),
     [
         ("fight.play({ action: 'attack', target: 0, cliche: 0 })", "not one of the legal moves"),
+        ("fight.play({ action: 'attack', target: 1, cliche: 0, allOut: true })", 'cannot have "allOut"'),
+        ("await npc.start(fight.state)", "use `save` and `restore`"),
+        ("await npc.start({ fighters, rule: {} })", 'cannot have "rule"'),
+        ("await npc.start({ fighters, teams: 'never' })", "`teams` is a list"),
+        ("await npc.start()", "list of `fighters`"),
         ("fight.roll()", "a move is next"),
         ("declared.play(declared.choose())", "dice are next"),
         ("declared.roll({ faces: [[1, 2, 3], [1, 2, 3]] })", "faces of fighter 0 must be"),
@@ -210,6 +222,17 @@ def test_a_fight_refuses_what_is_not_open_and_stays_as_it_was(folder, mistake, c
         try {{ {mistake} }} catch (error) {{ console.log(before === both(), error.message) }}
     """
     assert re.match(f"true .*{cause}", ran_script(folder, script).stdout)
+
+
+def test_a_long_gauntlet_of_a_games_own_objects_can_be_asked_about_to_the_end(folder):
+    script = """
+        const hero = new Proxy({ side: 0, cliches: [{ dice: 30 }], draw() {} }, {});
+        const rats = Array.from({ length: 12 }, (_, i) => ({ side: 1, cliches: [{ dice: 1 }], fights_away: i }));
+        const fight = await npc.start({ fighters: [hero, ...rats], seed: 1 });
+        while (!fight.over) fight.side === null ? fight.roll() : fight.play(npc.choose(fight.state));
+        console.log(fight.score);
+    """
+    assert ran_script(folder, script).stdout == "1\n"
 
 
 def test_a_fight_that_an_earlier_release_saved_is_restored(folder):

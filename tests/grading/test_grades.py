@@ -2,15 +2,17 @@
 
 import csv
 import json
+from contextlib import closing
+from functools import partial
 
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.wrappers import FrameStackObservation, TransformObservation
+from gymnasium.wrappers import FlattenObservation, FrameStackObservation, TimeLimit, TransformObservation
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import DQN
 from stable_baselines3.common.logger import configure
-from stable_baselines3.common.vec_env import VecNormalize
+from stable_baselines3.common.vec_env import SubprocVecEnv, VecNormalize
 
 from risus_agents import grade, load_agent, load_suite
 from risus_agents.grading.parts import losses_by_part
@@ -99,9 +101,11 @@ def test_a_model_is_graded_behind_its_normaliser_or_refused(tmp_path):
         return model.predict(observations, deterministic=True, action_masks=masks)[0]
 
     assert grade(loaded, FIGHTS, env=envs) == grade(model, FIGHTS) == grade(raw, FIGHTS, env=envs) != grade(raw, FIGHTS)
-    for ungradable in (lambda: grade(loaded, FIGHTS), lambda: load_agent(path, allow_pickle=True)):
+    for ungradable in (loaded, MaskablePPO.load(path, env=RisusVecEnv("Duel-v0", 16))):
         with pytest.raises(RisusError, match="VecNormalize"):
-            ungradable()
+            grade(ungradable, FIGHTS)
+    with pytest.raises(RisusError, match="VecNormalize"):
+        load_agent(path, allow_pickle=True)
 
 
 def test_gymnasiums_wrappers_are_applied_or_refused_by_name():
@@ -115,6 +119,31 @@ def test_gymnasiums_wrappers_are_applied_or_refused_by_name():
     assert grade(unshifted, FIGHTS, env=shifted) == grade(first_legal, FIGHTS)
     with pytest.raises(RisusError, match="wrapper FrameStackObservation"):
         grade(first_legal, FIGHTS, env=FrameStackObservation(plain, 2))
+
+
+def test_a_wrapper_may_take_a_dict_but_not_hide_its_own_step_behind_a_harmless_name():
+    class Mirrored(TimeLimit):
+        def step(self, action):
+            return super().step(-action)
+
+    plain = gymnasium.make("risus_gym/Duel-v0")
+    flat = FlattenObservation(MaskInObservation(plain))
+    by_the_mask = grade(lambda seen, _: seen[:, -plain.action_space.n :].argmax(axis=1), FIGHTS, env=flat)
+    assert by_the_mask == grade(first_legal, FIGHTS)
+    with pytest.raises(RisusError, match="wrapper Mirrored"):
+        grade(first_legal, FIGHTS, env=Mirrored(plain, 10))
+
+
+@pytest.mark.parametrize(
+    "vectorised",
+    [partial(SubprocVecEnv, start_method="fork"), partial(gymnasium.vector.AsyncVectorEnv, context="fork")],
+)
+def test_wrappers_in_other_processes_are_refused_unless_harmless(vectorised):
+    with closing(vectorised([lambda: gymnasium.make("risus_gym/Duel-v0")])) as plain:
+        assert grade(first_legal, FIGHTS, env=plain) == grade(first_legal, FIGHTS)
+    stacked = vectorised([lambda: FrameStackObservation(gymnasium.make("risus_gym/Duel-v0"), 2)])
+    with closing(stacked), pytest.raises(RisusError, match="FrameStackObservation is in another process"):
+        grade(first_legal, FIGHTS, env=stacked)
 
 
 def test_a_shipped_policy_has_a_name():

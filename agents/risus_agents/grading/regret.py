@@ -26,9 +26,11 @@ from risus_gym.solver.walks import followed
 POINTS = 100  # in a whole win
 BOTH_SEATS = (0, 1)
 PLAYS = 50  # from each seat, for what is sampled
-_ENDLESS = 2000  # choices and rolls, after which a play counts as one that never ends
-_LONG = 400  # the same, where the plays only show how an exact regret divides
-_WATCHED_STEPS = 60  # of each play, when only illegal actions are wanted: a stalemate would drown the rest
+
+# The choices and rolls after which a sample play counts as one that never ends, by what the plays are for.
+_STEPS_FOR_REGRET = 2000
+_STEPS_FOR_PARTS = 400  # they only show how an exact regret divides
+_STEPS_FOR_ILLEGAL = 60  # with more, one stalemate would drown the other plays
 
 
 class Regret(NamedTuple):
@@ -71,7 +73,7 @@ class Graded:
         if exact == 0:
             return Regret(0.0, None, np.zeros(len(PARTS)))
         rng = np.random.default_rng(seed)
-        steps = _ENDLESS if exact is None else _LONG
+        steps = _STEPS_FOR_REGRET if exact is None else _STEPS_FOR_PARTS
         by_seat = [sample_plays(self._solution, self._agent, side, plays, rng, steps).given_up for side in self._sides]
         losses = POINTS * np.mean(by_seat, axis=0)
         if exact is not None:
@@ -85,11 +87,11 @@ class Graded:
 
     def exploitability(self) -> float | None:
         """Return the points given up against the best response, or None if that cannot be worked out."""
-        return self._given_up(None) if self.strategies and self._against_anyone else None
+        return self._given_up(None) if self._is_known_everywhere() else None
 
     def score_against(self, other: "Graded") -> float | None:
-        """Return the exact mean score over both seats against another agent, or None if either has to be sampled."""
-        if not (self.strategies and other.strategies):
+        """Return the exact mean score over both seats against another agent, or None if that cannot be worked out."""
+        if not (self._is_known_everywhere() and other._is_known_everywhere()):
             return None
         return fmean(self._score(side, other.strategies[1 - side]) for side in BOTH_SEATS)
 
@@ -98,14 +100,19 @@ class Graded:
         if isinstance(self._agent, EngineAgent):  # our own agents are never illegal
             return 0, 0
         rng = np.random.default_rng(seed)
-        watched = [sample_plays(self._solution, self._agent, side, PLAYS, rng, _WATCHED_STEPS) for side in self._sides]
+        watched = [
+            sample_plays(self._solution, self._agent, side, PLAYS, rng, _STEPS_FOR_ILLEGAL) for side in self._sides
+        ]
         return sum(plays.illegal for plays in watched), sum(plays.decisions for plays in watched)
+
+    def _is_known_everywhere(self) -> bool:
+        return bool(self.strategies) and self._against_anyone
 
     def _strategy_at(self, side: int) -> Strategy:
         best = play_of(self._solution)
         if isinstance(self._agent, Optimal):
             return Strategy(pick=self._agent.picks_in(best))
-        if type(self._agent) is Noisy:
+        if type(self._agent) is Noisy:  # and not a subclass, whose temperament changes its chances
             return self._agent.strategy_in(best)
         replies = None if self._against_anyone else best.picks
         return strategy_of(self._agent, self._solution.fight, best.graph, side, everywhere=False, replies=replies)
@@ -131,7 +138,7 @@ def regret(solution: Solution, agent: Agent, sides: Sequence[int] = BOTH_SEATS) 
 
 
 def sample_plays(
-    solution: Solution, agent: Agent, side: int, plays: int, rng: np.random.Generator, steps: int = _ENDLESS
+    solution: Solution, agent: Agent, side: int, plays: int, rng: np.random.Generator, steps: int = _STEPS_FOR_REGRET
 ) -> Plays:
     """Play a solved fight against optimal play, for at most so many steps, with the solver pricing each choice.
 
@@ -161,6 +168,7 @@ def sample_plays(
         nodes[going] = followed(links, moves, rng)
 
     endless = links.owner[nodes] != NO_ONE
-    stalled = best.scores(nodes[endless]) - graph.setup.aggressor  # for side 0. The aggressor loses these
+    endless_score = 0.0 if graph.setup.aggressor == 0 else 1.0  # for side 0, since the aggressor loses these
+    stalled = best.scores(nodes[endless]) - endless_score
     given_up[endless, ACTION_PART] += -stalled if side else stalled
     return Plays(given_up, decisions, illegal)

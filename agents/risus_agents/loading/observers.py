@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from risus_agents.loading.wrappers import Change, observation_changes
+from risus_agents.loading.wrappers import Change, observation_changes, row_of
 from risus_gym.base.errors import OutsideEnvelopeError, RisusError
 from risus_gym.encoding.actions import action_names, checked_actions
 from risus_gym.encoding.envelope import Envelope, needed_by
@@ -42,7 +42,9 @@ class Observer:
             return actions
         numbers = {name: number for number, name in enumerate(batch.action_names)}
         renumbered = np.array([numbers.get(name, 0) for name in seen.action_names])[actions]
-        return np.where(seen.mask[np.arange(len(seen)), actions], renumbered, batch.mask.argmin(axis=1))
+        is_legal = seen.mask[np.arange(len(seen)), actions]
+        first_illegal = batch.mask.argmin(axis=1)
+        return np.where(is_legal, renumbered, first_illegal)
 
     def _in_own_envelope(self, batch: Batch) -> Batch:
         if self._envelope is None or self._envelope == batch.envelope:
@@ -72,13 +74,7 @@ class _Function:
             if actions.ndim > 0:
                 return actions
             self._batched = False  # it gave one action for the whole batch
-        return np.array([self._function(_row(observations, row), masks[row]) for row in range(len(masks))])
-
-
-def _row(observations: Any, row: int) -> Any:
-    if isinstance(observations, dict):
-        return {key: part[row] for key, part in observations.items()}
-    return observations[row]
+        return np.array([self._function(row_of(observations, row), masks[row]) for row in range(len(masks))])
 
 
 def function_agent(function: Callable[..., Any], env: Any, default: Envelope | None, batched: bool) -> Observer:
@@ -122,13 +118,21 @@ def model_agent(model: Any, env: Any = None) -> Observer:
 
 
 def _refuse_if_wrapped(model: Any) -> None:
-    """A saved model forgets its wrappers, but keeps its last observation. Ours are arrays from -1 to 1."""
-    last = getattr(model, "_last_obs", None)
-    if model.observation_space.shape is None or (last is not None and np.abs(last).max() > 1):
+    if model.observation_space.shape is None or _was_normalised(model):
         raise RisusError(
             "This model was trained behind a wrapper that changes observations, such as VecNormalize. "
             "Grade it from Python, with that environment: grade(model, env=VecNormalize.load(path, venv))."
         )
+
+
+def _was_normalised(model: Any) -> bool:
+    """A saved model forgets its wrappers, but it keeps its last observation, and ours are from -1 to 1.
+
+    Loading it into a new env drops that. An on-policy model then has an "original" one only if it had a VecNormalize.
+    """
+    if model._last_obs is not None:
+        return bool(np.abs(model._last_obs).max() > 1)
+    return hasattr(model, "rollout_buffer") and model._last_original_obs is not None
 
 
 def envelope_of(env: Any) -> Envelope:

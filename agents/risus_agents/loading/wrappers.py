@@ -1,5 +1,6 @@
 """What the wrappers around an environment do to its observations, so that a model is graded on what it learned from."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -12,11 +13,13 @@ from risus_gym.envs.wrappers import MaskInObservation, VectorMaskInObservation
 
 Change = Callable[[Any, NDArray[np.bool_]], Any]  # from a batch of observations and masks, to what the next layer sees
 
-# Wrappers that step or reset in their own way, but leave observations and actions alone. Some are SB3's.
+_STEPPING = {"step", "reset", "step_async", "step_wait"}
+_BASES = {"Env", "Wrapper", "VectorEnv", "VectorWrapper", "VecEnv", "VecEnvWrapper"}
+# Wrappers that leave observations and actions alone, however they step. Some are SB3's.
 _HARMLESS = {
     *("OrderEnforcing", "PassiveEnvChecker", "TimeLimit", "Autoreset", "RecordEpisodeStatistics", "DictInfoToList"),
     *("RecordVideo", "RenderCollection", "HumanRendering", "RewardWrapper", "VectorRewardWrapper", "NormalizeReward"),
-    *("Monitor", "VecMonitor", "VecCheckNan", "VecVideoRecorder", "DataCollector"),
+    *("Monitor", "VecMonitor", "VecCheckNan", "VecVideoRecorder", "ActionMasker", "DataCollector"),
 }
 
 
@@ -40,10 +43,22 @@ def _wrappers(env: Any) -> Iterator[Any]:
             env = env.venv
         elif "envs" in vars(env):
             env = env.envs[0]
-        elif "remotes" in vars(env) and any(env.env_is_wrapped(gymnasium.ObservationWrapper)):
-            raise RisusError("An ObservationWrapper inside a SubprocVecEnv is out of reach. Give one such env as env=.")
         else:
+            _refuse_wrappers_in_other_processes(env)
             return
+
+
+def _refuse_wrappers_in_other_processes(env: Any) -> None:
+    """Those can't be applied here. An env lists them in its text, as in `<Monitor<OrderEnforcing<RisusEnv<id>>>>`."""
+    if isinstance(env, gymnasium.vector.AsyncVectorEnv):
+        text = env.call("__str__")[0]
+    elif "remotes" in vars(env):
+        text = env.env_method("__str__", indices=0)[0]
+    else:
+        return
+    for name in re.findall(r"<(\w+)(?=<\w+[< ])", text):
+        if name not in _HARMLESS:
+            raise RisusError(f"The wrapper {name} is in another process, out of reach. Give env= one such environment.")
 
 
 def _change_by(wrapper: Any) -> Change | None:
@@ -52,13 +67,14 @@ def _change_by(wrapper: Any) -> Change | None:
     if "VecNormalize" in names:
         return lambda observations, _: wrapper.normalize_obs(observations)
     if "NormalizeObservation" in names:  # its own method would update its statistics
-        seen = wrapper.obs_rms
-        return lambda observations, _: np.float32((observations - seen.mean) / np.sqrt(seen.var + wrapper.epsilon))
+        stats = wrapper.obs_rms
+        return lambda observations, _: np.float32((observations - stats.mean) / np.sqrt(stats.var + wrapper.epsilon))
     if isinstance(wrapper, MaskInObservation | VectorMaskInObservation):
         return lambda observations, masks: {"observation": observations, "action_mask": masks.astype(np.int8)}
-    if isinstance(wrapper, gymnasium.ObservationWrapper) and _steps_as(kind, gymnasium.ObservationWrapper):
-        return lambda observations, _: np.array([wrapper.observation(each) for each in observations])
-    if names & _HARMLESS or (isinstance(wrapper, gymnasium.Wrapper) and _steps_as(kind, gymnasium.Wrapper)):
+    steppers = {base.__name__ for base in kind.__mro__ if _STEPPING & vars(base).keys()} - _BASES
+    if steppers == {"ObservationWrapper"}:  # with no step or reset of its own, it has no memory of the episode
+        return lambda seen, masks: _stacked([wrapper.observation(row_of(seen, row)) for row in range(len(masks))])
+    if steppers <= _HARMLESS:
         return None
     raise RisusError(
         f"The wrapper {kind.__name__} cannot be applied to single decisions, so the grade would be wrong. "
@@ -66,6 +82,14 @@ def _change_by(wrapper: Any) -> Change | None:
     )
 
 
-def _steps_as(kind: Any, base: Any) -> bool:
-    """Whether a class has no `step` or `reset` of its own, and so no memory of the episode."""
-    return kind.step is base.step and kind.reset is base.reset
+def row_of(observations: Any, row: int) -> Any:
+    """Return one observation of a batch, which is an array or a dict of arrays."""
+    if isinstance(observations, dict):
+        return {key: part[row] for key, part in observations.items()}
+    return observations[row]
+
+
+def _stacked(rows: list[Any]) -> Any:
+    if isinstance(rows[0], dict):
+        return {key: np.array([row[key] for row in rows]) for key in rows[0]}
+    return np.array(rows)

@@ -68,7 +68,8 @@ def engine_data() -> Plain:
     ]
     return {
         "codes": {name: getattr(records, name) for name in _CODES},
-        "limits": {name: getattr(limits, f"MAX_{name.upper()}") for name in _LIMITS} | {"amount": _GREATEST_AMOUNT},
+        "limits": {name: getattr(limits, f"MAX_{name.upper()}") for name in _LIMITS}
+        | {"amount": _GREATEST_AMOUNT, "hits": limits.MAX_POOL},
         "phases": PHASES,
         "rolls": ROLLS,
         "meanings": meanings,

@@ -48,7 +48,7 @@ def _learner_row(envs: list[str], folder: Path, fights: int | None, workers: Wor
     """One row for all the environments, in which each suite has the runs of its own."""
     joined = Row(LEARNER, [f"seed-{seed}" for seed in _SEEDS], {}, {}, {})
     for env in envs:
-        entry = Entry(tuple(map(str, _runs_of(env, folder))), False, _PLAYS)
+        entry = Entry(tuple(map(str, _runs_of(env, folder))), allow_pickle=False, plays=_PLAYS)
         (row,) = score(entry, suites_for(TASKS[env].suites, fights), workers).rows
         joined.suites.update(row.suites)
         joined.gaps.update(row.gaps)
@@ -65,13 +65,16 @@ def remake(folder: Path, envs: list[str], steps: int, fights: int | None, worker
     workers.map(_train_one, jobs, "Training")
 
     wanted = [suite for suite in ORDER if any(suite in TASKS[env].suites for env in envs)]
-    others = score(Entry((TRAINED, MCTS, *STYLES), False, _PLAYS), suites_for(wanted, fights), workers)
+    untrained_here = Entry((TRAINED, MCTS, *STYLES), allow_pickle=False, plays=_PLAYS)
+    others = score(untrained_here, suites_for(wanted, fights), workers)
     learner = _learner_row(envs, folder, fights, workers)
     in_order = {suite: learner.suites[suite] for suite in others.fights}
     card = replace(others, rows=[replace(learner, suites=in_order), *others.rows])
 
-    mapped = {LEARNER: [load_agent(run) for run in _runs_of("duel", folder)]} if "duel" in envs else {}
-    scorecard_report.write(card, mapped | {name: [load_agent(name)] for name in (MCTS, "underdog")}, folder)
+    on_all_out_map = {name: [load_agent(name)] for name in (MCTS, "underdog")}
+    if "duel" in envs:
+        on_all_out_map = {LEARNER: [load_agent(run) for run in _runs_of("duel", folder)], **on_all_out_map}
+    scorecard_report.write(card, on_all_out_map, folder)
     return card
 
 

@@ -92,6 +92,7 @@ function slotsOf(argument) {
 export function call(name, ...given) {
   slotsOf(given).forEach((slot, i) => memory.setBigInt64(ARGUMENTS_AT + i * SLOT_BYTES, BigInt(slot), true));
   new Uint8Array(memory.buffer).fill(0, RESULT_AT, RECORDS_AT);
-  if (compiled[name](ARGUMENTS_AT, RESULT_AT) > 0) throw new Error(`The rules failed in ${name}.`);
+  const status = compiled[name](ARGUMENTS_AT, RESULT_AT); // Numba's codes for a return are 0 and below
+  if (status > 0) throw new Error(`The rules failed in ${name}.`);
   return upTo(RESULTS).map((i) => Number(memory.getBigInt64(RESULT_AT + i * SLOT_BYTES, true)));
 }

@@ -2,7 +2,7 @@
 
 import { DATA } from "./data.mjs";
 import { allocate, call, copyOfMemory, restoreMemory } from "./engine.mjs";
-import { whole } from "./helpers.mjs";
+import { anObject, copyOf, whole } from "./helpers.mjs";
 import { movesOf } from "./moves.mjs";
 import { openingOf } from "./reading.mjs";
 import { makeRoll, rollWanted } from "./rolling.mjs";
@@ -13,6 +13,7 @@ import { labelOf, textOf } from "./words.mjs";
 export const SAVED = { format: "risus-gym-fight", version: 1 };
 
 const PLAINLY = { all_out: false, pump: 0, lucky_shot: false }; // what a move may leave out
+const MOVE_KEYS = ["action", "target", "cliche", "all_out", "pump", "lucky_shot", "weapon", "item", "fighter"];
 
 function isSameMove(legal, given) {
   const full = { ...PLAINLY, ...given };
@@ -26,8 +27,8 @@ export class Fight {
   #memory; // all fights share the engine's, so each keeps a copy of its own records
 
   constructor(opening) {
-    this.#opening = structuredClone(opening);
-    const records = { ...openingOf(opening), roller: allocate("Roller") };
+    this.#opening = copyOf(opening);
+    const records = { ...openingOf(this.#opening), roller: allocate("Roller") };
     records.roller.dice.seed = whole(opening.seed, 0, Number.MAX_SAFE_INTEGER, "`seed`");
     call("turns_proceed", records.setup, records.state);
     this.#records = records;
@@ -73,7 +74,7 @@ export class Fight {
   }
 
   label(move) {
-    return labelOf(this.state, move);
+    return labelOf(this.state, anObject(move, "A move", MOVE_KEYS));
   }
 
   rate(style = {}) {
@@ -86,6 +87,7 @@ export class Fight {
 
   /** Make one of the `moves`, and return what happened. */
   play(move) {
+    anObject(move, "A move", MOVE_KEYS);
     const before = this.state;
     const records = this.#decision();
     const { moves, lastStates, lastChoices } = movesOf(records);
@@ -109,13 +111,13 @@ export class Fight {
   /** Keep what a step has done to the records. One that throws never gets here, and so changes nothing. */
   #finish(before, step, happened) {
     this.#memory = copyOfMemory().slice(0, this.#memory.length);
-    this.#steps.push(structuredClone(step));
+    this.#steps.push(copyOf(step));
     const event = { ...happened, changes: changesBetween(before, this.state) };
     return { ...event, text: textOf(before, event) };
   }
 
   /** Plain JSON data for `restore`: the opening, and each step since. */
   save() {
-    return structuredClone({ ...SAVED, opening: this.#opening, steps: this.#steps });
+    return copyOf({ ...SAVED, opening: this.#opening, steps: this.#steps });
   }
 }

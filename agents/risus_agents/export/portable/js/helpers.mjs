@@ -14,3 +14,14 @@ export function whole(value, least, most, what) {
   if (Number.isInteger(value) && least <= value && value <= most) return value;
   throw new Error(`${what} must be a whole number from ${least} to ${most}, not ${JSON.stringify(value)}.`);
 }
+
+/** A copy as JSON would give it, so that a game's functions and proxies are left behind. */
+export const copyOf = (data) => JSON.parse(JSON.stringify(data));
+
+/** The value, if it is an object. Given the `keys`, it may have no others. */
+export function anObject(value, what, keys) {
+  if (typeof value !== "object" || !value || Array.isArray(value)) throw new Error(`${what} must be an object, not ${JSON.stringify(value)}.`);
+  const unknown = keys && Object.keys(value).find((key) => !keys.includes(key));
+  if (unknown) throw new Error(`${what} cannot have "${unknown}". Choose from: ${keys.join(", ")}.`);
+  return value;
+}

@@ -14,7 +14,7 @@ import { decisionOf } from "./reading.mjs";
 import { drawn, rated } from "./weighing.mjs";
 
 /** A new fight. The same `seed` gives the same dice. */
-async function start({ seed = Math.floor(Math.random() * 2 ** 32), ...opening }) {
+async function start({ seed = Math.floor(Math.random() * 2 ** 32), ...opening } = {}) {
   return new Fight({ ...opening, seed });
 }
 

@@ -3,11 +3,15 @@
 
 import { DATA } from "./data.mjs";
 import { allocate, call, clearMemory } from "./engine.mjs";
-import { lookUp, whole } from "./helpers.mjs";
+import { anObject, lookUp, upTo, whole } from "./helpers.mjs";
 import { gearOf, setupOf } from "./sheets.mjs";
 
-/** The records of a fight that is about to begin, or to go on from between two turns. */
+const OPENING_KEYS = ["fighters", "rules", "aggressor", "rounds_left", "seed", "teams", "first"];
+
+/** The records of a fight that is about to begin. */
 export function openingOf(given) {
+  if ("me" in given) throw new Error("A fight cannot start from a question. To go on with one, use `save` and `restore`.");
+  anObject(given, "What `start` is given", OPENING_KEYS);
   clearMemory();
   const records = setupOf({ ...given, fighters: placedOnTheGround(given) }, true);
   if (given.first !== undefined) {
@@ -20,7 +24,7 @@ export function openingOf(given) {
 
 /** Unless somebody has a zone, the sides start at opposite ends. */
 function placedOnTheGround({ fighters, rules = {}, aggressor = 0 }) {
-  if (rules.system !== "advanced" || !Array.isArray(fighters) || fighters.some((each) => each?.zone !== undefined)) return fighters;
+  if (rules?.system !== "advanced" || !Array.isArray(fighters) || fighters.some((each) => each?.zone !== undefined)) return fighters;
   return fighters.map((fighter) => ({ ...fighter, zone: fighter?.side === aggressor ? 0 : (rules.zones ?? 1) - 1 }));
 }
 
@@ -28,8 +32,8 @@ function placedOnTheGround({ fighters, rules = {}, aggressor = 0 }) {
 function openedState({ setup, places, rules }, { fighters, rounds_left }) {
   const state = allocate("State");
   call("steps_begin", setup, state);
-  call("turns_pass_phase", setup, state);
-  if (rounds_left) state.rounds_left = rounds_left;
+  call("turns_pass_phase", setup, state); // the first phase needs no choice: it copies each sheet into the state
+  if (rounds_left) state.rounds_left = whole(rounds_left, 1, DATA.limits.rounds, "`rounds_left`");
   places.forEach((place, row) => {
     const given = fighters[place];
     const fighter = state.fighters[row];
@@ -44,8 +48,8 @@ function openedState({ setup, places, rules }, { fighters, rounds_left }) {
 
 /** The records of a state in which somebody is asked a question. */
 export function decisionOf(given) {
-  const { fighters, me, question = "turn" } = given;
-  if (!fighters?.[me]) throw new Error("A state needs `fighters`, and `me`, which is a place in that list.");
+  const { fighters, me, question = "turn" } = anObject(given, "A state");
+  if (!upTo(fighters?.length).includes(me)) throw new Error("A state needs `fighters`, and `me`, which is a place in that list.");
   clearMemory();
   const records = setupOf(given, false);
   const { setup, places } = records;
@@ -69,17 +73,21 @@ export function decisionOf(given) {
 function poseTurn(state, row, setup) {
   const [foesStanding] = call("fighters_count_standing", setup, state, 1 - state.side);
   if (!foesStanding || !state.fighters[row].health) throw new Error("For a turn, `me` and a foe must both be standing.");
-  state.fighters[row].acted = true;
+  state.fighters[row].acted = true; // the engine marks a turn as taken when it begins
 }
 
-function poseDefence(state, row, { fighters, attack }, places) {
+function poseDefence(state, row, { fighters, me, attack }, places) {
   const { ATTACKER, DEFENDER } = DATA.codes;
-  const cliche = fighters[attack?.by]?.cliches[attack.cliche];
+  const cliche = Number.isInteger(attack?.by) && fighters[attack.by]?.cliches[attack.cliche];
   if (!cliche) throw new Error("To defend, a state needs `attack`, with `by` and `cliche`.");
-  state.role = DEFENDER;
+  const attacker = places.indexOf(attack.by);
+  if (fighters[attack.by].side === fighters[me].side || !state.fighters[attacker].health || !state.fighters[row].health) {
+    throw new Error("To defend, `me` and the attacker must both be standing, on opposite sides.");
+  }
+  state.role = DEFENDER; // the role of whoever is asked
   state.who[DEFENDER] = row;
-  state.who[ATTACKER] = places.indexOf(attack.by);
-  state.fighters[state.who[ATTACKER]].acted = true;
+  state.who[ATTACKER] = attacker;
+  state.fighters[attacker].acted = true;
   state.cliche[ATTACKER] = attack.cliche;
   state.all_out = Boolean(attack.all_out);
   state.pump[ATTACKER] = whole(attack.pump ?? 0, 0, cliche.dice, "The attack's `pump`");
@@ -88,7 +96,7 @@ function poseDefence(state, row, { fighters, attack }, places) {
 
 function poseBlow(state, hits) {
   if (!hits?.count) throw new Error("For a blow, a state needs `hits`, with a `count`.");
-  state.hits[state.role] = hits.count;
-  state.hits[1 - state.role] = hits.on_foe ?? 0;
+  state.hits[state.role] = whole(hits.count, 1, DATA.limits.hits, "The `count` of hits");
+  state.hits[1 - state.role] = whole(hits.on_foe ?? 0, 0, DATA.limits.hits, "The hits `on_foe`");
   state.spilling = Boolean(hits.spill);
 }

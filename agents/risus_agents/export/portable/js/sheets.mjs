@@ -4,25 +4,27 @@
 import { DATA } from "./data.mjs";
 import { allocate } from "./engine.mjs";
 import { writeGear } from "./gear.mjs";
-import { lookUp, upTo, whole } from "./helpers.mjs";
+import { anObject, lookUp, upTo, whole } from "./helpers.mjs";
 
 const USUAL_HEALTH = 10;
 
 const codeOf = (option, value) => lookUp(DATA.options[option], value, `value of ${option}`);
 
-export const gearSlotOf = (weapon) => (weapon === null || weapon === undefined ? DATA.codes.BARE_HANDS : weapon + 1);
+export const gearSlotOf = (weapon) => (weapon === null ? DATA.codes.BARE_HANDS : weapon + 1);
 export const weaponIn = (slot) => (slot === DATA.codes.BARE_HANDS ? null : slot - 1);
 
 /** The `setup`, with the `rules` and the `places`. Unless the fight is `toRoll`, gear needs no dice. */
 export function setupOf({ rules: given = {}, fighters, aggressor = 0, rounds_left, teams = ["may", "may"] }, toRoll) {
-  for (const key of Object.keys(given)) lookUp(DATA.rules, key, "rule");
+  for (const key of Object.keys(anObject(given, "`rules`"))) lookUp(DATA.rules, key, "rule");
+  if (!Array.isArray(teams) || teams.length !== 2) throw new Error("`teams` is a list, with a word for each side.");
   const rules = { ...DATA.rules, ...given };
   const sides = sidesOf(fighters);
   const places = sides.flat();
   const setup = allocate("Setup");
   writeRules(setup.rules, rules, rounds_left);
-  setup.n = setup.rows[2] = places.length;
-  setup.rows[1] = sides[0].length;
+  setup.n = places.length;
+  setup.rows[1] = sides[0].length; // where side 1 begins
+  setup.rows[2] = places.length; // and where it ends
   setup.aggressor = whole(aggressor, 0, 1, "`aggressor`");
   setup.first = DATA.codes.NOBODY;
   setup.waves = 1;
@@ -50,11 +52,14 @@ function sidesOf(fighters) {
   if (!sides.every((side) => side.length)) throw new Error("Each side needs a fighter.");
   whole(fighters.length, 2, DATA.limits.fighters, "The number of fighters");
   for (const side of sides) {
-    const fighting = side.filter((place) => !fighters[place].fights_away);
-    whole(fighting.length, 1, DATA.limits.per_side, "The number of a side's fighters in one fight");
+    const present = side.map((place) => fighters[place]).filter((fighter) => !fighter.fights_away);
+    if (!present.length) throw new Error("Each side needs a fighter who is not `fights_away`.");
+    whole(present.filter(isStanding).length, 0, DATA.limits.per_side, "The number of a side's fighters who stand at once");
   }
   return sides;
 }
+
+const isStanding = ({ cliches, health = 1 }) => health > 0 && cliches.every(({ dice }) => dice > 0);
 
 function writeRules(codes, rules, roundsLeft) {
   for (const option of DATA.switches) codes[option] = codeOf(option, rules[option]);
@@ -63,6 +68,7 @@ function writeRules(codes, rules, roundsLeft) {
   const rests = [rules.recover].flat();
   for (const wave of upTo(DATA.limits.fighters)) {
     const rest = rests[wave] ?? rests.at(-1);
+    // No cliché has as many dice as the greatest health, so that much restores either.
     codes.recover[wave] = rest === "all" ? DATA.limits.health : whole(rest, 0, DATA.limits.health, "`recover`");
   }
 }
@@ -82,6 +88,7 @@ function writeSheet(setup, row, fighter, rules) {
   setup.waves = Math.max(setup.waves, fights_away + 1);
   setup.most_cliches = Math.max(setup.most_cliches, cliches.length);
   if (fighter.leader) {
+    if (setup.formed[side]) throw new Error("Its side has a `leader` already.");
     setup.formed[side] = true;
     setup.leader[side] = row;
   }
@@ -96,17 +103,18 @@ function writeCliche(record, { dice, rating = dice, sides = 6, bonus_dice = 0, .
 }
 
 function writeBody(setup, row, fighter, toRoll) {
-  const { weapons = [], items = [], zone = 0, initiative = {} } = fighter;
+  const { weapons = [], items = [], in_hand = null, zone = 0, initiative = {} } = fighter;
   const health = fighter.health ?? fighter.max_health ?? USUAL_HEALTH;
   const sheet = setup.sheets[row];
-  sheet.health = whole(Math.max(0, health), 0, DATA.limits.health, "`health`");
   sheet.max_health = whole(fighter.max_health ?? Math.max(health, USUAL_HEALTH), 1, DATA.limits.health, "`max_health`");
+  sheet.health = whole(Math.max(0, health), 0, sheet.max_health, "`health`");
   sheet.zone = whole(zone, 0, setup.rules.zones - 1, "`zone`");
   sheet.fast_dice = whole(initiative.dice ?? 1, 1, DATA.limits.dice, "The dice for initiative");
   sheet.fast_sides = whole(initiative.sides ?? 6, 2, DATA.limits.sides, "The sides for initiative");
   sheet.n_weapons = 1 + whole(weapons.length, 0, DATA.limits.weapons, "The number of weapons");
   sheet.n_items = whole(items.length, 0, DATA.limits.items, "The number of items");
-  sheet.hand = whole(gearSlotOf(fighter.in_hand), 0, weapons.length, "One more than `in_hand`");
+  if (in_hand !== null && !upTo(weapons.length).includes(in_hand)) throw new Error("`in_hand` must be a place in its `weapons`, or null.");
+  sheet.hand = gearSlotOf(in_hand);
   setup.most_weapons = Math.max(setup.most_weapons, sheet.n_weapons);
   setup.most_items = Math.max(setup.most_items, sheet.n_items);
 
@@ -114,7 +122,7 @@ function writeBody(setup, row, fighter, toRoll) {
   for (const { slot, amount, reach = 0, uses } of gearOf(fighter)) {
     writeGear(sheet.gear[slot], amount, toRoll);
     sheet.gear[slot].reach = Math.min(whole(reach, 0, Infinity, "`reach`"), DATA.limits.zones);
-    // To the engine, gear with no uses on the sheet never runs out. What is spent is so in the state.
+    // A sheet's 0 uses means that the gear never runs out. So spent gear gets 1 here, and `openedState` takes it away.
     if (uses !== undefined) sheet.gear[slot].uses = Math.max(1, whole(uses, 0, DATA.limits.uses, "`uses`"));
   }
 }

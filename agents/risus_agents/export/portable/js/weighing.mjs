@@ -1,12 +1,13 @@
 // ---- Weighing the moves, with a table's sense ----
 
 import { DATA } from "./data.mjs";
-import { lookUp, sum, upTo } from "./helpers.mjs";
+import { anObject, lookUp, sum, upTo } from "./helpers.mjs";
 import { inputsFor, movesOf, pricesFor } from "./moves.mjs";
 import { run } from "./network.mjs";
 
 /** What `rate` gives, for the records of a decision. */
-export function rated(records, { level = "perfect", temperament = "" }) {
+export function rated(records, style) {
+  const { level = "perfect", temperament = "" } = anObject(style, "A style");
   const temperature = lookUp({ ...DATA.levels, perfect: 0 }, level, "level");
   const tastes = (temperament.match(/[^\s,+_-]+/g) ?? []).map((name) => lookUp(DATA.temperaments, name, "temperament"));
   const listed = movesOf(records);

@@ -9,7 +9,7 @@ const WITHDRAWN = 499;
 const worker = new Worker("worker.js", { type: "module" });
 let fetched = 0; // bytes of the engine
 let ready = false;
-let failure = null; // why the engine could not be loaded
+let failure = null; // why the engine cannot answer
 let queue = []; // the requests that wait, the most urgent first
 let running = null;
 
@@ -19,6 +19,7 @@ export async function send(route, body, signal) {
   if (route === "status") return { ok: true, answer: { compiling: progress() } };
   return new Promise((resolve) => {
     const request = { route, body, signal, resolve, lane: site.lanes[route] };
+    if (signal?.aborted) return withdraw(request);
     signal?.addEventListener("abort", () => withdraw(request));
     enqueue(request);
     if (running && request.lane < running.lane) interrupt();
@@ -80,8 +81,10 @@ worker.onmessage = ({ data }) => {
   runNext();
 };
 
+// Python's own exceptions come back as answers. So this is a crash, such as for want of memory, and nothing more can run.
 worker.onerror = (event) => {
-  if (running) finish(null, { error: "Something went wrong. If it happens again, reload this page." });
-  else failToLoad(event.message);
+  if (!ready) failToLoad(event.message);
+  else failure = "The engine has stopped. Reload this page: your sheets and your fight are kept.";
+  if (running) finish(null, { error: failure });
   runNext();
 };
