@@ -55,7 +55,7 @@ def causes(position: Position, best: Rated, rival: Rated) -> Iterator[str]:
         risks = f"{percent(best.ahead.fatal)} of the time, and the other way {percent(rival.ahead.fatal)}"
         yield f"It is the safer way: the next roll loses the fight {risks}."
     if best.ahead.dealt >= rival.ahead.dealt + _NOTABLE:
-        yield f"It hits harder, which is worth its price: the next roll {_trade(best.ahead)}."
+        yield f"This move hits harder, which is worth its price: the next roll {_trade(best.ahead)}."
 
 
 def _trade(ahead: NextExchange) -> str:
@@ -84,7 +84,7 @@ def _for_holding_back(best: Rated, ordinary: NextExchange, all_out: NextExchange
         safe = f"You win {percent(ordinary.wins)} of ordinary rolls, so time is on your side."
         cost = f"about {all_out.taken:.1f} {all_out.unit[1]}"
         if all_out.own.dice > all_out.other.dice:
-            yield f"{safe} All-out, matching dice hurt the bigger pool, which is yours, and you would lose {cost}."
+            yield f"{safe} All-out, matching dice hurt the bigger pool, which is yours, and would cost you {cost}."
         yield f"{safe} All-out would cost you {cost} in this roll alone."
     if all_out.fatal >= ordinary.fatal + _NOTABLE:
         yield f"All-out is too great a gamble: it loses the fight with this roll {percent(all_out.fatal)} of the time."

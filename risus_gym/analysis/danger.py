@@ -25,14 +25,15 @@ def verdict(scenario: Scenario, tally: Tally) -> str:
     who = scenario.side_names[0] if is_alone else "the party"
     fights = wave_count(scenario)
     wins = f"wins {every_fight(fights)}" if fights > 1 else "wins"
-    cost = "" if is_alone else f", and {_who_falls(tally)}"
+    joint = "but" if tally.win >= 0.85 and tally.someone_falls >= 0.5 else "and"
+    cost = "" if is_alone else f", {joint} {_who_falls(tally)}"
     return f"{danger(tally).capitalize()}: {who} {wins} {times_in(tally.win)}{cost}."
 
 
 def _who_falls(tally: Tally) -> str:
     if tally.someone_falls < 0.02:
         return "hardly ever loses anyone"
-    if tally.all_fall >= 0.5:
+    if tally.all_fall >= 0.6:
         return "is usually wiped out"
     if tally.someone_falls >= 0.95:
         losses = "nearly always loses someone"

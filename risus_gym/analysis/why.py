@@ -58,10 +58,13 @@ def _reasons(valuation: Valuation, position: Position, ranked: Sequence[tuple[Op
 def _no_difference(position: Position, best: tuple[Option, Odds], rival: tuple[Option, Odds]) -> Iterator[str]:
     (option, odds), (other, its) = best, rival
     same = f"It makes no difference to the odds whether you {option.label} or {instead_of(option, other)}."
-    saved = its.lost - odds.lost
-    if position.side == 0 and saved >= _WORTH_SAVING:  # what is lost is known only for the side listed first
-        unit = "health" if position.fight.scenario.rules.system == "advanced" else "dice"
-        yield f"{same} The first saves about {saved:.1f} {unit}."
+    saved = its.lost - odds.lost if position.side == 0 else 0  # what is lost is known only for the side listed first
+    unit = "health" if position.fight.scenario.rules.system == "advanced" else "dice"
+    if saved >= _WORTH_SAVING:
+        yield f"{same} You save about {saved:.1f} {unit} if you {option.label}."
+    if -saved >= _WORTH_SAVING and odds.score > its.score:
+        cheaper = f"you save about {-saved:.1f} {unit} if you {instead_of(option, other)}"
+        yield f"It is too close to call. To {option.label} seems a shade likelier to win, but {cheaper}."
     yield same
     yield "The choice makes no difference to the odds."
 

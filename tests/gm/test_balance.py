@@ -51,6 +51,11 @@ def test_it_can_aim_at_how_many_fall():
     assert sum(best["falls"].values()) == pytest.approx(1, abs=0.15)
 
 
+def test_of_sure_wins_the_nearest_to_a_harder_aim_are_the_most_foes():
+    nearest = typical("Titan (20)", "Rats (1)", "--how-many", "--by-the-book")["candidates"]
+    assert [(size["count"], size["win"]) for size in nearest] == [(10, 1), (9, 1), (8, 1)]
+
+
 def test_by_the_book_no_larger_foe_is_offered_as_an_easier_one():
     # These two fight apart against a (3), and so do worse than they do as a team against a (4).
     tried = typical("Marta: Pilot (4), Sharp (2); Osk: Goatherd (3)", "Orc (3); Imp (2)", "--by-the-book")["tried"]

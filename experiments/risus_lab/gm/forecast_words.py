@@ -1,5 +1,6 @@
 """A forecast as sentences and tables, for the terminal and the page alike."""
 
+import math
 from typing import NamedTuple
 
 from risus_gym.analysis.forecast import Forecast
@@ -49,14 +50,23 @@ def who_falls(found: Forecast) -> list[tuple[str, float]]:
 
 def cost_and_length(found: Forecast) -> str:
     """Return a sentence on what a win leaves the party, and one on how long it takes."""
-    length = f"It takes about {found.exchanges:.0f} exchanges, and mostly {_range(found.length)}."
+    length = f"It takes about {found.exchanges:.0f} exchanges{_seldom_outside(found.length)}."
     opening = found.fights[0].strength
     if found.left is None or opening is None:
         return length
-    return (
-        f"Of their {opening.usual} {found.unit}, those who stand after a win usually have {found.left.usual} left, "
-        f"and mostly {_range(found.left)}. {length}"
-    )
+    left = f"{found.left.usual} of {opening.usual} {found.unit} left{_seldom_outside(found.left, most=opening.usual)}"
+    who = "those who stand usually have" if len(found.falls) > 1 else f"{next(iter(found.falls))} usually has"
+    return f"After a win, {who} {left}. {length}"
+
+
+def _seldom_outside(spread: Spread, most: float = math.inf) -> str:
+    """The ends of a spread, less any that could not be passed."""
+    ends = []
+    if spread.low > 1:
+        ends.append(f"under {spread.low}")
+    if spread.high < most:
+        ends.append(f"over {spread.high}")
+    return f", and seldom {' or '.join(ends)}" if ends else ""
 
 
 def foes_by_fight(scenario: Scenario) -> list[str]:
@@ -88,15 +98,15 @@ def all_out_gains(found: Forecast) -> str | None:
     """Return a sentence on what each side gains by going all-out, unless neither may."""
     if not (calm := found.without_all_out):
         return None
-    players = _gain("the players", found.win, calm.players.win, calm.players.margin)
-    foes = _gain("the foes", found.loss, calm.foes.loss, calm.foes.margin)
-    return f"Going all-out {players}. It {foes}."
+    players = _change("their chance to win", calm.players, found)
+    foes = _change("it", calm.foes, found)
+    return f"By going all-out, the players {players}, and the foes {foes}."
 
 
-def _gain(who: str, wins: float, wins_holding_back: float, margin: float) -> str:
-    if abs(wins - wins_holding_back) <= margin:
-        return f"hardly changes how often {who} win"
-    return f"takes {who} from winning {chance(wins_holding_back)} to {chance(wins)}"
+def _change(what: str, holding_back: Tally, going: Tally) -> str:
+    if abs(going.win - holding_back.win) <= holding_back.margin:
+        return f"hardly change {what}"
+    return f"take {what} from {chance(holding_back.win)} to {chance(going.win)}"
 
 
 def all_out_table(found: Forecast) -> Table | None:
@@ -118,4 +128,4 @@ def basis(found: Forecast) -> str:
     said = f"From {found.games:,} games, good to {points(found.margin)}"
     if found.without_all_out and found.without_all_out.both.games < found.games:
         said += f", or {points(found.without_all_out.both.margin)} where a side holds back"
-    return f'{said}. "Mostly" means 8 times in 10.'
+    return f"{said}. A range holds 8 games in 10."

@@ -86,8 +86,13 @@ def _balance(scenario: Scenario, question: Question, progress: Callable[[float],
     def offered() -> list[int]:
         return list(range(len(tried))) if allows_all_out(scenario) else _never_easier(tried)
 
+    def distance(i: int) -> tuple[tuple[int, float], int]:
+        """Of sizes that miss by as much, such as sure wins, the nearest is the one that leans toward the aim."""
+        is_too_easy = question.aim.ease(tried[i]) > 0
+        return question.aim.miss(tried[i]), -i if is_too_easy else i
+
     def nearest(among: list[int]) -> list[int]:
-        return sorted(among, key=lambda i: question.aim.miss(tried[i]))[:NEAREST]
+        return sorted(among, key=distance)[:NEAREST]
 
     for _ in range(_MOST_STUDIED):
         if rough := [i for i in nearest(offered()) if i not in studied]:

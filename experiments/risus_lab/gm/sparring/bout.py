@@ -81,8 +81,9 @@ class _Bout:
         for subject, tip in menu.tips():
             self._explain(subject, tip)
         while session.position is position:
+            print("> ", end="", flush=True)
             with being("read", "Standard input"):
-                typed = input("> ")
+                typed = input()
             try:
                 self._obey(typed.strip(), menu)
             except RisusError as error:

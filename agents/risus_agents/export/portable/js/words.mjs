@@ -1,6 +1,7 @@
 // ---- Moves and events in plain English. A game with words of its own has no need of this part ----
 
 const nameOf = ({ fighters }, place) => fighters[place].name ?? `Fighter ${place}`;
+const possessive = (name) => (`${name}`.endsWith("s") ? `${name}'` : `${name}'s`);
 const clicheName = ({ fighters }, place, cliche) => fighters[place].cliches[cliche].name ?? `cliché ${cliche}`;
 
 /** Such as "attack Ogre with Viking, all-out". */
@@ -26,18 +27,24 @@ export function textOf(state, event) {
 
 function deciderOf(state) {
   const name = nameOf(state, state.me);
-  return ["turn", "defend", "contribute"].includes(state.question) ? name : `${name}'s side`;
+  return ["turn", "defend", "contribute"].includes(state.question) ? name : `${possessive(name)} side`;
 }
 
 function rollText(state, { roll, pools, faces, again, order, fighter, amount }) {
   if (roll === "initiative") return `The order is ${order.map((place) => nameOf(state, place)).join(", ")}.`;
   if (roll !== "exchange") return `${nameOf(state, fighter)} rolls ${amount} for ${roll === "heal" ? "healing" : "damage"}.`;
-  const rolled = pools.map((pool, role) => `${nameOf(state, pool.fighter)} rolls ${faces[role].join(" ")}`);
+  const rolled = pools.map((pool, role) => poolText(state, pool, faces[role]));
   return `${rolled.join(", and ")}.${again ? " Roll again." : ""}`;
+}
+
+function poolText(state, { fighter, dice }, faces) {
+  const sixes = faces.length - dice;
+  const help = sixes ? ` with ${sixes} ${sixes === 1 ? "six" : "sixes"} from helpers` : "";
+  return `${nameOf(state, fighter)} rolls ${faces.slice(0, dice).join(" ")}${help}`;
 }
 
 function changeText(state, { fighter, what, cliche, to }) {
   const name = nameOf(state, fighter);
   if (what === "standing") return `${name} is ${to ? "in the fight" : "out"}.`;
-  return `${name}'s ${what === "dice" ? clicheName(state, fighter, cliche) : "health"} is now ${to}.`;
+  return `${possessive(name)} ${what === "dice" ? clicheName(state, fighter, cliche) : "health"} is now ${to}.`;
 }

@@ -49,7 +49,7 @@ function strengthView({ fights, unit }) {
       el("td", {}, strength && (low === high ? `${low}` : `${low} to ${high}`)),
     );
   };
-  const title = `The ${unit} that those standing mostly bring to each fight`;
+  const title = `The ${unit} that those standing bring to each fight, 8 times in 10`;
   return el("table", { id: "strength", class: "bars" }, el("caption", {}, title), el("tbody", {}, fights.map(row)));
 }
 
