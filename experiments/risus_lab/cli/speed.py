@@ -14,6 +14,7 @@ _NEEDS = {
     "tables": "the dev extra",
     "growth": "Linux",
     "pgx": "the pgx extra",
+    "site": "Linux, npm, Chromium and the dev extra",
 }
 
 
@@ -21,8 +22,8 @@ def speed(
     parts: Annotated[
         list[str] | None,
         Argument(
-            help="Any of envs, threads, opponents, training, solver, tables, advice, growth, pgx and learning. "
-            "Default: all but the last two."
+            help="Any of envs, threads, opponents, training, solver, tables, advice, growth, pgx, site and learning. "
+            "Default: all but the last three."
         ),
     ] = None,
     seconds: Annotated[
@@ -32,7 +33,7 @@ def speed(
 ) -> None:
     """Measure speed and memory against baselines. Takes a few minutes."""
     from risus_gym.base.names import find
-    from risus_lab.research.speed import growth, learning, peers, processes, solving, stepping
+    from risus_lab.research.speed import growth, learning, peers, processes, site, solving, stepping
 
     usual = {
         "envs": stepping.environments,
@@ -44,7 +45,7 @@ def speed(
         "advice": processes.advice,
         "growth": growth.growth,
     }
-    known = usual | {"pgx": peers.pgx_games, "learning": lambda: learning.learning(seconds)}
+    known = usual | {"pgx": peers.pgx_games, "site": site.static_site, "learning": lambda: learning.learning(seconds)}
     names = [list(known)[find(part, list(known), "part")] for part in parts or usual]
     rows = []
     with progress("Measuring", len(names)) as advance:

@@ -52,26 +52,27 @@ def _grown(things: str, *jobs: int | dict[str, Any]) -> tuple[list[Measurement],
     return rows, large["memory"] / large["size"]
 
 
-def _peak() -> float:
-    with open("/proc/self/status", encoding="ascii") as status:
+def peak_megabytes(process: int | str = "self") -> float:
+    """Return the most memory that a process has held."""
+    with open(f"/proc/{process}/status", encoding="ascii") as status:
         return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) * 1024 / 1e6
 
 
 def _stepping(envs: int) -> dict[str, float]:
     vector_rate(ENV_IDS["duel"], 8)  # loads the compiled code
-    before = _peak()
+    before = peak_megabytes()
     rate = by_turns(5, vector_rate(ENV_IDS["duel"], envs))[0]
-    return {"size": envs, "time": envs / rate, "memory": _peak() - before}
+    return {"size": envs, "time": envs / rate, "memory": peak_megabytes() - before}
 
 
 def _solving(scenario: dict[str, Any]) -> dict[str, float]:
     brief = [fighter | {"cliches": "A (3), B (2)", "lucky_shots": 0} for fighter in scenario["fighters"]]
     solve(scenario | {"fighters": brief}).best()  # just large enough to load the compiled code
-    before = _peak()
+    before = peak_megabytes()
     start = time.process_time()
     solution = solve(scenario)
     solution.best()
-    return {"size": solution.states, "time": time.process_time() - start, "memory": _peak() - before}
+    return {"size": solution.states, "time": time.process_time() - start, "memory": peak_megabytes() - before}
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from functools import partial
 from risus_gym.base.errors import RisusError
 from risus_lab.research.speed.measure import Measurement, by_turns, seconds
 
-_RISUS = ("-c", "from risus_lab.cli import main; main()")
+RISUS = ("-c", "from risus_lab.cli import main; main()")
 _FIRST_EXAMPLE = ("Robot: Infernal Device (3)", "Catman: Public Domain Super Hero (4)")
 _IMPORT = ("-c", "import numba, gymnasium")
 _STARTING = ("Red: Alpha (4), Bravo (3), Charlie (2), Delta (1)", "Blue: Echo (4), Foxtrot (3), Golf (2), Hotel (1)")
@@ -38,12 +38,12 @@ def advice() -> Iterator[Measurement]:
         ("rifle-at-range", ("--scenario", "rifle-at-range")),
     )
     for name, arguments in cases:
-        run_python(*_RISUS, "advise", *arguments)
-        ours, theirs = by_turns(5, partial(_time, *_RISUS, "advise", *arguments), partial(_time, *_IMPORT))
+        run_python(*RISUS, "advise", *arguments)
+        ours, theirs = by_turns(5, partial(_time, *RISUS, "advise", *arguments), partial(_time, *_IMPORT))
         yield Measurement(f"risus advise, {name}", ours, theirs, "s", ours / theirs)
     if sys.platform != "win32":  # which does not report the CPU time of a child
-        yield _from_empty_cache("the README's first example", (*_RISUS, "advise", *_FIRST_EXAMPLE))
-        yield _from_empty_cache("compiling for every kind of advice", (*_RISUS, "compile"))
+        yield _from_empty_cache("the README's first example", (*RISUS, "advise", *_FIRST_EXAMPLE))
+        yield _from_empty_cache("compiling for every kind of advice", (*RISUS, "compile"))
 
 
 def _cpu_time(*arguments: str, **environment: str) -> float:
