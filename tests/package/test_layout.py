@@ -40,8 +40,10 @@ def test_no_private_attribute_is_read_from_another_folder():
     for folder, _, node in NODES:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             homes[node.name].add(folder)
-        elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Store):
-            homes[node.id if isinstance(node, ast.Name) else node.attr].add(folder)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            homes[node.id].add(folder)
+        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and ast.unparse(node.value) == "self":
+            homes[node.attr].add(folder)
     crossing = [
         f"{path}:{node.lineno}: {node.attr}"
         for folder, path, node in NODES
