@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
 from .steps import PATIENCE_MS
@@ -36,9 +37,9 @@ def test_sheets_advice_a_fight_a_reload_and_keeping_the_party(firefox, url):
     firefox.navigate(url)
     seen("p", "Catman, attack")
     for box, sheet in zip(firefox.find_elements("tag name", "textarea"), ("Ann (3)", "Rat (1)"), strict=True):
-        box.clear()
+        box.send_keys(Keys.CONTROL, "a")  # `clear` would empty it without the input event that real keys cause
         box.send_keys(sheet)
-    seen("p", "no difference")
+    seen("p", "Ann, attack with Ann")
     seen("button", "Run this fight").click()
     seen("button", "attack with Ann").click()
     enter_dice("111", "6")

@@ -135,4 +135,5 @@ def test_a_fight_goes_on_offline_and_under_a_new_version(site, host):
     site.reload()
     site.wait_for_selector("#fight")
     assert site.inner_text("#log") == story
-    assert site.evaluate("async () => [(await caches.keys()).length, await (await fetch('new.json')).json()]") == [1, 2]
+    assert len(site.evaluate("caches.keys()")) == 1
+    assert site.evaluate("async () => (await caches.match('new.json')).json()") == 2
