@@ -127,8 +127,7 @@ def _node_for(setup: Setup, which: int, tree: Tree, is_root: bool) -> int:
     elif _is_leaf(state, growth.width) and not is_root:
         kind, way = LEAF, _NOT_LISTED
     elif is_root and growth.width == NARROW:
-        kind = ROLL  # a decision takes its side as its kind when it is expanded
-        way = growth.width
+        kind, way = ROLL, _NARROW_ROOT  # it keeps all its choices, where the same position further down keeps one
     else:
         kind, way = ROLL, growth.width  # a decision takes its side as its kind when it is expanded
     key = stir(stir(stir(situation_digest(setup, state), which), way), state.quiet_rounds)

@@ -9,7 +9,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import risus_gym
-from judging import opening, repeated
+from judging import opening, repeated, situations
 from risus_agents import Search, load_agent
 from risus_agents.grading.regret import regret
 from risus_agents.training.recipe import Recipe, load_recipe
@@ -24,7 +24,7 @@ from risus_gym.judge.facts import describe_positions
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import Network, shipped_network
 from risus_gym.judge.playouts import hindsight, plies
-from risus_gym.judge.tree import DAMAGE_AT_LEAVES
+from risus_gym.judge.tree import DAMAGE_AT_LEAVES, NARROW
 from risus_gym.judge.values import COLUMNS, SCORE
 from risus_gym.rules.records import Situations, State
 from risus_gym.rules.steps import begin
@@ -90,6 +90,16 @@ def test_neither_the_order_of_cliches_nor_the_numbering_of_sides_matters():
     )
     assert score(duel(one, 5)) == pytest.approx(score(duel(other, 5)), abs=1e-5)
     assert score(duel(one, 5)) == pytest.approx(1 - score(duel(5, one) | {"aggressor": "Blue"}), abs=1e-5)
+
+
+def test_in_a_narrow_tree_a_decision_keeps_its_choices_although_another_root_leads_to_it():
+    fight = Fight(duel("A (4), B (3), C (2)", "D (5), E (3)"))
+    lookahead = Lookahead(shipped_network("classic"), NARROW)
+    positions = [fight.start, settled(fight.start), *(option.after for option in fight.start.options)]
+    alone = [lookahead.values(situations(fight, stack([state_of(each)])))[0] for each in positions]
+    assert lookahead.values(situations(fight, stack(map(state_of, positions)))) == pytest.approx(
+        np.array(alone), abs=1e-5
+    )
 
 
 @pytest.mark.parametrize("system", ["classic", "advanced"])
