@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests already run on every core.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -rfEs -n 2 --dist loadfile
 RULES_TESTS := tests/rules/test_rules.py tests/solver/test_keys.py
 
 .PHONY: install demo test test-slow test-plain lint lock wasm
@@ -20,10 +22,10 @@ demo: install
 test: install
 	@command -v chromium || command -v chromium-browser || command -v google-chrome \
 		|| $(BIN)/playwright install --only-shell chromium || echo "No browser could be fetched."
-	$(BIN)/pytest -q -rfEs -n 2 --dist loadfile -m "not slow"
+	$(PYTEST) -m "not slow"
 
 test-slow: install
-	$(BIN)/pytest -q -rfEs -n 2 --dist loadfile -m slow
+	$(PYTEST) -m slow
 
 # The rules as plain Python, which checks every index and shows the lines that no test reaches.
 test-plain: install

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -76,6 +77,10 @@ def assert_near(scores, expected):
     assert abs(np.mean(scores) - expected) < 4 * np.std(scores) / np.sqrt(len(scores)) + 1e-9
 
 
+# What a command says while it makes the user wait, which depends on the machine and its cache.
+WAITING = re.compile(r"^(risus-gym: compil(ing|ed) .*|[\w ]+: \d+% done\.)\n", re.M)
+
+
 class Ran(NamedTuple):
     code: int
     out: str
@@ -97,7 +102,7 @@ def risus(*arguments, stdin=None):
             main()
         except SystemExit as stop:
             code = stop.code or 0
-    return Ran(code, out.getvalue(), err.getvalue())
+    return Ran(code, out.getvalue(), WAITING.sub("", err.getvalue()))
 
 
 def output(*arguments, stdin=None):
