@@ -93,7 +93,7 @@ def test_a_side_that_is_better_as_a_team_is_told_how_to_be_one():
     card = exact_card(solve("two-against-an-ogre"), 0, Manner())
     assert said(card, "At the start, and after a disband") == ["Team up."]
     assert said(card, "When you are hit")
-    assert card.exploitability < 1.5
+    assert card.exploitability < 1
 
 
 @pytest.mark.parametrize("system", ["classic", "advanced"])

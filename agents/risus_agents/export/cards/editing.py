@@ -25,7 +25,7 @@ from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.base.records import Floats
 
 # What a part of a card must gain, in score, to be worth reading. So a card leaves out what can hardly arise.
-_WORTH_A_LINE, _WORTH_A_CONDITION, _WORTH_A_SECTION = 0.001, 0.001, 0.001
+_WORTH_A_LINE, _WORTH_A_CONDITION, _WORTH_A_SECTION = 0.0008, 0.0004, 0.001
 _ROOM = 33  # the rows that fit on one side of an index card, beside its title and notes
 USUAL_LINES = 10
 _NOTHING = 1e-6
