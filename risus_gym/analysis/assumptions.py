@@ -21,10 +21,12 @@ from risus_gym.scenario.model import (
     allows_all_out,
     can_team_up,
     fighters_of,
+    has_allies,
     how_far,
-    side_named,
+    sides_to_decide,
     stands,
     teaming,
+    teaming_given,
     wave_count,
 )
 
@@ -125,21 +127,32 @@ def _so_far(scenario: Scenario) -> Iterator[str]:
 def _teams(scenario: Scenario) -> Iterator[str]:
     """For each side that could be a team: whether it is one, or will be."""
     under_way = how_far(scenario) or any(fighter.leads for fighter in scenario.fighters)
-    deciding = {side_named(scenario, name) for name in scenario.under_way.to_decide} if scenario.under_way else set()
-    said = {side_named(scenario, name) for name in scenario.teams}
-    for side, (called, word) in enumerate(zip(scenario.side_names, teaming(scenario), strict=True)):
-        if not can_team_up(scenario, side):
-            continue
+    for side, called in enumerate(scenario.side_names):
         own = fighters_of(scenario, side)
+        may_team_up = can_team_up(scenario, side)
+        given = teaming_given(scenario).get(side)
         if leader := next((name for name in own if own[name].leads), None):
             brought = [f"{name} brings {contributed(own[name]).name}" for name in own if own[name].contributes]
             yield f"{called}: a team already, led by {leader}. {listed(brought)}."
-        elif word == "never" and side not in said:
-            yield f"{called}: a nameless mob, so they do not team up."
-        elif word == "may" and under_way and side not in deciding:
+        elif may_team_up and under_way and given != "always" and side not in sides_to_decide(scenario):
             yield f"{called}: fighting apart, since the fight is under way."
-        else:
-            yield f"{called}: {_TEAMING[word]}."
+        elif may_team_up or (given and _fights_with_allies(scenario, side)):
+            yield f"{called}: {_TEAMING[given or 'may']}."
+    yield from apart_by_default(scenario)
+
+
+def _fights_with_allies(scenario: Scenario, side: int) -> list[int]:
+    return [wave for wave in range(1, wave_count(scenario) + 1) if has_allies(scenario, side, wave)]
+
+
+def apart_by_default(scenario: Scenario) -> Iterator[str]:
+    """Yield a sentence for each side that cannot team up only because the GM has not said that it may."""
+    for side, called in enumerate(scenario.side_names):
+        fights = _fights_with_allies(scenario, side)
+        apart = [str(wave) for wave in fights if teaming(scenario, wave)[side] == "never"]
+        if apart and side not in teaming_given(scenario):
+            when = "" if len(apart) == len(fights) else f" in fight {listed(apart)}"
+            yield f"{called}: fighting apart{when}, since the rulebook keeps teams for player characters."
 
 
 def _brevet(scenario: Scenario) -> str:

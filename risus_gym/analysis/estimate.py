@@ -100,7 +100,7 @@ class Estimate:
 
         def choose(at: Position) -> int:
             situations = self._situations([at])
-            return int(favourite(*weigh(further.by_choice(situations), np.asarray(situations.states)))[0])
+            return int(favourite(*weigh(further.by_choice(situations), situations))[0])
 
         return option_by(position, choose)
 

@@ -6,25 +6,36 @@ from dataclasses import asdict, dataclass
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from risus_gym.analysis.assumptions import setting
-from risus_gym.analysis.danger import danger, verdict
+from risus_gym.analysis.assumptions import apart_by_default, setting
+from risus_gym.analysis.danger import danger, headline, party_name
+from risus_gym.analysis.games import Agents, style_of
+from risus_gym.analysis.plans import plan_words
 from risus_gym.analysis.sampling import play_games, usual_games
 from risus_gym.analysis.tally import Spread, Tally, tally_of
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_GAMES
-from risus_gym.base.phrases import percent
+from risus_gym.base.phrases import listed, percent
 from risus_gym.base.text import shorten
 from risus_gym.game.agent import Agent
 from risus_gym.game.built_in import player
 from risus_gym.game.fight import Fight
 from risus_gym.scenario.load import ScenarioLike, load_scenario
-from risus_gym.scenario.model import Scenario, allows_all_out, by_the_book, holding_back
-
-TYPICAL = "typical"
+from risus_gym.scenario.model import (
+    Scenario,
+    allows_all_out,
+    by_the_book,
+    fighters_of,
+    has_allies,
+    holding_back,
+    side_labels,
+    teaming_given,
+    wave_count,
+)
+from risus_gym.tactics.styles import TYPICAL
 
 
 class WithoutAllOut(NamedTuple):
-    """The figures if the players, the foes or both never go all-out. Each comes from fewer games."""
+    """The figures if the players, the foes or both never go all-out. The first two come from fewer games."""
 
     players: Tally
     foes: Tally
@@ -36,9 +47,10 @@ class Forecast(Tally):
     """The figures of many games, with their words. Everything is for the side listed first."""
 
     headline: str
+    plan: str  # how the party fights, and who fights apart unless the GM says otherwise. It may be empty
     danger: str  # "easy", "medium", "hard" or "deadly"
     unit: str  # what `lost` and `left` count: "dice" or "health"
-    without_all_out: WithoutAllOut | None  # None if nobody may go all-out anyway
+    without_all_out: WithoutAllOut | None  # None if nobody may go all-out anyway, or an agent cannot do without it
     assumptions: tuple[str, ...]
     warnings: tuple[str, ...]
 
@@ -62,8 +74,8 @@ def _unwatched(_: float) -> None:
 def forecast(
     scenario: ScenarioLike,
     *,
-    players: str | Agent = TYPICAL,
-    foes: str | Agent = TYPICAL,
+    players: str | Agent = "typical",
+    foes: str | Agent = "typical",
     games: int | None = None,
     seed: int = 0,
     progress: Callable[[float], None] = _unwatched,
@@ -88,37 +100,66 @@ def forecast(
     _check_whole_number("games", games, 1, MAX_GAMES)
     _check_whole_number("seed", seed, 0, 2**63)
 
-    calmer = []
+    fewer = math.ceil(games / 4)  # for the figures that are only compared, which can have twice the margin
+    every_game = 2 * (games + fewer) if allows_all_out(scenario) else games
+
+    def tally_for(variant: Scenario, its_games: int) -> Tally:
+        return play_and_tally(variant, agents, its_games, seed, lambda done: progress(done / every_game))
+
+    tally = tally_for(scenario, games)
+    warnings = [*scenario.warnings, *_cautions(tally)]
+    calm = None
     if allows_all_out(scenario):
-        calmer = [holding_back(scenario, 0), holding_back(scenario, 1), by_the_book(scenario)]
-    fewer = math.ceil(games / 4)  # those are only compared, and so can have twice the margin
-    every_game = games + fewer * len(calmer)
-
-    def advance(done: int) -> None:
-        progress(done / every_game)
-
-    tally = play_and_tally(scenario, agents, games, seed, advance)
-    compared = [play_and_tally(variant, agents, fewer, seed, advance) for variant in calmer]
+        try:
+            one_side = [tally_for(holding_back(scenario, side), fewer) for side in range(2)]
+            calm = WithoutAllOut(one_side[0], one_side[1], tally_for(by_the_book(scenario), games))
+        except RisusError as error:  # a trained policy refuses any other rules than its own
+            warnings.append(f"There are no figures without all-out. {error}")
     return Forecast(
         **vars(tally),
-        headline=verdict(scenario, tally),
+        headline=headline(scenario, tally, calm and calm.both),
+        plan=" ".join([*_plans(scenario, tally), *_who_fights_apart(scenario, agents)]),
         danger=danger(tally),
         unit="health" if scenario.rules.system == "advanced" else "dice",
-        without_all_out=WithoutAllOut(*compared) if compared else None,
-        assumptions=tuple(setting(scenario)),
-        warnings=(*scenario.warnings, *_cautions(tally)),
+        without_all_out=calm,
+        assumptions=tuple(setting(as_played(scenario, agents))),
+        warnings=tuple(warnings),
     )
 
 
+def as_played(scenario: Scenario, agents: Agents) -> Scenario:
+    """Return the scenario with typical foes fighting apart, unless the GM has said otherwise or formed their team."""
+    has_a_team = any(fighter.leads for fighter in fighters_of(scenario, 1).values())
+    if style_of(agents[1]) != TYPICAL or 1 in teaming_given(scenario) or has_a_team:
+        return scenario
+    return scenario.model_copy(update={"teams": scenario.teams | {side_labels(scenario)[1]: "never"}})
+
+
 def play_and_tally(
-    scenario: Scenario,
-    agents: tuple[Agent, Agent],
-    games: int,
-    seed: int = 0,
-    advance: Callable[[int], None] = _unwatched,
+    scenario: Scenario, agents: Agents, games: int, seed: int = 0, advance: Callable[[int], None] = _unwatched
 ) -> Tally:
     """Return the figures of so many games between two agents. `advance` is told of each few that are done."""
-    return tally_of(scenario, play_games(Fight(scenario), agents, games, seed, advance))
+    return tally_of(scenario, play_games(Fight(as_played(scenario, agents)), agents, games, seed, advance))
+
+
+def _plans(scenario: Scenario, tally: Tally) -> Iterator[str]:
+    """A sentence for each plan that the party takes."""
+    fights_by_plan: dict[str, list[str]] = {}
+    for number, fight in enumerate(tally.fights, 1):
+        if fight.plan:
+            fights_by_plan.setdefault(plan_words(fight.plan), []).append(str(number))
+    for words, fights in fights_by_plan.items():
+        if words and len(fights_by_plan) == 1:
+            yield f"The plan: {party_name(scenario)} {words}."
+        elif words:
+            yield f"In {'fights' if fights[1:] else 'fight'} {listed(fights)} {party_name(scenario)} {words}."
+
+
+def _who_fights_apart(scenario: Scenario, agents: Agents) -> Iterator[str]:
+    played = as_played(scenario, agents)
+    yield from apart_by_default(played)
+    if played != scenario and any(has_allies(scenario, 1, wave + 1) for wave in range(wave_count(scenario))):
+        yield "The foes fight apart."
 
 
 def _check_whole_number(name: str, number: int, least: int, most: int) -> None:

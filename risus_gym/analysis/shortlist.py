@@ -6,11 +6,12 @@ import numpy as np
 
 from risus_gym.base.records import Floats, stack
 from risus_gym.game.fight import Option, Position, chosen, option_from, setup_of, state_of
-from risus_gym.game.sense import drastic_choices, prospects_from
+from risus_gym.game.sense import prospects_from
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.rules.chances import wave_rows
 from risus_gym.rules.choices import opens_an_option
 from risus_gym.rules.records import CONTRIBUTE, Situations
+from risus_gym.tactics.drastic import drastic_choices
 
 MOST_OPTIONS = 8
 _OPTIONS_TIMES_FIGHTERS = 50  # at most, since the games of a crowd are so slow
@@ -77,7 +78,7 @@ def _wanted_at(lookahead: Lookahead, positions: list[Position]) -> tuple[Floats,
     situations = Situations(stack([setup_of(positions[0].fight)]), np.zeros(len(positions), np.int64), states)
     values, prices = lookahead.by_choice(situations)
     wanted = prospects_from(values, states["side"]).score - prices
-    wanted[drastic_choices(states["phase"])] -= 1  # below every other choice, so that staying together is listed
+    wanted[drastic_choices(situations)] -= 1  # below every other choice, so that a mild one is always listed
     return wanted, prices
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from risus_gym.analysis.causes import Rated, causes
 from risus_gym.analysis.next_exchange import Valuation, next_exchange
 from risus_gym.analysis.report import Outlook
-from risus_gym.analysis.sentences import equally_good, instead_of, rival_of
+from risus_gym.analysis.sentences import equally_good, instead_of, rival_of, win_text
 from risus_gym.base.phrases import count
 from risus_gym.base.sense import NEAR_ENOUGH
-from risus_gym.game.fight import Option, Position, is_drastic_option
+from risus_gym.game.fight import Option, Position, action_of, is_drastic_option
 from risus_gym.solver.play import Odds
 
 MOST_WORDS, MOST_NUMBERS = 50, 5
@@ -45,7 +45,7 @@ def _reasons(valuation: Valuation, position: Position, ranked: Sequence[tuple[Op
         yield "There is no other option."
         return
     if equally_good(ranked[0][1], rival[1]):
-        yield from _no_difference(position, ranked[0], rival)
+        yield from _near_equals(position, ranked[0], rival)
         return
     side = position.side or 0
     best, other = (
@@ -55,9 +55,11 @@ def _reasons(valuation: Valuation, position: Position, ranked: Sequence[tuple[Op
     yield "No one roll explains it: the gain comes later in the fight."
 
 
-def _no_difference(position: Position, best: tuple[Option, Odds], rival: tuple[Option, Odds]) -> Iterator[str]:
+def _near_equals(position: Position, best: tuple[Option, Odds], rival: tuple[Option, Odds]) -> Iterator[str]:
     (option, odds), (other, its) = best, rival
-    same = f"It makes no difference to the odds whether you {option.label} or {instead_of(option, other)}."
+    either = f"whether you {option.label} or {instead_of(option, other)}"
+    is_a_tie = win_text(odds, 1) == win_text(its, 1)  # near equals can still show different chances
+    same = f"It makes no difference to the odds {either}." if is_a_tie else f"It is too close to call {either}."
     saved = its.lost - odds.lost if position.side == 0 else 0  # what is lost is known only for the side listed first
     unit = "health" if position.fight.scenario.rules.system == "advanced" else "dice"
     if saved >= _WORTH_SAVING:
@@ -66,16 +68,22 @@ def _no_difference(position: Position, best: tuple[Option, Odds], rival: tuple[O
         cheaper = f"you save about {-saved:.1f} {unit} if you {instead_of(option, other)}"
         yield f"It is too close to call. To {option.label} seems a shade likelier to win, but {cheaper}."
     yield same
-    yield "The choice makes no difference to the odds."
+    yield "The choice makes no difference to the odds." if is_a_tie else "The choice is too close to call."
 
 
 def _on_being_drastic(ranked: Sequence[tuple[Option, Odds]], side: int) -> str:
-    """Why a team should disband or shed a member; or why not, where the figures seem to favour it."""
-    own = [(is_drastic_option(option), 1 - odds.score if side else odds.score) for option, odds in ranked]
-    drastic, mild = ([score for is_drastic, score in own if is_drastic == kind] for kind in (True, False))
-    if drastic and mild and is_drastic_option(ranked[0][0]):
-        gain = count(round(100 * (drastic[0] - max(mild))), "point")
-        return f" It is a drastic step, but it gains about {gain} over staying together."
-    if drastic and mild and max(drastic) > max(mild) + NEAR_ENOUGH:
-        return " To disband or drop out would gain less than a point, which is not worth so drastic a step."
+    """Why to take a drastic step; or why not, where the figures seem to favour one."""
+    own = [(option, 1 - odds.score if side else odds.score) for option, odds in ranked]
+    drastic = [(option, score) for option, score in own if is_drastic_option(option)]
+    mild = [score for option, score in own if not is_drastic_option(option)]
+    if not drastic or not mild:
+        return ""
+    is_about_weapons = action_of(drastic[0][0]) == "draw"
+    if is_drastic_option(ranked[0][0]):
+        gain = count(round(100 * (drastic[0][1] - max(mild))), "point")
+        otherwise = "keeping this weapon" if is_about_weapons else "staying together"
+        return f" It is a drastic step, but it gains about {gain} over {otherwise}."
+    if max(score for _, score in drastic) > max(mild) + NEAR_ENOUGH:
+        step = "change to a weapon that is no better" if is_about_weapons else "disband or drop out"
+        return f" To {step} would gain less than a point, which is not worth so drastic a step."
     return ""

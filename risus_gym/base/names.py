@@ -66,3 +66,8 @@ def numbered(names: Sequence[str]) -> tuple[str, ...]:
             taken.add(fold(name))
         distinct.append(name)
     return tuple(distinct)
+
+
+def unnumbered(name: str) -> str:
+    """Return a name without the number that tells it from its like: "Bandits" for "Bandits 2"."""
+    return re.sub(r" \d+$", "", name)

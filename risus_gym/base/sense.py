@@ -1,7 +1,7 @@
 """The figures behind "a table's sense": how players choose among options that are all but equal.
 
 Of the options that are near enough to the best, they take the one that costs their side least, and then the one that
-ends the fight soonest. They drop out or disband only for a real gain.
+ends the fight soonest. They make a move of `tactics/drastic.py` only for a real gain.
 """
 
 NEAR_ENOUGH = 0.001  # in score

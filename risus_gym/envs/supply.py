@@ -109,7 +109,10 @@ def drawn_scenario(setup: Setup, rules: Rules) -> Scenario:
     varied = {"zones": setup.rules.zones, "round_limit": setup.rules.round_limit or None}
     fighters = [_drawn_fighter(setup, row) for row in range(setup.n)]
     aggressor = _SIDE_NAMES[1] if setup.aggressor else None
-    return parse(Scenario, {"aggressor": aggressor, "rules": rules.to_dict() | varied, "fighters": fighters})
+    is_party_fight = setup.n > 2 and setup.waves == 1
+    teams = dict.fromkeys(_SIDE_NAMES, "may") if is_party_fight else {}
+    whole = {"aggressor": aggressor, "teams": teams, "rules": rules.to_dict() | varied, "fighters": fighters}
+    return parse(Scenario, whole)
 
 
 def _drawn_fighter(setup: Setup, row: int) -> dict[str, Any]:

@@ -21,7 +21,6 @@ from risus_gym.rules.choices import (
     each_of,
     first_of,
     how_many,
-    is_drastic,
     meaning_of,
     offers,
     opens_an_option,
@@ -33,6 +32,7 @@ from risus_gym.rules.setup import build_setup
 from risus_gym.rules.steps import apply_choice, apply_roll, begin, legal
 from risus_gym.rules.turns import proceed
 from risus_gym.scenario.load import ScenarioLike, load_scenario
+from risus_gym.tactics.drastic import is_drastic
 
 _MOST_WORK = 1e10  # on the table behind `outcomes`
 
@@ -215,8 +215,8 @@ def action_of(option: Option) -> str:
 
 
 def is_drastic_option(option: Option) -> bool:
-    """Whether an option is to drop out, or to disband by choice."""
-    return is_drastic(option._before._state.phase, option._choices[0])
+    """Whether an option is to drop out, to disband, or to change to a weapon that is no better."""
+    return is_drastic(option._before.fight._setup, option._before._state, option._choices[0])
 
 
 def position_at(fight: Fight, state: State, via: tuple[State, int] | None = None) -> Position:

@@ -10,12 +10,14 @@ from risus_gym.base.records import Bools, Floats, Ints, RecordArray
 from risus_gym.base.text import shorten
 from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_of
 from risus_gym.game.agent import NetworkAgent
-from risus_gym.game.sense import drastic_choices, favourite, prospects_from, thrift, unless_needless
+from risus_gym.game.sense import favourite, prospects_from, thrift, unless_needless
 from risus_gym.judge.lookahead import ChoiceValues, Lookahead
 from risus_gym.judge.network import Network, shipped_network
 from risus_gym.judge.values import COLUMNS
 from risus_gym.rules.choices import MAX_CHOICES
 from risus_gym.rules.options import SWITCHES
+from risus_gym.rules.records import Situations
+from risus_gym.tactics.drastic import drastic_choices
 
 _STARTING_DICE = 10
 
@@ -39,10 +41,10 @@ DEFAULT_BUDGET, BRIEF_BUDGET = 2_000_000, 200_000
 _PLAIN_DUEL_SHARE = 1 / 400
 
 
-def weigh(looked: ChoiceValues, states: RecordArray) -> tuple[Floats, Floats]:
+def weigh(looked: ChoiceValues, situations: Situations) -> tuple[Floats, Floats]:
     """By decision and choice: how much it is wanted, on the scale of a score, and its `thrift`."""
-    prospects = prospects_from(looked.values, states["side"])
-    wanted = unless_needless(prospects.score, drastic_choices(states["phase"])) - looked.prices
+    prospects = prospects_from(looked.values, np.asarray(situations.states)["side"])
+    wanted = unless_needless(prospects.score, drastic_choices(situations)) - looked.prices
     return wanted, thrift(prospects)
 
 
@@ -74,7 +76,7 @@ class Judged(NetworkAgent[Network]):
 
     def choose(self, decisions: Decisions) -> Ints:
         """Return the engine's choice for each row."""
-        return favourite(*weigh(self.look(decisions), decisions.states))
+        return favourite(*weigh(self.look(decisions), situations_of(decisions)))
 
     def _shipped(self, system: str) -> Network:
         return shipped_network(system)

@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.records import Floats, Ints
-from risus_gym.encoding.decisions import Decisions, actions_for
+from risus_gym.encoding.decisions import Decisions, actions_for, situations_of
 from risus_gym.game.agent import EngineAgent
 from risus_gym.game.judged import Judged, weigh
 from risus_gym.game.players import Solved
-from risus_gym.game.sense import chances_of, drastic_choices, drawn_by, unless_needless
+from risus_gym.game.sense import chances_of, drawn_by, unless_needless
 from risus_gym.rules.choices import MAX_CHOICES
 from risus_gym.solver.graph import MAX_STATES
 from risus_gym.solver.links import spans
@@ -57,7 +57,7 @@ class Noisy(EngineAgent):
         wanted, thrifty = np.empty((2, len(batch), MAX_CHOICES))
         for rows, best in self._solved.groups(batch):
             if best is None:
-                wanted[rows], thrifty[rows] = weigh(Judged().look(batch[rows]), batch.states[rows])
+                wanted[rows], thrifty[rows] = weigh(Judged().look(batch[rows]), situations_of(batch[rows]))
             else:
                 wanted[rows], thrifty[rows] = _weighed_exactly(best, best.graph.nodes(batch.states[rows]))
         return wanted, thrifty
@@ -79,8 +79,11 @@ def exact_scores(best: Play, nodes: Ints, width: int = MAX_CHOICES) -> Floats:
 
 def _weighed_exactly(best: Play, nodes: Ints, width: int = MAX_CHOICES) -> tuple[Floats, Floats]:
     """The solver has found the thriftiest choice already, so that one alone is marked."""
-    drastic = drastic_choices(best.graph.phases(nodes))[:, :width]
-    is_thriftiest = np.arange(width) == best.graph.links.choice[best.sensible_picks[nodes], None]
+    links = best.graph.links
+    moves, whose = spans(links.first_move, nodes)
+    drastic = np.zeros((len(nodes), width), bool)
+    drastic[whose, links.choice[moves]] = links.drastic[moves]
+    is_thriftiest = np.arange(width) == links.choice[best.sensible_picks[nodes], None]
     return unless_needless(exact_scores(best, nodes, width), drastic), is_thriftiest.astype(float)
 
 

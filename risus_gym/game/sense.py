@@ -11,11 +11,8 @@ from numpy.typing import NDArray
 from risus_gym.base.records import Bools, Floats, Ints
 from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH
 from risus_gym.judge.values import EXCHANGES, FALLEN, LEFT, SCORE
-from risus_gym.rules.choices import MAX_CHOICES, is_drastic
-from risus_gym.rules.records import OVER
 
 DELAY_COST = 0.005  # an end that takes e times as long is as bad as losing this share of the side
-_DRASTIC = np.array([[is_drastic(phase, choice) for choice in range(MAX_CHOICES)] for phase in range(OVER + 1)])
 EQUAL_THRIFT = 0.001  # a smaller share than this is no saving that a table would notice
 
 
@@ -37,11 +34,6 @@ def prospects_from(values: NDArray[np.float32] | Floats, sides: Ints) -> Prospec
     felled = values[rows, :, FALLEN + 1 - sides]
     others = (np.nan_to_num(each).astype(float) for each in (length, kept, felled))
     return Prospects(np.nan_to_num(score.astype(float), nan=-np.inf), *others)
-
-
-def drastic_choices(phases: Ints) -> Bools:
-    """By decision and choice: whether it is to drop out or to disband."""
-    return np.asarray(_DRASTIC[phases])
 
 
 def unless_needless(scores: Floats, drastic: Bools) -> Floats:

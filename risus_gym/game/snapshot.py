@@ -25,7 +25,7 @@ from risus_gym.rules.records import (
 from risus_gym.rules.setup import fighter_rows
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter
-from risus_gym.scenario.model import Scenario, side_labels, teaming
+from risus_gym.scenario.model import Scenario, side_labels, teaming_given
 
 
 def is_between_turns(position: Position) -> bool:
@@ -61,7 +61,7 @@ def scenario_at(position: Position, opening: Position | None = None) -> Scenario
         rules["recover"] = scenario.rules.recover[wave:] or "all"
     whole = {
         "aggressor": labels[setup_of(position.fight).aggressor],
-        "teams": dict(zip(labels, teaming(scenario), strict=True)),
+        "teams": {labels[side]: word for side, word in teaming_given(scenario).items()},
         "under_way": _progress(position, labels),
         "rules": rules,
         "fighters": fighters,

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from risus_gym.base.records import Floats
-from risus_gym.encoding.decisions import Decisions
+from risus_gym.encoding.decisions import Decisions, situations_of
 from risus_gym.game.judged import Judged
 from risus_gym.game.levels import Noisy, exact_scores
-from risus_gym.game.sense import Prospects, drastic_choices, prospects_from, thrift, unless_needless
+from risus_gym.game.sense import Prospects, prospects_from, thrift, unless_needless
 from risus_gym.solver.graph import MAX_STATES
+from risus_gym.tactics.drastic import drastic_choices
 
 
 class Temperament(NamedTuple):
@@ -57,6 +58,6 @@ class Tempered(Noisy):
         for rows, best in self._solved.groups(batch):
             if best is not None:
                 prospects.score[rows] = exact_scores(best, best.graph.nodes(batch.states[rows]))
-        drastic = drastic_choices(batch.states["phase"])
+        drastic = drastic_choices(situations_of(batch))
         sensible = prospects._replace(score=unless_needless(prospects.score, drastic))
         return preferences(sensible, self.temperament) - prices, thrift(prospects)

@@ -33,7 +33,7 @@ from risus_gym.judge.strength import (
     strongest_cliche,
 )
 from risus_gym.judge.teaming import highest_ally, new_team_strength, write_tricks
-from risus_gym.rules.fighters import count_standing, dice_in, side_of
+from risus_gym.rules.fighters import count_standing, dice_in, side_of, teaming_of
 from risus_gym.rules.options import (
     ALTERNATING,
     ALWAYS_ALL_OUT,
@@ -189,8 +189,9 @@ def _write_teaming(setup: Setup, state: State, side: int, out: SideTotals) -> No
     if is_advanced(setup) or setup.n == 2:
         return
     fights_on = state.wave + 1 < setup.waves
-    out.never_teams = fights_on and setup.teams[side] == NEVER_TEAMS
-    out.always_teams = setup.teams[side] == ALWAYS_TEAMS and (fights_on or count_standing(setup, state, side) > 1)
+    out.never_teams = fights_on and teaming_of(setup, side, state.wave + 1) == NEVER_TEAMS
+    always_teams = teaming_of(setup, side, state.wave) == ALWAYS_TEAMS
+    out.always_teams = always_teams and (fights_on or count_standing(setup, state, side) > 1)
 
 
 def _write_fight(setup: Setup, state: State, next_up: int, out: FightFacts) -> None:

@@ -115,7 +115,7 @@ class Lookahead:
         """
         rows, roots, tree, values, _ = first
         one_look = _look_work(setups, tree, roots)
-        prune(tree, values, _LATER_MARGIN if depth else _FIRST_MARGIN)
+        prune(setups, tree, values, _LATER_MARGIN if depth else _FIRST_MARGIN)
         leaves = sizes_under(tree, roots)[0].clip(2)
 
         # Each further look multiplies the work by the number of leaves.

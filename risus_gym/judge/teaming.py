@@ -2,7 +2,7 @@
 
 from risus_gym.judge.records import TrickFacts
 from risus_gym.judge.strength import Strength, chance_to_hit, strength_of, strongest_cliche
-from risus_gym.rules.fighters import rows_of
+from risus_gym.rules.fighters import rows_of, teaming_of
 from risus_gym.rules.options import NEVER_TEAMS
 from risus_gym.rules.pools import rolled_dice
 from risus_gym.rules.records import Setup, State, is_advanced
@@ -85,7 +85,7 @@ def write_tricks(setup: Setup, state: State, side: int, foe: Strength, out: Tric
             able = able + (dice > 0)
             highest = max(highest, dice)
             total = total + dice
-    if standing < 2 or is_advanced(setup) or setup.teams[side] == NEVER_TEAMS:
+    if standing < 2 or is_advanced(setup) or teaming_of(setup, side, state.wave) == NEVER_TEAMS:
         return
     out.able = able / standing
     if able == standing:

@@ -12,8 +12,8 @@ from risus_gym.jit.hashing import Stream, random_below
 from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.judge.strength import share_fallen, share_left
 from risus_gym.judge.tree import ENDING, LEAF, ROLL, Edge, Tree
-from risus_gym.rules.choices import is_drastic
-from risus_gym.rules.records import BOTH_FALL, REGROUP, WIN, Setup
+from risus_gym.rules.records import BOTH_FALL, WIN, Setup
+from risus_gym.tactics.drastic import is_drastic
 
 # The columns of a value. Each is an expectation, for the rest of the fight.
 SCORE = 0  # of side 0
@@ -188,21 +188,34 @@ def node_after(tree: Tree, at: int, choice: int) -> int | None:
     return int(targets[0]) if len(targets) else None
 
 
+def _best_mild_edge(setup: Setup, tree: Tree, values: Matrix[np.float32], at: int) -> int:
+    """Of a decision's choices that are not drastic, the edge of the best."""
+    node = tree.nodes[at]
+    best = -1
+    top = -math.inf
+    for edge in range(node.first_edge, node.stop_edge):
+        score = _own_score(values, tree.edges[edge].target, node.kind)
+        if score > top and not is_drastic(setup, tree.states[at], tree.edges[edge].choice):
+            best = edge
+            top = score
+    return best
+
+
 @kernel(ADVICE)
-def prune(tree: Tree, values: Matrix[np.float32], margin: float) -> None:
+def prune(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], margin: float) -> None:
     """Drop every choice that is worse than the best beside it by over the margin, which shrinks as odds lengthen.
 
-    A team's choice to stay together is never dropped, since a drastic step has to be weighed against it.
+    The best choice that is not drastic is never dropped, since a drastic step has to be weighed against it.
     """
     for at in range(tree.growth.nodes):
         node = tree.nodes[at]
         if node.kind < ROLL:
             best = _own_score(values, at, node.kind)
+            mild = _best_mild_edge(setups[tree.which[at]], tree, values, at)
             kept = node.first_edge
             least = best - margin * 2 * math.sqrt(abs(best * (1 - best))) - NEAR_ENOUGH
             for edge in range(node.first_edge, node.stop_edge):
-                stays = tree.states[at].phase == REGROUP and not is_drastic(REGROUP, tree.edges[edge].choice)
-                if stays or _own_score(values, tree.edges[edge].target, node.kind) >= least:
+                if edge == mild or _own_score(values, tree.edges[edge].target, node.kind) >= least:
                     tree.edges[kept] = tree.edges[edge]
                     kept += 1
             node.stop_edge = kept

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from risus_gym.base.limits import MAX_FIGHTERS
 from risus_gym.base.records import Ints
 from risus_gym.jit.primitives import count_bits, lowest_bit
-from risus_gym.rules.records import BLOW, BOOST, CLICHE, CONTRIBUTE, FIRST_ITEM, FORM, GEAR_SLOTS, LEAD, REGROUP, TURN
+from risus_gym.rules.records import BLOW, BOOST, CLICHE, CONTRIBUTE, FIRST_ITEM, FORM, GEAR_SLOTS, LEAD, TURN
 
 if TYPE_CHECKING:
     Number = TypeVar("Number", int, Ints)  # NumPy code may ask about many choices at once
@@ -123,11 +123,6 @@ def dropping(slot: Number) -> Number:
 def dropped_by(choice: Number) -> Number:
     """Return the slot of the member who drops out by a `dropping`."""
     return choice - _DROP_OUT
-
-
-def is_drastic(phase: int, choice: int) -> bool:
-    """Whether this is to drop out, or to disband by choice."""
-    return phase == REGROUP and choice != STAY_TOGETHER
 
 
 # Sets of choices

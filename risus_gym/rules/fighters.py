@@ -18,6 +18,11 @@ def takes_part(setup: Setup, row: int, wave: int) -> bool:
     return row < setup.rows[1] or setup.sheets[row].wave == wave
 
 
+def teaming_of(setup: Setup, side: int, wave: int) -> int:
+    """Return whether a side may, always does or never does team up, in this fight of a gauntlet."""
+    return setup.teams[wave].sides[side]
+
+
 def is_waiting(setup: Setup, state: State, row: int) -> bool:
     """Whether a foe is in a later fight of a gauntlet."""
     return setup.sheets[row].wave > state.wave

@@ -110,6 +110,12 @@ class Progress(Record):
     to_decide: Annotated[Row[Int8], 2]  # by side: whether a team choice is due
 
 
+class Teaming(Record):
+    """Whether each side may, always does or never does form a team, in one fight."""
+
+    sides: Annotated[Row[Int8], 2]
+
+
 class Setup(Record):
     """All that is fixed about a fight: its rules, and each fighter's sheet."""
 
@@ -122,7 +128,7 @@ class Setup(Record):
     most_weapons: Int8
     most_items: Int8
     rows: Annotated[Row[Int8], 3]  # side s has rows[s] up to rows[s + 1]
-    teams: Annotated[Row[Int8], 2]  # by side: whether it may, always does or never does form one
+    teams: Annotated[Row[Teaming], MAX_FIGHTERS]  # by fight of a gauntlet
     formed: Annotated[Row[Int8], 2]  # by side: whether the fight opens with its team formed
     leader: Annotated[Row[Int8], 2]  # by side: the row that leads that team
     first: Int8  # whose turn it is, or NOBODY

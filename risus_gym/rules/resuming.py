@@ -1,7 +1,7 @@
 """Taking up a fight that was under way, once it has been opened as any other is."""
 
 from risus_gym.jit.kernel import out_of_line
-from risus_gym.rules.fighters import count_standing, side_of
+from risus_gym.rules.fighters import count_standing, side_of, teaming_of
 from risus_gym.rules.options import NEVER_TEAMS
 from risus_gym.rules.order import sides_alternate
 from risus_gym.rules.records import FORM, NOBODY, REGROUP, Setup, State, is_advanced
@@ -32,7 +32,7 @@ def resume(setup: Setup, state: State) -> None:
     if sides_alternate(setup, state) and progress.next_side != NOBODY:
         state.replying = progress.next_side != side_of(setup, state.order[0])
     for side in range(2):
-        if progress.to_decide[side] and not is_advanced(setup) and setup.teams[side] != NEVER_TEAMS:
+        if progress.to_decide[side] and not is_advanced(setup) and teaming_of(setup, side, 0) != NEVER_TEAMS:
             state.due[side] = REGROUP if state.teamed[side] else FORM
     for row in range(setup.n):
         if setup.sheets[row].wave == 0:

@@ -99,8 +99,9 @@ def build_setup(scenario: Scenario) -> Setup:
     if begun := how_far(scenario):
         _fill_progress(setup, scenario, begun)
     lend_brevet_dice(setup)
-    for side, word in enumerate(teaming(scenario)):
-        setup.teams[side] = TEAMING.index(word)
+    for wave in range(setup.waves):
+        for side, word in enumerate(teaming(scenario, wave + 1)):
+            setup.teams[wave].sides[side] = TEAMING.index(word)
     setup.most_cliches = max(sheet.n_cliches for sheet in setup.sheets)
     setup.most_weapons = max(sheet.n_weapons for sheet in setup.sheets)
     setup.most_items = max(sheet.n_items for sheet in setup.sheets)

@@ -15,7 +15,7 @@ from risus_gym.rules.choices import (
     victim_of,
     volunteers,
 )
-from risus_gym.rules.fighters import count_standing, lose_dice, next_standing, rows_of
+from risus_gym.rules.fighters import count_standing, lose_dice, next_standing, rows_of, teaming_of
 from risus_gym.rules.options import ALWAYS_TEAMS, NEVER_TEAMS
 from risus_gym.rules.records import (
     ATTACKER,
@@ -47,7 +47,7 @@ def _may_volunteer(setup: Setup, state: State, dice: int) -> bool:
 def team_choices(setup: Setup, state: State) -> int:
     """The legal choices in the team phases."""
     if state.phase == FORM:
-        return only(TEAM_UP) | only_if(setup.teams[state.side] != ALWAYS_TEAMS, FIGHT_APART)
+        return only(TEAM_UP) | only_if(teaming_of(setup, state.side, state.wave) != ALWAYS_TEAMS, FIGHT_APART)
     if state.phase == CONTRIBUTE:
         return all_below(setup.sheets[state.who[ATTACKER]].n_cliches)
     first, stop = rows_of(setup, state.side)
@@ -84,7 +84,8 @@ def dissolve(setup: Setup, state: State, side: int, cost: int) -> None:
 def open_teams(setup: Setup, state: State, side: int) -> None:
     """At the start of a fight: bring on a team that is formed already, or ask the side whether to form one."""
     state.due[side] = state.pending_double[side] = 0
-    if is_advanced(setup) or setup.teams[side] == NEVER_TEAMS:
+    teaming = teaming_of(setup, side, state.wave)
+    if is_advanced(setup) or teaming == NEVER_TEAMS:
         return
     under_way = state.wave == 0 and (setup.progress.under_way or setup.formed[0] or setup.formed[1])
     if under_way and setup.formed[side]:
@@ -92,7 +93,7 @@ def open_teams(setup: Setup, state: State, side: int) -> None:
         state.leader[side] = setup.leader[side]
         for row in range(setup.rows[side], setup.rows[side + 1]):
             state.fighters[row].contributed = setup.sheets[row].contributes
-    elif count_standing(setup, state, side) > 1 and (not under_way or setup.teams[side] == ALWAYS_TEAMS):
+    elif count_standing(setup, state, side) > 1 and (not under_way or teaming == ALWAYS_TEAMS):
         state.due[side] = FORM
 
 

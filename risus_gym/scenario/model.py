@@ -36,7 +36,7 @@ class Scenario(Model):
     aggressor: Name | None = Field(None, description="The side that must press. Default: the first listed.")
     teams: dict[Name, Teaming] = Field(
         default={},
-        description="By side: whether it may, always does or never does team up. Default: may, but for mobs.",
+        description="By side: whether it may, always does or never does team up. Default: only characters may.",
     )
     under_way: UnderWay | None = Field(None, description="How far the fight has got, if it has begun.")
     rules: Rules = Field(default_factory=Rules)
@@ -224,6 +224,11 @@ def fighters_of(scenario: Scenario, side: int) -> dict[str, Fighter]:
     return {name: fighter for name, fighter, its_side in everyone if its_side == side}
 
 
+def fighters_in(scenario: Scenario, side: int, wave: int) -> dict[str, Fighter]:
+    """Those of a side's fighters who are in this fight of a gauntlet. The side listed first is in them all."""
+    return {name: each for name, each in fighters_of(scenario, side).items() if side == 0 or each.wave == wave}
+
+
 def side_labels(scenario: Scenario) -> tuple[str, str]:
     """What the `side` of a fighter has to be, for it to join the first side or the second."""
     labels = scenario._side_labels()
@@ -250,19 +255,38 @@ def aggressor_side(scenario: Scenario) -> int:
         return 0 if scenario.aggressor is None else side_named(scenario, scenario.aggressor)
 
 
-def teaming(scenario: Scenario) -> list[str]:
-    """By side, whether it teams up: "may", "always" or "never". Unless the scenario says, a mob does not."""
+def teaming_given(scenario: Scenario) -> dict[int, str]:
+    """By side, what the scenario says of its teaming up, if it says anything."""
     with at("teams"):
-        given = {side_named(scenario, name): word for name, word in scenario.teams.items()}
+        given: dict[int, str] = {side_named(scenario, name): word for name, word in scenario.teams.items()}
         if len(given) < len(scenario.teams):
             raise RisusError("one side is named twice.")
-    return [given.get(side) or usual_teaming(fighters_of(scenario, side).values()) for side in range(2)]
+    return given
+
+
+def sides_to_decide(scenario: Scenario) -> set[int]:
+    """The sides that open a fight under way by choosing whether to team up, or to stay together."""
+    return {side_named(scenario, name) for name in scenario.under_way.to_decide} if scenario.under_way else set()
+
+
+def teaming(scenario: Scenario, wave: int = 1) -> list[str]:
+    """By side, whether it teams up in this fight of a gauntlet: "may", "always" or "never"."""
+    sides = [list(fighters_in(scenario, side, wave).values()) for side in range(2)]
+    words = {side: usual_teaming(sides, side) for side in range(2)}
+    if wave == 1:
+        words |= dict.fromkeys(sides_to_decide(scenario), "may")
+    return list((words | teaming_given(scenario)).values())
+
+
+def has_allies(scenario: Scenario, side: int, wave: int) -> bool:
+    """Whether the rules would let a side be a team in this fight of a gauntlet, whatever the GM says."""
+    return scenario.rules.system == "classic" and len(fighters_in(scenario, side, wave)) > 1
 
 
 def can_team_up(scenario: Scenario, side: int) -> bool:
-    """Whether the rules would let a side be a team in some fight, whatever the GM says."""
-    waves = [fighter.wave for fighter in fighters_of(scenario, side).values()]
-    return scenario.rules.system == "classic" and len(set(waves)) < len(waves)
+    """Whether a side could be a team in some fight."""
+    waves = range(1, wave_count(scenario) + 1)
+    return any(has_allies(scenario, side, wave) and teaming(scenario, wave)[side] != "never" for wave in waves)
 
 
 def starting_zones(scenario: Scenario) -> tuple[int, ...]:

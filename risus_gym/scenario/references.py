@@ -1,27 +1,22 @@
 """Finding the fighters and clichés of a scenario that somebody means. Like fighters are named together."""
 
-import re
 from collections.abc import Sequence
 
 from risus_gym.base.errors import RisusError
-from risus_gym.base.names import find, matching
+from risus_gym.base.names import find, matching, unnumbered
 from risus_gym.base.text import fold, shorten
 from risus_gym.scenario.model import Scenario
 
 
 def group_name(scenario: Scenario, place: int) -> str:
     """A fighter's name without its number: "Bandits" for "Bandits 2"."""
-    return _unnumbered(scenario.names[place])
-
-
-def _unnumbered(name: str) -> str:
-    return re.sub(r" \d+$", "", name)
+    return unnumbered(scenario.names[place])
 
 
 def group_of(scenario: Scenario, place: int) -> list[int]:
     """The fighters who stand with this one and differ in name only by a number, as those of a head count do."""
     everyone = zip(scenario.names, scenario.sides, scenario.fighters, strict=True)
-    likenesses = [(_unnumbered(name), side, fighter.wave, fighter.sheet.cliches) for name, side, fighter in everyone]
+    likenesses = [(unnumbered(name), side, fighter.wave, fighter.sheet.cliches) for name, side, fighter in everyone]
     return [i for i, likeness in enumerate(likenesses) if likeness == likenesses[place]]
 
 

@@ -1,17 +1,34 @@
 """What a scenario may say about a side's team."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from risus_gym.base.errors import RisusError, at
-from risus_gym.scenario.fighter import Fighter, is_standing
+from risus_gym.base.names import unnumbered
+from risus_gym.scenario.fighter import Fighter, is_standing, known_as
 from risus_gym.scenario.rules import Rules
 
 
-def usual_teaming(fighters: Collection[Fighter]) -> str:
-    """For a side of which the GM says nothing. Teams are for characters, so one that is mostly a mob forms none."""
-    is_mob = 2 * sum(fighter.mob for fighter in fighters) > len(fighters)
-    is_formed = any(fighter.contributes or fighter.leads for fighter in fighters)
-    return "never" if is_mob and not is_formed else "may"
+def usual_teaming(sides: Sequence[Collection[Fighter]], side: int) -> str:
+    """Return whether a side teams up if the GM has not said, given who is on each side in one fight.
+
+    The rulebook keeps teams for player characters, who are known by having more than one cliché.
+    """
+    is_formed = any(fighter.contributes or fighter.leads for fighter in sides[side])
+    is_alone = len(sides[side]) < 2  # the word then makes no difference
+    if is_formed or is_alone or _has_two_characters(sides[side]):
+        return "may"
+    is_the_party = side == 0 and not _has_two_characters(sides[1])
+    return "may" if is_the_party and _count_sheets(sides[0]) >= 2 else "never"
+
+
+def _has_two_characters(fighters: Collection[Fighter]) -> bool:
+    return _count_sheets([fighter for fighter in fighters if len(fighter.sheet.cliches) > 1]) >= 2
+
+
+def _count_sheets(fighters: Collection[Fighter]) -> int:
+    """A head count is one sheet, however many heads it has."""
+    head_counts = {(unnumbered(known_as(each)), each.sheet.cliches) for each in fighters if each.mob}
+    return len(head_counts) + sum(not each.mob for each in fighters)
 
 
 def check_formed_team(fighters: Mapping[str, Fighter], teaming: str, rules: Rules) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from risus_gym.base.limits import MAX_FIGHTERS, MAX_POOL
 from risus_gym.base.records import Record, columns, field_names
+from risus_gym.rules.fighters import teaming_of
 from risus_gym.rules.options import NEVER_TEAMS
 from risus_gym.rules.pools import TRIPLE
 from risus_gym.rules.records import OVER, REGROUP, TALLIES, WIN, FighterState, Setup, State, is_advanced
@@ -22,7 +23,8 @@ def _greatest(kind: type[Record], record: Any, **bounds: Any) -> None:
 def _may_team_up(setup: Setup, side: int) -> bool:
     waves = [setup.sheets[row].wave for row in range(setup.rows[side], setup.rows[side + 1])]
     has_allies = len(set(waves)) < len(waves)
-    return has_allies and not is_advanced(setup) and setup.teams[side] != NEVER_TEAMS
+    is_allowed = any(teaming_of(setup, side, wave) != NEVER_TEAMS for wave in range(setup.waves))
+    return has_allies and is_allowed and not is_advanced(setup)
 
 
 def greatest_state(setup: Setup) -> State:

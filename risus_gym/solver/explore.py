@@ -11,6 +11,7 @@ from risus_gym.rules.steps import apply_choice, legal, settle
 from risus_gym.rules.tables import Tables
 from risus_gym.solver.keys import Layout, Slot, pack, slot_of, unpack
 from risus_gym.solver.links import CHANCE, NO_ONE, TAKES_EXCHANGE, TAKES_TURN, Links
+from risus_gym.tactics.drastic import is_drastic
 
 # How a stretch of a walk ended.
 DONE, PAUSED, INDEX_FULL, OVER_BUDGET = range(4)
@@ -115,6 +116,7 @@ def explore(
             if start == stop or move == len(links.choice) or edge + stop - start > len(links.target):
                 return OVER_BUDGET
             links.choice[move], links.first_chance[move] = choice, edge
+            links.drastic[move] = is_drastic(setup, parent, choice)
             links.takes[move] = TAKES_TURN if parent.phase == TURN else 0
             if chosen.phase == EXCHANGE:
                 links.takes[move] += TAKES_EXCHANGE

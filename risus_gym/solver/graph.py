@@ -115,7 +115,7 @@ class Graph:
         """The node of each state, which must have no forced choice pending."""
         return Index(self.layout, self.keys)
 
-    def phases(self, nodes: Ints | slice) -> Ints:
+    def phases(self, nodes: Ints) -> Ints:
         """Return the phase of each node, which is far quicker than its whole state."""
         return field_in(self.layout, self.keys[nodes], "phase")
 

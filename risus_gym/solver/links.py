@@ -20,6 +20,7 @@ class Links(NamedTuple):
     first_move: NDArray[np.int32]  # by node, with one more to mark the end
     choice: NDArray[np.int8]  # by move
     takes: NDArray[np.int8]  # by move: TAKES_TURN and TAKES_EXCHANGE
+    drastic: NDArray[np.int8]  # by move
     first_edge: NDArray[np.int32]  # by move, with one more
     first_chance: NDArray[np.int32]  # by move: where the chances of its edges begin. Moves may share them
     target: NDArray[np.int32]  # by edge
@@ -34,6 +35,7 @@ def new_links(nodes: int) -> Links:
         first_move=np.empty(nodes + 1, np.int32),
         choice=np.empty(moves, np.int8),
         takes=np.empty(moves, np.int8),
+        drastic=np.zeros(moves, np.int8),
         first_edge=np.empty(moves + 1, np.int32),
         first_chance=np.empty(moves, np.int32),
         target=np.empty(edges, np.int32),
@@ -46,7 +48,7 @@ def new_links(nodes: int) -> Links:
 def trim(links: Links, nodes: int, chances: int) -> None:
     """Give back the room that was not used."""
     moves = links.first_move[nodes]
-    sizes = nodes, nodes + 1, moves, moves, moves + 1, moves, links.first_edge[moves], chances
+    sizes = nodes, nodes + 1, moves, moves, moves, moves + 1, moves, links.first_edge[moves], chances
     for array, size in zip(cast(Iterable[NDArray[Any]], links), sizes, strict=True):
         array.resize(size, refcheck=False)
 

@@ -132,7 +132,7 @@ class Play:
         task = self._task
         pick = task.pick.copy()
         weight = task.weight.copy() if len(task.weight) else np.ones(len(links.choice))
-        bar_senseless_moves.sized(len(pick))(links, task, self.graph.phases(slice(None)).astype(np.int8), weight, pick)
+        bar_senseless_moves.sized(len(pick))(links, task, weight, pick)
         play = task.play.copy()
         for side in (self._aggressor, 1 - self._aggressor):
             if play[side] < PICKED:

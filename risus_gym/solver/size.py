@@ -6,6 +6,7 @@ The factors here are fitted to fights whose states were counted. They decide onl
 from math import factorial, inf, prod
 
 from risus_gym.rules.chances import wave_rows
+from risus_gym.rules.fighters import teaming_of
 from risus_gym.rules.options import ALWAYS_TEAMS, MAY_GO_ALL_OUT, NEVER_ALL_OUT, NEVER_TEAMS
 from risus_gym.rules.order import rolls_initiative
 from risus_gym.rules.outcomes import MAX_INITIATIVE_FIGHTERS
@@ -47,7 +48,7 @@ def _states_per_turn(setup: Setup, sheets: list[FighterSetup]) -> float:
     return 1 + attacks * defences
 
 
-def _line_ups(setup: Setup, side: int, sheets: list[FighterSetup]) -> float:
+def _line_ups(setup: Setup, wave: int, side: int, sheets: list[FighterSetup]) -> float:
     """How many ways one side of a classic fight can stand: apart, or as a team to which each brings a cliché."""
     members = [sheet for sheet in sheets if sheet.side == side]
     conditions = prod(_conditions(setup, sheet) for sheet in members)
@@ -56,15 +57,15 @@ def _line_ups(setup: Setup, side: int, sheets: list[FighterSetup]) -> float:
     apart = len(members) ** 1.4
     together = prod(sheet.n_cliches for sheet in members) * len(members) ** 2.6
     together *= 0.45 if all(sheet.all_out == NEVER_ALL_OUT for sheet in sheets) else 1.6
-    if setup.teams[side] == ALWAYS_TEAMS:
+    if teaming_of(setup, side, wave) == ALWAYS_TEAMS:
         apart = 0.0
-    if setup.teams[side] == NEVER_TEAMS:
+    if teaming_of(setup, side, wave) == NEVER_TEAMS:
         together = 0.0
     return float(conditions * (apart + together))
 
 
-def _classic_size(setup: Setup, sheets: list[FighterSetup]) -> float:
-    turns = 2 * _line_ups(setup, 0, sheets) * _line_ups(setup, 1, sheets)
+def _classic_size(setup: Setup, wave: int, sheets: list[FighterSetup]) -> float:
+    turns = 2 * _line_ups(setup, wave, 0, sheets) * _line_ups(setup, wave, 1, sheets)
     each_turn = _states_per_turn(setup, sheets)
     # A team has far fewer ways to declare a roll than its members have.
     return turns * (each_turn if len(sheets) == 2 else (each_turn + 3) / 4)
@@ -86,5 +87,5 @@ def rough_size(setup: Setup) -> float:
         sheets = [setup.sheets[row] for row in wave_rows(setup, wave)]
         if wave == 0:
             sheets = [sheet for sheet in sheets if sheet.health > 0] or sheets
-        total += _advanced_size(setup, wave, sheets) if is_advanced(setup) else _classic_size(setup, sheets)
+        total += _advanced_size(setup, wave, sheets) if is_advanced(setup) else _classic_size(setup, wave, sheets)
     return total

@@ -9,7 +9,6 @@ from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.base.errors import TooLargeError
 from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH
 from risus_gym.jit.kernel import ADVICE, kernel
-from risus_gym.rules.choices import is_drastic
 from risus_gym.solver.components import ALONE, ENDS_CYCLE, IN_CYCLE, Order
 from risus_gym.solver.cycles import Equations, new_equations, solve_cycles
 from risus_gym.solver.links import CHANCE, Links
@@ -60,9 +59,7 @@ def bar_inferior_moves(links: Links, task: Task, weight: NDArray[np.float64]) ->
 
 
 @kernel(ADVICE)
-def bar_senseless_moves(
-    links: Links, task: Task, phases: NDArray[np.int8], weight: NDArray[np.float64], pick: NDArray[np.int32]
-) -> None:
+def bar_senseless_moves(links: Links, task: Task, weight: NDArray[np.float64], pick: NDArray[np.int32]) -> None:
     """After a sweep, give weight 0 to each freely chosen move that is needlessly drastic or too far from the best.
 
     The best move that is left goes into `pick`.
@@ -78,11 +75,11 @@ def bar_senseless_moves(
         for move in range(first, stop):
             weight[move] = sign * move_value(links, task, move)  # its score, until that is turned into 0 or 1 below
             best = max(best, weight[move])
-            if not is_drastic(phases[node], links.choice[move]):
+            if not links.drastic[move]:
                 mildest = max(mildest, weight[move])
         top = best if best >= mildest + DRASTIC_GAIN else mildest
         for move in range(first, stop):
-            needless = is_drastic(phases[node], links.choice[move]) and weight[move] < mildest + DRASTIC_GAIN
+            needless = links.drastic[move] != 0 and weight[move] < mildest + DRASTIC_GAIN
             if weight[move] == top and not needless:
                 pick[node] = move
             weight[move] = weight[move] >= top - NEAR_ENOUGH and not needless

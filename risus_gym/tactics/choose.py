@@ -8,7 +8,6 @@ from risus_gym.jit.kernel import ADVICE, AGENTS, in_line, kernel, out_of_line
 from risus_gym.rules.choices import (
     ADVANCE,
     DODGE,
-    FIGHT_APART,
     RETREAT,
     WAIT,
     attacking,
@@ -26,7 +25,6 @@ from risus_gym.rules.records import (
     BLOW,
     CONTRIBUTE,
     FIRST_ITEM,
-    FORM,
     TURN,
     Setup,
     Situations,
@@ -38,7 +36,7 @@ from risus_gym.rules.steps import legal
 from risus_gym.rules.tables import Tables
 from risus_gym.tactics.declare import best_cliche, declare_by_rule, declare_greedily
 from risus_gym.tactics.styles import CAUTIOUS, GREEDY, RANDOM, SKIRMISHER, TURTLE, TYPICAL
-from risus_gym.tactics.typical import declare_typically, team_up_or_not, usual_cliche
+from risus_gym.tactics.typical import declare_typically
 
 _WORTH_A_TURN = 0.6  # the gain in mean damage for which a fighter stops to change weapons
 
@@ -152,13 +150,9 @@ def _choose_by_rule(style: int, setup: Setup, state: State, choices: int, roller
     if state.phase == TURN:
         return basic_action(style, setup, state, choices)
     if is_declaring(state) and style == TYPICAL:
-        return declare_typically(setup, state, choices)
+        return declare_typically(setup, state, choices, True, False)  # it goes all-out, but never pumps
     if is_declaring(state):
         return declare_by_rule(style, setup, state, choices)
-    if state.phase == FORM and style == TYPICAL and offers(choices, FIGHT_APART):
-        return team_up_or_not(setup, state)
-    if state.phase == CONTRIBUTE and style == TYPICAL:
-        return usual_cliche(setup, state, state.who[ATTACKER])
     if state.phase == CONTRIBUTE:
         return best_cliche(setup, state, state.who[ATTACKER])
     if state.phase == BLOW:

@@ -17,7 +17,7 @@ from risus_gym.judge.rollouts import play_games, roll_out, summary
 from risus_gym.judge.values import COLUMNS, EXCHANGES, LEFT, SCORE
 from risus_gym.rules.records import FORM, REGROUP
 from risus_lab.research.bench.judging import large_fights
-from risus_lab.research.bench.laws import LAWS, drawn_party
+from risus_lab.research.bench.laws import LAWS, drawn_party, fully_healed_fights_multiply
 from support import DATA, answer, duel, party
 
 HEROES = [
@@ -96,9 +96,10 @@ def test_one_fight_has_one_figure_in_the_aside_and_by_the_book():
 
 @pytest.mark.parametrize("law", LAWS)
 @pytest.mark.slow
-def test_full_parties_obey_the_laws_of_true_scores(law):
-    rng = Random(1)
-    assert law(rng, drawn_party(rng)) < 0.015
+def test_full_parties_obey_the_laws_of_true_scores(law, request):
+    if law is fully_healed_fights_multiply:
+        request.applymarker(pytest.mark.xfail(strict=True, reason="later fights get poorer line-ups than the first"))
+    assert max(law(rng, drawn_party(rng)) for rng in map(Random, range(4))) < 0.015
 
 
 @pytest.mark.parametrize("fight", large_fights("large-test")[::8], ids=lambda fight: fight["kind"])

@@ -6,7 +6,7 @@ import textwrap
 import numpy as np
 import pytest
 
-from risus_gym import Fight, advise, solve
+from risus_gym import Fight, Odds, advise, solve
 from risus_gym.analysis.next_exchange import next_exchange
 from risus_gym.analysis.sentences import MOST_WORDS
 from risus_gym.analysis.why import why
@@ -114,3 +114,9 @@ def test_the_headline_says_when_all_out_moves_the_odds_by_15_points(sheets, ment
     advice = advise(duel(*sheets))
     assert (abs(advice.odds.score - advice.without_all_out.score) >= 0.15) == mentioned
     assert ("without all-out" in advice.headline) == mentioned
+
+
+def test_unlike_chances_are_never_said_to_make_no_difference():
+    start = Fight(duel("Twin: Baker (3), Butcher (3)", "Orc (3)", all_out="never")).start
+    odds = [Odds(win, 0, 1 - win, 3, 1, (win - 0.04, win + 0.04)) for win in (0.5, 0.47)]
+    assert why(None, start, list(zip(start.options, odds, strict=True))).startswith("It is too close to call whether")

@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 from risus_agents import load_agent
 from risus_agents.grading.regret import regret
 from risus_agents.networks.npc.agent import Exported
-from risus_gym import advise, solve
+from risus_gym import Fight, advise, solve
 from risus_gym.base.sense import NEAR_ENOUGH
+from risus_gym.game.fight import is_drastic_option
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.sense import Prospects, chances_of, favourite, thrift, unless_needless
 from risus_lab.research.bench.laws import games_with_a_drastic_move, sure_wins
-from support import armed, duel, party
+from support import DATA, armed, duel, party, read_json
 
 
 def favourite_of(score, kept, length=(0, 0)):
@@ -51,6 +52,37 @@ def test_a_side_that_is_sure_to_win_stays_together(name):
 @pytest.mark.parametrize("temperature", [0.0, LEVELS["novice"]])
 def test_so_does_the_exported_npc(temperature):
     assert games_with_a_drastic_move(Exported(temperature=temperature), sure_wins(20), 200) <= 1
+
+
+@pytest.mark.parametrize(
+    ("held", "other", "is_drastic"),
+    [
+        (("medium", 0), ("medium", 0), True),
+        (("medium", 1), ("small", 0), True),
+        (("small", 1), ("medium", 0), False),
+        (("medium", 0), ("small", 1), False),
+    ],
+)
+def test_a_weapon_that_is_no_better_in_damage_or_in_reach_is_drastic(held, other, is_drastic):
+    weapons = [{"name": "held", "drawn": True}, {"name": "other"}]
+    weapons = [
+        each | {"damage": damage, "reach": reach} for each, (damage, reach) in zip(weapons, (held, other), strict=True)
+    ]
+    start = Fight(duel({"cliches": 3, "weapons": weapons}, 3, system="advanced") | {"first": "Red"}).start
+    drastic = {option.label for option in start.options if is_drastic_option(option)}
+    assert ("draw other" in drastic, len(drastic)) == (is_drastic, 1 + is_drastic)  # bare hands are always worse
+
+
+@pytest.mark.parametrize("agent", ["casual", "expert", "reckless-novice", Exported(temperature=LEVELS["casual"])])
+def test_armed_foes_keep_their_weapons_in_hand(agent):
+    agent = load_agent(agent) if isinstance(agent, str) else agent
+    assert games_with_a_drastic_move(agent, [read_json(DATA / "armed.json")], 20, side=1) <= 1
+
+
+def test_a_level_keeps_its_weapon_in_a_solved_fight():
+    assert (
+        games_with_a_drastic_move(load_agent("novice"), [duel(armed(4, 5), armed(2, 4), system="advanced")], 200) == 0
+    )
 
 
 def test_a_player_who_chooses_at_random_is_often_drastic():

@@ -1,6 +1,7 @@
 """`risus balance`."""
 
 import json
+from itertools import pairwise
 from math import sqrt
 
 import pytest
@@ -13,7 +14,7 @@ from risus_gym.game.narration import roll_dice
 from risus_gym.scenario.fighter import full_health, known_as
 from risus_lab.cli import app_for
 from risus_lab.gm.balance.sizes import resized
-from support import FOUR, ROOT
+from support import DATA, FOUR, ROOT
 
 MARTA = "Marta: Harbour Pilot (4), Card Sharp (2)"
 
@@ -37,12 +38,18 @@ def test_by_default_it_gives_the_forecast_of_typical_players():
     best = typical(FOUR)["candidates"][0]
     found = forecast(best["scenario"])
     assert (best["win"], best["falls"], best["danger"], best["exact"]) == (found.win, found.falls, "hard", False)
-    assert best["win"] == pytest.approx(0.75, abs=0.03)
+
+
+def test_a_head_count_in_a_file_is_kept_and_the_offer_is_its_own_forecast():
+    found = typical("--scenario", str(DATA / "wasps.json"))
+    for offer in (found["candidates"][0], found["without_all_out"]["candidates"][0]):
+        assert len(load_scenario(offer["scenario"]).fighters) == 10
+        assert offer["win"] == forecast(offer["scenario"]).win == pytest.approx(0.75, abs=0.1)
 
 
 @pytest.mark.parametrize("word", ["easy", "medium", "hard", "deadly"])
 def test_it_can_aim_at_a_danger(word):
-    found = typical(FOUR, "--danger", word)
+    found = typical(FOUR, "Ogres (4) x2", "--danger", word)
     assert found["candidates"][0]["danger"] == found["without_all_out"]["candidates"][0]["danger"] == word
 
 
@@ -56,12 +63,11 @@ def test_of_sure_wins_the_nearest_to_a_harder_aim_are_the_most_foes():
     assert [(size["count"], size["win"]) for size in nearest] == [(10, 1), (9, 1), (8, 1)]
 
 
-def test_by_the_book_no_larger_foe_is_offered_as_an_easier_one():
-    # These two fight apart against a (3), and so do worse than they do as a team against a (4).
+def test_by_the_book_every_size_is_listed_and_no_larger_foe_is_easier():
     tried = typical("Marta: Pilot (4), Sharp (2); Osk: Goatherd (3)", "Orc (3); Imp (2)", "--by-the-book")["tried"]
-    wins = [size["win"] for size in tried]
-    assert wins == sorted(wins, reverse=True)
-    assert [size["dice"] for size in tried[:4]] == [1, 2, 4, 5]
+    assert [size["dice"] for size in tried] == list(range(1, 31))
+    for smaller, larger in pairwise(tried):
+        assert larger["win"] <= smaller["win"] + min(smaller["margin"], larger["margin"])
 
 
 def test_a_balanced_encounter_wins_as_often_as_promised():

@@ -19,7 +19,8 @@ from risus_gym.base.cancel import CancelledError, stop_if_cancelled
 from risus_gym.scenario.load import load_scenario
 from risus_lab.gm.web import fights, guard, kept
 from risus_lab.gm.web.app import create_app
-from web_support import ask, client
+from support import party
+from web_support import ask, client, draft
 
 TIE = "Catman rolls 3 1 1 1 = 6; Robot rolls 2 2 2 = 6. Nobody is hit: roll again."
 CATMAN = load_scenario("catman").to_dict()
@@ -45,6 +46,14 @@ def test_a_large_fight_is_estimated_and_every_option_can_still_be_chosen():
     assert view["options"][0]["odds"]["interval"]
     assert len(view["options"]) > 8
     assert view["options"][-1]["odds"] is None
+
+
+def test_an_earlier_fight_and_an_earlier_link_keep_the_teams_that_they_had():
+    scenario = load_scenario(party([2], [2, 1])).to_dict()
+    labels = [go_on(scenario=scenario, version=version)["options"][0]["label"] for version in (1, 2)]
+    assert [label in ("team up", "fight apart") for label in labels] == [True, False]
+    cards = draft(["Ann: Knight (2)", "Guards (1) x3"], ["Ogre (2)", "Imp (1)"])
+    assert (cards["teams"], ask("first-link", cards)["draft"]["teams"]) == ({}, {"0": "never", "1": "may"})
 
 
 def test_real_dice_then_advice_for_the_other_side_then_undo():

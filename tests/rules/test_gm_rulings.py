@@ -1,19 +1,23 @@
 """What the GM says of a fight: who teams up, who is a team already, and brevet dice. Also volunteers and stalemates."""
 
 import json
+import re
 
 import gymnasium
 import numpy as np
 import pytest
 
 from risus_gym import Fight, RisusError, advise, load_scenario, solve
+from risus_gym.analysis.assumptions import apart_by_default
+from risus_gym.game.fight import setup_of
 from risus_gym.game.hands import hands
+from risus_gym.rules.options import MAY_TEAM, NEVER_TEAMS
 from risus_gym.rules.turns import MOST_ROUNDS
 from risus_gym.scenario.model import teaming
 from risus_lab.cli.fights import scenario_of
 from risus_lab.cli.flags import FightFlags
 from risus_lab.gm.balance.sizes import recounted
-from support import after, answer, armed, dice_of, duel, labels, party, risus
+from support import after, answer, armed, dice_of, duel, labels, output, party, risus
 
 PARTY = "Ann: Poet (1), Knight (4); Bo: Page (3)"
 LOSE_THE_ROLL = [1] * 4, [6] * 6
@@ -34,28 +38,56 @@ def test_of_hits_that_spill_only_the_member_who_pays_the_last_may_volunteer():
     assert [label for label in labels(blow) if "volunteer" in label] == ["have A volunteer", "have C volunteer"]
 
 
+CHARACTERS = "Ann: Knight (4), Cook (2)\nBo: Page (3), Poet (2)"
+RIVALS = "Ed: Goblin (2), Sneak (2)\nAl: Goblin (2), Liar (1)"
+
+
 @pytest.mark.parametrize(
-    ("foes", "word"),
+    ("ours", "theirs", "words"),
     [
-        ("Goblins (2) x5", "never"),
-        ("Chief: Bandit (4)\nThugs (2) x2", "never"),
-        ("Chief: Bandit (4)\nWitch: Hag (3)\nThugs (2) x2", "may"),
-        ("Ed: Goblin (2)\nAl: Goblin (2)", "may"),
+        (CHARACTERS, "Goblins (2) x5", ["may", "never"]),
+        (CHARACTERS, "Ed: Goblin (2)\nAl: Goblin (2)", ["may", "never"]),
+        (CHARACTERS, "Chief: Bandit (4), Bully (2)\nThugs (2) x2", ["may", "never"]),
+        (CHARACTERS, "Orcs: Brute (3), Cook (1) x4", ["may", "never"]),
+        (CHARACTERS, RIVALS, ["may", "may"]),
+        (CHARACTERS + "\nGuards (2) x8", RIVALS + "\nRats (1) x8", ["may", "may"]),
+        ("Ann: Knight (4)\nGuards (2) x5", "Ed: Goblin (2)\nAl: Goblin (2)", ["may", "never"]),
+        ("Ann: Knight (4)\nBo: Page (3)", RIVALS, ["never", "may"]),
+        ("Guards (2) x3", "Goblins (2) x3", ["never", "never"]),
     ],
 )
-def test_a_side_that_is_mostly_head_counts_does_not_team_up(foes, word):
-    typed = scenario_of(FightFlags([PARTY, foes]))
-    assert teaming(typed) == teaming(load_scenario(typed.to_dict())) == ["may", word]
-    assert ("team up" in labels(after(typed, "fight apart"))) == (word == "may")
+def test_by_default_only_characters_team_up(ours, theirs, words):
+    typed = scenario_of(FightFlags([ours, theirs]))
+    assert teaming(typed) == teaming(load_scenario(typed.to_dict())) == words
+    position = Fight(typed).start
+    for side, word in enumerate(words):
+        assert (position.side == side and "team up" in labels(position)) == (word == "may")
+        position = after(position, "fight apart") if word == "may" else position
 
 
-def test_a_files_head_count_is_a_mob_unless_the_file_says_otherwise_and_so_are_the_copies_that_balance_makes():
+def test_each_fight_of_a_gauntlet_has_its_own_default_and_the_answer_says_so():
+    gauntlet = scenario_of(FightFlags([CHARACTERS, "Rats (1) x2"], then=[RIVALS]))
+    assert [teaming(gauntlet, wave) for wave in (1, 2)] == [["may", "never"], ["may", "may"]]
+    assert [list(each.sides) for each in setup_of(Fight(gauntlet)).teams][:2] == [
+        [MAY_TEAM, NEVER_TEAMS],
+        [MAY_TEAM] * 2,
+    ]
+    (said,) = apart_by_default(gauntlet)
+    assert said.startswith("Foes: fighting apart in fight 1, since")
+
+
+@pytest.mark.parametrize("command", ["advise", "forecast", "balance"])
+def test_a_command_says_that_foes_fight_apart_unless_the_gm_has_spoken(command):
+    fight = [command, "Ann: Knight (2)", "Ed: Rat (1); Al: Rat (1)"]
+    assert re.search("fight(ing)? apart", output(*fight))
+    assert not re.search("fight(ing)? apart", output(*fight, "--teams", "Foes=always"))
+
+
+def test_what_the_gm_says_holds_for_the_copies_that_balance_makes():
     fight = {"fighters": [{"cliches": "Ann: Knight (4)"}, {"side": "Foes", "cliches": "Goblins (2) x3"}]}
-    assert teaming(load_scenario(fight)) == ["may", "never"]
-    assert teaming(load_scenario(fight | {"teams": {"Goblins": "Always"}})) == ["may", "always"]
-    lone = load_scenario(duel(4, 2))
-    assert teaming(recounted(lone, [1], 3)) == ["may", "never"]
-    assert teaming(recounted(load_scenario(duel(4, 2) | {"teams": {"Blue": "may"}}), [1], 3)) == ["may", "may"]
+    assert teaming(load_scenario(fight | {"teams": {"Goblins": "Always"}}))[1] == "always"
+    assert teaming(recounted(load_scenario(duel(4, 2)), [1], 3))[1] == "never"
+    assert teaming(recounted(load_scenario(duel(4, 2) | {"teams": {"Blue": "may"}}), [1], 3))[1] == "may"
 
 
 def test_a_side_that_always_teams_up_forms_again_after_disbanding():

@@ -87,7 +87,7 @@ def test_no_side_acts_twice_running_while_the_other_has_someone_left(ours, their
 
 
 def test_the_first_fighter_goes_to_the_head_of_its_side():
-    position, turns = after(party([9, 9, 9], [9, 9], all_out="never") | {"first": "C"}, *["fight apart"] * 2), []
+    position, turns = after(party([9, 9, 9], [9, 9], all_out="never") | {"first": "C"}, "fight apart"), []
     while len(turns) < 7:
         turns += [position.prompt[0]] * (state_of(position).phase == TURN)
         position = position.roll(0) if position.side is None else position.options[0].after

@@ -11,12 +11,13 @@ from risus_agents import OutsideTrainingWarning, Policy, load_agent
 from risus_agents.networks.npc.facts import Inputs
 from risus_agents.training.recipe import Recipe
 from risus_agents.training.run_folder import RunFolder
-from risus_gym import Fight, solve
+from risus_gym import Fight, load_scenario, solve
 from risus_gym.base.records import stack
 from risus_gym.game.fight import setup_of, state_of
 from risus_gym.rules.records import Situations
 from risus_gym.scenario.fields import parse
-from support import STORED, assert_kept, duel, output, read_json, risus
+from risus_gym.scenario.model import teaming
+from support import STORED, assert_kept, duel, output, party, read_json, risus
 
 pytestmark = pytest.mark.filterwarnings("ignore::risus_agents.OutsideTrainingWarning")
 
@@ -65,7 +66,8 @@ def test_a_policy_from_the_first_release_knows_its_rulings_and_warns_once_of_oth
 
 
 def test_a_judge_that_knew_fewer_facts_gives_the_values_that_it_gave():
-    judge, fight = load_agent(SECOND / "judge.npz"), Fight("boss-and-horde")
+    judge = load_agent(SECOND / "judge.npz")
+    fight = Fight(load_scenario("boss-and-horde").to_dict() | {"teams": {"Monsters": "may"}})
     start = Situations(stack([setup_of(fight)]), np.zeros(1, np.int64), stack([state_of(fight.start)]))
     then = [0.53905, 0.40799, 0.0, 0.52677, 0.44007, 0.5437, 0.43086]
     assert judge.network.values(start, start.which)[0] == pytest.approx(then, abs=1e-4)
@@ -120,6 +122,20 @@ def test_a_run_whose_spaces_hid_gear_keeps_those_spaces(tmp_path):
     output("train", folder)
     assert Policy.load(folder / "policy.npz").envelope.gear == 0
     assert parse(Recipe, record["recipe"]).spec().envelope.gear == 1
+
+
+@pytest.mark.parametrize(("version", "word"), [(1, "may"), (2, "never")])
+@pytest.mark.parametrize("given", ["one", "several", "function"])
+def test_a_run_goes_on_with_the_teams_that_it_began_with(tmp_path, version, word, given):
+    fight = party([3, 3], [4, 2])
+    (tmp_path / "fights.py").write_text(f"def draw(rng): return {fight}")
+    scenario = {"one": fight, "several": [fight, fight], "function": f"{tmp_path / 'fights.py'}:draw"}[given]
+    record = read_json(SECOND / "stopped-ppo" / "run.json") | {"version": version}
+    record["recipe"] |= {"scenario": scenario, "env": "Party-v1", "gear": 0}
+    (tmp_path / "run.json").write_text(json.dumps(record))
+    folder = RunFolder(tmp_path)
+    drawn = folder.as_begun(folder.recipe()).spec().drawn(np.random.default_rng(0))
+    assert teaming(drawn.scenario) == ["may", word]
 
 
 def test_another_recipe_cannot_overwrite_a_run(tmp_path):

@@ -11,10 +11,10 @@ def does(position):
     return settled(position if hasattr(position, "ask") else Fight(position).start).ask("typical").label
 
 
-def test_it_uses_its_best_appropriate_cliche_if_it_has_one():
-    sheet = {"cliches": "Poet (4), Viking (3), Cook (2)"}
-    assert does(duel(sheet | {"inappropriate": "Poet"}, 2)) == "attack with Viking"
-    assert does(duel(sheet | {"inappropriate": ["Poet", "Viking", "Cook"]}, 2)) == "attack with Poet"
+def test_it_uses_its_largest_cliche_and_of_equals_an_inappropriate_one():
+    assert does(duel({"cliches": "Poet (4), Viking (3)", "inappropriate": "Poet"}, 2)) == "attack with Poet"
+    assert does(duel({"cliches": "Viking (4), Poet (3)", "inappropriate": "Poet"}, 2)) == "attack with Viking"
+    assert does(duel({"cliches": "Viking (3), Poet (3)", "inappropriate": "Poet"}, 2)) == "attack with Poet"
 
 
 @pytest.mark.parametrize(
@@ -24,14 +24,9 @@ def test_it_goes_all_out_and_spends_luck_only_when_behind(foe, move):
     assert does(duel("Viking (3); Lucky Shots: 1", foe, pumps=True)) == move
 
 
-@pytest.mark.parametrize(("foe", "move"), [(3, "fight apart"), (4, "team up")])
-def test_it_teams_up_against_a_cliche_as_large_as_its_best(foe, move):
-    assert does(party([4, 2], [foe])) == move
-
-
-def test_it_teams_up_against_a_team():
-    position = after(party([2, 1], [4, 4]), "team up", "bring Fighter", "bring Fighter", "let A lead")
-    assert does(position) == "team up"
+@pytest.mark.parametrize("foe", [1, 9])
+def test_it_teams_up_if_it_may(foe):
+    assert does(party([4, 2], [foe])) == "team up"
 
 
 def test_a_team_spares_its_leader_stays_together_and_forms_again():
@@ -39,7 +34,7 @@ def test_a_team_spares_its_leader_stays_together_and_forms_again():
     hit = after(party(team, [2]), "attack U with Fighter", "defend with Fighter", ([1], [6, 6]))
     assert does(hit) == "assign the loss to B"
     assert does(after(hit, "assign the loss to B")) == "stay together"
-    assert does(after(hit, "assign the loss to A")) == "team up"  # although it outranks the foe
+    assert does(after(hit, "assign the loss to A")) == "team up"
 
 
 @pytest.mark.parametrize(("health", "move"), [(6, "draw sword"), (5, "use potion")])

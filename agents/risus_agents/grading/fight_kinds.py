@@ -84,6 +84,7 @@ def _fight(rng: Random, ours: list[Drawn], theirs: list[Drawn], **rules: Any) ->
     aggressor = "Blue" if rng.random() < 0.3 and not gauntlet else "Red"
     return {
         "aggressor": aggressor,
+        "teams": {"Blue": "may"} if len(theirs) > 1 and not gauntlet else {},
         "rules": {"all_out": rng.choice(("attacker", "never"))} | rules,
         "fighters": fighters,
     }

@@ -12,11 +12,29 @@ from risus_gym.base.errors import RisusError, at
 from risus_gym.base.files import being, check_writable, write_file
 from risus_gym.base.text import read_text
 from risus_gym.envs import ENV_IDS
+from risus_gym.scenario.earlier import with_earlier_teaming
 from risus_gym.scenario.fields import parse
-from risus_gym.scenario.load import parse_mapping
+from risus_gym.scenario.load import load_scenario, parse_mapping
+from risus_gym.scenario.model import Scenario
 
-FORMAT, VERSION = "risus-gym-run", 1
+FORMAT, VERSION = "risus-gym-run", 2
 _PACKAGES = ("risus-gym", "gymnasium", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
+
+
+class _Version1Recipe(Recipe):
+    """The recipe of a run that was begun when any side but a mob might team up by default."""
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        given = super().arguments
+        fights = given["scenario"]
+        if callable(fights):
+            given["scenario"] = lambda rng: with_earlier_teaming(load_scenario(fights(rng)))
+        elif isinstance(fights, Scenario):
+            given["scenario"] = with_earlier_teaming(fights)
+        elif fights:
+            given["scenario"] = [with_earlier_teaming(each) for each in fights]
+        return given
 
 
 class RunFolder:
@@ -33,13 +51,24 @@ class RunFolder:
 
     def recipe(self) -> Recipe:
         """Return the recipe of the run that is here. Raises `RisusError` if its record cannot be read."""
-        text = read_text(self.record)
+        record = self._read_record()
         with at(str(self.record)):
-            record = parse_mapping(text)
-            if record.get("format") != FORMAT or record.get("version") != VERSION:
-                raise RisusError(f"it is not a run record of format version {VERSION}.")
             recipe = parse(Recipe, record.get("recipe"))
             return recipe.model_copy(update={"gear": 0}) if _hid_its_gear(record["recipe"], recipe) else recipe
+
+    def as_begun(self, recipe: Recipe) -> Recipe:
+        """Return a recipe for this folder, with its fights as they were when the run was begun."""
+        if self.record.exists() and self._read_record()["version"] == 1:
+            return _Version1Recipe.model_construct(recipe.model_fields_set, **dict(recipe))
+        return recipe
+
+    def _read_record(self) -> dict[str, Any]:
+        text = read_text(self.record)
+        with at(str(self.record)):
+            record: dict[str, Any] = parse_mapping(text)
+            if record.get("format") != FORMAT or record.get("version") not in (1, VERSION):
+                raise RisusError(f"it is not a run record of format version 1 or {VERSION}.")
+        return record
 
     def check(self, recipe: Recipe) -> None:
         """Raise `RisusError` unless the folder is free, or holds a run of this very recipe, and can be written to."""
@@ -55,7 +84,7 @@ class RunFolder:
                 raise RisusError(
                     f"{self.path} holds a run that differs in {', '.join(differing)}. Choose another --out."
                 )
-            digest = parse_mapping(read_text(self.record)).get("function_digest")
+            digest = self._read_record().get("function_digest")
             if digest and digest != recipe.function_digest():
                 raise RisusError(
                     f"{self.path} holds a run on other fights: {recipe.scenario} has been edited. Choose another --out."

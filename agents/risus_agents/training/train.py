@@ -20,13 +20,14 @@ from risus_agents.training.learner import METHODS, Learner
 from risus_agents.training.npc import NpcLearner
 from risus_agents.training.ppo import PPOLearner
 from risus_agents.training.recipe import Recipe
-from risus_agents.training.run_folder import VERSION, RunFolder
+from risus_agents.training.run_folder import RunFolder
 from risus_agents.training.self_play import SelfPlay
 from risus_gym.base.errors import RisusError
 from risus_gym.base.files import being, csv_text, write_file
 from risus_gym.game.built_in import player
 
 Curve = list[tuple[int, float]]
+VERSION = 1  # of a checkpoint
 _LEARNERS: dict[str, Callable[[Recipe], Learner]] = {
     "ppo": PPOLearner,
     "distil": Distiller,
@@ -46,7 +47,7 @@ def train(recipe: Recipe, path: Path, advance: Callable[[int], None] = lambda _:
     folder = RunFolder(path)
     folder.check(recipe)
     with sole_use_of_torch():
-        return _train(recipe, folder, advance)
+        return _train(folder.as_begun(recipe), folder, advance)
 
 
 def _train(recipe: Recipe, folder: RunFolder, advance: Callable[[int], None]) -> tuple[str, float]:

@@ -106,8 +106,11 @@ class WideFights:
             if self._advanced:
                 self._equip(setup, sheet, giant * drawn.size)
         lend_brevet_dice(setup)
-        setup.teams[0] = self._one_of(_TEAMING)
-        setup.teams[1] = NEVER_TEAMS if self._chance(0.4) else self._one_of(_TEAMING)
+        ours = self._one_of(_TEAMING)
+        theirs = NEVER_TEAMS if self._chance(0.4) else self._one_of(_TEAMING)
+        for wave in range(setup.waves):
+            setup.teams[wave].sides[0] = ours
+            setup.teams[wave].sides[1] = theirs
         setup.most_cliches = max(sheet.n_cliches for sheet in setup.sheets)
         setup.most_weapons, setup.most_items = (4, 2) if self._advanced else (0, 0)
         setup.first = self._random.randrange(len(heroes) + 1) if self._chance(0.2) else NOBODY

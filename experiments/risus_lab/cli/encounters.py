@@ -8,9 +8,9 @@ from risus_gym.base.errors import RisusError, at
 from risus_gym.base.text import fold
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter, known_as
-from risus_gym.scenario.load import read_mapping
+from risus_gym.scenario.load import load_scenario, read_mapping
 from risus_gym.scenario.model import Scenario
-from risus_lab.cli.fights import scenario_of
+from risus_lab.cli.fights import rules_of, scenario_of
 from risus_lab.cli.flags import FightFlags
 from risus_lab.cli.pastes import StandIn
 
@@ -30,8 +30,9 @@ def encounter_of(flags: FightFlags) -> Scenario:
     sheets, foes = flags.sheets or [], flags.foe or []
     if flags.scenario is not None:
         data = read_mapping(flags.scenario, "scenarios")
+        brevet = flags.brevet or rules_of(flags.rule).get("brevet", False)
         with at(flags.scenario):
-            loaded: Any = parse(Scenario, _with_a_foe(data))  # a Scenario loads as itself
+            loaded: Any = load_scenario(_with_a_foe(data), brevet=brevet)  # a Scenario loads as itself
         return scenario_of(replace(flags, scenario=loaded))
     if len(sheets) not in (1, 2):
         raise RisusError(

@@ -9,7 +9,7 @@ from risus_gym.base.text import fold, shorten
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import MARKS, Fighter, usable_cliches
 from risus_gym.scenario.load import load_scenario
-from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book, side_named
+from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book, side_named, teaming_given
 from risus_gym.scenario.references import find_cliches, find_fighters
 from risus_gym.scenario.rules import Rules
 from risus_lab.cli.flags import FightFlags
@@ -131,7 +131,7 @@ def _equip_fighters(draft: _Draft, flags: FightFlags) -> None:
 def _set_teams(draft: _Draft, flags: FightFlags) -> None:
     """A member whose cliché is not given brings its highest, so that `--leads` alone forms a team."""
     scenario = draft.scenario
-    words: dict[int, str] = {side_named(scenario, name): word for name, word in scenario.teams.items()}
+    words = teaming_given(scenario)
     for name, word in (pair(text, "--teams", "SIDE=WHEN, such as Foes=never") for text in flags.teams or ()):
         words[side_of(scenario, name, "--teams")] = word
     draft.data["teams"] = {scenario.side_names[side]: word for side, word in words.items()}

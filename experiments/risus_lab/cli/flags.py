@@ -73,7 +73,7 @@ class FightFlags:
     ] = False
     teams: Annotated[
         list[str] | None,
-        _many("--teams", "SIDE=WHEN", "Whether a side teams up: may, always or never. A nameless mob never does."),
+        _many("--teams", "SIDE=WHEN", "Whether a side teams up: may, always or never. By default only characters may."),
     ] = None
     contributes: Annotated[
         list[str] | None, _many("--contributes", "CLICHE", "What a member brings to a team that is formed already.")

@@ -58,7 +58,9 @@ def _show(scenario: "Scenario", found: "Forecast") -> None:
     from risus_lab.gm import forecast_words as words
 
     say(found.headline, "bold")
-    say(words.cost_and_length(found))
+    for sentence in filter(None, (words.small_pools_gain(scenario, found), found.plan)):
+        say(sentence)
+    say(words.cost_and_length(scenario, found))
     falls = ", ".join(f"{name} {words.chance(share)}" for name, share in words.who_falls(found))
     say(f"Chance to win: {words.chance(found.win)}. Chance to fall: {falls}.")
     if len(found.fights) > 1:

@@ -51,6 +51,7 @@ def play(
 
     from risus_agents.loading.names import load_agent
     from risus_gym.analysis.adviser import Adviser
+    from risus_gym.analysis.assumptions import apart_by_default
     from risus_gym.game.fight import Fight
     from risus_gym.solver.graph import MAX_STATES
     from risus_lab.gm.session import Session
@@ -62,6 +63,8 @@ def play(
     if example:
         say(f"This is the example {_EXAMPLE}. For a fight of your own, give two sheets or --scenario.")
     say(f"You play {names[yours]} against {names[1 - yours]} ({against}). Seed {seed}.", "bold")
+    for sentence in apart_by_default(scenario):
+        say(sentence)
     say(HELP)
     advisers = partial(Adviser, max_states=max_states or MAX_STATES, on_slow_solve=note_slow_solve)
     play_bout(Session(Fight(scenario), lru_cache(maxsize=1)(advisers)), yours, foe, seed)

@@ -1,5 +1,6 @@
 """Advice in the terminal: on one screen, or in full."""
 
+from risus_gym.analysis.assumptions import apart_by_default
 from risus_gym.analysis.report import Advice, Outlook
 from risus_gym.analysis.sentences import chance_to_win, heading, plan_text, shows_draws, win_text
 from risus_gym.base.phrases import listed, percent
@@ -34,6 +35,8 @@ def show_advice(scenario: Scenario, advice: Advice, full: bool) -> None:
         return
     if advice.without_all_out and "By the book" not in advice.headline:
         say(f"By the book, without all-out: {chance_to_win(scenario, advice.without_all_out)}.")
+    for sentence in apart_by_default(scenario):
+        say(sentence)
     say(f"{_basis(advice.odds)} Add --full for more options and what is assumed.", "dim")
 
 

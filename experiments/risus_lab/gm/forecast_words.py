@@ -5,15 +5,19 @@ from typing import NamedTuple
 
 from risus_gym.analysis.forecast import Forecast
 from risus_gym.analysis.tally import FightTally, Spread, Tally
-from risus_gym.base.phrases import listed
-from risus_gym.scenario.model import Scenario
+from risus_gym.base.phrases import count, listed
+from risus_gym.scenario.fighter import usable_cliches
+from risus_gym.scenario.model import Scenario, fighters_of
 from risus_gym.scenario.references import group_label, groups_of
 
 TYPICAL_PLAY = (
-    "Typical fighters use their best appropriate cliché, and attack the weakest foe. They team up against a team, or "
-    "against a cliché as large as their best, and never volunteer or pump. Only when behind do they go all-out or "
-    "spend a Lucky Shot."
+    "Typical fighters use their largest cliché, attack the weakest foe and never volunteer. Only when behind do they "
+    "go all-out, pump or spend a Lucky Shot. The party takes the plan that best combines winning with losing nobody."
 )
+SMALL_POOLS_GAIN = (
+    "All-out decides this: it can favour the smaller pool, since each pair of equal dice hits the larger."
+)
+_DECISIVE = 0.3  # a change in the chance to win
 
 
 class Table(NamedTuple):
@@ -48,19 +52,21 @@ def who_falls(found: Forecast) -> list[tuple[str, float]]:
     return [*found.falls.items(), *everyone]
 
 
-def cost_and_length(found: Forecast) -> str:
+def cost_and_length(scenario: Scenario, found: Forecast) -> str:
     """Return a sentence on what a win leaves the party, and one on how long it takes."""
-    length = f"It takes about {found.exchanges:.0f} exchanges{_seldom_outside(found.length)}."
+    length = f"It takes about {count(round(found.exchanges), 'exchange')}{_seldom_outside(found.length)}."
     opening = found.fights[0].strength
     if found.left is None or opening is None:
         return length
     left = f"{found.left.usual} of {opening.usual} {found.unit} left{_seldom_outside(found.left, most=opening.usual)}"
-    who = "those who stand usually have" if len(found.falls) > 1 else f"{next(iter(found.falls))} usually has"
+    who = "those who stand usually have" if scenario.sides.count(0) > 1 else f"{scenario.side_names[0]} usually has"
     return f"After a win, {who} {left}. {length}"
 
 
 def _seldom_outside(spread: Spread, most: float = math.inf) -> str:
     """The ends of a spread, less any that could not be passed."""
+    if spread.low == spread.high:
+        return ""
     ends = []
     if spread.low > 1:
         ends.append(f"under {spread.low}")
@@ -92,6 +98,21 @@ def fight_by_fight(scenario: Scenario, found: Forecast) -> Table:
     headings = ["fight", "reached", *arriving, "won", "someone falls", f"{found.unit} lost"]
     fights = zip(foes_by_fight(scenario), found.fights, strict=True)
     return Table(headings, [row(number, foes, fight) for number, (foes, fight) in enumerate(fights, 1)])
+
+
+def small_pools_gain(scenario: Scenario, found: Forecast) -> str | None:
+    """Return a sentence if the fight is decided by the side with smaller clichés going all-out, which few expect."""
+    if not (calm := found.without_all_out):
+        return None
+    ours, theirs = (_largest_cliche(scenario, side) for side in range(2))
+    gain = found.win - calm.both.win
+    if (gain >= _DECISIVE and ours < theirs) or (-gain >= _DECISIVE and theirs < ours):
+        return SMALL_POOLS_GAIN
+    return None
+
+
+def _largest_cliche(scenario: Scenario, side: int) -> int:
+    return max(cliche.dice for fighter in fighters_of(scenario, side).values() for cliche in usable_cliches(fighter))
 
 
 def all_out_gains(found: Forecast) -> str | None:
@@ -126,6 +147,6 @@ def all_out_table(found: Forecast) -> Table | None:
 def basis(found: Forecast) -> str:
     """Return a sentence on how many games the figures come from, and how good they are."""
     said = f"From {found.games:,} games, good to {points(found.margin)}"
-    if found.without_all_out and found.without_all_out.both.games < found.games:
-        said += f", or {points(found.without_all_out.both.margin)} where a side holds back"
+    if found.without_all_out and found.without_all_out.players.games < found.games:
+        said += f", or {points(found.without_all_out.players.margin)} where only one side holds back"
     return f"{said}. A range holds 8 games in 10."

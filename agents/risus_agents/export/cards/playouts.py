@@ -138,7 +138,7 @@ class Playouts:
         setups = [setup_of(self._fights[place]) for place in which]
         open_to = np.array([legal(setup, view(State, states, row)) for row, setup in enumerate(setups)])
         losses = losses_from(self._worth(looked, states), open_to)
-        choices = favourite(*weigh(looked, states))
+        choices = favourite(*weigh(looked, Situations(self._vocabulary.setups, which, states)))
 
         unforced = np.flatnonzero(np.bitwise_count(open_to) > 1)
         read = self._vocabulary.read(which[unforced], states.take(unforced), open_to[unforced])

@@ -7,7 +7,7 @@ from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_PER_SIDE
 from risus_gym.game.fight import Fight
 from risus_gym.scenario.builds import SHOTS_PER_DIE, Build, starting_builds
-from risus_gym.scenario.model import Scenario, aggressor_side, teaming
+from risus_gym.scenario.model import Scenario, aggressor_side, can_team_up, teaming_given
 from risus_gym.scenario.rules import Rules
 
 PARTIES = 48
@@ -33,7 +33,7 @@ def against_unknown_parties(scenario: Scenario, side: int, size: int) -> list[Fi
     ]
     shared: dict[str, Any] = {"rules": scenario.rules.to_dict()}
     shared["aggressor"] = label if aggressor_side(scenario) == side else _SIDE
-    shared["teams"] = {label: teaming(scenario)[side]}
+    shared["teams"] = {label: teaming_given(scenario).get(side, "may" if can_team_up(scenario, side) else "never")}
     if scenario.first in (npc["name"] for npc in npcs):
         shared["first"] = scenario.first
     builds = [

@@ -16,7 +16,7 @@ from risus_gym.encoding.decisions import Decisions
 from risus_gym.game.fight import Fight, fight_batch, names_of, setup_of
 from risus_gym.rules.records import State, is_advanced
 from risus_gym.rules.setup import fighter_rows
-from risus_gym.scenario.model import Scenario, can_team_up, teaming
+from risus_gym.scenario.model import Scenario, can_team_up
 from risus_gym.scenario.references import group_name, group_of
 
 TEAM = "As a team"
@@ -99,7 +99,7 @@ class Vocabulary:
 
 def _occasions(scenario: Scenario, side: int) -> Iterator[tuple[Voice, When]]:
     kinds = _kinds(scenario, side)
-    teams_up = can_team_up(scenario, side) and teaming(scenario)[side] != "never"
+    teams_up = can_team_up(scenario, side)
     if teams_up:
         team = Voice(TEAM, tuple(row for kind in kinds for row in kind.rows), team=True)
         yield from ((team, when) for when in (When.FORM, When.LEAD, *_ALONE, When.BLOW, When.REGROUP))

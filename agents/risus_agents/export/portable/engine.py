@@ -28,11 +28,12 @@ from risus_gym.rules.teams import has_contributed
 from risus_gym.rules.turns import pass_phase, proceed
 from risus_gym.scenario.dice import SIZES, UNARMED
 from risus_gym.scenario.rules import TEAMING, Rules
+from risus_gym.tactics.drastic import is_drastic
 
 _CALLED: list[Callable[..., Any]] = [
     *(begin, pass_phase, proceed, copy_state, apply_choice, roll, apply_roll),
     *(declared_pool, scoring_of, score_faces, counted_hits, gear_to_roll),
-    *(front_of, has_contributed, count_standing),
+    *(front_of, has_contributed, count_standing, is_drastic),
 ]
 RULES = WasmModule(Path(__file__).with_name("rules.wasm"), _CALLED + functions_of(EXPORTS), inside_pyodide=False)
 

@@ -130,7 +130,7 @@ def plain_opening(setup: Setup, state: State) -> Plain:
             weapon["damage"] = str(gear_dice(sheet.gear[slot]))
         for slot, item in enumerate(fighter["items"], start=FIRST_ITEM):
             item["heals"] = str(gear_dice(sheet.gear[slot]))
-    teams = [TEAMING[code] for code in setup.teams]
+    teams = [TEAMING[code] for code in setup.teams[0].sides]
     opening = {"rules": rules, "aggressor": setup.aggressor, "teams": teams, "fighters": fighters}
     return opening if setup.first == NOBODY else opening | {"first": setup.first}
 

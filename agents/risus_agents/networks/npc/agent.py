@@ -13,11 +13,12 @@ from risus_agents.networks.npc.network import NpcNetwork, shipped_npc
 from risus_gym.base.records import Floats, Ints
 from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_of
 from risus_gym.game.agent import NetworkAgent
-from risus_gym.game.sense import Prospects, chances_of, drastic_choices, drawn_by, thrift, unless_needless
+from risus_gym.game.sense import Prospects, chances_of, drawn_by, thrift, unless_needless
 from risus_gym.game.temperaments import Temperament, preferences
 from risus_gym.jit.kernel import EXPORTS, NPCS, kernel
 from risus_gym.judge.stalling import REPEATING_PRICE, is_repeating, is_stalling, is_untimed_turn
 from risus_gym.rules.records import ATTACKER, Situations
+from risus_gym.tactics.drastic import drastic_choices
 
 STALLING_PRICE = 0.04  # more than the judge's, since its scores are rougher and it is not told of earlier rounds
 
@@ -54,8 +55,7 @@ def weigh_moves(
     decisions: Situations, moves: Moves, rated: Prospects, temperament: Temperament
 ) -> tuple[Floats, Floats]:
     """By decision and move: how much it is wanted, on the scale of a score, and its `thrift`."""
-    phases = np.asarray(decisions.states)["phase"][moves.decision]
-    is_drastic = drastic_choices(phases)[np.arange(len(phases)), moves.first_choice]
+    is_drastic = drastic_choices(decisions)[moves.decision, moves.first_choice]
     prospects = Prospects(
         by_decision(moves, rated.score, -np.inf), *(by_decision(moves, each, 0.0) for each in rated[1:])
     )

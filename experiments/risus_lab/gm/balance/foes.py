@@ -1,6 +1,6 @@
 """How many dice a foe should have, or how many foes there should be."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -35,7 +35,7 @@ class Balance:
     question: Question
     foe: str  # the name of the foe or the group that was varied
     nearest: list[Candidate]  # nearest first
-    tried: list[Candidate]  # from the smallest up, less any that `_never_easier` passes over
+    tried: list[Candidate]  # from the smallest up
 
     @property
     def easier_with_more(self) -> list[tuple[Candidate, Candidate]]:
@@ -83,39 +83,21 @@ def _balance(scenario: Scenario, question: Question, progress: Callable[[float],
         progress(0.5 / len(sizes))
     studied = {i for i, candidate in enumerate(tried) if candidate.exact}
 
-    def offered() -> list[int]:
-        return list(range(len(tried))) if allows_all_out(scenario) else _never_easier(tried)
-
     def distance(i: int) -> tuple[tuple[int, float], int]:
         """Of sizes that miss by as much, such as sure wins, the nearest is the one that leans toward the aim."""
         is_too_easy = question.aim.ease(tried[i]) > 0
         return question.aim.miss(tried[i]), -i if is_too_easy else i
 
-    def nearest(among: list[int]) -> list[int]:
+    def nearest(among: Iterable[int]) -> list[int]:
         return sorted(among, key=distance)[:NEAREST]
 
     for _ in range(_MOST_STUDIED):
-        if rough := [i for i in nearest(offered()) if i not in studied]:
+        if rough := [i for i in nearest(range(len(tried))) if i not in studied]:
             tried[rough[0]] = rate(sizes[rough[0]], glance=False)
             studied.add(rough[0])
         progress(0.5 / _MOST_STUDIED)
 
-    best = nearest([i for i in offered() if i in studied] or offered())
+    best = nearest(studied)
     first = question.group[0]
     name = group_name(scenario, first) if len(question.group) > 1 else scenario.names[first]
-    return Balance(question, name, [tried[i] for i in best], [tried[i] for i in offered()])
-
-
-def _never_easier(tried: list[Candidate]) -> list[int]:
-    """The places of the sizes that are not harder than a larger one. A glance never counts against a full study.
-
-    With no all-out, a smaller foe is harder only by the luck of the games, or because typical players do not trouble
-    to team up against it. A GM should not build a fight on either.
-    """
-
-    def is_harder(one: Candidate, larger: Candidate) -> bool:
-        if one.tally is None or larger.tally is None:
-            return False
-        return larger.tally.games >= one.tally.games and one.odds.win < larger.odds.win
-
-    return [i for i, one in enumerate(tried) if not any(is_harder(one, larger) for larger in tried[i + 1 :])]
+    return Balance(question, name, [tried[i] for i in best], tried)

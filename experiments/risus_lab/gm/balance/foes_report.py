@@ -11,7 +11,7 @@ from risus_lab.gm.balance.aims import Candidate
 from risus_lab.gm.balance.foes import Balance
 from risus_lab.gm.balance.foes_words import foe_text, size_text, verdict
 from risus_lab.gm.balance.odds import ESTIMATED, between, odds_json
-from risus_lab.gm.forecast_words import chance, points
+from risus_lab.gm.forecast_words import SMALL_POOLS_GAIN, chance, points
 from risus_lab.terminal import say, say_list, say_table
 
 
@@ -58,6 +58,8 @@ def show_foe(balance: Balance, calm: Balance | None, who_plays: str) -> None:
     answers = {"With all-out: ": balance, "By the book: ": calm} if calm else {"": balance}
     for rules, each in answers.items():
         say(rules + verdict(each), "bold")
+    if calm and balance.nearest[0].size.dice >= 2 * calm.nearest[0].size.dice:
+        say(SMALL_POOLS_GAIN)
     for rules, each in answers.items():
         under = f", {rules.lower().rstrip(': ')}" if rules else ""
         say(f"\nNearest to {each.question.aim}{under}:")

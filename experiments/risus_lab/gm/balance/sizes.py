@@ -8,7 +8,7 @@ from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_PER_SIDE
 from risus_gym.base.names import matching
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter, marked
-from risus_gym.scenario.model import Scenario, aggressor_side, side_named
+from risus_gym.scenario.model import Scenario, aggressor_side, teaming_given
 from risus_gym.scenario.references import find_fighters, group_name, group_of
 from risus_gym.scenario.rules import BREVET_DICE
 
@@ -90,7 +90,7 @@ def recounted(scenario: Scenario, group: list[int], heads: int) -> Scenario:
     if aggressor_side(scenario) == 1:
         data["aggressor"] = model["side"]
     labels = scenario.side_names[0], model["side"]
-    data["teams"] = {labels[side_named(scenario, name)]: word for name, word in scenario.teams.items()}
+    data["teams"] = {labels[side]: word for side, word in teaming_given(scenario).items()}
     return parse(Scenario, data)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from risus_gym.analysis.assumptions import apart_by_default
 from risus_gym.analysis.sentences import heading, plan_text
 from risus_gym.base.phrases import percent
 from risus_gym.scenario.fields import parse
@@ -36,6 +37,7 @@ def advice(data: Any, hurry: bool = False) -> dict[str, Any]:
         "headline": given.headline,
         "why": given.why,
         "all_out": allows_all_out(kept.fight.scenario),
+        "apart": list(apart_by_default(kept.fight.scenario)),
         "exact": given.exact,
         "provisional": kept.provisional,
         "outlooks": outlooks,

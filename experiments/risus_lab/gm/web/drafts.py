@@ -11,7 +11,7 @@ from risus_gym.base.names import find
 from risus_gym.scenario.fields import Model, parse
 from risus_gym.scenario.fighter import MARKS, Fighter, cliche_place, contributed
 from risus_gym.scenario.load import bundled, load_scenario
-from risus_gym.scenario.model import Scenario, aggressor_side, side_named
+from risus_gym.scenario.model import Scenario, aggressor_side, side_named, teaming_given
 from risus_gym.scenario.rules import Teaming
 from risus_gym.scenario.under_way import UnderWay
 from risus_gym.sheets.sheet import Sheet
@@ -99,7 +99,7 @@ def draft_of(scenario: Scenario) -> Draft:
         sides[side] = sides[side] or fighter.side or ""
         cards.append(card_of(fighter, side).model_copy(update={"first": name == first, "place": places.get(name)}))
     aggressor = None if scenario.aggressor is None else aggressor_side(scenario)
-    teams = {str(side_named(scenario, name)): word for name, word in scenario.teams.items()}
+    teams = {str(side): word for side, word in teaming_given(scenario).items()}
     whole = {"sides": sides, "aggressor": aggressor, "teams": teams, "rules": scenario.rules.to_dict(), "cards": cards}
     under_way = scenario.under_way and with_sides_renamed(
         scenario.under_way, lambda name: str(side_named(scenario, name))

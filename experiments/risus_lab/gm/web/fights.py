@@ -9,6 +9,7 @@ from pydantic import Field
 from risus_gym.base.errors import RisusError
 from risus_gym.game.fight import Fight
 from risus_gym.game.moves import Move, option_for
+from risus_gym.scenario.earlier import with_earlier_teaming
 from risus_gym.scenario.fields import Model, parse
 from risus_gym.scenario.model import Scenario
 from risus_lab.gm.released import as_released
@@ -26,6 +27,7 @@ _AUTOMATIC = 12  # moves and rolls in one request: two NPCs might never finish
 
 class _Played(Model):
     scenario: dict[str, Any]
+    version: Literal[1, 2] = 2  # of the page's record of the fight
     events: list[Event] = Field([], max_length=MAX_EVENTS)
     hurry: bool = False  # provisional odds will do
 
@@ -57,8 +59,10 @@ class _OutcomesRequest(_Played):
 
 @contextmanager
 def _replayed(request: _Played, act: Event | None = None) -> Iterator[tuple[KeptFights, Session]]:
-    """A fight whose first option is in numbers was begun by version 0.1, and has that version's rulings."""
+    """A fight goes on under the rulings that it began with. One whose first option is in numbers is from 0.1."""
     scenario = parse(Scenario, request.scenario)
+    if request.version == 1:
+        scenario = with_earlier_teaming(scenario)
     options = (event.option for event in (*request.events, act) if event and event.option is not None)
     if isinstance(next(options, None), tuple):
         scenario = as_released(scenario)

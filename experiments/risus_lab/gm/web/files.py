@@ -6,9 +6,10 @@ from typing import Any, Literal
 
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.text import decode, shorten
+from risus_gym.scenario.earlier import with_earlier_teaming
 from risus_gym.scenario.fields import PAGE_KEY, Model, parse
 from risus_gym.scenario.load import parse_mapping
-from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.model import Scenario, teaming_given
 from risus_gym.scenario.pasted import with_head_counts
 from risus_gym.sheets.foundry import is_json
 from risus_gym.sheets.reader import read_roster
@@ -70,3 +71,12 @@ def _draft_in(mapping: dict[str, Any]) -> Draft:
         return saved
     sitting_out = [card for card in saved.cards if card.sits_out]
     return rebuilt.model_copy(update={"cards": [*rebuilt.cards, *sitting_out]})
+
+
+def from_first_link(data: Any) -> dict[str, Any]:
+    """Return the draft in a link of version 1, saying outright who teams up, so that it is still the same fight."""
+    found = read(data)
+    if found["scenario"]:
+        words = teaming_given(with_earlier_teaming(parse(Scenario, found["scenario"])))
+        found["draft"]["teams"] = {str(side): word for side, word in words.items()}
+    return {"draft": found["draft"]}

@@ -15,7 +15,8 @@ def forecast_view(data: Any) -> dict[str, Any]:
     all_out = words.all_out_table(found)
     return {
         "headline": found.headline,
-        "cost": words.cost_and_length(found),
+        "remarks": list(filter(None, (words.small_pools_gain(scenario, found), found.plan))),
+        "cost": words.cost_and_length(scenario, found),
         "falls": [
             {"name": name, "share": share, "text": words.chance(share)} for name, share in words.who_falls(found)
         ],

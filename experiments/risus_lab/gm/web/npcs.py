@@ -1,6 +1,5 @@
 """The agents that the page offers."""
 
-from risus_gym.analysis.forecast import TYPICAL
 from risus_gym.base.errors import RisusError
 from risus_gym.base.text import shorten
 from risus_gym.game.agent import Agent
@@ -11,7 +10,7 @@ from risus_gym.game.temperaments import TEMPERAMENTS
 
 def groups() -> dict[str, list[str]]:
     """Return the names of the NPCs under each heading. Those of the first can have a temperament."""
-    for_gms = {"Difficulty": [*LEVELS, PERFECT], "Like real players": [TYPICAL], "Temperament": [*TEMPERAMENTS]}
+    for_gms = {"Difficulty": [*LEVELS, PERFECT], "Like real players": ["typical"], "Temperament": [*TEMPERAMENTS]}
     listed = {"optimal"}.union(*for_gms.values())
     return for_gms | {"Research baselines": [name for name in AGENT_NAMES if name not in listed]}
 

@@ -36,7 +36,12 @@ def start(_: Any) -> dict[str, Any]:
     }
 
 
-_INSTANT: dict[str, Answer] = {"start": start, "read": reading.read, "load": files.load}
+_INSTANT: dict[str, Answer] = {
+    "start": start,
+    "read": reading.read,
+    "load": files.load,
+    "first-link": files.from_first_link,
+}
 _QUICK: dict[str, Answer] = {
     "estimate": advice.estimate,
     "forecast": forecasts.forecast_view,

@@ -72,7 +72,8 @@ def _small_parties() -> Iterator[Fight]:
         minion = rng.integers(2, 4)
         foes = [boss, minion] if rng.random() < 0.3 else [boss]
         fighters += [{"name": f"Blue {n}", "side": "Blue", "cliches": f"Brawler ({d})"} for n, d in enumerate(foes, 1)]
-        yield Fight({"aggressor": "Blue" if rng.random() < 0.5 else None, "fighters": fighters})
+        teams = {"Blue": "may"} if len(foes) > 1 else {}
+        yield Fight({"aggressor": "Blue" if rng.random() < 0.5 else None, "teams": teams, "fighters": fighters})
 
 
 def _without_repeats(fights: Iterator[Fight]) -> Iterator[Fight]:

@@ -13,17 +13,17 @@ from risus_agents.grading.regret import POINTS
 from risus_agents.networks.npc.agent import Exported
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.analysis.solution import solve
-from risus_gym.encoding.decisions import actions_for
+from risus_gym.encoding.decisions import actions_for, situations_of
 from risus_gym.envs.spec import Spec
 from risus_gym.envs.stepping import AGENT
 from risus_gym.game.agent import Agent, choices_of
 from risus_gym.game.built_in import PERFECT, TRAINED, built_in
 from risus_gym.game.fight import Fight
 from risus_gym.game.levels import LEVELS
-from risus_gym.game.sense import drastic_choices
 from risus_gym.rules.records import OVER
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter
+from risus_gym.tactics.drastic import drastic_choices
 
 Fighters = list[dict[str, Any]]
 _SOLVED_STATES = 20_000_000
@@ -124,9 +124,9 @@ def sure_wins(count: int) -> list[dict[str, Any]]:
     return fights
 
 
-def games_with_a_drastic_move(agent: Agent, fights: list[dict[str, Any]], games: int) -> int:
-    """Of so many games against `greedy`: in how many the agent's side disbands by choice or drops a member."""
-    episodes = Spec("party", fights, seat=0).episodes(games, threads=1, observing=False)
+def games_with_a_drastic_move(agent: Agent, fights: list[dict[str, Any]], games: int, side: int = 0) -> int:
+    """Of so many games against `greedy`: in how many the agent's side makes a drastic move."""
+    episodes = Spec("party", fights, seat=side).episodes(games, threads=1, observing=False)
     episodes.seed(0)
     episodes.reset()
     rows = np.arange(games)
@@ -135,7 +135,7 @@ def games_with_a_drastic_move(agent: Agent, fights: list[dict[str, Any]], games:
         batch = episodes.batch(rows)
         choices = choices_of(agent, batch)
         actions = np.zeros(games, np.int64)
-        was_drastic[rows] |= drastic_choices(batch.states["phase"])[np.arange(len(rows)), choices]
+        was_drastic[rows] |= drastic_choices(situations_of(batch))[np.arange(len(rows)), choices]
         actions[rows] = actions_for(batch, choices)
         episodes.step(actions, rows)
     return int(was_drastic.sum())

@@ -63,3 +63,8 @@ export function pricesFor(records, { arrays, moves }) {
   call("agent_price", situationsOf(records), arrays, prices);
   return firstOf(prices, moves.length);
 }
+
+/** By move: whether it is to drop out, to disband, or to change to a weapon that is no better. */
+export function drasticAmong({ setup }, { moves, lastStates, lastChoices }) {
+  return moves.map((_, i) => call("drastic_is_drastic", setup, lastStates[i], lastChoices[i])[0] !== 0);
+}

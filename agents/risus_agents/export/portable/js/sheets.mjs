@@ -28,7 +28,9 @@ export function setupOf({ rules: given = {}, fighters, aggressor = 0, rounds_lef
   setup.aggressor = whole(aggressor, 0, 1, "`aggressor`");
   setup.first = DATA.codes.NOBODY;
   setup.waves = 1;
-  for (const side of [0, 1]) setup.teams[side] = codeOf("teams", teams[side]);
+  for (let wave = 0; wave < DATA.limits.fighters; wave++) {
+    for (const side of [0, 1]) setup.teams[wave].sides[side] = codeOf("teams", teams[side]);
+  }
   places.forEach((place, row) => {
     try {
       writeSheet(setup, row, fighters[place], rules);

@@ -2,7 +2,7 @@
 
 import { DATA } from "./data.mjs";
 import { anObject, lookUp, sum, upTo } from "./helpers.mjs";
-import { inputsFor, movesOf, pricesFor } from "./moves.mjs";
+import { drasticAmong, inputsFor, movesOf, pricesFor } from "./moves.mjs";
 import { run } from "./network.mjs";
 
 /** What `rate` gives, for the records of a decision. */
@@ -12,7 +12,7 @@ export function rated(records, style) {
   const tastes = (temperament.match(/[^\s,+_-]+/g) ?? []).map((name) => lookUp(DATA.temperaments, name, "temperament"));
   const listed = movesOf(records);
   const prospects = run(records.rules.system, inputsFor(records, listed));
-  const wanted = preferences(listed.moves, prospects, pricesFor(records, listed), tastes);
+  const wanted = preferences(drasticAmong(records, listed), prospects, pricesFor(records, listed), tastes);
   const chances = chancesOf(wanted, thrift(prospects), temperature);
   return listed.moves.map((move, i) => ({ move, prospects: prospects[i], preference: wanted[i], chance: chances[i] }));
 }
@@ -23,13 +23,11 @@ export function drawn(ratings, random = Math.random) {
   return (ratings.find(({ chance }) => (left -= chance) < 0) ?? ratings.findLast(({ chance }) => chance > 0)).move;
 }
 
-const isDrastic = ({ action }) => action === "disband" || action === "drop_out";
-
 /** How much each move is wanted, on the scale of a score. A drastic one that gains too little has -Infinity. */
-function preferences(moves, prospects, prices, tastes) {
+function preferences(isDrastic, prospects, prices, tastes) {
   const [haste, caution, malice] = ["haste", "caution", "malice"].map((key) => sum(tastes, (taste) => taste[key]));
-  const mildest = Math.max(...prospects.filter((_, i) => !isDrastic(moves[i])).map(([score]) => score));
-  const isOpen = moves.map((move, i) => !isDrastic(move) || prospects[i][0] >= mildest + DATA.sense.drastic_gain);
+  const mildest = Math.max(...prospects.filter((_, i) => !isDrastic[i]).map(([score]) => score));
+  const isOpen = prospects.map(([score], i) => !isDrastic[i] || score >= mildest + DATA.sense.drastic_gain);
   const shortest = Math.min(...prospects.filter((_, i) => isOpen[i]).map(([, length]) => length));
   return prospects.map(([score, length, kept, felled], i) => {
     if (!isOpen[i]) return -Infinity;

@@ -52,6 +52,7 @@ function verdictView() {
     el("p", { class: "why" }, shown.why),
     note(chancesNote(shown, "your side")),
     shown.all_out && note(ALL_OUT),
+    shown.apart.map((line) => note(line)),
     shown.beyond_sheets.map(warning),
   ];
 }

@@ -11,8 +11,10 @@ export const table = { view: null, turn: 0, busy: false };
 
 const solving = new Question();
 
+const VERSION = 2; // of a fight's record. One of version 1 does not say so
+
 /** The part of the record that the server needs to replay the fight. */
-export const played = ({ scenario, events } = state.fight) => ({ scenario, events, hurry: true });
+export const played = ({ version = 1, scenario, events } = state.fight) => ({ version, scenario, events, hurry: true });
 
 /** While the odds are a quick estimate, wait for the exact ones. */
 async function awaitExact() {
@@ -60,7 +62,7 @@ export async function beginFight(scenario, party) {
   const same = JSON.stringify(scenario) === JSON.stringify(state.fight?.scenario);
   const { npcs, auto_roll } = same ? state.fight : { npcs: [null, null], auto_roll: false };
   if (!same) solving.withdraw();
-  return send({}, { fight: { scenario, party, events: [], chart: [], npcs, auto_roll } });
+  return send({}, { fight: { version: VERSION, scenario, party, events: [], chart: [], npcs, auto_roll } });
 }
 
 /** Go on with a fight that was played elsewhere, in place of any that is held. */

@@ -57,6 +57,7 @@ function figuresView() {
   if (!shown.headline) return note(shown.failure ?? "Working it out…");
   return [
     el("p", { class: "danger" }, shown.headline),
+    shown.remarks.map((line) => note(line)),
     shown.warnings.map(warning),
     shown.falls.length > 1 && fallsView(shown.falls),
     shown.fights.length > 1 && strengthView(shown),

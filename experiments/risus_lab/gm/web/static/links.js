@@ -7,9 +7,10 @@ import { damaged, LinkError, MOST_LINK_CHARACTERS, packed, unpacked } from "./li
 import { complain, tell } from "./notices.js";
 import { forgetLink, LINK_PREFIX, state } from "./store.js";
 
-const VERSION = 1;
+const VERSION = 2;
 
-const fightParts = ({ scenario, party, events, chart, npcs, auto_roll, provisional }) => ({ scenario, party, events, chart, npcs, auto_roll, provisional });
+const fightParts = ({ version, scenario, party, events, chart, npcs, auto_roll, provisional }) =>
+  ({ version, scenario, party, events, chart, npcs, auto_roll, provisional });
 
 async function copyLink(withFight) {
   const text = await packed({ version: VERSION, draft: state.draft, fight: withFight ? fightParts(state.fight) : undefined });
@@ -32,7 +33,7 @@ async function checked(text) {
   if (link?.version > VERSION) throw new LinkError("This link is from a later version of Risus Gym.");
   if (!link?.draft) throw damaged();
   try {
-    const { draft } = await ask("read", link.draft);
+    const { draft } = await ask(link.version === 1 ? "first-link" : "read", link.draft);
     const fight = link.fight && fightParts(link.fight);
     if (fight && !(Array.isArray(fight.party) && Array.isArray(fight.npcs))) throw damaged();
     if (fight) await ask("fight", { ...played(fight), chart: fight.chart, npcs: fight.npcs, command: "show" });

@@ -7,7 +7,7 @@ import { change, readingOf } from "./draft.js";
 import { inputsFor } from "./inputs.js";
 import { state } from "./store.js";
 
-const TEAMING = [[undefined, "May, unless a nameless mob"], ["may", "May"], ["always", "Always"], ["never", "Never"]];
+const TEAMING = [[undefined, "Only if they are characters"], ["may", "May"], ["always", "Always"], ["never", "Never"]];
 
 const cardsOf = (side) => state.draft.cards.filter((card) => card.side === side);
 const opensTheFight = (card) => !card.sits_out && (card.keys.wave ?? 1) === 1;

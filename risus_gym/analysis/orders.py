@@ -1,0 +1,94 @@
+"""Listing each side in a fresh order for each game, so that the order of typing changes no forecast.
+
+The order settles turns and ties. An *order* here has, for each row of a game, the row of that fighter in the fight as
+it was typed.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from risus_gym.base.records import Ints, Matrix, RecordArray, Row, zeros
+from risus_gym.game.fight import Fight, names_of, setup_of
+from risus_gym.jit.kernel import ADVICE, FORECASTS, kernel
+from risus_gym.rules.records import Setup
+from risus_gym.rules.setup import fighter_rows
+from risus_gym.scenario.model import side_labels
+
+
+def fresh_orders(fight: Fight, games: int, most: int, rng: np.random.Generator) -> Ints:
+    """Return an order for each game, with at `most` so many different setups among them.
+
+    A fight that is under way keeps the order that it has.
+    """
+    setup = setup_of(fight)
+    if setup.progress.under_way:
+        return np.tile(np.arange(setup.n), (games, 1))
+    # Shuffling starts from an order that owes nothing to the typed one, so that even the luck is the same.
+    kinds = _kinds(setup)
+    rows = np.array(sorted(range(setup.n), key=lambda row: (kinds[row], names_of(fight).fighters[row])))
+    groups = np.array([setup.sheets[row].side + setup.sheets[row].wave for row in rows])
+    shuffles = _shuffled_within(groups, games, rng)
+    if most < games and len(np.unique(kinds[rows][shuffles], axis=0)) > most:
+        shuffles = shuffles[np.arange(games) % most]
+    twins_swapped = rows[_shuffled_within(kinds[rows], games, rng)]  # which makes no new setup
+    return np.take_along_axis(twins_swapped, shuffles, axis=1)
+
+
+def _kinds(setup: Setup) -> Ints:
+    """A number for each row, which twins share. The numbers rise with the side, and then with the wave."""
+    descriptions = []
+    for row in range(setup.n):
+        sheet = setup.sheets[row]
+        leads = bool(setup.formed[sheet.side]) and row == setup.leader[sheet.side]
+        turn = list(setup.order).index(row) if setup.ordered and sheet.wave == 0 else -1
+        descriptions.append((sheet.side, sheet.wave, bytes(sheet), row == setup.first, leads, turn))
+    distinct = sorted(set(descriptions))
+    return np.array([distinct.index(each) for each in descriptions])
+
+
+def _shuffled_within(groups: Ints, games: int, rng: np.random.Generator) -> Ints:
+    """For each game, the places of a sorted list of groups, with each group's shuffled among themselves."""
+    return np.argsort(groups + rng.random((games, len(groups))), axis=1)
+
+
+def setups_in(fight: Fight, orders: Ints) -> tuple[RecordArray, Ints, NDArray[np.int64]]:
+    """Return the different setups that these orders give, an order for each of those, and which each game has."""
+    setup = setup_of(fight)
+    _, firsts, which = np.unique(_kinds(setup)[orders], axis=0, return_index=True, return_inverse=True)
+    distinct = orders[firsts].astype(np.int64)
+    setups = zeros(Setup, len(distinct))
+    _relist(setup, distinct, setups)
+    return setups, distinct, which.ravel().astype(np.int64)
+
+
+@kernel(FORECASTS, ADVICE)
+def _relist(typed: Setup, orders: Matrix[np.int64], setups: Row[Setup]) -> None:
+    for i in range(len(setups)):
+        setups[i] = typed
+        for row in range(typed.n):
+            _move(typed, orders[i, row], setups[i], row)
+
+
+def _move(typed: Setup, typed_row: int, setup: Setup, row: int) -> None:
+    """A fighter takes with it whatever the GM gave it: the first turn, its team's lead, its place in a fixed order."""
+    side = typed.sheets[typed_row].side
+    setup.sheets[row] = typed.sheets[typed_row]
+    if typed.first == typed_row:
+        setup.first = row
+    if typed.formed[side] and typed.leader[side] == typed_row:
+        setup.leader[side] = row
+    for place in range(typed.n):
+        if typed.ordered and typed.order[place] == typed_row:
+            setup.order[place] = row
+
+
+def fight_in(fight: Fight, order: Ints) -> Fight:
+    """Return the fight as if it had been typed in this order. It is far slower than `setups_in`."""
+    scenario = fight.scenario
+    data = scenario.to_dict()
+    fighters = []
+    for row in order:
+        place = fighter_rows(scenario)[row]
+        side = side_labels(scenario)[scenario.sides[place]]
+        fighters.append(data["fighters"][place] | {"name": scenario.names[place], "side": side})
+    return Fight(data | {"fighters": fighters})

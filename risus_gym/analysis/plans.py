@@ -1,0 +1,111 @@
+"""How typical players size a fight up: they take the plan that does best in trial games."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from risus_gym.analysis.games import Agents, Games, Plan
+from risus_gym.base.phrases import listed
+from risus_gym.base.records import Bools, Floats, RecordArray
+from risus_gym.base.sense import NEAR_ENOUGH_IF_ESTIMATED
+from risus_gym.scenario.model import (
+    Scenario,
+    fighters_of,
+    has_allies,
+    how_far,
+    sides_to_decide,
+    stands,
+    teaming,
+)
+
+COST_OF_A_FALL = 0.25  # a plan is worth its chance to win, less this times the chance that someone falls
+_MOST_ROUNDS = 20  # of trial games. A plan that lasts them all has had as many games as the forecast
+_LEAST_IN_A_ROUND = 50
+_DOUBT = 3  # standard errors, by which a plan may yet be better than it has looked
+
+
+def open_plans(scenario: Scenario, wave: int) -> list[Plan]:
+    """Return the plans that the rules leave open in a fight, counting from 1. The plainest comes first."""
+    party = fighters_of(scenario, 0).values()
+    may_hold_back = any((fighter.all_out or scenario.rules.all_out) == "attacker" for fighter in party)
+    teams_up = (True, False) if _chooses_whether_to_team_up(scenario, wave) else (None,)
+    goes_all_out = (False, True) if may_hold_back else (None,)
+    pumps = (False, True) if scenario.rules.pumps else (None,)
+    return [Plan(*parts) for parts in product(teams_up, goes_all_out, pumps)]
+
+
+def _chooses_whether_to_team_up(scenario: Scenario, wave: int) -> bool:
+    if not has_allies(scenario, 0, wave) or teaming(scenario, wave)[0] != "may":
+        return False
+    if wave > 1:
+        return True
+    party = fighters_of(scenario, 0).values()
+    if any(fighter.leads for fighter in party) or sum(stands(scenario, fighter) for fighter in party) < 2:
+        return False
+    has_begun = how_far(scenario) or any(fighter.leads for fighter in scenario.fighters)
+    return not has_begun or 0 in sides_to_decide(scenario)
+
+
+def characters_of(scenario: Scenario) -> Bools:
+    """Return which of the party count toward "someone falls". A head count does only if it is nobody's allies."""
+    party = fighters_of(scenario, 0).values()
+    has_characters = any(stands(scenario, fighter) and not fighter.mob for fighter in party)
+    return np.array([not (fighter.mob and has_characters) for fighter in party])
+
+
+def fallen_in(scenario: Scenario, fights: RecordArray) -> Bools:
+    """Given the notes of some fights, return for each of the party whether it is a character who fell in that fight."""
+    is_character = characters_of(scenario)
+    fell = fights["arriving"]["standing"] > fights["leaving"]["standing"]
+    return np.asarray(fell[..., : len(is_character)] & is_character)
+
+
+def best_plan(arriving: Games, wave: int, agents: Agents, games: int, rng: np.random.Generator) -> Plan:
+    """Return the plan for a fight, counting from 0, that some games of a forecast of so many `games` have reached.
+
+    The trials start from the parties that arrive, but roll other dice, so the choice flatters no reported figure. In
+    each round every plan meets the same dice, and then those that are clearly no better than the leader drop out.
+    """
+    worths: dict[Plan, Floats] = {plan: np.empty(0) for plan in open_plans(arriving.fight.scenario, wave + 1)}
+    leader = next(iter(worths))
+    rows = arriving.still_in(wave)
+    for _ in range(_MOST_ROUNDS):
+        if len(worths) == 1:
+            break
+        trials = arriving.copy_of(rng.choice(rows, max(_LEAST_IN_A_ROUND, games // _MOST_ROUNDS)))
+        trials.deal_dice(rng)
+        for plan in worths:
+            worths[plan] = np.append(worths[plan], _worths(trials, wave, agents, plan, rng))
+        leader = max(worths, key=lambda plan: worths[plan].mean())
+        worths = {plan: its for plan, its in worths.items() if plan == leader or _may_gain(its - worths[leader])}
+    return leader
+
+
+def _worths(trials: Games, wave: int, agents: Agents, plan: Plan, rng: np.random.Generator) -> Floats:
+    """What each trial game is worth under this plan."""
+    played = trials.copy_of(np.arange(len(trials.which)))
+    played.play(wave, agents, plan, rng)
+    fights = played.notes["fights"][:, wave]
+    someone_falls = fallen_in(trials.fight.scenario, fights).any(axis=1)
+    return np.asarray(fights["won"] - COST_OF_A_FALL * someone_falls)
+
+
+def _may_gain(gains: Floats) -> bool:
+    error = gains.std() / np.sqrt(len(gains))
+    return bool(gains.mean() + _DOUBT * error > NEAR_ENOUGH_IF_ESTIMATED)
+
+
+def plan_words(plan: Plan) -> str:
+    """Return such as "teams up and goes all-out when behind", or "" if the rules left nothing open."""
+    parts = list(_parts(plan))
+    return listed(parts) if parts else ""
+
+
+def _parts(plan: Plan) -> Iterator[str]:
+    if plan.teams_up is not None:
+        yield "teams up" if plan.teams_up else "fights apart"
+    if plan.goes_all_out is not None:
+        yield "goes all-out when behind" if plan.goes_all_out else "never goes all-out"
+    if plan.pumps is not None:
+        yield "pumps when behind" if plan.pumps else "never pumps"
