@@ -263,7 +263,7 @@ def _under_attack(scenario: Scenario, heard: Attack) -> Position:
             scenario, heard.cliche, [i for i, side in enumerate(scenario.sides) if side == 1]
         )[0]
     name = scenario.names[attacker]
-    used = scenario.fighters[attacker].sheet.cliches[cliche]
+    used = scenario.fighters[attacker].cliches[cliche]
     if (wave := scenario.fighters[attacker].wave) > 1:
         raise RisusError(f"{name} cannot attack yet: it is in fight {wave} of the gauntlet.")
     if not stands(scenario, scenario.fighters[attacker]):

@@ -4,17 +4,9 @@ from collections.abc import Iterator
 
 from risus_gym.analysis.shortlist import MOST_OPTIONS
 from risus_gym.base.phrases import count, listed
+from risus_gym.scenario.character import bonus_dice, marked
 from risus_gym.scenario.dice import SIZES, UNARMED
-from risus_gym.scenario.fighter import (
-    BASE_HEALTH,
-    Fighter,
-    bonus_dice,
-    contributed,
-    full_health,
-    has_nothing_usable,
-    health_left,
-    marked,
-)
+from risus_gym.scenario.fighter import BASE_HEALTH, Fighter, contributed, full_health, has_nothing_usable, health_left
 from risus_gym.scenario.model import (
     Scenario,
     aggressor_side,
@@ -168,7 +160,7 @@ def _cliches(scenario: Scenario) -> Iterator[str]:
         yield _brevet(scenario)
     for mark in ("inappropriate", "unusable", "without_tools"):
         names = [
-            f"{name}'s {fighter.sheet.cliches[i].name}"
+            f"{name}'s {fighter.cliches[i].name}"
             for name, fighter in zip(scenario.names, scenario.fighters, strict=True)
             for i in sorted(marked(fighter, mark))
         ]
@@ -177,7 +169,7 @@ def _cliches(scenario: Scenario) -> Iterator[str]:
         elif mark == "inappropriate":
             yield "No cliché was marked inappropriate."
     gear = [
-        f"{name}'s {fighter.sheet.cliches[i].name} +{dice}"
+        f"{name}'s {fighter.cliches[i].name} +{dice}"
         for name, fighter in zip(scenario.names, scenario.fighters, strict=True)
         for i, dice in sorted(bonus_dice(fighter).items())
         if dice

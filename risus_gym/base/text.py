@@ -5,8 +5,10 @@ import os
 import re
 import sys
 import unicodedata
+import warnings
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH
@@ -32,8 +34,15 @@ _PLAIN = str.maketrans(
 )
 
 
-def decode(data: bytes, source: str) -> str:
-    """Return the text in a file's bytes, with LF line ends.
+class Decoded(NamedTuple):
+    """The text of a file."""
+
+    text: str  # with LF line ends
+    note: str  # a sentence on its encoding, unless that is UTF-8
+
+
+def decode(data: bytes, source: str) -> Decoded:
+    """Return the text in a file's bytes.
 
     Raises `RisusError`, naming the file as `source`, if it is too large or is not text.
     """
@@ -42,16 +51,21 @@ def decode(data: bytes, source: str) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise RisusError(f"{source} is too large: the limit is {MAX_FILE_BYTES / 1e6:g} MB.")
     if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):  # the library takes an empty text for a failure
-        return ""
+        return Decoded("", "")
     decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
     text = decoded.unicode_markup
     if text is None or "\0" in text or decoded.contains_replacement_characters:
         raise RisusError(f"{source} is not a plain text file. Save it as UTF-8 text.")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    encoding = decoded.original_encoding
+    note = "" if encoding == "utf-8" else f"{source} is not UTF-8, and was read as {encoding}."
+    return Decoded(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), note)
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    """Return the text of a file, or of standard input for "-". Raises `RisusError` if it cannot be read."""
+    """Return the text of a file, or of standard input for "-", and warn if it is not UTF-8.
+
+    Raises `RisusError` if it cannot be read.
+    """
     name = os.fspath(path)
     source = "Standard input" if name == "-" else clean(name)
     try:
@@ -63,7 +77,10 @@ def read_text(path: str | os.PathLike[str]) -> str:
             raise RisusError(f"{source} is a folder, not a file.") from None
         reason = getattr(error, "strerror", None) or str(error)
         raise RisusError(f"{source} can't be read: {reason.lower()}.") from None
-    return decode(data, source)
+    text, note = decode(data, source)
+    if note:
+        warnings.warn(note, UnicodeWarning, stacklevel=2)
+    return text
 
 
 def _read_file(name: str) -> bytes:

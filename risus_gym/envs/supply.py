@@ -124,7 +124,7 @@ def _drawn_fighter(setup: Setup, row: int) -> dict[str, Any]:
     fighter: dict[str, Any] = (
         {"name": side} if stop - first == 1 else {"name": f"{side} {row - first + 1}", "side": side}
     )
-    fighter["cliches"] = ", ".join(map(str, cliches))
+    fighter["cliches"] = cliches
     fighter["inappropriate"] = [name for name, cliche in rated if cliche.inappropriate]
     fighter["lucky_shots"] = sheet.lucky or None
     if sheet.all_out != setup.rules.all_out:

@@ -4,7 +4,8 @@ from typing import Any
 
 from risus_gym.game.fight import Position, setup_of, state_of
 from risus_gym.rules.records import FIRST_ITEM, State
-from risus_gym.scenario.fighter import Fighter, cliche_rows, dice_left, lucky_shots, questing_dice, usable_cliches
+from risus_gym.scenario.character import dice_left
+from risus_gym.scenario.fighter import Fighter, cliche_rows, lucky_shots, questing_dice, usable_cliches
 from risus_gym.scenario.rules import BREVET_DICE
 
 Fields = dict[str, Any]  # as a scenario file has them
@@ -17,16 +18,14 @@ def dice_as_they_stand(
     state = state_of(position)
     totals = list(state.fighters[row].dice)
     ceilings = _own_dice_at_first(position, opening, fighter, row)
-    left = {cliche.name: dice for cliche, dice in zip(fighter.sheet.cliches, dice_left(fighter), strict=True)}
+    left = {cliche.name: dice for cliche, dice in zip(fighter.cliches, dice_left(fighter), strict=True)}
     brevet = {}
     for cliche, total, ceiling in zip(usable_cliches(fighter), totals, ceilings, strict=False):
         own = own_share(total, ceiling) if position.fight.scenario.rules.brevet else total
         left[cliche.name] = own
         if position.fight.scenario.rules.brevet and total - own < BREVET_DICE:
             brevet[cliche.name] = total - own
-    sheet = fighter.sheet
-    changed = [cliche.name for cliche in sheet.cliches if left[cliche.name] != sheet.dice_in(cliche)]
-    return {name: left[name] for name in changed}, brevet
+    return {cliche.name: left[cliche.name] for cliche in fighter.cliches if left[cliche.name] != cliche.dice}, brevet
 
 
 def own_share(total: int, own_at_first: int) -> int:
@@ -44,7 +43,7 @@ def _own_dice_at_first(position: Position, opening: Position | None, fighter: Fi
         return list(state.fighters[row].before_brevet)
     if opening:
         return [max(0, dice - BREVET_DICE) for dice in state_of(opening).fighters[row].dice]
-    return [fighter.sheet.cliches[place].dice for place in cliche_rows(fighter)] or [0]
+    return [fighter.cliches[place].dice for place in cliche_rows(fighter)] or [0]
 
 
 def luck_left(fighter: Fighter, left: int) -> Fields:

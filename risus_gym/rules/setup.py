@@ -5,19 +5,17 @@ from risus_gym.rules.chances import mean_amount
 from risus_gym.rules.options import code, rule_codes
 from risus_gym.rules.records import FIRST_ITEM, NOBODY, FighterSetup, Gear, Setup, is_advanced
 from risus_gym.rules.recovery import lend_brevet_dice
+from risus_gym.scenario.character import bonus_dice, dice_left, marked
 from risus_gym.scenario.dice import UNARMED, Dice, read_dice
 from risus_gym.scenario.fighter import (
     ON_LOAN,
     Fighter,
-    bonus_dice,
     brevet_dice_left,
     cliche_rows,
     contributed,
-    dice_left,
     full_health,
     health_left,
     lucky_shots,
-    marked,
     usable_cliches,
 )
 from risus_gym.scenario.model import (
@@ -143,7 +141,7 @@ def _fill_cliches(sheet: FighterSetup, fighter: Fighter) -> None:
     bonuses = bonus_dice(fighter)
     without_tools = marked(fighter, "without_tools")
     for c, i in enumerate(usable):
-        cliche = fighter.sheet.cliches[i]
+        cliche = fighter.cliches[i]
         rated = sheet.cliches[c]
         rated.rating = cliche.dice
         rated.dice = dice[i]
@@ -164,7 +162,7 @@ def _fill_cliches(sheet: FighterSetup, fighter: Fighter) -> None:
 def _fill_advanced(sheet: FighterSetup, fighter: Fighter) -> None:
     sheet.max_health = full_health(fighter)
     sheet.health = health_left(fighter)
-    fast = [fighter.sheet.cliches[i] for i in sorted(marked(fighter, "fast"))]
+    fast = [fighter.cliches[i] for i in sorted(marked(fighter, "fast"))]
     best = max(fast, key=lambda cliche: cliche.dice * (cliche.sides + 1), default=Cliche("", 1))
     sheet.fast_dice, sheet.fast_sides = best.dice, best.sides
     sheet.n_weapons = 1 + len(fighter.weapons)

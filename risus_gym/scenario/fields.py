@@ -49,7 +49,12 @@ class Model(BaseModel):
             if key in known:
                 raise RisusError(f'the key "{key}" is given twice.')
             known[key] = value
-        return known
+        return cls._prepared(known)
+
+    @classmethod
+    def _prepared(cls, data: dict[str, Any]) -> dict[str, Any]:
+        """A model may override this, to work on its table once the keys are tidy."""
+        return data
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data that `parse` reads back, without the settings left at their defaults."""

@@ -1,8 +1,6 @@
 """One fighter of a scenario, and its gear."""
 
-from dataclasses import replace
-from functools import lru_cache
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -10,33 +8,21 @@ from risus_gym.base import limits
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.names import find, matching
 from risus_gym.base.text import clean
+from risus_gym.scenario.character import Character, cliche_place, dice_left, known_as, marked
 from risus_gym.scenario.dice import read_dice
-from risus_gym.scenario.fields import Model, Name, Names, Number
+from risus_gym.scenario.fields import Model, Name, Names, Number, parse
 from risus_gym.scenario.rules import BREVET_DICE, AllOut
 from risus_gym.scenario.under_way import Now
-from risus_gym.sheets.reader import read_fighters_sheet
-from risus_gym.sheets.sheet import Cliche, Sheet
+from risus_gym.sheets.sheet import Cliche
 
 BASE_HEALTH = 10
 ON_LOAN = Cliche("Brevet Dice", BREVET_DICE)  # for a fighter with no usable cliché
 MARKS = ("inappropriate", "unusable", "tough", "frail", "fast")
 
-_read_sheet = lru_cache(maxsize=32)(read_fighters_sheet)
-
 
 def _checked_dice(text: str) -> str:
     read_dice(text)
     return clean(text)
-
-
-def _checked_sheet(text: str) -> str:
-    _read_sheet(text)
-    return text
-
-
-def _joined(value: Any) -> Any:
-    listed = isinstance(value, list | tuple) and all(isinstance(line, str) for line in value)
-    return "\n".join(value) if listed else value
 
 
 DiceText = Annotated[
@@ -68,29 +54,15 @@ class Item(Model):
     uses: Uses = 1
 
 
-class Fighter(Model):
+class Fighter(Character):
     """A character, NPC or grunt squad."""
 
-    name: Name | None = Field(None, description="Default: the name on the sheet, else its first cliché.")
     side: Name | None = Field(None, description="Default: a side of its own.")
-    cliches: Annotated[str, AfterValidator(_checked_sheet), BeforeValidator(_joined, str | list[str])] = Field(
-        description="The sheet, as people write it."
-    )
     inappropriate: Names = ()
     unusable: Names = ()
-    without_tools: Names = ()
-    bonus_dice: dict[Name, Annotated[int, Field(ge=0, le=limits.MAX_BONUS_DICE), Number]] = Field(
-        default={}, description="Extra dice that gear adds to every roll of a cliché."
-    )
     tough: Names = ()
     frail: Names = ()
     fast: Names = ()
-    dice: dict[Name, Annotated[int, Field(ge=0, le=limits.MAX_DICE), Number]] = Field(
-        default={}, description="Dice left in clichés that have lost some. With none in any one, it is out."
-    )
-    lucky_shots: Annotated[int, Field(ge=0, le=limits.MAX_LUCKY_SHOTS), Number] | None = Field(
-        None, description="Default: those on the sheet."
-    )
     all_out: AllOut | None = Field(None, description="Overrides the rule for this fighter's attacks.")
     max_health: Health | None = Field(None, description="Default: from tough and frail.")
     health: Annotated[int, Field(ge=0, le=limits.MAX_HEALTH), Number] | None = Field(
@@ -99,9 +71,6 @@ class Fighter(Model):
     zone: Annotated[int, Field(ge=0), Number] | None = Field(None, description="Default: its side's end.")
     weapons: tuple[Weapon, ...] = Field((), max_length=limits.MAX_WEAPONS)
     items: tuple[Item, ...] = Field((), max_length=limits.MAX_ITEMS)
-    questing_dice: Annotated[int, Field(ge=0, le=limits.MAX_LUCKY_SHOTS), Number] | None = Field(
-        None, description="Default: those on the sheet."
-    )
     on_quest: bool = Field(False, description="Its quest applies, so its Questing Dice count as Lucky Shots.")
     sidekicks: bool = Field(False, description="The sidekicks on its sheet join its side, as fighters of their own.")
     wave: Annotated[int, Field(ge=1, le=limits.MAX_FIGHTERS), Number] = Field(
@@ -116,35 +85,24 @@ class Fighter(Model):
         """Pydantic's own would fail on the table of bonus dice."""
         return hash((self.name, self.side, self.cliches, self.wave))
 
-    @property
-    def sheet(self) -> Sheet:
-        """The `cliches` text as understood."""
-        return _read_sheet(self.cliches)
-
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        cliches = self.sheet.cliches
         marks = {mark: marked(self, mark) for mark in MARKS}
-        marked(self, "without_tools")
-        bonus_dice(self)
         if self.contributes:
             contributed(self)
         if both := marks["tough"] & marks["frail"]:
-            raise RisusError(f'frail: "{cliches[min(both)].name}" is marked tough as well.')
-        for cliche, left in zip(cliches, dice_left(self), strict=True):
-            if left > cliche.dice:
-                raise RisusError(f"dice: {cliche} cannot have {left} dice left.")
+            raise RisusError(f'frail: "{self.cliches[min(both)].name}" is marked tough as well.')
         if full_health(self) > limits.MAX_HEALTH:
             raise RisusError(f"tough: {full_health(self)} health is past the limit of {limits.MAX_HEALTH}.")
         if (self.health or 0) > full_health(self):
             raise RisusError(f"health: {self.health} is more than its max_health of {full_health(self)}.")
-        if self.on_quest and self.questing_dice is None and not self.sheet.questing_dice:
+        if self.on_quest and self.questing_dice is None:
             raise RisusError('on_quest: the sheet has no Questing Dice. Add a line such as "Questing Dice: 5".')
         if lucky_shots(self) > limits.MAX_LUCKY_SHOTS:
             raise RisusError(
                 f"questing_dice: with the Lucky Shots, they are past the limit of {limits.MAX_LUCKY_SHOTS}."
             )
-        if self.sidekicks and not self.sheet.sidekicks:
+        if self.sidekicks and not self.sidekick_sheets:
             raise RisusError('sidekicks: the sheet has none. Add a line such as "Sidekick: Stubborn Mule (3)".')
         if sum(weapon.drawn for weapon in self.weapons) > 1:
             raise RisusError("weapons: only one can be drawn at a time.")
@@ -154,28 +112,9 @@ class Fighter(Model):
         return self
 
 
-def known_as(fighter: Fighter) -> str:
-    """The name that it goes by."""
-    return fighter.name or fighter.sheet.name or fighter.sheet.cliches[0].name
-
-
-def marked(fighter: Fighter, mark: str) -> set[int]:
-    """The positions of the clichés with one of the `MARKS`, or `without_tools`, which the sheet itself may say too."""
-    on_sheet = fighter.sheet.without_tools if mark == "without_tools" else ()
-    with at(mark):
-        return {cliche_place(fighter, reference) for reference in {*on_sheet, *getattr(fighter, mark)}}
-
-
-def dice_left(fighter: Fighter) -> tuple[int, ...]:
-    """The current dice of each cliché on the sheet."""
-    with at("dice"):
-        given = {cliche_place(fighter, reference): dice for reference, dice in fighter.dice.items()}
-    return tuple(given.get(i, fighter.sheet.dice_in(cliche)) for i, cliche in enumerate(fighter.sheet.cliches))
-
-
 def full_health(fighter: Fighter) -> int:
     """`max_health`, or what its tough and frail clichés give."""
-    tough, frail = (sum(fighter.sheet.cliches[i].dice for i in marked(fighter, m)) for m in ("tough", "frail"))
+    tough, frail = (sum(fighter.cliches[i].dice for i in marked(fighter, m)) for m in ("tough", "frail"))
     return fighter.max_health or max(1, BASE_HEALTH + tough - frail)
 
 
@@ -209,28 +148,18 @@ def with_sidekicks(fighter: Fighter) -> list[Fighter]:
     if not fighter.sidekicks:
         return [fighter]
     side = fighter.side or known_as(fighter)
-    joining = [
-        {
-            "cliches": str(replace(sheet, count=1)),
-            "mob": sheet.count > 1,
-            "contributes": max(sheet.cliches, key=lambda cliche: cliche.dice).name if fighter.contributes else None,
-        }
-        for sheet in fighter.sheet.sidekicks
-        for _ in range(min(sheet.count, 99))
-    ]
-    shared = {"side": side, "wave": fighter.wave, "zone": fighter.zone}
-    sidekicks = [Fighter.model_validate(shared | own) for own in joining]
+    sidekicks = []
+    for sidekick in fighter.sidekick_sheets:
+        best = max(sidekick.cliches, key=lambda cliche: cliche.dice)
+        keys = {"side": side, "wave": fighter.wave, "zone": fighter.zone, "count": 1, "mob": sidekick.count > 1}
+        keys["contributes"] = best.name if fighter.contributes else None
+        sidekicks += [parse(Fighter, sidekick.to_dict() | keys)] * min(sidekick.count, 99)
     return [fighter.model_copy(update={"side": side, "sidekicks": False}), *sidekicks]
-
-
-def cliche_place(fighter: Fighter, reference: str) -> int:
-    """Return the place on the sheet of the cliché that is meant. Raises `RisusError` unless there is just one."""
-    return find(reference, [cliche.name for cliche in fighter.sheet.cliches], "cliché")
 
 
 def has_nothing_usable(fighter: Fighter) -> bool:
     """Whether only brevet dice would let it take part."""
-    return len(marked(fighter, "unusable")) == len(fighter.sheet.cliches)
+    return len(marked(fighter, "unusable")) == len(fighter.cliches)
 
 
 def contributed(fighter: Fighter) -> Cliche:
@@ -241,27 +170,18 @@ def contributed(fighter: Fighter) -> Cliche:
             return ON_LOAN
         place = cliche_place(fighter, reference)
         if place in marked(fighter, "unusable"):
-            raise RisusError(f"{fighter.sheet.cliches[place].name} is marked unusable.")
-    return fighter.sheet.cliches[place]
-
-
-def bonus_dice(fighter: Fighter) -> dict[int, int]:
-    """By position on the sheet, the dice that gear adds. For any one cliché, the key overrides the sheet."""
-    given = (*fighter.sheet.bonus_dice, *fighter.bonus_dice.items())
-    with at("bonus_dice"):
-        return {cliche_place(fighter, reference): dice for reference, dice in given}
+            raise RisusError(f"{fighter.cliches[place].name} is marked unusable.")
+    return fighter.cliches[place]
 
 
 def lucky_shots(fighter: Fighter) -> int:
     """All that it can spend as Lucky Shots."""
-    return (fighter.sheet.lucky_shots if fighter.lucky_shots is None else fighter.lucky_shots) + questing_dice(fighter)
+    return (fighter.lucky_shots or 0) + questing_dice(fighter)
 
 
 def questing_dice(fighter: Fighter) -> int:
     """The Questing Dice that count in this fight."""
-    if not fighter.on_quest:
-        return 0
-    return fighter.sheet.questing_dice if fighter.questing_dice is None else fighter.questing_dice
+    return (fighter.questing_dice or 0) if fighter.on_quest else 0
 
 
 def cliche_rows(fighter: Fighter) -> list[int]:
@@ -273,4 +193,4 @@ def cliche_rows(fighter: Fighter) -> list[int]:
 
 def usable_cliches(fighter: Fighter) -> list[Cliche]:
     """What a fighter fights with, in the engine's order. One with nothing usable has a cliché on loan."""
-    return [fighter.sheet.cliches[i] for i in cliche_rows(fighter)] or [ON_LOAN]
+    return [fighter.cliches[i] for i in cliche_rows(fighter)] or [ON_LOAN]

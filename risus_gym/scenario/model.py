@@ -1,6 +1,7 @@
 """A whole scenario: who fights whom, under which rules."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -8,16 +9,10 @@ from pydantic import Field, field_validator, model_validator
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_PER_SIDE
 from risus_gym.base.names import find, matching, numbered
-from risus_gym.base.text import fold
+from risus_gym.base.text import fold, shorten
+from risus_gym.scenario.character import known_as
 from risus_gym.scenario.fields import Model, Name, Names, parse
-from risus_gym.scenario.fighter import (
-    Fighter,
-    has_nothing_usable,
-    is_standing,
-    known_as,
-    usable_cliches,
-    with_sidekicks,
-)
+from risus_gym.scenario.fighter import Fighter, has_nothing_usable, is_standing, usable_cliches, with_sidekicks
 from risus_gym.scenario.rules import BREVET_DICE, Rules, Teaming
 from risus_gym.scenario.teams import check_formed_team, usual_teaming
 from risus_gym.scenario.under_way import UnderWay
@@ -72,7 +67,7 @@ class Scenario(Model):
         found = []
         classic = self.rules.system == "classic"
         for i, (name, fighter) in enumerate(zip(self.names, self.fighters, strict=True)):
-            if not i or fighter.cliches != self.fighters[i - 1].cliches:  # once for a whole head count
+            if not i or fighter.warnings != self.fighters[i - 1].warnings or not fighter.mob:  # once for a head count
                 found += [f"{name}: {warning}" for warning in self._sheet_warnings(fighter, self.sides[i])]
             if classic and (idle := [key for key in _ADVANCED_FIELDS if getattr(fighter, key)]):
                 found.append(f'{name}: only system = "advanced" uses {", ".join(idle)}; this fight is classic.')
@@ -91,18 +86,17 @@ class Scenario(Model):
 
     def _sheet_warnings(self, fighter: Fighter, side: int) -> list[str]:
         """Those of a sheet's warnings that the scenario has not settled."""
-        sheet = fighter.sheet
-        present = {ally.sheet.cliches for ally in fighters_of(self, side).values()}
-        brought = all(sidekick.cliches in present for sidekick in sheet.sidekicks)
-        found = list(sheet.warnings)
+        present = {ally.cliches for ally in fighters_of(self, side).values()}
+        brought = all(sidekick.cliches in present for sidekick in fighter.sidekick_sheets)
+        found = list(fighter.warnings)
         if fighter.on_quest:
             found = [warning for warning in found if not warning.endswith(ONLY_ON_QUEST)]
         if brought:
             found = [warning for warning in found if not warning.endswith(ONLY_IF_BROUGHT)]
-        if fighter.questing_dice and not fighter.on_quest:
+        if fighter.questing_dice and not fighter.on_quest and not any(each.endswith(ONLY_ON_QUEST) for each in found):
             found.append("its questing_dice count only with on_quest = true.")
-        if sheet.count > 1:
-            found.append(f"it is one fighter here, in spite of its head count of {sheet.count}.")
+        if fighter.count > 1:
+            found.append(f"it is one fighter here, in spite of its head count of {fighter.count}.")
         return found
 
     def _side_labels(self) -> list[str]:
@@ -116,17 +110,33 @@ class Scenario(Model):
             raise RisusError(f"a fight needs 2 to {MAX_FIGHTERS} fighters, not {len(fighters)}.{hint}")
         return fighters
 
+    @field_validator("fighters", mode="before")
+    @classmethod
+    def _no_name_given_twice(cls, fighters: Any) -> Any:
+        """Names that come from sheets may well be alike, but to give one twice is a slip."""
+        tables = [each for each in fighters if isinstance(each, Mapping)] if isinstance(fighters, list | tuple) else []
+        names = [each["name"] for each in tables if isinstance(each.get("name"), str)]
+        for name in names:
+            if list(map(fold, names)).count(fold(name)) > 1:
+                raise RisusError(f'two fighters have the name "{shorten(name)}".')
+        return fighters
+
     @field_validator("fighters")
     @classmethod
     def _bring_sidekicks(cls, fighters: tuple[Fighter, ...]) -> Any:
         return cls._within_limit(tuple(each for fighter in fighters for each in with_sidekicks(fighter)))
 
+    @field_validator("fighters")
+    @classmethod
+    def _number_namesakes(cls, fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
+        """So that the scenario can be written out with every name given."""
+        names = numbered([known_as(fighter) for fighter in fighters])
+        if all(fighter.name in (None, name) for fighter, name in zip(fighters, names, strict=True)):
+            return fighters
+        return tuple(fighter.model_copy(update={"name": name}) for fighter, name in zip(fighters, names, strict=True))
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        given = [fold(fighter.name) for fighter in self.fighters if fighter.name]
-        for fighter in self.fighters:
-            if fighter.name and given.count(fold(fighter.name)) > 1:
-                raise RisusError(f'fighter "{fighter.name}": name: two fighters have this name.')
         if len(sides := self.side_names) != 2:
             fix = "Give allies the same side." if len(sides) > 2 else "Give the foes another side."
             raise RisusError(f"fighters: side: a fight has two sides, not {len(sides)} ({', '.join(sides)}). {fix}")

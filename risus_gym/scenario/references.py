@@ -16,7 +16,7 @@ def group_name(scenario: Scenario, place: int) -> str:
 def group_of(scenario: Scenario, place: int) -> list[int]:
     """The fighters who stand with this one and differ in name only by a number, as those of a head count do."""
     everyone = zip(scenario.names, scenario.sides, scenario.fighters, strict=True)
-    likenesses = [(unnumbered(name), side, fighter.wave, fighter.sheet.cliches) for name, side, fighter in everyone]
+    likenesses = [(unnumbered(name), side, fighter.wave, fighter.cliches) for name, side, fighter in everyone]
     return [i for i, likeness in enumerate(likenesses) if likeness == likenesses[place]]
 
 
@@ -47,8 +47,8 @@ def find_fighters(scenario: Scenario, reference: str, among: Sequence[int] | Non
 def find_cliches(scenario: Scenario, reference: str, among: Sequence[int] | None = None) -> list[tuple[int, int]]:
     """The fighter and the place on its sheet of "Cliché" or "Fighter: Cliché". In a group, those of each member."""
     fighters = range(len(scenario.fighters)) if among is None else among
-    places = [(i, c) for i in fighters for c in range(len(scenario.fighters[i].sheet.cliches))]
-    plain = [scenario.fighters[i].sheet.cliches[c].name for i, c in places]
+    places = [(i, c) for i in fighters for c in range(len(scenario.fighters[i].cliches))]
+    plain = [scenario.fighters[i].cliches[c].name for i, c in places]
     names = scenario.names
     full = [f"{names[i]}: {name}" for (i, _), name in zip(places, plain, strict=True)]
     wanted = fold(reference.replace(":", " : "))

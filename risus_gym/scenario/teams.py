@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.names import unnumbered
-from risus_gym.scenario.fighter import Fighter, is_standing, known_as
+from risus_gym.scenario.character import known_as
+from risus_gym.scenario.fighter import Fighter, is_standing
 from risus_gym.scenario.rules import Rules
 
 
@@ -22,12 +23,12 @@ def usual_teaming(sides: Sequence[Collection[Fighter]], side: int) -> str:
 
 
 def _has_two_characters(fighters: Collection[Fighter]) -> bool:
-    return _count_sheets([fighter for fighter in fighters if len(fighter.sheet.cliches) > 1]) >= 2
+    return _count_sheets([fighter for fighter in fighters if len(fighter.cliches) > 1]) >= 2
 
 
 def _count_sheets(fighters: Collection[Fighter]) -> int:
     """A head count is one sheet, however many heads it has."""
-    head_counts = {(unnumbered(known_as(each)), each.sheet.cliches) for each in fighters if each.mob}
+    head_counts = {(unnumbered(known_as(each)), each.cliches) for each in fighters if each.mob}
     return len(head_counts) + sum(not each.mob for each in fighters)
 
 
@@ -41,7 +42,7 @@ def check_formed_team(fighters: Mapping[str, Fighter], teaming: str, rules: Rule
             raise RisusError("teams exist only in classic combat.")
         if teaming == "never":
             raise RisusError("its side never teams up.")
-        if sum(fighter.sheet.count for fighter in fighters.values() if fighter.wave == 1) < 2:
+        if sum(fighter.count for fighter in fighters.values() if fighter.wave == 1) < 2:
             raise RisusError("a team needs two members.")
     for name, fighter in fighters.items():
         with at(f'fighter "{name}": contributes'):

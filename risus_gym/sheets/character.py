@@ -18,7 +18,7 @@ from risus_gym.sheets.sections import Sections, sections_of
 from risus_gym.sheets.sheet import Sheet
 
 _TICKED = re.compile(r"\[ ?[xX✓] ?\]|[☑☒]")
-_SEVERAL = re.compile(r"(?:[2-9]|\d\d|two|three|four|five|six|seven|eight|nine|ten|a dozen) [^,]*[^s](?:s|men)$", re.I)
+_A_NUMBER_OF = re.compile(r"(?:^| )(?:[2-9]|\d\d|two|three|four|five|six|seven|eight|nine|ten|dozen) \w", re.I)
 
 
 def read_character(parts: list[Line]) -> Sheet:
@@ -36,10 +36,11 @@ def read_character(parts: list[Line]) -> Sheet:
         shown = shorten(f"{parts[0].label} {parts[0].text}")
         raise refusal(parts[0].number, f'no cliché with a dice rating in "{shown}". Write, say, "Viking (4)".')
     name = _name(found.name, notes)
-    if count == 1 and _SEVERAL.match(called := name or listed.cliches[0].name):
+    if count == 1 and _A_NUMBER_OF.search(called := name or listed.cliches[0].name):
         notes.warn(parts[0].number, called, 'was read as one fighter. For several, write "x4" after the rating.')
     gear = Gear(listed.cliches, notes)
     for remark, on in listed.remarks:
+        notes.keep("Notes", f"{on.name}: {remark.text}" if on else remark.text)
         if not gear.read_remark(remark, on):
             _pass_over(remark, "prose", notes)
     sidekicks = [sidekick for section in found.notes if (sidekick := _read_note(section, gear, notes))]
@@ -54,6 +55,7 @@ def read_character(parts: list[Line]) -> Sheet:
         questing_dice=_questing_dice(_of_kind(found, "questing"), notes),
         sidekicks=tuple(sidekicks),
         warnings=notes.warnings(),
+        notes=tuple((label, " ".join(texts)) for label, texts in notes.prose.items()),
     )
 
 
@@ -128,9 +130,11 @@ def _read_note(section: list[Line], gear: Gear, notes: Notes) -> Sheet | None:
         notes.warn(first.number, text, f"is a sidekick, who fights {ONLY_IF_BROUGHT}")
         return sidekick
     for line in shapes.paragraphs(section):
+        if first.kind != "lost":
+            notes.keep(first.label, line.text)
         lost = first.kind == "lost" and gear.read_lost_tools(line)
         if line.text and not lost and not (first.kind in ("gear", "weapon") and gear.read_bonus(line)):
-            label = line.label or first.label * (not first.text)
+            label = line.label or ("" if first.text else first.label)
             _pass_over(line._replace(text=f"{label} {line.text}".strip()), first.kind, notes)
     return None
 

@@ -5,9 +5,11 @@ that it touches. Its end is the name of the next cliché, and whatever comes bef
 """
 
 import re
+from itertools import count
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_CLICHES
+from risus_gym.base.names import unnumbered
 from risus_gym.base.text import fold, shorten
 from risus_gym.sheets import shapes
 from risus_gym.sheets.markup import Line
@@ -26,7 +28,7 @@ _CLICHE_WORDS = 8
 _MOST_RATINGS = 10 * MAX_CLICHES  # with those inside remarks
 _DOUBTS = (
     (re.compile(r"(?i)side[- ]?kick|shield[- ]?mate|questing dice"), "was read as one of the character's own clichés."),
-    (re.compile(r", [A-Z]|\d[,;] "), "was read as one cliché, comma and all."),
+    (re.compile(r", (?:an? |the )?[A-Z]|\d[,;] "), "was read as one cliché, comma and all."),
     (re.compile(r": "), "was read as one cliché, colon and all."),
     (LIKE_A_RATING, "was read as one cliché, number and all."),
     (re.compile(r"^(?:[A-Z]\S* ){1,3}(?:is|was|has|are) (?:an?|the) "), "was read as the name of a cliché."),
@@ -85,6 +87,8 @@ class ClicheList:
         if separator := _SEPARATOR.match(piece.text):
             return [], piece.text[separator.end() :]
         if not piece.text.startswith(("+", *_DASHES)):
+            if self._is_lower(piece.text):  # as in "Ogre (5) aided by Rats (2)"
+                self._notes.warn(piece.number, piece.text, "was read as one more cliché of the same character.")
             return [], piece.text.lstrip(". ")
         text = piece.text.lstrip("-–—:= ")
         remark, _, name = text.rpartition(next((mark for mark in ("; ", ". ", ", ") if mark in text), "\n"))
@@ -172,12 +176,12 @@ class ClicheList:
     def _remark_length(self, tail: Line, lines: list[Line]) -> int:
         """How many of the lines under a rating plainly carry on the remark about it."""
         above = tail.text
-        for count, line in enumerate(lines):
+        for length, line in enumerate(lines):
             unfinished = bool(above) and not above.endswith((".", "!", "?"))
             finishes = unfinished and (shapes.dangles(above) or above in _DASHES or line.text.endswith((".", "!", "?")))
             aside = line.text[:1] == "(" or bears_on_fight(line.text) or self._is_lower(line.text)
             if line.gap or (self._is_item(line) if line.bullet else not (finishes or aside)):
-                return count
+                return length
             above = line.text
         return len(lines)
 
@@ -187,6 +191,11 @@ class ClicheList:
             self.remarks.append((line._replace(text=re.sub(r"^[-–—:.,;] ", "", line.text)), on))
 
     def _add(self, name: str, rating: str, number: int) -> None:
+        names = [other.name for other in self.cliches]
+        if fold(unnumbered(name)) in (fold(unnumbered(other)) for other in names):
+            self._notes.warn(number, name, "is listed twice, and was read as two clichés of one character.")
+        if name in names:  # wounds and marks go by a cliché's name
+            name = next(f"{name} {n}" for n in count(2) if f"{name} {n}" not in names)
         cliche, left = rated_cliche(name, rating, number)
         if left < cliche.dice:
             self.dice_left[name] = left
@@ -197,8 +206,6 @@ class ClicheList:
             raise _no_rating(Line(number, before))
         if doubt := next((doubt for pattern, doubt in _DOUBTS if pattern.search(name)), None):
             self._notes.warn(number, name, doubt)
-        if any(fold(other.name) == fold(name) for other in self.cliches):
-            self._notes.warn(number, name, "is listed twice.")
         self.cliches.append(cliche)
 
     def _is_item(self, line: Line) -> bool:

@@ -22,8 +22,8 @@ _EMPHASIS = {
     "`": re.compile(r"(?<![\w`])(`)([^`\n]++)\1"),
 }
 _STRUCK_OUT = re.compile(r"~~[^~\n]++~~|\[s\].{0,200}?\[/s\]", re.I)
-_BOLD_NAME = re.compile(
-    rf"^(?:[-*•] )?(?:\*\*|__|\[b\])[^*_:()\[\]\n]++(?:\*\*|__|\[/b\])(?= [{CAPITALS}][^:\n]*?[(\[]\d)", re.M
+_BOLD_LEAD = re.compile(
+    rf"(?:[-*•] |\d\d?[.)] )?(?:\*\*|__|\[b\])(?P<words>[^*_:()\[\]]++)(?:\*\*|__|\[/b\]) [{CAPITALS}][^:]*?[(\[]\d"
 )
 _QUOTED_CLICHE = re.compile(r"(?<![^\s,;])[“‘\"'](?!')([^“”‘\"\n]{1,200}?\d[)\]][,;.]?)[”’\"']")
 _FIELD = re.compile(r"(?<=\w)::(?= )")  # as Obsidian writes a label
@@ -48,25 +48,29 @@ class Line(NamedTuple):
     gap: bool = False
     kind: str = ""
     label: str = ""
+    bold: str = ""  # the words in bold that it opens with, before a cliché. They may be a name
 
 
 def plain_lines(written: Sequence[tuple[int, str]]) -> Iterator[Line]:
     """Of some lines, each given after its number, those that have any content."""
-    text = without_markup("\n".join(clean(line) for _, line in written))
+    marked_up = [clean(line) for _, line in written]
+    text = without_markup("\n".join(marked_up))
     numbered = "\n(1) " in f"\n{text}" and "\n(2) " in text.partition("(1) ")[2]
     gap = False
-    for (number, _), line in zip(written, text.split("\n"), strict=False):
+    for (number, _), marked, line in zip(written, marked_up, text.split("\n"), strict=False):
         if not line or NO_CONTENT.fullmatch(line):
             gap = True
         else:
-            yield _plain_line(number, " ".join(line.split()), gap, numbered)
+            lead = _BOLD_LEAD.match(marked)
+            yield _plain_line(number, " ".join(line.split()), gap, numbered)._replace(
+                bold=lead["words"] if lead else ""
+            )
             gap = False
 
 
 def without_markup(text: str) -> str:
-    """Return a text without its marks and what they strike out, in as many lines. A name in bold gains a colon."""
-    text = _BOLD_NAME.sub(r"\g<0>:", _STRUCK_OUT.sub("", text))
-    text = _FIELD.sub(":", _QUOTED_CLICHE.sub(r"\1", text))
+    """Return a text without its marks and what they strike out, in as many lines."""
+    text = _FIELD.sub(":", _QUOTED_CLICHE.sub(r"\1", _STRUCK_OUT.sub("", text)))
     closed = {tag.lower() for tag in _BBCODE_END.findall(text)}
     text = _BBCODE.sub(lambda tag: "" if tag[1].lower() in closed else tag[0], text)
     text = _LINK.sub(lambda link: link[1] or link[2], _ESCAPE.sub(r"\1", text))

@@ -1,4 +1,4 @@
-"""The warnings on a sheet. Whatever is not a name or a cliché passes through here, so no rating is lost unsaid."""
+"""The prose and the warnings of a sheet. All but names and clichés passes through here, so no rating is lost unsaid."""
 
 import re
 
@@ -26,10 +26,16 @@ def bears_on_fight(text: str) -> bool:
 
 
 class Notes:
-    """Collects warnings, each with its line."""
+    """Collects prose under its labels, and warnings, each with its line."""
 
     def __init__(self) -> None:
+        self.prose: dict[str, list[str]] = {}
         self._warnings: list[tuple[int, str]] = []
+
+    def keep(self, label: str, text: str) -> None:
+        """Keep some text that the fight has no use for, such as a hook."""
+        if text:
+            self.prose.setdefault(label.rstrip(" :=-–—*") or "Notes", []).append(text)
 
     def warn(self, number: int, text: str, verdict: str) -> None:
         """Note a warning that quotes some text of the line with this number."""

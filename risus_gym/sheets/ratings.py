@@ -9,23 +9,23 @@ from risus_gym.base.limits import MAX_DICE, MAX_NAME_LENGTH, MAX_SIDES
 from risus_gym.base.text import shorten
 from risus_gym.sheets.markup import Line
 from risus_gym.sheets.sheet import Cliche
-from risus_gym.sheets.words import AND
+from risus_gym.sheets.words import AND, DICE
 
 FOOTNOTE_MARKS = "*†‡¹²³"
 
 # Wider than what is valid, so that "{4}", "(d8)" and "(4+1)" get a refusal of their own.
 RATING = re.compile(
-    r"[(\[{<] ?(?:-?\d++(?: ?d ?\d*+)?(?: ?[-+/.,] ?\d++(?:d\d*+)?)?|d ?\d++)(?: ?(?:dice|die|dés?))?"
-    r"\*{0,3} ?[)\]}>](?![<>\"=@_)]|\d)",
+    r"[(\[{<] ?(?:-?\d++(?: ?d ?\d*+)?(?: ?[-+/.,] ?\d++(?:d\d*+)?)?|d ?\d++)"
+    rf"(?: ?{DICE})?\*{{0,3}} ?[)\]}}>](?![<>\"=@_)]|\d)",
     re.I,
 )
-_VALID = re.compile(r"(?:(\d+) ?/ ?)?(\d+)(?: ?d ?(\d*))?(?: ?(?:dice|die|dés?))?", re.I)
+_VALID = re.compile(rf"(?:(\d+) ?/ ?)?(\d+)(?: ?d ?(\d*))?(?: ?{DICE})?", re.I)
 _BRACKET = re.compile(r"[()\[{<]")
 YEAR = re.compile(r"\((?:1\d|20)\d\d(?:-\d+)?\)")
 _YEAR_IN_NAME = re.compile(rf"{YEAR.pattern}(?= [\w(\[])")
 _ITEM_END = re.compile(r"\.?$|[,;] ?[^\W\da-z]")
 _BARE = re.compile(
-    r"(?=[x×d\d])(?:(?<=[ :=|–—…])|(?<=\D[-.]))[x×]?(\d++(?:d\d*+)?|d\d++)(?: (?:dice|die|dés?))?"
+    rf"(?=[x×d\d])(?:(?<=[ :=|–—…])|(?<=\D[-.]))[x×]?(\d++(?:d\d*+)?|d\d++)(?: {DICE})?"
     rf"(?=$| ?[,;|*†]|\.(?!\d)|(?::| [-–—/]) \D| ?\((?!\d)| (?:{AND}|&) [^,;\d]{{1,80}}\d)",
     re.I,
 )

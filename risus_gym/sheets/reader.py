@@ -2,29 +2,36 @@
 
 The text goes through these stages, and none calls back to an earlier one:
 
-1. To lines. `tables` and `foundry` rewrite their layouts as the lines of ordinary sheets. `markup` makes the lines
-   plain, and `labels` cuts them into parts at "Name:", "Hook:" and the like, which `words.toml` has in each language.
+1. To lines. `tables` lays each row out as the lines of an ordinary sheet. `markup` makes the lines plain, and `labels`
+   cuts them into parts at "Name:", "Hook:" and the like, which `words.toml` has in each language.
 2. To characters. `roster` finds where each one starts, and `sections` sorts its parts into name, clichés and notes.
-3. To clichés. `character` reads those, with `cliche_list`, `counts` and `gear`. `notes` warns of the rest.
+3. To clichés. `character` reads those, with `cliche_list`, `counts` and `gear`. `notes` keeps the rest, with warnings.
+
+Scenarios that people typed, and those of versions 0.1 and 0.2, hold sheets as text, so a change here
+must still read what it read before.
 """
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_FILE_BYTES
-from risus_gym.base.phrases import count
 from risus_gym.base.text import shorten
 from risus_gym.sheets.character import read_character
-from risus_gym.sheets.foundry import actors_as_lines, is_json
+from risus_gym.sheets.foundry import is_json, read_actors
+from risus_gym.sheets.joints import with_bold_names
 from risus_gym.sheets.labels import cut_at_tallies, labelled
 from risus_gym.sheets.markup import Line, plain_lines
-from risus_gym.sheets.ratings import RATING, bracket_bare_ratings, is_rated, refuse_ratings_first
-from risus_gym.sheets.roster import split, unrated_characters
+from risus_gym.sheets.ratings import RATING, bracket_bare_ratings, cliche_ratings, is_rated, refuse_ratings_first
+from risus_gym.sheets.roster import as_followers, split
+from risus_gym.sheets.shapes import inline_name, other_label
 from risus_gym.sheets.sheet import Sheet
-from risus_gym.sheets.tables import untabled
+from risus_gym.sheets.tables import Written, untabled
+from risus_gym.sheets.unrated import unrated_characters
 
 _DICE_TOTAL = re.compile(r" \([1-9]\d dice\)$", re.I)
 _LOOSE_END = re.compile(rf"{RATING.pattern}|[x×]\d+(?:$|[:.,])", re.I)
@@ -46,49 +53,85 @@ class Roster:
     sheets: tuple[Sheet, ...]
     texts: tuple[str, ...]  # the lines that each sheet was read from
     doubt: str | None  # how the text was read, if `bestiary` was not given and would change that
-    left_out: tuple[str, ...]  # a warning for each character with no rating. The first sheet has these too
 
 
 def read_sheet(text: str) -> Sheet:
     """The one character in `text`. Raises `RisusError`, naming the cause and the line, if that isn't clear."""
-    return _unless_misread(read_fighters_sheet(text))
+    return _unless_misread(_only_character(text))
 
 
-def read_fighters_sheet(text: str) -> Sheet:
-    """The same for a scenario's fighter, which is known to be one character. So a colon in a name is only warned of."""
-    parts, left_out = _rated_parts(text)
-    characters, doubtful = split(parts, at_doubts=False)
-    sheet = read_character(characters[0])
-    if characters[1:]:
-        second = read_character(characters[1])
-        names = " and ".join(shorten(each.name or each.cliches[0].name) for each in (sheet, second))
-        raise SeveralCharactersError(
-            f"Line {characters[1][0].number}: the text holds more than one character ({names})."
-        )
-    has_remarks = any(not part.kind and not part.text.rstrip(".,;").endswith((")", "]")) for part in characters[0])
-    if doubtful and has_remarks:  # as a bestiary has
-        left_out.insert(0, _doubt(doubtful[0], apart=False))
-    return replace(sheet, warnings=(*left_out, *sheet.warnings))
+def read_fighters_sheet(given: str | Sequence[str]) -> Sheet:
+    """Return the sheet of a scenario's fighter, from a text or a list of lines.
+
+    It is known to be one character. So a colon in a name is only warned of, and a text that would otherwise be a
+    table, or several foes, is read as one plain sheet.
+    """
+    text = given if isinstance(given, str) else "\n".join(given)
+    try:
+        return _only_character(text)
+    except RisusError as refusal:
+        is_one_to_a_string = not isinstance(given, str) and all(len(cliche_ratings(line)) == 1 for line in given)
+        with suppress(RisusError):
+            parts = _parts(list(enumerate(_lines(text), 1)))
+            if is_one_to_a_string:
+                return read_character(parts)
+            sheet = read_character(_as_one(parts))
+            return replace(sheet, warnings=(f"{refusal} It was read as one plain sheet instead.", *sheet.warnings))
+        raise
 
 
 def read_roster(text: str, bestiary: bool | None = None) -> Roster:
     """Every character in `text`.
 
-    Rated lines with no name above them may be one character's clichés, or a bestiary with one creature a line.
-    `bestiary` says which. Without it they are one character, unless the text has head counts, and `doubt` says so.
+    Ratings with no name before them may be one character's clichés, or a bestiary with a creature to each.
+    `bestiary` says which. Without it they are one character, unless they are lines among head counts, and `doubt`
+    says so.
     """
-    parts, left_out = _rated_parts(text)
-    characters, doubtful = split(parts, at_doubts=bestiary)
-    if len(characters) > _MAX_CHARACTERS:
-        raise RisusError(f"The text holds {count(len(characters), 'character')}: the limit is {_MAX_CHARACTERS}.")
-    sheets = [_unless_misread(read_character(each)) for each in characters]
-    sheets[0] = replace(sheets[0], warnings=(*left_out, *sheets[0].warnings))
+    roster = _roster(text, bestiary)
+    if len(roster.sheets) > _MAX_CHARACTERS:
+        raise RisusError(f"The text holds {len(roster.sheets)} characters: the limit is {_MAX_CHARACTERS}.")
+    return replace(roster, sheets=tuple(map(_unless_misread, roster.sheets)))
+
+
+def _roster(text: str, bestiary: bool | None) -> Roster:
     lines = _lines(text)
+    if is_json(text):
+        actors = read_actors(text)
+        return Roster(tuple(actors), tuple(map(str, actors)), None)
+    written, warnings = untabled(lines)
+    parts = with_bold_names(_parts(written))
+    for unrated in unrated_characters(parts):
+        warnings.append(f'Line {unrated[0].number}: "{shorten(unrated[0].text)}" has no rating and was left out.')
+        parts = [part for part in parts if part not in unrated]
+    characters, doubtful = split(parts, at_doubts=bestiary)
+    first, *others = map(read_character, characters)
     starts = [each[0].number - 1 for each in characters]
-    texts = ["\n".join(lines[a:b]).strip() for a, b in zip(starts, [*starts[1:], len(lines)], strict=True)]
-    unsettled = doubtful and bestiary is None
-    doubt = _doubt(doubtful[0], apart=doubtful[0].number - 1 in starts) if unsettled else None
-    return Roster(tuple(sheets), tuple(texts), doubt, tuple(left_out))
+    texts = ["\n".join(lines[start:stop]).strip() for start, stop in pairwise([*starts, len(lines)])]
+    doubt = None
+    if doubtful and bestiary is None:
+        doubt = _doubt(doubtful[0], apart=any(doubtful[0] == each[0] for each in characters))
+    return Roster((replace(first, warnings=(*warnings, *first.warnings)), *others), tuple(texts), doubt)
+
+
+def _only_character(text: str) -> Sheet:
+    sheet, *others = _roster(text, bestiary=False).sheets
+    if others:
+        names = " and ".join(shorten(each.name or each.cliches[0].name) for each in (sheet, others[0]))
+        raise SeveralCharactersError(f"The text holds more than one character ({names}).")
+    looks_like_a_bestiary = "\n" in text and sheet.notes and (doubt := _roster(text, bestiary=None).doubt)
+    return replace(sheet, warnings=(str(doubt), *sheet.warnings)) if looks_like_a_bestiary else sheet
+
+
+def _as_one(parts: list[Line]) -> list[Line]:
+    """Whoever is named in mid-line is taken for a sidekick, and a list with no name for more clichés."""
+    whole, *others = split(parts, at_doubts=False)[0]
+    for first, *rest in others:
+        if first.number == whole[-1].number and other_label(first.text):
+            first = as_followers(first)
+        elif first.kind or not is_rated(first.text) or inline_name(first.text)[0]:
+            raise SeveralCharactersError
+        whole += [first, *rest]
+    return whole
 
 
 def _unless_misread(sheet: Sheet) -> Sheet:
@@ -103,16 +146,12 @@ def _unless_misread(sheet: Sheet) -> Sheet:
 
 
 def _lines(text: str) -> list[str]:
+    if len(text) > MAX_FILE_BYTES:
+        raise RisusError(f"The sheet is too large: the limit is {MAX_FILE_BYTES / 1e6:g} MB.")
+    if text.startswith(("{\\rtf", "%PDF-")):
+        raise RisusError("This is an RTF or PDF file, not plain text. Copy the sheet out of it, or save it as text.")
+    _check_length(sum(map(bool, text.splitlines())))
     return re.sub("\xad\r?\n", "", text).splitlines()  # a soft hyphen joins two lines
-
-
-def _rated_parts(text: str) -> tuple[list[Line], list[str]]:
-    """The parts of a text without any character that has no rating, and a warning for each of those."""
-    parts = _parts(text)
-    unrated = unrated_characters(parts)
-    left_out = {part for lines in unrated for part in lines}
-    warnings = [f'Line {each[0].number}: "{shorten(each[0].text)}" has no rating and was left out.' for each in unrated]
-    return [part for part in parts if part not in left_out], warnings
 
 
 def _doubt(line: Line, apart: bool) -> str:
@@ -120,13 +159,7 @@ def _doubt(line: Line, apart: bool) -> str:
     return f'Line {line.number}: "{shorten(line.text)}" was read as {readings[apart]}, not as {readings[not apart]}.'
 
 
-def _parts(text: str) -> list[Line]:
-    if len(text) > MAX_FILE_BYTES:
-        raise RisusError(f"The sheet is too large: the limit is {MAX_FILE_BYTES / 1e6:g} MB.")
-    if text.startswith(("{\\rtf", "%PDF-")):
-        raise RisusError("This is an RTF or PDF file, not plain text. Copy the sheet out of it, or save it as text.")
-    _check_length(sum(map(bool, text.splitlines())))
-    written = list(enumerate(actors_as_lines(text), 1)) if is_json(text) else untabled(_lines(text))
+def _parts(written: Written) -> list[Line]:
     parts = list(islice(labelled(plain_lines(written)), _MAX_PARTS + 1))
     _check_length(len(parts))
     parts = [part for part in parts if part.kind or part.text]

@@ -1,7 +1,11 @@
 """Finding where one character ends and the next begins.
 
-A new character is *sure* under a name of its own, or beside a head count. A rated line with neither may be one more
-cliché or one more creature. Such a line is *doubtful*, and the caller decides.
+The parts of a text are taken in order. Once a character has a cliché, each further part is one of these:
+
+- its *followers*, such as "Deckhands: Crew (3)" at the end of its list;
+- a *sure* start of someone else, by a name or a head count;
+- *doubtful*: a rated line with neither, which may be one more cliché or one more creature. The caller decides;
+- or else more of the same sheet.
 """
 
 import re
@@ -10,19 +14,12 @@ from itertools import pairwise
 
 from risus_gym.sheets import shapes
 from risus_gym.sheets.counts import cut_count
+from risus_gym.sheets.joints import RETINUE, cut_at_joints
 from risus_gym.sheets.labels import TALLIES, is_main_list
 from risus_gym.sheets.markup import Line
 from risus_gym.sheets.ratings import cliche_ratings, is_rated
 from risus_gym.sheets.sections import in_companion
-from risus_gym.sheets.words import CAPITALS
 
-_GROUP = re.compile(
-    r"\b(?:bestiary|monsters|creatures|foes|enemies|villains|opponents|opposition|encounters?|npcs|denizens|party"
-    r"|heroes|characters|cast|roster)\b",
-    re.I,
-)
-_PLURAL = re.compile(r"(?:[^aeiousy']s|[bcdgkprtv]es|ies|ys|men|crew)$", re.I)
-_JOINT = re.compile(rf"[)\]](?P<count> ?[x×] ?\d+)?(?P<mark>[;.,]) (?=[{CAPITALS}\d])")
 _PLAIN_LIST_LABEL = re.compile(r"(?:clich[eéèê]s|klischees) ?:?", re.I)
 _REACH = 100  # the most lines between a name and its clichés
 
@@ -61,8 +58,7 @@ class _Character:
     @property
     def named_inline(self) -> bool:
         """Whether it is laid out as "Bob: Viking (4)", on one line or wrapped."""
-        first = self.parts[0]
-        return not first.kind and not self.list_is_labelled and bool(shapes.inline_name(first.text)[0])
+        return _has_inline_name(self.parts[0]) and not self.list_is_labelled
 
     @property
     def named_above(self) -> bool:
@@ -71,60 +67,30 @@ class _Character:
 
 
 def split(parts: list[Line], at_doubts: bool | None) -> tuple[list[list[Line]], list[Line]]:
-    """Each character's parts, and the doubtful lines. By default those start a character only among head counts."""
-    parts = [piece for part in parts for piece in _cut_mid_line(part)]
+    """Each character's parts, and the doubtful ones. By default a doubtful line starts one only among head counts."""
+    parts = [piece for part in parts for piece in cut_at_joints(part)]
     title = _title_length(parts)
     characters = _at_sure_starts(parts[title:])
-    if at_doubts is None:
-        at_doubts = len(characters) > 1 and any(_counted(each.parts[i]) for each in characters for i in each.rated)
+    are_counted = len(characters) > 1 and any(_counted(each.parts[i]) for each in characters for i in each.rated)
     found = []
     for each in characters:
-        cuts = [0, *(each.doubtful if at_doubts else ()), len(each.parts)]
-        found += [each.parts[start:end] for start, end in pairwise(cuts)]
+        cuts = each.doubtful if at_doubts or (at_doubts is None and are_counted) else []
+        found += [each.parts[start:end] for start, end in pairwise([0, *cuts, len(each.parts)])]
+    doubtful = [each.parts[i] for each in characters for i in each.doubtful]
+    doubtful += [piece for lines in found for piece, *_ in _creatures_in(lines)[1:]]
+    if at_doubts:
+        found = [creature for lines in found for creature in _creatures_in(lines)]
     if len(found) == 1:
         found[0] = parts[:title] + found[0]
-    return found, [each.parts[i] for each in characters for i in each.doubtful]
+    return found, doubtful
 
 
-def unrated_characters(parts: list[Line]) -> list[list[Line]]:
-    """The parts of each character that has no rating, and so would pass for a note: "Mirrin: Duelist, Spy"."""
-    found = []
-    named_inline = sum(
-        not part.kind and is_rated(part.text) and bool(shapes.inline_name(part.text)[0]) for part in parts
-    )
-    for part, following in pairwise([*parts, Line(0, "", gap=True)]) if named_inline else ():
-        name = "" if part.kind or is_rated(part.text) else shapes.other_label(part.text)
-        is_whole = following.gap or following.kind or shapes.other_label(following.text)
-        # Beside one character it may well be a note, such as "Likes: a quiet life". Among several it is not.
-        words = name if named_inline > 1 else part.text.replace(":", ",")
-        if name and is_whole and not part.text.endswith(":") and _is_only_names([part], words):
-            found.append([part])
-    starts = [place for place, part in enumerate(parts) if part.gap or not place]
-    paragraphs = [parts[start:stop] for start, stop in pairwise([*starts, len(parts)])]
-    if any(_is_only_names(lines[:1], lines[0].text) and any(is_rated(x.text) for x in lines) for lines in paragraphs):
-        found += [lines for lines in paragraphs if lines[1:] and _is_only_names(lines, " ".join(x.text for x in lines))]
-    return found
-
-
-def _is_only_names(parts: list[Line], text: str) -> bool:
-    return not any(part.kind for part in parts) and not is_rated(text) and shapes.is_title_case(text.rstrip("."))
-
-
-def _cut_mid_line(part: Line) -> list[Line]:
-    """Cut a line where a label follows a rating, as in "Viking (4); Ann: Poet (3)", and around a head count."""
-    pieces = []
-    start = 0
-    for joint in _JOINT.finditer(part.text) if part.kind in ("", "cliches") else ():
-        rest = part.text[joint.end() : joint.end() + 200]
-        label = shapes.other_label(rest)
-        has_label = label and (joint["mark"] != "," or _PLURAL.search(label))
-        has_count = joint["mark"] == ";" and cut_count(rest.partition(";")[0])[1] is not None
-        beside_a_count = joint["count"] or has_count
-        if (beside_a_count and is_rated(rest)) or (has_label and not beside_a_count):
-            pieces.append(part.text[start : joint.start("mark")])
-            start = joint.end()
-    first, *others = [*pieces, part.text[start:]]
-    return [part._replace(text=first), *(Line(part.number, text) for text in others)]
+def _creatures_in(lines: list[Line]) -> list[list[Line]]:
+    """A sheet that opens with a list and no name, such as "Ogre (5), Troll (4)", as a creature to each rating."""
+    if lines[0].kind or shapes.inline_name(lines[0].text)[0]:
+        return [lines]
+    *others, last = cut_at_joints(lines[0], everywhere=True)
+    return [*([piece] for piece in others), [last, *lines[1:]]]
 
 
 def _title_length(parts: list[Line]) -> int:
@@ -133,14 +99,12 @@ def _title_length(parts: list[Line]) -> int:
     if not top or shapes.inline_name(parts[0].text)[0]:
         return 0
     first = parts[top]
-    of_a_group = bool(_GROUP.search(parts[0].text))
+    of_a_group = shapes.titles_a_group(parts[0].text)
     stands_apart = of_a_group or first.gap or shapes.lists_several(first.text)
-    if first.kind == "name" or (not first.kind and shapes.inline_name(first.text)[0] and stands_apart):
+    if first.kind == "name" or (_has_inline_name(first) and stands_apart):
         return top
-    names = [i for i in range(1, top) if shapes.looks_like_name(parts[i].text) and (parts[i].gap or of_a_group)]
-    if names:
-        return names[0]
-    return top if of_a_group else 0
+    names = (i for i in range(1, top) if shapes.looks_like_name(parts[i].text) and (parts[i].gap or of_a_group))
+    return next(names, top if of_a_group else 0)
 
 
 def _at_sure_starts(parts: list[Line]) -> list[_Character]:
@@ -149,8 +113,8 @@ def _at_sure_starts(parts: list[Line]) -> list[_Character]:
         if part.kind == "name" and current.name_is_labelled and not current.rated:
             characters.append(current := _Character())  # the last has no rating, and will be refused
         elif current.rated and not in_companion(current.section, part):
-            if label := _retinue_label(current, part, following):
-                part = part._replace(kind="companion", label=f"{label}:", text=part.text[len(label) + 1 :].lstrip())
+            if _names_followers(current, part, following):
+                part = as_followers(part)
             elif (start := _sure_start(current, part)) is not None:
                 current.parts, moved = current.parts[:start], current.parts[start:]
                 characters.append(current := _Character())
@@ -162,29 +126,62 @@ def _at_sure_starts(parts: list[Line]) -> list[_Character]:
     return characters
 
 
+def _names_followers(current: _Character, part: Line, following: Line) -> bool:
+    """Whether a labelled part comes after the end of the list, on a sheet whose own name is not given in that way."""
+    label = "" if part.kind or _counted(part) else shapes.other_label(part.text)
+    if not label or not current.in_list or not (current.named_above or current.list_is_labelled):
+        return False
+    previous = current.parts[-1]
+    is_mid_line = part.number == previous.number or previous.text.endswith(";")
+    rest = as_followers(part).text
+    if is_mid_line and not is_rated(rest) and not rest.endswith(".") and not following.kind and not following.gap:
+        rest = f"{rest} {following.text}".strip()  # it has wrapped
+    # With one cliché a line, or semicolons between them, "Spy: Retired (2)" may be a cliché like the others.
+    by_commas = any(", " in current.parts[i].text for i in current.rated[:_REACH]) and not previous.text.endswith(",")
+    if is_mid_line:
+        list_has_ended = by_commas or not (shapes.lists_several(rest) or _opens_list(following))
+    else:
+        list_has_ended = by_commas and not part.gap and not _stands_apart(part)
+    return shapes.looks_like_list(rest) and (list_has_ended or bool(RETINUE.fullmatch(label)))
+
+
+def as_followers(part: Line) -> Line:
+    """Return a part such as "Deckhands: Crew (3)" as if its label were "Sidekick:"."""
+    label, _, rest = part.text.partition(":")
+    return part._replace(kind="companion", label=f"{label}:", text=rest.lstrip())
+
+
 def _sure_start(current: _Character, part: Line) -> int | None:
     """If `part` shows that another character has begun, the place among the current one's parts where it did."""
     here = len(current.parts)
     previous = current.parts[-1]
+    if _opens_list(part) and not _has_inline_name(part):
+        if (heading := _heading(current, part)) is not None:
+            return heading  # "Ann" on a line of its own, above these clichés
+        if not part.kind and not part.gap and current.named_inline and _opens_wrapped_sheet(previous):
+            return here - 1  # "Ann: Retired Keeper of", and then "Bees (3)"
+    starts_here = _repeats_a_label(current, part) if part.kind else _opens_another_list(current, part)
+    return here if starts_here else None
+
+
+def _repeats_a_label(current: _Character, part: Line) -> bool:
+    """Whether a part is a second "Clichés:", or a "Name:" after a character who has a name or is over."""
     if part.kind == "name":
-        # A second "Name:", or the first after a character who was named in another way.
-        return here if current.named_above or current.named_inline or part.gap or _counted(previous) else None
-    if not _opens_list(part):
-        return None
-    has_name = not part.kind and bool(shapes.inline_name(part.text)[0])
-    if not has_name and (heading := _heading(current, part)) is not None:
-        return heading  # "Ann" on a line of its own, above these clichés
-    if part.kind:  # a second "Clichés:"
-        return here if current.list_is_labelled and _PLAIN_LIST_LABEL.fullmatch(part.label) else None
-    if not has_name and not part.gap and current.named_inline and _opens_wrapped_sheet(previous):
-        return here - 1  # "Ann: Retired Keeper of", and then "Bees (3)"
-    if _carries_on(previous, part) or not (current.in_list or current.section[0].text or part.gap):
-        return None  # it finishes the line above, or is an item under a heading such as "Gear:"
+        return current.named_above or current.named_inline or part.gap or _counted(current.parts[-1])
+    return current.list_is_labelled and bool(_PLAIN_LIST_LABEL.fullmatch(part.label))
+
+
+def _opens_another_list(current: _Character, part: Line) -> bool:
+    """Whether a part with no label is someone else's clichés, by its name or by a head count."""
+    previous = current.parts[-1]
+    is_under_a_heading = not (current.in_list or current.section[0].text or part.gap)  # such as "Gear:"
+    if not _opens_list(part) or _carries_on(previous, part) or is_under_a_heading:
+        return False
     if _counted(part) or (_counted(current.last_rated) and not current.named_above):
-        return here  # "Rats (1) x3", or whoever follows them
+        return True  # "Rats (1) x3", or whoever follows them
     if part.number == previous.number:  # "Ogre (5); Ann: Poet (3)"
-        return here if has_name and not (current.named_above or current.list_is_labelled) else None
-    return here if has_name and (current.named_inline or _stands_apart(part)) else None
+        return _has_inline_name(part) and not (current.named_above or current.list_is_labelled)
+    return _has_inline_name(part) and (current.named_inline or _stands_apart(part))
 
 
 def _heading(current: _Character, part: Line) -> int | None:
@@ -204,27 +201,6 @@ def _heading(current: _Character, part: Line) -> int | None:
         if line.gap or name.endswith(":") or (titled and place - 1 not in found):
             found.append(place)
     return max(found, key=lambda place: (current.parts[place].gap, place), default=None)
-
-
-def _retinue_label(current: _Character, part: Line, following: Line) -> str:
-    """The label of a part such as "Deckhands: Crew (3)", if it names followers of the current character."""
-    label = shapes.other_label(part.text)
-    previous = current.parts[-1]
-    if part.kind or not label or _counted(part) or not current.in_list:
-        return ""
-    rest = part.text[len(label) + 1 :].strip()
-    mid_line = part.number == previous.number or previous.text.endswith(";")
-    wraps = mid_line and not following.kind and not following.gap and not is_rated(rest) and rest[-1:] != "."
-    if not shapes.looks_like_list(f"{rest} {following.text}".strip() if wraps else rest):
-        return ""
-    if _PLURAL.search(label):
-        return label if mid_line or current.named_above else ""
-    # With one cliché a line, or semicolons between them, "Spy: Retired (2)" is a cliché like the others.
-    by_commas = any(", " in current.parts[i].text for i in current.rated[:_REACH]) and previous.text[-1:] != ","
-    if mid_line:
-        ends_list = current.named_above and not shapes.lists_several(rest) and not _opens_list(following)
-        return label if (by_commas or ends_list) and not current.named_inline else ""
-    return label if by_commas and current.named_above and not part.gap and not _stands_apart(part) else ""
 
 
 def _is_doubtful(current: _Character, part: Line) -> bool:
@@ -267,3 +243,7 @@ def _opens_wrapped_sheet(line: Line) -> bool:
 
 def _counted(part: Line) -> bool:
     return cut_count(part.text)[1] is not None
+
+
+def _has_inline_name(part: Line) -> bool:
+    return not part.kind and bool(shapes.inline_name(part.text)[0])

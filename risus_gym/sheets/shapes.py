@@ -12,6 +12,11 @@ _DANGLING = re.compile(r"(?:[,&/]|\w-| (?:of|the|an?|and|with|in|on|for|to|from|
 _OTHER_LABEL = re.compile(r"([^\W\d](?:[^:,()\[\]]|, (?=[A-Z]|the )|\([^():]{1,40}\)){0,60}):(?: |$|(?=[A-Z]))")
 _NAME_DASH = re.compile(r"(?: [-–—]{1,2} |—)(?=[^\W\da-z])")
 _TITLE_CASE = re.compile(rf"(?:(?:[“\"(]?[{CAPITALS}][\w'’.-]*+|[a-z]{{1,4}}+)[”\"),]*+(?: |$))++")
+_GROUP = re.compile(
+    r"\b(?:bestiary|monsters|creatures|foes|enemies|villains|opponents|opposition|encounters?|npcs|denizens|party"
+    r"|heroes|characters|cast|roster)\b",
+    re.I,
+)
 _LOOK_BACK = 8
 _NAME_WORDS = 6
 _TITLE_WORDS = 12
@@ -32,6 +37,11 @@ def is_sentence(text: str) -> bool:
 def is_title(text: str) -> bool:
     """Whether a line could be the name above a sheet."""
     return text.count(" ") < _TITLE_WORDS and not is_sentence(text) and not is_rated(text)
+
+
+def titles_a_group(text: str) -> bool:
+    """Whether a line has a word such as "party" or "monsters", and so is no one character's name."""
+    return _GROUP.search(text) is not None
 
 
 def is_title_case(text: str) -> bool:

@@ -41,33 +41,32 @@ class Sheet:
     questing_dice: int = 0
     sidekicks: tuple["Sheet", ...] = ()
     dice_left: tuple[tuple[str, int], ...] = ()  # a wounded cliché's name, and the dice that it has
+    notes: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # a label such as "Hook", and its text
 
     def dice_in(self, cliche: Cliche) -> int:
         """Return the dice that one of its clichés has left."""
         return dict(self.dice_left).get(cliche.name, cliche.dice)
 
-    def _listed(self) -> str:
-        return ", ".join(cliche.written(self.dice_in(cliche)) for cliche in self.cliches)
-
     def __str__(self) -> str:
-        """The sheet as text that reads back the same."""
-        lines = [f"Name: {self.name}"] if self.name else []
-        lines.append(f"Clichés: {self._listed()}")
-        if self.count > 1:
-            lines.append(f"Count: {self.count}")
-        if self.lucky_shots:
-            lines.append(f"Lucky Shots: {self.lucky_shots}")
-        if self.questing_dice:
-            lines.append(f"Questing Dice: {self.questing_dice}")
-        lines += [f"Bonus dice: +{dice} to {cliche}" for cliche, dice in self.bonus_dice]
-        lines += [f"Without tools: {cliche}" for cliche in self.without_tools]
-        lines += [f"Sidekick: {sidekick.in_one_line()}" for sidekick in self.sidekicks]
-        return "\n".join(lines)
+        """The sheet, to show to a person. Nothing that is stored is written this way."""
+        listed = ", ".join(cliche.written(self.dice_in(cliche)) for cliche in self.cliches)
+        labelled = [
+            ("Name", self.name),
+            ("Clichés", listed),
+            ("Count", self.count if self.count > 1 else None),
+            ("Lucky Shots", self.lucky_shots),
+            ("Questing Dice", self.questing_dice),
+            *(("Bonus dice", f"+{dice} to {cliche}") for cliche, dice in self.bonus_dice),
+            *(("Without tools", cliche) for cliche in self.without_tools),
+            *self.notes,
+            *(("Sidekick", sidekick.in_one_line()) for sidekick in self.sidekicks),
+        ]
+        return "\n".join(f"{label}: {text}" for label, text in labelled if text)
 
     def in_one_line(self) -> str:
-        """The name, clichés, head count and Lucky Shots, as a sidekick is written."""
+        """The name, clichés, head count and Lucky Shots, as a sidekick is shown."""
         line = f"{self.name}: " if self.name else ""
-        line += self._listed()
+        line += ", ".join(cliche.written(self.dice_in(cliche)) for cliche in self.cliches)
         if self.count > 1:
             line += f" x{self.count}"
         if self.lucky_shots:

@@ -6,21 +6,24 @@ A table has a row for each character, a column for each, or a row for each clich
 import csv
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import chain, pairwise, repeat, zip_longest
 from typing import NamedTuple
 
-from risus_gym.base.text import clean, shorten
+from risus_gym.base.text import clean, fold, shorten
 from risus_gym.sheets import shapes
+from risus_gym.sheets.columns import (
+    COUNT_CELL,
+    DICE_CELL,
+    ROW_NUMBERS,
+    Column,
+    are_headings,
+    column_under,
+    columns_under,
+)
 from risus_gym.sheets.labels import kind_of_label
 from risus_gym.sheets.markup import NO_CONTENT, without_markup
 from risus_gym.sheets.ratings import is_bare_line, is_rated, refusal
-from risus_gym.sheets.words import words
 
-_COLUMNS = {kind: re.compile(rf"\b{words(f'{kind}_column')}(?!\w)", re.I) for kind in ("left", "dice")}
-_ONLY_COLUMNS = {kind: re.compile(words(f"{kind}_column"), re.I) for kind in ("name", "count")}
-_CLICHE = re.compile(words("cliches"), re.I)
-_DICE = re.compile(r"[(\[]?(?:\d+ ?/ ?)?\d+(?:d\d*)?[)\]]?", re.I)
-_COUNT = re.compile(r"[x×] ?\d+", re.I)
 _MOST_CELLS = 1000  # in a row
 _LABELS = {"count": "Count", "lucky": "Lucky Shots", "questing": "Questing Dice"}
 
@@ -39,18 +42,24 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if not NO_CONTENT.fullmatch(cell)]
 
 
-def untabled(lines: list[str]) -> Written:
-    """Return the lines of a text, with any table among them rewritten."""
+def untabled(lines: list[str]) -> tuple[Written, list[str]]:
+    """Return the lines of a text with any table among them rewritten, and a warning for each doubtful reading."""
     for delimiter in "\t|;,":
-        if any(delimiter in line for line in lines) and _is_table(rows := _rows(lines, delimiter), lines, delimiter):
-            return list(_rewritten(_upright(rows)))
-    return list(enumerate(lines, 1))
+        if any(delimiter in line for line in lines):
+            rows, warnings = _without_row_numbers(_rows(lines, delimiter))
+            if _is_table(rows, lines, delimiter):
+                return list(_rewritten(_upright(rows))), warnings
+            if _could_be_a_table(rows):
+                doubt = f'Each line was read as a name up to its first "{delimiter}", and not as part of a cliché.'
+                return list(_rewritten(rows)), [*warnings, doubt]
+    return list(enumerate(lines, 1)), []
 
 
-def _rows(lines: list[str], delimiter: str) -> list[Row]:
-    if delimiter == "|":
-        lines = [line.strip().removeprefix("|") for line in lines]
-    reader = csv.reader([f"{line}\n" for line in lines], delimiter=delimiter)
+def _rows(lines: list[str], delimiter: str, quote: str | None = '"') -> list[Row]:
+    """Quotes enclose cells. If they do not pair up, they are taken for text, so that none can swallow a row."""
+    lines = [line.rstrip(" ").removeprefix("|") if delimiter == "|" else line.rstrip(" ") for line in lines]
+    ended = [f"{line}\n" for line in lines]
+    reader = csv.reader(ended, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True)
     rows = []
     start = 1
     try:
@@ -60,36 +69,24 @@ def _rows(lines: list[str], delimiter: str) -> list[Row]:
             rows.append(Row(start, [without_markup(clean(cell.strip().replace("\n", "; "))) for cell in cells]))
             start = reader.line_num + 1
     except csv.Error:
-        return []
+        return _rows(lines, delimiter, quote=None) if quote else []
     return rows
 
 
-def _column(heading: str) -> str:
-    """The kind of column under a heading: a kind of label, "dice" or "left". It is "" for any other heading."""
-    if is_rated(heading) or ":" in heading.rstrip(":") or heading.count(" ") > 2:
-        return ""
-    if (label := kind_of_label(heading)) not in ("", "prose", "weapon", "extra"):
-        return label
-    kinds = [kind for kind, pattern in _COLUMNS.items() if pattern.search(heading)]
-    kinds += [kind for kind, pattern in _ONLY_COLUMNS.items() if pattern.fullmatch(heading)]
-    if label in ("weapon", "extra") or not kinds:
-        return label or ("cliches" if _CLICHE.search(heading) else "")
-    return kinds[0]
-
-
-def _are_headings(cells: list[str]) -> bool:
-    kinds = [_column(cell) for cell in cells]
-    return _has_no_dice(cells) and bool({"name", "cliches"} & set(kinds)) and sum(map(bool, kinds)) > 1
-
-
-def _is_header(row: Row) -> bool:
-    """Whether a row has two known headings, or "Name" or "Cliché" and then several others."""
-    opens_so = len(row.filled) > 2 and _column(row.filled[0]) in ("name", "cliches") and ":" not in row.filled[0]
-    return _are_headings(row.cells) or (opens_so and _has_no_dice(row.cells))
-
-
-def _has_no_dice(cells: list[str]) -> bool:
-    return not any(is_rated(cell) or _DICE.fullmatch(cell) for cell in cells)
+def _without_row_numbers(rows: list[Row]) -> tuple[list[Row], list[str]]:
+    """A column that counts 1, 2, 3 under a heading such as "Number", or first with none, holds no head counts."""
+    header, *body = [row for row in rows if len(row.filled) > 1] or [Row(0, [])]
+    places = [place for place, heading in enumerate(header.cells) if ROW_NUMBERS.fullmatch(heading)]
+    if len(header.filled) > 2 and not are_headings(header.cells):
+        places, body = [0], [header, *body]
+    for place in places if len(body) > 1 else ():
+        if [row.cells[place : place + 1] for row in body] == [[str(n + 1)] for n in range(len(body))]:
+            kept = [
+                row._replace(cells=row.cells[:place] + row.cells[place + 1 :]) if row.filled[1:] else row
+                for row in rows
+            ]
+            return kept, [f"Line {header.number}: column {place + 1} was read as row numbers, and not as head counts."]
+    return rows, []
 
 
 def _is_character(row: Row) -> bool:
@@ -99,7 +96,7 @@ def _is_character(row: Row) -> bool:
     if is_bullet or kind_of_label(first) or shapes.other_label(first):
         return False
     if is_rated(first):
-        return not is_rated(row.filled[0]) and any(map(_COUNT.fullmatch, rest))
+        return not is_rated(row.filled[0]) and any(map(COUNT_CELL.fullmatch, rest))
     return any(map(_looks_like_cliches, rest))
 
 
@@ -108,28 +105,31 @@ def _looks_like_cliches(cell: str) -> bool:
 
 
 def _is_table(rows: list[Row], lines: list[str], delimiter: str) -> bool:
-    """Commas and semicolons are common in any text, so with no header they have to be laid out as a table's are."""
-    if any(map(_is_header, rows)):
+    """With no header, commas and semicolons make a table only as a spreadsheet writes them: tight, or before quotes."""
+    if any(are_headings(row.cells) for row in rows):
         return True
-    if _is_transposed(rows) and (delimiter in "\t|" or not any(f"{delimiter} " in line for line in lines[:2])):
-        return True
-    characters = [row for row in rows if _is_character(row)]
-    if delimiter in "\t|" or not characters:
-        return bool(characters)
-    are_tight = not any(lines[row.number - 1].partition(delimiter)[2].startswith(" ") for row in characters)
-    return are_tight or len(characters) == sum(bool(row.filled) for row in rows) > 1
+    telling = rows[:2] if _is_transposed(rows) else [row for row in rows if _is_character(row)]
+    is_loose = any(re.match(' +[^ "]', lines[row.number - 1].partition(delimiter)[2]) for row in telling)
+    return bool(telling) and (delimiter in "\t|" or not is_loose)
+
+
+def _could_be_a_table(rows: list[Row]) -> bool:
+    """Lines such as "Odda, Viking (4)" are likelier characters than clichés with commas, if every line is so."""
+    filled = [row for row in rows if row.filled]
+    return len(filled) > 1 and all(map(_is_character, filled))
 
 
 def _is_transposed(rows: list[Row]) -> bool:
     """Whether there is a column for each character, with the headings down the side or the names along the top."""
     wide = [row for row in rows if len(row.cells) > 1 and row.filled]
     others = [row for row in rows if row.filled and len(row.cells) == 1]
-    if len(wide) < 2 or _are_headings(wide[0].cells) or any(row.number > wide[0].number for row in others):
+    if len(wide) < 2 or any(row.number > wide[0].number for row in others):
         return False
-    if _are_headings([row.cells[0] for row in wide]):
-        return _column(wide[0].cells[0]) == "name"
+    side = [column_under(row.cells[0]).kind for row in wide]
+    if side[0] == "name" and "cliches" in side:
+        return True
     names, *below = (row.filled for row in wide)
-    has_names_on_top = len(names) > 1 and all(map(shapes.looks_like_name, names))
+    has_names_on_top = len(names) > 1 and all(map(shapes.looks_like_name, names)) and not are_headings(names)
     return has_names_on_top and len(below[0]) == len(names) and all(is_rated(cell) for row in below for cell in row)
 
 
@@ -137,54 +137,57 @@ def _upright(rows: list[Row]) -> list[Row]:
     if not _is_transposed(rows):
         return rows
     wide = [row for row in rows if len(row.cells) > 1 and row.filled]
+    above = [row for row in rows if row.number < wide[0].number]
     columns = zip_longest(*(row.cells for row in wide), fillvalue="")
-    return [
-        *(row for row in rows if row.number < wide[0].number),
-        *(Row(wide[0].number, list(each)) for each in columns),
-    ]
+    return [*above, *(Row(wide[0].number, list(each)) for each in columns)]
 
 
 def _rewritten(rows: list[Row]) -> Iterator[tuple[int, str]]:
-    header: list[str] = []
-    last_name = ""  # of the character above
+    """A row goes with the last that had its name, or with no name of its own, with the row above."""
+    header: list[Column] = []
+    current: Written = []
+    sheets = [current]
+    by_name: dict[str, Written] = {}
     for row in rows:
-        is_around_the_table = len(row.cells) < 2 or not row.filled
-        is_title = len(row.filled) == 1 and not (header or last_name)
-        if _is_header(row):
-            header = row.cells
+        name_is_a_column = any(column.kind == "name" for column in header)
+        if are_headings(row.cells):
+            header = columns_under(row.cells)
             lines = []
-        elif is_around_the_table or is_title:
-            lines = [" ".join(row.filled)]
+        elif len(row.cells) < 2 or not row.filled or (len(row.filled) == 1 and not (header or by_name)):
+            lines = [" ".join(row.filled)]  # a title, or text around the table
+        elif header and not name_is_a_column and len(row.filled) == 1 and not is_rated(row.filled[0]):
+            lines = ["", f"Name: {row.filled[0]}"]  # in a row of its own, above its clichés
         elif kind_of_label(row.filled[0]) not in ("", "companion"):  # such as a total, or Lucky Shots
             lines = [f"{row.filled[0].rstrip(':')}: {' '.join(row.filled[1:])}"]
         else:
-            headings = header or _guessed_header(row)
-            is_new = _starts_a_character(row, header, last_name)
-            lines = _one_character(row, headings) if is_new else _more_cliches(row, headings)
-            last_name = _name_in(row, headings) or last_name
-        yield from ((row.number, line) for line in lines)
+            columns = header or _guessed_columns(row)
+            name = _cell(row, columns, "name")
+            opens_a_sheet = _is_whole_sheet(row, header) or bool(name and fold(name) not in by_name)
+            if opens_a_sheet:
+                sheets.append(current := [])
+                by_name[fold(name)] = current
+            current = by_name[fold(name)] if name else current
+            lines = _sheet_lines(row, columns, opens_a_sheet)
+        current += [(row.number, line) for line in lines]
+    return chain(*sheets)
 
 
-def _starts_a_character(row: Row, header: list[str], last_name: str) -> bool:
-    """Otherwise the row has more clichés for the one above, whose name is repeated, left blank or over the table."""
+def _is_whole_sheet(row: Row, header: list[Column]) -> bool:
+    """Whether a row is a character, whatever name it has. Otherwise it may be one of several rows of a character."""
     if not header:
-        return row.filled[0] != last_name if _is_character(row) else bool(row.cells[0]) or not last_name
-    kinds = [_column(heading) for heading in header]
-    has_count = any(cell for kind, cell in zip(kinds, row.cells, strict=False) if kind == "count")
-    if has_count or kinds.count("cliches") != 1:
-        return True
-    return "name" in kinds and (not last_name or _name_in(row, header) not in ("", last_name))
+        return bool(row.cells[0]) and not _is_character(row)
+    return bool(_cell(row, header, "count")) or [column.kind for column in header].count("cliches") != 1
 
 
-def _name_in(row: Row, header: list[str]) -> str:
-    return next((cell for heading, cell in zip(header, row.cells, strict=False) if _column(heading) == "name"), "")
+def _cell(row: Row, columns: list[Column], kind: str) -> str:
+    return next((cell for column, cell in zip(columns, row.cells, strict=False) if column.kind == kind), "")
 
 
 def _with_dice_joined(cells: list[str]) -> list[str]:
     """Put each number that has a cell of its own after the name before it."""
     joined: list[str] = []
     for cell in cells:
-        if joined and _DICE.fullmatch(cell) and not is_rated(joined[-1]):
+        if joined and DICE_CELL.fullmatch(cell) and not is_rated(joined[-1]):
             joined[-1] += f" {_rating(cell)}"
         else:
             joined.append(cell)
@@ -196,43 +199,53 @@ def _rating(dice: str, left: str = "") -> str:
     return brackets[0] + (f"{left}/" if left else "") + dice.strip("()[]") + brackets[1]
 
 
-def _guessed_header(row: Row) -> list[str]:
-    header: list[str] = []
-    for above, cell in zip(["", *row.cells], row.cells, strict=False):
-        if _COUNT.fullmatch(cell):
-            header.append("Count")
-        elif _DICE.fullmatch(cell) and (is_rated(above) or not above):
+def _guessed_columns(row: Row) -> list[Column]:
+    columns = []
+    for before, cell in pairwise(["", *row.cells]):
+        if DICE_CELL.fullmatch(cell) and (is_rated(before) or not before):
             raise refusal(row.number, f'"{cell}" could be dice or a head count. Give the table a row of headings.')
-        elif _DICE.fullmatch(cell):
-            header.append("Dice")
-        else:
-            header.append("Name" if cell and cell == row.filled[0] and _is_character(row) else "")
-    return header
+        is_name = cell == row.filled[0] and _is_character(row)
+        fits = {"count": COUNT_CELL.fullmatch(cell), "dice": DICE_CELL.fullmatch(cell), "name": is_name}
+        columns.append(Column(next((kind for kind in fits if fits[kind]), "")))
+    return columns
 
 
-def _cliches_and_notes(row: Row, header: list[str]) -> tuple[list[str], list[str]]:
-    """A row's clichés with their ratings, and a labelled line for each of its other cells but the name."""
+def _sheet_lines(row: Row, columns: list[Column], opens_a_sheet: bool) -> list[str]:
+    """A labelled line for each of a row's clichés, and for each of its other cells."""
+    name = _cell(row, columns, "name")
     cliches: list[dict[str, str]] = []
     notes = []
-    for heading, cell in zip_longest(header, row.cells, fillvalue=""):
-        kind = _column(heading)
-        if kind == "name" or NO_CONTENT.fullmatch(cell):
-            continue
-        if kind in ("dice", "left"):
-            if not cliches and "cliches" not in map(_column, header):
-                cliches.append({"name": _name_in(row, header)})  # a creature that is its own cliché
-            if cliches and not is_rated(cliches[-1]["name"]):
-                cliches[-1].setdefault(kind, cell)  # any later such column is a total, or the like
-        elif not kind and is_bare_line(cell):
-            raise refusal(
-                row.number, f'"{shorten(cell)}" could be a cliché. Write (3) for a rating, or head it "Notes".'
-            )
-        elif kind == "cliches" or (not kind and _passes_for_a_cliche(cell, heading)):
-            cliches.append({"name": cell})
-        else:
-            label = heading.rstrip(":") if kind_of_label(heading) else "Notes"
-            notes.append(f"{_LABELS.get(kind, label)}: {cell}")
-    return [_cliche_text(row, cliche) for cliche in cliches], notes
+    for column, cell in _in_reading_order(row, columns):
+        if column.kind in ("dice", "left"):
+            if not any(each.kind == "cliches" for each in columns):
+                cliches = cliches or [{"name": name}]  # a creature that is its own cliché
+            if cliches:
+                cliches[-1].setdefault(column.kind, cell)  # any later such column is a total, or the like
+        elif not column.kind and is_bare_line(cell):
+            raise refusal(row.number, f'"{shorten(cell)}" could be a cliché. Rate it as (3), or head it "Notes".')
+        elif column.kind == "cliches" or (not column.kind and _passes_for_a_cliche(cell, column.heading)):
+            cliches.append({"name": cell, "dice": column.rating} if column.rating else {"name": cell})
+        elif column.kind != "name":
+            label = column.heading.rstrip(":") if kind_of_label(column.heading) else "Notes"
+            notes.append(f"{_LABELS.get(column.kind, label)}: {cell}")
+    lines = [f"Other clichés: {_cliche_text(row, cliche)}" for cliche in cliches]
+    if not opens_a_sheet:
+        return lines + notes
+    if not lines:
+        raise refusal(row.number, f'"{shorten(row.filled[0])}" has no cliché with a dice rating.')
+    return ["", f"Name: {name}" if name else "", lines[0].removeprefix("Other "), *lines[1:], *notes]
+
+
+def _in_reading_order(row: Row, columns: list[Column]) -> list[tuple[Column, str]]:
+    """The cells that are filled. If the table has dice before their clichés, each cliché is moved ahead of its dice."""
+    kinds = [column.kind for column in columns if column.kind in ("cliches", "dice")]
+    dice_come_first = kinds[:1] == ["dice"] and kinds[-1] == "cliches"
+    ordered: list[tuple[Column, str]] = []
+    start = 0
+    for column, cell in zip(chain(columns, repeat(Column(""))), row.cells, strict=False):
+        ordered.insert(start if dice_come_first and column.kind == "cliches" else len(ordered), (column, cell))
+        start = len(ordered) if column.kind == "cliches" else start
+    return [(column, cell) for column, cell in ordered if not NO_CONTENT.fullmatch(cell)]
 
 
 def _passes_for_a_cliche(cell: str, heading: str) -> bool:
@@ -242,26 +255,8 @@ def _passes_for_a_cliche(cell: str, heading: str) -> bool:
 
 def _cliche_text(row: Row, cliche: dict[str, str]) -> str:
     name = cliche["name"]
-    if dice := cliche.get("dice") or cliche.get("left"):
+    if not is_rated(name) and (dice := cliche.get("dice") or cliche.get("left")):
         return f"{name} {_rating(dice, cliche.get('left', '') if 'dice' in cliche else '')}"
     if not re.search(r"\d", name):
         raise refusal(row.number, f'the cliché "{shorten(name)}" has no dice rating. Add one, such as (3).')
     return name
-
-
-def _more_cliches(row: Row, header: list[str]) -> list[str]:
-    first = row.filled[0]
-    if len(row.filled) == 1 and not is_rated(first) and "name" not in map(_column, header):
-        return ["", f"Name: {first}"]  # a name in a row of its own, above its clichés
-    cliches, notes = _cliches_and_notes(row, header)
-    return [*(f"Other clichés: {cliche}" for cliche in cliches), *notes]
-
-
-def _one_character(row: Row, header: list[str]) -> list[str]:
-    cliches, notes = _cliches_and_notes(row, header)
-    if not cliches:
-        raise refusal(row.number, f'"{shorten(row.filled[0])}" has no cliché with a dice rating.')
-    first, *others = cliches
-    further = [f"Other clichés: {cliche}" for cliche in others]
-    name = _name_in(row, header)
-    return ["", f"Name: {name}" if name else "", f"Clichés: {first}", *further, *notes]

@@ -16,3 +16,4 @@ def words(*keys: str) -> str:
 
 
 AND = words("and")
+DICE = words("dice")

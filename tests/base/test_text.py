@@ -20,7 +20,7 @@ quick = settings(derandomize=True, database=None, deadline=None, max_examples=10
 @pytest.mark.parametrize(("mark", "encoding"), [("", "utf-8"), *product("\ufeff", ["utf-8", "utf-16-le", "utf-16-be"])])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_unicode_files(mark, encoding, line_end):
-    assert decode((mark + TEXT.replace("\n", line_end)).encode(encoding), "a.txt") == TEXT
+    assert decode((mark + TEXT.replace("\n", line_end)).encode(encoding), "a.txt").text == TEXT
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_unicode_files(mark, encoding, line_end):
     ],
 )
 def test_other_encodings(data):
-    assert decode(data, "a.txt") == TEXT
+    assert decode(data, "a.txt").text == TEXT
 
 
 @pytest.mark.parametrize(
@@ -41,12 +41,12 @@ def test_other_encodings(data):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_short_sheet_reads_back_as_it_was_saved(text, encoding):
     saved = text.encode(encoding, "ignore")
-    assert decode(saved, "a.txt") == saved.decode(encoding)
+    assert decode(saved, "a.txt").text == saved.decode(encoding)
 
 
 @pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE])
 def test_an_empty_file_is_empty_text(data):
-    assert decode(data, "a.txt") == ""
+    assert decode(data, "a.txt").text == ""
 
 
 @pytest.mark.parametrize("data", [b"PK\x03\x04\x14\0\0\0\x08\0\x9d", bytes(range(256)), bytes(64)])
@@ -116,3 +116,11 @@ def test_did_you_mean():
 def test_shorten():
     assert shorten(" Poet\x07 ") == "Poet"
     assert shorten("a" * 1000) == "a" * 57 + "..."
+
+
+@pytest.mark.parametrize(("encoding", "said"), [("cp1252", "windows-1252"), ("utf-16", "utf-16le")])
+def test_a_file_that_is_not_utf_8_is_said_to_be_so(tmp_path, encoding, said):
+    (tmp_path / "a.txt").write_text(TEXT, encoding)
+    with pytest.warns(UnicodeWarning, match=f"a.txt is not UTF-8, and was read as {said}"):
+        assert read_text(tmp_path / "a.txt") == TEXT
+    assert decode(TEXT.encode("utf-8-sig"), "a.txt").note == ""

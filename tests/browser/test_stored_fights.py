@@ -13,6 +13,7 @@ pytestmark = pytest.mark.slow
 
 FIRST = read_json(STORED / "b0d98c3" / "browser-storage.json")
 SECOND = read_json(STORED / "b0ccd03" / "browser-storage.json")
+THIRD = STORED / "d9a2f88"
 
 
 @pytest.fixture
@@ -69,3 +70,15 @@ def test_a_fight_in_which_a_mob_had_teamed_up_goes_on_with_its_doubled_pool(open
     expect(story(page).first).to_have_text("Heroes: stay together.")
     press(page, "Sheets and advice")
     expect(box(page, 2)).to_have_value("Rats (2) x2")
+
+
+def test_bare_foes_who_had_teamed_up_stay_a_team_in_storage_and_in_a_link(open_with, open_tab, url):
+    linked = open_tab()
+    linked.on("dialog", lambda dialog: dialog.accept())
+    linked.goto(url + (THIRD / "link.txt").read_text().strip())
+    linked.wait_for_selector("#fight")
+    for page in (linked, open_with(read_json(THIRD / "browser-storage.json"))):
+        expect(page.locator("#standing")).to_contain_text("team helper with Rat")
+        press(page, "Sheets and advice")
+        expect(box(page, 0)).to_have_value("Ann: Knight (3); Deckhands: Crew (2)\nHook: Loud")
+        assert saved(page).get("teams") == ({"Foes": "may"} if page is linked else None)

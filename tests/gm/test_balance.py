@@ -11,7 +11,8 @@ from risus_gym import RisusError, forecast, load_scenario, solve
 from risus_gym.base.limits import MAX_PER_SIDE
 from risus_gym.game.fight import new_roller
 from risus_gym.game.narration import roll_dice
-from risus_gym.scenario.fighter import full_health, known_as
+from risus_gym.scenario.character import known_as
+from risus_gym.scenario.fighter import full_health
 from risus_lab.cli import app_for
 from risus_lab.gm.balance.sizes import resized
 from support import DATA, FOUR, ROOT

@@ -1,7 +1,7 @@
 """Changing a fight as it runs."""
 
 import base64
-import json
+import tomllib
 from functools import cache
 
 import pytest
@@ -117,7 +117,7 @@ def test_the_party_is_kept_with_what_it_spent_before_a_ruling_and_with_who_joine
     request = {"scenario": read["scenario"], "events": events, "draft": read["draft"]}
     ann, _, bo = ask("party", request | {"party": [read["draft"]["cards"][0]["id"]]})["cards"]
     assert (ann["dice"], ann["keys"], ann["sits_out"]) == ({"Viking": 3}, {"lucky_shots": 1}, False)
-    assert (bo["dice"], bo["side"], bo["keys"]) == ({"Thief": 1}, 0, {"name": "Bo"})
+    assert (bo["dice"], bo["side"], bo["known"]["name"]) == ({"Thief": 1}, 0, "Bo")
 
 
 def test_the_terminal_takes_rulings_and_saves_a_fight_that_the_page_loads(tmp_path):
@@ -128,4 +128,12 @@ def test_the_terminal_takes_rulings_and_saves_a_fight_that_the_page_loads(tmp_pa
         assert said in told
     assert dice_of(Fight(path).start) == [2, 3, 1]
     loaded = ask("load", {"name": "a.json", "base64": base64.b64encode(path.read_bytes()).decode()})
-    assert solve(ask("read", loaded)["scenario"]).score() == pytest.approx(solve(json.loads(path.read_text())).score())
+    assert solve(ask("read", loaded["draft"])["scenario"]).score() == pytest.approx(solve(path).score())
+
+
+@pytest.mark.parametrize("typed", ["~/My Fight.toml", '"~/My Fight.toml"', "'~/My Fight.toml'"])
+def test_a_fight_is_saved_where_it_was_meant_to_be_as_data_with_its_prose(tmp_path, monkeypatch, typed):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    output("play", "Ann: Viking (4)\nHook: Loud", "Orc (3)", "--seed", 1, stdin=f"save {typed}\n")
+    ann = tomllib.loads((tmp_path / "My Fight.toml").read_text(encoding="utf-8"))["fighters"][0]
+    assert (ann["cliches"], ann["notes"]) == ([{"name": "Viking", "dice": 4}], {"Hook": "Loud"})

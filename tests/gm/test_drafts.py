@@ -12,6 +12,7 @@ from risus_gym.scenario.load import bundled, load_scenario
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.rules import Rules
 from risus_lab.gm.web.controls import rule_controls
+from support import STORED, read_json
 from web_support import EVERY_FIELD, ask
 
 # What cannot go with the advanced combat above.
@@ -20,9 +21,9 @@ TEAM_FIELDS = {
     "rules": {"brevet": True},
     "fighters": [
         {"side": "Friends", "cliches": "Zoë: Knight (4), Poet (2)", "contributes": "Poet", "leads": True},
-        {"side": "Friends", "cliches": "Osk: Goatherd (3)", "contributes": "Goatherd"},
-        {"side": "Rats", "cliches": "Nip: Rat (2)", "mob": True},
-        {"side": "Rats", "cliches": "Gnaw: Rat (2)", "mob": True},
+        {"side": "Friends", "cliches": "Osk: Goatherd (3)", "contributes": "Goatherd", "notes": {"Hook": "Shy"}},
+        {"side": "Rats", "cliches": "Nip: Rat (2)", "mob": True, "sidekick_sheets": [{"cliches": "Flea (1)"}]},
+        {"side": "Rats", "cliches": "Gnaw: Rat (2)", "mob": True, "warnings": ["It was smudged."]},
     ],
 }
 UNDER_WAY = {
@@ -67,10 +68,29 @@ def test_loading_loses_no_field(encoding):
     fighters = EVERY_FIELD["fighters"] + TEAM_FIELDS["fighters"] + UNDER_WAY["fighters"]
     assert set(EVERY_FIELD | TEAM_FIELDS | UNDER_WAY) == set(Scenario.model_fields)
     assert set(EVERY_FIELD["rules"] | TEAM_FIELDS["rules"]) == set(Rules.model_fields)
-    assert set().union(*fighters) == set(Fighter.model_fields) - {"sidekicks"}  # they become fighters
+    assert set().union(*fighters) == set(Fighter.model_fields) - {"sidekicks", "count"}  # they become fighters
     for scenario in (EVERY_FIELD, TEAM_FIELDS, UNDER_WAY):
-        draft = load(json.dumps(scenario, ensure_ascii=False).encode(encoding))
-        assert ask("read", draft)["scenario"] == scenario
+        loaded = load(json.dumps(scenario, ensure_ascii=False).encode(encoding))
+        assert ask("read", loaded["draft"])["scenario"] == load_scenario(scenario).to_dict()
+    loaded = load(json.dumps(EVERY_FIELD, ensure_ascii=False).encode(encoding))
+    assert ("was read as" in loaded["note"]) == (not encoding.startswith("utf-8"))
+
+
+def test_a_card_is_not_read_again_until_its_text_changes():
+    awkward = {"name": "Hook: (3)", "cliches": [{"name": "Lucky Shots; Ann: Poet (2)", "dice": 4}]}
+    loaded = load(json.dumps({"fighters": [awkward, {"cliches": "Orc (2)"}]}).encode())["draft"]
+    assert ask("read", loaded)["scenario"]["fighters"][0] == awkward | {"side": "Heroes"}
+    loaded["cards"][0]["text"] = "Bo: Cook (2)"
+    assert ask("read", loaded)["scenario"]["fighters"][0]["name"] == "Bo"
+
+
+def test_a_saved_page_of_version_1_comes_back_card_for_card():
+    path = STORED / "d9a2f88" / "saved-page.json"
+    found = ask("read", load(path.read_bytes())["draft"])
+    assert [card["text"] for card in found["draft"]["cards"]] == [
+        card["text"] for card in read_json(path)["$page"]["draft"]["cards"]
+    ]
+    assert parse(Scenario, found["scenario"]).names == load_scenario(path).names == ("Ann", "Ogre", "Nip")
 
 
 @pytest.mark.parametrize(
@@ -95,7 +115,12 @@ def test_each_card_has_its_own_reading_and_old_ticks_are_ignored():
     assert [bool(card["error"]) for card in answer["cards"]] == [False, True]
     cards[1]["text"] = "Orc (2)"
     scenario = ask("read", {"cards": cards[::-1]})["scenario"]
-    assert scenario["fighters"][0] == {"side": "Heroes", "cliches": "Ann: Poet (3)", "inappropriate": ["Poet"]}
+    assert scenario["fighters"][0] == {
+        "name": "Ann",
+        "cliches": [{"name": "Poet", "dice": 3}],
+        "side": "Heroes",
+        "inappropriate": ["Poet"],
+    }
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ import pytest
 
 from risus_gym.scenario.load import load_scenario
 from risus_gym.sheets.reader import read_sheet
-from risus_gym.sheets.rewriting import rewritten
 from web_support import ask, draft
 
 PARTY = ["Ann: Poet (1), Viking (4)", "Eve: Cook (3), Viking (4)", "Dov: Page (2), Thief (3), Liar (1)"]
@@ -36,7 +35,8 @@ def saved(entered):
 
 
 def loaded(file):
-    return ask("load", {"name": "saved.json", "base64": base64.b64encode(json.dumps(file).encode()).decode()})
+    opened = ask("load", {"name": "saved.json", "base64": base64.b64encode(json.dumps(file).encode()).decode()})
+    return opened["draft"]
 
 
 def lost_a_die(entered):
@@ -96,20 +96,10 @@ def test_a_saved_scenario_that_was_edited_by_hand_loads_as_edited_with_those_who
     entered["cards"][1]["sits_out"] = True
     file = saved(entered)
     file["fighters"][-1]["cliches"] = "Orc (5)"
-    assert [card["text"] for card in loaded(file)["cards"]] == [PARTY[0], PARTY[2], "Orc (5)", PARTY[1]]
-
-
-@pytest.mark.parametrize(
-    ("text", "ratings", "count", "wanted"),
-    [
-        (OGRE, [1, 10], 1, OGRE.replace("(2)", "(1)").replace("(6)", "(10)")),
-        ("Bandits (2) x2", [2], 5, "Bandits (2) x5"),
-        ("Bandits (2) x2", [3], 2, "Bandits (3) x2"),
-        (OGRE, [2, 6], 3, f"{OGRE}\nCount: 3"),
-    ],
-)
-def test_a_sheets_numbers_are_changed_in_its_own_text(text, ratings, count, wanted):
-    assert rewritten(text, ratings, count) == wanted
+    assert [card["text"] for card in loaded(file)["cards"]] == [
+        *(str(read_sheet(text)) for text in (PARTY[0], PARTY[2], "Orc (5)")),
+        PARTY[1],
+    ]
 
 
 @pytest.mark.parametrize(("foe", "vary"), [(OGRE, "dice"), ("Bandits (2) x2", "dice"), ("Bandits (1) x2", "count")])
@@ -121,4 +111,4 @@ def test_a_balanced_foe_stays_on_one_card_with_its_words(foe, vary):
         sheet = read_sheet(card["text"])
         assert size["text"].removesuffix(f" x{sheet.count}") == ", ".join(map(str, sheet.cliches))
         assert size["text"].endswith(f"x{sheet.count}") or foe == OGRE
-        assert [letter for letter in card["text"] if letter.isalpha()] == [letter for letter in foe if letter.isalpha()]
+        assert (sheet.name, sheet.notes) == (read_sheet(foe).name, read_sheet(foe).notes)

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import uvicorn
 
-from risus_gym import advise
+from risus_gym import advise, read_sheet
 from risus_gym.base.cancel import CancelledError, stop_if_cancelled
 from risus_gym.scenario.load import load_scenario
 from risus_lab.gm.web import fights, guard, kept
@@ -261,7 +261,7 @@ def test_a_first_release_fight_gets_no_gear_from_a_sheet_but_its_party_keeps_the
     views = [go_on(scenario=scenario, act={"option": attack}) for attack in ([0, 0, 0], {"action": "attack"})]
     assert [view["roll"]["hands"][0]["dice"] for view in views] == [4, 5]
     kept = ask("party", {"scenario": scenario, "events": views[0]["events"], "draft": {"cards": []}, "party": []})
-    assert kept["cards"][0]["text"] == sheet
+    assert read_sheet(kept["cards"][0]["text"]) == read_sheet(sheet)
 
 
 def test_a_kept_party_has_its_wounds_and_has_spent_what_it_used():

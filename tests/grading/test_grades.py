@@ -19,7 +19,7 @@ from risus_agents.grading.parts import losses_by_part
 from risus_agents.grading.suites import read_suite
 from risus_agents.sb3 import RegretCallback
 from risus_agents.training.recipe import load_recipe
-from risus_gym import Fight, RisusError, solve
+from risus_gym import Fight, RisusError, load_scenario, solve
 from risus_gym.analysis.solution import play_of
 from risus_gym.encoding.envelope import envelope_for
 from risus_gym.envs.kinds import KINDS
@@ -49,7 +49,9 @@ def test_a_suite_is_what_its_seed_draws_and_fits_its_env(name):
     assert len(fights) == DRAWS[name].size
     highest = 0.85 if plain == "small-party" else 0.8  # those were drawn under a ruling that made teams weaker
     assert all(0.2 <= fight["score"] <= highest for fight in fights)
-    assert draw_suite(name, 2) == fights[:2]
+    assert draw_suite(name, 2) == [
+        each | {"scenario": load_scenario(each["scenario"]).to_dict()} for each in fights[:2]
+    ]
     envelopes = {envelope_for(setup_of(Fight(scenario))) for scenario in load_suite(plain)}
     assert envelopes == {KINDS[KIND_OF_SUITE.get(plain, plain)].envelope}
 

@@ -3,8 +3,10 @@
 import random
 
 from any_rules import values_of
-from risus_gym.scenario.pasted import pasted_fighters
+from risus_gym.scenario.fighter import Fighter
+from risus_gym.scenario.pasted import fighters_from
 from risus_gym.scenario.rules import Rules
+from risus_gym.sheets.reader import read_roster
 
 SIZES = [(1, 1), (2, 1), (1, 2), (2, 2)]
 
@@ -74,9 +76,13 @@ def without_tools(draw):
     return fight
 
 
+def pasted(text):
+    return [Fighter(**keys).to_dict() for keys in fighters_from(read_roster(text).sheets)]
+
+
 def rosters(draw):
-    ours = pasted_fighters(f"Tam: {draw.sheet()}\nSidekick: Mule (1)", None).fighters
-    theirs = pasted_fighters(f"Rats (1) x2\n{draw.pick('', f'Sedge: {draw.sheet()}')}", None).fighters
+    ours = pasted(f"Tam: {draw.sheet()}\nSidekick: Mule (1)")
+    theirs = pasted(f"Rats (1) x2\n{draw.pick('', f'Sedge: {draw.sheet()}')}")
     fighters = [each | {"side": "Red", "sidekicks": draw.pick(True, False)} for each in ours]
     return draw.fight() | {"fighters": fighters + [each | {"side": "Blue"} for each in theirs]}
 

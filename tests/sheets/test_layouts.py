@@ -9,12 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from risus_gym import Fight, RisusError, load_scenario, read_sheet, scenario_at
-from risus_gym.scenario.pasted import pasted_fighters
+from risus_gym import Fight, RisusError, load_scenario, scenario_at
 from risus_gym.sheets.reader import read_roster
 from risus_gym.sheets.sheet import Cliche, Sheet
 from support import DATA, FOUR, ROOT, answer, dice_of, read_json, risus
 
+TEXTS = [case for case in read_json(DATA / "texts.json")["cases"] if "text" in case]
+SURE_TEXTS = [case for case in TEXTS if not case.get("or_warn")]
 NAMES = ["Odda", "Brock", "Zoë", "Old Tam", "Mirrin the Bold", "Li", "Ярослав", "O'Dell", "Unit 7"]
 TRADES = ["Eel Wrangler", "Tin Bard", "Sulker", "Maître d'", "Jack-of-all-Trades", "Повар", "Keeper of the Keys"]
 LANGUAGES = {
@@ -86,10 +87,6 @@ def column_for_each(party):
 
 def assert_read_back(text, party):
     assert list(read_roster(text).sheets) == party, text
-    fighters = pasted_fighters(text).fighters
-    assert [read_sheet(each["cliches"]).cliches for each in fighters] == [
-        s.cliches for s in party for _ in range(s.count)
-    ]
 
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=20)
@@ -139,14 +136,34 @@ def test_both_shapes_of_foundry_actor_read_back(unhurt, hurt):
     assert_read_back(json.dumps(with_attributes(hurt[0]), indent=2), hurt[:1])
 
 
-@pytest.mark.parametrize("case", read_json(DATA / "layouts.json")["cases"], ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", [*read_json(DATA / "layouts.json")["cases"], *SURE_TEXTS], ids=lambda case: case["id"])
 def test_reference_layouts(case):
-    ran = risus("sheet", "-", "--all", "--json", stdin=case["text"])
+    ran = risus("sheet", "-", "--all", "--json", *case.get("flags", ()), stdin=case["text"])
     found = json.loads(ran.out)
     assert [
         {key: got[key] for key in wanted} for got, wanted in zip(found["sheets"], case["roster"], strict=True)
     ] == case["roster"]
     assert case.get("warns", "") in " ".join(found["warnings"])
+
+
+@pytest.mark.parametrize("case", [case for case in TEXTS if case not in SURE_TEXTS], ids=lambda case: case["id"])
+def test_a_text_with_two_fair_readings_says_which_was_taken(case):
+    assert "was read as" in " ".join(answer("sheet", "-", "--all", stdin=case["text"])["warnings"])
+
+
+@pytest.mark.parametrize("name", ["Carmen", "Wells", "Brock", "The Twins", "Guards"])
+@pytest.mark.parametrize(
+    "form", ["Odda: Eel Wrangler (4), Bard (2); {}: Clerk (3)", "Troll (4), Cook (2); {}: Clerk (3)"]
+)
+def test_how_a_name_is_spelt_does_not_make_it_a_crowd(form, name):
+    assert read_roster(form.format(name)).sheets[1] == Sheet(name, (Cliche("Clerk", 3),))
+
+
+@pytest.mark.parametrize("text", ["Ogre (6), Troll (5) and Rat (1)", "Ogre (6); Troll (5); Rat (1)"])
+def test_a_bestiary_on_one_line_is_doubted_among_foes_and_split_when_that_is_asked(text):
+    assert "--bestiary" in risus("forecast", "Cook (2), Poet (1)", text, "--games", 1).err
+    said = risus("forecast", "Cook (2), Poet (1)", text, "--games", 1, "--bestiary").err.splitlines()
+    assert said == ["Your side: Cook (2, 1)", "The other side: Ogre (6); Troll (5); Rat (1)"]
 
 
 @pytest.mark.parametrize(
@@ -182,6 +199,15 @@ def test_what_cannot_be_read_surely_is_refused_with_its_cause(text, cause):
             ["Ann: Cook (4), Poet (3)", "Bo: Spy (1), Nun (2)"],
         ),
         ("Ann\tCook (4)\n\tPoet (3)\nBo\tSpy (1)\nRat (1)\t", ["Ann: Cook (4), Poet (3)", "Bo: Spy (1)", "Rat (1)"]),
+        ("No.,Name,Clichés\n1,Ann,Cook (4)\n2,Bo,Spy (1)", ["Ann: Cook (4)", "Bo: Spy (1)"]),
+        ("1\tAnn\tCook (4)\n2\tBo\tSpy (1)", ["Ann: Cook (4)", "Bo: Spy (1)"]),
+        ("Name,Clichés,Number\nRats,Biter (1),4\nBo,Spy (1),1", ["Rats: Biter (1) x4", "Bo: Spy (1)"]),
+        ("Name,Dice,Cliché,Dice,Cliché\nAnn,4,Cook,2,Poet", ["Ann: Cook (4), Poet (2)"]),
+        ("Name,4 dice,2 dice\nAnn,Cook,Poet", ["Ann: Cook (4), Poet (2)"]),
+        ("Ann\tCook (4)\nBo\tSpy (1)\nann\tPoet (2)", ["Ann: Cook (4), Poet (2)", "Bo: Spy (1)"]),
+        ("Cliché\tDice\nAnn\t\nCook\t4\nBo\t\nSpy\t1", ["Ann: Cook (4)", "Bo: Spy (1)"]),
+        ("Ann\n**Mad** Cook (4)\n**Sad** Poet (2)", ["Ann: Mad Cook (4), Sad Poet (2)"]),
+        ("Rats (1) x2\n**Ann** Cook (4)", ["Rats (1) x2", "Ann: Cook (4)"]),
         ("Goblin\t2\tx4", ["Goblin: Goblin (2) x4"]),
         ("#\tName\tMain\tClichés\n1\tOdda\tCook (4)\t\n2\tBo\t\tSpy (3)", ["Odda: Cook (4)", "Bo: Spy (3)"]),
         ("Name\tBob\nClichés\tViking (4), Poet (2)\nHook\tLoud", ["Bob: Viking (4), Poet (2)"]),
@@ -195,7 +221,10 @@ def test_other_tables_and_what_only_looks_like_one(text, read):
 
 def test_an_unrated_character_among_others_is_named():
     roster = read_roster("Odda\nEel Wrangler (4)\n\nMirrin\nDuelist\nSpy\n\nBrock\nToll Clerk (3)")
-    assert ([sheet.name for sheet in roster.sheets], "Mirrin" in roster.left_out[0]) == (["Odda", "Brock"], True)
+    assert ([sheet.name for sheet in roster.sheets], "Mirrin" in roster.sheets[0].warnings[0]) == (
+        ["Odda", "Brock"],
+        True,
+    )
 
 
 def test_a_stored_scenario_with_a_colon_in_a_cliche_still_opens():

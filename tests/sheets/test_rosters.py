@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_PER_SIDE
-from risus_gym.scenario.pasted import pasted_fighters
+from risus_gym.scenario.pasted import fighters_from
 from risus_gym.sheets.reader import read_roster, read_sheet
 from risus_gym.sheets.sheet import Cliche, Sheet
 from support import DATA
@@ -76,7 +76,6 @@ def test_reference_rosters(case):
 )
 def test_layouts_of_a_party(text):
     assert [brief(sheet) for sheet in read_roster(text).sheets] == ["Tam: Pilot (4), Liar (2)", "Pip: Cook (3)"]
-    assert [read_sheet(fighter["cliches"]) for fighter in pasted_fighters(text).fighters] == [*read_roster(text).sheets]
     with pytest.raises(RisusError, match=r"more than one character \(Tam and Pip\)"):
         read_sheet(text)
 
@@ -194,20 +193,18 @@ def test_what_a_sheet_carries(extra, read):
     assert read_sheet(str(sheet)) == sheet
 
 
-def test_pasted_fighters_keep_their_text_and_their_warnings():
-    pasted = pasted_fighters("Sedge: Chief (5)\nHook: Vain\nBandits (2) x3 - knives +1")
-    assert pasted.fighters[0] == {"cliches": "Sedge: Chief (5)\nHook: Vain"}
-    assert [brief(read_sheet(fighter["cliches"])) for fighter in pasted.fighters[1:]] == ["Bandits (2)"] * 3
-    assert pasted.fighters[1] == {"cliches": "Bandits (2) - knives +1", "mob": True}
-    assert not pasted.warnings
-    crowded = pasted_fighters("Sedge: Chief (5). Ann: Cook (2) - knives +1")
-    assert ["knives +1" in warning for warning in crowded.warnings] == [True]
+def test_pasted_fighters_keep_their_notes_and_their_warnings():
+    chief, *bandits = fighters_from(read_roster("Sedge: Chief (5)\nHook: Vain\nBandits (2) x3 - knives +1").sheets)
+    assert (chief["notes"], chief["warnings"], chief["mob"]) == ({"Hook": "Vain"}, (), False)
+    assert [(each["mob"], each["count"], "knives +1" in each["warnings"][0]) for each in bandits] == [
+        (True, 1, True)
+    ] * 3
 
 
 def test_a_crowd_past_the_limit_is_told_of_grunt_squads():
-    assert len(pasted_fighters(f"Rats (1) x{MAX_PER_SIDE}").fighters) == MAX_PER_SIDE
+    assert len(fighters_from(read_roster(f"Rats (1) x{MAX_PER_SIDE}").sheets)) == MAX_PER_SIDE
     with pytest.raises(RisusError, match="grunt squad"):
-        pasted_fighters(f"King: Rat (4)\nRats (1) x{MAX_PER_SIDE}")
+        fighters_from(read_roster(f"King: Rat (4)\nRats (1) x{MAX_PER_SIDE}").sheets)
 
 
 WORDS = ["Bob", "Old Salt", "rows", "of the", "Name:", "Clichés:", "Hook:", "Gear:", "Sidekick:", "Mates:", "Ann:"]
@@ -226,5 +223,3 @@ def test_no_rating_is_dropped_without_a_word(pieces):
     read = {cliche.dice for sheet in sheets for cliche in sheet.cliches}
     warned = any(sheet.warnings for sheet in sheets)
     assert warned or read == {dice for dice, (_, rated, _) in enumerate(pieces, 1) if rated}
-    fighters = [read_sheet(fighter["cliches"]) for fighter in pasted_fighters(text).fighters]
-    assert [each.cliches for each in fighters] == [sheet.cliches for sheet in sheets]

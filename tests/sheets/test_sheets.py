@@ -301,6 +301,7 @@ SHEETS = st.builds(
         st.builds(Cliche, NAMES, st.integers(1, limits.MAX_DICE), st.integers(2, limits.MAX_SIDES), st.booleans()),
         min_size=1,
         max_size=limits.MAX_CLICHES,
+        unique_by=lambda cliche: cliche.name,
     ).map(tuple),
     st.integers(0, limits.MAX_LUCKY_SHOTS),
 )
@@ -339,4 +340,4 @@ def test_a_resaved_sheet_reads_the_same(text, encoding, line_end, space, decompo
     saved = text.replace("\n", line_end).replace(" ", space)
     if decomposed and encoding != "cp1252":
         saved = unicodedata.normalize("NFD", saved)
-    assert read_sheet(decode(saved.encode(encoding), "sheet.txt")) == read_sheet(text)
+    assert read_sheet(decode(saved.encode(encoding), "sheet.txt").text) == read_sheet(text)

@@ -6,6 +6,7 @@ import json
 import pytest
 
 import risus_gym
+from risus_gym.base.names import unnumbered
 from support import STORED, answer, assert_kept, assert_keys, output, read_json
 
 TIED = "turn,1,1"  # with one die each, going all-out is the same as holding back, so either may be listed
@@ -16,10 +17,18 @@ def test_a_scenario_with_every_key_is_read_whole():
         read_json(STORED / "b0d98c3/scenario-as-read.json"),
         risus_gym.load_scenario(STORED / "b0d98c3/scenario.toml"),
     )
-    assert_kept(then["read"], json.loads(json.dumps(scenario.to_dict())))
+    assert risus_gym.load_scenario(then["read"]) == scenario
     assert (scenario.aggressor, scenario.first, list(scenario.order)) == ("Heroes", "Bob", ["Bob", "Randy"])
     for source in (scenario, then["read"]):
         assert risus_gym.solve(source).score() == pytest.approx(then["score"], abs=1e-6)
+
+
+@pytest.mark.parametrize("release", ["b0d98c3", "b0ccd03", "d9a2f88"])
+def test_awkward_sheets_are_read_as_their_release_read_them(release):
+    for then in read_json(STORED / release / "awkward-sheets.json"):
+        fighters = risus_gym.load_scenario(then["scenario"]).fighters
+        cliches = [[unnumbered(cliche.name), cliche.dice] for cliche in fighters[0].cliches]
+        assert (len(fighters), cliches) == (then["fighters"], then["cliches"]), then["scenario"]
 
 
 def test_a_game_that_reads_a_lookup_table_finds_the_same_moves_in_a_new_one(tmp_path):
@@ -29,7 +38,8 @@ def test_a_game_that_reads_a_lookup_table_finds_the_same_moves_in_a_new_one(tmp_
     then = read_json(STORED / "b0d98c3/lookup.json")
     (tmp_path / "fight.json").write_text(json.dumps(then["scenario"]))
     now = json.loads(output("lookup", "--scenario", tmp_path / "fight.json"))
-    assert_kept({key: then[key] for key in ("format", "scenario", "side", "fighters", "fields")}, now)
+    assert_kept({key: then[key] for key in ("format", "side", "fighters", "fields")}, now)
+    assert risus_gym.load_scenario(then["scenario"]) == risus_gym.load_scenario(now["scenario"])
     old, new = moves(then), moves(now)
     assert_kept(old.pop(TIED)[1], new.pop(TIED)[1])
     assert_kept(old, new)

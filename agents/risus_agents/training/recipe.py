@@ -50,7 +50,7 @@ def against_unknown_characters(monsters: Sequence[Fighter], default: Spec) -> li
 
 Share = Annotated[float, Field(ge=0, le=1), Number]
 _DIGESTED = 100  # fights, by which an edit to a scenario function is noticed
-_MOST_SCENARIOS = 500  # so that the run's record stays small enough to read back
+_MOST_SCENARIOS = 500  # so that the run's record stays small
 
 
 def _count(most: int, least: int = 1) -> Any:

@@ -2,6 +2,7 @@
 
 import json
 import platform
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,10 @@ from risus_agents.networks.policy import RUN_POLICY
 from risus_agents.training.recipe import Recipe
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.files import being, check_writable, write_file
-from risus_gym.base.text import read_text
 from risus_gym.envs import ENV_IDS
 from risus_gym.scenario.earlier import with_earlier_teaming
 from risus_gym.scenario.fields import parse
-from risus_gym.scenario.load import load_scenario, parse_mapping
+from risus_gym.scenario.load import load_scenario
 from risus_gym.scenario.model import Scenario
 
 FORMAT, VERSION = "risus-gym-run", 2
@@ -63,12 +63,13 @@ class RunFolder:
         return recipe
 
     def _read_record(self) -> dict[str, Any]:
-        text = read_text(self.record)
-        with at(str(self.record)):
-            record: dict[str, Any] = parse_mapping(text)
-            if record.get("format") != FORMAT or record.get("version") not in (1, VERSION):
-                raise RisusError(f"it is not a run record of format version 1 or {VERSION}.")
-        return record
+        with being("read", self.record):
+            stored = self.record.read_bytes()  # it may be larger than a file that a person writes is allowed to be
+        with suppress(ValueError, AttributeError):
+            record: dict[str, Any] = json.loads(stored)
+            if record.get("format") == FORMAT and record.get("version") in (1, VERSION):
+                return record
+        raise RisusError(f"{self.record}: it is not a run record of format version 1 or {VERSION}.")
 
     def check(self, recipe: Recipe) -> None:
         """Raise `RisusError` unless the folder is free, or holds a run of this very recipe, and can be written to."""
@@ -84,7 +85,8 @@ class RunFolder:
                 raise RisusError(
                     f"{self.path} holds a run that differs in {', '.join(differing)}. Choose another --out."
                 )
-            digest = self._read_record().get("function_digest")
+            record = self._read_record()
+            digest = record.get("function_digest") if record["version"] > 1 else None  # that of 1 was of sheets' text
             if digest and digest != recipe.function_digest():
                 raise RisusError(
                     f"{self.path} holds a run on other fights: {recipe.scenario} has been edited. Choose another --out."
@@ -116,6 +118,6 @@ def _hid_its_gear(stored: dict[str, Any], recipe: Recipe) -> bool:
 def _recorded(recipe: Recipe) -> dict[str, Any]:
     """Every key, but only the rules that were given: the environment varies some of the others."""
     whole = recipe.model_dump(mode="json") | {"rules": recipe.rules.model_dump(exclude_unset=True)}
-    if isinstance(recipe.scenario, tuple):  # hundreds of them, in full, would be too large to read back
+    if isinstance(recipe.scenario, tuple):  # hundreds of them, in full, would make a very large record
         whole["scenario"] = [scenario.to_dict() for scenario in recipe.scenario]
     return whole

@@ -6,8 +6,9 @@ from typing import Any
 
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.text import fold
+from risus_gym.scenario.character import known_as
 from risus_gym.scenario.fields import parse
-from risus_gym.scenario.fighter import Fighter, known_as
+from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.load import load_scenario, read_mapping
 from risus_gym.scenario.model import Scenario
 from risus_lab.cli.fights import rules_of, scenario_of

@@ -79,7 +79,7 @@ class _Draft:
     def cliches(self, flag: str, reference: str) -> Iterator[tuple[Fields, str]]:
         with at(flag):
             places = find_cliches(self.scenario, reference)
-        return ((self.data["fighters"][i], self.scenario.fighters[i].sheet.cliches[c].name) for i, c in places)
+        return ((self.data["fighters"][i], self.scenario.fighters[i].cliches[c].name) for i, c in places)
 
 
 def _base(flags: FightFlags, rules: dict[str, Any]) -> Scenario:
@@ -93,9 +93,9 @@ def _base(flags: FightFlags, rules: dict[str, Any]) -> Scenario:
             '"Catman: Super Hero (4)" "Robot: Infernal Device (3)". Each may hold several characters.'
         )
     sides = zip(USUAL_SIDES, ([sheets[0], *(flags.ally or ())], [sheets[1], *(flags.foe or ())]), strict=True)
-    fighters = [each | {"side": side} for side, given in sides for each in fighters_in(given, flags.bestiary)]
+    fighters = [each for side, given in sides for each in fighters_in(given, flags.bestiary, {"side": side})]
     for wave, foes in enumerate(flags.then or (), start=2):
-        fighters += [each | {"side": USUAL_SIDES[1], "wave": wave} for each in fighters_in([foes], flags.bestiary)]
+        fighters += fighters_in([foes], flags.bestiary, {"side": USUAL_SIDES[1], "wave": wave})
     return parse(Scenario, {"fighters": fighters})
 
 

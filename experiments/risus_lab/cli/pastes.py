@@ -6,13 +6,16 @@ from typing import Any
 
 from risus_gym.base.errors import at
 from risus_gym.base.text import read_text, shorten
-from risus_gym.scenario.fighter import dice_left
-from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.pasted import check_side_size, pasted_fighters
+from risus_gym.scenario.character import dice_left
+from risus_gym.scenario.fields import parse
+from risus_gym.scenario.fighter import Fighter
+from risus_gym.scenario.model import USUAL_SIDES, Scenario
+from risus_gym.scenario.pasted import check_side_size, fighters_from
 from risus_gym.scenario.references import group_label, groups_of
+from risus_gym.sheets.reader import read_roster
 from risus_lab.terminal import warn
 
-SETTLE_DOUBT = "Add --bestiary for a character on each such line, or --no-bestiary for clichés of one character."
+SETTLE_DOUBT = "Add --bestiary for a character to each such rating, or --no-bestiary for clichés of one character."
 
 
 class StandIn(str):
@@ -26,7 +29,7 @@ def show_reading(scenario: Scenario, side: int) -> None:
     said = []
     for group in groups_of(scenario, side):
         fighter = scenario.fighters[group[0]]
-        cliches = zip(fighter.sheet.cliches, dice_left(fighter), strict=True)
+        cliches = zip(fighter.cliches, dice_left(fighter), strict=True)
         ratings = " ".join(cliche.rating(left) for cliche, left in cliches).replace(") (", ", ")
         said.append(f"{group_label(scenario, group)} {ratings}")
     warn("; ".join(said), ("Your side", "The other side")[side])
@@ -42,18 +45,15 @@ def text_of(argument: str, bare_word_is_file: bool = False) -> tuple[str, str]:
     return argument, f'sheet "{shorten(argument)}"'
 
 
-def fighters_in(arguments: list[str], bestiary: bool | None) -> list[dict[str, Any]]:
-    """The fighters of one side. This says how any ambiguous text was read."""
-    fighters: list[dict[str, Any]] = []
+def fighters_in(arguments: list[str], bestiary: bool | None, keys: dict[str, Any]) -> list[Fighter]:
+    """The fighters of one side, each with these further `keys`. This says how any ambiguous text was read."""
+    fighters: list[Fighter] = []
     for text, source in map(text_of, arguments):
+        is_one_hero = keys["side"] == USUAL_SIDES[0] and "\n" not in text.strip()  # whose clichés are no bestiary
         with at(source):
-            pasted = pasted_fighters(text, bestiary)
-        for warning in pasted.warnings:
-            warn(warning)
-        if pasted.doubt:
-            warn(f"{source}: {pasted.doubt} {SETTLE_DOUBT}")
-            settled = pasted_fighters(text, bestiary=False)  # the same fighters then don't repeat the warning
-            pasted = settled if len(settled.fighters) == len(pasted.fighters) else pasted
-        fighters += pasted.fighters
+            roster = read_roster(text, False if is_one_hero else bestiary)
+            fighters += [parse(Fighter, each | keys) for each in fighters_from(roster.sheets)]
+        if roster.doubt:
+            warn(f"{source}: {roster.doubt} {SETTLE_DOUBT}")
     check_side_size(len(fighters))
     return fighters

@@ -33,18 +33,18 @@ def sheet(
         except SeveralCharactersError as error:
             raise RisusError(f"{error} To read them all, add --all.") from None
     doubts = [f"{roster.doubt} {SETTLE_DOUBT}"] if roster and roster.doubt else []
-    for warning in (*doubts, *(warning for each in sheets for warning in each.warnings)):
+    warnings = [*doubts, *(warning for each in sheets for warning in each.warnings)]
+    for warning in warnings:
         warn(warning)
     if as_json:
-        of_them_all = [*doubts, *roster.left_out] if roster else []
-        say_json({"sheets": [*map(_data, sheets)], "warnings": of_them_all} if everyone else _data(sheets[0]))
+        say_json({"sheets": [*map(_data, sheets)], "warnings": warnings} if everyone else _data(sheets[0]))
         return
     for i, each in enumerate(sheets):
         _show(each, "\n" if i else "")
 
 
 def _data(read: "Sheet") -> dict[str, Any]:
-    by_name = {"bonus_dice": dict(read.bonus_dice), "dice_left": dict(read.dice_left)}
+    by_name = {"bonus_dice": dict(read.bonus_dice), "dice_left": dict(read.dice_left), "notes": dict(read.notes)}
     return asdict(read) | by_name | {"sidekicks": [*map(_data, read.sidekicks)]}
 
 

@@ -1,8 +1,9 @@
 """What a GM may change in mid-fight: a fighter's dice or health, and who takes part."""
 
-from typing import Annotated, NamedTuple, Self
+from dataclasses import replace
+from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_FIGHTERS
@@ -12,20 +13,29 @@ from risus_gym.base.text import fold
 from risus_gym.game.fight import Fight, Position
 from risus_gym.game.leftovers import Fields, own_share
 from risus_gym.game.snapshot import scenario_at
+from risus_gym.scenario.character import Character, dice_left, keys_of, known_as
 from risus_gym.scenario.fields import Model, Name, Number, parse
-from risus_gym.scenario.fighter import (
-    Fighter,
-    cliche_rows,
-    dice_left,
-    full_health,
-    known_as,
-    usable_cliches,
-)
+from risus_gym.scenario.fighter import Fighter, cliche_rows, full_health, usable_cliches
 from risus_gym.scenario.model import Scenario, aggressor_side, side_labels, stands
-from risus_gym.scenario.pasted import Pasted, pasted_fighters
+from risus_gym.scenario.pasted import fighters_from
 from risus_gym.scenario.rules import BREVET_DICE
+from risus_gym.sheets.reader import read_roster
 
 Amount = Annotated[int, Field(ge=0), Number]
+
+
+def _read_once(given: Any) -> Any:
+    """A fight's record keeps newcomers as data. In mid-fight nobody can be asked how a doubtful list was meant."""
+    if not isinstance(given, str):
+        return given
+    if not given.strip():
+        raise RisusError('Give the newcomer a sheet, such as "Town Guard (3) x2".')
+    roster = read_roster(given)
+    if roster.doubt and "\n" in given.strip():
+        raise RisusError(f"{roster.doubt} Put a name before each character's clichés, to make that plain.")
+    first, *others = roster.sheets
+    first = replace(first, warnings=(roster.doubt, *first.warnings)) if roster.doubt else first
+    return [keys_of(sheet) for sheet in (first, *others)]
 
 
 class Correction(Model):
@@ -35,7 +45,7 @@ class Correction(Model):
     dice: dict[Name, Amount] = Field(default={})  # by cliché, as the fight shows them: with any brevet dice
     health: Amount | None = None
     leaves: bool = False  # any other correction of a fighter who has left brings it back
-    add: str | None = None
+    add: Annotated[tuple[Character, ...] | None, BeforeValidator(_read_once)] = None
     side: Annotated[int, Field(ge=0, le=1)] = 1  # that the sheet's characters join
 
     @model_validator(mode="after")
@@ -63,9 +73,8 @@ def corrected(position: Position, opening: Position, correction: Correction) -> 
     data = scenario.to_dict()
     warnings = []
     if correction.add is not None:
-        pasted = _pasted(correction.add)
-        newcomers = _newcomers(scenario, pasted, correction.side)
-        warnings = [*pasted.warnings, *(each for fields in newcomers for each in parse(Fighter, fields).sheet.warnings)]
+        newcomers = _newcomers(scenario, correction.add, correction.side)
+        warnings = [warning for character in correction.add for warning in character.warnings]
         data["fighters"] += newcomers
         if scenario.order:
             data["order"] += [each["name"] for each in newcomers]
@@ -79,20 +88,10 @@ def corrected(position: Position, opening: Position, correction: Correction) -> 
     return Corrected(Fight(parse(Scenario, data)), " ".join([f"The GM rules that {told}.", *dict.fromkeys(warnings)]))
 
 
-def _pasted(text: str) -> Pasted:
-    """In mid-fight nobody can be asked how a doubtful list was meant, so it is refused."""
-    if not text.strip():
-        raise RisusError('Give the newcomer a sheet, such as "Town Guard (3) x2".')
-    pasted = pasted_fighters(text)
-    if pasted.doubt:
-        raise RisusError(f"{pasted.doubt} Put a name before each character's clichés, to make that plain.")
-    return pasted
-
-
-def _newcomers(scenario: Scenario, pasted: Pasted, side: int) -> list[Fields]:
+def _newcomers(scenario: Scenario, characters: tuple[Character, ...], side: int) -> list[Fields]:
     """Each has a name of its own, so that nobody who is in the story already is renamed."""
     taken = {fold(name) for name in scenario.names}
-    fighters = pasted.fighters
+    fighters = fighters_from(character.sheet for character in characters)
     called = [known_as(parse(Fighter, fields)) for fields in fighters]
     newcomers = []
     for fields, base in zip(fighters, called, strict=True):

@@ -1,7 +1,6 @@
 """How version 0.1 numbered options and ruled on fights, by which those that its page kept are still replayed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from risus_gym.game.moves import Move
 from risus_gym.scenario.fields import parse
@@ -16,9 +15,7 @@ _PLAIN = dict(enumerate(("advance", "retreat", "dodge", "wait"), _ADVANCE))
 def as_released(scenario: Scenario) -> Scenario:
     """Return the fight under version 0.1's rulings, unless it names others. That version read no gear from a sheet."""
     data = scenario.to_dict()
-    for entry, fighter in zip(data["fighters"], scenario.fighters, strict=True):
-        if fighter.sheet.bonus_dice or fighter.sheet.without_tools:
-            entry["cliches"] = str(replace(fighter.sheet, bonus_dice=(), without_tools=()))
+    data["fighters"] = [fighter | {"bonus_dice": {}, "without_tools": []} for fighter in data["fighters"]]
     return parse(Scenario, data | {"rules": _RULINGS | scenario.rules.model_dump(exclude_unset=True)})
 
 

@@ -9,6 +9,7 @@ from risus_gym.game.fight import Fight
 from risus_gym.scenario.builds import SHOTS_PER_DIE, Build, starting_builds
 from risus_gym.scenario.model import Scenario, aggressor_side, can_team_up, teaming_given
 from risus_gym.scenario.rules import Rules
+from risus_gym.sheets.sheet import Cliche
 
 PARTIES = 48
 _SIDE = "Unknown party"
@@ -49,15 +50,14 @@ def against_unknown_parties(scenario: Scenario, side: int, size: int) -> list[Fi
 
 
 def _unknown_character(rng: Random, build: Build, rules: Rules, number: int) -> dict[str, Any]:
-    ratings = [
-        f"[{dice}]" if double else f"({dice})" for dice, double in zip(build.dice, build.double_pump, strict=True)
-    ]
+    rated = zip(_CLICHES, build.dice, build.double_pump, strict=False)
+    cliches = [Cliche(name, dice, double_pump=double) for name, dice, double in rated]
     fighter = {
         "name": f"Unknown character {number}",
         "side": _SIDE,
-        "cliches": ", ".join(map(" ".join, zip(_CLICHES, ratings, strict=False))),
+        "cliches": cliches,
         "lucky_shots": build.lucky_shots,
-        "inappropriate": [name for name in _CLICHES[1 : len(ratings)] if rng.random() < _INAPPROPRIATE],
+        "inappropriate": [name for name in _CLICHES[1 : len(cliches)] if rng.random() < _INAPPROPRIATE],
     }
     if rules.system == "advanced":
         reach = rng.choice((0, rules.zones - 1))

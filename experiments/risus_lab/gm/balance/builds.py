@@ -9,7 +9,7 @@ from risus_gym.base.phrases import count
 from risus_gym.scenario.builds import Build, starting_builds
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.model import Scenario
-from risus_gym.sheets.sheet import Cliche, Sheet
+from risus_gym.sheets.sheet import Cliche
 from risus_gym.solver.play import Odds
 from risus_lab.gm.balance.odds import opening_odds
 
@@ -86,6 +86,8 @@ def _fighter(build: Build, like: Fighter, appropriate: int | None) -> dict[str, 
     )
     gear = {key: value for key, value in like.to_dict().items() if key in ("weapons", "items", "all_out")}
     return gear | {
-        "cliches": str(Sheet("Build", cliches, build.lucky_shots)),
+        "name": "Build",
+        "cliches": cliches,
+        "lucky_shots": build.lucky_shots,
         "inappropriate": [] if appropriate is None else names[appropriate:],
     }

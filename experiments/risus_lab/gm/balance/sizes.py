@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.limits import MAX_DICE, MAX_FIGHTERS, MAX_PER_SIDE
 from risus_gym.base.names import matching
+from risus_gym.scenario.character import marked
 from risus_gym.scenario.fields import parse
-from risus_gym.scenario.fighter import Fighter, marked
+from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.model import Scenario, aggressor_side, teaming_given
 from risus_gym.scenario.references import find_fighters, group_name, group_of
 from risus_gym.scenario.rules import BREVET_DICE
@@ -60,13 +61,12 @@ def resized(scenario: Scenario, group: list[int], dice: int) -> Scenario:
     data = scenario.to_dict()
     for place in group:
         fighter = scenario.fighters[place]
-        cliches = list(fighter.sheet.cliches)
+        cliches = list(fighter.cliches)
         usable = _usable(fighter)
         best = max(usable, key=lambda i: cliches[i].dice)
         for i in usable:
             cliches[i] = replace(cliches[i], dice=dice if i == best else min(dice, cliches[i].dice))
-        sheet = replace(fighter.sheet, cliches=tuple(cliches), dice_left=())
-        data["fighters"][place] |= {"cliches": str(sheet), "dice": {}, "health": None}
+        data["fighters"][place] |= {"cliches": cliches, "dice": {}, "health": None}
     return parse(Scenario, data)
 
 
@@ -80,9 +80,7 @@ def recounted(scenario: Scenario, group: list[int], heads: int) -> Scenario:
     taken = {fighter["name"] for fighter in others}
     base = group_name(scenario, first)
     free = [name for number in range(1, 2 * MAX_FIGHTERS) if (name := f"{base} {number}") not in taken]
-    model = named[first] | {"side": scenario.fighters[first].side or names[first], "health": None}
-    sheet = scenario.fighters[first].sheet
-    model["dice"] = {cliche.name: cliche.dice for cliche in sheet.cliches if sheet.dice_in(cliche) < cliche.dice}
+    model = named[first] | {"side": scenario.fighters[first].side or names[first], "health": None, "dice": {}}
     model["mob"] = heads > 1  # as if it had been typed with a head count
     data["fighters"] = [*others[:first], *(model | {"name": name} for name in free[:heads]), *others[first:]]
     if scenario.first and set(matching(scenario.first, names)) <= set(group):
@@ -96,7 +94,7 @@ def recounted(scenario: Scenario, group: list[int], heads: int) -> Scenario:
 
 def cliches_text(scenario: Scenario, place: int) -> str:
     """A fighter's clichés, with their ratings."""
-    return ", ".join(map(str, scenario.fighters[place].sheet.cliches))
+    return ", ".join(map(str, scenario.fighters[place].cliches))
 
 
 def _best_dice(fighter: Fighter) -> int:
@@ -105,4 +103,4 @@ def _best_dice(fighter: Fighter) -> int:
 
 def _usable(fighter: Fighter) -> dict[int, int]:
     """The dice of each usable cliché, by its place on the sheet."""
-    return {i: cliche.dice for i, cliche in enumerate(fighter.sheet.cliches) if i not in marked(fighter, "unusable")}
+    return {i: cliche.dice for i, cliche in enumerate(fighter.cliches) if i not in marked(fighter, "unusable")}

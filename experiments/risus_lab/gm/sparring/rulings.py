@@ -1,7 +1,10 @@
 """What a GM types to change a fight in the terminal, or to save it."""
 
 import json
+import os
 from pathlib import Path
+
+import tomli_w
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.files import write_file
@@ -13,6 +16,7 @@ from risus_gym.scenario.fighter import ON_LOAN
 from risus_gym.scenario.references import find_cliches
 from risus_lab.gm.corrections import Correction
 from risus_lab.gm.session import Session
+from risus_lab.terminal import command_line
 
 RULINGS_HELP = (
     "To change the fight, type dice Viking=2, health Bob=5, remove Ogre, ally SHEET or foe SHEET. "
@@ -35,9 +39,9 @@ def correction_in(typed: str, position: Position, own_side: int) -> Correction |
         case "remove":
             return parse(Correction, {"fighter": rest, "leaves": True})
         case "ally":
-            return Correction(add=rest, side=own_side)
+            return parse(Correction, {"add": rest, "side": own_side})
         case "foe":
-            return Correction(add=rest, side=1 - own_side)
+            return parse(Correction, {"add": rest, "side": 1 - own_side})
     return None
 
 
@@ -50,14 +54,17 @@ def _cliche_named(reference: str, position: Position) -> tuple[str, str]:
     (place, on_sheet), *others = find_cliches(scenario, reference)
     if others:
         raise RisusError(f'Several fighters have that. Name one, as in "{scenario.names[place]}: {cliche.strip()}".')
-    return scenario.names[place], scenario.fighters[place].sheet.cliches[on_sheet].name
+    return scenario.names[place], scenario.fighters[place].cliches[on_sheet].name
 
 
 def save(session: Session, name: str) -> str:
     """Write the fight as it stands to a new file, and return the words for that."""
-    path = Path(name)
+    path = Path(os.path.expanduser(name.strip().strip("\"'“”‘’")))  # no shell has done either
     if path.exists():
         raise RisusError(f"{path} exists already. Give another name.")
     scenario = scenario_at(session.position, session.this_fights_start)
-    write_file(path, json.dumps(scenario.to_dict(), indent=2, ensure_ascii=False) + "\n")
-    return f"Saved. To go on from here, give --scenario {path}."
+    if path.suffix.lower() == ".toml":
+        write_file(path, tomli_w.dumps(scenario.to_dict()))
+    else:
+        write_file(path, json.dumps(scenario.to_dict(), indent=2, ensure_ascii=False) + "\n")
+    return f"Saved. To go on from here, give {command_line(['--scenario', str(path)])}."

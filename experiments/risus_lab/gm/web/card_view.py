@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from risus_gym.base.phrases import count
-from risus_gym.scenario.fighter import Fighter, bonus_dice, dice_left, full_health, is_standing, marked
+from risus_gym.scenario.character import bonus_dice, dice_left, marked
+from risus_gym.scenario.fighter import Fighter, full_health, is_standing
 from risus_gym.sheets.notes import ONLY_IF_BROUGHT, ONLY_ON_QUEST
 from risus_gym.sheets.sheet import Sheet
 from risus_lab.gm.web.sheet_cards import Reading
@@ -36,7 +37,7 @@ def card_view(reading: Reading, readings: list[Reading], advanced: bool) -> dict
         "without_tools": sheet.without_tools,
         "sidekicks": [{"name": each.name or each.cliches[0].name, "text": str(each)} for each in absent],
         "health": fighter and full_health(fighter),
-        "facts": _facts(fighter, advanced) if fighter else [],
+        "facts": _facts(fighter, sheet, advanced) if fighter else [],
         "warnings": [warning for warning in sheet.warnings if not warning.endswith(_HAVE_CONTROLS)],
         "notes": reading.notes,
         "doubt": reading.doubt,
@@ -49,7 +50,7 @@ def _cliche_states(fighter: Fighter) -> Iterator[str]:
     """For each cliché, whatever makes it roll other dice than its rating."""
     bonus = bonus_dice(fighter)
     toolless = marked(fighter, "without_tools")
-    for place, (cliche, left) in enumerate(zip(fighter.sheet.cliches, dice_left(fighter), strict=True)):
+    for place, (cliche, left) in enumerate(zip(fighter.cliches, dice_left(fighter), strict=True)):
         states = []
         if left < cliche.dice:
             states.append(f"wounded: {count(left, 'die', 'dice')} left")
@@ -60,22 +61,22 @@ def _cliche_states(fighter: Fighter) -> Iterator[str]:
         yield ", ".join(states)
 
 
-def _facts(fighter: Fighter, advanced: bool) -> list[str]:
+def _facts(fighter: Fighter, sheet: Sheet, advanced: bool) -> list[str]:
     """Whatever is set under More, so that nothing that counts is hidden."""
     full = full_health(fighter)
-    on_sheet = fighter.sheet.lucky_shots
-    lucky = on_sheet if fighter.lucky_shots is None else fighter.lucky_shots
+    on_sheet = sheet.lucky_shots
+    lucky = fighter.lucky_shots or 0
     against_sheet = "" if lucky == on_sheet else f" (the sheet has {on_sheet})"
     facts = []
     if not is_standing(fighter, advanced):
         facts.append("out of the fight")
-    if fighter.name and fighter.name != fighter.sheet.name:
+    if fighter.name and fighter.name != sheet.name:
         facts.append(f"named {fighter.name}")
     if advanced:
         facts.append(f"{full} health" if fighter.health is None else f"{fighter.health} of {full} health")
     if lucky or on_sheet:
         facts.append(count(lucky, "Lucky Shot") + against_sheet)
-    if fighter.questing_dice is not None:
+    if fighter.questing_dice not in (None, sheet.questing_dice):
         facts.append(f"{fighter.questing_dice} Questing Dice")
     if fighter.all_out:
         facts.append(_ALL_OUT[fighter.all_out])

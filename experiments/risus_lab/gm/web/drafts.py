@@ -1,15 +1,17 @@
 """A draft is a scenario as the page edits it: a card for each sheet, which may be unfinished."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, PlainSerializer
 
 from risus_gym.base.limits import MAX_FIGHTERS
 from risus_gym.base.names import find
+from risus_gym.scenario.character import Character, cliche_place, keys_of
 from risus_gym.scenario.fields import Model, parse
-from risus_gym.scenario.fighter import MARKS, Fighter, cliche_place, contributed
+from risus_gym.scenario.fighter import MARKS, Fighter, contributed
 from risus_gym.scenario.load import bundled, load_scenario
 from risus_gym.scenario.model import Scenario, aggressor_side, side_named, teaming_given
 from risus_gym.scenario.rules import Teaming
@@ -33,12 +35,27 @@ class Known(Model):
         return cls(name=sheet.name, cliches=tuple((cliche.name, cliche.dice) for cliche in sheet.cliches))
 
 
+class Read(Model):
+    """What a card's text was read as. It stands until the text changes, so a stored card is never read again."""
+
+    text: str
+    bestiary: bool | None = None
+    characters: tuple[Character, ...] = Field(min_length=1)
+    doubt: str | None = None
+
+    @classmethod
+    def of(cls, text: str, sheets: Iterable[Sheet], bestiary: bool | None = None, doubt: str | None = None) -> Self:
+        """Return the record that this text gave these sheets."""
+        return parse(cls, {"text": text, "bestiary": bestiary, "characters": [*map(keys_of, sheets)], "doubt": doubt})
+
+
 class SheetCard(Model):
     """One sheet, and what the GM says about it."""
 
     id: str = Field(default_factory=lambda: secrets.token_hex(6))
     side: Side
     text: str = ""
+    read: Annotated[Read | None, PlainSerializer(lambda read: read and read.to_dict())] = None
     known: Known | None = None
     bestiary: bool | None = None  # whether an ambiguous list has a fighter on each line, once the GM has said
     # These three go by a cliché's name. What is set for a cliché that has left the sheet is kept, but ignored.
@@ -63,22 +80,30 @@ class Draft(Model):
     cards: list[SheetCard] = Field(max_length=MAX_CARDS)
 
 
+def showing(card: SheetCard, sheet: Sheet, text: str | None = None) -> SheetCard:
+    """Return the card with this sheet on it, as the given text or else written plainly."""
+    text = str(sheet) if text is None else text
+    return card.model_copy(update={"text": text, "read": Read.of(text, [sheet]), "bestiary": None})
+
+
 def card_of(fighter: Fighter, side: int) -> SheetCard:
-    """Return the card that describes a scenario's fighter."""
-    cliches = [cliche.name for cliche in fighter.sheet.cliches]
-    elsewhere = ("side", "cliches", "dice", "bonus_dice", *TICKS)
+    """Return the card that describes a scenario's fighter. Its wounds and gear go into their own controls."""
+    cliches = [cliche.name for cliche in fighter.cliches]
+    sheet = replace(fighter.sheet, dice_left=(), bonus_dice=(), without_tools=())
+    elsewhere = ("side", *Character.model_fields, *TICKS)
     keys = {key: value for key, value in fighter.to_dict().items() if key not in elsewhere}
+    keys |= {pool: 0 for pool in ("lucky_shots", "questing_dice") if getattr(fighter, pool) == 0}  # no text says so
     if fighter.contributes:
         keys["contributes"] = contributed(fighter).name
-    return SheetCard(
+    card = SheetCard(
         side=side,
-        text=fighter.cliches,
-        known=Known.of(fighter.sheet),
+        known=Known.of(sheet),
         marks={mark: [cliches[cliche_place(fighter, name)] for name in getattr(fighter, mark)] for mark in TICKS},
         dice={cliches[cliche_place(fighter, cliche)]: left for cliche, left in fighter.dice.items()},
         bonus_dice={cliches[cliche_place(fighter, cliche)]: dice for cliche, dice in fighter.bonus_dice.items()},
         keys=keys,
     )
+    return showing(card, sheet)
 
 
 def with_sides_renamed(under_way: UnderWay, rename: Callable[[str], str]) -> UnderWay:

@@ -102,6 +102,6 @@ def _renamed(card: SheetCard, names: dict[str, str]) -> SheetCard:
 def _emptied(card: SheetCard, former: str) -> tuple[SheetCard, list[str]]:
     kept = {key: value for key, value in card.keys.items() if key in _OF_THE_ENCOUNTER}
     lost = _given_to(card) or any(value != [] for key, value in card.keys.items() if key not in kept)
-    fresh = SheetCard(keys=kept, **card.model_dump(include={"id", "side", "text", "known", "first", "place"}))
+    fresh = SheetCard(keys=kept, **card.model_dump(include={"id", "side", "text", "read", "known", "first", "place"}))
     note = f"This is a different sheet, so what was set for {former} is cleared. Undo brings it back."
     return fresh, [note] if lost else []

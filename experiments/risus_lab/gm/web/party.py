@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from risus_gym.base.names import unnumbered
 from risus_gym.base.phrases import listed
 from risus_gym.base.text import fold
 from risus_gym.game.changes import absences
@@ -27,7 +28,7 @@ class _Veteran(NamedTuple):
 
     fighter: Fighter  # as it came into the fight
     status: Status
-    wounds: dict[str, int]  # by name, the dice left in each cliché that has other dice than its sheet gives
+    wounds: dict[str, int]  # by name, the dice left in each cliché that has lost some
 
 
 def kept_party(
@@ -74,12 +75,21 @@ def _veterans(scenario: Scenario, session: Session) -> Iterator[_Veteran]:
 
 def _matched(card: SheetCard, waiting: list[_Veteran]) -> SheetCard:
     """The card after the fight. Its fighter is taken out of `waiting`. A card for someone else is unchanged."""
-    matching = [each for each in waiting if card.known and is_same(Known.of(each.fighter.sheet), card.known)]
+    if not card.known:
+        return card
+    name = card.keys.get("name") or card.known.name
+    held = card.known.model_copy(update={"name": name and unnumbered(name)})
+    matching = [each for each in waiting if is_same(_known(each.fighter), held)]
     if not matching:
         return card
-    veteran = next((each for each in matching if each.fighter.name == card.keys.get("name")), matching[0])
+    veteran = next((each for each in matching if each.fighter.name == name), matching[0])
     waiting.remove(veteran)
     return _after_fight(card, veteran)
+
+
+def _known(fighter: Fighter) -> Known:
+    """Without any number that the fight gave it, to tell it from its like."""
+    return Known.of(replace(fighter.sheet, name=fighter.name and unnumbered(fighter.name)))
 
 
 def _after_fight(card: SheetCard, veteran: _Veteran) -> SheetCard:
@@ -98,7 +108,8 @@ def _after_fight(card: SheetCard, veteran: _Veteran) -> SheetCard:
     names = same_cliches(fought_as, now)
     ratings = dict(now.cliches)
     renamed = {names[name]: dice for name, dice in wounds.items() if name in names}
-    dice = {name: left for name, left in renamed.items() if left <= ratings[name]}
+    healed = {name: ratings[name] for name in card.read.characters[0].dice if name in ratings} if card.read else {}
+    dice = healed | {name: left for name, left in renamed.items() if left <= ratings[name]}  # over wounds in the text
     return card.model_copy(update={"dice": dice, "keys": keys, "sits_out": not status.standing})
 
 

@@ -7,8 +7,9 @@ from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_FIGHTERS
 from risus_gym.base.names import numbered
 from risus_gym.base.text import fold, shorten
+from risus_gym.scenario.character import known_as
 from risus_gym.scenario.fields import parse
-from risus_gym.scenario.fighter import Fighter, known_as, usable_cliches
+from risus_gym.scenario.fighter import Fighter, usable_cliches
 from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book, wave_count
 from risus_gym.scenario.references import group_label, groups_of
 from risus_gym.scenario.rules import Rules
@@ -66,7 +67,7 @@ def _scenario(draft: Draft, readings: list[Reading], problems: dict[str, str]) -
         "teams": {sides[int(side)]: word for side, word in draft.teams.items()},
         "under_way": draft.under_way and with_sides_renamed(draft.under_way, lambda side: sides[side == "1"]).to_dict(),
         "rules": draft.rules,
-        "fighters": [fighter.to_dict() | {"side": sides[reading.card.side]} for reading, fighter in entries],
+        "fighters": [parse(Fighter, each.to_dict() | {"side": sides[reading.card.side]}) for reading, each in entries],
     }
     try:
         names = parse(Scenario, data).names
@@ -94,9 +95,10 @@ def _check_rules(draft: Draft, problems: dict[str, str]) -> None:
 
 
 def _check_cards(readings: list[Reading]) -> None:
-    given = Counter(fold(f.name) for reading in readings for f in reading.fighters if f.name)
-    for reading in readings:
-        if any(given[fold(fighter.name)] > 1 for fighter in reading.fighters if fighter.name):
+    named = [reading for reading in readings if reading.fighters and reading.card.keys.get("name")]
+    given = Counter(fold(known_as(fighter)) for reading in named for fighter in reading.fighters[:1])
+    for reading in named:
+        if given[fold(known_as(reading.fighters[0]))] > 1:
             reading.problems["name"] = "Another fighter has been given this name too."
     for reading in readings:
         if "sheet" in reading.problems:

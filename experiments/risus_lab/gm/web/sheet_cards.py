@@ -8,19 +8,14 @@ from typing import Any
 from risus_gym.base.errors import RisusError
 from risus_gym.base.phrases import count
 from risus_gym.base.text import fold
+from risus_gym.scenario.character import known_as, with_sheet
 from risus_gym.scenario.fields import Model, parse
-from risus_gym.scenario.fighter import (
-    Fighter,
-    Item,
-    Weapon,
-    known_as,
-    with_sidekicks,
-)
-from risus_gym.scenario.pasted import pasted_fighters
-from risus_gym.sheets.reader import Roster, read_roster
+from risus_gym.scenario.fighter import Fighter, Item, Weapon, with_sidekicks
+from risus_gym.scenario.pasted import fighters_from
+from risus_gym.sheets.reader import Roster, read_fighters_sheet, read_roster
 from risus_gym.sheets.sheet import Sheet
 from risus_lab.gm.web.controls import LABELS, in_page_words
-from risus_lab.gm.web.drafts import TICKS, Known, SheetCard, card_of
+from risus_lab.gm.web.drafts import TICKS, Known, Read, SheetCard, card_of, showing
 from risus_lab.gm.web.identity import follow, is_same
 
 GEAR: dict[str, type[Model]] = {"weapons": Weapon, "items": Item}
@@ -65,7 +60,7 @@ def read_cards(cards: Sequence[SheetCard]) -> list[Reading]:
         for pasted in list(paste):
             own = next((readings for readings in singles if _are_namesakes(readings[0], pasted)), None)
             if own:
-                own[:] = read_card(own[0].card.model_copy(update={"text": pasted.card.text}))
+                own[:] = read_card(own[0].card.model_copy(update={"text": pasted.card.text, "read": pasted.card.read}))
                 paste.remove(pasted)
     return [reading for readings in by_card for reading in readings]
 
@@ -92,29 +87,44 @@ def read_card(card: SheetCard) -> list[Reading]:
     if not card.text.strip():
         return [Reading(card)]
     try:
-        roster = read_roster(card.text, card.bestiary)
+        roster = _roster_on(card)
         if len(roster.sheets) > 1 and not roster.doubt:
             return _split(card, roster)
-        pasted = pasted_fighters(card.text, card.bestiary)
+        heads = fighters_from(roster.sheets)
     except RisusError as error:
         name = card.known.name if card.known else None
         return [Reading(card, name=name, problems={"sheet": in_page_words(str(error))})]
+    card = card.model_copy(update={"read": Read.of(card.text, roster.sheets, card.bestiary, roster.doubt)})
     if len(roster.sheets) > 1:  # they stay in one box, so that the doubt can still be settled either way
         wave = {key: value for key, value in card.keys.items() if key == "wave"}
-        reading = Reading(card, name=count(len(pasted.fighters), "fighter"), doubt=roster.doubt)
-        return [_with_fighters(reading, [entry | wave for entry in pasted.fighters])]
+        reading = Reading(card, name=count(len(heads), "fighter"), doubt=roster.doubt)
+        return [_with_fighters(reading, [entry | wave for entry in heads])]
     sheet = roster.sheets[0]
     followed, notes = follow(card, sheet)
     if followed.bestiary != card.bestiary:  # what was settled was about another text
         return [replace(reading, notes=notes) for reading in read_card(followed)]
     reading = Reading(followed, sheet, name=sheet.name or sheet.cliches[0].name, notes=notes, doubt=roster.doubt)
     _check_parts(reading, sheet)
-    entries = [_keys(followed, sheet) | entry for entry in pasted.fighters]
+    one = with_sheet(_keys(followed, sheet), sheet) | {"count": 1}
+    entries = [one | {"mob": True} for _ in heads] if sheet.count > 1 else [one]
     for entry in entries[1:]:  # a head count has only one leader
         entry.pop("leads", None)
     if len(entries) > 1 and (name := followed.keys.get("name")):
         entries = [entry | {"name": f"{name} {number}"} for number, entry in enumerate(entries, 1)]
     return [reading if reading.problems else _with_fighters(reading, entries)]
+
+
+def _roster_on(card: SheetCard) -> Roster:
+    """What is on a card. Its text is read only if it has changed."""
+    read = card.read
+    if read and (read.text, read.bestiary) == (card.text, card.bestiary):
+        sheets = tuple(each.sheet for each in read.characters)
+        return Roster(sheets, tuple(map(str, sheets)), read.doubt)
+    if card.known and not read:  # an earlier release stored it, and noted only roughly what it had made of it
+        with suppress(RisusError):
+            if Known.of(sheet := read_fighters_sheet(card.text)) == card.known:
+                return Roster((sheet,), (card.text,), None)
+    return read_roster(card.text, card.bestiary)
 
 
 def _split(card: SheetCard, roster: Roster) -> list[Reading]:
@@ -124,15 +134,12 @@ def _split(card: SheetCard, roster: Roster) -> list[Reading]:
     readings = []
     for i, (sheet, lines) in enumerate(zip(roster.sheets, roster.texts, strict=True)):
         own = card if i == heir else SheetCard(side=card.side, keys=wave)
-        whole = _reads_as(lines, sheet)
-        (reading,) = read_card(own.model_copy(update={"text": lines if whole else str(sheet), "bestiary": None}))
-        if not whole:
-            reading.notes += sheet.warnings
-        readings.append(reading)
+        readings += read_card(showing(own, sheet, lines if _reads_as(lines, sheet) else None))
     return readings
 
 
 def _reads_as(text: str, sheet: Sheet) -> bool:
+    """Whether a character's own lines would do for its card, where the GM may go on to edit them."""
     with suppress(RisusError):
         return read_roster(text).sheets == (sheet,)
     return False
@@ -180,7 +187,7 @@ def _check_parts(reading: Reading, sheet: Sheet) -> None:
             reading.problems[f"dice.{cliche.name}"] = f"{cliche.name} has 0 to {cliche.dice} dice."
         if cliche.name in card.bonus_dice:
             try:
-                parse(Fighter, {"cliches": str(cliche), "bonus_dice": {cliche.name: card.bonus_dice[cliche.name]}})
+                parse(Fighter, {"cliches": [cliche], "bonus_dice": {cliche.name: card.bonus_dice[cliche.name]}})
             except RisusError as error:
                 reading.problems[f"bonus_dice.{cliche.name}"] = in_page_words(str(error).rpartition(": ")[2])
     for kind, model in GEAR.items():

@@ -94,7 +94,7 @@ def wounds(rng: Random, fight: Encounter) -> tuple[Encounter, Encounter]:
     """Take a die from the best cliché of some of the party."""
 
     def wounded(hero: dict[str, Any]) -> dict[str, Any]:
-        best = parse(Fighter, hero).sheet.cliches[0]
+        best = parse(Fighter, hero).cliches[0]
         return hero | {"dice": {best.name: best.dice - 1}}
 
     hurt = rng.randint(1, len(fight.party))

@@ -75,7 +75,7 @@ def fully_healed_fights_multiply(rng: Random, party: Fighters) -> float:
 def a_wound_never_helps(rng: Random, party: Fighters) -> float:
     """Try a real fight with one die of the first character lost, and without."""
     foes, all_out = _contest(rng, party)
-    cliche = rng.choice([each for each in parse(Fighter, party[0]).sheet.cliches if each.dice > 1])
+    cliche = rng.choice([each for each in parse(Fighter, party[0]).cliches if each.dice > 1])
     wounded = [party[0] | {"dice": {cliche.name: cliche.dice - 1}}, *party[1:]]
     return _score(wounded, foes, all_out) - _score(party, foes, all_out)
 
@@ -89,7 +89,7 @@ def another_foe_never_helps(rng: Random, party: Fighters) -> float:
 def whole_sheets_do_as_well_as_their_best_cliches(rng: Random, party: Fighters) -> float:
     """Try a boss by the book, since with one cliché each that fight can be solved."""
     boss = [{"cliches": f"Boss ({len(party) + rng.randint(4, 7)})"}]
-    best_only = [{"cliches": str(parse(Fighter, hero).sheet.cliches[0])} for hero in party]
+    best_only = [{"cliches": parse(Fighter, hero).cliches[:1]} for hero in party]
     return solve(_fight(best_only, boss, "never"), max_states=_SOLVED_STATES).score() - _score(party, boss, "never")
 
 

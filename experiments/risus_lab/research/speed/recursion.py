@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from math import comb
 
-from risus_gym.scenario.fighter import dice_left, marked
+from risus_gym.scenario.character import dice_left, marked
 from risus_gym.scenario.model import Scenario
 
 Hits = dict[tuple[int, int], float]  # the chance of each (hits on the attacker, hits on the defender)
@@ -75,7 +75,7 @@ def duel_score(scenario: Scenario) -> float:
     """The first fighter's score when it attacks first, and both play best."""
     rules, fighters = scenario.rules, scenario.fighters
     inappropriate = [marked(fighter, "inappropriate") for fighter in fighters]
-    double = [[cliche.double_pump for cliche in fighter.sheet.cliches] for fighter in fighters]
+    double = [[cliche.double_pump for cliche in fighter.cliches] for fighter in fighters]
     modes = {"attacker": (False, True), "never": (False,), "always": (True,)}[rules.all_out]
 
     def declarations(who: int, side: Side) -> Iterator[tuple[int, int, int, int]]:
@@ -110,4 +110,4 @@ def duel_score(scenario: Scenario) -> float:
                 best = max(best, worst)
         return best
 
-    return value(0, *((dice_left(f), f.lucky_shots or f.sheet.lucky_shots) for f in fighters))
+    return value(0, *((dice_left(f), f.lucky_shots or 0) for f in fighters))

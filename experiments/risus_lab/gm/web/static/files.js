@@ -22,7 +22,7 @@ function openExample() {
 async function save() {
   const scenario = await currentScenario();
   if (!scenario) return;
-  const file = { ...scenario, $page: { version: 1, draft: state.draft } };
+  const file = { ...scenario, $page: { version: 2, draft: state.draft } };
   const href = URL.createObjectURL(new Blob([`${JSON.stringify(file, null, 2)}\n`], { type: "application/json" }));
   Object.assign(document.createElement("a"), { href, download: "risus-scenario.json" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -32,7 +32,7 @@ async function save() {
 function addSheet(card) {
   const { cards } = state.draft;
   const empty = cards.find((other) => !other.text.trim());
-  change(() => (empty ? (empty.text = card.text) : cards.push(card)));
+  change(() => (empty ? Object.assign(empty, { text: card.text, read: card.read }) : cards.push(card)));
   return empty?.side ? "the other side" : "your side";
 }
 
@@ -40,10 +40,10 @@ function addSheet(card) {
 async function load(file) {
   const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES + 1).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  const loaded = await ask("load", { name: file.name, base64 });
-  if (loaded.sheet) return tell(`Added the sheet in ${file.name} to ${addSheet(loaded.sheet)}.`, { undo });
-  replaceDraft(loaded);
-  tell(`Loaded ${file.name}.`, { undo });
+  const { sheet, draft, note: encoding } = await ask("load", { name: file.name, base64 });
+  if (sheet) return tell(`Added the sheet in ${file.name} to ${addSheet(sheet)}. ${encoding}`.trim(), { undo });
+  replaceDraft(draft);
+  tell(`Loaded ${file.name}. ${encoding}`.trim(), { undo });
 }
 
 async function picked({ target }) {
