@@ -66,11 +66,17 @@ def _rows(lines: list[str], delimiter: str, quote: str | None = '"') -> list[Row
         for cells in reader:  # a quoted cell may hold several lines
             if len(cells) > _MOST_CELLS:
                 return []
-            rows.append(Row(start, [without_markup(clean(cell.strip().replace("\n", "; "))) for cell in cells]))
+            rows.append(Row(start, [_plain(cell) for cell in cells]))
             start = reader.line_num + 1
     except csv.Error:
         return _rows(lines, delimiter, quote=None) if quote else []
     return rows
+
+
+def _plain(cell: str) -> str:
+    """A cell on one line, with no markup, and with no ".00" after a whole number."""
+    text = without_markup(clean(cell.strip().replace("\n", "; ")))
+    return re.sub(r"^(\d+)\.00?$", r"\1", text)
 
 
 def _without_row_numbers(rows: list[Row]) -> tuple[list[Row], list[str]]:

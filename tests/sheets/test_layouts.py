@@ -254,3 +254,8 @@ def test_each_example_in_the_manual_is_a_party_of_two():
     examples = re.findall(r"```\w+\n(.*?)```", section, re.S)
     parties = [read_roster(text).sheets for text in examples]
     assert [(party[0].name, len(party)) for party in parties] == [("Odda", 2)] * 6
+
+
+def test_whole_numbers_may_have_a_point_as_spreadsheets_write_them():
+    table = "Name,Cliché,Dice,Count\nOgre,Brute,{},{}\n"
+    assert read_roster(table.format("5.0", "2.00")).sheets == read_roster(table.format(5, 2)).sheets
