@@ -33,6 +33,8 @@ from risus_gym.scenario.model import (
 )
 from risus_gym.tactics.styles import TYPICAL
 
+_FOES = 1  # the number of their side
+
 
 class WithoutAllOut(NamedTuple):
     """The figures if the players, the foes or both never go all-out. The first two come from fewer games."""
@@ -101,27 +103,27 @@ def forecast(
     _check_whole_number("seed", seed, 0, 2**63)
 
     fewer = math.ceil(games / 4)  # for the figures that are only compared, which can have twice the margin
-    every_game = 2 * (games + fewer) if allows_all_out(scenario) else games
+    compared = fewer + fewer + games if allows_all_out(scenario) else 0  # each side holds back, and then both
 
     def tally_for(variant: Scenario, its_games: int) -> Tally:
-        return play_and_tally(variant, agents, its_games, seed, lambda done: progress(done / every_game))
+        return play_and_tally(variant, agents, its_games, seed, lambda done: progress(done / (games + compared)))
 
     tally = tally_for(scenario, games)
     warnings = [*scenario.warnings, *_cautions(tally)]
-    calm = None
+    without_all_out = None
     if allows_all_out(scenario):
         try:
             one_side = [tally_for(holding_back(scenario, side), fewer) for side in range(2)]
-            calm = WithoutAllOut(one_side[0], one_side[1], tally_for(by_the_book(scenario), games))
+            without_all_out = WithoutAllOut(one_side[0], one_side[1], tally_for(by_the_book(scenario), games))
         except RisusError as error:  # a trained policy refuses any other rules than its own
             warnings.append(f"There are no figures without all-out. {error}")
     return Forecast(
         **vars(tally),
-        headline=headline(scenario, tally, calm and calm.both),
+        headline=headline(scenario, tally, without_all_out.both if without_all_out else None),
         plan=" ".join([*_plans(scenario, tally), *_who_fights_apart(scenario, agents)]),
         danger=danger(tally),
         unit="health" if scenario.rules.system == "advanced" else "dice",
-        without_all_out=calm,
+        without_all_out=without_all_out,
         assumptions=tuple(setting(as_played(scenario, agents))),
         warnings=tuple(warnings),
     )
@@ -129,16 +131,16 @@ def forecast(
 
 def as_played(scenario: Scenario, agents: Agents) -> Scenario:
     """Return the scenario with typical foes fighting apart, unless the GM has said otherwise or formed their team."""
-    has_a_team = any(fighter.leads for fighter in fighters_of(scenario, 1).values())
-    if style_of(agents[1]) != TYPICAL or 1 in teaming_given(scenario) or has_a_team:
+    has_a_team = any(fighter.leads for fighter in fighters_of(scenario, _FOES).values())
+    if style_of(agents[_FOES]) != TYPICAL or _FOES in teaming_given(scenario) or has_a_team:
         return scenario
-    return scenario.model_copy(update={"teams": scenario.teams | {side_labels(scenario)[1]: "never"}})
+    return scenario.model_copy(update={"teams": scenario.teams | {side_labels(scenario)[_FOES]: "never"}})
 
 
 def play_and_tally(
     scenario: Scenario, agents: Agents, games: int, seed: int = 0, advance: Callable[[int], None] = _unwatched
 ) -> Tally:
-    """Return the figures of so many games between two agents. `advance` is told of each few that are done."""
+    """Return the figures of so many games between two agents. `advance` is given the size of each finished batch."""
     return tally_of(scenario, play_games(Fight(as_played(scenario, agents)), agents, games, seed, advance))
 
 
@@ -158,7 +160,7 @@ def _plans(scenario: Scenario, tally: Tally) -> Iterator[str]:
 def _who_fights_apart(scenario: Scenario, agents: Agents) -> Iterator[str]:
     played = as_played(scenario, agents)
     yield from apart_by_default(played)
-    if played != scenario and any(has_allies(scenario, 1, wave + 1) for wave in range(wave_count(scenario))):
+    if played != scenario and any(has_allies(scenario, _FOES, wave + 1) for wave in range(wave_count(scenario))):
         yield "The foes fight apart."
 
 

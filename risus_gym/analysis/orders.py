@@ -1,7 +1,7 @@
 """Listing each side in a fresh order for each game, so that the order of typing changes no forecast.
 
 The order settles turns and ties. An *order* here has, for each row of a game, the row of that fighter in the fight as
-it was typed.
+it was typed. So [1, 0, 2] swaps the first two fighters. *Twins* are fighters who differ only in name.
 """
 
 import numpy as np
@@ -16,7 +16,7 @@ from risus_gym.scenario.model import side_labels
 
 
 def fresh_orders(fight: Fight, games: int, most: int, rng: np.random.Generator) -> Ints:
-    """Return an order for each game, with at `most` so many different setups among them.
+    """Return an order for each game, such that they give no more than `most` different setups.
 
     A fight that is under way keeps the order that it has.
     """
@@ -26,7 +26,7 @@ def fresh_orders(fight: Fight, games: int, most: int, rng: np.random.Generator) 
     # Shuffling starts from an order that owes nothing to the typed one, so that even the luck is the same.
     kinds = _kinds(setup)
     rows = np.array(sorted(range(setup.n), key=lambda row: (kinds[row], names_of(fight).fighters[row])))
-    groups = np.array([setup.sheets[row].side + setup.sheets[row].wave for row in rows])
+    groups = np.array([setup.sheets[row].side + setup.sheets[row].wave for row in rows])  # the party's wave is 0
     shuffles = _shuffled_within(groups, games, rng)
     if most < games and len(np.unique(kinds[rows][shuffles], axis=0)) > most:
         shuffles = shuffles[np.arange(games) % most]

@@ -20,13 +20,13 @@ from risus_gym.scenario.model import (
 )
 
 COST_OF_A_FALL = 0.25  # a plan is worth its chance to win, less this times the chance that someone falls
-_MOST_ROUNDS = 20  # of trial games. A plan that lasts them all has had as many games as the forecast
+_MOST_ROUNDS = 20  # of trial games. Together they have at least as many games as the forecast
 _LEAST_IN_A_ROUND = 50
 _DOUBT = 3  # standard errors, by which a plan may yet be better than it has looked
 
 
 def open_plans(scenario: Scenario, wave: int) -> list[Plan]:
-    """Return the plans that the rules leave open in a fight, counting from 1. The plainest comes first."""
+    """Return the plans that the rules leave open in a fight, counting from 0. The plainest comes first."""
     party = fighters_of(scenario, 0).values()
     may_hold_back = any((fighter.all_out or scenario.rules.all_out) == "attacker" for fighter in party)
     teams_up = (True, False) if _chooses_whether_to_team_up(scenario, wave) else (None,)
@@ -36,19 +36,19 @@ def open_plans(scenario: Scenario, wave: int) -> list[Plan]:
 
 
 def _chooses_whether_to_team_up(scenario: Scenario, wave: int) -> bool:
-    if not has_allies(scenario, 0, wave) or teaming(scenario, wave)[0] != "may":
+    if not has_allies(scenario, 0, wave + 1) or teaming(scenario, wave + 1)[0] != "may":  # scenarios count from 1
         return False
-    if wave > 1:
+    if wave > 0:
         return True
     party = fighters_of(scenario, 0).values()
     if any(fighter.leads for fighter in party) or sum(stands(scenario, fighter) for fighter in party) < 2:
         return False
-    has_begun = how_far(scenario) or any(fighter.leads for fighter in scenario.fighters)
+    has_begun = how_far(scenario) or any(fighter.leads for fighter in scenario.fighters)  # teams form at the start
     return not has_begun or 0 in sides_to_decide(scenario)
 
 
 def characters_of(scenario: Scenario) -> Bools:
-    """Return which of the party count toward "someone falls". A head count does only if it is nobody's allies."""
+    """Return which of the party count toward "someone falls". Those of a head count do only if there are no others."""
     party = fighters_of(scenario, 0).values()
     has_characters = any(stands(scenario, fighter) and not fighter.mob for fighter in party)
     return np.array([not (fighter.mob and has_characters) for fighter in party])
@@ -62,12 +62,12 @@ def fallen_in(scenario: Scenario, fights: RecordArray) -> Bools:
 
 
 def best_plan(arriving: Games, wave: int, agents: Agents, games: int, rng: np.random.Generator) -> Plan:
-    """Return the plan for a fight, counting from 0, that some games of a forecast of so many `games` have reached.
+    """Return the best plan for the fight numbered `wave`, from 0. `games` is the size of the whole forecast.
 
     The trials start from the parties that arrive, but roll other dice, so the choice flatters no reported figure. In
     each round every plan meets the same dice, and then those that are clearly no better than the leader drop out.
     """
-    worths: dict[Plan, Floats] = {plan: np.empty(0) for plan in open_plans(arriving.fight.scenario, wave + 1)}
+    worths: dict[Plan, Floats] = {plan: np.empty(0) for plan in open_plans(arriving.fight.scenario, wave)}
     leader = next(iter(worths))
     rows = arriving.still_in(wave)
     for _ in range(_MOST_ROUNDS):

@@ -29,10 +29,10 @@ class ClicheTable(Model):
 def _cliche(given: Any) -> Cliche:
     """A string among tables is one cliché."""
     if isinstance(given, str):
-        cliche, *others = _read_sheet(given).cliches
-        if others:
-            raise RisusError("give each cliché a string or a table of its own.")
-        return cliche
+        sheet = _read_sheet(given)
+        if sheet != Sheet(None, sheet.cliches[:1]):
+            raise RisusError('among tables, a string holds one cliché and nothing else, such as "Viking (4)".')
+        return sheet.cliches[0]
     return Cliche(**dict(parse(ClicheTable, vars(given) if isinstance(given, Cliche) else given)))
 
 
@@ -40,7 +40,7 @@ Text = Annotated[str, AfterValidator(clean)]
 Cliches = Annotated[
     tuple[Annotated[Cliche, BeforeValidator(_cliche)], ...],
     Field(min_length=1, max_length=limits.MAX_CLICHES),
-    BeforeValidator(lambda given: given, json_schema_input_type=str | list[str | ClicheTable]),
+    BeforeValidator(lambda given: given, json_schema_input_type=str | list[str | ClicheTable]),  # only for the schema
 ]
 Pool = Annotated[int, Field(ge=0, le=limits.MAX_LUCKY_SHOTS), Number]
 
@@ -72,7 +72,7 @@ class Character(Model):
             return data
         with at("cliches"):
             sheet = _read_sheet(given if isinstance(given, str) else tuple(data["cliches"]))
-        return with_sheet(data | {"cliches": None}, sheet)
+        return with_sheet({key: value for key, value in data.items() if key != "cliches"}, sheet)
 
     @model_validator(mode="after")
     def _refers_to_its_cliches(self) -> Self:
@@ -124,7 +124,7 @@ def keys_of(sheet: Sheet) -> dict[str, Any]:
 
 
 def with_sheet(given: Mapping[str, Any], sheet: Sheet) -> dict[str, Any]:
-    """Return a fighter's keys, filled in from its sheet. Those that are given come first, cliché by cliché."""
+    """Return a fighter's keys, filled in from its sheet. Given keys override the sheet, cliché by cliché."""
     on_sheet = keys_of(sheet)
     keys = on_sheet | {key: value for key, value in given.items() if value is not None}
     for key in ("dice", "bonus_dice", "notes"):

@@ -18,7 +18,11 @@ from risus_gym.sheets.sections import Sections, sections_of
 from risus_gym.sheets.sheet import Sheet
 
 _TICKED = re.compile(r"\[ ?[xX✓] ?\]|[☑☒]")
-_A_NUMBER_OF = re.compile(r"(?:^| )(?:[2-9]|\d\d|two|three|four|five|six|seven|eight|nine|ten|dozen) \w", re.I)
+_A_NUMBER_OF = re.compile(
+    r"(?:^|[ (])(?:[2-9]|\d\d|\d?d\d+|two|three|four|five|six|seven|eight|nine|ten|dozen|pair of) \w"
+    r"| #?1 ?[-–] ?#?\d+$",  # as in "Guards 1-3"
+    re.I,
+)
 
 
 def read_character(parts: list[Line]) -> Sheet:

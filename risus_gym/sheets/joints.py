@@ -10,7 +10,8 @@ from risus_gym.sheets.ratings import is_rated
 from risus_gym.sheets.words import AND, CAPITALS, words
 
 RETINUE = re.compile(words("retinue"), re.I)
-_JOINT = re.compile(rf"[)\]](?P<count> ?[x×] ?\d+)?(?P<mark>[;.,](?= )|(?= {AND} )) (?:{AND} )?(?=[{CAPITALS}\d])")
+_JOINT = re.compile(rf"[)\]](?P<count> ?[x×] ?\d+)?(?P<mark>[;.,](?= )|(?= {AND} )) (?:{AND} )?(?=\w)")
+_A_START = re.compile(rf"[{CAPITALS}\d]")
 _LOOK_AHEAD = 200
 
 
@@ -19,7 +20,7 @@ def cut_at_joints(part: Line, everywhere: bool = False) -> Iterator[Line]:
     start = 0
     for joint in _JOINT.finditer(part.text) if part.kind in ("", "cliches") else ():
         rest = part.text[joint.end() : joint.end() + _LOOK_AHEAD]
-        if (everywhere and is_rated(rest)) or _is_sure(joint, rest):
+        if (everywhere and is_rated(rest)) or (_A_START.match(rest) and _is_sure(joint, rest)):
             yield part._replace(text=part.text[start : joint.start("mark")])
             part = Line(part.number, part.text)
             start = joint.end()

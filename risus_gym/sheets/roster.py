@@ -36,9 +36,9 @@ class _Character:
     list_is_labelled: bool = False
 
     def add(self, part: Line) -> None:
-        sidekicks = bool(self.rated) and part.kind in ("name", "cliches") and in_companion(self.section, part)
+        is_a_sidekicks = bool(self.rated) and part.kind in ("name", "cliches") and in_companion(self.section, part)
         first_list = not self.rated and not part.kind and _opens_list(part)
-        if first_list or (part.kind not in ("", *TALLIES) and not sidekicks):
+        if first_list or (part.kind not in ("", *TALLIES) and not is_a_sidekicks):
             self.section = []
             self.name_is_labelled |= part.kind == "name"
             self.list_is_labelled |= is_main_list(part)
@@ -94,7 +94,7 @@ def _creatures_in(lines: list[Line]) -> list[list[Line]]:
 
 
 def _title_length(parts: list[Line]) -> int:
-    """How many lines at the top would be the title of a whole roster, if there are several characters."""
+    """How many lines at the top would be a roster's title, such as "The Crew", if several characters follow."""
     top = next((i for i, part in enumerate(parts) if part.kind or is_rated(part.text)), 0)
     if not top or shapes.inline_name(parts[0].text)[0]:
         return 0
@@ -127,7 +127,10 @@ def _at_sure_starts(parts: list[Line]) -> list[_Character]:
 
 
 def _names_followers(current: _Character, part: Line, following: Line) -> bool:
-    """Whether a labelled part comes after the end of the list, on a sheet whose own name is not given in that way."""
+    """Whether a part such as "Deckhands: Crew (3)" names followers.
+
+    It does if the list of clichés has ended, and the sheet gives its own name in another way than "Ann: ...".
+    """
     label = "" if part.kind or _counted(part) else shapes.other_label(part.text)
     if not label or not current.in_list or not (current.named_above or current.list_is_labelled):
         return False
@@ -216,7 +219,7 @@ def _is_doubtful(current: _Character, part: Line) -> bool:
 
 
 def _carries_on(above: Line, line: Line) -> bool:
-    """Whether the line above stops in the middle of a list of clichés."""
+    """Whether the line above stops in the middle of a list, as "Viking (4), Keeper of" does."""
     ratings = cliche_ratings(above.text)
     tail = above.text[ratings[-1].end() :] if ratings else ""
     half_a_cliche = re.fullmatch(r"(?:[,;]| and)[^.:]*", tail) or (ratings[1:] and re.match(r"\.? [A-Z]", tail))
@@ -225,7 +228,7 @@ def _carries_on(above: Line, line: Line) -> bool:
 
 
 def _stands_apart(part: Line) -> bool:
-    """Whether "Ann: Poet (3)" is a character even under a sheet laid out otherwise, and no note with a number in it."""
+    """Whether a labelled line is surely a character: "Ann: Poet (3)" after a blank line, or with several ratings."""
     if not shapes.other_label(part.text) or not (ratings := cliche_ratings(part.text)):
         return False
     first_cliche = part.text[: ratings[0].start()].partition(":")[2].strip()

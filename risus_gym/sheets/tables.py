@@ -83,16 +83,22 @@ def _without_row_numbers(rows: list[Row]) -> tuple[list[Row], list[str]]:
     """A column that counts 1, 2, 3 under a heading such as "Number", or first with none, holds no head counts."""
     header, *body = [row for row in rows if len(row.filled) > 1] or [Row(0, [])]
     places = [place for place, heading in enumerate(header.cells) if ROW_NUMBERS.fullmatch(heading)]
-    if len(header.filled) > 2 and not are_headings(header.cells):
+    has_no_headings = len(header.filled) > 2 and not are_headings(header.cells)
+    if has_no_headings:
         places, body = [0], [header, *body]
-    for place in places if len(body) > 1 else ():
-        if [row.cells[place : place + 1] for row in body] == [[str(n + 1)] for n in range(len(body))]:
-            kept = [
-                row._replace(cells=row.cells[:place] + row.cells[place + 1 :]) if row.filled[1:] else row
-                for row in rows
-            ]
-            return kept, [f"Line {header.number}: column {place + 1} was read as row numbers, and not as head counts."]
+    for place in places:
+        numbers = [cell for row in body for cell in row.cells[place : place + 1] if cell]
+        told = f"Line {header.number}: column {place + 1} was read as row numbers, and not as head counts."
+        if len(numbers) > 1 and numbers == [str(n + 1) for n in range(len(numbers))]:
+            return [_without_cell(row, place) for row in rows], [told]
+        if not has_no_headings and column_under(header.cells[place]).kind != "count":
+            return rows, [f'{told} For head counts, head it "Count".']
     return rows, []
+
+
+def _without_cell(row: Row, place: int) -> Row:
+    is_a_title = len(row.filled) < 2
+    return row if is_a_title else row._replace(cells=row.cells[:place] + row.cells[place + 1 :])
 
 
 def _is_character(row: Row) -> bool:
@@ -149,7 +155,7 @@ def _upright(rows: list[Row]) -> list[Row]:
 
 
 def _rewritten(rows: list[Row]) -> Iterator[tuple[int, str]]:
-    """A row goes with the last that had its name, or with no name of its own, with the row above."""
+    """The lines of each character's sheet. Rows with one name go together, and a nameless row joins the one above."""
     header: list[Column] = []
     current: Written = []
     sheets = [current]
@@ -163,7 +169,7 @@ def _rewritten(rows: list[Row]) -> Iterator[tuple[int, str]]:
             lines = [" ".join(row.filled)]  # a title, or text around the table
         elif header and not name_is_a_column and len(row.filled) == 1 and not is_rated(row.filled[0]):
             lines = ["", f"Name: {row.filled[0]}"]  # in a row of its own, above its clichés
-        elif kind_of_label(row.filled[0]) not in ("", "companion"):  # such as a total, or Lucky Shots
+        elif _is_a_labelled_note(row, header):
             lines = [f"{row.filled[0].rstrip(':')}: {' '.join(row.filled[1:])}"]
         else:
             columns = header or _guessed_columns(row)
@@ -178,15 +184,26 @@ def _rewritten(rows: list[Row]) -> Iterator[tuple[int, str]]:
     return chain(*sheets)
 
 
+def _is_a_labelled_note(row: Row, header: list[Column]) -> bool:
+    """Whether a row is such as a total, or Lucky Shots. "Hook,Pirate,4" is a character all the same."""
+    has_a_cliche = all(_cell(row, header, kind) for kind in ("name", "cliches", "dice"))
+    kind = kind_of_label(row.filled[0])
+    return kind not in ("", "companion") and not (kind == "prose" and has_a_cliche)
+
+
 def _is_whole_sheet(row: Row, header: list[Column]) -> bool:
-    """Whether a row is a character, whatever name it has. Otherwise it may be one of several rows of a character."""
+    """Whether a row is a character, whatever name it has. A row with just one cliché may be one of several."""
     if not header:
         return bool(row.cells[0]) and not _is_character(row)
-    return bool(_cell(row, header, "count")) or [column.kind for column in header].count("cliches") != 1
+    has_one_column_of_cliches = [column.kind for column in header].count("cliches") == 1
+    has_one_cliche = has_one_column_of_cliches and not shapes.lists_several(_cell(row, header, "cliches"))
+    return bool(_cell(row, header, "count")) or not has_one_cliche
 
 
 def _cell(row: Row, columns: list[Column], kind: str) -> str:
-    return next((cell for column, cell in zip(columns, row.cells, strict=False) if column.kind == kind), "")
+    """The first cell of this kind, or "" if it is empty or holds only a dash."""
+    cell = next((cell for column, cell in zip(columns, row.cells, strict=False) if column.kind == kind), "")
+    return "" if NO_CONTENT.fullmatch(cell) else cell
 
 
 def _with_dice_joined(cells: list[str]) -> list[str]:
@@ -234,6 +251,7 @@ def _sheet_lines(row: Row, columns: list[Column], opens_a_sheet: bool) -> list[s
         elif column.kind != "name":
             label = column.heading.rstrip(":") if kind_of_label(column.heading) else "Notes"
             notes.append(f"{_LABELS.get(column.kind, label)}: {cell}")
+    # A plain "Clichés:" would start a new character, so only the first line of a sheet has that.
     lines = [f"Other clichés: {_cliche_text(row, cliche)}" for cliche in cliches]
     if not opens_a_sheet:
         return lines + notes

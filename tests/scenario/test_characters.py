@@ -124,10 +124,16 @@ def test_a_list_has_one_cliche_to_an_entry(cliches):
         ([{"name": "Cook", "dice": 31}], "dice: should be at most 30"),
         ([{"name": "Cook", "dice": 3, "side": 8}], 'Did you mean "sides"'),
         ([{"name": "Cook", "dice": 3}] * 2, '"Cook" is listed twice'),
-        ([{"name": "Cook", "dice": 3}, "Poet (2), Spy (1)"], "a string or a table of its own"),
+        ([{"name": "Cook", "dice": 3}, "Poet (2), Spy (1)"], "one cliché and nothing else"),
         ("Bob: Viking (4)\nAnn: Poet (3)", "more than one character"),
     ],
 )
 def test_a_bad_cliche_is_named_with_its_cause(cliches, cause):
     with pytest.raises(RisusError, match=f'fighter "Red": .*{cause}'):
         load_scenario(duel({"cliches": cliches}, 3))
+
+
+def test_a_string_among_tables_cannot_lose_its_wounds():
+    fighters = [{"cliches": ["Viking (2/4)", {"name": "Poet", "dice": 3}]}, {"cliches": "Orc (3)"}]
+    with pytest.raises(RisusError, match="one cliché and nothing else"):
+        load_scenario({"fighters": fighters})

@@ -259,3 +259,35 @@ def test_each_example_in_the_manual_is_a_party_of_two():
 def test_whole_numbers_may_have_a_point_as_spreadsheets_write_them():
     table = "Name,Cliché,Dice,Count\nOgre,Brute,{},{}\n"
     assert read_roster(table.format("5.0", "2.00")).sheets == read_roster(table.format(5, 2)).sheets
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("Number,Name,Cliché,Dice\n1,Ann,Poet,4\n,,Cook,2\n2,Bob,Viking,4", [("Ann", 1, 2), ("Bob", 1, 1)]),
+        ("Monster,Dice,No. Appearing\nGoblin,2,6\nOgre,5,2", [("Goblin", 6, 1), ("Ogre", 2, 1)]),
+        ('Name,Clichés\nGuard,"Spy (3), Cook (2)"\nGuard,"Archer (3), Drunk (1)"', [("Guard", 1, 2), ("Guard", 1, 2)]),
+        ("Name,Cliché,Dice\nAnn,Poet,4\n-,Cook,2\nBob,Viking,4\n-,Thief,3", [("Ann", 1, 2), ("Bob", 1, 2)]),
+        ("Name,Cliché,Dice\nAnn,Poet,4\nHook,Pirate,4", [("Ann", 1, 1), ("Hook", 1, 1)]),
+    ],
+)
+def test_a_table_gives_each_character_its_own_heads_and_cliches(table, expected):
+    assert [(sheet.name, sheet.count, len(sheet.cliches)) for sheet in read_roster(table).sheets] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Monster,Dice,No.\nGoblin,2,6\nOgre,5,2",
+        "Guards 1-3: Soldier (3)",
+        "Goblins #1-#4: Sneak (2)",
+        "Bandits (6 of them): Thug (2)",
+        "A pair of Ghouls: Undead (3)",
+        "1d6 Goblins: Sneak (2)",
+        "Ogre (5) and two goblins (2)",
+        "An Ogre (5), a Troll (4)",
+    ],
+)
+def test_what_may_be_more_foes_than_were_read_is_not_passed_over_in_silence(text):
+    roster = read_roster(text)
+    assert roster.doubt or roster.sheets[0].warnings
