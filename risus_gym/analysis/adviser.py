@@ -43,7 +43,7 @@ from risus_gym.solver.size import rough_size
 from risus_gym.tactics.styles import STYLES, UNSCRIPTED
 
 _SLOW_STATES = 1_500_000
-_FEW_GAMES = 20
+_FEW_GAMES = 30
 
 
 @dataclass(frozen=True)
@@ -105,17 +105,15 @@ class Adviser:
     def advice(self, position: Position, compare_without_all_out: bool = False) -> Advice:
         """Advice for the side listed first. The comparison is of the whole fight, from its start."""
         scenario = self.fight.scenario
-        teaming_is_settled = state_of(self.fight.start).phase == FORM and state_of(position).phase != FORM
-        apart = teaming_is_settled and not any(state_of(position).teamed)
         if state_of(position).phase == INITIATIVE:
             odds = self.valuation.odds(position)
             outlooks = tuple(self._after_initiative(position, side) for side in range(2))
         else:
             outlooks = (self._outlook(position, "", None),)
             odds = outlooks[0].odds
-        calm = self._without_all_out(apart) if compare_without_all_out else None
+        calm = self.without_all_out(position) if compare_without_all_out else None
         assumed = list(assumptions(scenario, self._style, self.exact))
-        if apart:
+        if self._has_stayed_apart(position):
             assumed.append("Nobody has teamed up.")
         return Advice(
             headline=headline(scenario, odds, outlooks, calm if position == self.fight.start else None),
@@ -129,6 +127,21 @@ class Adviser:
             warnings=(*scenario.warnings, *self._cautions()),
         )
 
+    def without_all_out(self, position: Position) -> Odds | None:
+        """Return the odds of the whole fight by the book, or None if nobody may go all-out anyway.
+
+        They take as long again as the rest of the advice, which can therefore be shown first.
+        """
+        scenario = self.fight.scenario
+        if not allows_all_out(scenario):
+            return None
+        calm = Fight(by_the_book(scenario))
+        # An agent may be unable to play other rules than its own; the rest of the advice still stands.
+        with suppress(RisusError):
+            adviser = Adviser(calm, self._foe, *self._limits)
+            return adviser._odds_as_advised(_apart(calm.start) if self._has_stayed_apart(position) else calm.start)
+        return None
+
     def odds(self, position: Position) -> Odds:
         """The one figure for a position. At the start it is the one that `advice` gives."""
         if settled(position) == settled(self.fight.start):
@@ -136,9 +149,8 @@ class Adviser:
         return self.valuation.odds(position)
 
     def _odds_as_advised(self, position: Position) -> Odds:
-        """An estimate is that of our own best option, once the foe has moved as expected."""
-        while position.side == 1 and isinstance(self.valuation, Estimate) and self.valuation.is_chosen(position):
-            position = self.valuation.best(position).after
+        if isinstance(self.valuation, Estimate):
+            return self.valuation.opening_odds(position)
         return self.valuation.odds(position)
 
     def _cautions(self) -> Iterator[str]:
@@ -203,16 +215,9 @@ class Adviser:
             position = option.after
         return tuple(plan)
 
-    def _without_all_out(self, apart: bool) -> Odds | None:
-        scenario = self.fight.scenario
-        if not allows_all_out(scenario):
-            return None
-        calm = Fight(by_the_book(scenario))
-        # An agent may be unable to play other rules than its own; the rest of the advice still stands.
-        with suppress(RisusError):
-            adviser = Adviser(calm, self._foe, *self._limits)
-            return adviser._odds_as_advised(_apart(calm.start) if apart else calm.start)
-        return None
+    def _has_stayed_apart(self, position: Position) -> bool:
+        teaming_is_settled = state_of(self.fight.start).phase == FORM and state_of(position).phase != FORM
+        return teaming_is_settled and not any(state_of(position).teamed)
 
 
 def advise(

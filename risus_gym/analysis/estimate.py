@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_gym.analysis.shortlist import line_ups, shortlist
-from risus_gym.base.records import Floats, stack
+from risus_gym.analysis.rests import choices_alone, next_stretch, to_end_of_stretch
+from risus_gym.analysis.shortlist import Way, line_ups, shortlist
+from risus_gym.base.records import Floats
 from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH_IF_ESTIMATED
 from risus_gym.game.fight import (
     Fight,
     Option,
     Position,
+    choices_at,
     is_drastic_option,
     option_by,
     setup_of,
@@ -26,7 +28,6 @@ from risus_gym.judge.network import shipped_network
 from risus_gym.judge.rollouts import Rollouts, roll_out, roll_out_evenly
 from risus_gym.judge.strength import share_left, when_whole
 from risus_gym.judge.values import DRAW_CHANCE, EXCHANGES, LEFT, SCORE
-from risus_gym.rules.records import Situations
 from risus_gym.scenario.model import allows_all_out
 from risus_gym.solver.play import Odds
 from risus_gym.tactics.styles import RANDOM, UNSCRIPTED
@@ -35,8 +36,8 @@ from risus_gym.tactics.styles import RANDOM, UNSCRIPTED
 JUDGE_DISTANCE = 0.028
 _USUAL_SURPRISE = 0.15  # games that end further from what the judge expected show that it is unreliable here
 _LEAST_DRAW = 0.003  # taking out the luck leaves a little noise, even where both cannot fall
-# The budget is multiplied by these for a decision, for a position with no options, and for a glance.
-_FOR_DECISION, _FOR_POSITION, _FOR_GLANCE = 3.5, 2, 0.4
+_GAMES_SHARE = 3  # the games of one question may take so many times the budget
+_BRIEF_SHARE = 0.4  # or this much of it, where many fights are to be compared
 _KEPT_DECISIONS = 1000
 
 
@@ -46,8 +47,13 @@ def evenness(score: float) -> float:
 
 
 class _Rated(NamedTuple):
-    way: tuple[Option, ...]  # an option, and the clichés that the rest of a new team then bring
+    way: Way
     odds: Odds
+
+
+def _key_of(position: Position) -> tuple[Position, int]:
+    """Positions that are equal may differ in the price of stalling."""
+    return position, state_of(position).quiet_rounds
 
 
 class Estimate:
@@ -59,13 +65,14 @@ class Estimate:
     def __init__(self, fight: Fight, budget: float, foe_style: int = UNSCRIPTED) -> None:
         self._setup = setup_of(fight)
         self._budget = budget
-        self._setups = stack([self._setup])
         self._lookahead = Lookahead(shipped_network(fight.scenario.rules.system), styles=(UNSCRIPTED, foe_style))
+        self._brief = replace(self._lookahead, budget=min(budget, BRIEF_BUDGET))
         both_can_be_hit = allows_all_out(fight.scenario) or fight.scenario.rules.ties == "both"
         self._both_can_fall = both_can_be_hit and self._setup.waves == 1
         self._ranked: dict[tuple[Position, int], list[_Rated]] = {}
+        self._later: dict[tuple[Position, bool], Odds] = {}
         self._choosers = (0,) if foe_style == RANDOM else (0, 1)
-        self.fewest_games = math.inf  # the fewest that any decision's best option has had so far
+        self.fewest_games = math.inf  # the fewest that any question has had so far
         self.left_unfinished = False  # whether any game so far was cut short
 
     def is_chosen(self, position: Position) -> bool:
@@ -76,33 +83,42 @@ class Estimate:
         """Return the odds from a position. At a choice, they are those of the best option."""
         if self.is_chosen(position):
             return self.ranked(position)[0][1]
-        found = self._roll_out([position], 0, np.zeros(1), _FOR_POSITION)
-        return self._odds_in(found, 0, position)
+        return self._odds_by_games(position, brief=False)
+
+    def opening_odds(self, position: Position) -> Odds:
+        """Return the odds that advice gives: those of the first side's best option, once the foe has moved."""
+        while position.side == 1 and self.is_chosen(position):
+            position = self.best(position).after
+        return self.odds(position)
 
     def brief_odds(self, position: Position) -> Odds:
         """Return the odds from a position by only a few games, and so with a wide range."""
-        return self._odds_in(self._roll_out([position], 0, np.zeros(1), _FOR_GLANCE), 0, position)
+        return self._odds_by_games(position, brief=True)
 
     def score(self, position: Position) -> float:
-        """Return the score from a position, by only a few games."""
-        return self.brief_odds(position).score
+        """Return the score from a position by looking a little ahead, with no games of its own."""
+        return float(self._brief.values(to_end_of_stretch([position]))[0, SCORE]) * self._later_score(position)
 
     def scores(self, positions: Sequence[Position], chances: Sequence[float]) -> list[float]:
         """Return the score after each way in which a roll can fall. The likelier ones get more of the games."""
         shares = np.array(chances) / sum(chances)
-        found = roll_out_evenly(self._lookahead, self._situations(positions), shares, _FOR_DECISION * self._budget)
+        found = roll_out_evenly(self._lookahead, to_end_of_stretch(positions), shares, _GAMES_SHARE * self._budget)
         self.left_unfinished |= bool(found.unfinished.any())
-        return list(found.values[:, SCORE].tolist())
+        return list((found.values[:, SCORE] * list(map(self._later_score, positions))).tolist())
 
     def best(self, position: Position) -> Option:
         """Return the best option by looking a little ahead, as `trained` does, with no games."""
-        further = replace(self._lookahead, budget=min(self._budget, BRIEF_BUDGET))
 
         def choose(at: Position) -> int:
-            situations = self._situations([at])
-            return int(favourite(*weigh(further.by_choice(situations), situations))[0])
+            situations = to_end_of_stretch([at])
+            choice = int(favourite(*weigh(self._brief.by_choice(situations), situations))[0])
+            return choices_at(at)[choices_alone(at).index(choice)]
 
         return option_by(position, choose)
+
+    def has_ranked(self, position: Position) -> bool:
+        """Whether the games of this decision have been played already."""
+        return _key_of(position) in self._ranked
 
     def ranked(self, position: Position) -> list[tuple[Option, Odds]]:
         """The most promising options: first the one that a table's sense takes, then the rest by their scores."""
@@ -115,7 +131,7 @@ class Estimate:
     def _rated(self, position: Position) -> list[_Rated]:
         if position.side is None:
             return []
-        key = position, state_of(position).quiet_rounds  # positions that are equal may differ in the price of stalling
+        key = _key_of(position)
         if key not in self._ranked:
             if len(self._ranked) == _KEPT_DECISIONS:
                 self._ranked.clear()
@@ -128,41 +144,69 @@ class Estimate:
             return [_Rated((options[0],), self.odds(options[0].after))]
 
         # A poor line-up would be repeated in every game, so the games try several, and an option counts as its best.
-        ways = [(option,) for option in options] + line_ups(self._lookahead, options)
+        ways = line_ups(self._lookahead, options)
+        lined_up = [way[0] for way in ways]
+        ways += [(option,) for option in options if option not in lined_up]
         option_of = np.array([options.index(way[0]) for way in ways])
         drastic = np.array([is_drastic_option(way[0]) for way in ways])
         prices = option_prices[option_of]
-        found = self._roll_out([way[-1].after for way in ways], side, prices + DRASTIC_GAIN * drastic, _FOR_DECISION)
+        afters = [way[-1].after for way in ways]
+        found = self._roll_out(afters, side, prices + DRASTIC_GAIN * drastic, _GAMES_SHARE)
+        odds = [self._odds_in(found, place, position, self._later_odds(after)) for place, after in enumerate(afters)]
 
-        prospects = prospects_from(found.values[None], np.array([side]))
+        values = found.values.copy()
+        values[:, SCORE] = [each.score for each in odds]  # of the whole run
+        prospects = prospects_from(values[None], np.array([side]))
         wanted = unless_needless(prospects.score, drastic) - prices
         best = int(favourite(wanted, thrift(prospects), NEAR_ENOUGH_IF_ESTIMATED)[0])
         rated: dict[int, _Rated] = {}
         for place in sorted(range(len(ways)), key=lambda place: (place != best, -prospects.score[0, place])):
             if option_of[place] not in rated:
-                rated[option_of[place]] = _Rated(ways[place], self._odds_in(found, place, position))
+                rated[option_of[place]] = _Rated(ways[place], odds[place])
         return list(rated.values())
 
-    def _situations(self, positions: Sequence[Position]) -> Situations:
-        return Situations(self._setups, np.zeros(len(positions), np.int64), stack(map(state_of, positions)))
+    def _odds_by_games(self, position: Position, brief: bool) -> Odds:
+        found = self._roll_out([position], 0, np.zeros(1), _BRIEF_SHARE if brief else _GAMES_SHARE)
+        return self._odds_in(found, 0, position, self._later_odds(position, brief))
 
-    def _roll_out(self, positions: Sequence[Position], side: int, prices: Floats, budgets: float) -> Rollouts:
-        found = roll_out(self._lookahead, self._situations(positions), side, prices, budgets * self._budget)
-        self.fewest_games = min(self.fewest_games, int(found.games.max()))
+    def _roll_out(self, positions: Sequence[Position], side: int, prices: Floats, share: float) -> Rollouts:
+        found = roll_out(self._lookahead, to_end_of_stretch(positions), side, prices, share * self._budget)
+        self.fewest_games = min(self.fewest_games, int(found.games.sum()))
         self.left_unfinished |= bool(found.unfinished.any())
         return found
 
-    def _odds_in(self, found: Rollouts, place: int, since: Position) -> Odds:
+    def _later_odds(self, position: Position, brief: bool = False) -> Odds | None:
+        """Of all that follows the next full rest, or None if there is no such rest."""
+        if not (start := next_stretch(position)):
+            return None
+        if (start, brief) not in self._later:
+            self._later[start, brief] = self.brief_odds(start) if brief else self.opening_odds(start)
+        return self._later[start, brief]
+
+    def _later_score(self, position: Position) -> float:
+        later = self._later_odds(position)
+        return later.score if later else 1.0
+
+    def _odds_in(self, found: Rollouts, place: int, since: Position, later: Odds | None) -> Odds:
         """One option's figures. What is lost is counted from the position in which it was chosen."""
         value = found.values[place].tolist()
         score = value[SCORE]
+        misjudged = max(0.0, abs(score - float(found.expected[place])) - _USUAL_SURPRISE)
+        margin = float(found.errors[place]) + JUDGE_DISTANCE * evenness(score) + misjudged
+        low, high = max(0.0, score - margin), min(1.0, score + margin)
+        whole = when_whole(self._setup, 0)
+        had = whole * share_left(self._setup, state_of(since), 0)
+        if later:
+            later_low, later_high = later.interval or (later.score, later.score)
+            left = score * (whole - later.lost) + (1 - score) * whole * found.left_if_beaten
+            win = score * later.score
+            exchanges = value[EXCHANGES] + score * later.exchanges
+            return Odds(win, 0.0, 1 - win, exchanges, had - left, (low * later_low, high * later_high))
+
         draw = min(value[DRAW_CHANCE], 2 * score, 2 * (1 - score))
         if draw < _LEAST_DRAW or not self._both_can_fall:
             draw = 0.0
-        misjudged = max(0.0, abs(score - float(found.expected[place])) - _USUAL_SURPRISE)
-        margin = float(found.errors[place]) + JUDGE_DISTANCE * evenness(score) + misjudged
-        interval = max(0.0, score - margin), min(1.0, score + margin)
-        lost = when_whole(self._setup, 0) * (share_left(self._setup, state_of(since), 0) - value[LEFT])
+        lost = had - whole * value[LEFT]
         if self._setup.waves == 1 and not self._setup.most_items:  # nothing can be regained, so less than 0 is noise
             lost = max(0.0, lost)
-        return Odds(score - draw / 2, draw, 1 - score - draw / 2, value[EXCHANGES], lost, interval)
+        return Odds(score - draw / 2, draw, 1 - score - draw / 2, value[EXCHANGES], lost, (low, high))

@@ -4,18 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_gym.base.records import Floats, stack
-from risus_gym.game.fight import Option, Position, chosen, option_from, setup_of, state_of
+from risus_gym.analysis.rests import choices_alone, to_end_of_stretch
+from risus_gym.base.records import Floats
+from risus_gym.game.fight import Option, Position, choices_at, chosen, option_from, setup_of, state_of
 from risus_gym.game.sense import prospects_from
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.rules.chances import wave_rows
 from risus_gym.rules.choices import opens_an_option
-from risus_gym.rules.records import CONTRIBUTE, Situations
+from risus_gym.rules.records import ATTACKER, CONTRIBUTE
 from risus_gym.tactics.drastic import drastic_choices
 
 MOST_OPTIONS = 8
 _OPTIONS_TIMES_FIGHTERS = 50  # at most, since the games of a crowd are so slow
 _MOST_SEARCHED = 128  # how far down the ranking to look for an option that goes all-out, or for one that holds back
+
+Way = tuple[Option, ...]  # an option, and the clichés that the rest of a new team then bring
 
 
 class _Draft(NamedTuple):
@@ -52,19 +55,36 @@ def shortlist(lookahead: Lookahead, position: Position) -> tuple[list[Option], F
     return [options[place] for place in kept], np.array([whole[place].price for place in kept])
 
 
-def line_ups(lookahead: Lookahead, options: list[Option]) -> list[tuple[Option, ...]]:
-    """Return the ways that look best to go on from these options until all of a new team have brought a cliché.
+def line_ups(lookahead: Lookahead, options: list[Option]) -> list[Way]:
+    """Return ways to go on from these options until all of a new team have brought a cliché.
 
+    They are those that look best, and the plain one in which each brings its largest, which the network may underrate.
     Each way starts with one of the options. There are none unless a team is being formed.
     """
-    ways = [tuple[Option, ...]((option,)) for option in options if state_of(option.after).phase == CONTRIBUTE]
-    while ways and state_of(ways[0][-1].after).phase == CONTRIBUTE:
+    ways: list[Way] = [(option,) for option in options if state_of(option.after).phase == CONTRIBUTE]
+    if not ways:
+        return []
+    plain = ways[0]
+    while state_of(plain[-1].after).phase == CONTRIBUTE:
         reached = [way[-1].after for way in ways]
         wanted, _ = _wanted_at(lookahead, reached)
-        steps = sorted(np.argwhere(np.isfinite(wanted)).tolist(), key=lambda step: -round(wanted[*step], 5))
-        best_steps = steps[: _room_at(reached[0])]
+        steps = [(row, choice) for row, position in enumerate(reached) for choice in _unlike_cliches(position)]
+        best_steps = sorted(steps, key=lambda step: -round(wanted[*step], 5))[: _room_at(reached[0]) - 1]
         ways = [(*ways[row], option_from(reached[row], [choice])) for row, choice in best_steps]
-    return ways
+        plain = (*plain, option_from(plain[-1].after, _unlike_cliches(plain[-1].after)[:1]))
+    is_among_them = any(way[-1].after == plain[-1].after for way in ways)
+    return ways if is_among_them else [*ways, plain]
+
+
+def _unlike_cliches(position: Position) -> list[int]:
+    """Those that the next member could bring, the largest first. Of any that differ only in name, one is enough."""
+    state = state_of(position)
+    row = state.who[ATTACKER]
+    cliches, dice = setup_of(position.fight).sheets[row].cliches, state.fighters[row].dice
+    unlike: dict[tuple[bytes, int], int] = {}
+    for choice in sorted(choices_at(position), key=lambda choice: -dice[choice]):
+        unlike.setdefault((bytes(cliches[choice]), dice[choice]), choice)
+    return list(unlike.values())
 
 
 def _room_at(position: Position) -> int:
@@ -74,12 +94,15 @@ def _room_at(position: Position) -> int:
 
 def _wanted_at(lookahead: Lookahead, positions: list[Position]) -> tuple[Floats, Floats]:
     """By position and choice: how much it is wanted, and its price for stalling."""
-    states = stack(map(state_of, positions))
-    situations = Situations(stack([setup_of(positions[0].fight)]), np.zeros(len(positions), np.int64), states)
+    situations = to_end_of_stretch(positions)
     values, prices = lookahead.by_choice(situations)
-    wanted = prospects_from(values, states["side"]).score - prices
+    wanted = prospects_from(values, np.asarray(situations.states)["side"]).score - prices
     wanted[drastic_choices(situations)] -= 1  # below every other choice, so that a mild one is always listed
-    return wanted, prices
+    own_wanted, own_prices = np.full_like(wanted, -np.inf), np.zeros_like(prices)
+    for row, position in enumerate(positions):
+        own, judges = choices_at(position), choices_alone(position)
+        own_wanted[row, own], own_prices[row, own] = wanted[row, judges], prices[row, judges]
+    return own_wanted, own_prices
 
 
 def _with_one_more_choice(lookahead: Lookahead, reached: list[Position], made: list[tuple[int, ...]]) -> list[_Draft]:

@@ -9,8 +9,8 @@ import numpy as np
 from risus_gym.analysis.games import Plan
 from risus_gym.analysis.plans import characters_of, fallen_in
 from risus_gym.analysis.sampling import Played
+from risus_gym.base.intervals import Z_95
 from risus_gym.base.records import Bools, Ints
-from risus_gym.judge.rollouts import Z_95
 from risus_gym.rules.records import BOTH_FALL, LOSS, WIN
 from risus_gym.scenario.model import Scenario, fighters_of, wave_count
 

@@ -26,7 +26,7 @@ class Noisy(EngineAgent):
 
     def __init__(self, temperature: float, max_states: int = MAX_STATES) -> None:
         self._temperature = temperature
-        self._solved: Solved[Play] = Solved(_whole, max_states)
+        self.solved: Solved[Play] = Solved(_whole, max_states)
 
     def probabilities(self, batch: Decisions) -> NDArray[np.float64]:
         """Return the chance of each action, a row for each decision."""
@@ -55,7 +55,7 @@ class Noisy(EngineAgent):
     def weighed(self, batch: Decisions) -> tuple[Floats, Floats]:
         """By row and choice: how much it is wanted, on the scale of a score, and how thrifty it is."""
         wanted, thrifty = np.empty((2, len(batch), MAX_CHOICES))
-        for rows, best in self._solved.groups(batch):
+        for rows, best in self.solved.groups(batch):
             if best is None:
                 wanted[rows], thrifty[rows] = weigh(Judged().look(batch[rows]), situations_of(batch[rows]))
             else:

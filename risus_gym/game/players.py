@@ -22,6 +22,7 @@ from risus_gym.tactics.choose import choose_all
 from risus_gym.tactics.styles import STYLES
 
 _KEPT_STATES = 30_000_000  # of solved fights, before the least recently used are forgotten
+_STATES_OF_OVERHEAD = 1000  # that any fight counts for, however small
 
 T = TypeVar("T")
 
@@ -75,21 +76,25 @@ class Solved(Generic[T]):
     def solution(self, key: bytes) -> T | None:
         """Return what is kept of the fight whose setup has these bytes, or None if it is too large."""
         if key not in self._kept:
-            self._kept[key] = self._solve(view(Setup, bytearray(key)))
-            self._states += self._kept[key][0]
-            while self._states > _KEPT_STATES and len(self._kept) > 1:
-                self._states -= self._kept.popitem(last=False)[1][0]
+            try:
+                self.take(key, Play(Graph(view(Setup, bytearray(key)), self._max_states, patient=False), (None, None)))
+            except TooLargeError:
+                self._store(key, 0, None)
         self._kept.move_to_end(key)
         return self._kept[key][1]
 
-    def _solve(self, setup: Setup) -> tuple[int, T | None]:
-        overhead = 1000
-        try:
-            play = Play(Graph(setup, self._max_states, patient=False), (None, None))
+    def take(self, key: bytes, play: Play) -> None:
+        """Keep the best play of a fight that has been solved already."""
+        if key not in self._kept:
             kept = self._keep(play)
-        except TooLargeError:
-            return overhead, None
-        return overhead + len(play.graph) * (5 if kept is play else 1), kept
+            self._store(key, len(play.graph) * (5 if kept is play else 1), kept)
+
+    def _store(self, key: bytes, states: int, kept: T | None) -> None:
+        size = states + _STATES_OF_OVERHEAD
+        self._kept[key] = size, kept
+        self._states += size
+        while self._states > _KEPT_STATES and len(self._kept) > 1:
+            self._states -= self._kept.popitem(last=False)[1][0]
 
 
 class Optimal(EngineAgent):
@@ -97,7 +102,7 @@ class Optimal(EngineAgent):
 
     def __init__(self, *, max_states: int = MAX_STATES) -> None:
         check_budget(max_states)
-        self._solved = Solved(self._choices_in, max_states)
+        self.solved = Solved(self._choices_in, max_states)
 
     @staticmethod
     def picks_in(play: Play) -> Ints:
@@ -110,12 +115,12 @@ class Optimal(EngineAgent):
 
     def choices_for(self, setup: Setup) -> Index | None:
         """Its choice in each state of one fight, unless that is too large."""
-        return self._solved.solution(bytes(setup))
+        return self.solved.solution(bytes(setup))
 
     def choose(self, batch: Decisions) -> Ints:
         """Return the engine's best choice for each row."""
         choices = np.empty(len(batch), np.int64)
-        for rows, best in self._solved.groups(batch):
+        for rows, best in self.solved.groups(batch):
             choices[rows] = best(batch.states.take(rows)) if best else Search(budget=BRIEF_BUDGET).choose(batch[rows])
         return choices
 

@@ -55,7 +55,7 @@ class Tempered(Noisy):
         """Return how much each choice is wanted and how thrifty it is, by row and choice."""
         values, prices = Judged().look(batch)
         prospects = prospects_from(values, batch.states["side"])
-        for rows, best in self._solved.groups(batch):
+        for rows, best in self.solved.groups(batch):
             if best is not None:
                 prospects.score[rows] = exact_scores(best, best.graph.nodes(batch.states[rows]))
         drastic = drastic_choices(situations_of(batch))

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.base.records import Floats, Matrix, RecordArray, Row, sparse_record
+from risus_gym.judge.budget import CALL_WORK, TABLE_WORK, leaf_work, look_work, may_look_further, reach_of
+from risus_gym.judge.memo import Memo
 from risus_gym.judge.network import Network
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES, FULL, LEAF, Tree, grow, new_tree, nodes_under, sizes_under
 from risus_gym.judge.values import COLUMNS, choice_values, pass_up, prune
@@ -20,13 +22,7 @@ from risus_gym.rules.records import Setup, Situations
 from risus_gym.rules.tables import Tables
 from risus_gym.tactics.styles import UNSCRIPTED
 
-_LEAST_WORK, _WAYS_IN_LEAST = 500, 6  # of any look, and the pairs of declarations that it covers
-_BUDGET_STEP = 2.0
 _FIRST_MARGIN, _LATER_MARGIN = 0.12, 0.04  # a choice that looks so much worse than the best is not looked at again
-_SHARING = 5  # further looks meet the same positions again and again, and so take about this many times less
-_LEAF_WORK = 10  # for each fighter, against 1 for an edge
-_TABLE_WORK = 0.005
-_CALL_WORK = 2500  # what a further look costs besides its tree
 
 
 class _Memory(threading.local):
@@ -69,6 +65,7 @@ class Lookahead:
     width: int = FULL
     styles: tuple[int, int] = (UNSCRIPTED, UNSCRIPTED)  # a side with a style plays as that baseline
     budget: float = 0.0  # the work that further looks may take for each root
+    memo: Memo | None = None  # of the network's values, if it is always asked about the same setups
     further: int = 6  # the most of those, one after another. Choices compare fairly if all are looked at as far
 
     def looks(self, situations: Situations, shares: Floats | float = 1.0, depth: int = 0) -> Iterator[Look]:
@@ -83,8 +80,7 @@ class Lookahead:
             stop_if_cancelled()
             rest = Situations(setups, which[start:], np.asarray(states)[start:])
             look = self._first_look(rest, start, _memory.trees[depth])
-            can_afford_more = _SHARING * budgets[look.rows].max() >= 2 * _LEAST_WORK
-            if self.further and can_afford_more:
+            if self.further and may_look_further(budgets[look.rows]):
                 yield from self._further_looks(setups, look, budgets[look.rows], depth)
             else:
                 yield look
@@ -100,36 +96,41 @@ class Lookahead:
         roots = roots[: grow(situations, self.width, tree, roots, _memory.roller, tables)]
         nodes = nodes_under(tree, roots)
         values = np.empty((tree.growth.nodes, COLUMNS), np.float32)
-        leaves = _leaves_among(tree, nodes)
-        values[leaves] = self.network.values(Situations(setups, tree.which, tree.states), leaves)
+        leaves = self._value_leaves(setups, tree, _leaves_among(tree, nodes), values)
         pass_up(setups, tree, values, nodes)
-        growing = tree.growth.tried + _TABLE_WORK * (tables.work - tables_before)
-        valuing = float(_leaf_work(setups, tree.which[leaves]).sum())
+        growing = tree.growth.tried + TABLE_WORK * (tables.work - tables_before)
+        valuing = float(leaf_work(setups, tree.which[leaves]).sum())
         return Look(first_row + np.arange(len(roots)), roots, tree, values, growing + valuing)
+
+    def _value_leaves(
+        self, setups: Row[Setup], tree: Tree, leaves: NDArray[np.int64], values: Matrix[np.float32]
+    ) -> NDArray[np.int64]:
+        """Write the values of these leaves, and return those that the network had to be asked about."""
+        keys = np.asarray(tree.nodes)["key"]
+        if self.memo:
+            is_known, values[leaves] = self.memo.recall(keys[leaves])
+            leaves = leaves[~is_known]
+        values[leaves] = self.network.values(Situations(setups, tree.which, tree.states), leaves)
+        if self.memo:
+            self.memo.keep(keys[leaves], values[leaves])
+        return leaves
 
     def _further_looks(self, setups: Row[Setup], first: Look, budgets: Floats, depth: int) -> Iterator[Look]:
         """Drop the choices that a first look finds poor, and look again from the leaves of the rest.
 
-        How far depends on each root alone, so a decision goes the same way in any batch. Its leaves' budget is rounded
-        down to one of a few amounts, so that many roots can still share their further looks.
+        How far depends on each root alone, so a decision goes the same way in any batch.
         """
         rows, roots, tree, values, _ = first
-        one_look = _look_work(setups, tree, roots)
+        one_look = look_work(setups, tree, roots)
         prune(setups, tree, values, _LATER_MARGIN if depth else _FIRST_MARGIN)
-        leaves = sizes_under(tree, roots)[0].clip(2)
-
-        # Each further look multiplies the work by the number of leaves.
-        affordable_looks = np.maximum(1, _SHARING * budgets / one_look)
-        further = (np.log(affordable_looks) // np.log(leaves)).clip(0, self.further)
-        doublings = np.log(1 + budgets / leaves) // np.log(_BUDGET_STEP)
-        each_leaf = np.where(further > 1, _BUDGET_STEP**doublings, 0.0)
+        further, each_leaf = reach_of(budgets, one_look, sizes_under(tree, roots)[0], self.further)
         for times, budget in sorted(set(zip(further.tolist(), each_leaf.tolist(), strict=True))):
             alike = np.flatnonzero((further == times) & (each_leaf == budget))
             work = first.work * len(alike) / len(roots)
             if times:
                 nodes = nodes_under(tree, roots[alike])
                 deeper = replace(self, budget=budget, further=int(times) - 1)
-                work += _CALL_WORK + deeper._look_from(setups, tree, _leaves_among(tree, nodes), values, depth + 1)
+                work += CALL_WORK + deeper._look_from(setups, tree, _leaves_among(tree, nodes), values, depth + 1)
                 pass_up(setups, tree, values, nodes)
             yield Look(rows[alike], roots[alike], tree, values, work)
 
@@ -179,35 +180,3 @@ def leaves_after(situations: Situations) -> RecordArray:
 
 def _leaves_among(tree: Tree, nodes: NDArray[np.int64]) -> NDArray[np.int64]:
     return nodes[np.flatnonzero(np.asarray(tree.nodes)["kind"][nodes] == LEAF)]
-
-
-def _look_work(setups: Row[Setup], tree: Tree, roots: NDArray[np.int64]) -> Floats:
-    """Of a look like each root's, and at least a turn's: a team's choice is small, but a turn follows it."""
-    leaves, edges = sizes_under(tree, roots)
-    own_work = edges + leaves * _leaf_work(setups, tree.which[roots])
-    return np.asarray(np.maximum(own_work, _turn_work(setups, tree, roots)))
-
-
-def _turn_work(setups: Row[Setup], tree: Tree, roots: NDArray[np.int64]) -> Floats:
-    """Roughly that of a look from the start of a turn, going by the ways in which each side could declare a roll."""
-    fights = np.asarray(setups)
-    which = tree.which[roots]
-    fighters = np.asarray(tree.states)["fighters"]
-    dice = fighters["dice"][roots]  # by root, fighter and cliché
-    rows = np.arange(dice.shape[1])
-
-    # A cliché can be declared in one way, or with pumps in one for each die. A Lucky Shot doubles that.
-    may_pump = fights["rules"]["pumps"][which, None, None]
-    ways = np.where(may_pump, dice, dice > 0).sum(axis=2)
-    ways = np.where(fighters["lucky"][roots] > 0, 2 * ways, ways)
-    is_standing = (fighters["health"][roots] > 0) & (rows < fights["n"][which, None])
-    is_on_side_0 = rows < fights["rows"][which, 1, None]
-    side_0_ways = ways.sum(axis=1, where=is_standing & is_on_side_0)
-    side_1_ways = ways.sum(axis=1, where=is_standing & ~is_on_side_0)
-    return np.asarray(_LEAST_WORK * np.maximum(1, side_0_ways * side_1_ways / _WAYS_IN_LEAST))
-
-
-def _leaf_work(setups: Row[Setup], which: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Of asking the network about one position of each of these fights. Long sheets count as several fighters."""
-    fighters, cliches = (np.asarray(setups)[field][which].astype(np.int64) for field in ("n", "most_cliches"))
-    return _LEAF_WORK * (fighters * np.maximum(1, cliches // 4) + 2)

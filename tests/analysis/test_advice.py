@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from risus_gym import Attack, RisusError, advise, solve
+from risus_gym.base.sense import NEAR_ENOUGH_IF_ESTIMATED
 from risus_gym.scenario.load import bundled
 from support import after, armed, duel, party, risus
 
@@ -39,7 +40,8 @@ def test_json_for_every_bundled_scenario(name):
     assert got["exact"] is (name != "boss-and-horde")
     assert got["win"] + got["draw"] + got["loss"] == pytest.approx(1)
     assert got["score"] == pytest.approx(got["win"] + got["draw"] / 2)
-    assert scores == sorted(scores, reverse=True)
+    assert scores[1:] == sorted(scores[1:], reverse=True)
+    assert scores[0] >= max(scores) - (0 if got["exact"] else NEAR_ENOUGH_IF_ESTIMATED)  # it may be the thriftier
 
 
 def test_the_table_does_not_round_a_risk_away():

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from judging import opening, situations
-from risus_gym import Fight, advise, solve
+from risus_gym import Fight, RisusError, advise, solve
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.analysis.estimate import Estimate
+from risus_gym.analysis.shortlist import line_ups
 from risus_gym.base.records import stack
 from risus_gym.game.fight import state_of
 from risus_gym.judge.lookahead import Lookahead
@@ -17,8 +18,8 @@ from risus_gym.judge.rollouts import play_games, roll_out, summary
 from risus_gym.judge.values import COLUMNS, EXCHANGES, LEFT, SCORE
 from risus_gym.rules.records import FORM, REGROUP
 from risus_lab.research.bench.judging import large_fights
-from risus_lab.research.bench.laws import LAWS, drawn_party, fully_healed_fights_multiply
-from support import DATA, answer, duel, party
+from risus_lab.research.bench.laws import LAWS, drawn_party
+from support import DATA, answer, duel, party, risus
 
 HEROES = [
     "Axe Maiden (4), Sailor (3), Gambler (2), Poet (1)",
@@ -96,9 +97,7 @@ def test_one_fight_has_one_figure_in_the_aside_and_by_the_book():
 
 @pytest.mark.parametrize("law", LAWS)
 @pytest.mark.slow
-def test_full_parties_obey_the_laws_of_true_scores(law, request):
-    if law is fully_healed_fights_multiply:
-        request.applymarker(pytest.mark.xfail(strict=True, reason="later fights get poorer line-ups than the first"))
+def test_full_parties_obey_the_laws_of_true_scores(law):
     assert max(law(rng, drawn_party(rng)) for rng in map(Random, range(4))) < 0.015
 
 
@@ -169,3 +168,23 @@ def test_a_new_team_gets_the_odds_of_its_best_line_up():
     advice = advise(party([first, second], [8], all_out="never") | {"aggressor": "Blues"}, max_states=1)
     assert advice.odds.score == pytest.approx(0.839, abs=0.05)
     assert advice.outlooks[0].plan[:2] == ("have A bring Knight", "have B bring Knight")
+
+
+def test_the_line_ups_that_are_tried_all_differ_and_the_plain_one_is_among_them():
+    sheets = ["Knight (4), Thief (3), Bard (3)", "Knight (3), Thief (3), Bard (3)", *HEROES[2:]]
+    fight = Fight(party(sheets, [11], all_out="never"))
+    ways = line_ups(Lookahead(shipped_network("classic")), list(fight.start.options))
+    states = [state_of(way[-1].after) for way in ways]
+    brought = [tuple(each.dice[each.contributed] for each in state.fighters[:4]) for state in states]
+    assert len(set(brought)) == len(brought) > 4
+    assert (4, 3, 4, 3) in brought
+
+
+def test_the_terminal_shows_an_estimate_before_it_works_out_the_odds_by_the_book(monkeypatch):
+    def interrupted(*_):
+        raise RisusError("stopped")
+
+    arguments = "advise", "Ann: Knight (4)", "Orc (5)", "--max-states", "1"
+    assert "By the book, without all-out: about" in risus(*arguments).out
+    monkeypatch.setattr(Adviser, "without_all_out", interrupted)
+    assert risus(*arguments).out.startswith("Ann, go all-out")

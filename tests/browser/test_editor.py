@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from risus_gym import advise
+from risus_gym import advise, load_scenario
 from risus_gym.scenario.rules import Rules
 from web_support import EVERY_FIELD
 
@@ -54,7 +54,7 @@ def test_a_renamed_cliche_keeps_its_ticks_and_a_different_sheet_inherits_nothing
         assert saved(page)["fighters"][0]["inappropriate"] == [name]
     paste(page, "Ann: Nurse (2), Card Sharp (3)")
     expect(card(page, "Ann")).to_contain_text("what was set for Sir Bo is cleared")
-    assert set(saved(page)["fighters"][0]) == {"side", "cliches"}
+    assert set(saved(page)["fighters"][0]) == {"side", "name", "cliches"}
     press(page, "Undo")
     expect(headings(page).first).to_have_text("Sir Bo")
 
@@ -70,7 +70,8 @@ def test_a_wound_outlasts_retyping_with_pauses(page):
     settle(page)
     assert saved(page)["fighters"][0] == {
         "side": "Heroes",
-        "cliches": "Bo: Viking (4), Cook (1)",
+        "name": "Bo",
+        "cliches": [{"name": "Viking", "dice": 4}, {"name": "Cook", "dice": 1}],
         "dice": {"Viking": 2},
     }
 
@@ -82,7 +83,7 @@ def test_ctrl_z_takes_back_one_change_and_leaves_the_typing_before_it(page):
     tick(page, "Viking", "inappropriate").check()
     page.keyboard.press("Control+z")
     settle(page)
-    assert saved(page)["fighters"][0] == {"side": "Heroes", "cliches": "Bo: Viking (4)"}
+    assert saved(page)["fighters"][0] == {"side": "Heroes", "name": "Bo", "cliches": [{"name": "Viking", "dice": 4}]}
 
 
 def test_save_and_load_keep_head_counts_those_who_sit_out_and_the_book(page, tmp_path):
@@ -240,7 +241,7 @@ def test_a_loaded_file_has_a_control_for_every_rule_and_is_saved_whole(page, tmp
     expect(page.locator("#verdict")).not_to_contain_text("play their best")
     for key in Rules.model_fields:
         expect(page.locator(f"[data-key=rule-{key}]")).to_have_count(1)
-    assert saved(page) == EVERY_FIELD
+    assert saved(page) == load_scenario(EVERY_FIELD).to_dict()
 
 
 def test_a_character_sheet_in_a_file_is_taken_as_a_sheet(page, tmp_path):
@@ -261,7 +262,7 @@ def test_the_gm_says_who_teams_up_who_is_a_team_already_and_whether_there_are_br
     paste(page, "Ann: Poet (1), Knight (4)", "Rats (2) x3")
     add(page, 0, "Bo: Page (3)")
     advice, foes = page.locator("#setup"), page.get_by_role("region", name="The other side")
-    expect(advice).to_contain_text("Foes: a nameless mob, so they do not team up.")
+    expect(advice).to_contain_text("Foes: fighting apart, since the rulebook keeps teams for player characters.")
     foes.get_by_label("Teaming up").select_option("Always")
     settle(page)
     expect(advice).to_contain_text("Foes: they team up whenever they can.")

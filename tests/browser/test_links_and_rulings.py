@@ -86,7 +86,7 @@ def test_a_bad_link_says_what_is_wrong_and_loses_nothing(page, url):
         good[:-9]: "damaged",
         "#table=" + "A" * 100_001: "too large",
         fragment({"version": 1, "draft": "x" * 2_000_000}): "too large",
-        fragment({"version": 2}): "later version",
+        fragment({"version": 3}): "later version",
         fragment({"version": 1, "draft": {"cards": 5}}): "cannot be opened",
         fragment(None): "damaged",
     }

@@ -138,7 +138,7 @@ def test_an_encounter_is_balanced_and_the_foes_card_is_printed_alone(page):
     page.get_by_label("Your side should win").fill("95")
     press(page, "Balance it")
     press(page, "Use ", page.locator("#sizes"))
-    assert "Infernal Device (2)" in saved(page)["fighters"][1]["cliches"]
+    assert {"name": "Infernal Device", "dice": 2} in saved(page)["fighters"][1]["cliches"]
     page.get_by_text("The foe's tactics card").click()
     press(page, "Write the card")
     expect(page.locator("#tactics")).to_contain_text("Tactics for Robot", timeout=PATIENCE_MS)

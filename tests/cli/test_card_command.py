@@ -29,7 +29,7 @@ def test_npcs_alone_get_a_card_against_unknown_characters():
 
 @pytest.mark.slow
 def test_a_side_gets_a_card_against_a_party_past_the_solvers_reach():
-    text = one_line(risus("card", "--scenario", "boss-and-horde"))
+    text = one_line(risus("card", "--scenario", "boss-and-horde", "--teams", "Monsters=may"))
     assert "At the start, and after a disband" in text
     assert "Wyrm. When you attack" in text
     assert text.endswith("Both figures are estimated.")

@@ -285,7 +285,7 @@ def test_a_kept_party_has_its_wounds_and_has_spent_what_it_used():
 def test_solved_fights_are_freed_at_once_when_they_hold_too_many_states(monkeypatch):
     def solved(dice):
         with kept.kept_fight(load_scenario({"fighters": [{"cliches": "Ann (3)"}, {"cliches": f"Orc ({dice})"}]})) as t:
-            t.advice()
+            t.advice(with_aside=True)
             return weakref.ref(t.adviser().valuation), t.states
 
     gc.disable()
@@ -326,3 +326,19 @@ def test_real_initiative_in_a_gauntlet_leaves_out_a_fallen_ally():
             view = go_on(view, scenario, act=act)
     assert view["roll"]["names"] == ["Ann", "Orc"]
     assert go_on(view, scenario, act={"order": ["Orc", "Ann"]})["prompt"] == "Orc's turn"
+
+
+def test_an_estimate_comes_first_and_its_odds_by_the_book_follow():
+    fight = load_scenario("boss-and-horde").to_dict() | {"teams": {"Monsters": "may"}}
+    first, second = ask("estimate", fight), ask("advice", fight)
+    assert (first["aside_follows"], second["aside_follows"]) == (True, False)
+    assert first["outlooks"] == second["outlooks"]
+    assert "By the book" not in first["headline"]
+    assert "By the book" in second["headline"]
+
+
+@pytest.mark.parametrize("npc", ["perfect", "casual"])
+def test_an_npc_does_not_solve_the_fight_again(npc, monkeypatch):
+    monkeypatch.setattr("risus_gym.game.players.Graph", None)
+    duel = {"fighters": [{"cliches": "Heron (3), Egret (2)"}, {"cliches": "Pike (3), Perch (2)"}]}
+    assert go_on(scenario=duel, npcs=[npc, npc], auto_roll=True)["over"]

@@ -86,7 +86,8 @@ def test_a_function_may_take_one_decision_or_a_batch():
         return 0 if mask[0] else int(np.flatnonzero(mask)[0])
 
     assert grade(one, FIGHTS, batched=False) == grade(first_legal, FIGHTS)
-    assert grade(lambda _, mask: mask.argmax(), FIGHTS) == grade(first_legal, FIGHTS)
+    with pytest.raises(RisusError, match="pass batched=False"):
+        grade(lambda _, mask: mask.argmax(), FIGHTS)
     with pytest.raises(ValueError, match="pass batched=False"):
         grade(one, FIGHTS)
     with pytest.raises(IndexError):

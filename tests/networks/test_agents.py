@@ -59,7 +59,7 @@ def test_a_fight_is_solved_once_whatever_lies_between_the_fields_of_its_setup():
         batch.setups.view(np.uint8)[:] = filler
         batch.setups[:] = columns(setup_of(start.fight))
         optimal.act(batch)
-    assert len(optimal._solved._kept) == 1
+    assert len(optimal.solved._kept) == 1
 
 
 @pytest.mark.parametrize("kind", ["duel", "advanced", "party"])

@@ -17,11 +17,11 @@ from risus_agents.loading.observers import function_agent, model_agent
 from risus_agents.networks.policy import Policy
 from risus_gym.analysis.solution import Solution, solve
 from risus_gym.base.errors import RisusError, at
+from risus_gym.base.intervals import Z_95
 from risus_gym.encoding.envelope import Envelope, envelope_for
 from risus_gym.game.agent import Agent
 from risus_gym.game.built_in import player
 from risus_gym.game.fight import Fight, setup_of
-from risus_gym.judge.rollouts import Z_95
 from risus_gym.rules.options import SWITCHES
 
 
@@ -63,8 +63,7 @@ def grade(
         seat: 0 or 1 to play from just that seat. By default it plays from both.
         env: the environment whose observations and actions a model or a function expects. Its wrappers are applied.
         exploitability: whether to work that out too. Without it, the agent is asked about far fewer states.
-        batched: whether a function may be given many decisions at once. One that answers them with a single number is
-            asked again about each.
+        batched: whether a function takes many decisions at once, or else one.
 
     Raises:
         RisusError: if a fight cannot be solved, or does not fit the agent, or a wrapper cannot be applied.

@@ -17,6 +17,7 @@ from risus_gym.envs.kinds import KINDS
 from risus_gym.game.fight import Batch
 
 Function = Callable[[NDArray[np.float32], NDArray[np.bool_]], ArrayLike]
+_BATCHED = "The function was given a batch. If it takes one decision, pass batched=False."
 
 
 class Observer:
@@ -65,16 +66,16 @@ class _Function:
     def __call__(self, observations: Any, masks: NDArray[np.bool_]) -> ArrayLike:
         for change in self._changes:
             observations = change(observations, masks)
-        if self._batched:
-            try:
-                actions = np.asarray(self._function(observations, masks))
-            except Exception as error:
-                error.add_note("The function was given a batch. If it takes one decision, pass batched=False.")
-                raise
-            if actions.ndim > 0:
-                return actions
-            self._batched = False  # it gave one action for the whole batch
-        return np.array([self._function(row_of(observations, row), masks[row]) for row in range(len(masks))])
+        if not self._batched:
+            return np.array([self._function(row_of(observations, row), masks[row]) for row in range(len(masks))])
+        try:
+            actions = np.asarray(self._function(observations, masks))
+        except Exception as error:
+            error.add_note(_BATCHED)
+            raise
+        if actions.ndim == 0:
+            raise RisusError(f"One number was returned, and not one for each row. {_BATCHED}")
+        return actions
 
 
 def function_agent(function: Callable[..., Any], env: Any, default: Envelope | None, batched: bool) -> Observer:

@@ -1,5 +1,6 @@
 """`risus advise`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
@@ -46,7 +47,7 @@ def advise(
     from risus_agents.loading.names import load_agent
     from risus_gym.analysis.adviser import Adviser, Attack, opening
     from risus_gym.solver.graph import MAX_STATES
-    from risus_lab.gm.advice_text import show_advice
+    from risus_lab.gm.advice_text import show_advice, show_asides
 
     heard = (
         None
@@ -57,10 +58,14 @@ def advise(
     foe = load_agent(against)
     with working("Working out the odds"):
         adviser = Adviser(position.fight, foe, max_states or MAX_STATES, on_slow_solve=note_slow_solve)
-        advice = adviser.advice(position, compare_without_all_out=True)
+        advice = adviser.advice(position, compare_without_all_out=as_json or adviser.exact)
     for warning in advice.warnings[len(scenario.warnings) :]:
         warn(warning)
     if as_json:
         say_json(advice.to_dict())
-    else:
-        show_advice(scenario, advice, full)
+        return
+    show_advice(advice, full)
+    if not adviser.exact:  # an estimate is shown without waiting for this
+        with working("Working out the odds by the book"):
+            advice = replace(advice, without_all_out=adviser.without_all_out(position))
+    show_asides(scenario, advice, full)

@@ -15,8 +15,8 @@ _WIDEST_LABEL = 52
 Row = tuple[list[Option], Odds]  # options that share their figures
 
 
-def show_advice(scenario: Scenario, advice: Advice, full: bool) -> None:
-    """Print advice. Unless it is wanted in `full`, only the best few rows are given, and no assumptions."""
+def show_advice(advice: Advice, full: bool) -> None:
+    """Print the headline and the options. Unless they are wanted in `full`, only the best few rows are given."""
     say(advice.headline, "bold")
     say(advice.why)
     outlooks = [outlook for outlook in advice.outlooks if outlook.options]
@@ -30,6 +30,10 @@ def show_advice(scenario: Scenario, advice: Advice, full: bool) -> None:
     say()
     if any(option.inappropriate for option in shown):
         say("* inappropriate: it takes an entertaining, plausible description")
+
+
+def show_asides(scenario: Scenario, advice: Advice, full: bool) -> None:
+    """Print what follows the options: the odds by the book and, in `full`, the assumptions."""
     if full:
         _show_the_rest(scenario, advice)
         return

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from risus_gym.analysis.estimate import Estimate
 from risus_gym.game.fight import Option, Position
 from risus_gym.game.hands import roll_awaited
 from risus_gym.game.moves import move_of
 from risus_lab.gm.session import Session, Step
 
 _NOTICED = 0.0005  # a loss of score that shows at one decimal place
+_CHECKED = 3  # of an estimated fight's choices, so many of the likeliest mistakes are played out as a hint would be
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ def review(session: Session, side: int) -> Review:
     exchange = 1
     start = before = _score(session, session.start, side)
     exact = session.adviser_for(session.start.fight).exact
+    _check_likeliest_mistakes(session, side)
     for step in session.steps:
         after = _score(session, step.after, side)
         change = after - before
@@ -129,13 +132,39 @@ def _score(session: Session, position: Position, side: int) -> float:
 def _cost(session: Session, step: Step, chosen: Option, fall: float) -> tuple[Option, float]:
     """The best option, and what the chosen one gave up. `fall` is how far the chooser's score fell in this step.
 
-    An estimate goes by the figures that a hint gives, so that following the hints costs nothing.
+    An estimate goes by the figures of a hint where it has them, so that following the hints costs nothing.
     """
-    adviser = session.adviser_for(step.before.fight)
-    if adviser.exact:
-        return adviser.valuation.best(step.before), max(0.0, fall)
-    ranked = adviser.valuation.ranked(step.before)
+    valuation = session.adviser_for(step.before.fight).valuation
+    if not isinstance(valuation, Estimate):
+        return valuation.best(step.before), max(0.0, fall)
+    if not valuation.has_ranked(step.before):
+        return _cost_at_a_glance(session, step, chosen)
+    ranked = valuation.ranked(step.before)
     best, top = ranked[0]
     rated = [odds.score for option, odds in ranked if move_of(option) == move_of(chosen)]
-    given_up = top.score - (rated[0] if rated else session.score(chosen.after))
-    return best, max(0.0, -given_up if step.before.side else given_up)
+    return best, _given_up(step, top.score, rated[0] if rated else session.score(chosen.after))
+
+
+def _cost_at_a_glance(session: Session, step: Step, chosen: Option) -> tuple[Option, float]:
+    """By looking a little ahead, with no games."""
+    best = session.adviser_for(step.before.fight).valuation.best(step.before)
+    if move_of(best) == move_of(chosen):
+        return best, 0.0
+    return best, _given_up(step, session.score(best.after), session.score(chosen.after))
+
+
+def _given_up(step: Step, best: float, chosen: float) -> float:
+    """By the side that chose, from two scores of the side listed first."""
+    return max(0.0, chosen - best if step.before.side else best - chosen)
+
+
+def _check_likeliest_mistakes(session: Session, side: int) -> None:
+    """Work out the hint for each of the side's choices that look worst. To do so for all would take a minute."""
+    suspects = []
+    for step in session.steps:
+        if step.option and step.before.side == side and not session.adviser_for(step.before.fight).exact:
+            suspects.append((_cost_at_a_glance(session, step, step.option)[1], step.before))
+    suspects.sort(key=lambda suspect: -suspect[0])
+    for cost, position in suspects[:_CHECKED]:
+        if cost >= _NOTICED:
+            session.adviser_for(position.fight).valuation.ranked(position)

@@ -9,14 +9,17 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from risus_gym.analysis.adviser import Adviser
+from risus_gym.analysis.solution import Solution, play_of
 from risus_gym.base.errors import RisusError
 from risus_gym.game import narration
 from risus_gym.game.agent import Agent
 from risus_gym.game.changes import broken_teams, hits_to_land, movements, stage
-from risus_gym.game.fight import Fight, Option, Position, each_option, new_roller, state_of
+from risus_gym.game.fight import Fight, Option, Position, each_option, new_roller, setup_of, state_of
 from risus_gym.game.hands import Hand, hands, roll_awaited
+from risus_gym.game.levels import Noisy
 from risus_gym.game.moves import Move, move_of, option_for
 from risus_gym.game.narration import Faces, enter_initiative, still_to_roll
+from risus_gym.game.players import Optimal
 from risus_gym.scenario.fields import Model, Name
 from risus_gym.solver.play import Odds
 from risus_lab.gm.corrections import Correction, corrected
@@ -149,7 +152,11 @@ class Session:
                 return None
             return self.apply(Event(roll=int(rng.integers(SEEDS)), auto=True))
         agent = agents[position.side]
-        return None if agent is None else self.apply(Event(option=move_of(position.ask(agent, rng)), auto=True))
+        if agent is None:
+            return None
+        if isinstance(agent, Optimal | Noisy) and isinstance(solution := self.adviser.valuation, Solution):
+            agent.solved.take(bytes(setup_of(position.fight)), play_of(solution))  # or it would solve the fight again
+        return self.apply(Event(option=move_of(position.ask(agent, rng)), auto=True))
 
     def undo(self) -> None:
         """Take back the last thing that a person did, and all that followed from it."""

@@ -17,11 +17,11 @@ from risus_agents.export.cards.vocabulary import Vocabulary
 from risus_agents.export.cards.wording import Section, sections
 from risus_agents.grading.regret import POINTS
 from risus_gym.analysis.solution import Solution
+from risus_gym.base.intervals import Z_95
 from risus_gym.game.fight import Fight
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.temperaments import Temperament
 from risus_gym.judge.lookahead import forget_tables
-from risus_gym.judge.rollouts import Z_95
 
 WORK = 15_000_000  # for one set of games, in the look-ahead's units
 FOE = "expert"  # the level that an estimated card is graded against

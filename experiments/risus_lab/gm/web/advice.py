@@ -13,14 +13,15 @@ from risus_lab.gm.web.kept import kept_fight
 
 
 def estimate(data: Any) -> dict[str, Any]:
-    """Advice without a long wait. It is marked `provisional` if waiting would give a better answer."""
+    """Advice without a long wait. It is `provisional` if waiting would improve it, and says if an `aside_follows`."""
     return advice(data, hurry=True)
 
 
 def advice(data: Any, hurry: bool = False) -> dict[str, Any]:
     """Return the advice for a scenario, given as plain data. In a `hurry` it may be provisional."""
     with kept_fight(parse(Scenario, data), hurry) as kept:
-        given = kept.advice()
+        aside_follows = hurry and not kept.adviser().exact and allows_all_out(kept.fight.scenario)
+        given = kept.advice(with_aside=not aside_follows)
     on_cards = tuple(warning for fighter in kept.fight.scenario.fighters for warning in fighter.sheet.warnings)
     outlooks = [
         {
@@ -40,6 +41,7 @@ def advice(data: Any, hurry: bool = False) -> dict[str, Any]:
         "apart": list(apart_by_default(kept.fight.scenario)),
         "exact": given.exact,
         "provisional": kept.provisional,
+        "aside_follows": aside_follows,
         "outlooks": outlooks,
         "assumptions": given.assumptions,
         "warnings": given.warnings,

@@ -104,7 +104,7 @@ def outcomes(data: Any) -> dict[str, Any]:
     with _replayed(request) as (kept, session):
         position = session.position
         if request.outlook is not None and request.outlook < len(
-            outlooks := kept.hold(position.fight).advice().outlooks
+            outlooks := kept.hold(position.fight).advice(with_aside=False).outlooks
         ):
             position = outlooks[request.outlook].position
         if not (option := option_for(position, request.option)):

@@ -32,7 +32,7 @@ class KeptFight:
         self._max_states = 1 if provisional else MAX_STATES
         self._lock = threading.Lock()
         self._adviser: Adviser | None = None
-        self._advice: Advice | None = None
+        self._advice: dict[bool, Advice] = {}
         self.npc = lru_cache(maxsize=2)(partial(npc, max_states=self._max_states))
 
     @property
@@ -42,10 +42,10 @@ class KeptFight:
 
     @property
     def states(self) -> int:
-        """How many solved states this may be holding. An NPC solves the fight again for itself."""
+        """How many solved states this may be holding. Its NPCs share them."""
         if self._adviser is None or not isinstance(self._adviser.valuation, Solution):
             return 0
-        return self._adviser.valuation.states * (1 + self.npc.cache_info().currsize)
+        return self._adviser.valuation.states
 
     def adviser(self) -> Adviser:
         """The fight's adviser. The first call solves the fight."""
@@ -53,11 +53,11 @@ class KeptFight:
             self._adviser = Adviser(self.fight, max_states=self._max_states)
         return self._adviser
 
-    def advice(self) -> Advice:
-        """The advice for the start of the fight."""
-        if self._advice is None:
-            self._advice = self.adviser().advice(self.fight.start, compare_without_all_out=True)
-        return self._advice
+    def advice(self, with_aside: bool) -> Advice:
+        """The advice for the start of the fight, with or without the odds by the book."""
+        if with_aside not in self._advice:
+            self._advice[with_aside] = self.adviser().advice(self.fight.start, compare_without_all_out=with_aside)
+        return self._advice[with_aside]
 
     @contextmanager
     def held(self) -> Iterator["KeptFight"]:

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from risus_gym.base.intervals import students_t
 from risus_gym.base.records import Floats
-from risus_gym.judge.rollouts import Z_95
-
-_STUDENTS_T = {1: 12.71, 2: 4.30, 3: 3.18, 4: 2.78, 5: 2.57}  # for a 95% interval, by degrees of freedom
 
 
 def half_interval(regrets: Sequence[Sequence[float]]) -> float | None:
@@ -27,6 +25,4 @@ def half_interval(regrets: Sequence[Sequence[float]]) -> float | None:
 
 
 def _error_of_mean(sample: Floats) -> float:
-    freedom = len(sample) - 1
-    t = _STUDENTS_T.get(freedom, Z_95 + 3 / freedom)  # beyond the table, this is within 1% of it
-    return t * float(sample.std(ddof=1)) / math.sqrt(len(sample))
+    return students_t(len(sample) - 1) * float(sample.std(ddof=1)) / math.sqrt(len(sample))

@@ -16,11 +16,11 @@ from risus_agents.networks.npc.agent import Exported
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.analysis.estimate import JUDGE_DISTANCE, evenness
 from risus_gym.analysis.solution import solve
+from risus_gym.base.intervals import Z_95
 from risus_gym.envs.spec import Spec
 from risus_gym.game.built_in import player
 from risus_gym.game.fight import Fight
 from risus_gym.game.judged import Trained
-from risus_gym.judge.rollouts import Z_95
 from risus_gym.scenario.load import bundled
 from risus_gym.solver.graph import MAX_STATES
 from risus_gym.tactics.styles import STYLES

@@ -8,12 +8,12 @@ import numpy as np
 from risus_agents.grading.regret import BOTH_SEATS, POINTS
 from risus_agents.grading.suites import load_suite
 from risus_gym.analysis.solution import Solution, play_of, solve
+from risus_gym.base.intervals import Z_95
 from risus_gym.base.records import Floats, view
 from risus_gym.game.agent import Agent, choices_of
 from risus_gym.game.built_in import PERFECT, built_in
 from risus_gym.game.fight import fight_batch
 from risus_gym.game.temperaments import TEMPERAMENTS
-from risus_gym.judge.rollouts import Z_95
 from risus_gym.judge.strength import share_fallen, share_left
 from risus_gym.rules.choices import is_all_out
 from risus_gym.rules.records import ATTACKER, CLICHE, State

@@ -12,7 +12,7 @@ import numpy as np
 from risus_agents.grading.parts import shared_out
 from risus_agents.grading.regret import POINTS
 from risus_gym.base.errors import TooLargeError
-from risus_gym.judge.rollouts import Z_95
+from risus_gym.base.intervals import Z_95
 from risus_lab.research.bench.contest import Contest, Entry, one_fight, one_pair
 from risus_lab.research.bench.mistakes import Mistake
 from risus_lab.research.workers import Workers

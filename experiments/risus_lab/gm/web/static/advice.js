@@ -36,7 +36,7 @@ export async function advise(scenario, failure) {
   for (const route of ["estimate", "advice"]) {
     const answer = await question.ask(route, scenario);
     if (answer) show({ ...answer, scenario });
-    if (!answer?.provisional) return;
+    if (!answer?.provisional && !answer?.aside_follows) return;
   }
 }
 
