@@ -36,7 +36,7 @@ from risus_gym.tactics.styles import RANDOM, UNSCRIPTED
 JUDGE_DISTANCE = 0.028
 _USUAL_SURPRISE = 0.15  # games that end further from what the judge expected show that it is unreliable here
 _LEAST_DRAW = 0.003  # taking out the luck leaves a little noise, even where both cannot fall
-_GAMES_SHARE = 3  # the games of one question may take so many times the budget
+_GAMES_SHARE = 3  # the games of one question may take so many times the budget, for each fight to come
 _BRIEF_SHARE = 0.4  # or this much of it, where many fights are to be compared
 _KEPT_DECISIONS = 1000
 
@@ -170,7 +170,9 @@ class Estimate:
         return self._odds_in(found, 0, position, self._later_odds(position, brief))
 
     def _roll_out(self, positions: Sequence[Position], side: int, prices: Floats, share: float) -> Rollouts:
-        found = roll_out(self._lookahead, to_end_of_stretch(positions), side, prices, share * self._budget)
+        start = to_end_of_stretch(positions)
+        fights = int(np.asarray(start.setups)["waves"].max())
+        found = roll_out(self._lookahead, start, side, prices, fights * share * self._budget)
         self.fewest_games = min(self.fewest_games, int(found.games.sum()))
         self.left_unfinished |= bool(found.unfinished.any())
         return found

@@ -10,7 +10,7 @@ from risus_gym.game.moves import move_of
 from risus_lab.gm.session import Session, Step
 
 _NOTICED = 0.0005  # a loss of score that shows at one decimal place
-_CHECKED = 3  # of an estimated fight's choices, so many of the likeliest mistakes are played out as a hint would be
+_CHECKED = 2  # of an estimated fight's choices, so many of the likeliest mistakes are played out as a hint would be
 
 
 @dataclass(frozen=True)

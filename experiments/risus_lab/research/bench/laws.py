@@ -1,5 +1,6 @@
 """Checks on full parties, whose true scores nobody knows: laws that those obey, and moves that no table makes."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import cycle
@@ -65,11 +66,12 @@ def a_hopeless_boss_is_under_one_percent(rng: Random, party: Fighters) -> float:
 
 
 def fully_healed_fights_multiply(rng: Random, party: Fighters) -> float:
-    """Try two fights in a row against each alone. They are by the book, with no Lucky Shots, which stay spent."""
+    """Try two or three fights in a row against each alone, by the book. Nobody has Lucky Shots, which stay spent."""
     party = [hero | {"lucky_shots": 0} for hero in party]
-    first, second = ({"cliches": f"{name} ({len(party) + rng.randint(3, 6)})"} for name in ("Ogre", "Troll"))
-    apart = _score(party, [first], "never") * _score(party, [second], "never")
-    return abs(_score(party, [first, second | {"wave": 2}], "never") - apart)
+    names = ("Ogre", "Troll", "Giant")[: rng.randint(2, 3)]
+    foes = [{"cliches": f"{name} ({len(party) + rng.randint(5, 7)})"} for name in names]
+    apart = math.prod(_score(party, [foe], "never") for foe in foes)
+    return abs(_score(party, [foe | {"wave": wave} for wave, foe in enumerate(foes, 1)], "never") - apart)
 
 
 def a_wound_never_helps(rng: Random, party: Fighters) -> float:
