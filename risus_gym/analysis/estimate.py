@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_gym.analysis.rests import choices_alone, next_stretch, to_end_of_stretch
+from risus_gym.analysis.rests import Stretch
 from risus_gym.analysis.shortlist import Way, line_ups, shortlist
 from risus_gym.base.records import Floats
 from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH_IF_ESTIMATED
@@ -51,11 +51,6 @@ class _Rated(NamedTuple):
     odds: Odds
 
 
-def _key_of(position: Position) -> tuple[Position, int]:
-    """Positions that are equal may differ in the price of stalling."""
-    return position, state_of(position).quiet_rounds
-
-
 class Estimate:
     """Answers the questions that a `Solution` does. The same question always gets the same answer.
 
@@ -96,29 +91,29 @@ class Estimate:
         return self._odds_by_games(position, brief=True)
 
     def score(self, position: Position) -> float:
-        """Return the score from a position by looking a little ahead, with no games of its own."""
-        return float(self._brief.values(to_end_of_stretch([position]))[0, SCORE]) * self._later_score(position)
+        """Return the score from a position by looking a little ahead. Only what follows a full rest is played out."""
+        stretch = Stretch(position)
+        return float(self._brief.values(stretch.situations([position]))[0, SCORE]) * self._later_score(stretch)
 
     def scores(self, positions: Sequence[Position], chances: Sequence[float]) -> list[float]:
         """Return the score after each way in which a roll can fall. The likelier ones get more of the games."""
+        stretch = Stretch(min(positions, key=lambda position: state_of(position).wave))
         shares = np.array(chances) / sum(chances)
-        found = roll_out_evenly(self._lookahead, to_end_of_stretch(positions), shares, _GAMES_SHARE * self._budget)
+        budget = self._budget_for(stretch, _GAMES_SHARE)
+        found = roll_out_evenly(self._lookahead, stretch.situations(positions), shares, budget)
         self.left_unfinished |= bool(found.unfinished.any())
-        return list((found.values[:, SCORE] * list(map(self._later_score, positions))).tolist())
+        return list((found.values[:, SCORE] * self._later_score(stretch)).tolist())
 
     def best(self, position: Position) -> Option:
         """Return the best option by looking a little ahead, as `trained` does, with no games."""
+        stretch = Stretch(position)
 
         def choose(at: Position) -> int:
-            situations = to_end_of_stretch([at])
+            situations = stretch.situations([at])
             choice = int(favourite(*weigh(self._brief.by_choice(situations), situations))[0])
-            return choices_at(at)[choices_alone(at).index(choice)]
+            return choices_at(at)[stretch.choices(at).index(choice)]
 
         return option_by(position, choose)
-
-    def has_ranked(self, position: Position) -> bool:
-        """Whether the games of this decision have been played already."""
-        return _key_of(position) in self._ranked
 
     def ranked(self, position: Position) -> list[tuple[Option, Odds]]:
         """The most promising options: first the one that a table's sense takes, then the rest by their scores."""
@@ -131,7 +126,7 @@ class Estimate:
     def _rated(self, position: Position) -> list[_Rated]:
         if position.side is None:
             return []
-        key = _key_of(position)
+        key = position, state_of(position).quiet_rounds  # positions that are equal may differ in the price of stalling
         if key not in self._ranked:
             if len(self._ranked) == _KEPT_DECISIONS:
                 self._ranked.clear()
@@ -144,21 +139,23 @@ class Estimate:
             return [_Rated((options[0],), self.odds(options[0].after))]
 
         # A poor line-up would be repeated in every game, so the games try several, and an option counts as its best.
-        ways = line_ups(self._lookahead, options)
-        lined_up = [way[0] for way in ways]
-        ways += [(option,) for option in options if option not in lined_up]
+        teams = line_ups(self._lookahead, options)
+        ways = teams + [(option,) for option in options if all(option != team[0] for team in teams)]
         option_of = np.array([options.index(way[0]) for way in ways])
         drastic = np.array([is_drastic_option(way[0]) for way in ways])
         prices = option_prices[option_of]
+        stretch = Stretch(position)
         afters = [way[-1].after for way in ways]
-        found = self._roll_out(afters, side, prices + DRASTIC_GAIN * drastic, _GAMES_SHARE)
-        odds = [self._odds_in(found, place, position, self._later_odds(after)) for place, after in enumerate(afters)]
+        found = self._roll_out(stretch, afters, side, prices + DRASTIC_GAIN * drastic, _GAMES_SHARE)
+        odds = [self._odds_in(found, place, position, self._later_odds(stretch)) for place in range(len(ways))]
 
         values = found.values.copy()
         values[:, SCORE] = [each.score for each in odds]  # of the whole run
         prospects = prospects_from(values[None], np.array([side]))
         wanted = unless_needless(prospects.score, drastic) - prices
         best = int(favourite(wanted, thrift(prospects), NEAR_ENOUGH_IF_ESTIMATED)[0])
+        if best < len(teams) and wanted[0, 0] >= wanted.max() - NEAR_ENOUGH_IF_ESTIMATED:
+            best = 0  # the plain line-up, which a table would take unless another gained something
         rated: dict[int, _Rated] = {}
         for place in sorted(range(len(ways)), key=lambda place: (place != best, -prospects.score[0, place])):
             if option_of[place] not in rated:
@@ -166,27 +163,31 @@ class Estimate:
         return list(rated.values())
 
     def _odds_by_games(self, position: Position, brief: bool) -> Odds:
-        found = self._roll_out([position], 0, np.zeros(1), _BRIEF_SHARE if brief else _GAMES_SHARE)
-        return self._odds_in(found, 0, position, self._later_odds(position, brief))
+        stretch = Stretch(position)
+        found = self._roll_out(stretch, [position], 0, np.zeros(1), _BRIEF_SHARE if brief else _GAMES_SHARE)
+        return self._odds_in(found, 0, position, self._later_odds(stretch, brief))
 
-    def _roll_out(self, positions: Sequence[Position], side: int, prices: Floats, share: float) -> Rollouts:
-        start = to_end_of_stretch(positions)
-        fights = int(np.asarray(start.setups)["waves"].max())
-        found = roll_out(self._lookahead, start, side, prices, fights * share * self._budget)
+    def _budget_for(self, stretch: Stretch, share: float) -> float:
+        return len(stretch.waves) * share * self._budget
+
+    def _roll_out(
+        self, stretch: Stretch, positions: Sequence[Position], side: int, prices: Floats, share: float
+    ) -> Rollouts:
+        found = roll_out(self._lookahead, stretch.situations(positions), side, prices, self._budget_for(stretch, share))
         self.fewest_games = min(self.fewest_games, int(found.games.sum()))
         self.left_unfinished |= bool(found.unfinished.any())
         return found
 
-    def _later_odds(self, position: Position, brief: bool = False) -> Odds | None:
-        """Of all that follows the next full rest, or None if there is no such rest."""
-        if not (start := next_stretch(position)):
+    def _later_odds(self, stretch: Stretch, brief: bool = False) -> Odds | None:
+        """Of all the fights that follow a stretch, or None if there are none."""
+        if not (start := stretch.following()):
             return None
         if (start, brief) not in self._later:
             self._later[start, brief] = self.brief_odds(start) if brief else self.opening_odds(start)
         return self._later[start, brief]
 
-    def _later_score(self, position: Position) -> float:
-        later = self._later_odds(position)
+    def _later_score(self, stretch: Stretch) -> float:
+        later = self._later_odds(stretch)
         return later.score if later else 1.0
 
     def _odds_in(self, found: Rollouts, place: int, since: Position, later: Odds | None) -> Odds:
@@ -196,7 +197,7 @@ class Estimate:
         misjudged = max(0.0, abs(score - float(found.expected[place])) - _USUAL_SURPRISE)
         margin = float(found.errors[place]) + JUDGE_DISTANCE * evenness(score) + misjudged
         low, high = max(0.0, score - margin), min(1.0, score + margin)
-        whole = when_whole(self._setup, 0)
+        whole = when_whole(self._setup, 0)  # in dice or health, as are `had`, `left` and `lost`
         had = whole * share_left(self._setup, state_of(since), 0)
         if later:
             later_low, later_high = later.interval or (later.score, later.score)

@@ -1,7 +1,7 @@
 """Cutting a run of fights at each rest that restores everything.
 
-Nothing that happens before such a rest bears on what comes after it, so each *stretch* between two of them can be
-valued alone. The judge plays a fight far better when it has no later ones to think of.
+Nothing that happens before such a rest bears on what comes after it, so the fights before it can be valued
+alone. The judge plays a fight far better when it has no later ones to think of.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ import numpy as np
 from risus_gym.base.records import stack
 from risus_gym.game.fight import Position, position_at, setup_of, state_of
 from risus_gym.rules.choices import each_of
-from risus_gym.rules.records import OPENING, Setup, Situations, State, is_advanced
+from risus_gym.rules.records import OPENING, OVER, WIN, Setup, Situations, State, is_advanced
 from risus_gym.rules.steps import legal
 
 
@@ -27,73 +27,67 @@ def _restores_everything(setup: Setup, wave: int) -> bool:
     return True
 
 
-def _stretch_of(setup: Setup, wave: int) -> range:
-    """The fights from this one up to the next full rest."""
-    last = setup.waves - 1
-    return range(wave, 1 + next((each for each in range(wave, last) if _restores_everything(setup, each)), last))
+class Stretch:
+    """The fight that a position is in, and those after it up to the next full rest. The judge is shown no others."""
 
+    def __init__(self, position: Position) -> None:
+        self._fight = position.fight
+        self._run = run = setup_of(position.fight)
+        first = last = state_of(position).wave
+        while last + 1 < run.waves and not _restores_everything(run, last):
+            last += 1
+        self.waves = range(first, last + 1)
+        self._rows = [row for row in range(run.n) if run.sheets[row].side == 0 or run.sheets[row].wave in self.waves]
+        self._setup = self._setup_alone()
 
-def _rows_in(setup: Setup, stretch: range) -> list[int]:
-    return [row for row in range(setup.n) if setup.sheets[row].side == 0 or setup.sheets[row].wave in stretch]
+    def situations(self, positions: Sequence[Position]) -> Situations:
+        """Return positions as the judge is asked about them. One that has got beyond the stretch is a win."""
+        states = stack(map(self._state_alone, positions))
+        return Situations(stack([self._setup]), np.zeros(len(positions), np.int64), states)
 
+    def choices(self, position: Position) -> list[int]:
+        """Return the legal choices as the judge numbers them, in the same order as the position's own.
 
-def _setup_alone(whole: Setup, stretch: range) -> Setup:
-    """The setup that a stretch would have by itself. It is not fit to open the stretch's first fight."""
-    rows = _rows_in(whole, stretch)
-    setup = whole.copy()
-    setup.n = setup.rows[2] = len(rows)
-    setup.waves = len(stretch)
-    setup.ordered = whole.ordered and stretch.start == 0
-    setup.progress.fights_won += whole.waves - len(stretch)  # as part of a gauntlet, it is lost if both sides fall
-    for place, wave in enumerate(stretch):
-        setup.teams[place] = whole.teams[wave]
-        setup.rules.recover[place] = whole.rules.recover[wave]
-    for place, row in enumerate(rows):
-        setup.sheets[place] = whole.sheets[row]
-        setup.sheets[place].wave = max(0, whole.sheets[row].wave - stretch.start)
-    return setup
+        A choice that names a foe goes by that foe's place on its side, which changes when others are left out.
+        """
+        return each_of(legal(self._setup, self._state_alone(position)))
 
+    def following(self) -> Position | None:
+        """Return the start of the fight after the full rest, or None if the run ends with this stretch."""
+        if self.waves.stop == self._run.waves:
+            return None
+        state = State()
+        state.wave, state.phase = self.waves.stop, OPENING  # with no dice and no health, which the rest then restores
+        return position_at(self._fight, state)
 
-def _state_alone(position: Position) -> State:
-    """The state without the foes of other stretches, to go with `_setup_alone`."""
-    whole = state_of(position)
-    setup = setup_of(position.fight)
-    rows = _rows_in(setup, _stretch_of(setup, whole.wave))
-    state = whole.copy()
-    state.wave = 0
-    for place, row in enumerate(rows):
-        state.fighters[place] = whole.fighters[row]
-    for pair in (state.who, state.leader):
-        pair[0], pair[1] = rows.index(pair[0]), rows.index(pair[1])
-    order = [rows.index(row) for row in whole.order if row in rows]
-    for place in range(setup.n):
-        state.order[place] = order[place] if place < len(rows) else 0
-    return state
+    def _setup_alone(self) -> Setup:
+        """The fields that only open a run, such as `first` and `order`, keep their old rows, since it has opened."""
+        run = self._run
+        setup = run.copy()
+        setup.n = setup.rows[2] = len(self._rows)
+        setup.waves = len(self.waves)
+        setup.ordered = run.ordered and self.waves.start == 0
+        setup.progress.fights_won += run.waves - len(self.waves)  # as part of a gauntlet, it is lost if both sides fall
+        for place, wave in enumerate(self.waves):
+            setup.teams[place] = run.teams[wave]
+            setup.rules.recover[place] = run.rules.recover[wave]
+        for place, row in enumerate(self._rows):
+            setup.sheets[place] = run.sheets[row]
+            setup.sheets[place].wave = max(0, run.sheets[row].wave - self.waves.start)
+        return setup
 
-
-def to_end_of_stretch(positions: Sequence[Position]) -> Situations:
-    """Return positions of one fight as the judge is asked about them: as if nothing followed the next full rest."""
-    whole = setup_of(positions[0].fight)
-    waves, which = np.unique([state_of(position).wave for position in positions], return_inverse=True)
-    setups = stack(_setup_alone(whole, _stretch_of(whole, wave)) for wave in waves.tolist())
-    return Situations(setups, which.astype(np.int64), stack(map(_state_alone, positions)))
-
-
-def choices_alone(position: Position) -> list[int]:
-    """Return the legal choices as the judge numbers them, in the same order as the position's own.
-
-    A choice that names a foe goes by that foe's place on its side, which changes when others are left out.
-    """
-    whole = setup_of(position.fight)
-    return each_of(legal(_setup_alone(whole, _stretch_of(whole, state_of(position).wave)), _state_alone(position)))
-
-
-def next_stretch(position: Position) -> Position | None:
-    """Return the start of the fight after the next full rest, or None if there is no such rest."""
-    setup = setup_of(position.fight)
-    following = _stretch_of(setup, state_of(position).wave).stop
-    if following == setup.waves or position.over:
-        return None
-    state = State()
-    state.wave, state.phase = following, OPENING  # with no dice and no health, which the rest then restores
-    return position_at(position.fight, state)
+    def _state_alone(self, position: Position) -> State:
+        given, rows = state_of(position), self._rows
+        state = given.copy()
+        for place, row in enumerate(rows):
+            state.fighters[place] = given.fighters[row]
+        if given.wave not in self.waves:
+            state.wave, state.phase, state.result = len(self.waves) - 1, OVER, WIN
+            return state
+        state.wave -= self.waves.start
+        for pair in (state.who, state.leader):
+            pair[0], pair[1] = rows.index(pair[0]), rows.index(pair[1])
+        order = [rows.index(row) for row in given.order if row in rows]
+        for place in range(self._run.n):
+            state.order[place] = order[place] if place < len(rows) else 0
+        return state

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_gym.analysis.rests import choices_alone, to_end_of_stretch
+from risus_gym.analysis.rests import Stretch
 from risus_gym.base.records import Floats
 from risus_gym.game.fight import Option, Position, choices_at, chosen, option_from, setup_of, state_of
 from risus_gym.game.sense import prospects_from
@@ -58,22 +58,22 @@ def shortlist(lookahead: Lookahead, position: Position) -> tuple[list[Option], F
 def line_ups(lookahead: Lookahead, options: list[Option]) -> list[Way]:
     """Return ways to go on from these options until all of a new team have brought a cliché.
 
-    They are those that look best, and the plain one in which each brings its largest, which the network may underrate.
-    Each way starts with one of the options. There are none unless a team is being formed.
+    First comes the plain one, in which each brings its largest, since the network may underrate it. The rest are those
+    that look best. Each way starts with one of the options. There are none unless a team is being formed.
     """
     ways: list[Way] = [(option,) for option in options if state_of(option.after).phase == CONTRIBUTE]
     if not ways:
         return []
-    plain = ways[0]
+    plain = max(ways, key=lambda way: sum(each.dice[each.contributed] for each in state_of(way[0].after).fighters))
+    room = _room_at(plain[0].after) - 1  # beside the plain one
     while state_of(plain[-1].after).phase == CONTRIBUTE:
         reached = [way[-1].after for way in ways]
         wanted, _ = _wanted_at(lookahead, reached)
         steps = [(row, choice) for row, position in enumerate(reached) for choice in _unlike_cliches(position)]
-        best_steps = sorted(steps, key=lambda step: -round(wanted[*step], 5))[: _room_at(reached[0]) - 1]
+        best_steps = sorted(steps, key=lambda step: -round(wanted[*step], 5))[:room]
         ways = [(*ways[row], option_from(reached[row], [choice])) for row, choice in best_steps]
         plain = (*plain, option_from(plain[-1].after, _unlike_cliches(plain[-1].after)[:1]))
-    is_among_them = any(way[-1].after == plain[-1].after for way in ways)
-    return ways if is_among_them else [*ways, plain]
+    return [plain, *(way for way in ways if way[-1].after != plain[-1].after)]
 
 
 def _unlike_cliches(position: Position) -> list[int]:
@@ -94,13 +94,14 @@ def _room_at(position: Position) -> int:
 
 def _wanted_at(lookahead: Lookahead, positions: list[Position]) -> tuple[Floats, Floats]:
     """By position and choice: how much it is wanted, and its price for stalling."""
-    situations = to_end_of_stretch(positions)
+    stretch = Stretch(positions[0])
+    situations = stretch.situations(positions)
     values, prices = lookahead.by_choice(situations)
     wanted = prospects_from(values, np.asarray(situations.states)["side"]).score - prices
     wanted[drastic_choices(situations)] -= 1  # below every other choice, so that a mild one is always listed
     own_wanted, own_prices = np.full_like(wanted, -np.inf), np.zeros_like(prices)
     for row, position in enumerate(positions):
-        own, judges = choices_at(position), choices_alone(position)
+        own, judges = choices_at(position), stretch.choices(position)
         own_wanted[row, own], own_prices[row, own] = wanted[row, judges], prices[row, judges]
     return own_wanted, own_prices
 

@@ -4,7 +4,7 @@ import pytest
 
 from risus_gym import Fight, advise, solve
 from risus_gym.analysis.adviser import Adviser
-from risus_gym.analysis.rests import next_stretch
+from risus_gym.analysis.rests import Stretch
 from risus_gym.game.fight import state_of
 from risus_gym.game.narration import enter_order
 
@@ -82,8 +82,8 @@ def test_every_position_of_a_run_is_estimated_near_its_exact_score(system):
     ],
 )
 def test_a_run_is_not_cut_where_something_may_stay_spent(hero, rules):
-    assert next_stretch(Fight(run([{"cliches": "Knight (4)"}], "Orc (3)", "Imp (2)")).start)
-    assert not next_stretch(Fight(run([{"cliches": "Knight (4)"} | hero], "Orc (3)", "Imp (2)", **rules)).start)
+    assert Stretch(Fight(run([{"cliches": "Knight (4)"}], "Orc (3)", "Imp (2)")).start).following()
+    assert not Stretch(Fight(run([{"cliches": "Knight (4)"} | hero], "Orc (3)", "Imp (2)", **rules)).start).following()
 
 
 @pytest.mark.parametrize("system", ["classic", "advanced"])
@@ -93,7 +93,7 @@ def test_a_later_fight_gets_the_advice_that_it_would_by_itself(system):
     whole = run(PAIR, "Rat (1)", system=system) | {"teams": {"Foes": "may"}}
     alone["fighters"] += foes
     whole["fighters"] += [foe | {"wave": 2} for foe in foes]
-    positions = [Fight(alone).start, next_stretch(Fight(whole).start)]
+    positions = [Fight(alone).start, Stretch(Fight(whole).start).following()]
     if system == "advanced":
         positions = [enter_order(each, ["Imp", "Ada", "Orc", "Bryn", "Elf"]).position for each in positions]
     estimates = [Adviser(position.fight, max_states=1, budget=20_000).valuation for position in positions]
@@ -108,3 +108,15 @@ def test_a_later_fight_gets_the_advice_that_it_would_by_itself(system):
         assert estimates[1].ranked(positions[1])[0][0].label in [option.label for option in positions[0].options]
         positions = [option.after for option in options]
     assert seed > 5
+
+
+def test_an_option_that_wins_this_fight_at_once_is_worth_the_fights_that_follow():
+    scenario = run(["Ada: Knight (3)"], "Orc (3)", "Ogre (4)", system="advanced", round_limit=1)
+    scenario |= {"aggressor": "Foes", "order": ["Orc", "Ada"]}
+    scenario["fighters"][0]["max_health"] = 3
+    solution = solve(scenario)
+    position = next(each.after for each in solution.fight.start.options if each.label.startswith("wait"))
+    exact = {option.label: odds.score for option, odds in solution.ranked(position)}
+    ranked = Adviser(solution.fight, max_states=1, budget=300_000).valuation.ranked(position)
+    assert any(state_of(option.after).wave == 1 for option, _ in ranked)
+    assert {option.label: odds.score for option, odds in ranked} == pytest.approx(exact, abs=0.02)

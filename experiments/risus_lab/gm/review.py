@@ -10,7 +10,9 @@ from risus_gym.game.moves import move_of
 from risus_lab.gm.session import Session, Step
 
 _NOTICED = 0.0005  # a loss of score that shows at one decimal place
-_CHECKED = 2  # of an estimated fight's choices, so many of the likeliest mistakes are played out as a hint would be
+# In a fight that is too large to solve, a glance ahead judges the choices. It cannot be sure of a smaller loss.
+_SEEN_AT_A_GLANCE = 0.02
+_CHECKED = 2  # so many of the choices that look worst are played out, as for a hint. To do so for all takes a minute
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def review(session: Session, side: int) -> Review:
     exchange = 1
     start = before = _score(session, session.start, side)
     exact = session.adviser_for(session.start.fight).exact
-    _check_likeliest_mistakes(session, side)
+    suspects = _likeliest_mistakes(session, side)
     for step in session.steps:
         after = _score(session, step.after, side)
         change = after - before
@@ -95,14 +97,14 @@ def review(session: Session, side: int) -> Review:
             if roll_awaited(step.before) == "exchange" and step.after is not step.before:
                 exchange += 1
         elif step.before.side == side:
-            better, cost = _cost(session, step, step.option, fall=-change)
+            better, cost = _cost(session, step, step.option, fall=-change, by_games=step.before in suspects)
             choices -= cost
             noise += change + cost
             made += 1
             if cost >= _NOTICED and move_of(better) != move_of(step.option):  # a hint may give up a trifle, with sense
                 mistakes.append(Mistake(exchange, step.option.label, better.label, cost))
         else:
-            _, cost = _cost(session, step, step.option, fall=change)
+            _, cost = _cost(session, step, step.option, fall=change, by_games=False)
             foes_choices += cost
             noise += change - cost
     return Review(
@@ -129,15 +131,12 @@ def _score(session: Session, position: Position, side: int) -> float:
     return 1 - score if side else score
 
 
-def _cost(session: Session, step: Step, chosen: Option, fall: float) -> tuple[Option, float]:
-    """The best option, and what the chosen one gave up. `fall` is how far the chooser's score fell in this step.
-
-    An estimate goes by the figures of a hint where it has them, so that following the hints costs nothing.
-    """
+def _cost(session: Session, step: Step, chosen: Option, fall: float, by_games: bool) -> tuple[Option, float]:
+    """The best option, and what the chosen one gave up. `fall` is how far the chooser's score fell in this step."""
     valuation = session.adviser_for(step.before.fight).valuation
     if not isinstance(valuation, Estimate):
         return valuation.best(step.before), max(0.0, fall)
-    if not valuation.has_ranked(step.before):
+    if not by_games:
         return _cost_at_a_glance(session, step, chosen)
     ranked = valuation.ranked(step.before)
     best, top = ranked[0]
@@ -150,7 +149,8 @@ def _cost_at_a_glance(session: Session, step: Step, chosen: Option) -> tuple[Opt
     best = session.adviser_for(step.before.fight).valuation.best(step.before)
     if move_of(best) == move_of(chosen):
         return best, 0.0
-    return best, _given_up(step, session.score(best.after), session.score(chosen.after))
+    cost = _given_up(step, session.score(best.after), session.score(chosen.after))
+    return best, cost if cost >= _SEEN_AT_A_GLANCE else 0.0
 
 
 def _given_up(step: Step, best: float, chosen: float) -> float:
@@ -158,13 +158,10 @@ def _given_up(step: Step, best: float, chosen: float) -> float:
     return max(0.0, chosen - best if step.before.side else best - chosen)
 
 
-def _check_likeliest_mistakes(session: Session, side: int) -> None:
-    """Work out the hint for each of the side's choices that look worst. To do so for all would take a minute."""
-    suspects = []
+def _likeliest_mistakes(session: Session, side: int) -> list[Position]:
+    """Where the side made the estimated choices that look worst."""
+    costs = {}
     for step in session.steps:
         if step.option and step.before.side == side and not session.adviser_for(step.before.fight).exact:
-            suspects.append((_cost_at_a_glance(session, step, step.option)[1], step.before))
-    suspects.sort(key=lambda suspect: -suspect[0])
-    for cost, position in suspects[:_CHECKED]:
-        if cost >= _NOTICED:
-            session.adviser_for(position.fight).valuation.ranked(position)
+            costs[step.before] = _cost_at_a_glance(session, step, step.option)[1]
+    return sorted(filter(costs.get, costs), key=lambda position: -costs[position])[:_CHECKED]
