@@ -32,7 +32,7 @@ from risus_gym.scenario.model import allows_all_out
 from risus_gym.solver.play import Odds
 from risus_gym.tactics.styles import RANDOM, UNSCRIPTED
 
-# How far the judge's play is from best play in an even fight, 9 times in 10. docs/judge.md says how it was measured.
+# How far the judge's play may be from best play in an even fight. docs/judge.md says how that is checked.
 JUDGE_DISTANCE = 0.028
 _USUAL_SURPRISE = 0.15  # games that end further from what the judge expected show that it is unreliable here
 _LEAST_DRAW = 0.003  # taking out the luck leaves a little noise, even where both cannot fall
