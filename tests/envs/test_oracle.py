@@ -149,4 +149,4 @@ def test_a_dataset_holds_graded_play_that_can_be_replayed(tmp_path, monkeypatch)
     with pytest.raises(RisusError, match="already"):
         record_dataset("risus/catman/optimal-v0", env, "optimal")
     drawn = gymnasium.make(DUEL, scenario=lambda _: "catman")
-    assert len(record_dataset("risus/drawn-v0", drawn, lambda _, mask: mask.argmax(), episodes=2)) == 2
+    assert len(record_dataset("risus/drawn-v0", drawn, lambda _, mask: mask.argmax(axis=1), episodes=2)) == 2
