@@ -142,7 +142,19 @@ def roll_out(lookahead: Lookahead, start: Situations, side: int, prices: Floats,
         counts = np.zeros(len(prices), np.int64)
         counts[contenders] = min(rounds.affordable, GROWTH * found.games.sum()) // len(contenders)
         if counts.sum() < max(1, found.games.sum() / 4):  # so few more games would change little
-            return found
+            return _by_the_first_look(found) if len(rounds.played) == 1 and others else found
+
+
+def _by_the_first_look(found: Rollouts) -> Rollouts:
+    """Two games each cannot rank options, and the luckiest would pass for the best.
+
+    So the first look ranks them, and all the games together say how far it is out.
+    """
+    surprises = found.values[:, SCORE] - found.expected
+    values = found.values.copy()
+    values[:, SCORE] = (found.expected + surprises.mean()).clip(0, 1)
+    spread = students_t(len(surprises) - 1) * surprises.std(ddof=1)
+    return found._replace(values=values, errors=np.maximum(found.errors, spread))
 
 
 def roll_out_evenly(lookahead: Lookahead, start: Situations, shares: Floats, budget: float) -> Rollouts:
