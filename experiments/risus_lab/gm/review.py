@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from risus_gym.analysis.estimate import Estimate
 from risus_gym.game.fight import Option, Position
 from risus_gym.game.hands import roll_awaited
 from risus_gym.game.moves import move_of
@@ -84,8 +83,8 @@ def review(session: Session, side: int) -> Review:
     exchange = 1
     start = before = _score(session, session.start, side)
     exact = session.adviser_for(session.start.fight).exact
-    suspects = _likeliest_mistakes(session, side)
-    for step in session.steps:
+    estimated = _estimated_costs(session, side)
+    for number, step in enumerate(session.steps):
         after = _score(session, step.after, side)
         change = after - before
         before = after
@@ -97,14 +96,14 @@ def review(session: Session, side: int) -> Review:
             if roll_awaited(step.before) == "exchange" and step.after is not step.before:
                 exchange += 1
         elif step.before.side == side:
-            better, cost = _cost(session, step, step.option, fall=-change, by_games=step.before in suspects)
+            better, cost = estimated.get(number) or _exact_cost(session, step, fall=-change)
             choices -= cost
             noise += change + cost
             made += 1
             if cost >= _NOTICED and move_of(better) != move_of(step.option):  # a hint may give up a trifle, with sense
                 mistakes.append(Mistake(exchange, step.option.label, better.label, cost))
         else:
-            _, cost = _cost(session, step, step.option, fall=change, by_games=False)
+            _, cost = estimated.get(number) or _exact_cost(session, step, fall=change)
             foes_choices += cost
             noise += change - cost
     return Review(
@@ -131,14 +130,30 @@ def _score(session: Session, position: Position, side: int) -> float:
     return 1 - score if side else score
 
 
-def _cost(session: Session, step: Step, chosen: Option, fall: float, by_games: bool) -> tuple[Option, float]:
+def _exact_cost(session: Session, step: Step, fall: float) -> tuple[Option, float]:
     """The best option, and what the chosen one gave up. `fall` is how far the chooser's score fell in this step."""
-    valuation = session.adviser_for(step.before.fight).valuation
-    if not isinstance(valuation, Estimate):
-        return valuation.best(step.before), max(0.0, fall)
-    if not by_games:
-        return _cost_at_a_glance(session, step, chosen)
-    ranked = valuation.ranked(step.before)
+    return session.adviser_for(step.before.fight).valuation.best(step.before), max(0.0, fall)
+
+
+def _estimated_costs(session: Session, side: int) -> dict[int, tuple[Option, float]]:
+    """The same for each choice in an estimated fight, by the number of its step. The side's worst are played out."""
+    choices = {
+        number: (step, step.option)
+        for number, step in enumerate(session.steps)
+        if step.option and not session.adviser_for(step.before.fight).exact
+    }
+    costs = {number: _cost_at_a_glance(session, *choice) for number, choice in choices.items()}
+    own = {step.before: costs[number][1] for number, (step, _) in choices.items() if step.before.side == side}
+    suspects = sorted(filter(own.get, own), key=lambda position: -own[position])[:_CHECKED]
+    for number, (step, chosen) in choices.items():
+        if step.before in suspects:
+            costs[number] = _cost_by_games(session, step, chosen)
+    return costs
+
+
+def _cost_by_games(session: Session, step: Step, chosen: Option) -> tuple[Option, float]:
+    """By the figures that a hint gives."""
+    ranked = session.adviser_for(step.before.fight).valuation.ranked(step.before)
     best, top = ranked[0]
     rated = [odds.score for option, odds in ranked if move_of(option) == move_of(chosen)]
     return best, _given_up(step, top.score, rated[0] if rated else session.score(chosen.after))
@@ -156,12 +171,3 @@ def _cost_at_a_glance(session: Session, step: Step, chosen: Option) -> tuple[Opt
 def _given_up(step: Step, best: float, chosen: float) -> float:
     """By the side that chose, from two scores of the side listed first."""
     return max(0.0, chosen - best if step.before.side else best - chosen)
-
-
-def _likeliest_mistakes(session: Session, side: int) -> list[Position]:
-    """Where the side made the estimated choices that look worst."""
-    costs = {}
-    for step in session.steps:
-        if step.option and step.before.side == side and not session.adviser_for(step.before.fight).exact:
-            costs[step.before] = _cost_at_a_glance(session, step, step.option)[1]
-    return sorted(filter(costs.get, costs), key=lambda position: -costs[position])[:_CHECKED]
