@@ -13,7 +13,7 @@ from risus_gym.scenario.model import (
     allows_all_out,
     can_team_up,
     fighters_of,
-    has_allies,
+    fights_with_allies,
     how_far,
     sides_to_decide,
     stands,
@@ -128,19 +128,15 @@ def _teams(scenario: Scenario) -> Iterator[str]:
             yield f"{called}: a team already, led by {leader}. {listed(brought)}."
         elif may_team_up and under_way and given != "always" and side not in sides_to_decide(scenario):
             yield f"{called}: fighting apart, since the fight is under way."
-        elif may_team_up or (given and _fights_with_allies(scenario, side)):
+        elif may_team_up or (given and fights_with_allies(scenario, side)):
             yield f"{called}: {_TEAMING[given or 'may']}."
     yield from apart_by_default(scenario)
-
-
-def _fights_with_allies(scenario: Scenario, side: int) -> list[int]:
-    return [wave for wave in range(1, wave_count(scenario) + 1) if has_allies(scenario, side, wave)]
 
 
 def apart_by_default(scenario: Scenario) -> Iterator[str]:
     """Yield a sentence for each side that cannot team up only because the GM has not said that it may."""
     for side, called in enumerate(scenario.side_names):
-        fights = _fights_with_allies(scenario, side)
+        fights = fights_with_allies(scenario, side)
         apart = [str(wave) for wave in fights if teaming(scenario, wave)[side] == "never"]
         if apart and side not in teaming_given(scenario):
             when = "" if len(apart) == len(fights) else f" in fight {listed(apart)}"

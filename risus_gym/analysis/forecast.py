@@ -25,11 +25,10 @@ from risus_gym.scenario.model import (
     allows_all_out,
     by_the_book,
     fighters_of,
-    has_allies,
+    fights_with_allies,
     holding_back,
     side_labels,
     teaming_given,
-    wave_count,
 )
 from risus_gym.tactics.styles import TYPICAL
 
@@ -160,7 +159,7 @@ def _plans(scenario: Scenario, tally: Tally) -> Iterator[str]:
 def _who_fights_apart(scenario: Scenario, agents: Agents) -> Iterator[str]:
     played = as_played(scenario, agents)
     yield from apart_by_default(played)
-    if played != scenario and any(has_allies(scenario, _FOES, wave + 1) for wave in range(wave_count(scenario))):
+    if played != scenario and fights_with_allies(scenario, _FOES):
         yield "The foes fight apart."
 
 

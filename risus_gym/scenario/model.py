@@ -293,10 +293,14 @@ def has_allies(scenario: Scenario, side: int, wave: int) -> bool:
     return scenario.rules.system == "classic" and len(fighters_in(scenario, side, wave)) > 1
 
 
+def fights_with_allies(scenario: Scenario, side: int) -> list[int]:
+    """The fights of a gauntlet, counting from 1, in which a side `has_allies`."""
+    return [wave for wave in range(1, wave_count(scenario) + 1) if has_allies(scenario, side, wave)]
+
+
 def can_team_up(scenario: Scenario, side: int) -> bool:
     """Whether a side could be a team in some fight."""
-    waves = range(1, wave_count(scenario) + 1)
-    return any(has_allies(scenario, side, wave) and teaming(scenario, wave)[side] != "never" for wave in waves)
+    return any(teaming(scenario, wave)[side] != "never" for wave in fights_with_allies(scenario, side))
 
 
 def starting_zones(scenario: Scenario) -> tuple[int, ...]:
