@@ -15,17 +15,20 @@ from risus_gym.envs import register_ids
 if TYPE_CHECKING:
     from risus_gym.analysis.adviser import Attack as Attack
     from risus_gym.analysis.adviser import advise as advise
-    from risus_gym.analysis.forecast import Forecast as Forecast
-    from risus_gym.analysis.forecast import forecast as forecast
     from risus_gym.analysis.report import Advice as Advice
     from risus_gym.analysis.solution import Solution as Solution
     from risus_gym.analysis.solution import solve as solve
+    from risus_gym.forecasts.forecast import Forecast as Forecast
+    from risus_gym.forecasts.forecast import forecast as forecast
+    from risus_gym.forecasts.forecast import forecast_adventure as forecast_adventure
     from risus_gym.game.agent import Agent as Agent
     from risus_gym.game.fight import Batch as Batch
     from risus_gym.game.fight import Fight as Fight
     from risus_gym.game.fight import Option as Option
     from risus_gym.game.fight import Position as Position
     from risus_gym.game.snapshot import scenario_at as scenario_at
+    from risus_gym.scenario.adventure import Adventure as Adventure
+    from risus_gym.scenario.load import load_adventure as load_adventure
     from risus_gym.scenario.load import load_scenario as load_scenario
     from risus_gym.scenario.model import Scenario as Scenario
     from risus_gym.sheets.reader import read_sheet as read_sheet
@@ -35,12 +38,13 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "risus_gym.analysis.adviser": ("Attack", "advise"),
-    "risus_gym.analysis.forecast": ("Forecast", "forecast"),
+    "risus_gym.forecasts.forecast": ("Forecast", "forecast", "forecast_adventure"),
     "risus_gym.analysis.report": ("Advice",),
     "risus_gym.game.agent": ("Agent",),
     "risus_gym.game.fight": ("Batch", "Fight", "Option", "Position"),
     "risus_gym.game.snapshot": ("scenario_at",),
-    "risus_gym.scenario.load": ("load_scenario",),
+    "risus_gym.scenario.adventure": ("Adventure",),
+    "risus_gym.scenario.load": ("load_adventure", "load_scenario"),
     "risus_gym.scenario.model": ("Scenario",),
     "risus_gym.sheets.reader": ("read_sheet",),
     "risus_gym.sheets.sheet": ("Cliche", "Sheet"),

@@ -1,8 +1,8 @@
 """Rebuilding the shipped WebAssembly, which is what `make wasm` does."""
 
 from risus_agents.export.portable.engine import RULES
-from risus_gym.analysis.compiling import BROWSER_ENGINE
 from risus_gym.base.files import write_file
+from risus_gym.forecasts.compiling import BROWSER_ENGINE
 from risus_gym.jit.backend.webassembly import build
 
 MODULES = (BROWSER_ENGINE, RULES)

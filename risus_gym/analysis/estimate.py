@@ -22,7 +22,7 @@ from risus_gym.game.fight import (
     state_of,
 )
 from risus_gym.game.judged import BRIEF_BUDGET, weigh
-from risus_gym.game.sense import favourite, prospects_from, thrift, unless_needless
+from risus_gym.game.sense import favourite, prospects_from, weighed
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import shipped_network
 from risus_gym.judge.rollouts import Rollouts, roll_out, roll_out_evenly
@@ -152,8 +152,8 @@ class Estimate:
         values = found.values.copy()
         values[:, SCORE] = [each.score for each in odds]  # of the whole run
         prospects = prospects_from(values[None], np.array([side]))
-        wanted = unless_needless(prospects.score, drastic) - prices
-        best = int(favourite(wanted, thrift(prospects), NEAR_ENOUGH_IF_ESTIMATED)[0])
+        wanted, thrifty = weighed(prospects, drastic, prices)
+        best = int(favourite(wanted, thrifty, NEAR_ENOUGH_IF_ESTIMATED)[0])
         if best < len(teams) and wanted[0, 0] >= wanted.max() - NEAR_ENOUGH_IF_ESTIMATED:
             best = 0  # the plain line-up, which a table would take unless another gained something
         rated: dict[int, _Rated] = {}

@@ -193,3 +193,10 @@ def joined(arrays: Iterable[Any]) -> RecordArray:
 def columns(record: Record) -> Any:
     """A NumPy view of one record, for taking a field of all its rows at once: columns(setup)["sheets"]["side"]."""
     return np.frombuffer(memoryview(record).cast("B"), dtype_of(type(record)))[0]
+
+
+def distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return the place of one of each different row of a matrix, and which of those each row equals."""
+    as_bytes = np.ascontiguousarray(rows).view(f"V{rows[0].nbytes}").ravel()  # far quicker to sort than rows are
+    _, firsts, equal_to = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return firsts.astype(np.int64), equal_to.astype(np.int64)

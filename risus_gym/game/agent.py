@@ -30,6 +30,7 @@ class EngineAgent:
     """A built-in agent, which answers in the engine's own choices and so fits any envelope."""
 
     repeatable = True  # it always makes the same choice in the same state
+    goes_by_names = False  # it treats fighters alike if they differ only in name
 
     def act(self, batch: Decisions) -> NDArray[np.int64]:
         """Return an action for each row of a batch."""

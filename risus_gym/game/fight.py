@@ -3,6 +3,7 @@
 The functions at the end are how the rest of the project reaches the records behind that face.
 """
 
+import copy
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -28,10 +29,11 @@ from risus_gym.rules.choices import (
 from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.outcomes import apply_outcome, roll_outcomes
 from risus_gym.rules.records import ATTACKER, OVER, TALLY_BYTES, WIN, Setup, State, is_declaring, is_roll, state_bytes
-from risus_gym.rules.setup import build_setup
+from risus_gym.rules.setup import build_setup, fighter_rows
 from risus_gym.rules.steps import apply_choice, apply_roll, begin, legal
 from risus_gym.rules.turns import proceed
 from risus_gym.scenario.load import ScenarioLike, load_scenario
+from risus_gym.scenario.model import side_labels
 from risus_gym.tactics.drastic import is_drastic
 
 _MOST_WORK = 1e10  # on the table behind `outcomes`
@@ -184,6 +186,21 @@ def fight_batch(fight: Fight, states: RecordArray, rng: np.random.Generator) -> 
 def setup_of(fight: Fight) -> Setup:
     """Return a fight's own engine record, which must not be changed."""
     return fight._setup
+
+
+def relisted_fight(fight: Fight, rows: Sequence[int], setup: Setup) -> Fight:
+    """Return a fight with its rows in another order, given the setup that has them so. It validates nothing again."""
+    scenario = fight.scenario
+    names, sides, labels = scenario.names, scenario.sides, side_labels(scenario)
+    place_of = fighter_rows(scenario)
+    places = [place_of[row] for row in rows]
+    fighters = [scenario.fighters[i].model_copy(update={"name": names[i], "side": labels[sides[i]]}) for i in places]
+    relisted = copy.copy(fight)
+    vars(relisted).pop("start", None)
+    relisted.scenario = scenario.model_copy(update={"fighters": tuple(fighters)})
+    relisted._setup = setup
+    relisted._names = FightNames(relisted.scenario, setup)
+    return relisted
 
 
 def names_of(fight: Fight) -> FightNames:

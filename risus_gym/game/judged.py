@@ -10,7 +10,7 @@ from risus_gym.base.records import Bools, Floats, Ints, RecordArray
 from risus_gym.base.text import shorten
 from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_of
 from risus_gym.game.agent import NetworkAgent
-from risus_gym.game.sense import favourite, prospects_from, thrift, unless_needless
+from risus_gym.game.sense import Temperament, favourite, prospects_from, weighed
 from risus_gym.judge.lookahead import ChoiceValues, Lookahead
 from risus_gym.judge.network import Network, shipped_network
 from risus_gym.judge.values import COLUMNS
@@ -41,11 +41,12 @@ DEFAULT_BUDGET, BRIEF_BUDGET = 2_000_000, 200_000
 _PLAIN_DUEL_SHARE = 1 / 400
 
 
-def weigh(looked: ChoiceValues, situations: Situations) -> tuple[Floats, Floats]:
+def weigh(
+    looked: ChoiceValues, situations: Situations, temperament: Temperament | None = None
+) -> tuple[Floats, Floats]:
     """By decision and choice: how much it is wanted, on the scale of a score, and its `thrift`."""
     prospects = prospects_from(looked.values, np.asarray(situations.states)["side"])
-    wanted = unless_needless(prospects.score, drastic_choices(situations)) - looked.prices
-    return wanted, thrift(prospects)
+    return weighed(prospects, drastic_choices(situations), looked.prices, temperament)
 
 
 class Judged(NetworkAgent[Network]):

@@ -1,5 +1,6 @@
 """The baselines, and best play."""
 
+import copy
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
@@ -11,7 +12,7 @@ from risus_gym.base.errors import TooLargeError
 from risus_gym.base.names import find
 from risus_gym.base.records import Ints, view, zeros
 from risus_gym.encoding.decisions import Decisions, situations_of
-from risus_gym.game.agent import EngineAgent
+from risus_gym.game.agent import Agent, EngineAgent
 from risus_gym.game.judged import BRIEF_BUDGET, Search
 from risus_gym.rules.records import Setup
 from risus_gym.rules.tables import scratch
@@ -125,6 +126,18 @@ class Optimal(EngineAgent):
         return choices
 
 
+class Following(EngineAgent):
+    """The moves of one solved way of playing, in that fight alone."""
+
+    def __init__(self, play: Play) -> None:
+        self._play = play
+
+    def choose(self, batch: Decisions) -> Ints:
+        """Return the engine's choice for each row."""
+        graph = self._play.graph
+        return np.asarray(graph.links.choice[self._play.picks[graph.nodes(batch.states)]], np.int64)
+
+
 class Perfect(Optimal):
     """Best play with a table's sense: it gives up a trifle of score to spare its side, and is drastic only at need."""
 
@@ -132,3 +145,12 @@ class Perfect(Optimal):
     def picks_in(play: Play) -> Ints:
         """Return the move that it makes at each node of a solved fight."""
         return play.sensible_picks
+
+
+def without_solving(agent: Agent) -> Agent:
+    """Return an agent that plays as this one does in a fight which is too large to solve."""
+    if not isinstance(solved := getattr(agent, "solved", None), Solved):
+        return agent
+    unsolving = copy.copy(agent)
+    vars(unsolving)["solved"] = Solved(solved._keep, max_states=1)
+    return unsolving

@@ -1,4 +1,4 @@
-"""Choosing with a table's sense, given what each choice is expected to lead to. `base/sense.py` has the figures.
+"""Choosing with a table's sense, given what each choice is expected to lead to. `base/sense.py` states it.
 
 In every array here the last axis is that of the choices, and a score of minus infinity marks one that is not open.
 """
@@ -9,11 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.records import Bools, Floats, Ints
-from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH
+from risus_gym.base.sense import EQUAL_THRIFT, NEAR_ENOUGH, is_needless, thrift
 from risus_gym.judge.values import EXCHANGES, FALLEN, LEFT, SCORE
-
-DELAY_COST = 0.005  # an end that takes e times as long is as bad as losing this share of the side
-EQUAL_THRIFT = 0.001  # a smaller share than this is no saving that a table would notice
 
 
 class Prospects(NamedTuple):
@@ -23,6 +20,14 @@ class Prospects(NamedTuple):
     length: Floats  # the logarithm of 1 more than the exchanges to come
     kept: Floats  # at the end: the share of its dice or health that the side has, times the share of it who stand
     felled: Floats  # the share of its foes who are out at the end
+
+
+class Temperament(NamedTuple):
+    """The weights of what an NPC wants besides winning."""
+
+    haste: float = 0.0  # a win that takes n times as long is worth n to this power times less
+    caution: float = 0.0  # what keeping all of its side's dice or health is worth, where a win is worth 1
+    malice: float = 0.0  # what taking out every foe is worth, besides any win
 
 
 def prospects_from(values: NDArray[np.float32] | Floats, sides: Ints) -> Prospects:
@@ -38,20 +43,28 @@ def prospects_from(values: NDArray[np.float32] | Floats, sides: Ints) -> Prospec
 
 def unless_needless(scores: Floats, drastic: Bools) -> Floats:
     """The scores, with any drastic choice closed that does not gain enough over the best of the others."""
-    otherwise = np.where(drastic, -np.inf, scores).max(axis=-1, keepdims=True)
-    return np.where(drastic & (scores < otherwise + DRASTIC_GAIN), -np.inf, scores)
+    best_mild = np.where(drastic, -np.inf, scores).max(axis=-1, keepdims=True)
+    return np.where(drastic & is_needless(scores, best_mild), -np.inf, scores)
 
 
-def thrift(prospects: Prospects) -> Floats:
-    """Each choice's score, lowered for what more it costs its side, and a little for a later end.
-
-    Starting from the score means that a side with next to no hope takes its best chance, and not a quick fall.
-    """
-    score, length, kept, _ = prospects
+def _preferences(prospects: Prospects, temperament: Temperament) -> Floats:
+    """How much each choice is wanted, on the scale of a score."""
+    score, length, kept, felled = prospects
     is_open = np.isfinite(score)
-    worth = np.where(is_open, kept - DELAY_COST * length, -np.inf)
-    shortfall = worth.max(axis=-1, keepdims=True) - worth
-    return np.asarray(np.where(is_open, score, 0).clip(0) * np.exp(-shortfall))
+    delay = np.where(is_open, length - length.min(axis=-1, keepdims=True, initial=np.inf, where=is_open), 0)
+    wanted = score * np.exp(-temperament.haste * delay) + temperament.caution * kept + temperament.malice * felled
+    # Dividing keeps a level's noise about as large, beside the differences between choices, as it is without them.
+    return np.where(is_open, wanted / (1 + temperament.caution + temperament.malice), -np.inf)
+
+
+def weighed(
+    prospects: Prospects, drastic: Bools, prices: Floats, temperament: Temperament | None = None
+) -> tuple[Floats, Floats]:
+    """Return how much each choice is wanted, on the scale of a score, and its `thrift`. `prices` are for stalling."""
+    wanted = unless_needless(prospects.score, drastic)
+    if temperament:
+        wanted = _preferences(prospects._replace(score=wanted), temperament)
+    return wanted - prices, thrift(prospects.score.clip(0), prospects.kept, prospects.length)
 
 
 def favourite(wanted: Floats, thrifty: Floats, near_enough: float = NEAR_ENOUGH) -> Ints:

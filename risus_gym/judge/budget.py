@@ -14,6 +14,7 @@ from risus_gym.judge.tree import Tree, sizes_under
 from risus_gym.rules.records import Setup
 
 CALL_WORK = 2500  # what a batch of looks costs besides its tree
+GUEST_WORK = 30_000  # what a step of many games costs besides, if one side is played from outside
 TABLE_WORK = 0.005  # of one step in counting how the dice can fall
 _LEAF_WORK = 10  # of asking the network about one position, for each fighter in it
 _LEAST_WORK, _WAYS_IN_LEAST = 500, 6  # of any look, and the pairs of declarations that it covers

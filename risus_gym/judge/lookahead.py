@@ -122,7 +122,7 @@ class Lookahead:
         """
         rows, roots, tree, values, _ = first
         one_look = look_work(setups, tree, roots)
-        prune(setups, tree, values, _LATER_MARGIN if depth else _FIRST_MARGIN)
+        prune(tree, values, _LATER_MARGIN if depth else _FIRST_MARGIN)
         further, each_leaf = reach_of(budgets, one_look, sizes_under(tree, roots)[0], self.further)
         for times, budget in sorted(set(zip(further.tolist(), each_leaf.tolist(), strict=True))):
             alike = np.flatnonzero((further == times) & (each_leaf == budget))

@@ -5,19 +5,21 @@ again, one step further on, and the difference is a *surprise*. The first value 
 as the game's result, but varies far less. That is what the network learns from, and what an estimate averages.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.base.records import Ints, Matrix, RecordArray
+from risus_gym.base.records import Floats, Ints, Matrix, RecordArray, Row, view
 from risus_gym.jit.hashing import Stream, stir
 from risus_gym.jit.kernel import ADVICE, kernel
-from risus_gym.judge.lookahead import Lookahead
-from risus_gym.judge.stalling import AGGRESSORS_PRICE
-from risus_gym.judge.values import COLUMNS, SCORE, Players, descend, walks_from
-from risus_gym.rules.records import OVER, Situations, situation_digest
+from risus_gym.judge.budget import GUEST_WORK
+from risus_gym.judge.lookahead import ChoiceValues, Look, Lookahead, choices_at
+from risus_gym.judge.values import COLUMNS, SCORE, Players, Walks, descend, node_after, walks_from
+from risus_gym.rules.records import NOBODY, OVER, WIN, Setup, Situations, State, situation_digest
+from risus_gym.rules.steps import apply_choice
+from risus_gym.rules.turns import proceed
 
 
 class Ply(NamedTuple):
@@ -29,8 +31,16 @@ class Ply(NamedTuple):
     reached: Matrix[np.float32]  # the values of the leaves that play moved on to
     stalled: NDArray[np.bool_]  # whether the best choice in the state has a price for stalling
     given_up: NDArray[np.float64]  # by sloppy choices on the way
+    luck: NDArray[np.float64]  # what the rolls on the way added to the score of side 0
     going_on: NDArray[np.bool_]  # false where the game has now ended
     work: float
+
+
+class Guest(NamedTuple):
+    """A side that is not played by the look-ahead. A game's score is then what it reaches, less all its luck."""
+
+    side: int
+    decide: Callable[[Situations, ChoiceValues], Ints]  # given some of its decisions, and what each choice leads to
 
 
 @kernel(ADVICE)
@@ -41,11 +51,18 @@ def _write_keys(situations: Situations, keys: NDArray[np.int64]) -> None:
         keys[i] = stir(stir(situation_digest(situations.setups[which], state), which), state.quiet_rounds)
 
 
-def plies(lookahead: Lookahead, start: Situations, rng: np.random.Generator, sloppiness: float = 0.0) -> Iterator[Ply]:
-    """Play a game from each situation to its end, all side by side.
+def plies(
+    lookahead: Lookahead,
+    start: Situations,
+    rng: np.random.Generator,
+    sloppiness: float = 0.0,
+    temperature: float = 0.0,
+    guest: Guest | None = None,
+) -> Iterator[Ply]:
+    """Play a game from each situation to its end, all side by side. `values.Players` explains how they may err.
 
     Games that are in the same position share one look, and pool their budgets for it. So the look-ahead goes deepest
-    where a mistake would be met most often. `sloppiness` is about the score that a choice may give up at random.
+    where a mistake would be met most often.
     """
     games = np.arange(len(start.which))
     states = np.asarray(start.states)
@@ -53,6 +70,8 @@ def plies(lookahead: Lookahead, start: Situations, rng: np.random.Generator, slo
     stream.seed = int(rng.integers(2**63))
     players = Players()
     players.sloppiness = sloppiness
+    players.temperature = temperature
+    players.paused_side = guest.side if guest else NOBODY
     while len(games):
         keys = np.empty(len(games), np.int64)
         _write_keys(Situations(start.setups, start.which[games], states), keys)
@@ -61,7 +80,7 @@ def plies(lookahead: Lookahead, start: Situations, rng: np.random.Generator, slo
 
         values, reached = np.empty((2, len(games), COLUMNS), np.float32)
         following = np.empty_like(states)
-        given_up = np.zeros(len(games))
+        given_up, luck = np.zeros((2, len(games)))
         work = 0.0
         stalled = np.zeros(len(games), bool)
         for look in lookahead.looks(positions, visits.astype(float)):
@@ -72,42 +91,66 @@ def plies(lookahead: Lookahead, start: Situations, rng: np.random.Generator, slo
             values[rows] = look.values[walks.nodes]
             stalled[rows] = np.asarray(look.tree.nodes)["price"][walks.nodes] > 0
             descend(look.tree, look.values, walks, players, stream)
+            off_the_tree = _walk_with(guest, look, start.setups, walks, players, stream) if guest else {}
             reached[rows] = look.values[walks.nodes]
-            given_up[rows] = walks.given_up
+            given_up[rows], luck[rows] = walks.given_up, walks.luck
             following.put(rows, np.asarray(look.tree.states).take(walks.nodes))
+            for place, choice in off_the_tree.items():
+                state = view(State, following, rows[place])
+                setup = view(Setup, start.setups, start.which[games[rows[place]]])
+                apply_choice(setup, state, choice)
+                proceed(setup, state)
+                if state.phase == OVER:
+                    reached[rows[place], SCORE] = state.result / WIN
             work += look.work
 
         going_on = following["phase"] != OVER
-        yield Ply(games, states, values, reached, stalled, given_up, going_on, work)
+        yield Ply(games, states, values, reached, stalled, given_up, luck, going_on, work)
         games = games[going_on]
         states = following.take(np.flatnonzero(going_on))
 
 
-def charged_for_stalling(ply: Ply, aggressors: Ints) -> Ply:
-    """The ply as a network should learn it: where a game's aggressor stalls, its score falls by the price.
+def _walk_with(
+    guest: Guest, look: Look, setups: Row[Setup], walks: Walks, players: Players, stream: Stream
+) -> dict[int, int]:
+    """Take the walks on through each choice of the guest's.
 
-    Otherwise any value would seem right for a position to which the aggressor can come back. A network could then
-    believe for ever that it is no use to dodge a pistol, since the foe need not fire yet.
+    Returns any choice that the tree has left out, by the place of its walk, which then goes no further.
     """
-    aggressor_stalls = ply.stalled & (ply.states["side"] == aggressors)
-    charge = np.where(aggressor_stalls, AGGRESSORS_PRICE, 0.0)
-    values = ply.values.copy()
-    values[:, SCORE] += np.where(aggressors == 0, -charge, charge)
-    return ply._replace(values=values)
+    off_the_tree: dict[int, int] = {}
+    while True:
+        stops = np.asarray(look.tree.nodes)[walks.nodes]
+        is_asked = (stops["kind"] == guest.side) & (stops["is_guessed"] == 0)
+        is_asked[list(off_the_tree)] = False
+        if not len(asked := np.flatnonzero(is_asked)):
+            return off_the_tree
+        nodes = walks.nodes[asked]
+        decisions = Situations(setups, look.tree.which[nodes], np.asarray(look.tree.states).take(nodes))
+        choices = guest.decide(decisions, choices_at(look, nodes))
+        for place, node, choice in zip(asked.tolist(), nodes.tolist(), choices.tolist(), strict=True):
+            if (after := node_after(look.tree, node, choice)) is None:
+                off_the_tree[place] = choice
+            else:
+                walks.nodes[place] = after
+        descend(look.tree, look.values, walks, players, stream)
 
 
-def hindsight(played: Sequence[Ply], trust: float, forgiveness: float) -> list[Matrix[np.float32]]:
-    """Return each ply's values with the later surprises added, each `trust` times as much as the one before.
+class GuestGames(NamedTuple):
+    """What the games of a guest showed."""
 
-    After choices that gave up about `forgiveness`, what happened says little about best play, and counts for less.
-    """
-    surprises = np.zeros((len(played[0].games), COLUMNS), np.float32)
-    found: list[Matrix[np.float32]] = []
-    later = None
-    for ply in reversed(played):
-        if later is not None:
-            surprises[later.games] = found[-1] - ply.reached[ply.going_on]
-        weight = trust * np.exp(-ply.given_up / forgiveness)
-        found.append((ply.values + weight[:, None] * surprises[ply.games]).astype(np.float32))
-        later = ply
-    return found[::-1]
+    scores: Floats  # by game, for side 0, less the luck
+    work: float
+    finished: bool  # otherwise the judge's values stand for the rest of the games
+
+
+def scores_in(played: Iterator[Ply], games: int, most_work: float) -> GuestGames:
+    """Return the scores of so many games, once they have all ended or have taken `most_work`."""
+    latest, luck = np.zeros((2, games))
+    work = 0.0
+    for ply in played:
+        latest[ply.games] = ply.reached[:, SCORE]
+        luck[ply.games] += ply.luck
+        work += ply.work + GUEST_WORK
+        if work > most_work and ply.going_on.any():
+            return GuestGames(latest - luck, work, finished=False)
+    return GuestGames(latest - luck, work, finished=True)

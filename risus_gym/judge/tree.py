@@ -11,7 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.platform import IN_BROWSER
-from risus_gym.base.records import Float32, Int8, Int32, Int64, Matrix, Record, Row, dtype_of, sparse_zeros, zeros
+from risus_gym.base.records import (
+    Float32,
+    Int8,
+    Int16,
+    Int32,
+    Int64,
+    Matrix,
+    Record,
+    Row,
+    dtype_of,
+    sparse_zeros,
+    zeros,
+)
 from risus_gym.jit.hashing import stir, top_bits
 from risus_gym.jit.kernel import ADVICE, kernel, out_of_line
 from risus_gym.judge.stalling import price_of_stalling
@@ -38,6 +50,7 @@ from risus_gym.rules.steps import apply_choice, apply_roll, legal
 from risus_gym.rules.tables import Tables, sampled_table
 from risus_gym.rules.turns import proceed
 from risus_gym.tactics.choose import choose
+from risus_gym.tactics.drastic import is_drastic
 from risus_gym.tactics.styles import GREEDY, RANDOM, UNSCRIPTED
 
 # How much is listed. A position that would take too many edges is listed again at the next width down.
@@ -74,7 +87,8 @@ class Edge(Record):
     """A choice, or one result of a roll, and the node that it leads to."""
 
     target: Int32
-    choice: Int32
+    choice: Int16
+    is_drastic: Int16
     chance: Float32
     price: Float32  # what a decision takes off this choice's score, for stalling
 
@@ -147,8 +161,8 @@ def _node_for(setup: Setup, which: int, tree: Tree, is_root: bool) -> int:
 
 
 @out_of_line
-def _link(setup: Setup, which: int, tree: Tree, choice: int, chance: float, price: float) -> None:
-    """Add an edge to `growth.child`, taken past any forced choices. A full tree just counts the edge."""
+def _link(setup: Setup, which: int, tree: Tree, at: int, choice: int, chance: float) -> None:
+    """Add an edge from a node to `growth.child`, taken past any forced choices. A full tree just counts the edge."""
     growth = tree.growth
     child = tree.growth.child
     while True:
@@ -162,7 +176,8 @@ def _link(setup: Setup, which: int, tree: Tree, choice: int, chance: float, pric
         edge.target = _node_for(setup, which, tree, False)
         edge.choice = choice
         edge.chance = chance
-        edge.price = price
+        edge.price = price_of_stalling(setup, tree.states[at], choice)  # a roll has none, and is not drastic
+        edge.is_drastic = is_drastic(setup, tree.states[at], choice)
     growth.edges += 1
 
 
@@ -184,7 +199,7 @@ def _expand_choice(
         choice, choices = first_of(choices), rest_of(choices)
         copy_state(setup, growth.child, state)
         apply_choice(setup, growth.child, choice)
-        _link(setup, which, tree, choice, chance, price_of_stalling(setup, state, choice))
+        _link(setup, which, tree, at, choice, chance)
 
 
 def _expand_initiative(setup: Setup, which: int, tree: Tree, at: int, roller: Roller) -> None:
@@ -196,7 +211,7 @@ def _expand_initiative(setup: Setup, which: int, tree: Tree, at: int, roller: Ro
         copy_state(setup, child, tree.states[at])
         roll(setup, child, roller)
         apply_roll(setup, child, 0, 0)
-        _link(setup, which, tree, 0, 1 / rolls, 0.0)
+        _link(setup, which, tree, at, 0, 1 / rolls)
 
 
 def _expand_roll(setup: Setup, which: int, tree: Tree, at: int, roller: Roller, tables: Tables) -> None:
@@ -216,7 +231,7 @@ def _expand_roll(setup: Setup, which: int, tree: Tree, at: int, roller: Roller, 
         if outcome.chance >= _NEGLIGIBLE:
             copy_state(setup, child, state)
             apply_roll(setup, child, outcome.first, outcome.second)
-            _link(setup, which, tree, 0, outcome.chance / kept, 0.0)
+            _link(setup, which, tree, at, 0, outcome.chance / kept)
 
 
 def _grow_from(setup: Setup, which: int, state: State, tree: Tree, roller: Roller, tables: Tables) -> int:

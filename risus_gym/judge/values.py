@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.records import Float32, Int8, Ints, Matrix, Record, Row
-from risus_gym.base.sense import HASTE, NEAR_ENOUGH
+from risus_gym.base.sense import EQUAL_THRIFT, NEAR_ENOUGH, is_needless, thrift
 from risus_gym.jit.hashing import Stream, random_below
 from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.judge.strength import share_fallen, share_left
 from risus_gym.judge.tree import ENDING, LEAF, ROLL, Edge, Tree
 from risus_gym.rules.records import BOTH_FALL, WIN, Setup
-from risus_gym.tactics.drastic import is_drastic
 
 # The columns of a value. Each is an expectation, for the rest of the fight.
 SCORE = 0  # of side 0
@@ -23,37 +22,46 @@ LEFT = 3  # and the next: by side, `share_left` at the end
 FALLEN = 5  # and the next: by side, `share_fallen` at the end
 COLUMNS = 7
 
-_EQUAL = 1e-5  # values this close are a tie, whatever rounding a batch brought, and the first choice is taken
-
 
 def _own_score(values: Matrix[np.float32], node: int, side: int) -> float:
     return float(1.0 - values[node, SCORE] if side else values[node, SCORE])
 
 
-def _appeal(values: Matrix[np.float32], edge: Edge, side: int) -> float:
-    """A choice's score for the side that makes it, less any price for stalling."""
-    return _own_score(values, edge.target, side) - edge.price
+def _appeal(values: Matrix[np.float32], edge: Edge, side: int, best_mild: float) -> float:
+    """A choice's score for the side that makes it, less any price for stalling. A needless drastic one has none."""
+    score = _own_score(values, edge.target, side)
+    return -math.inf if edge.is_drastic and is_needless(score, best_mild) else score - edge.price
 
 
-def _kept(values: Matrix[np.float32], node: int, side: int) -> float:
-    """What `game.sense.thrift` weighs, in a form for compiled code: what a side keeps, and sooner is better."""
-    standing = 1.0 - values[node, FALLEN + side]
-    return float(values[node, LEFT + side] * standing * HASTE ** values[node, EXCHANGES])
+def _thrift(values: Matrix[np.float32], node: int, side: int) -> float:
+    kept = values[node, LEFT + side] * (1.0 - values[node, FALLEN + side])
+    return float(thrift(_own_score(values, node, side), kept, math.log(1.0 + values[node, EXCHANGES])))
 
 
-def _best_edge(tree: Tree, values: Matrix[np.float32], at: int) -> int:
-    """With a table's sense: of the choices that are near enough to the best, the one that keeps the most."""
+def _best_mild_score(tree: Tree, values: Matrix[np.float32], at: int) -> float:
+    """Of a decision's choices that are not drastic."""
     node = tree.nodes[at]
     top = -math.inf
     for edge in range(node.first_edge, node.stop_edge):
-        top = max(top, _appeal(values, tree.edges[edge], node.kind))
+        if not tree.edges[edge].is_drastic:
+            top = max(top, _own_score(values, tree.edges[edge].target, node.kind))
+    return top
+
+
+def _best_edge(tree: Tree, values: Matrix[np.float32], at: int) -> int:
+    """With a table's sense. The first of equals wins, whatever rounding a batch brought."""
+    node = tree.nodes[at]
+    best_mild = _best_mild_score(tree, values, at)
+    top = -math.inf
+    for edge in range(node.first_edge, node.stop_edge):
+        top = max(top, _appeal(values, tree.edges[edge], node.kind, best_mild))
     best = node.first_edge
     most = -1.0
     for edge in range(node.first_edge, node.stop_edge):
-        if _appeal(values, tree.edges[edge], node.kind) >= top - NEAR_ENOUGH:
-            kept = _kept(values, tree.edges[edge].target, node.kind)
-            if kept > most * (1 + _EQUAL):
-                best, most = edge, kept
+        if _appeal(values, tree.edges[edge], node.kind, best_mild) >= top - NEAR_ENOUGH:
+            thrifty = _thrift(values, tree.edges[edge].target, node.kind)
+            if thrifty * (1 - EQUAL_THRIFT) > most:
+                best, most = edge, thrifty
     return best
 
 
@@ -108,12 +116,11 @@ def choice_values(
 
 
 class Players(Record):
-    """How the two sides choose on the way down a tree. Left at 0, they take the best choice."""
+    """How the two sides choose on the way down a tree. With no sloppiness or temperature, they take the best choice."""
 
     sloppiness: Float32  # about the score that a choice gives up. Now and then any choice is tried
     temperature: Float32  # of a difficulty level, whose choices are e times rarer for each such loss of score
-    pauses: Int8  # whether `paused_side` leaves its choices to the caller
-    paused_side: Int8
+    paused_side: Int8  # one that leaves its choices to the caller, or NOBODY
 
 
 class Walks(NamedTuple):
@@ -153,7 +160,7 @@ def _chosen_edge(tree: Tree, values: Matrix[np.float32], at: int, players: Playe
         drawn = _uniform(stream)
         gumbel = -math.log(-math.log(drawn))
         noise = players.sloppiness / drawn + players.temperature * gumbel
-        liking = _appeal(values, tree.edges[edge], node.kind) + noise
+        liking = _own_score(values, tree.edges[edge].target, node.kind) - tree.edges[edge].price + noise
         if liking > top:
             best, top = edge, liking
     return best
@@ -168,7 +175,7 @@ def descend(tree: Tree, values: Matrix[np.float32], walks: Walks, players: Playe
     for i in range(len(walks.nodes)):
         at = walks.nodes[i]
         while tree.nodes[at].kind < LEAF and not tree.nodes[at].is_guessed:
-            if players.pauses and tree.nodes[at].kind == players.paused_side:
+            if tree.nodes[at].kind == players.paused_side:
                 break
             if tree.nodes[at].kind == ROLL:
                 after = tree.edges[_rolled_edge(tree, at, stream)].target
@@ -188,21 +195,8 @@ def node_after(tree: Tree, at: int, choice: int) -> int | None:
     return int(targets[0]) if len(targets) else None
 
 
-def _best_mild_edge(setup: Setup, tree: Tree, values: Matrix[np.float32], at: int) -> int:
-    """Of a decision's choices that are not drastic, the edge of the best."""
-    node = tree.nodes[at]
-    best = -1
-    top = -math.inf
-    for edge in range(node.first_edge, node.stop_edge):
-        score = _own_score(values, tree.edges[edge].target, node.kind)
-        if score > top and not is_drastic(setup, tree.states[at], tree.edges[edge].choice):
-            best = edge
-            top = score
-    return best
-
-
 @kernel(ADVICE)
-def prune(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], margin: float) -> None:
+def prune(tree: Tree, values: Matrix[np.float32], margin: float) -> None:
     """Drop every choice that is worse than the best beside it by over the margin, which shrinks as odds lengthen.
 
     The best choice that is not drastic is never dropped, since a drastic step has to be weighed against it.
@@ -211,11 +205,11 @@ def prune(setups: Row[Setup], tree: Tree, values: Matrix[np.float32], margin: fl
         node = tree.nodes[at]
         if node.kind < ROLL:
             best = _own_score(values, at, node.kind)
-            mild = _best_mild_edge(setups[tree.which[at]], tree, values, at)
+            best_mild = _best_mild_score(tree, values, at)
             kept = node.first_edge
             least = best - margin * 2 * math.sqrt(abs(best * (1 - best))) - NEAR_ENOUGH
             for edge in range(node.first_edge, node.stop_edge):
-                if edge == mild or _own_score(values, tree.edges[edge].target, node.kind) >= least:
+                if _own_score(values, tree.edges[edge].target, node.kind) >= min(least, best_mild):
                     tree.edges[kept] = tree.edges[edge]
                     kept += 1
             node.stop_edge = kept

@@ -20,6 +20,11 @@ def total_chances(count: int, sides: int) -> NDArray[np.float64]:
     return chances
 
 
+def chance_to_meet(count: int, sides: int, target: int) -> float:
+    """Return the chance that the total of so many dice equals or beats a target."""
+    return 1.0 if target <= count else min(1.0, float(total_chances(count, sides)[target:].sum()))
+
+
 @lru_cache(maxsize=256)
 def amounts(dice: Dice) -> NDArray[np.float64]:
     """The chance of each amount from 0 to `MAX_HEALTH`; rolls beyond either end count as that end."""

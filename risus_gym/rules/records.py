@@ -51,6 +51,7 @@ class Gear(Record):
     bonus: Int16
     reach: Int8
     uses: Int8  # 0: it never runs out
+    spent: Int8  # of those uses, before the start
     counts: Annotated[Row[Int8], MAX_DICE_TERMS]
     sides: Annotated[Row[Int8], MAX_DICE_TERMS]
 
@@ -95,6 +96,8 @@ class FighterSetup(Record):
     fast_dice: Int8
     fast_sides: Int8
     contributes: Int8  # its cliché, in a team that is formed already
+    protected: Int8  # whether its own side's aim is to keep it standing. Only an NPC with an aim sets this or the next
+    hunted: Int8  # whether the other side's aim is to fell it
     now: Moment
     cliches: Annotated[Row[ClicheSetup], MAX_CLICHES]
     gear: Annotated[Row[Gear], GEAR_SLOTS]
@@ -200,7 +203,12 @@ def is_advanced(setup: Setup) -> bool:
 
 def state_bytes(setup: Setup) -> int:
     """How much of a state this fight uses."""
-    return _HEAD_BYTES + setup.n * _ROW_BYTES
+    return state_bytes_for(setup.n)
+
+
+def state_bytes_for(fighters: int) -> int:
+    """How much of a state a fight of so many fighters uses."""
+    return _HEAD_BYTES + fighters * _ROW_BYTES
 
 
 def copy_state(setup: Setup, target: State, source: State) -> None:

@@ -27,7 +27,6 @@ from risus_gym.scenario.model import (
     stands,
     starting_zones,
     teaming,
-    wave_count,
 )
 from risus_gym.scenario.rules import BREVET_DICE, TEAMING, Rules
 from risus_gym.scenario.under_way import Now, UnderWay
@@ -68,6 +67,26 @@ def gear_dice(gear: Gear) -> Dice:
     return Dice(tuple(group for group in groups if group[0]), gear.bonus)
 
 
+def sum_up(setup: Setup) -> None:
+    """Fill in all that follows from the first `setup.n` sheets. The exported rules call this too."""
+    setup.rows[2] = setup.n
+    for row in range(setup.n):
+        sheet = setup.sheets[row]
+        if sheet.side == 0:
+            setup.rows[1] = row + 1
+        setup.waves = max(setup.waves, sheet.wave + 1)
+        setup.most_cliches = max(setup.most_cliches, sheet.n_cliches)
+        setup.most_weapons = max(setup.most_weapons, sheet.n_weapons)
+        setup.most_items = max(setup.most_items, sheet.n_items)
+
+
+def make_leader(setup: Setup, row: int) -> None:
+    """Have a fight open with this fighter's side as a team, which it leads."""
+    side = setup.sheets[row].side
+    setup.formed[side] = 1
+    setup.leader[side] = row
+
+
 def build_setup(scenario: Scenario) -> Setup:
     """Return the engine's record of a scenario."""
     setup = rules_setup(scenario.rules)
@@ -75,9 +94,7 @@ def build_setup(scenario: Scenario) -> Setup:
     sides = scenario.sides
     zones = starting_zones(scenario)
     setup.n = len(rows)
-    setup.rows[1] = sides.count(0)
-    setup.rows[2] = len(rows)
-    setup.waves, setup.aggressor = wave_count(scenario), aggressor_side(scenario)
+    setup.aggressor = aggressor_side(scenario)
     for row, listed in enumerate(rows):
         fighter, sheet = scenario.fighters[listed], setup.sheets[row]
         sheet.side = sides[listed]
@@ -92,17 +109,14 @@ def build_setup(scenario: Scenario) -> Setup:
         if fighter.contributes:
             sheet.contributes = usable_cliches(fighter).index(contributed(fighter))
         if fighter.leads:
-            setup.formed[sheet.side] = True
-            setup.leader[sheet.side] = row
+            make_leader(setup, row)
+    sum_up(setup)
     if begun := how_far(scenario):
         _fill_progress(setup, scenario, begun)
     lend_brevet_dice(setup)
     for wave in range(setup.waves):
         for side, word in enumerate(teaming(scenario, wave + 1)):
             setup.teams[wave].sides[side] = TEAMING.index(word)
-    setup.most_cliches = max(sheet.n_cliches for sheet in setup.sheets)
-    setup.most_weapons = max(sheet.n_weapons for sheet in setup.sheets)
-    setup.most_items = max(sheet.n_items for sheet in setup.sheets)
 
     opening = [row for row, listed in enumerate(rows) if scenario.fighters[listed].wave == 1]
     names = [scenario.names[rows[row]] for row in opening]

@@ -36,9 +36,9 @@ def _enter(setup: Setup, sheet: FighterSetup, fighter: FighterState, present: bo
     for c in range(setup.most_cliches):
         fighter.dice[c] = sheet.cliches[c].dice * present
     for slot in range(setup.most_weapons):
-        fighter.uses[slot] = sheet.gear[slot].uses * present
+        fighter.uses[slot] = (sheet.gear[slot].uses - sheet.gear[slot].spent) * present
     for slot in range(FIRST_ITEM, FIRST_ITEM + setup.most_items):
-        fighter.uses[slot] = sheet.gear[slot].uses * present
+        fighter.uses[slot] = (sheet.gear[slot].uses - sheet.gear[slot].spent) * present
 
 
 def _open_fight(setup: Setup, state: State) -> None:

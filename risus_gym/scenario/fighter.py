@@ -143,6 +143,11 @@ def is_standing(fighter: Fighter, advanced: bool) -> bool:
     return not has_fallen and not (fighter.now and fighter.now.gone)
 
 
+def unhurt(fighter: Fighter) -> Fighter:
+    """The fighter with all its dice and health, and with no part in any team or fight that is under way."""
+    return fighter.model_copy(update={"dice": {}, "health": None, "now": None, "contributes": None, "leads": False})
+
+
 def with_sidekicks(fighter: Fighter) -> list[Fighter]:
     """The fighter, and after it any sidekicks that it brings in. The key is then spent, so none comes twice."""
     if not fighter.sidekicks:

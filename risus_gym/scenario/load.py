@@ -11,12 +11,14 @@ from typing import Any, TypeAlias
 
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.text import did_you_mean, fold, read_text, shorten
+from risus_gym.scenario.adventure import Adventure
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.pasted import with_head_counts
 from risus_gym.scenario.rules import Rules
 
 ScenarioLike: TypeAlias = Scenario | Mapping[str, Any] | str | os.PathLike[str]
+AdventureLike: TypeAlias = Adventure | Mapping[str, Any] | str | os.PathLike[str]
 
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 _FENCE = re.compile(r"\A\s*+```\w*|```\s*+\Z")  # around a scenario that was copied from a forum or a chat
@@ -50,6 +52,19 @@ def _scenario_in(data: Mapping[str, Any], brevet: bool) -> Scenario:
     return with_head_counts(parse(Scenario, data))
 
 
+def load_adventure(source: AdventureLike) -> Adventure:
+    """An adventure from a TOML or JSON file (`-` is stdin), the name of a bundled one, or plain data."""
+    if isinstance(source, Adventure):
+        return source
+    if isinstance(source, Mapping):
+        return parse(Adventure, source)
+    if not isinstance(source, str | os.PathLike):
+        raise RisusError(f"an adventure is a path, a name or a dict, not {shorten(repr(source))}.")
+    data = read_mapping(source, "adventures")
+    with at(os.fspath(source)):
+        return parse(Adventure, data)
+
+
 def load_scenarios(sources: ScenarioLike | Iterable[ScenarioLike]) -> list[Scenario]:
     """Each of a list of scenarios, or just one."""
     if isinstance(sources, Scenario | Mapping | str | os.PathLike) or not isinstance(sources, Iterable):
@@ -64,7 +79,7 @@ def load_scenarios(sources: ScenarioLike | Iterable[ScenarioLike]) -> list[Scena
 
 
 def bundled(kind: str) -> dict[str, Path]:
-    """The bundled `scenarios`, `recipes` or `suites`, by name."""
+    """The bundled `scenarios`, `adventures`, `recipes` or `suites`, by name."""
     folder = Path(str(resources.files("risus_configs"))) / kind
     return {path.stem: path for path in sorted(folder.iterdir()) if path.suffix in (".toml", ".json")}
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.names import find, matching, unnumbered
+from risus_gym.base.phrases import listed
 from risus_gym.base.text import fold, shorten
 from risus_gym.scenario.model import Scenario
 
@@ -34,10 +35,19 @@ def groups_of(scenario: Scenario, side: int) -> list[list[int]]:
     return groups
 
 
+def foes_label(scenario: Scenario) -> str:
+    """Who the second side are, such as "Chief and Bandits ×4"."""
+    return listed([group_label(scenario, group) for group in groups_of(scenario, 1)])
+
+
 def find_fighters(scenario: Scenario, reference: str, among: Sequence[int] | None = None) -> list[int]:
-    """One fighter, such as "Bandits 2", or a whole group, such as "Bandits"."""
+    """One fighter, such as "Bandits 2", a whole group, such as "Bandits", or a whole side, such as "Heroes"."""
     places = list(range(len(scenario.fighters)) if among is None else among)
-    names = [scenario.names[place] for place in places]
+    every_name = scenario.names
+    names = [every_name[place] for place in places]
+    on_that_side = [place for place in places if fold(scenario.fighters[place].side or "") == fold(reference)]
+    if on_that_side and fold(reference) not in map(fold, names):
+        return on_that_side
     hits = [places[i] for i in matching(reference, names)]
     if hits and set(hits) <= set(group_of(scenario, hits[0])):
         return hits
@@ -56,7 +66,10 @@ def find_cliches(scenario: Scenario, reference: str, among: Sequence[int] | None
     hits = hits or matching(reference, plain)
     if not hits and ":" in reference:
         owner, _, cliche = reference.partition(":")
-        return find_cliches(scenario, cliche, find_fighters(scenario, owner, fighters))
+        owners = find_fighters(scenario, owner, fighters)
+        owned = [k for k in range(len(places)) if places[k][0] in owners]
+        name = _one_name(cliche, [plain[k] for k in owned])
+        return [places[k] for k in owned if plain[k] == name]
     if not hits:
         return [places[find(reference, list(dict.fromkeys(plain)), "cliché")]]
     first, cliche_place = places[hits[0]]
@@ -65,3 +78,8 @@ def find_cliches(scenario: Scenario, reference: str, among: Sequence[int] | None
         choices = " or ".join(f'"{full[k]}"' for k in hits)
         raise RisusError(f'"{shorten(reference)}" fits more than one cliché. Write {choices}.')
     return [places[k] for k in hits]
+
+
+def _one_name(reference: str, names: Sequence[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    return distinct[find(reference, distinct, "cliché")]

@@ -69,7 +69,7 @@ class Rules(Model):
     @classmethod
     def _one_rest_or_several(cls, value: Any) -> Any:
         given = value if isinstance(value, list | tuple) else str(value).split(",")
-        rests = tuple(map(_rest, given))
+        rests = tuple(map(read_rest, given))
         if not 0 < len(rests) < MAX_FIGHTERS:
             raise RisusError(f"should list 1 to {MAX_FIGHTERS - 1} rests, not {len(rests)}.")
         return rests if len(rests) > 1 else rests[0]
@@ -80,7 +80,8 @@ class Rules(Model):
         return rests[min(fight, len(rests) - 1)]
 
 
-def _rest(value: Any) -> Rest:
+def read_rest(value: Any) -> Rest:
+    """Return one rest, however it is written. Raises `RisusError` unless it is "all" or a whole number."""
     word = fold(str(value))
     if word == "all":
         return "all"

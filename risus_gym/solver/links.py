@@ -67,3 +67,9 @@ def edges_of(links: Links, moves: Ints) -> tuple[Ints, Floats, Ints]:
     edges, whose = spans(links.first_edge, moves)
     chances = links.chance[edges + (links.first_chance[moves] - links.first_edge[moves])[whose]]
     return links.target[edges].astype(np.int64), chances, whose
+
+
+def moves_for(links: Links, nodes: Ints, choices: Ints) -> Ints:
+    """Return the move that makes one of the engine's choices, at each of these nodes."""
+    offered, whose = spans(links.first_move, nodes)
+    return offered[links.choice[offered] == choices[whose]]

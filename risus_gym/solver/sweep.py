@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.base.errors import TooLargeError
-from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH
+from risus_gym.base.sense import NEAR_ENOUGH, is_needless
 from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.solver.components import ALONE, ENDS_CYCLE, IN_CYCLE, Order
 from risus_gym.solver.cycles import Equations, new_equations, solve_cycles
@@ -77,9 +77,9 @@ def bar_senseless_moves(links: Links, task: Task, weight: NDArray[np.float64], p
             best = max(best, weight[move])
             if not links.drastic[move]:
                 mildest = max(mildest, weight[move])
-        top = best if best >= mildest + DRASTIC_GAIN else mildest
+        top = mildest if is_needless(best, mildest) else best
         for move in range(first, stop):
-            needless = links.drastic[move] != 0 and weight[move] < mildest + DRASTIC_GAIN
+            needless = links.drastic[move] != 0 and is_needless(weight[move], mildest)
             if weight[move] == top and not needless:
                 pick[node] = move
             weight[move] = weight[move] >= top - NEAR_ENOUGH and not needless

@@ -25,7 +25,7 @@ def _sampled(members: Ints, whose: Ints, log_weights: Floats, rng: np.random.Gen
     return members[ranked[np.flatnonzero(np.diff(whose, append=-1))]]
 
 
-def followed(links: Links, moves: Ints, rng: np.random.Generator) -> Ints:
+def _followed(links: Links, moves: Ints, rng: np.random.Generator) -> Ints:
     """Where each move leads, as the dice fall."""
     targets, chances, whose = edges_of(links, moves)
     return _sampled(targets, whose, np.log(chances), rng)
@@ -46,5 +46,5 @@ def visited(
         taken = _sampled(moves, whose, log_weights(moves, nodes[whose]), rng)
         deciding = links.owner[nodes] < CHANCE
         met.append((nodes[deciding], taken[deciding]))
-        nodes = followed(links, taken, rng)
+        nodes = _followed(links, taken, rng)
     return Visits(*map(np.concatenate, zip(*met, strict=True)))

@@ -10,6 +10,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
+from episodes import scores_in_env
 from risus_agents.grading.matches import play_seat
 from risus_gym import Fight, RisusError, solve
 from risus_gym.base.records import columns
@@ -98,7 +99,7 @@ def test_released_ids_keep_their_spaces_and_behaviour(env_id):
 def test_optimal_play_in_the_env_reaches_the_solvers_score(name):
     optimal, score = player("optimal"), solve(FIGHTS[name]).score()
     for seat in range(2):
-        assert_near(play_seat(Spec("duel", FIGHTS[name]), optimal, optimal, 3000, seat, seat), abs(seat - score))
+        assert_near(scores_in_env(Spec("duel", FIGHTS[name]), optimal, optimal, 3000, seat), abs(seat - score))
 
 
 @pytest.mark.parametrize("name", FIGHTS)
@@ -244,7 +245,7 @@ def test_same_step_autoreset_hands_over_the_last_observation():
 
 def test_a_fight_with_no_choices_still_pays_its_reward():
     spec = Spec("duel", duel(3, 2, all_out="never"))
-    assert_near(play_seat(spec, player("random"), player("random"), 4000, 0, 0), 0.918)
+    assert_near(scores_in_env(spec, player("random"), player("random"), 4000, 0), 0.918)
 
 
 def test_arguments_and_scenarios_widen_the_envelope():

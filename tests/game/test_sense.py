@@ -12,14 +12,14 @@ from risus_gym import Fight, advise, solve
 from risus_gym.base.sense import NEAR_ENOUGH
 from risus_gym.game.fight import is_drastic_option
 from risus_gym.game.levels import LEVELS
-from risus_gym.game.sense import Prospects, chances_of, favourite, thrift, unless_needless
+from risus_gym.game.sense import Prospects, chances_of, favourite, unless_needless, weighed
 from risus_lab.research.bench.laws import games_with_a_drastic_move, sure_wins
 from support import DATA, armed, duel, party, read_json
 
 
 def favourite_of(score, kept, length=(0, 0)):
     prospects = Prospects(*map(np.array, (score, length, kept, (0, 0))))
-    return favourite(prospects.score, thrift(prospects))
+    return favourite(*weighed(prospects, np.zeros(2, bool), np.zeros(2)))
 
 
 def test_of_near_equals_the_cheaper_is_taken_and_then_the_quicker():

@@ -9,7 +9,8 @@ import pytest
 from risus_agents import grade, load_agent
 from risus_gym import Fight, RisusError, advise
 from risus_gym.game.built_in import parts_of
-from risus_gym.game.temperaments import Prospects, Temperament, blend, preferences
+from risus_gym.game.sense import Prospects, Temperament, weighed
+from risus_gym.game.temperaments import blend
 from risus_lab.research.bench.temperaments import measured
 from support import armed, duel, party
 
@@ -52,9 +53,13 @@ def test_a_bad_name_says_why(name, cause):
 
 def test_no_temperament_leaves_scores_alone_and_a_closed_choice_stays_closed():
     prospects = Prospects(*np.array([[0.5, 0.4, -np.inf], [2.0, 1.0, 0.0], [0.1, 0.2, 1.0], [0.5, 0.7, 1.0]]))
-    assert preferences(prospects, Temperament()).tolist() == [0.5, 0.4, -np.inf]
+
+    def preferences(temperament):
+        return weighed(prospects, np.zeros(3, bool), np.zeros(3), temperament)[0]
+
+    assert preferences(Temperament()).tolist() == [0.5, 0.4, -np.inf]
     for names in (["reckless"], ["cowardly"], ["vicious"], ["reckless", "vicious"]):
-        assert preferences(prospects, blend(names)).argmax() == 1
+        assert preferences(blend(names)).argmax() == 1
 
 
 def test_a_level_adds_its_slips():

@@ -6,7 +6,10 @@ import random
 import gymnasium
 import numpy as np
 
-import risus_gym  # noqa: F401
+from risus_gym.encoding.decisions import actions_for
+from risus_gym.envs.stepping import AGENT, TERMINATED
+from risus_gym.game.agent import choices_of
+from risus_gym.rules.records import OVER
 
 SEED, STEPS, ENVS, VECTOR_STEPS = 11, 300, 16, 40
 
@@ -67,3 +70,21 @@ def of_policy(env_id, policy, **arguments):
         "learner": vector(env_id, best_of(policy), **arguments),
         "opponent": vector(env_id, any_legal(), opponent=policy, **arguments),
     }
+
+
+def scores_in_env(spec, agent, opponent, count, seat):
+    """The agent's score in each of so many episodes, as the environment's own step pays it."""
+    episodes = spec.episodes(count, threads=1, observing=False, seat=seat)
+    episodes.play_against([opponent])
+    episodes.seed(seat)
+    episodes.reset()
+    scores, rows = np.zeros(count), np.arange(count)
+    while len(rows):
+        actions = np.zeros(count, np.int64)
+        if len(choosing := rows[episodes.states["phase"][rows] != OVER]):
+            batch = episodes.batch(choosing)
+            actions[choosing] = actions_for(batch, choices_of(agent, batch))
+        result = episodes.step(actions, rows)
+        scores[result.flags[TERMINATED]] = (result.rewards[result.flags[TERMINATED]] + 1) / 2
+        rows = rows[episodes.waiting[rows] == AGENT]
+    return scores

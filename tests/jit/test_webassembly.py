@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from risus_gym import TooLargeError, advise, solve
-from risus_gym.analysis.compiling import BROWSER_ENGINE
 from risus_gym.base import records
+from risus_gym.forecasts.compiling import BROWSER_ENGINE
 from risus_gym.jit.fingerprint import source_fingerprint
 from risus_gym.jit.slots import export_name
 from risus_gym.judge import products

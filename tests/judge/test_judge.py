@@ -12,6 +12,7 @@ import risus_gym
 from judging import opening, repeated, situations
 from risus_agents import Search, load_agent
 from risus_agents.grading.regret import regret
+from risus_agents.training.hindsight import hindsight
 from risus_agents.training.recipe import Recipe, load_recipe
 from risus_agents.training.wide_fights import WideFights
 from risus_gym import Fight, RisusError, advise, solve
@@ -23,7 +24,7 @@ from risus_gym.game.sense import prospects_from
 from risus_gym.judge.facts import describe_positions
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import Network, shipped_network
-from risus_gym.judge.playouts import hindsight, plies
+from risus_gym.judge.playouts import plies
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES, NARROW
 from risus_gym.judge.values import COLUMNS, SCORE
 from risus_gym.rules.records import Situations, State

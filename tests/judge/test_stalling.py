@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from judging import opening, situations
 from risus_agents.grading.suites import load_suite, suite_names
+from risus_agents.training.hindsight import charged_for_stalling
 from risus_gym import Fight, advise
 from risus_gym.base.records import stack
 from risus_gym.game.fight import choices_at, chosen, setup_of, state_of
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import shipped_network
-from risus_gym.judge.playouts import charged_for_stalling, plies
+from risus_gym.judge.playouts import plies
 from risus_gym.judge.stalling import AGGRESSORS_PRICE, DEFENDERS_PRICE, REPEATING_PRICE, is_stalling
 from risus_gym.judge.values import SCORE
 from risus_gym.rules.choices import DODGE, is_attack

@@ -5,6 +5,7 @@ Every regret in the project is worked out here: those of `grade`, the benchmark,
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
@@ -16,21 +17,20 @@ from risus_gym.base.records import Floats
 from risus_gym.encoding.actions import checked_actions
 from risus_gym.encoding.decisions import choices_for
 from risus_gym.game.agent import Agent, EngineAgent
-from risus_gym.game.fight import fight_batch
+from risus_gym.game.games import Games
 from risus_gym.game.levels import Noisy
-from risus_gym.game.players import Optimal
-from risus_gym.solver.links import NO_ONE, spans
+from risus_gym.game.players import Following, Optimal
+from risus_gym.rules.turns import PATIENCE
+from risus_gym.solver.links import moves_for
 from risus_gym.solver.play import Play, Strategy
-from risus_gym.solver.walks import followed
 
 POINTS = 100  # in a whole win
 BOTH_SEATS = (0, 1)
 PLAYS = 50  # from each seat, for what is sampled
 
-# The choices and rolls after which a sample play counts as one that never ends, by what the plays are for.
-_STEPS_FOR_REGRET = 2000
-_STEPS_FOR_PARTS = 400  # they only show how an exact regret divides
-_STEPS_FOR_ILLEGAL = 60  # with more, one stalemate would drown the other plays
+# Of each sample play, only so many of the agent's decisions are watched. With more, a stalemate would drown the rest.
+_WATCHED_FOR_PARTS = 200
+_WATCHED_FOR_ILLEGAL = 30
 
 
 class Regret(NamedTuple):
@@ -73,8 +73,8 @@ class Graded:
         if exact == 0:
             return Regret(0.0, None, np.zeros(len(PARTS)))
         rng = np.random.default_rng(seed)
-        steps = _STEPS_FOR_REGRET if exact is None else _STEPS_FOR_PARTS
-        by_seat = [sample_plays(self._solution, self._agent, side, plays, rng, steps).given_up for side in self._sides]
+        most = None if exact is None else _WATCHED_FOR_PARTS
+        by_seat = [sample_plays(self._solution, self._agent, side, plays, rng, most).given_up for side in self._sides]
         losses = POINTS * np.mean(by_seat, axis=0)
         if exact is not None:
             return Regret(exact, None, losses.mean(axis=0))
@@ -101,7 +101,7 @@ class Graded:
             return 0, 0
         rng = np.random.default_rng(seed)
         watched = [
-            sample_plays(self._solution, self._agent, side, PLAYS, rng, _STEPS_FOR_ILLEGAL) for side in self._sides
+            sample_plays(self._solution, self._agent, side, PLAYS, rng, _WATCHED_FOR_ILLEGAL) for side in self._sides
         ]
         return sum(plays.illegal for plays in watched), sum(plays.decisions for plays in watched)
 
@@ -138,37 +138,32 @@ def regret(solution: Solution, agent: Agent, sides: Sequence[int] = BOTH_SEATS) 
 
 
 def sample_plays(
-    solution: Solution, agent: Agent, side: int, plays: int, rng: np.random.Generator, steps: int = _STEPS_FOR_REGRET
+    solution: Solution, agent: Agent, side: int, plays: int, rng: np.random.Generator, most: int | None = None
 ) -> Plays:
-    """Play a solved fight against optimal play, for at most so many steps, with the solver pricing each choice.
+    """Play a solved fight against optimal play, with the solver pricing the agent's choices, or only the first `most`.
 
     The luck of the dice drops out, so a few plays say as much as thousands of wins and losses would.
     """
     best = play_of(solution)
-    graph = best.graph
-    links = graph.links
-    nodes = np.zeros(plays, np.int64)
+    games = Games.of(solution.fight, plays, rng)
     given_up = np.zeros((plays, len(PARTS)))
+    expected = np.zeros(plays)  # the score of side 0, after the agent's latest choice
     decisions = illegal = 0
-    for _ in range(steps):
-        going = np.flatnonzero(links.owner[nodes] != NO_ONE)
-        if not len(going):
-            break
-        moves = best.picks[nodes[going]]
-        ours = links.owner[nodes[going]] == side
-        if ours.any():
-            here = nodes[going[ours]]
-            batch = fight_batch(solution.fight, graph.states(here), rng)
-            actions = checked_actions(agent.act(batch), len(batch), len(batch.action_names))
-            offered, rows = spans(links.first_move, here)
-            moves[ours] = offered[links.choice[offered] == choices_for(batch, actions)[rows]]
-            given_up[going[ours]] += losses_by_part(best, side, here, moves[ours])
-            decisions += len(batch)
-            illegal += int((~batch.mask[np.arange(len(batch)), actions]).sum())
-        nodes[going] = followed(links, moves, rng)
+    for rows in islice(games.decisions_of(side, Following(best)), most):
+        batch = games.now[rows]
+        actions = checked_actions(agent.act(batch), len(batch), len(batch.action_names))
+        choices = choices_for(batch, actions)
+        games.choose(rows, choices)
+        decisions += len(batch)
+        illegal += int((~batch.mask[np.arange(len(batch)), actions]).sum())
 
-    endless = links.owner[nodes] != NO_ONE
-    endless_score = 0.0 if graph.setup.aggressor == 0 else 1.0  # for side 0, since the aggressor loses these
-    stalled = best.scores(nodes[endless]) - endless_score
-    given_up[endless, ACTION_PART] += -stalled if side else stalled
+        nodes = best.graph.nodes(batch.states)
+        moves = moves_for(best.graph.links, nodes, choices)
+        given_up[rows] += losses_by_part(best, side, nodes, moves)
+        expected[rows] = best.move_scores(moves)
+
+    # To go round in circles gives up nothing at any one choice, and yet the aggressor loses by it.
+    is_endless = (games.states["quiet_rounds"] >= PATIENCE) | (games.notes["called_off"] > 0)
+    stalled = expected[is_endless] - games.scores(0)[is_endless]
+    given_up[is_endless, ACTION_PART] += -stalled if side else stalled
     return Plays(given_up, decisions, illegal)

@@ -1,23 +1,25 @@
 """Examples for the exported NPC: decisions, with what the judge or the solver expects of each move."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_agents.networks.npc.moves import Moves, moves_in, some_of
+from risus_agents.networks.npc.moves import Moves, make_moves, moves_in, some_of
 from risus_agents.training.solved_fights import true_scores, walked
-from risus_gym.base.records import Floats, RecordArray, view
+from risus_gym.base.records import Floats, view
+from risus_gym.encoding.decisions import Decisions, situations_of
+from risus_gym.encoding.envelope import Envelope
+from risus_gym.game.games import Games
 from risus_gym.game.sense import prospects_from
 from risus_gym.jit.kernel import NPCS, kernel
 from risus_gym.judge.lookahead import Lookahead
-from risus_gym.rules.faces import Roller, roll
-from risus_gym.rules.records import OVER, Setup, Situations, is_roll
-from risus_gym.rules.steps import apply_choice, apply_roll, settle
-from risus_gym.rules.tables import scratch
+from risus_gym.rules.records import Setup, Situations
+from risus_gym.rules.steps import apply_choice
 
-_LONGEST = 100  # decisions of one fight
+_MOST_DECISIONS = 100  # that one fight gives examples of
 _SLOPPINESS = 0.005
 _DECIDED, _LEFT_OFF = 0.02, 0.12  # a fight whose score is so near to 0 or 1 has this chance of being left off
 _BEST_KEPT, _MOST_KEPT = 4, 12  # of one decision's moves; the rest of those kept are taken at random
@@ -35,17 +37,6 @@ class Examples(NamedTuple):
 def _make(situations: Situations, choices: NDArray[np.int64]) -> None:
     for i in range(len(choices)):
         apply_choice(situations.setups[situations.which[i]], situations.states[i], choices[i])
-
-
-@kernel(NPCS)
-def _roll_on(situations: Situations, roller: Roller) -> None:
-    """Take each state to its next real decision, or to the end."""
-    for i in range(len(situations.states)):
-        setup = situations.setups[situations.which[i]]
-        state = situations.states[i]
-        while not settle(setup, state) and is_roll(state):
-            first, second = roll(setup, state, roller)
-            apply_roll(setup, state, first, second)
 
 
 def _after(decisions: Situations, moves: Moves) -> Situations:
@@ -71,24 +62,21 @@ def _trimmed(decisions: Situations, moves: Moves, prospects: Floats, rng: np.ran
 
 def judged_examples(lookahead: Lookahead, start: Situations, rng: np.random.Generator) -> Iterator[Examples]:
     """Yield examples from playing each fight out a little sloppily, one decision of each fight at a time."""
-    now = start
-    going = np.ones(len(start.which), bool)
-    for _ in range(_LONGEST):
-        _roll_on(now, scratch.seeded(rng))
-        states: RecordArray = np.asarray(now.states)
-        if not len(rows := np.flatnonzero(going & (states["phase"] != OVER))):
-            break
-        now = Situations(now.setups, now.which[rows], states.take(rows))
+    games = Games.begun(Decisions(rng, Envelope(), np.asarray(start.setups), start.which, np.array(start.states)), rng)
+    for rows in islice(games.decisions(), _MOST_DECISIONS):
+        now = situations_of(games.now[rows])
         moves = moves_in(now)
-        sides = states["side"][rows]
+        sides = games.states["side"][rows]
         looked = lookahead.by_choice(Situations(now.setups, now.which[moves.decision], moves.last_state))
         each = np.arange(len(moves.decision))
         prospects = np.hstack(prospects_from(looked.values[each, moves.last_choice, None], sides[moves.decision]))
         yield _trimmed(now, moves, prospects, rng)
+
         liking = prospects[:, 0] - looked.prices[each, moves.last_choice] + _SLOPPINESS / rng.random(len(prospects))
         made = np.flatnonzero(_ranks(moves, liking) == 0)
-        now = _after(now, some_of(moves, made))
-        going = (abs(prospects[made, 0] - 0.5) < 0.5 - _DECIDED) | (rng.random(len(made)) > _LEFT_OFF)
+        make_moves(games, rows, some_of(moves, made))
+        is_decided = abs(prospects[made, 0] - 0.5) >= 0.5 - _DECIDED
+        games.leave_off(rows[is_decided & (rng.random(len(made)) <= _LEFT_OFF)])
 
 
 def solved_examples(start: Situations, rng: np.random.Generator) -> Iterator[Examples]:

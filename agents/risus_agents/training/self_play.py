@@ -11,6 +11,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from risus_agents.training.fitting import TORCH, Fitting, falling_pace
+from risus_agents.training.hindsight import charged_for_stalling, hindsight
 from risus_agents.training.learner import METHODS, starting_layers
 from risus_agents.training.recipe import Recipe
 from risus_agents.training.solved_fights import solved_leaves
@@ -20,14 +21,14 @@ from risus_gym.game.judged import Judged
 from risus_gym.judge.facts import describe_positions
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import Network, forward, seen_from
-from risus_gym.judge.playouts import charged_for_stalling, hindsight, plies
+from risus_gym.judge.playouts import plies
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES
 from risus_gym.judge.values import COLUMNS, EXCHANGES, SCORE
 from risus_gym.rules.records import Setup, Situations, State
 
 _FIGHTS = 512  # played between lessons
-_LONGEST = 250  # steps of one fight, which only one that may never end comes to
-_SLOPPINESS, _FORGIVENESS = 0.003, 0.04  # see `judge.playouts`
+_MOST_PLIES = 250  # that are learned from in one fight. Only one that may never end has more
+_SLOPPINESS, _FORGIVENESS = 0.003, 0.04  # see `judge.values.Players`, and `hindsight`
 _TAUGHT = 2400  # positions from solved fights, between lessons
 _SOLVED_FIGHTS = 16  # drawn at a time
 _KEPT = 1_000_000  # the most positions to learn from, and never more than the latest quarter of all
@@ -95,7 +96,7 @@ class SelfPlay:
     def _play(self, draws: WideFights, rng: np.random.Generator) -> int:
         network = self.network()
         start = even_openings(network, draws, rng, _FIGHTS)
-        played = list(islice(plies(Lookahead(network, DAMAGE_AT_LEAVES), start, rng, _SLOPPINESS), _LONGEST))
+        played = list(islice(plies(Lookahead(network, DAMAGE_AT_LEAVES), start, rng, _SLOPPINESS), _MOST_PLIES))
         aggressors = np.asarray(start.setups)["aggressor"]
         played = [charged_for_stalling(ply, aggressors[ply.games]) for ply in played]
         which = np.concatenate([ply.games for ply in played])

@@ -54,16 +54,25 @@ def balance(
 
     Give the party, then the foes, which may be left out. The answer comes with all-out and without.
     """
+    from risus_lab.cli.adventures import adventure_of, course_and_fight
     from risus_lab.cli.encounters import encounter_of, field_of
 
     if builds and (how_many or any(flag is not None for flag in (win, danger, falls, players, foes, resize))):
         raise RisusError("The flags that size a foe, such as --win and --players, don't go with --builds.")
     if appropriate is not None and not builds:
         raise RisusError("--appropriate-count goes with --builds. To mark one cliché, use --inappropriate.")
-    if how_many and flags.scenario is None and not (flags.foe or (flags.sheets or [])[1:]):
+    in_an_adventure = flags.adventure is not None or flags.encounter is not None
+    if builds and in_an_adventure:
+        raise RisusError("--builds ranks characters against a field of foes, and takes no adventure.")
+    if how_many and not (flags.scenario or in_an_adventure or flags.foe or (flags.sheets or [])[1:]):
         raise RisusError('--how-many needs a foe to count. Give one after the party, such as "Bandits (2)".')
-    scenario = field_of(flags) if builds else encounter_of(flags)
-    for warning in scenario.warnings:
+    course = None
+    if in_an_adventure:
+        course, place = course_and_fight(adventure_of(flags), flags)
+        scenario = course.fight_at(place)
+    else:
+        scenario = field_of(flags) if builds else encounter_of(flags)
+    for warning in (course or scenario).warnings:
         warn(warning)
 
     if builds:
@@ -76,6 +85,7 @@ def balance(
     from risus_lab.gm.balance.foes import Question, balance_both_ways
     from risus_lab.gm.balance.foes_report import foe_json, show_foe
     from risus_lab.gm.balance.odds import MAX_STATES
+    from risus_lab.gm.balance.raters import Approach
     from risus_lab.gm.balance.sizes import foes_to_resize
 
     players = players or "typical"
@@ -87,6 +97,7 @@ def balance(
         aim=aim_at(win, danger, falls, scenario.sides.count(0)),
         agents=(party, party if foes == players else load_agent(foes)),
         max_states=max_states or MAX_STATES,
+        approach=Approach(course, place) if course else None,
     )
     with progress("Trying sizes", 1) as advance:
         balanced, calm = balance_both_ways(scenario, question, advance)

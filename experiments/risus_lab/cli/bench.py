@@ -54,7 +54,7 @@ def bench(
     """Grade agents against perfect play, and against each other. They play from both seats."""
     from risus_gym.base.files import refuse_to_overwrite
     from risus_gym.scenario.load import load_scenario
-    from risus_lab.cli.fights import rules_of
+    from risus_lab.cli.drafts import rules_of
     from risus_lab.research.bench import report, tournament
     from risus_lab.research.bench.contest import Entry
     from risus_lab.research.bench.field import field_for, suite_to_bench

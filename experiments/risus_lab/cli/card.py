@@ -57,7 +57,7 @@ def card(
     if suffix == ".pdf":
         raise RisusError(f"{out}: a card is text or a web page. Write an .html file, and print that to paper or PDF.")
     refuse_to_overwrite([out] if out else [], force)
-    alone = len(flags.sheets or ()) == 1 and not flags.ally and flags.scenario is None
+    alone = len(flags.sheets or ()) == 1 and not (flags.ally or flags.scenario or flags.adventure)
     scenario, side = scenario_and_npcs(
         replace(flags, sheets=[StandIn("Unknown: Anything (1)"), *(flags.sheets or ())]) if alone else flags, npc
     )

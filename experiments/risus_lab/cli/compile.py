@@ -15,8 +15,8 @@ def compile(
     """Compile the engine now, so that no later command waits. This suits a container image or CI."""
     import gymnasium
 
-    from risus_gym.analysis.compiling import compile_advice
     from risus_gym.envs import ENV_IDS
+    from risus_gym.forecasts.compiling import compile_advice
     from risus_gym.jit import cache
     from risus_gym.jit.kernel import JIT_DISABLED
 

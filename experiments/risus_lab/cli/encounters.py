@@ -11,7 +11,8 @@ from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.load import load_scenario, read_mapping
 from risus_gym.scenario.model import Scenario
-from risus_lab.cli.fights import rules_of, scenario_of
+from risus_lab.cli.drafts import rules_of
+from risus_lab.cli.fights import scenario_of
 from risus_lab.cli.flags import FightFlags
 from risus_lab.cli.pastes import StandIn
 

@@ -1,37 +1,19 @@
 """Building a scenario from flags."""
 
-import re
-from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from risus_gym.base.errors import RisusError, at
-from risus_gym.base.text import fold, shorten
+from risus_gym.scenario.course import fresh_fight
 from risus_gym.scenario.fields import parse
-from risus_gym.scenario.fighter import MARKS, Fighter, usable_cliches
+from risus_gym.scenario.fighter import Fighter, usable_cliches
 from risus_gym.scenario.load import load_scenario
 from risus_gym.scenario.model import USUAL_SIDES, Scenario, by_the_book, side_named, teaming_given
-from risus_gym.scenario.references import find_cliches, find_fighters
-from risus_gym.scenario.rules import Rules
+from risus_lab.cli.adventures import adventure_of, course_and_fight
+from risus_lab.cli.drafts import Draft, bring_sidekicks, change_fighters, pair, rules_asked_for
 from risus_lab.cli.flags import FightFlags
 from risus_lab.cli.pastes import StandIn, fighters_in, show_reading
 from risus_lab.terminal import warn
-
-Fields = dict[str, Any]  # one fighter, as a scenario file has it
-
-
-def pair(text: str, flag: str, form: str) -> tuple[str, str]:
-    """Split KEY=VALUE. Raises `RisusError`, naming the `flag` and the `form` that it takes, if the text is not that."""
-    key, equals, value = text.rpartition("=")
-    if not (equals and key.strip() and value.strip()):
-        raise RisusError(f'{flag} takes {form}, not "{shorten(text)}".')
-    return key.strip(), value.strip()
-
-
-def rules_of(flags: list[str] | None) -> dict[str, Any]:
-    """The rule options that were given, checked."""
-    given = dict(pair(text, "--rule", "KEY=VALUE") for text in flags or ())
-    with at("--rule"):
-        return parse(Rules, given).model_dump(exclude_unset=True)
 
 
 def scenario_of(flags: FightFlags) -> Scenario:
@@ -39,20 +21,14 @@ def scenario_of(flags: FightFlags) -> Scenario:
 
     Raises `RisusError`, naming the flag, for one that does not fit.
     """
-    rules = rules_of(flags.rule)
-    if flags.by_the_book and rules.get("all_out", "never") != "never":
-        raise RisusError(f"--by-the-book means that nobody may go all-out, so drop --rule all_out={rules['all_out']}.")
-    if flags.tough or flags.frail or flags.fast or flags.weapon or flags.health:
-        rules.setdefault("system", "advanced")
-    if flags.brevet:
-        rules["brevet"] = True
-    draft = _Draft(_base(flags, rules))
-    for name in flags.sidekick or ():
-        for fighter in draft.fighters("--sidekick", name):
-            fighter["sidekicks"] = True
-    draft = _Draft(parse(Scenario, draft.data))  # the other flags may now speak of the sidekicks
-    _mark_cliches(draft, flags)
-    _equip_fighters(draft, flags)
+    if flags.adventure is not None or flags.encounter is not None:
+        # The fight has taken the rules, except for any that it sets itself.
+        flags = replace(flags, scenario=_fresh_encounter(flags), sheets=None, rule=None)
+    rules = rules_asked_for(flags)
+    draft = Draft.of(_base(flags, rules))
+    bring_sidekicks(draft, flags)
+    draft = Draft.of(parse(Scenario, draft.data))  # the other flags may now speak of the sidekicks
+    change_fighters(draft, flags)
     _set_teams(draft, flags)
     for fighter, name in zip(draft.data["fighters"], draft.scenario.names, strict=True):
         fighter["name"] = name
@@ -65,21 +41,15 @@ def scenario_of(flags: FightFlags) -> Scenario:
     return by_the_book(scenario) if flags.by_the_book else scenario
 
 
-class _Draft:
-    """A scenario as plain data, in which flags find what to change."""
-
-    def __init__(self, scenario: Scenario) -> None:
-        self.scenario = scenario
-        self.data = scenario.to_dict()
-
-    def fighters(self, flag: str, reference: str) -> list[Fields]:
-        with at(flag):
-            return [self.data["fighters"][i] for i in find_fighters(self.scenario, reference)]
-
-    def cliches(self, flag: str, reference: str) -> Iterator[tuple[Fields, str]]:
-        with at(flag):
-            places = find_cliches(self.scenario, reference)
-        return ((self.data["fighters"][i], self.scenario.fighters[i].cliches[c].name) for i, c in places)
+def _fresh_encounter(flags: FightFlags) -> Any:
+    """One fight of an adventure, as `--scenario` would give it."""
+    for_the_adventure = ("sheets", "scenario", "adventure", "ally", "foe", "then", "bestiary", "rule", "brevet")
+    adventure = adventure_of(FightFlags(**{key: getattr(flags, key) for key in for_the_adventure}))
+    course, place = course_and_fight(adventure, flags)
+    for warning in course.stages[place].doubts:
+        warn(warning)
+    warn(f'The party meets "{course.stages[place].name}" fresh, with nothing lost in earlier encounters.', "Note")
+    return fresh_fight(adventure, place)
 
 
 def _base(flags: FightFlags, rules: dict[str, Any]) -> Scenario:
@@ -99,36 +69,7 @@ def _base(flags: FightFlags, rules: dict[str, Any]) -> Scenario:
     return parse(Scenario, {"fighters": fighters})
 
 
-def _mark_cliches(draft: _Draft, flags: FightFlags) -> None:
-    for mark in (*MARKS, "without_tools"):
-        for reference in getattr(flags, mark) or ():
-            for fighter, cliche in draft.cliches(_flag(mark), reference):
-                fighter.setdefault(mark, []).append(cliche)
-    for key in ("dice", "bonus_dice"):
-        for reference, number in (pair(text, _flag(key), "CLICHE=N") for text in getattr(flags, key) or ()):
-            for fighter, cliche in draft.cliches(_flag(key), reference):
-                fighter.setdefault(key, {})[cliche] = number
-
-
-def _equip_fighters(draft: _Draft, flags: FightFlags) -> None:
-    for name, left in (pair(text, "--health", "FIGHTER=N") for text in flags.health or ()):
-        for fighter in draft.fighters("--health", name):
-            fighter["health"] = left
-    for key in ("acted", "doubled"):
-        for name in getattr(flags, key) or ():
-            for fighter in draft.fighters(_flag(key), name):
-                fighter.setdefault("now", {})[key] = True
-    for name, weapon in map(_weapon, flags.weapon or ()):
-        for fighter in draft.fighters("--weapon", name):
-            carried = fighter.setdefault("weapons", [])
-            carried.append(weapon | {"drawn": weapon["drawn"] and not any(other.get("drawn") for other in carried)})
-    for text in flags.quest or ():
-        name, dice = pair(text, "--quest", "FIGHTER or FIGHTER=N") if "=" in text else (text, None)
-        for fighter in draft.fighters("--quest", name):
-            fighter |= {"on_quest": True} | ({"questing_dice": dice} if dice else {})
-
-
-def _set_teams(draft: _Draft, flags: FightFlags) -> None:
+def _set_teams(draft: Draft, flags: FightFlags) -> None:
     """A member whose cliché is not given brings its highest, so that `--leads` alone forms a team."""
     scenario = draft.scenario
     words = teaming_given(scenario)
@@ -144,30 +85,6 @@ def _set_teams(draft: _Draft, flags: FightFlags) -> None:
         for fighter, its in zip(draft.data["fighters"], scenario.sides, strict=True):
             if its == side and fighter.get("wave", 1) == 1:
                 fighter.setdefault("contributes", usable_cliches(parse(Fighter, fighter))[0].name)
-
-
-def _flag(key: str) -> str:
-    return "--" + key.replace("_", "-")
-
-
-def _weapon(text: str) -> tuple[str, dict[str, Any]]:
-    """FIGHTER=DAMAGE, then any of name=, reach=, uses= and sheathed, after commas."""
-    found = re.fullmatch(r"(.+?)=([^=,]+)((?:,[^,]*)*)", text[:1000])
-    if not found:
-        raise RisusError(f'--weapon takes FIGHTER=DAMAGE, such as Bob=medium, not "{shorten(text)}".')
-    damage = found[2].strip()
-    weapon: dict[str, Any] = {"name": f"{damage} weapon", "damage": damage, "drawn": True}
-    for detail in found[3].split(",")[1:]:
-        key, _, value = detail.partition("=")
-        if fold(detail) == "sheathed":
-            weapon["drawn"] = False
-        elif fold(key) in ("name", "reach", "uses") and value.strip():
-            weapon[fold(key)] = value.strip()
-        else:
-            raise RisusError(
-                f'--weapon takes name=, reach=, uses= or sheathed after the damage, not "{shorten(detail)}".'
-            )
-    return found[1], weapon
 
 
 def side_of(scenario: Scenario, given: str, flag: str) -> int:

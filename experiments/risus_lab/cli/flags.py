@@ -59,6 +59,16 @@ class FightFlags:
     scenario: Annotated[
         str | None, Option(metavar="FILE", help="A TOML or JSON scenario, or a bundled one such as catman.")
     ] = None
+    adventure: Annotated[
+        str | None,
+        Option(
+            metavar="FILE",
+            help="A TOML or JSON adventure, or the bundled drowned-bell. A sheet given with it replaces its party.",
+        ),
+    ] = None
+    encounter: Annotated[
+        str | None, Option(metavar="NAME", help="One fight of that adventure, by its name or its number.")
+    ] = None
     ally: Annotated[list[str] | None, _many("--ally", "SHEET", "More fighters on your side.")] = None
     foe: Annotated[list[str] | None, _many("--foe", "SHEET", "More fighters on the other side.")] = None
     then: Annotated[

@@ -9,7 +9,8 @@ from risus_lab.cli.flags import FightFlags, Full, Json, Seed, takes_a_fight
 from risus_lab.terminal import progress, say, say_json, say_table, warn
 
 if TYPE_CHECKING:
-    from risus_gym import Forecast, Scenario
+    from risus_gym import Forecast
+    from risus_gym.scenario.course import Course
 
 _AGENTS = "typical, best, a level such as casual, a temperament such as reckless, or any other agent"
 
@@ -29,43 +30,46 @@ def forecast(
 ) -> None:
     """Say how dangerous a fight or an adventure is for ordinary players, and who falls.
 
-    Give the party, then the foes. Add --then for each further fight.
+    Give the party, then the foes, with --then for each further fight. Or give --adventure FILE.
     """
+    from risus_gym.scenario.course import course_of
+    from risus_lab.cli.adventures import adventure_of, course_in
     from risus_lab.cli.fights import scenario_of
 
-    scenario = scenario_of(flags)
-    for warning in scenario.warnings:
+    is_whole_adventure = flags.adventure is not None and flags.encounter is None
+    course = course_in(adventure_of(flags), flags) if is_whole_adventure else course_of(scenario_of(flags))
+    for warning in course.warnings:
         warn(warning)
 
-    import risus_gym
     from risus_agents.loading.names import load_agent
+    from risus_gym.forecasts.forecast import forecast_of
 
     agents = load_agent(players), load_agent(foes)
     with progress("Playing", 1) as advance:
-        found = risus_gym.forecast(
-            scenario, players=agents[0], foes=agents[1], games=games, seed=seed, progress=advance
-        )
-    for warning in found.warnings[len(scenario.warnings) :]:
+        found = forecast_of(course, agents, games, seed, advance)
+    for warning in found.warnings[len(course.warnings) :]:
         warn(warning)
     if as_json:
         say_json(found.to_dict() | {"players": players, "foes": foes})
         return
-    _show(scenario, found)
+    _show(course, found)
     _show_basis(found, players, foes, full)
 
 
-def _show(scenario: "Scenario", found: "Forecast") -> None:
+def _show(course: "Course", found: "Forecast") -> None:
     from risus_lab.gm import forecast_words as words
 
     say(found.headline, "bold")
-    for sentence in filter(None, (words.small_pools_gain(scenario, found), found.plan)):
+    for sentence in filter(None, (found.worst, words.small_pools_gain(course, found), found.plan)):
         say(sentence)
-    say(words.cost_and_length(scenario, found))
-    falls = ", ".join(f"{name} {words.chance(share)}" for name, share in words.who_falls(found))
-    say(f"Chance to win: {words.chance(found.win)}. Chance to fall: {falls}.")
-    if len(found.fights) > 1:
+    say(words.cost_and_length(course, found))
+    if found.falls:
+        falls = ", ".join(f"{name} {words.chance(share)}" for name, share in words.who_falls(found))
+        say(f"Chance to win: {words.chance(found.win)}. Chance to fall: {falls}.")
+    if len(course.stages) > 1 or course.stages[0].check:
         say()
-        say_table(*words.fight_by_fight(scenario, found))
+        say_table(*words.encounter_by_encounter(found))
+        say(words.table_key(found), "dim")
     if table := words.all_out_table(found):
         say(f"\n{words.all_out_gains(found)}")
         say_table(*table)

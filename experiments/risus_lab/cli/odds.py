@@ -79,7 +79,7 @@ def _rolls(argument: str, bonus_dice: list[str], without_tools: list[str], pump:
     """A roll for each cliché of each character that can pay for the pump."""
     from risus_gym.base.limits import MAX_BONUS_DICE
     from risus_gym.sheets.reader import read_roster
-    from risus_lab.cli.fights import pair
+    from risus_lab.cli.drafts import pair
     from risus_lab.cli.pastes import text_of
     from risus_lab.gm.one_roll import pool_of
 

@@ -43,7 +43,7 @@ def play(
         raise RisusError("Standard input can't be read: it is closed.")
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    example = not (flags.sheets or flags.ally or flags.foe or flags.then) and flags.scenario is None
+    example = not (flags.sheets or flags.ally or flags.foe or flags.then or flags.adventure) and flags.scenario is None
     scenario = scenario_of(replace(flags, scenario=_EXAMPLE) if example else flags)
     yours = side_of(scenario, side, "--side")
     for warning in scenario.warnings:

@@ -15,7 +15,7 @@ def study(
     force: Force = False,
 ) -> None:
     """Work out when to go all-out. Writes a page, plots, CSV data and a printable GM's sheet."""
-    from risus_lab.cli.fights import rules_of
+    from risus_lab.cli.drafts import rules_of
     from risus_lab.research.study.scope import Scope, study_rules
 
     rules = study_rules(rules_of(rule))

@@ -3,12 +3,13 @@
 import math
 from typing import NamedTuple
 
-from risus_gym.analysis.forecast import Forecast
-from risus_gym.analysis.tally import FightTally, Spread, Tally
-from risus_gym.base.phrases import count, listed
+from risus_gym.base.phrases import count
+from risus_gym.forecasts.danger import is_a_party, party_name
+from risus_gym.forecasts.forecast import Forecast
+from risus_gym.forecasts.tally import EncounterTally, Spread, Tally
+from risus_gym.scenario.course import Course
 from risus_gym.scenario.fighter import usable_cliches
-from risus_gym.scenario.model import Scenario, fighters_of
-from risus_gym.scenario.references import group_label, groups_of
+from risus_gym.scenario.model import fighters_of
 
 TYPICAL_PLAY = (
     "Typical fighters use their largest cliché, attack the weakest foe and never volunteer. Only when behind do they "
@@ -17,6 +18,7 @@ TYPICAL_PLAY = (
 SMALL_POOLS_GAIN = (
     "All-out decides this: it can favour the smaller pool, since each pair of equal dice hits the larger."
 )
+_LONGEST_NAME = 28
 _DECISIVE = 0.3  # a change in the chance to win
 
 
@@ -52,15 +54,14 @@ def who_falls(found: Forecast) -> list[tuple[str, float]]:
     return [*found.falls.items(), *everyone]
 
 
-def cost_and_length(scenario: Scenario, found: Forecast) -> str:
+def cost_and_length(course: Course, found: Forecast) -> str:
     """Return a sentence on what a win leaves the party, and one on how long it takes."""
     length = f"It takes about {count(round(found.exchanges), 'exchange')}{_seldom_outside(found.length)}."
-    opening = found.fights[0].strength
-    if found.left is None or opening is None:
+    if found.left is None:
         return length
-    left = f"{found.left.usual} of {opening.usual} {found.unit} left{_seldom_outside(found.left, most=opening.usual)}"
-    who = "those who stand usually have" if scenario.sides.count(0) > 1 else f"{scenario.side_names[0]} usually has"
-    return f"After a win, {who} {left}. {length}"
+    left = f"{found.left.usual} of {found.whole} {found.unit} left{_seldom_outside(found.left, most=found.whole)}"
+    who = "those who stand usually have" if is_a_party(course) else f"{party_name(course)} usually has"
+    return f"After a win, {who} {left}. {length}" if course.fights else f"At the end, {who} {left}."
 
 
 def _seldom_outside(spread: Spread, most: float = math.inf) -> str:
@@ -75,44 +76,53 @@ def _seldom_outside(spread: Spread, most: float = math.inf) -> str:
     return f", and seldom {' or '.join(ends)}" if ends else ""
 
 
-def foes_by_fight(scenario: Scenario) -> list[str]:
-    """Return who is met in each fight, such as "Chief and Bandits ×4"."""
-    met: dict[int, list[str]] = {}
-    for group in groups_of(scenario, 1):
-        met.setdefault(scenario.fighters[group[0]].wave, []).append(group_label(scenario, group))
-    return [listed(met[wave]) for wave in sorted(met)]
+def encounter_by_encounter(found: Forecast) -> Table:
+    """Return a row for each encounter of an adventure. The table fits in 80 columns."""
+    headings = ["encounter", "reached", "standing", found.unit, "success", "falls", "cost"]
+    return Table(headings, [_row(number, each) for number, each in enumerate(found.encounters, 1)])
 
 
-def fight_by_fight(scenario: Scenario, found: Forecast) -> Table:
-    """Return a row for each fight of an adventure."""
-
-    def row(number: int, foes: str, fight: FightTally) -> list[str]:
-        figures = ["-"] * 3
-        if fight.strength:
-            figures = [f"{fight.standing:.1f}", _range(fight.strength), f"{fight.lost:.1f}"]
-        standing, strength, lost = figures
-        reached = "always" if number == 1 else chance(fight.reached)
-        return [f"{number}. {foes}", reached, standing, strength, chance(fight.win), chance(fight.someone_falls), lost]
-
-    arriving = ["arrive standing", f"with {found.unit}"]
-    headings = ["fight", "reached", *arriving, "won", "someone falls", f"{found.unit} lost"]
-    fights = zip(foes_by_fight(scenario), found.fights, strict=True)
-    return Table(headings, [row(number, foes, fight) for number, (foes, fight) in enumerate(fights, 1)])
+def _row(number: int, encounter: EncounterTally) -> list[str]:
+    name = f"{number}. {encounter.name}"
+    if len(name) > _LONGEST_NAME:
+        name = name[: _LONGEST_NAME - 1].rstrip() + "…"
+    if encounter.strength is None:
+        return [name, _brief(0.0), *["-"] * 5]
+    arrival = [f"{encounter.standing:.1f}", _range(encounter.strength).replace(" to ", "-")]
+    success = encounter.passed if encounter.win is None else encounter.win
+    reached = "always" if encounter.reached == 1 and number == 1 else _brief(encounter.reached)
+    return [name, reached, *arrival, _brief(success), _brief(encounter.someone_falls), f"{encounter.lost:.1f}"]
 
 
-def small_pools_gain(scenario: Scenario, found: Forecast) -> str | None:
+def _brief(share: float | None) -> str:
+    return chance(share).replace("over ", ">").replace("under ", "<")
+
+
+def table_key(found: Forecast) -> str:
+    """Return what the columns of `encounter_by_encounter` mean."""
+    success = "the chance to win"
+    if any(encounter.passed is not None for encounter in found.encounters):
+        success += ", or the share who pass a check"
+    return (
+        f"Standing and {found.unit} are on arrival. Success is {success}. "
+        f"Falls is the chance that someone does, and cost is the {found.unit} lost."
+    )
+
+
+def small_pools_gain(course: Course, found: Forecast) -> str | None:
     """Return a sentence if the fight is decided by the side with smaller clichés going all-out, which few expect."""
     if not (calm := found.without_all_out):
         return None
-    ours, theirs = (_largest_cliche(scenario, side) for side in range(2))
+    ours, theirs = (_largest_cliche(course, side) for side in range(2))
     gain = found.win - calm.both.win
     if (gain >= _DECISIVE and ours < theirs) or (-gain >= _DECISIVE and theirs < ours):
         return SMALL_POOLS_GAIN
     return None
 
 
-def _largest_cliche(scenario: Scenario, side: int) -> int:
-    return max(cliche.dice for fighter in fighters_of(scenario, side).values() for cliche in usable_cliches(fighter))
+def _largest_cliche(course: Course, side: int) -> int:
+    fighters = [fighter for fight in course.fights for fighter in fighters_of(fight, side).values()]
+    return max(cliche.dice for fighter in fighters for cliche in usable_cliches(fighter))
 
 
 def all_out_gains(found: Forecast) -> str | None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from risus_gym.rules.chances import total_chances
+from risus_gym.rules.chances import chance_to_meet, total_chances
 from risus_gym.rules.pools import pumped_dice, rolled_dice
 from risus_gym.rules.records import ClicheSetup
 from risus_gym.sheets.sheet import Cliche
@@ -30,7 +30,7 @@ def pool_of(cliche: Cliche, has_tools: bool = True, extra: int = 0, pump: int = 
 
 def meets(pool: Pool, target: int) -> float:
     """The chance of a total that equals or beats the target."""
-    return 1.0 if target <= pool.dice else min(1.0, float(total_chances(*pool)[target:].sum()))
+    return chance_to_meet(*pool, target)
 
 
 def wins(pool: Pool, other: Pool) -> float:

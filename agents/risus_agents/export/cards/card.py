@@ -11,7 +11,7 @@ from risus_agents.export.cards.hardening import hardened
 from risus_agents.export.cards.lessons import Lessons
 from risus_agents.export.cards.lines import Tactics
 from risus_agents.export.cards.mistakes import with_mistakes
-from risus_agents.export.cards.playouts import Played, Playouts
+from risus_agents.export.cards.playouts import Played, against_the_judge
 from risus_agents.export.cards.solved import SolvedFight
 from risus_agents.export.cards.vocabulary import Vocabulary
 from risus_agents.export.cards.wording import Section, sections
@@ -20,7 +20,7 @@ from risus_gym.analysis.solution import Solution
 from risus_gym.base.intervals import Z_95
 from risus_gym.game.fight import Fight
 from risus_gym.game.levels import LEVELS
-from risus_gym.game.temperaments import Temperament
+from risus_gym.game.sense import Temperament
 from risus_gym.judge.lookahead import forget_tables
 
 WORK = 15_000_000  # for one set of games, in the look-ahead's units
@@ -82,8 +82,9 @@ def estimated_card(fights: Sequence[Fight], side: int, manner: Manner, work: flo
     rng = np.random.default_rng(0)
 
     def play(tactics: Tactics | None, games: int, foe: str = FOE) -> Played:
-        playouts = Playouts(fights, vocabulary, tactics, manner.temperament, LEVELS[foe], games, rng)
-        return playouts.played(_OVERRUN * work)
+        return against_the_judge(
+            fights, vocabulary, tactics, manner.temperament, LEVELS[foe], games, _OVERRUN * work, rng
+        )
 
     def lessons_of(tactics: Tactics) -> Lessons:
         return play(tactics, max(_FEWEST_GAMES, games // 2), _SPARRING_FOE).lessons

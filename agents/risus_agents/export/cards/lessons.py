@@ -7,7 +7,7 @@ import numpy as np
 
 from risus_agents.export.cards.lines import Lines, follow
 from risus_agents.export.cards.vocabulary import NOT_POSSIBLE, Readings, joined
-from risus_gym.base.records import Floats, Ints
+from risus_gym.base.records import Floats, Ints, distinct_rows
 from risus_gym.rules.choices import MAX_CHOICES, only
 
 _MOST_ROWS = 1500  # of one occasion; past that, a sample stands for them
@@ -70,9 +70,7 @@ def _joined(lessons: list[Lesson]) -> Lesson:
 
 def _merged(lesson: Lesson) -> Lesson:
     """Decisions that a card cannot tell apart share a row."""
-    seen = np.ascontiguousarray(np.hstack(lesson.readings))
-    as_bytes = seen.view(f"V{seen[0].nbytes}")[:, 0]  # far quicker to sort than rows are
-    _, rows, of_row = np.unique(as_bytes, return_index=True, return_inverse=True)
+    rows, of_row = distinct_rows(np.hstack(lesson.readings))
     visits = np.bincount(of_row, lesson.visits).astype(float)
     totals = np.zeros((len(rows), lesson.losses.shape[1]))
     np.add.at(totals, of_row, lesson.losses * lesson.visits[:, None])

@@ -11,13 +11,14 @@ from risus_agents.export.cards.vocabulary import Readings, Vocabulary, joined
 from risus_gym.analysis.solution import Solution, play_of
 from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.base.records import Floats, Ints
+from risus_gym.encoding.decisions import situations_of
 from risus_gym.game.fight import fight_batch
 from risus_gym.game.judged import Judged
-from risus_gym.game.sense import prospects_from
-from risus_gym.game.temperaments import Temperament, preferences
+from risus_gym.game.sense import Temperament, prospects_from, weighed
 from risus_gym.rules.choices import MAX_CHOICES, only
 from risus_gym.solver.links import NO_ONE, edges_of, spans
 from risus_gym.solver.play import Play, Strategy
+from risus_gym.tactics.drastic import drastic_choices
 
 _MOST_JUDGED = 1000  # of the decisions met: the likeliest
 _LONGEST = 300  # choices and rolls that a fight is followed for
@@ -71,7 +72,7 @@ class SolvedFight:
             batch = fight_batch(self._fight, self._graph.states(nodes), np.random.default_rng(0))
             values, prices = Judged().look(batch)
             prospects = prospects_from(values, batch.states["side"])._replace(score=worth)
-            worth = preferences(prospects, temperament) - prices
+            worth, _ = weighed(prospects, drastic_choices(situations_of(batch)), prices, temperament)
         losses = losses_from(worth, self._legal(nodes))
         return gathered(
             (occasion, Lesson(readings, visits[rows], losses[rows])) for occasion, rows, readings in self._read(nodes)

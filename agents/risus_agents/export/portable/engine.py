@@ -23,6 +23,7 @@ from risus_gym.rules.harm import counted_hits, gear_to_roll
 from risus_gym.rules.options import SWITCHES
 from risus_gym.rules.pools import declared_pool, scoring_of
 from risus_gym.rules.records import REGROUP, TURN, Setup, State, copy_state
+from risus_gym.rules.setup import make_leader, sum_up
 from risus_gym.rules.steps import apply_choice, apply_roll, begin
 from risus_gym.rules.teams import has_contributed
 from risus_gym.rules.turns import pass_phase, proceed
@@ -31,7 +32,7 @@ from risus_gym.scenario.rules import TEAMING, Rules
 from risus_gym.tactics.drastic import is_drastic
 
 _CALLED: list[Callable[..., Any]] = [
-    *(begin, pass_phase, proceed, copy_state, apply_choice, roll, apply_roll),
+    *(sum_up, make_leader, begin, pass_phase, proceed, copy_state, apply_choice, roll, apply_roll),
     *(declared_pool, scoring_of, score_faces, counted_hits, gear_to_roll),
     *(front_of, has_contributed, count_standing, is_drastic),
 ]

@@ -14,13 +14,11 @@ from risus_agents.export.portable.onnx_model import onnx_model
 from risus_agents.export.portable.plain import Plain
 from risus_agents.export.portable.playthroughs import playthroughs_of
 from risus_agents.export.portable.vectors import vectors_of
-from risus_agents.networks.npc.agent import STALLING_PRICE
 from risus_agents.networks.npc.network import FACT_RECORDS, LAYERS, NpcNetwork
-from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH
+from risus_gym.base.sense import DELAY_COST, DRASTIC_GAIN, EQUAL_THRIFT, NEAR_ENOUGH
 from risus_gym.game.levels import LEVELS
-from risus_gym.game.sense import DELAY_COST, EQUAL_THRIFT
 from risus_gym.game.temperaments import TEMPERAMENTS
-from risus_gym.judge.stalling import REPEATING_PRICE
+from risus_gym.judge.stalling import AGGRESSORS_PRICE, DEFENDERS_PRICE, REPEATING_PRICE
 from risus_gym.scenario.rules import Rules
 
 FORMAT, VERSION = "risus-gym-vectors", 1
@@ -67,7 +65,8 @@ def npc_files(networks: Sequence[NpcNetwork], vectors: int) -> dict[str, str | b
             "drastic_gain": DRASTIC_GAIN,
             "delay_cost": DELAY_COST,
             "equal_thrift": EQUAL_THRIFT,
-            "stalling_price": STALLING_PRICE,
+            "stalling_price": AGGRESSORS_PRICE,
+            "dodging_price": DEFENDERS_PRICE,
             "repeating_price": REPEATING_PRICE,
         },
         "columns": columns,

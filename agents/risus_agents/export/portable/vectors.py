@@ -47,6 +47,7 @@ def _decisions(system: str, rng: Random) -> Iterator[tuple[Setup, State]]:
                 continue
             begins_a_move = not is_declaring(state) or (is_defending(state) and state.phase == CLICHE)
             if begins_a_move and rng.random() < _TAKEN:
+                state.quiet_rounds = 0  # which a plain state does not tell
                 yield setup, state.copy()
             choices = each_of(legal(setup, state))
             apply_choice(setup, state, choices[0] if rng.random() < 0.4 else rng.choice(choices))

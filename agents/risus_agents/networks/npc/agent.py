@@ -7,20 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_agents.networks.npc.facts import describe
-from risus_agents.networks.npc.fighters import strongest_of
 from risus_agents.networks.npc.moves import Moves, moves_in
 from risus_agents.networks.npc.network import NpcNetwork, shipped_npc
 from risus_gym.base.records import Floats, Ints
 from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_of
 from risus_gym.game.agent import NetworkAgent
-from risus_gym.game.sense import Prospects, chances_of, drawn_by, thrift, unless_needless
-from risus_gym.game.temperaments import Temperament, preferences
+from risus_gym.game.sense import Prospects, Temperament, chances_of, drawn_by, weighed
 from risus_gym.jit.kernel import EXPORTS, NPCS, kernel
-from risus_gym.judge.stalling import REPEATING_PRICE, is_repeating, is_stalling, is_untimed_turn
-from risus_gym.rules.records import ATTACKER, Situations
+from risus_gym.judge.stalling import price_of_stalling
+from risus_gym.rules.records import Situations
 from risus_gym.tactics.drastic import drastic_choices
-
-STALLING_PRICE = 0.04  # more than the judge's, since its scores are rougher and it is not told of earlier rounds
 
 
 @kernel(NPCS, EXPORTS)
@@ -28,12 +24,7 @@ def _price(decisions: Situations, moves: Moves, prices: NDArray[np.float64]) -> 
     for move in range(len(prices)):
         decision = moves.decision[move]
         setup = decisions.setups[decisions.which[decision]]
-        state = decisions.states[decision]
-        choice = moves.first_choice[move]
-        if is_untimed_turn(setup, state) and is_stalling(setup, state, choice):
-            is_strongest = state.who[ATTACKER] == strongest_of(setup, state, state.side)
-            price = REPEATING_PRICE if is_repeating(setup, state, choice) else STALLING_PRICE
-            prices[move] = price if is_strongest else 0.0
+        prices[move] = price_of_stalling(setup, decisions.states[decision], moves.first_choice[move])
 
 
 def prices_of(decisions: Situations, moves: Moves) -> Floats:
@@ -59,9 +50,8 @@ def weigh_moves(
     prospects = Prospects(
         by_decision(moves, rated.score, -np.inf), *(by_decision(moves, each, 0.0) for each in rated[1:])
     )
-    sensible = unless_needless(prospects.score, by_decision(moves, is_drastic, 0.0) > 0)
-    wanted = preferences(prospects._replace(score=sensible), temperament)
-    return wanted - by_decision(moves, prices_of(decisions, moves), 0.0), thrift(prospects)
+    prices = by_decision(moves, prices_of(decisions, moves), 0.0)
+    return weighed(prospects, by_decision(moves, is_drastic, 0.0) > 0, prices, temperament)
 
 
 EXPORTED = "exported"

@@ -174,6 +174,8 @@ def write_fighter(setup: Setup, state: State, row: int, foe: Roll, out: FighterF
     waiting = is_waiting(setup, state, row)
     out.ally = sheet.side == state.side
     out.fights_away = max(0, sheet.wave - state.wave)
+    out.protected = sheet.protected != 0 and sheet.side == state.side
+    out.hunted = sheet.hunted != 0 and sheet.side != state.side
     out.acted = fighter.acted
     out.doubled = fighter.doubled
     out.lucky_shots = sheet.lucky if waiting else fighter.lucky

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.base.records import Row, dtype_of, zeros
+from risus_gym.base.records import Ints, Row, dtype_of, zeros
+from risus_gym.game.games import Games
 from risus_gym.jit.kernel import EXPORTS, NPCS, kernel
 from risus_gym.rules.choices import first_of, opens_an_option, rest_of
 from risus_gym.rules.records import Situations, State, copy_state
@@ -71,3 +72,9 @@ def some_of(moves: Moves, rows: NDArray[np.int64]) -> Moves:
     """Return just these rows of some moves."""
     states = np.asarray(moves.last_state).take(rows)
     return Moves(moves.decision[rows], moves.first_choice[rows], moves.last_choice[rows], states)
+
+
+def make_moves(games: Games, rows: Ints, moves: Moves) -> None:
+    """Make a whole move in each of these games."""
+    games.states.put(rows, np.asarray(moves.last_state))
+    games.choose(rows, moves.last_choice)

@@ -64,6 +64,8 @@ class FighterFacts(Record):
     best_damage_now: Float32  # of what would reach
     healing: Float32
     roll: RollFacts
+    protected: Float32  # an ally whom our aim is to keep standing
+    hunted: Float32  # a foe whom our aim is to fell
 
 
 class FightFacts(Record):

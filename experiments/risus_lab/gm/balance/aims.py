@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from risus_gym.analysis.danger import DANGERS, danger
-from risus_gym.analysis.tally import Tally
 from risus_gym.base.errors import RisusError
 from risus_gym.base.names import find
+from risus_gym.forecasts.danger import DANGERS, danger
+from risus_gym.forecasts.tally import Tally
 from risus_gym.solver.play import Odds
 from risus_lab.gm.balance.sizes import Size
 

@@ -1,7 +1,7 @@
 """How many dice a foe should have, or how many foes there should be."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from risus_gym.game.agent import Agent
@@ -9,7 +9,7 @@ from risus_gym.scenario.model import Scenario, allows_all_out, by_the_book
 from risus_gym.scenario.references import group_name
 from risus_lab.gm.balance.aims import Aim, Candidate
 from risus_lab.gm.balance.odds import MAX_STATES
-from risus_lab.gm.balance.raters import rater_for
+from risus_lab.gm.balance.raters import Approach, rater_for
 from risus_lab.gm.balance.sizes import Vary, sizes_of
 
 NEAREST = 3
@@ -26,6 +26,7 @@ class Question:
     aim: Aim
     agents: tuple[Agent, Agent]  # who play the party and its foes
     max_states: int = MAX_STATES
+    approach: Approach | None = None  # without one, the party is as the scenario has it
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,11 @@ def balance_both_ways(
     def halved(share: float) -> None:
         progress(share / 2)
 
-    return _balance(scenario, question, halved), _balance(by_the_book(scenario), question, halved)
+    calmly = question
+    if question.approach:
+        course, place = question.approach
+        calmly = replace(question, approach=Approach(course.with_each_fight(by_the_book), place))
+    return _balance(scenario, question, halved), _balance(by_the_book(scenario), calmly, halved)
 
 
 def _balance(scenario: Scenario, question: Question, progress: Callable[[float], None]) -> Balance:
@@ -76,7 +81,7 @@ def _balance(scenario: Scenario, question: Question, progress: Callable[[float],
     A glance is a rough rating, by few games or a small solve. Each study may change which sizes are the nearest.
     """
     sizes = sizes_of(scenario, question.group, question.vary)
-    rate = rater_for(question.agents, question.aim, question.max_states)
+    rate = rater_for(question.agents, question.aim, question.max_states, question.approach)
     tried = []
     for size in sizes:
         tried.append(rate(size, glance=True))

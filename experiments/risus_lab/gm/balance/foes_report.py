@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from risus_gym.analysis import danger
 from risus_gym.analysis.assumptions import setting
 from risus_gym.analysis.sentences import shows_draws
 from risus_gym.base.phrases import percent
+from risus_gym.forecasts import danger
 from risus_lab.gm.balance.aims import Candidate
 from risus_lab.gm.balance.foes import Balance
 from risus_lab.gm.balance.foes_words import foe_text, size_text, verdict
@@ -23,6 +23,8 @@ def _assumptions(balance: Balance, calm: Balance | None, who_plays: str) -> Iter
         yield "Both sides play best from here on."
     if any(not (candidate.exact or candidate.tally) for candidate in shown):
         yield ESTIMATED
+    if balance.question.approach:
+        yield "The party arrives with what the earlier encounters have left it, in the games that get this far."
     yield from setting(balance.nearest[0].size.scenario)
 
 

@@ -1,8 +1,9 @@
 """The size of a foe in words, for the terminal and the page."""
 
-from risus_gym.analysis import danger
 from risus_gym.analysis.sentences import chance_to_win
 from risus_gym.base.phrases import count, listed
+from risus_gym.forecasts import danger
+from risus_gym.scenario.course import course_of
 from risus_gym.scenario.model import fighters_of
 from risus_lab.gm.balance.aims import Candidate
 from risus_lab.gm.balance.foes import Balance
@@ -30,7 +31,7 @@ def foe_text(balance: Balance, candidate: Candidate) -> str:
 def _result(candidate: Candidate) -> str:
     scenario = candidate.size.scenario
     if candidate.tally:
-        return danger.verdict(scenario, candidate.tally)
+        return danger.verdict(course_of(scenario), candidate.tally)
     party = listed(list(fighters_of(scenario, 0)))
     return f"{party}: {chance_to_win(scenario, candidate.odds)}, in about {candidate.odds.exchanges:.1f} exchanges."
 

@@ -1,12 +1,16 @@
 """The two ways to find how a party does against one size of foe: by best play, or by a forecast's games."""
 
-from typing import Protocol
+from dataclasses import replace
+from typing import NamedTuple, Protocol
 
-from risus_gym.analysis.forecast import play_and_tally
-from risus_gym.analysis.sampling import usual_games
-from risus_gym.game.agent import Agent
-from risus_gym.game.fight import Fight
+from risus_gym.base.records import RecordArray
+from risus_gym.forecasts.forecast import play_and_tally
+from risus_gym.forecasts.journeys import arriving_at
+from risus_gym.forecasts.parties import setting_out
+from risus_gym.forecasts.sampling import usual_games
+from risus_gym.game.games import Agents
 from risus_gym.game.players import Optimal
+from risus_gym.scenario.course import Course, course_of
 from risus_gym.solver.play import Odds
 from risus_lab.gm.balance.aims import Aim, Candidate
 from risus_lab.gm.balance.odds import opening_odds
@@ -16,6 +20,13 @@ _GLANCE_STATES = 70_000
 _GLANCE_SHARE = 20  # a glance plays one in so many of a forecast's games
 
 
+class Approach(NamedTuple):
+    """The adventure that leads up to the fight, and the fight's place in it."""
+
+    course: Course
+    place: int
+
+
 class Rater(Protocol):
     """Finds how the party does against a size of foe."""
 
@@ -23,11 +34,31 @@ class Rater(Protocol):
         """Rate one size. A `glance` is quick and rough."""
 
 
-def rater_for(agents: tuple[Agent, Agent], aim: Aim, max_states: int) -> Rater:
-    """Return a new rater. The solver and the judge know the odds of best play, but not who falls."""
+def rater_for(agents: Agents, aim: Aim, max_states: int, approach: Approach | None) -> Rater:
+    """Return a new rater. The solver and the judge know only the odds of best play, for a party in one state."""
+    if approach:
+        return _OnArrival(approach, agents)
     if all(isinstance(agent, Optimal) for agent in agents) and not aim.is_a_cost:
         return _ByBestPlay(max_states)
-    return lambda size, glance: _by_games(size, agents, glance)
+
+    def by_games(size: Size, glance: bool) -> Candidate:
+        course = course_of(size.scenario)
+        return _by_games(size, course, agents, setting_out(course, usual_games(course, agents)), glance)
+
+    return by_games
+
+
+class _OnArrival:
+    """Plays each size with the parties that the earlier encounters of an adventure have left."""
+
+    def __init__(self, approach: Approach, agents: Agents) -> None:
+        self._course, self._place = approach
+        self._agents = agents
+        self._parties = arriving_at(self._course, self._place, agents, usual_games(self._course, agents))
+
+    def __call__(self, size: Size, glance: bool) -> Candidate:
+        stage = replace(self._course.stages[self._place], check=None, fight=size.scenario)
+        return _by_games(size, replace(self._course, stages=(stage,)), self._agents, self._parties, glance)
 
 
 class _ByBestPlay:
@@ -46,9 +77,8 @@ class _ByBestPlay:
         return Candidate(size, odds)
 
 
-def _by_games(size: Size, agents: tuple[Agent, Agent], glance: bool) -> Candidate:
-    games = usual_games(Fight(size.scenario), agents)
-    tally = play_and_tally(size.scenario, agents, games // _GLANCE_SHARE if glance else games)
+def _by_games(size: Size, course: Course, agents: Agents, parties: RecordArray, glance: bool) -> Candidate:
+    tally = play_and_tally(course, agents, parties[: len(parties) // _GLANCE_SHARE] if glance else parties)
     score = tally.win + tally.draw / 2
     interval = max(0.0, score - tally.margin), min(1.0, score + tally.margin)
     return Candidate(size, Odds(tally.win, tally.draw, tally.loss, tally.exchanges, tally.lost, interval), tally)

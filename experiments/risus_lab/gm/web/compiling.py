@@ -2,7 +2,7 @@
 
 import threading
 
-from risus_gym.analysis.compiling import compile_advice
+from risus_gym.forecasts.compiling import compile_advice
 
 
 class Compiling:

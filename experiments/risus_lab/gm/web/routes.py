@@ -8,9 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from risus_gym.analysis.danger import DANGERS
 from risus_gym.base.cancel import CancelledError, Signal, cancelled_by, stop_if_cancelled
 from risus_gym.base.errors import RisusError
+from risus_gym.forecasts.danger import DANGERS
 from risus_gym.game.temperaments import TEMPERAMENTS
 from risus_gym.scenario.fighter import ON_LOAN
 from risus_lab.gm.web import advice, controls, drafts, fights, files, forecasts, npcs, reading, tools

@@ -2,9 +2,9 @@
 
 from typing import Any, Literal
 
-from risus_gym.analysis.danger import danger
 from risus_gym.analysis.sentences import win_text
 from risus_gym.base.errors import RisusError
+from risus_gym.forecasts.danger import danger
 from risus_gym.game.built_in import PERFECT, built_in
 from risus_gym.scenario.fields import Model, parse
 from risus_gym.scenario.model import Scenario

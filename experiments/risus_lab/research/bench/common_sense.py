@@ -12,12 +12,14 @@ import numpy as np
 
 from risus_agents.grading.fight_kinds import starting_character
 from risus_agents.grading.regret import POINTS
-from risus_gym.analysis.forecast import play_and_tally
-from risus_gym.analysis.plans import COST_OF_A_FALL
-from risus_gym.analysis.sampling import MANY_GAMES
 from risus_gym.analysis.solution import solve
-from risus_gym.analysis.tally import Tally
+from risus_gym.forecasts.forecast import play_and_tally
+from risus_gym.forecasts.parties import setting_out
+from risus_gym.forecasts.plans import COST_OF_A_FALL
+from risus_gym.forecasts.sampling import MANY_GAMES
+from risus_gym.forecasts.tally import Tally
 from risus_gym.game.players import Scripted
+from risus_gym.scenario.course import course_of
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.load import load_scenario
@@ -117,7 +119,8 @@ LAWS: list[tuple[Change, str]] = [
 
 def forecast_of(fight: Encounter, games: int = MANY_GAMES) -> Tally:
     """Return the figures that a default forecast leads with."""
-    return play_and_tally(fight.scenario(), (_TYPICAL, _TYPICAL), games)
+    course = course_of(fight.scenario())
+    return play_and_tally(course, (_TYPICAL, _TYPICAL), setting_out(course, games))
 
 
 class Gain(NamedTuple):

@@ -12,49 +12,38 @@ from risus_gym.base.intervals import Z_95
 from risus_gym.base.records import Floats, view
 from risus_gym.game.agent import Agent, choices_of
 from risus_gym.game.built_in import PERFECT, built_in
-from risus_gym.game.fight import fight_batch
+from risus_gym.game.games import Games
+from risus_gym.game.players import Following
 from risus_gym.game.temperaments import TEMPERAMENTS
 from risus_gym.judge.strength import share_fallen, share_left
 from risus_gym.rules.choices import is_all_out
 from risus_gym.rules.records import ATTACKER, CLICHE, State
 from risus_gym.scenario.load import ScenarioLike
-from risus_gym.solver.links import NO_ONE, TAKES_EXCHANGE, spans
-from risus_gym.solver.walks import followed
+from risus_gym.solver.links import moves_for
 
 MEASURES = ("exchanges", "all-out, %", "own losses, %", "takes a foe with it, %", "points given up")
 _GAMES = 200  # of each fight from each seat
-_LONGEST = 2000  # steps of one game
 
 
 def _played(solution: Solution, agent: Agent, side: int) -> list[float]:
     """The mean of each measure over games against optimal play."""
     best = play_of(solution)
-    rng = np.random.default_rng(side)
     graph = best.graph
-    links = best.graph.links
-    nodes = np.zeros(_GAMES, np.int64)
-    exchanges = attacks = all_out = given_up = 0.0
-    for _ in range(_LONGEST):
-        if not len(going := np.flatnonzero(links.owner[nodes] != NO_ONE)):
-            break
-        moves = best.picks[nodes[going]]
-        ours = links.owner[nodes[going]] == side
-        if ours.any():
-            asked = nodes[going][ours]
-            states, (offered, whose) = graph.states(asked), spans(links.first_move, asked)
-            choices = choices_of(agent, fight_batch(solution.fight, states, rng))
-            moves[ours] = offered[links.choice[offered] == choices[whose]]
-            given_up += abs(best.move_scores(moves[ours]) - best.scores(asked)).sum()
-            naming = (states["phase"] == CLICHE) & (states["role"] == ATTACKER)
-            attacks = attacks + naming.sum()
-            all_out = all_out + is_all_out(choices[naming]).sum()
-        exchanges += (links.takes[moves] & TAKES_EXCHANGE > 0).sum()
-        nodes[going] = followed(links, moves, rng)
-    last = graph.states(nodes)
-    endings = [view(State, last, game) for game in range(_GAMES)]
+    games = Games.of(solution.fight, _GAMES, np.random.default_rng(side))
+    attacks = all_out = given_up = 0.0
+    for rows in games.decisions_of(side, Following(best)):
+        batch = games.now[rows]
+        choices = choices_of(agent, batch)
+        games.choose(rows, choices)
+        nodes = graph.nodes(batch.states)
+        given_up += abs(best.move_scores(moves_for(graph.links, nodes, choices)) - best.scores(nodes)).sum()
+        naming = (batch.states["phase"] == CLICHE) & (batch.states["role"] == ATTACKER)
+        attacks += naming.sum()
+        all_out += is_all_out(choices[naming]).sum()
+    endings = [view(State, games.states, game) for game in range(_GAMES)]
     falls = [ending for ending in endings if share_fallen(graph.setup, ending, side) == 1]
     return [
-        exchanges / _GAMES,
+        float(games.states["exchanges"].mean()),
         POINTS * all_out / max(attacks, 1),
         POINTS * float(np.mean([1 - share_left(graph.setup, ending, side) for ending in endings])),
         POINTS * sum(share_fallen(graph.setup, ending, 1 - side) > 0 for ending in falls) / max(len(falls), 1),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from risus_agents import grade
 from risus_agents.grading.suites import Fights
 from risus_agents.training.recipe import load_recipe
-from risus_gym.analysis.compiling import compile_advice
+from risus_gym.forecasts.compiling import compile_advice
 from risus_lab.research.speed.measure import Measurement
 
 if TYPE_CHECKING:

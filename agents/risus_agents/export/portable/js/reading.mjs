@@ -4,7 +4,7 @@
 import { DATA } from "./data.mjs";
 import { allocate, call, clearMemory } from "./engine.mjs";
 import { anObject, lookUp, upTo, whole } from "./helpers.mjs";
-import { gearOf, setupOf } from "./sheets.mjs";
+import { setupOf } from "./sheets.mjs";
 
 const OPENING_KEYS = ["fighters", "rules", "aggressor", "rounds_left", "seed", "teams", "first"];
 
@@ -29,7 +29,7 @@ function placedOnTheGround({ fighters, rules = {}, aggressor = 0 }) {
 }
 
 /** Let the engine bring the fighters on, and then put in what has happened to them since. */
-function openedState({ setup, places, rules }, { fighters, rounds_left }) {
+function openedState({ setup, places }, { fighters, rounds_left }) {
   const state = allocate("State");
   call("steps_begin", setup, state);
   call("turns_pass_phase", setup, state); // the first phase needs no choice: it copies each sheet into the state
@@ -38,10 +38,6 @@ function openedState({ setup, places, rules }, { fighters, rounds_left }) {
     const given = fighters[place];
     const fighter = state.fighters[row];
     for (const flag of ["acted", "doubled", "dodging"]) fighter[flag] = Boolean(given[flag]);
-    if (rules.system !== "advanced") return;
-    for (const { slot, uses } of gearOf(given)) {
-      if (uses === 0) fighter.uses[slot] = 0;
-    }
   });
   return state;
 }

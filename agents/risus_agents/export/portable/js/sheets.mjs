@@ -2,7 +2,7 @@
 // The engine gives each fighter a row, with side 0 first. `places` has each row's place in the game's list.
 
 import { DATA } from "./data.mjs";
-import { allocate } from "./engine.mjs";
+import { allocate, call } from "./engine.mjs";
 import { writeGear } from "./gear.mjs";
 import { anObject, lookUp, upTo, whole } from "./helpers.mjs";
 
@@ -23,11 +23,8 @@ export function setupOf({ rules: given = {}, fighters, aggressor = 0, rounds_lef
   const setup = allocate("Setup");
   writeRules(setup.rules, rules, rounds_left);
   setup.n = places.length;
-  setup.rows[1] = sides[0].length; // where side 1 begins
-  setup.rows[2] = places.length; // and where it ends
   setup.aggressor = whole(aggressor, 0, 1, "`aggressor`");
   setup.first = DATA.codes.NOBODY;
-  setup.waves = 1;
   for (let wave = 0; wave < DATA.limits.fighters; wave++) {
     for (const side of [0, 1]) setup.teams[wave].sides[side] = codeOf("teams", teams[side]);
   }
@@ -39,6 +36,7 @@ export function setupOf({ rules: given = {}, fighters, aggressor = 0, rounds_lef
       throw new Error(`Fighter ${place}: ${error.message}`);
     }
   });
+  call("setup_sum_up", setup);
   return { setup, rules, places };
 }
 
@@ -87,12 +85,9 @@ function writeSheet(setup, row, fighter, rules) {
   sheet.max_health = 1;
   sheet.health = cliches.every(({ dice }) => dice > 0);
   cliches.forEach((cliche, place) => writeCliche(sheet.cliches[place], cliche));
-  setup.waves = Math.max(setup.waves, fights_away + 1);
-  setup.most_cliches = Math.max(setup.most_cliches, cliches.length);
   if (fighter.leader) {
     if (setup.formed[side]) throw new Error("Its side has a `leader` already.");
-    setup.formed[side] = true;
-    setup.leader[side] = row;
+    call("setup_make_leader", setup, row);
   }
 }
 
@@ -117,15 +112,14 @@ function writeBody(setup, row, fighter, toRoll) {
   sheet.n_items = whole(items.length, 0, DATA.limits.items, "The number of items");
   if (in_hand !== null && !upTo(weapons.length).includes(in_hand)) throw new Error("`in_hand` must be a place in its `weapons`, or null.");
   sheet.hand = gearSlotOf(in_hand);
-  setup.most_weapons = Math.max(setup.most_weapons, sheet.n_weapons);
-  setup.most_items = Math.max(setup.most_items, sheet.n_items);
 
   writeGear(sheet.gear[DATA.codes.BARE_HANDS], DATA.unarmed, toRoll);
   for (const { slot, amount, reach = 0, uses } of gearOf(fighter)) {
     writeGear(sheet.gear[slot], amount, toRoll);
     sheet.gear[slot].reach = Math.min(whole(reach, 0, Infinity, "`reach`"), DATA.limits.zones);
-    // A sheet's 0 uses means that the gear never runs out. So spent gear gets 1 here, and `openedState` takes it away.
-    if (uses !== undefined) sheet.gear[slot].uses = Math.max(1, whole(uses, 0, DATA.limits.uses, "`uses`"));
+    if (uses === undefined) continue; // the record's 0 then means that it never runs out
+    sheet.gear[slot].uses = Math.max(1, whole(uses, 0, DATA.limits.uses, "`uses`"));
+    sheet.gear[slot].spent = uses === 0;
   }
 }
 

@@ -38,9 +38,7 @@ function preferences(isDrastic, prospects, prices, tastes) {
 
 /** How little each move costs the side, and then how soon it ends the fight, in proportion to its score. */
 function thrift(prospects) {
-  const worth = prospects.map(([, length, kept]) => kept - DATA.sense.delay_cost * length);
-  const most = Math.max(...worth);
-  return prospects.map(([score], i) => score * Math.exp(worth[i] - most));
+  return prospects.map(([score, length, kept]) => score * Math.exp(kept - DATA.sense.delay_cost * length));
 }
 
 /** A slip is a real mistake. Whenever the NPC gets near enough to the best, it takes the thriftiest such move. */

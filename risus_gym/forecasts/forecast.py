@@ -3,36 +3,31 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
+from functools import partial
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from risus_gym.analysis.assumptions import apart_by_default, setting
-from risus_gym.analysis.danger import danger, headline, party_name
-from risus_gym.analysis.games import Agents, style_of
-from risus_gym.analysis.plans import plan_words
-from risus_gym.analysis.sampling import play_games, usual_games
-from risus_gym.analysis.tally import Spread, Tally, tally_of
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_GAMES
-from risus_gym.base.phrases import listed, percent
+from risus_gym.base.phrases import percent
+from risus_gym.base.records import RecordArray
 from risus_gym.base.text import shorten
+from risus_gym.forecasts.danger import danger, headline, worst_encounters
+from risus_gym.forecasts.journeys import travel
+from risus_gym.forecasts.parties import setting_out
+from risus_gym.forecasts.sampling import as_played, usual_games
+from risus_gym.forecasts.tally import Spread, Tally, tally_of
+from risus_gym.forecasts.terms import assumed, plan_sentences, who_fights_apart
 from risus_gym.game.agent import Agent
 from risus_gym.game.built_in import player
-from risus_gym.game.fight import Fight
-from risus_gym.scenario.load import ScenarioLike, load_scenario
+from risus_gym.game.games import Agents
+from risus_gym.scenario.course import Course, course_of
+from risus_gym.scenario.load import AdventureLike, ScenarioLike, load_adventure, load_scenario
 from risus_gym.scenario.model import (
-    Scenario,
     allows_all_out,
     by_the_book,
-    fighters_of,
-    fights_with_allies,
     holding_back,
-    side_labels,
-    teaming_given,
 )
-from risus_gym.tactics.styles import TYPICAL
-
-_FOES = 1  # the number of their side
 
 
 class WithoutAllOut(NamedTuple):
@@ -48,6 +43,7 @@ class Forecast(Tally):
     """The figures of many games, with their words. Everything is for the side listed first."""
 
     headline: str
+    worst: str  # the encounter that costs most, and the one where parties are beaten. It is empty for a lone fight
     plan: str  # how the party fights, and who fights apart unless the GM says otherwise. It may be empty
     danger: str  # "easy", "medium", "hard" or "deadly"
     unit: str  # what `lost` and `left` count: "dice" or "health"
@@ -94,73 +90,78 @@ def forecast(
     Raises:
         RisusError: if the scenario, an agent, the number of games or the seed is not valid.
     """
-    scenario = load_scenario(scenario)
-    agents = player(players), player(foes)
+    return forecast_of(course_of(load_scenario(scenario)), (player(players), player(foes)), games, seed, progress)
+
+
+def forecast_adventure(
+    adventure: AdventureLike,
+    *,
+    players: str | Agent = "typical",
+    foes: str | Agent = "typical",
+    games: int | None = None,
+    seed: int = 0,
+    progress: Callable[[float], None] = _unwatched,
+) -> Forecast:
+    """Take a party through an adventure many times, and return how it goes, with a row for each encounter.
+
+    `adventure` is in any form that `load_adventure` takes. The rest is as for `forecast`.
+    """
+    return forecast_of(course_of(load_adventure(adventure)), (player(players), player(foes)), games, seed, progress)
+
+
+def forecast_of(
+    course: Course,
+    agents: Agents,
+    games: int | None = None,
+    seed: int = 0,
+    progress: Callable[[float], None] = _unwatched,
+) -> Forecast:
+    """Return the forecast of a course. The arguments are those of `forecast`."""
     if games is None:
-        games = usual_games(Fight(scenario), agents)
+        games = usual_games(course, agents)
     _check_whole_number("games", games, 1, MAX_GAMES)
     _check_whole_number("seed", seed, 0, 2**63)
 
+    has_all_out = any(map(allows_all_out, course.fights))
     fewer = math.ceil(games / 4)  # for the figures that are only compared, which can have twice the margin
-    compared = fewer + fewer + games if allows_all_out(scenario) else 0  # each side holds back, and then both
+    compared = fewer + fewer + games if has_all_out else 0  # each side holds back, and then both
 
-    def tally_for(variant: Scenario, its_games: int) -> Tally:
-        return play_and_tally(variant, agents, its_games, seed, lambda done: progress(done / (games + compared)))
+    def tally_for(variant: Course, its_games: int) -> Tally:
+        of_the_work = its_games / (games + compared) / max(1, len(course.fights))
+        return play_and_tally(
+            variant, agents, setting_out(course, its_games), seed, lambda done: progress(done * of_the_work)
+        )
 
-    tally = tally_for(scenario, games)
-    warnings = [*scenario.warnings, *_cautions(tally)]
+    tally = tally_for(course, games)
+    warnings = [*course.warnings, *_cautions(tally)]
     without_all_out = None
-    if allows_all_out(scenario):
+    if has_all_out:
         try:
-            one_side = [tally_for(holding_back(scenario, side), fewer) for side in range(2)]
-            without_all_out = WithoutAllOut(one_side[0], one_side[1], tally_for(by_the_book(scenario), games))
+            one_side = [tally_for(course.with_each_fight(partial(holding_back, side=side)), fewer) for side in (0, 1)]
+            without_all_out = WithoutAllOut(
+                one_side[0], one_side[1], tally_for(course.with_each_fight(by_the_book), games)
+            )
         except RisusError as error:  # a trained policy refuses any other rules than its own
             warnings.append(f"There are no figures without all-out. {error}")
+    unit = "health" if course.rules.system == "advanced" else "dice"
     return Forecast(
         **vars(tally),
-        headline=headline(scenario, tally, without_all_out.both if without_all_out else None),
-        plan=" ".join([*_plans(scenario, tally), *_who_fights_apart(scenario, agents)]),
+        headline=headline(course, tally, without_all_out.both if without_all_out else None),
+        worst=worst_encounters(tally, unit),
+        plan=" ".join([*plan_sentences(course, tally), *who_fights_apart(course, agents)]),
         danger=danger(tally),
-        unit="health" if scenario.rules.system == "advanced" else "dice",
+        unit=unit,
         without_all_out=without_all_out,
-        assumptions=tuple(setting(as_played(scenario, agents))),
+        assumptions=tuple(assumed(course.with_each_fight(partial(as_played, agents=agents)))),
         warnings=tuple(warnings),
     )
 
 
-def as_played(scenario: Scenario, agents: Agents) -> Scenario:
-    """Return the scenario with typical foes fighting apart, unless the GM has said otherwise or formed their team."""
-    has_a_team = any(fighter.leads for fighter in fighters_of(scenario, _FOES).values())
-    if style_of(agents[_FOES]) != TYPICAL or _FOES in teaming_given(scenario) or has_a_team:
-        return scenario
-    return scenario.model_copy(update={"teams": scenario.teams | {side_labels(scenario)[_FOES]: "never"}})
-
-
 def play_and_tally(
-    scenario: Scenario, agents: Agents, games: int, seed: int = 0, advance: Callable[[int], None] = _unwatched
+    course: Course, agents: Agents, parties: RecordArray, seed: int = 0, advance: Callable[[float], None] = _unwatched
 ) -> Tally:
-    """Return the figures of so many games between two agents. `advance` is given the size of each finished batch."""
-    return tally_of(scenario, play_games(Fight(as_played(scenario, agents)), agents, games, seed, advance))
-
-
-def _plans(scenario: Scenario, tally: Tally) -> Iterator[str]:
-    """A sentence for each plan that the party takes."""
-    fights_by_plan: dict[str, list[str]] = {}
-    for number, fight in enumerate(tally.fights, 1):
-        if fight.plan:
-            fights_by_plan.setdefault(plan_words(fight.plan), []).append(str(number))
-    for words, fights in fights_by_plan.items():
-        if words and len(fights_by_plan) == 1:
-            yield f"The plan: {party_name(scenario)} {words}."
-        elif words:
-            yield f"In {'fights' if fights[1:] else 'fight'} {listed(fights)} {party_name(scenario)} {words}."
-
-
-def _who_fights_apart(scenario: Scenario, agents: Agents) -> Iterator[str]:
-    played = as_played(scenario, agents)
-    yield from apart_by_default(played)
-    if played != scenario and fights_with_allies(scenario, _FOES):
-        yield "The foes fight apart."
+    """Return the figures of a game for each of these parties. `advance` is told of each share of a fight's games."""
+    return tally_of(course, travel(course, agents, parties, seed, advance))
 
 
 def _check_whole_number(name: str, number: int, least: int, most: int) -> None:

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from any_fights import KINDS, any_fight
-from risus_gym import Fight, forecast
-from risus_gym.analysis.orders import fight_in, fresh_orders, setups_in
+from risus_gym import Fight, forecast, load_scenario
+from risus_gym.forecasts.orders import fresh_orders, games_in
+from risus_gym.forecasts.parties import entering, setting_out
 from risus_gym.game.fight import setup_of
+from risus_gym.scenario.course import course_of
 from risus_lab.research.bench import common_sense
 from risus_lab.research.bench.common_sense import LAWS, gain_in_advice, gain_in_forecasts, gap_between_twins
 from support import party
@@ -45,17 +47,21 @@ def test_twins_fall_equally_often_under_an_agent_that_solves_the_fight():
     assert max(falls) - min(falls) < NOISE
 
 
+def setups_agree(fight, count, seed):
+    """Return whether each game's setup is that of the fight as typed in its order, and how many setups there are."""
+    course, rng = course_of(fight.scenario), np.random.default_rng(seed)
+    side = entering(setting_out(course, count), course.stages[0], fight)
+    games = games_in(fight, fresh_orders(fight, count, count, rng), side, True, rng)
+    retyped = [Fight(games._fight(place).scenario.to_dict()) for place in range(len(games.setups))]
+    return [each.tobytes() for each in games.setups] == [bytes(setup_of(each)) for each in retyped], len(retyped)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("seed", range(3))
 def test_a_fresh_order_is_the_fight_as_if_it_had_been_typed_so(kind, seed):
-    fight = Fight(any_fight(kind, seed))
-    setups, orders, _ = setups_in(fight, fresh_orders(fight, 3, 3, np.random.default_rng(seed)))
-    assert [each.tobytes() for each in setups] == [bytes(setup_of(fight_in(fight, order))) for order in orders]
+    assert setups_agree(Fight(course_of(load_scenario(any_fight(kind, seed))).fights[0]), 3, seed)[0]
 
 
 def test_what_the_gm_has_fixed_goes_with_each_fighter():
     team = [{"cliches": dice, "contributes": "Fighter", "leads": dice == 2} for dice in (4, 2, 3)]
-    fight = Fight(party(team, [5, 1]) | {"first": "V", "order": list("CVAUB")})
-    setups, orders, _ = setups_in(fight, fresh_orders(fight, 100, 100, np.random.default_rng(0)))
-    assert len(orders) == 12
-    assert [each.tobytes() for each in setups] == [bytes(setup_of(fight_in(fight, order))) for order in orders]
+    assert setups_agree(Fight(party(team, [5, 1]) | {"first": "V", "order": list("CVAUB")}), 100, 0) == (True, 12)

@@ -5,10 +5,11 @@ from itertools import product
 
 import numpy as np
 
-from risus_gym.analysis.games import Agents, Games, Plan
 from risus_gym.base.phrases import listed
 from risus_gym.base.records import Bools, Floats, RecordArray
 from risus_gym.base.sense import NEAR_ENOUGH_IF_ESTIMATED
+from risus_gym.game.games import Agents, Games, Plan
+from risus_gym.rules.records import WIN
 from risus_gym.scenario.model import (
     Scenario,
     fighters_of,
@@ -25,21 +26,19 @@ _LEAST_IN_A_ROUND = 50
 _DOUBT = 3  # standard errors, by which a plan may yet be better than it has looked
 
 
-def open_plans(scenario: Scenario, wave: int) -> list[Plan]:
-    """Return the plans that the rules leave open in a fight, counting from 0. The plainest comes first."""
+def open_plans(scenario: Scenario) -> list[Plan]:
+    """Return the plans that the rules leave open in a fight. The plainest comes first."""
     party = fighters_of(scenario, 0).values()
     may_hold_back = any((fighter.all_out or scenario.rules.all_out) == "attacker" for fighter in party)
-    teams_up = (True, False) if _chooses_whether_to_team_up(scenario, wave) else (None,)
+    teams_up = (True, False) if _chooses_whether_to_team_up(scenario) else (None,)
     goes_all_out = (False, True) if may_hold_back else (None,)
     pumps = (False, True) if scenario.rules.pumps else (None,)
     return [Plan(*parts) for parts in product(teams_up, goes_all_out, pumps)]
 
 
-def _chooses_whether_to_team_up(scenario: Scenario, wave: int) -> bool:
-    if not has_allies(scenario, 0, wave + 1) or teaming(scenario, wave + 1)[0] != "may":  # scenarios count from 1
+def _chooses_whether_to_team_up(scenario: Scenario) -> bool:
+    if not has_allies(scenario, 0, 1) or teaming(scenario)[0] != "may":
         return False
-    if wave > 0:
-        return True
     party = fighters_of(scenario, 0).values()
     if any(fighter.leads for fighter in party) or sum(stands(scenario, fighter) for fighter in party) < 2:
         return False
@@ -54,41 +53,35 @@ def characters_of(scenario: Scenario) -> Bools:
     return np.array([not (fighter.mob and has_characters) for fighter in party])
 
 
-def fallen_in(scenario: Scenario, fights: RecordArray) -> Bools:
-    """Given the notes of some fights, return for each of the party whether it is a character who fell in that fight."""
-    is_character = characters_of(scenario)
-    fell = fights["arriving"]["standing"] > fights["leaving"]["standing"]
-    return np.asarray(fell[..., : len(is_character)] & is_character)
+def best_plan(
+    scenario: Scenario, arriving: Games, at_risk: Bools, agents: Agents, games: int, rng: np.random.Generator
+) -> Plan:
+    """Return the best plan for a fight, given some games that are about to open it. The forecast has so many `games`.
 
-
-def best_plan(arriving: Games, wave: int, agents: Agents, games: int, rng: np.random.Generator) -> Plan:
-    """Return the best plan for the fight numbered `wave`, from 0. `games` is the size of the whole forecast.
-
-    The trials start from the parties that arrive, but roll other dice, so the choice flatters no reported figure. In
-    each round every plan meets the same dice, and then those that are clearly no better than the leader drop out.
+    `at_risk` marks the characters who stand, by game and row. The trials start from those games, but roll other dice,
+    so the choice flatters no reported figure. In each round every plan meets the same dice, and then those that are
+    clearly no better than the leader drop out.
     """
-    worths: dict[Plan, Floats] = {plan: np.empty(0) for plan in open_plans(arriving.fight.scenario, wave)}
+    worths: dict[Plan, Floats] = {plan: np.empty(0) for plan in open_plans(scenario)}
     leader = next(iter(worths))
-    rows = arriving.still_in(wave)
     for _ in range(_MOST_ROUNDS):
         if len(worths) == 1:
             break
-        trials = arriving.copy_of(rng.choice(rows, max(_LEAST_IN_A_ROUND, games // _MOST_ROUNDS)))
+        rows = rng.choice(len(at_risk), max(_LEAST_IN_A_ROUND, games // _MOST_ROUNDS))
+        trials = arriving.copy_of(rows)
         trials.deal_dice(rng)
         for plan in worths:
-            worths[plan] = np.append(worths[plan], _worths(trials, wave, agents, plan, rng))
+            played = trials.copy_of(np.arange(len(rows))).play(agents, plan)
+            worths[plan] = np.append(worths[plan], _worths(played.states, at_risk[rows]))
         leader = max(worths, key=lambda plan: worths[plan].mean())
         worths = {plan: its for plan, its in worths.items() if plan == leader or _may_gain(its - worths[leader])}
     return leader
 
 
-def _worths(trials: Games, wave: int, agents: Agents, plan: Plan, rng: np.random.Generator) -> Floats:
-    """What each trial game is worth under this plan."""
-    played = trials.copy_of(np.arange(len(trials.which)))
-    played.play(wave, agents, plan, rng)
-    fights = played.notes["fights"][:, wave]
-    someone_falls = fallen_in(trials.fight.scenario, fights).any(axis=1)
-    return np.asarray(fights["won"] - COST_OF_A_FALL * someone_falls)
+def _worths(endings: RecordArray, at_risk: Bools) -> Floats:
+    """What each trial game is worth."""
+    is_out = endings["fighters"]["health"][:, : at_risk.shape[1]] == 0
+    return np.asarray((endings["result"] == WIN) - COST_OF_A_FALL * (at_risk & is_out).any(axis=1))
 
 
 def _may_gain(gains: Floats) -> bool:

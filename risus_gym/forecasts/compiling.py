@@ -1,6 +1,7 @@
 """Compiling ahead of time."""
 
-from risus_gym.analysis import adviser, forecast  # noqa: F401  (they import every kernel that a GM needs)
+from risus_gym.analysis import adviser  # noqa: F401  (these two import every kernel that a GM needs)
+from risus_gym.forecasts import forecast  # noqa: F401
 from risus_gym.jit.kernel import ADVICE, BROWSER, Report, compile_group, functions_of
 from risus_gym.jit.shipped import WasmModule
 from risus_gym.jit.slots import ENGINE_PATH

@@ -4,15 +4,16 @@ The order settles turns and ties. An *order* here has, for each row of a game, t
 it was typed. So [1, 0, 2] swaps the first two fighters. *Twins* are fighters who differ only in name.
 """
 
-import numpy as np
-from numpy.typing import NDArray
+from functools import cache
 
-from risus_gym.base.records import Ints, Matrix, RecordArray, Row, zeros
-from risus_gym.game.fight import Fight, names_of, setup_of
+import numpy as np
+
+from risus_gym.base.records import Ints, Matrix, RecordArray, Row, distinct_rows, view, zeros
+from risus_gym.encoding.envelope import envelope_for
+from risus_gym.forecasts.parties import write_conditions
+from risus_gym.game.fight import Batch, Fight, names_of, relisted_fight, setup_of
 from risus_gym.jit.kernel import ADVICE, FORECASTS, kernel
-from risus_gym.rules.records import Setup
-from risus_gym.rules.setup import fighter_rows
-from risus_gym.scenario.model import side_labels
+from risus_gym.rules.records import OPENING, Setup, State
 
 
 def fresh_orders(fight: Fight, games: int, most: int, rng: np.random.Generator) -> Ints:
@@ -51,14 +52,27 @@ def _shuffled_within(groups: Ints, games: int, rng: np.random.Generator) -> Ints
     return np.argsort(groups + rng.random((games, len(groups))), axis=1)
 
 
-def setups_in(fight: Fight, orders: Ints) -> tuple[RecordArray, Ints, NDArray[np.int64]]:
-    """Return the different setups that these orders give, an order for each of those, and which each game has."""
+def games_in(fight: Fight, orders: Ints, side: RecordArray, tell_twins_apart: bool, rng: np.random.Generator) -> Batch:
+    """Return a game in each of these orders, about to open with the first side in the conditions that `side` gives.
+
+    Games share a setup where they can, so that an agent is asked less. One that goes by names must `tell_twins_apart`.
+    """
     setup = setup_of(fight)
-    _, firsts, which = np.unique(_kinds(setup)[orders], axis=0, return_index=True, return_inverse=True)
-    distinct = orders[firsts].astype(np.int64)
-    setups = zeros(Setup, len(distinct))
-    _relist(setup, distinct, setups)
-    return setups, distinct, which.ravel().astype(np.int64)
+    relisted = np.take_along_axis(side, orders[:, : side.shape[1]], axis=1)
+    likenesses = orders if tell_twins_apart else _kinds(setup)[orders]
+    firsts, which = distinct_rows(np.hstack([likenesses.astype(np.int16), relisted.view(np.int16)]))
+    setups = zeros(Setup, len(firsts))
+    _relist(setup, orders[firsts].astype(np.int64), setups)
+    write_conditions(setups, relisted[firsts])
+
+    states = zeros(State, len(orders))
+    states["phase"] = OPENING
+
+    @cache
+    def fight_at(place: int) -> Fight:
+        return relisted_fight(fight, orders[firsts[place]].tolist(), view(Setup, setups, place))
+
+    return Batch(rng, envelope_for(setup), setups, which, states, fight_at)
 
 
 @kernel(FORECASTS, ADVICE)
@@ -80,15 +94,3 @@ def _move(typed: Setup, typed_row: int, setup: Setup, row: int) -> None:
     for place in range(typed.n):
         if typed.ordered and typed.order[place] == typed_row:
             setup.order[place] = row
-
-
-def fight_in(fight: Fight, order: Ints) -> Fight:
-    """Return the fight as if it had been typed in this order. It is far slower than `setups_in`."""
-    scenario = fight.scenario
-    data = scenario.to_dict()
-    fighters = []
-    for row in order:
-        place = fighter_rows(scenario)[row]
-        side = side_labels(scenario)[scenario.sides[place]]
-        fighters.append(data["fighters"][place] | {"name": scenario.names[place], "side": side})
-    return Fight(data | {"fighters": fighters})

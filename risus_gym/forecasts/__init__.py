@@ -1,0 +1,1 @@
+"""Forecasts: how fights and adventures go for players who are not perfect."""
