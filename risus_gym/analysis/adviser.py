@@ -13,13 +13,10 @@ from risus_gym.analysis.why import why_of
 from risus_gym.base.errors import RisusError, TooLargeError, at
 from risus_gym.base.names import find
 from risus_gym.base.phrases import listed
-from risus_gym.game.agent import Agent
-from risus_gym.game.built_in import player
 from risus_gym.game.fight import (
     Fight,
     Option,
     Position,
-    action_of,
     choices_at,
     chosen,
     names_of,
@@ -30,6 +27,7 @@ from risus_gym.game.fight import (
 from risus_gym.game.judged import DEFAULT_BUDGET, Judged, checked_budget
 from risus_gym.game.narration import enter_order
 from risus_gym.game.players import Optimal, Scripted
+from risus_gym.game.strategies import Who, agent_of
 from risus_gym.rules.chances import wave_orders, wave_rows
 from risus_gym.rules.choices import FIGHT_APART, attacking, boosting, naming
 from risus_gym.rules.outcomes import MAX_INITIATIVE_FIGHTERS
@@ -67,7 +65,7 @@ class Adviser:
     def __init__(
         self,
         fight: Fight,
-        against: str | Agent = "optimal",
+        against: Who = "optimal",
         max_states: int = MAX_STATES,
         budget: int = DEFAULT_BUDGET,
         on_slow_solve: Callable[[float], None] | None = None,
@@ -79,7 +77,7 @@ class Adviser:
         ):
             on_slow_solve(size)
         self.fight = fight
-        self._foe = player(against)
+        self._foe = agent_of(against)
         self._limits = (max_states, budget)
         best_play = isinstance(self._foe, Optimal)
         self._style = None if best_play else "the agent given"
@@ -201,7 +199,7 @@ class Adviser:
 
     def _plan(self, start: Position, best: Option) -> tuple[str, ...]:
         """If the best option is to team up: what each member brings, and who leads."""
-        if action_of(best) != "team_up":
+        if best.action != "team_up":
             return ()
         tried = iter(self.valuation.line_up(start) if isinstance(self.valuation, Estimate) else ())
         plan = []
@@ -223,7 +221,7 @@ class Adviser:
 def advise(
     scenario: ScenarioLike,
     *,
-    against: str | Agent = "optimal",
+    against: Who = "optimal",
     heard: Attack | None = None,
     max_states: int = MAX_STATES,
     budget: int = DEFAULT_BUDGET,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from risus_gym.analysis.report import Outlook
 from risus_gym.base.phrases import every_fight, listed, percent
-from risus_gym.game.fight import Option, action_of
+from risus_gym.game.fight import Option
 from risus_gym.scenario.model import Scenario, wave_count
 from risus_gym.solver.play import Odds
 
@@ -93,7 +93,7 @@ def _both_fall(odds: Odds) -> str:
 
 
 def _is_attack(option: Option) -> bool:
-    return action_of(option) == "attack"
+    return option.action == "attack"
 
 
 def _before_initiative(scenario: Scenario, odds: Odds, outlooks: Sequence[Outlook], remark: str) -> Iterator[str]:

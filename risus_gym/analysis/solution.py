@@ -12,7 +12,7 @@ from risus_gym.base.errors import RisusError
 from risus_gym.base.records import Floats, Ints, stack
 from risus_gym.encoding.decisions import actions_for
 from risus_gym.game.agent import Agent, EngineAgent, choices_of
-from risus_gym.game.built_in import player
+from risus_gym.game.aims import MOST_WORTH, PROTECT, WIN_THE_FIGHT, Aim, AimLike, read_aim, worth
 from risus_gym.game.fight import (
     Batch,
     Fight,
@@ -27,11 +27,14 @@ from risus_gym.game.fight import (
     state_of,
 )
 from risus_gym.game.players import Optimal, Scripted
+from risus_gym.game.strategies import Who, agent_of
 from risus_gym.rules.records import State
 from risus_gym.scenario.load import ScenarioLike
 from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, remaining
-from risus_gym.solver.links import TAKES_EXCHANGE, edges_of, spans
-from risus_gym.solver.play import Odds, Play, Strategy
+from risus_gym.solver.links import TAKES_EXCHANGE, edges_of, moves_for, spans
+from risus_gym.solver.play import Odds, Play, Stakes, Strategy
+
+_ENDINGS_AT_ONCE = 10_000  # whose whole states are held in memory
 
 
 class UngradableError(RisusError):
@@ -46,10 +49,11 @@ class Solution:
         self._graph = graph
         self._strategies = strategies
         self._sensible = False  # see `with_sense`
+        self._stakes: Stakes | None = None  # see `with_aim`
 
     @cached_property
     def _play(self) -> Play:
-        return Play(self._graph, self._strategies)
+        return Play(self._graph, self._strategies, stakes=self._stakes)
 
     @property
     def states(self) -> int:
@@ -91,12 +95,20 @@ class Solution:
         pairs = zip(options, self._odds([option.after for option in options], position), strict=True)
         return sorted(pairs, key=lambda p: (made_of(p[0])[1] != best, sign * round(p[1].score, 10), p[1].exchanges))
 
-    def played_by(self, first: str | Agent | None, second: str | Agent | None) -> "Solution":
+    def played_by(self, first: Who | None, second: Who | None) -> "Solution":
         """Return the same fight with each side played by an agent. A side given None plays the best response.
 
         Raises `RisusError` if an agent plays at random without stating its chances.
         """
         return Solution(self.fight, self._graph, (self._strategy(first, 0), self._strategy(second, 1)))
+
+    def worth(self, aim: AimLike, side: int) -> float:
+        """Return the mean worth of an aim to a side: from 0 to 1, and a tenth of its score.
+
+        If no agent plays that side, it makes the best reply under the aim. Raises `RisusError` for a bad aim.
+        """
+        for_side_0 = with_aim(self, read_aim(aim), side).score()
+        return MOST_WORTH * (1 - for_side_0 if side else for_side_0)
 
     def transitions(self) -> Transitions:
         """The whole fight as sparse arrays, for planners."""
@@ -107,10 +119,10 @@ class Solution:
             raise RisusError("This position is from another fight than the one that was solved.")
         return position or self.fight.start
 
-    def _strategy(self, who: str | Agent | None, side: int) -> Strategy | None:
+    def _strategy(self, who: Who | None, side: int) -> Strategy | None:
         if who is None:
             return None
-        agent = player(who)
+        agent = agent_of(who)
         if isinstance(agent, Optimal):
             best = self._play if self._strategies == (None, None) else Play(self._graph, (None, None))
             return Strategy(pick=agent.picks_in(best))
@@ -164,6 +176,28 @@ def with_sense(solution: Solution) -> Solution:
     return sensible
 
 
+def with_aim(solution: Solution, aim: Aim, side: int) -> Solution:
+    """The same players, with a side's aim in place of the score, scaled to run from 0 to 1."""
+    graph = solution._graph
+    rng = np.random.default_rng(0)
+    endings = np.array_split(graph.endings[0], 1 + len(graph.endings[0]) // _ENDINGS_AT_ONCE)
+    worths = [worth(aim, side, fight_batch(solution.fight, graph.states(nodes), rng)) for nodes in endings]
+    # A side that only has to hold its ground wins a fight that never ends, and loses nobody in it.
+    holds_out = side != graph.setup.aggressor and all(wish.kind in (WIN_THE_FIGHT, PROTECT) for wish in aim.wishes)
+    aimed = Solution(solution.fight, graph, solution._strategies)
+    aimed._stakes = Stakes(side, np.concatenate(worths) / MOST_WORTH, holds_out)
+    return aimed
+
+
+def replying_to(solution: Solution, opponent: Who | None, side: int, aim: Aim | None) -> Solution:
+    """Return a side's best reply to an opponent, or with None to best play, under any aim."""
+    if opponent is None and aim is None:
+        return solution
+    theirs = opponent or "optimal"
+    replying = solution.played_by(theirs, None) if side else solution.played_by(None, theirs)
+    return with_aim(replying, aim, side) if aim else replying
+
+
 def solve(scenario: ScenarioLike | Fight, *, max_states: int = MAX_STATES) -> Solution:
     """Solve a fight exactly, with both sides playing best.
 
@@ -192,22 +226,23 @@ def strategy_of(
     links = graph.links
     rng = np.random.default_rng(0)
     probabilities = getattr(agent, "probabilities", None)
-    if probabilities is None and not getattr(agent, "repeatable", True):
+    repeatable = getattr(agent, "repeatable", None)
+    if probabilities is None and repeatable is False:
         raise UngradableError("This agent's choices are random, so it cannot be graded exactly.")
     pick = np.array(links.first_move[:-1] if replies is None else replies)
     weight = np.zeros(len(links.choice) if probabilities else 0)
     everywhere = everywhere or probabilities is not None or isinstance(agent, Scripted)  # asking is then quicker
     for nodes in graph.owned_by(side) if everywhere else graph.reached_by(side, pick, any_reply=replies is None):
         batch = fight_batch(fight, graph.states(nodes), rng)
-        moves, rows = spans(links.first_move, nodes)
         if probabilities:
+            moves, rows = spans(links.first_move, nodes)
             actions = actions_for(batch, links.choice[moves], rows)
             weight[moves] = _legal_chances(probabilities(batch), batch)[rows, actions]
             continue
         choices = choices_of(agent, batch)
-        if not isinstance(agent, EngineAgent) and (choices != choices_of(agent, batch)).any():
+        if not (repeatable and isinstance(agent, EngineAgent)) and (choices != choices_of(agent, batch)).any():
             raise UngradableError("This agent randomises. Give it a probabilities(batch) method to grade it exactly.")
-        pick[nodes] = moves[links.choice[moves] == choices[rows]]
+        pick[nodes] = moves_for(links, nodes, choices)
     return Strategy(weight=weight) if probabilities else Strategy(pick=pick)
 
 

@@ -9,7 +9,7 @@ from risus_gym.analysis.report import Outlook
 from risus_gym.analysis.sentences import equally_good, instead_of, rival_of, win_text
 from risus_gym.base.phrases import count
 from risus_gym.base.sense import NEAR_ENOUGH
-from risus_gym.game.fight import Option, Position, action_of, is_drastic_option
+from risus_gym.game.fight import Option, Position, is_drastic_option
 from risus_gym.solver.play import Odds
 
 MOST_WORDS, MOST_NUMBERS = 50, 5
@@ -78,7 +78,7 @@ def _on_being_drastic(ranked: Sequence[tuple[Option, Odds]], side: int) -> str:
     mild = [score for option, score in own if not is_drastic_option(option)]
     if not drastic or not mild:
         return ""
-    is_about_weapons = action_of(drastic[0][0]) == "draw"
+    is_about_weapons = drastic[0][0].action == "draw"
     if is_drastic_option(ranked[0][0]):
         gain = count(round(100 * (drastic[0][1] - max(mild))), "point")
         otherwise = "keeping this weapon" if is_about_weapons else "staying together"

@@ -1,5 +1,6 @@
 """The errors that users are meant to see."""
 
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -18,6 +19,14 @@ class UnknownArgumentError(RisusError, TypeError):
 
 class OutsideEnvelopeError(RisusError):
     """A fight does not fit the observations and actions of an environment or an agent."""
+
+
+def crash_of(error: Exception) -> str:
+    """Say where and how a user's code failed, given an error that was caught just where that code was called."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    theirs = [frame for frame in frames if frame.filename == frames[0].filename]
+    place = f" at line {theirs[-1].lineno} of {theirs[-1].filename}" if theirs else ""
+    return f"failed{place}: {type(error).__name__}: {str(error).rstrip('.')}."
 
 
 @contextmanager

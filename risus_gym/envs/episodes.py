@@ -12,10 +12,11 @@ from risus_gym.encoding.actions import action_map, action_names, mask_all
 from risus_gym.encoding.envelope import Envelope
 from risus_gym.encoding.features import feature_names, feature_places
 from risus_gym.envs.constants import check_constants
-from risus_gym.envs.stepping import FINISHED, OPPONENT, Episode, Fights, Result, Settings, step_all
+from risus_gym.envs.stepping import FINISHED, OPPONENT, TERMINATED, Episode, Fights, Result, Settings, step_all
 from risus_gym.envs.supply import Supply
 from risus_gym.envs.threads import Threads
 from risus_gym.game.agent import Agent, choices_of
+from risus_gym.game.aims import Aim, worth
 from risus_gym.game.fight import Batch, Fight, setup_of
 from risus_gym.game.players import Optimal, Scripted
 from risus_gym.jit.constants import Constants, interned
@@ -45,10 +46,12 @@ class Episodes:
         constants: Constants,
         threads: int | None = None,
         journal: int = 0,
+        aim: Aim | None = None,
         **settings: Any,
     ) -> None:
         """`settings` are fields of `Settings`, and `journal` is how many choices to keep for narration."""
         self._supply = supply
+        self.aim = aim
         self.envelope = envelope
         self.constants = interned(constants)
         self.setups = setups = supply.setups
@@ -164,6 +167,8 @@ class Episodes:
         else:
             waiting = self._step(actions, result, stepped)
         while True:
+            if self.aim:
+                self._pay_for_aim(self.aim, result)
             if restarting:
                 waiting += self._restart(result, restarting)
             if not (waiting and self._opponents):
@@ -176,6 +181,13 @@ class Episodes:
         supply = self._supply
         states = self.states.take(rows)
         return Batch(rng or self.rng, self.envelope, supply.distinct, supply.which[rows], states, supply.fight)
+
+    def _pay_for_aim(self, aim: Aim, result: Result) -> None:
+        """Replace the usual reward of each episode that has just been terminated."""
+        has_ended = result.flags[TERMINATED] & (self.waiting == FINISHED)
+        for seat in range(2):
+            if len(rows := np.flatnonzero(has_ended & (self.episodes["seat"] == seat))):
+                result.rewards[rows] = worth(aim, seat, self.batch(rows))
 
     def _deal(self, rows: NDArray[np.int64]) -> None:
         """Give these episodes their next fights and opponents."""

@@ -7,15 +7,17 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from risus_gym.analysis.solution import strategy_of
+from risus_gym.analysis.solution import Solution, play_of, replying_to
 from risus_gym.base.errors import TooLargeError
+from risus_gym.base.records import Floats
 from risus_gym.encoding.decisions import actions_for
 from risus_gym.envs.episodes import Episodes
 from risus_gym.envs.spec import Who, agent_for
 from risus_gym.game.agent import Agent, choices_of
+from risus_gym.game.aims import MOST_WORTH, Aim, scores_of, worth
 from risus_gym.game.fight import Batch
 from risus_gym.game.players import Optimal, Solved
-from risus_gym.rules.records import BOTH_FALL, OVER
+from risus_gym.rules.records import OVER
 from risus_gym.solver.graph import MAX_STATES
 from risus_gym.solver.links import spans
 from risus_gym.solver.play import Play
@@ -51,8 +53,9 @@ class Oracle:
         seats = episodes.episodes["seat"]
         over = episodes.states["phase"] == OVER
         values = np.full(episodes.masks().shape, -np.inf)
-        values[over, 0] = (episodes.states["result"][over] - BOTH_FALL) * (1 - 2 * seats[over])
         for seat in range(2):
+            if len(ended := np.flatnonzero(over & (seats == seat))):
+                values[ended, 0] = _rewards(episodes.aim, seat, episodes.batch(ended))
             rows = np.flatnonzero(~over & (seats == seat))
             batch = episodes.batch(rows)
             for alike, best in self._solved.groups(batch) if len(rows) else ():
@@ -61,7 +64,8 @@ class Oracle:
                 part = batch[alike]
                 links = best.graph.links
                 moves, whose = spans(links.first_move, best.graph.nodes(part.states))
-                rewards = (2 * self._response(best, part, seat, foe).move_scores(moves) - 1) * (1 - 2 * seat)
+                scores = abs(seat - self._response(best, part, seat, foe, episodes.aim).move_scores(moves))
+                rewards = MOST_WORTH * scores if episodes.aim else 2 * scores - 1
                 values[rows[alike][whose], actions_for(part, links.choice[moves], whose)] = rewards
         return values
 
@@ -72,15 +76,19 @@ class Oracle:
             self._named[name] = agent_for(name)
         return self._named[name]
 
-    def _response(self, best: Play, batch: Batch, seat: int, foe: Agent) -> Play:
+    def _response(self, best: Play, batch: Batch, seat: int, foe: Agent, aim: Aim | None) -> Play:
         """Best play from a seat against this foe, in the one fight of a batch."""
-        if type(foe) is Optimal:
+        if type(foe) is Optimal and not aim:
             return best
         known = self._responses.setdefault(best, {})
         if seat not in known or known[seat][0] is not foe:
-            theirs = strategy_of(foe, batch.position(0).fight, best.graph, 1 - seat)
-            known[seat] = foe, Play(best.graph, (theirs, None) if seat else (None, theirs))
+            solution = Solution(batch.position(0).fight, best.graph, (None, None))
+            known[seat] = foe, play_of(replying_to(solution, foe, seat, aim))
         return known[seat][1]
+
+
+def _rewards(aim: Aim | None, seat: int, ended: Batch) -> Floats:
+    return worth(aim, seat, ended) if aim else 2 * scores_of(seat, ended) - 1
 
 
 class ConsultedInBatches:

@@ -26,8 +26,10 @@ from risus_gym.envs.kinds import KINDS
 from risus_gym.envs.stepping import RANDOM_SEAT
 from risus_gym.envs.supply import Drawn, Listed, Made, Supply, drawn_scenario
 from risus_gym.game.agent import Agent
+from risus_gym.game.aims import AimLike, check_aim, read_aim
 from risus_gym.game.built_in import AGENT_NAMES, player
 from risus_gym.game.fight import Fight, setup_of
+from risus_gym.game.strategies import Function, agent_of
 from risus_gym.jit.constants import NO_CONSTANTS, Constants
 from risus_gym.rules.options import SWITCHES
 from risus_gym.rules.records import Setup
@@ -37,13 +39,13 @@ from risus_gym.scenario.load import ScenarioLike, load_scenario, load_scenarios
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.rules import BREVET_DICE, Rules
 
-Who = str | os.PathLike[str] | Agent
+Who = str | os.PathLike[str] | Agent | Function
 
 
 def agent_for(who: Who) -> Agent:
     """Return an agent by name, file or itself. A name that the game does not know is passed to `risus_agents`."""
     if not isinstance(who, str | os.PathLike):
-        return player(who)
+        return agent_of(who)
     name = os.fspath(who)
     loaders = [] if fold(name) in AGENT_NAMES else entry_points(group="risus_gym", name="load_agent")
     agent: Agent = next((loader.load() for loader in loaders), player)(name)
@@ -63,7 +65,7 @@ Scenarios = ScenarioLike | Sequence[ScenarioLike] | Callable[[np.random.Generato
 
 _HIDES_GEAR = "plays this fight's bonus dice and lost tools, but its observations cannot show them. Pass gear=1."
 _OTHER_SYSTEM = "was given a fight of the other combat system. It plays that fight as written, in spaces that fit it."
-ARGUMENTS = ("scenario", "rules", "opponent", "seat", "strict", *(field.name for field in fields(Envelope)))
+ARGUMENTS = ("scenario", "rules", "opponent", "seat", "strict", "aim", *(field.name for field in fields(Envelope)))
 
 
 def spec_for(scenario: ScenarioLike) -> "Spec":
@@ -85,6 +87,7 @@ class Spec:
         opponent: Who | Sequence[Who] = "greedy",
         seat: int | str | None = None,
         strict: bool = False,
+        aim: AimLike | None = None,
         **wider: int,
     ) -> None:
         for unknown in sorted(set(wider) - set(ARGUMENTS)):
@@ -104,6 +107,11 @@ class Spec:
         self.strict = strict
         either_side = scenario is None and self._kind.draws != GAUNTLETS
         self._seat = RANDOM_SEAT if seat == "random" or (seat is None and either_side) else seat or 0
+        self._aim = None if aim is None else read_aim(aim)
+        if self._aim and scenario is None and any(wish.name for wish in self._aim.wishes):
+            raise RisusError("An aim that names a fighter needs a scenario with that fighter in it.")
+        for fight in self.fights:
+            self._check_aim(fight)
 
         fixed = self._kind.rules | given
         self.rules = self.fights[0].scenario.rules if self.fights else parse(Rules, fixed)
@@ -140,7 +148,8 @@ class Spec:
         for name, value in (("num_envs", size), ("max_episode_steps", max_steps), ("threads", threads)):
             check_count(name, value)
         settings = {"sampling": self._sampling, "seat": self._seat, "max_steps": max_steps or 0} | settings
-        return Episodes(self._supply(size), self.envelope, self.opponents, self._constants(), threads, **settings)
+        supply = self._supply(size)
+        return Episodes(supply, self.envelope, self.opponents, self._constants(), threads, aim=self._aim, **settings)
 
     def playing(self, scenario: ScenarioLike) -> "Spec":
         """The same spaces, seat and opponents, for one other fight."""
@@ -167,6 +176,11 @@ class Spec:
             allowed = ", ".join(f"{a} ({self.action_names[a]})" for a in np.flatnonzero(masks[row]))
             raise RisusError(f"Action {actions[row]} ({self.action_names[actions[row]]}) is illegal. Legal: {allowed}.")
 
+    def _check_aim(self, fight: Fight) -> None:
+        if self._aim:
+            for seat in range(2) if self._seat == RANDOM_SEAT else [int(self._seat)]:
+                check_aim(self._aim, fight, seat)
+
     def _under_our_rules(self, scenario: Scenario) -> Fight:
         """The fight as it is written, but for any `rules` that this environment was given."""
         return Fight(scenario.with_rules(**self._given) if self._given else scenario)
@@ -189,6 +203,7 @@ class Spec:
         """A fight that arrives once the spaces are fixed."""
         with at("scenario"):
             fight = self._under_our_rules(load_scenario(scenario))
+        self._check_aim(fight)
         setups = stack([setup_of(fight)])
         held = asdict(self.envelope)
         if lacking := [f"{key}={n}" for key, n in asdict(needed_by(setups)).items() if n > held[key]]:

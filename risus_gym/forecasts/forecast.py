@@ -18,9 +18,8 @@ from risus_gym.forecasts.parties import setting_out
 from risus_gym.forecasts.sampling import as_played, usual_games
 from risus_gym.forecasts.tally import Spread, Tally, tally_of
 from risus_gym.forecasts.terms import assumed, plan_sentences, who_fights_apart
-from risus_gym.game.agent import Agent
-from risus_gym.game.built_in import player
 from risus_gym.game.games import Agents
+from risus_gym.game.strategies import Who, agent_of
 from risus_gym.scenario.course import Course, course_of
 from risus_gym.scenario.load import AdventureLike, ScenarioLike, load_adventure, load_scenario
 from risus_gym.scenario.model import (
@@ -71,8 +70,8 @@ def _unwatched(_: float) -> None:
 def forecast(
     scenario: ScenarioLike,
     *,
-    players: str | Agent = "typical",
-    foes: str | Agent = "typical",
+    players: Who = "typical",
+    foes: Who = "typical",
     games: int | None = None,
     seed: int = 0,
     progress: Callable[[float], None] = _unwatched,
@@ -90,14 +89,14 @@ def forecast(
     Raises:
         RisusError: if the scenario, an agent, the number of games or the seed is not valid.
     """
-    return forecast_of(course_of(load_scenario(scenario)), (player(players), player(foes)), games, seed, progress)
+    return forecast_of(course_of(load_scenario(scenario)), (agent_of(players), agent_of(foes)), games, seed, progress)
 
 
 def forecast_adventure(
     adventure: AdventureLike,
     *,
-    players: str | Agent = "typical",
-    foes: str | Agent = "typical",
+    players: Who = "typical",
+    foes: Who = "typical",
     games: int | None = None,
     seed: int = 0,
     progress: Callable[[float], None] = _unwatched,
@@ -106,7 +105,7 @@ def forecast_adventure(
 
     `adventure` is in any form that `load_adventure` takes. The rest is as for `forecast`.
     """
-    return forecast_of(course_of(load_adventure(adventure)), (player(players), player(foes)), games, seed, progress)
+    return forecast_of(course_of(load_adventure(adventure)), (agent_of(players), agent_of(foes)), games, seed, progress)
 
 
 def forecast_of(

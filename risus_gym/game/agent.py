@@ -29,7 +29,7 @@ class Agent(Protocol):
 class EngineAgent:
     """A built-in agent, which answers in the engine's own choices and so fits any envelope."""
 
-    repeatable = True  # it always makes the same choice in the same state
+    repeatable: bool | None = True  # whether it always makes the same choice in the same state, if that is known
     goes_by_names = False  # it treats fighters alike if they differ only in name
 
     def act(self, batch: Decisions) -> NDArray[np.int64]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from risus_gym.base.phrases import count, listed
 from risus_gym.game.fight import Position, names_of, setup_of, state_of
-from risus_gym.game.wording import Status
-from risus_gym.rules.records import BLOW, DAMAGE
+from risus_gym.game.wording import Status, describe
+from risus_gym.rules.choices import boosting
+from risus_gym.rules.records import ATTACKER, BLOW, BOOST, DAMAGE, is_declaring
 
 
 def changes(before: Position, after: Position) -> Iterator[str]:
@@ -127,3 +128,23 @@ def summaries(position: Position, side: int) -> dict[str, str]:
             marked = f"; inappropriate: {inappropriate}" if inappropriate else ""
             found[fighter.name] = fighter.summary + marked
     return found
+
+
+def situation(position: Position) -> str:
+    """Return a decision in words: how both sides stand, the one that decides first, and what it is asked."""
+    side = position.side or 0
+    standing = f"{_side_summary(position, side)} against {_side_summary(position, 1 - side)}"
+    return f"{standing}. {position.prompt}{_attack_answered(position)}"
+
+
+def _side_summary(position: Position, side: int) -> str:
+    return " and ".join(f"{name} [{summary}]" for name, summary in summaries(position, side).items())
+
+
+def _attack_answered(position: Position) -> str:
+    state = state_of(position).copy()
+    if not is_declaring(state) or state.role == ATTACKER:
+        return ""
+    state.phase, state.role = BOOST, ATTACKER
+    boost = boosting(state.pump[ATTACKER], state.lucky[ATTACKER])
+    return f", who chose to {describe(names_of(position.fight), state, boost)[0]}"

@@ -25,15 +25,30 @@ from risus_gym.rules.choices import (
     meaning_of,
     offers,
     opens_an_option,
+    pump_of,
+    spends_lucky_shot,
 )
 from risus_gym.rules.faces import Roller, roll
 from risus_gym.rules.outcomes import apply_outcome, roll_outcomes
-from risus_gym.rules.records import ATTACKER, OVER, TALLY_BYTES, WIN, Setup, State, is_declaring, is_roll, state_bytes
+from risus_gym.rules.records import (
+    ATTACKER,
+    BOOST,
+    CONTRIBUTE,
+    OVER,
+    TALLY_BYTES,
+    WIN,
+    Setup,
+    State,
+    is_declaring,
+    is_roll,
+    state_bytes,
+)
 from risus_gym.rules.setup import build_setup, fighter_rows
 from risus_gym.rules.steps import apply_choice, apply_roll, begin, legal
 from risus_gym.rules.turns import proceed
 from risus_gym.scenario.load import ScenarioLike, load_scenario
 from risus_gym.scenario.model import side_labels
+from risus_gym.sheets.sheet import Cliche
 from risus_gym.tactics.drastic import is_drastic
 
 _MOST_WORK = 1e10  # on the table behind `outcomes`
@@ -66,6 +81,44 @@ class Option:
     inappropriate: str | None  # the inappropriate cliché that it uses, which takes a good description
     _choices: tuple[int, ...] = field(repr=False)
     _before: "Position" = field(repr=False)
+    _last: State = field(repr=False)  # in which the last of those choices is made
+
+    @property
+    def action(self) -> str:
+        """Its kind: "attack", "defend", "dodge", "draw", "team_up", "contribute", "assign" and so on."""
+        if is_declaring(self._last):
+            return "attack" if self._last.role == ATTACKER else "defend"
+        return meaning_of(self._last.phase, self._choices[0]).action
+
+    @property
+    def cliche(self) -> Cliche | None:
+        """The cliché that it rolls or brings to a team, with the dice that it has now."""
+        state = self._last
+        if state.phase not in (BOOST, CONTRIBUTE):
+            return None
+        place = state.cliche[state.role] if state.phase == BOOST else self._choices[0]
+        return self._before.fighters[state.who[state.role]].cliches[place]
+
+    @property
+    def target(self) -> Status | None:
+        """The foe in an exchange, or the member of a team who is to lead, to take a loss or to drop out."""
+        state = self._last
+        if is_declaring(state):
+            return self._before.fighters[state.who[1 - state.role]]
+        if self.action not in ("lead", "assign", "volunteer", "drop_out"):
+            return None
+        slot = meaning_of(state.phase, self._choices[0]).subject
+        return self._before.fighters[self._before.fight._setup.rows[state.side] + slot]
+
+    @property
+    def pump(self) -> int:
+        """The dice that it pumps."""
+        return pump_of(self._choices[-1]) if self._last.phase == BOOST else 0
+
+    @property
+    def lucky_shot(self) -> bool:
+        """Whether it spends a Lucky Shot."""
+        return self._last.phase == BOOST and bool(spends_lucky_shot(self._choices[-1]))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,7 +148,7 @@ class Position:
         """Once it is over: 1 if the side listed first won, 0 if it lost, a half if both fell."""
         return self._state.result / WIN if self.over else None
 
-    @property
+    @cached_property
     def fighters(self) -> tuple[Status, ...]:
         """How each fighter stands, side 0 first."""
         return tuple(status(self.fight._names, self._state, row) for row in range(self.fight._setup.n))
@@ -176,6 +229,13 @@ class Batch(Decisions):
         return position_at(self._fight(int(self.which[row])), view(State, self.states[[row]]))
 
 
+def fight_at(decisions: Decisions, place: int) -> Fight:
+    """Return the fight behind one of the setups of a `Batch`."""
+    if not isinstance(decisions, Batch):
+        raise TypeError("These decisions have no fights, and so no names.")
+    return decisions._fight(place)
+
+
 def fight_batch(fight: Fight, states: RecordArray, rng: np.random.Generator) -> Batch:
     """Decisions from one fight, in the envelope of the environment that it belongs in."""
     setups = stack([fight._setup])
@@ -221,14 +281,6 @@ def last_choice(position: Position) -> tuple[State, int] | None:
 def made_of(option: Option) -> tuple[Position, tuple[int, ...]]:
     """Where an option was taken, and the engine's choices that it consists of."""
     return option._before, option._choices
-
-
-def action_of(option: Option) -> str:
-    """Return an option's kind, as `meaning_of` names it, with "attack" or "defend" for any part of a declaration."""
-    state = option._before._state
-    if is_declaring(state):
-        return "attack" if state.role == ATTACKER else "defend"
-    return meaning_of(state.phase, option._choices[0]).action
 
 
 def is_drastic_option(option: Option) -> bool:
@@ -288,7 +340,7 @@ def rolled(position: Position, roller: Roller) -> tuple[Position, tuple[int, int
 
 def _completed(before: Position, last: Position, choices: tuple[int, ...]) -> Option:
     label, all_out, inappropriate = describe(before.fight._names, last._state, choices[-1])
-    return Option(label, chosen(last, choices[-1]), all_out, inappropriate, choices, before)
+    return Option(label, chosen(last, choices[-1]), all_out, inappropriate, choices, before, last._state)
 
 
 def each_option(position: Position) -> Iterator[Option]:

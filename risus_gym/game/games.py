@@ -10,9 +10,10 @@ from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.base.records import Floats, Ints, RecordArray, distinct_rows, stack, zeros
 from risus_gym.encoding.decisions import Decisions, situations_of
 from risus_gym.game.agent import Agent, choices_of
+from risus_gym.game.aims import scores_of
 from risus_gym.game.fight import Fight, fight_batch, state_of
 from risus_gym.game.players import Scripted
-from risus_gym.rules.records import OVER, TALLY_BYTES, WIN, state_bytes_for
+from risus_gym.rules.records import OVER, without_tallies
 from risus_gym.rules.tables import scratch
 from risus_gym.tactics.games import Game, Players, play_on
 from risus_gym.tactics.styles import UNSCRIPTED
@@ -65,8 +66,7 @@ class Games:
 
     def scores(self, side: int) -> Floats:
         """Return a side's score in each game, once they have ended."""
-        for_side_0 = self.states["result"] / WIN
-        return np.asarray(1 - for_side_0 if side else for_side_0)
+        return scores_of(side, self.now)
 
     def deal_dice(self, rng: np.random.Generator) -> None:
         """Give each game new dice, for all that it has yet to roll."""
@@ -116,15 +116,14 @@ class Games:
 
     def _ask(self, agent: Agent, side: int, waiting: Ints) -> None:
         if len(rows := waiting[self.states["side"][waiting] == side]):
-            self.choose(rows, _choices_asking_once(agent, self.now[rows]))
+            self.choose(rows, choices_asking_once(agent, self.now[rows]))
 
 
-def _choices_asking_once(agent: Agent, batch: Decisions) -> Ints:
-    """An agent that always makes the same choice in a situation is asked about each just once."""
+def choices_asking_once(agent: Agent, batch: Decisions) -> Ints:
+    """Return an agent's choices. If it is repeatable, it is asked about each situation just once."""
     if hasattr(agent, "probabilities") or not getattr(agent, "repeatable", False):
         return choices_of(agent, batch)
-    used_bytes = state_bytes_for(int(batch.setups["n"].max()))
-    situations = batch.states.view(np.int16).reshape(len(batch), -1)[:, TALLY_BYTES // 2 : used_bytes // 2]
+    situations = without_tallies(batch.states, int(batch.setups["n"].max()))
     quiet_rounds = batch.states["quiet_rounds"]  # by which stalling is priced
     firsts, situation_of = distinct_rows(np.column_stack([situations, quiet_rounds, batch.which]))
     return np.asarray(choices_of(agent, batch[firsts])[situation_of])

@@ -25,7 +25,7 @@ class Noisy(EngineAgent):
     """
 
     def __init__(self, temperature: float, max_states: int = MAX_STATES) -> None:
-        self._temperature = temperature
+        self.temperature = temperature
         self.solved: Solved[Play] = Solved(_whole, max_states)
 
     def probabilities(self, batch: Decisions) -> NDArray[np.float64]:
@@ -44,7 +44,7 @@ class Noisy(EngineAgent):
         for nodes in (*best.graph.owned_by(0), *best.graph.owned_by(1)):
             moves, whose = spans(links.first_move, nodes)
             width = links.choice[moves].max() + 1
-            chances = chances_of(*_weighed_exactly(best, nodes, width), self._temperature)
+            chances = chances_of(*_weighed_exactly(best, nodes, width), self.temperature)
             weight[moves] = chances[whose, links.choice[moves]]
         return Strategy(weight=weight)
 
@@ -64,7 +64,7 @@ class Noisy(EngineAgent):
 
     def _chances(self, batch: Decisions) -> Floats:
         """By row and choice."""
-        return chances_of(*self.weighed(batch), self._temperature)
+        return chances_of(*self.weighed(batch), self.temperature)
 
 
 def exact_scores(best: Play, nodes: Ints, width: int = MAX_CHOICES) -> Floats:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
+from importlib.resources.abc import Traversable
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -53,7 +54,12 @@ class Weights:
     @classmethod
     def from_package(cls, package: str, name: str) -> Self:
         """Return a network that is shipped in a package."""
-        with opened_network(resources.files(package) / name) as file:
+        return cls.load(resources.files(package) / name)
+
+    @classmethod
+    def load(cls, path: Traversable) -> Self:
+        """Return the network in a file."""
+        with opened_network(path) as file:
             return cls.from_file(file)
 
     @classmethod

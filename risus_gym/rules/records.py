@@ -211,6 +211,11 @@ def state_bytes_for(fighters: int) -> int:
     return _HEAD_BYTES + fighters * _ROW_BYTES
 
 
+def without_tallies(states: NDArray[np.void], fighters: int) -> NDArray[np.int16]:
+    """Return a row of numbers for each state. Rows are equal if the situations are. Compiled code cannot call this."""
+    return states.view(np.int16).reshape(len(states), -1)[:, TALLY_BYTES // 2 : state_bytes_for(fighters) // 2]
+
+
 def copy_state(setup: Setup, target: State, source: State) -> None:
     """Copy one state of a fight over another."""
     copy_bytes(target, source, state_bytes(setup))

@@ -72,4 +72,4 @@ def edges_of(links: Links, moves: Ints) -> tuple[Ints, Floats, Ints]:
 def moves_for(links: Links, nodes: Ints, choices: Ints) -> Ints:
     """Return the move that makes one of the engine's choices, at each of these nodes."""
     offered, whose = spans(links.first_move, nodes)
-    return offered[links.choice[offered] == choices[whose]]
+    return np.asarray(offered[links.choice[offered] == choices[whose]])

@@ -50,20 +50,41 @@ class Odds:
         return self.win + self.draw / 2
 
 
+class Stakes(NamedTuple):
+    """What is played for, if it is not the score. What one side gets, the other loses."""
+
+    side: int  # the one with the aim, which makes no drastic move by choice
+    worth: Floats  # to that side, from 0 to 1, at each of `graph.endings`
+    holds_out: bool  # whether a fight that never ends is worth 1 to it, and not 0
+
+
 class Play:
     """Each side follows its fixed strategy or, given None, plays best against the other."""
 
     def __init__(
-        self, graph: Graph, strategies: tuple[Strategy | None, Strategy | None], everywhere: bool = True
+        self,
+        graph: Graph,
+        strategies: tuple[Strategy | None, Strategy | None],
+        everywhere: bool = True,
+        stakes: Stakes | None = None,
     ) -> None:
-        """Unless `everywhere`, only the states that these strategies can reach get a value."""
+        """Unless `everywhere`, only the states that these strategies can reach get a value.
+
+        With `stakes`, those stand in for the score throughout, and `odds` means nothing.
+        """
         self.graph = graph
-        self._aggressor = graph.setup.aggressor
+        self.strategies = strategies
+        self.stakes = stakes
+        self._aggressor = graph.setup.aggressor  # the side that gets nothing from a fight that never ends
+        for_side_0: Floats = graph.endings[1] / WIN
+        if stakes:
+            self._aggressor = 1 - stakes.side if stakes.holds_out else stakes.side
+            for_side_0 = 1 - stakes.worth if stakes.side else stakes.worth
         links = graph.links
         play = np.full(4, PICKED, np.int8)
         mixed = any(strategy is not None and strategy.weight is not None for strategy in strategies)
         pick = links.first_move[:-1].copy()
-        weight = np.ones(len(links.choice) if mixed else 0)
+        weight = np.ones(len(links.choice) if mixed or stakes else 0)
         for side, strategy in enumerate(strategies):
             if strategy is None:
                 play[side] = MAXIMISE if side == self._aggressor else MINIMISE
@@ -72,8 +93,9 @@ class Play:
                 np.copyto(weight, strategy.weight, where=np.repeat(links.owner == side, np.diff(links.first_move)))
             elif strategy.pick is not None:
                 np.copyto(pick, strategy.pick, where=links.owner == side)
-        results = graph.endings[1]
-        payoff = (results if self._aggressor == 0 else WIN - results) / WIN
+        if stakes and strategies[stakes.side] is None:
+            weight[np.repeat(links.owner == stakes.side, np.diff(links.first_move)) & (links.drastic > 0)] = 0
+        payoff = 1 - for_side_0 if self._aggressor else for_side_0
         self._task = Task(play, weight, pick, self._at_endings(payoff), 0.0, 1.0)
         picked = bool((play[:2] == PICKED).any())
         if graph.order and (everywhere or not picked):

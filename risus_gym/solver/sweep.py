@@ -55,7 +55,7 @@ def bar_inferior_moves(links: Links, task: Task, weight: NDArray[np.float64]) ->
         if owner < CHANCE and task.play[owner] < PICKED:
             for move in range(links.first_move[node], links.first_move[node + 1]):
                 best = move == task.pick[node] or abs(move_value(links, task, move) - task.value[node]) <= _TIE
-                weight[move] = best
+                weight[move] *= best
 
 
 @kernel(ADVICE)

@@ -8,7 +8,7 @@ import pytest
 from risus_agents.export.cards.card import Manner, estimated_card, exact_card
 from risus_agents.export.cards.editing import Editor
 from risus_agents.export.cards.lines import Line, plainest
-from risus_agents.export.cards.playouts import against_the_judge
+from risus_agents.export.cards.playouts import Foe, against_the_judge
 from risus_agents.export.cards.scenes import When
 from risus_agents.export.cards.solved import SolvedFight
 from risus_agents.export.cards.unknown_foes import against_unknown_parties
@@ -132,7 +132,9 @@ def test_a_card_scores_in_playouts_what_the_solver_says(fight, side):
     tactics = Editor(vocabulary, solved.lessons(solved.best, solved.best), 3).edited(plainest(vocabulary))
     attack = next(i for i, occasion in enumerate(vocabulary.occasions) if occasion.when == When.ATTACK)
     tactics = (*tactics[:attack], (Line((), 1, faces=3), *tactics[attack]), *tactics[attack + 1 :])
-    played = against_the_judge([solution.fight], vocabulary, tactics, None, 0.0, 600, np.inf, np.random.default_rng(0))
+    played = against_the_judge(
+        [solution.fight], vocabulary, tactics, None, Foe(), 600, np.inf, np.random.default_rng(0)
+    )
     assert played.scores.mean() == pytest.approx(solved.score(solved.against_best_play(tactics)), abs=0.025)
 
 
@@ -141,7 +143,7 @@ def test_an_aggressor_whose_card_never_attacks_loses_its_playouts():
     vocabulary = Vocabulary([fight], 0)
     wait = [instruction.phrase for instruction in vocabulary.occasions[0].instructions].index("wait")
     tactics = ((Line((), wait),), *plainest(vocabulary)[1:])
-    played = against_the_judge([fight], vocabulary, tactics, None, 0.0, 200, np.inf, np.random.default_rng(0))
+    played = against_the_judge([fight], vocabulary, tactics, None, Foe(), 200, np.inf, np.random.default_rng(0))
     solved = SolvedFight(solve(fight), vocabulary)
     assert played.finished
     assert_near(played.scores, solved.score(solved.against_a_reader(tactics)))

@@ -16,7 +16,7 @@ from risus_gym.analysis.adviser import Adviser
 from risus_gym.base.sense import DRASTIC_GAIN, NEAR_ENOUGH, NEAR_ENOUGH_IF_ESTIMATED
 from risus_gym.envs import aec
 from risus_gym.game.built_in import player
-from risus_gym.game.fight import action_of, is_drastic_option
+from risus_gym.game.fight import is_drastic_option
 from risus_lab.gm.review import review
 from risus_lab.gm.sparring.bout import play_bout
 from support import session_of
@@ -37,7 +37,7 @@ def check_advice(scenario, max_states):
         scores = [odds.score for _, odds in outlook.options]
         assert scores[1:] == pytest.approx(sorted(scores[1:], reverse=True))
         for option, odds in outlook.options[1:]:
-            has_a_price = not advice.exact and action_of(option) in STALLING
+            has_a_price = not advice.exact and option.action in STALLING
             near_enough = NEAR_ENOUGH if advice.exact else NEAR_ENOUGH_IF_ESTIMATED
             given_up = near_enough + (DRASTIC_GAIN if is_drastic_option(option) else 0)
             first = outlook.options[0][1]

@@ -20,8 +20,8 @@ from risus_gym.base.errors import RisusError, at
 from risus_gym.base.intervals import Z_95
 from risus_gym.encoding.envelope import Envelope, envelope_for
 from risus_gym.game.agent import Agent
-from risus_gym.game.built_in import player
 from risus_gym.game.fight import Fight, setup_of
+from risus_gym.game.strategies import agent_of, is_strategy
 from risus_gym.rules.options import SWITCHES
 
 
@@ -58,7 +58,7 @@ def grade(
     """Grade an agent against exact play.
 
     Args:
-        agent: an agent, its name or file, an SB3 model, or a function of observation and mask.
+        agent: an agent, its name or file, an SB3 model, or a function of a `Position`, or of observation and mask.
         fights: a suite's name, or a list of scenarios.
         seat: 0 or 1 to play from just that seat. By default it plays from both.
         env: the environment whose observations and actions a model or a function expects. Its wrappers are applied.
@@ -90,11 +90,11 @@ def as_agent(given: Any, env: Any = None, default: Envelope | None = None, batch
         given = load_agent(given)
     if isinstance(given, Policy):
         return replace(given, varied_rules=SWITCHES)
-    if hasattr(given, "act") or isinstance(given, type):
-        return player(given)
+    if hasattr(given, "act") or isinstance(given, type) or is_strategy(given):
+        return agent_of(given)
     if hasattr(given, "predict") and hasattr(given, "get_env"):
         return model_agent(given, env)
-    return function_agent(given, env, default, batched) if callable(given) else player(given)
+    return function_agent(given, env, default, batched) if callable(given) else agent_of(given)
 
 
 def grade_fight(

@@ -39,6 +39,7 @@ class Regret(NamedTuple):
     points: float
     variance: float | None  # of that mean; None if it is exact
     losses: Floats  # by each of `PARTS`: the mean points given up in sample plays
+    is_estimated: bool = False  # against the judge, since the fight cannot be solved. It then has no parts
 
 
 class Plays(NamedTuple):

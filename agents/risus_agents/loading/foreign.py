@@ -5,7 +5,6 @@ import os
 import re
 import runpy
 import sys
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -15,10 +14,10 @@ from typing import Any, cast
 from numpy.typing import ArrayLike
 
 from risus_agents.loading.observers import model_agent
-from risus_gym.base.errors import RisusError, at
+from risus_gym.base.errors import RisusError, at, crash_of
 from risus_gym.game.agent import Agent, EngineAgent
-from risus_gym.game.built_in import player
 from risus_gym.game.fight import Batch
+from risus_gym.game.strategies import agent_of, is_strategy
 
 IN_CODE = re.compile(r".+:[^\W\d]\w*")
 
@@ -36,10 +35,10 @@ def named_in_code(reference: str) -> Any:
 
 
 def from_code(reference: str) -> Agent:
-    """Return the agent at `module:Class` or `file.py:Class`. The class is called with no arguments."""
+    """Return the agent at `module:name` or `file.py:name`: a strategy, or a class that is called with no arguments."""
     found = named_in_code(reference)
     with _loading(reference):
-        agent = player(found() if callable(found) else found)
+        agent = agent_of(found() if callable(found) and not is_strategy(found) else found)
     return agent if isinstance(agent, EngineAgent) else _Guarded(agent)
 
 
@@ -70,10 +69,7 @@ def _ask(agent: Agent, method: str, batch: Batch) -> ArrayLike:
     except RisusError:
         raise
     except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)[1:]
-        theirs = [frame for frame in frames if frame.filename == frames[0].filename]
-        place = f" at line {theirs[-1].lineno} of {theirs[-1].filename}" if theirs else ""
-        raise RisusError(f"{type(agent).__name__}.{method}() failed{place}: {type(error).__name__}: {error}") from error
+        raise RisusError(f"{type(agent).__name__}.{method}() {crash_of(error)}") from error
 
 
 def from_zip(path: Path) -> Agent:

@@ -27,7 +27,7 @@ def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> A
 
     Args:
         name: a built-in agent, `mcts`, one of `SHIPPED_POLICIES`, a policy's, judge's or NPC's file, a run's folder,
-            `module:Class` or `file.py:Class`.
+            or a strategy or a class as `module:name` or `file.py:name`.
         allow_pickle: accept a Stable-Baselines3 zip too. Loading one runs any code in it.
 
     Raises:
@@ -48,7 +48,7 @@ def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> A
         if not set(text) & set("./\\"):
             return Exported() if fold(text) == EXPORTED else built_in(text)
     if path.suffix == ".py":
-        raise RisusError(f"{text}: name the agent's class too, as in {text}:MyAgent.")
+        raise RisusError(f"{text}: name the function or the class too, as in {text}:hunch.")
     with being("read", text):
         if os.path.isdir(path) and not (path / RUN_POLICY).exists():
             raise RisusError(f"{text}: there is no {RUN_POLICY} in it. Give the folder of one finished training run.")

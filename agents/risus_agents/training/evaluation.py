@@ -9,6 +9,7 @@ import numpy as np
 from risus_agents.grading.fight_kinds import drawn_fights, even_fights, even_table_fights
 from risus_agents.grading.matches import play_seat
 from risus_agents.grading.regret import regret
+from risus_agents.grading.trials import TUNING_DICE, TUNING_GAMES, trial_of
 from risus_agents.networks.policy import OutsideTrainingWarning
 from risus_agents.training.recipe import Recipe
 from risus_gym.analysis.solution import Solution, solve
@@ -31,6 +32,8 @@ class Evaluation:
 
     Where there are none, it samples the agent's score against `greedy`.
     """
+
+    rivals: tuple[str, ...] = ("greedy", "underdog")  # whose figures a curve is plotted beside
 
     def __init__(self, recipe: Recipe) -> None:
         spec = recipe.spec()
@@ -62,3 +65,17 @@ class Evaluation:
             greedy = player("greedy")
             scores = [play_seat(self._spec, agent, greedy, _EPISODES, TUNING_SEED, side) for side in self._sides]
             return 100 * float(np.mean(scores))
+
+
+class AimEvaluation:
+    """Measures an NPC by the mean worth of its aim, in games that it never learns from."""
+
+    name = "worth"
+    rivals: tuple[str, ...] = ("exported",)
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._challenge = recipe.challenge()
+
+    def __call__(self, agent: Agent) -> float:
+        """Return the measure, in points."""
+        return 100 * float(trial_of(agent, self._challenge, TUNING_GAMES, TUNING_DICE).worths.mean())

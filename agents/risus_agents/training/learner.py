@@ -21,6 +21,7 @@ METHODS = {
     "ppo": "reinforcement learning",
     "distil": "distilled from the solver",
     "judge": "self-play with look-ahead",
+    "aim": "reinforcement learning for an aim",
     "npc": "distilled from the judge and the solver",
 }
 

@@ -1,9 +1,9 @@
 """Distilling the exported NPC from the shipped judge, and from the solver wherever a fight is small."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,15 +11,13 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from risus_agents.networks.npc.agent import Exported
-from risus_agents.networks.npc.facts import Inputs, describe
-from risus_agents.networks.npc.moves import Moves, some_of
 from risus_agents.networks.npc.network import NpcNetwork, forward
 from risus_agents.training.fitting import TORCH, Fitting, add_up, falling_pace
 from risus_agents.training.learner import METHODS, starting_layers
-from risus_agents.training.npc_examples import Examples, judged_examples, solved_examples
+from risus_agents.training.npc_examples import judged_examples, solved_examples
+from risus_agents.training.npc_lessons import Lesson, lessons_from, other_prospects_loss
 from risus_agents.training.recipe import Recipe
 from risus_agents.training.wide_fights import WideFights, even_openings
-from risus_gym.base.records import Floats, joined
 from risus_gym.judge.lookahead import Lookahead
 from risus_gym.judge.network import Network, shipped_network
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES
@@ -30,34 +28,6 @@ _SOLVED = {"classic": 160, "advanced": 32}  # of those, how many the solver trie
 _DECISIONS_IN_A_FIGHT = 20  # roughly, so that the last fights of a stage do not overshoot it by much
 _KEPT = 600_000  # the most decisions to learn from
 _SHARPNESS = 30.0  # what a difference of score is multiplied by, in the softmax that ranks moves
-_OTHER_PROSPECTS = torch.tensor([1.0, 6.0, 6.0])  # weights in the loss, against 1 for the score itself
-
-
-class _Batch(NamedTuple):
-    inputs: Inputs
-    prospects: Floats
-
-
-def _batches(parts: Sequence[Examples], size: int, rng: np.random.Generator) -> Iterator[_Batch]:
-    """Shuffle the decisions of some examples, which all have the same setups, and deal them out with their moves."""
-    setups = parts[0].decisions.setups
-    which = np.concatenate([part.decisions.which for part in parts])
-    states = joined(part.decisions.states for part in parts)
-    choices = np.concatenate([part.moves.last_choice for part in parts])
-    prospects = np.concatenate([part.prospects for part in parts])
-    first_decisions = np.cumsum([0, *(len(part.decisions.which) for part in parts[:-1])])
-    decision_of = np.concatenate(
-        [part.moves.decision + first for part, first in zip(parts, first_decisions, strict=True)]
-    )
-
-    shuffled = rng.permutation(len(which))
-    batch_of, place_in_batch = np.divmod(shuffled.argsort()[decision_of], size)  # by move
-    moves = Moves(place_in_batch, choices, choices, joined(part.moves.last_state for part in parts))
-    for number, start in enumerate(range(0, len(shuffled), size)):
-        rows = shuffled[start : start + size]
-        their_moves = np.flatnonzero(batch_of == number)
-        decisions = Situations(setups, which[rows], states.take(rows))
-        yield _Batch(describe(decisions, some_of(moves, their_moves)), prospects[their_moves])
 
 
 def _loss(outputs: Tensor, wanted: Tensor, decision_of: Tensor, decisions: int) -> Tensor:
@@ -77,13 +47,8 @@ def _loss(outputs: Tensor, wanted: Tensor, decision_of: Tensor, decisions: int) 
     ranking_loss = -chances_by(true_scores) * chances_by(logits.sigmoid()).log()
     score_loss = binary_cross_entropy_with_logits(logits, true_scores, reduction="none")
 
-    # Of the other prospects, which the solver does not give, only the differences within a decision matter.
-    is_known = ~wanted[:, 1:].isnan()
-    errors = (outputs[:, 1:] - wanted[:, 1:].nan_to_num()) * is_known
-    errors = errors - total_in_decision(share * errors)
-    others_loss = errors**2 @ _OTHER_PROSPECTS[:, None]
-
-    return (ranking_loss + share * (score_loss + others_loss)).sum() / decisions
+    others_loss = other_prospects_loss(outputs, wanted, decision_of, decisions)
+    return (ranking_loss + share * score_loss).sum() / decisions + others_loss
 
 
 class NpcLearner:
@@ -97,7 +62,7 @@ class NpcLearner:
         self._fitting = Fitting(recipe, shapes)
         if recipe.start_from:
             self._fitting.start_from(starting_layers(recipe, recipe.start_from, Exported, shapes))
-        self._recent: deque[_Batch] = deque(maxlen=max(1, _KEPT // recipe.batch_size))
+        self._recent: deque[Lesson] = deque(maxlen=max(1, _KEPT // recipe.batch_size))
         self._steps = 0
 
     def learn(self, stage: int, advance: Callable[[int], None], logs: Path) -> int:
@@ -117,14 +82,14 @@ class NpcLearner:
             advance(met)
         return self._steps
 
-    def _batches_from(self, start: Situations, judge: Network, rng: np.random.Generator) -> list[_Batch]:
+    def _batches_from(self, start: Situations, judge: Network, rng: np.random.Generator) -> list[Lesson]:
         """The judge plays all of these fights, and the solver tries the first few."""
         to_solve = 1 + len(start.which) * _SOLVED[self._system] // _FIGHTS
         parts = list(solved_examples(start._replace(which=start.which[:to_solve]), rng))
         parts += judged_examples(Lookahead(judge, DAMAGE_AT_LEAVES), start, rng)
-        return list(_batches(parts, self._recipe.batch_size, rng)) if parts else []
+        return list(lessons_from(parts, self._recipe.batch_size, rng)) if parts else []
 
-    def _lesson(self, batch: _Batch) -> None:
+    def _lesson(self, batch: Lesson) -> None:
         outputs = forward(TORCH, self._fitting.layers(), [torch.from_numpy(part) for part in batch.inputs])
         decision_of = torch.from_numpy(batch.inputs.decision_of)
         loss = _loss(outputs, torch.from_numpy(batch.prospects), decision_of, len(batch.inputs.fights))

@@ -45,7 +45,7 @@ def _after(decisions: Situations, moves: Moves) -> Situations:
     return after
 
 
-def _ranks(moves: Moves, appeal: Floats) -> NDArray[np.int64]:
+def ranks_of(moves: Moves, appeal: Floats) -> NDArray[np.int64]:
     """Of each move within its decision: 0 for the most appealing."""
     ranks = np.empty(len(appeal), np.int64)
     ranks[np.lexsort((-appeal, moves.decision))] = np.arange(len(appeal)) - moves.decision.searchsorted(moves.decision)
@@ -55,8 +55,8 @@ def _ranks(moves: Moves, appeal: Floats) -> NDArray[np.int64]:
 def _trimmed(decisions: Situations, moves: Moves, prospects: Floats, rng: np.random.Generator) -> Examples:
     """With pumps there may be hundreds of moves, and a sample teaches as much."""
     scores = np.nan_to_num(prospects[:, 0], nan=-np.inf, neginf=-np.inf)
-    appeal = (_ranks(moves, scores) < _BEST_KEPT) + rng.random(len(scores))
-    kept = np.flatnonzero((_ranks(moves, appeal) < _MOST_KEPT) & np.isfinite(scores))
+    appeal = (ranks_of(moves, scores) < _BEST_KEPT) + rng.random(len(scores))
+    kept = np.flatnonzero((ranks_of(moves, appeal) < _MOST_KEPT) & np.isfinite(scores))
     return Examples(decisions, some_of(moves, kept), prospects[kept].astype(np.float32))
 
 
@@ -73,7 +73,7 @@ def judged_examples(lookahead: Lookahead, start: Situations, rng: np.random.Gene
         yield _trimmed(now, moves, prospects, rng)
 
         liking = prospects[:, 0] - looked.prices[each, moves.last_choice] + _SLOPPINESS / rng.random(len(prospects))
-        made = np.flatnonzero(_ranks(moves, liking) == 0)
+        made = np.flatnonzero(ranks_of(moves, liking) == 0)
         make_moves(games, rows, some_of(moves, made))
         is_decided = abs(prospects[made, 0] - 0.5) >= 0.5 - _DECIDED
         games.leave_off(rows[is_decided & (rng.random(len(made)) <= _LEFT_OFF)])

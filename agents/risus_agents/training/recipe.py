@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from risus_agents.grading.trials import Challenge, challenge_of
 from risus_agents.loading.foreign import IN_CODE, named_in_code
 from risus_agents.loading.names import SHIPPED_POLICIES
 from risus_agents.networks.npc.agent import EXPORTED
@@ -23,11 +24,13 @@ from risus_gym.envs.draws import PARTIES
 from risus_gym.envs.kinds import KINDS, kind_of
 from risus_gym.envs.spec import Spec
 from risus_gym.game.built_in import parts_of
+from risus_gym.game.fight import Fight, setup_of
 from risus_gym.scenario.fields import Keyword, Model, Names, Number, parse
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.load import load_scenario, load_scenarios, read_mapping
 from risus_gym.scenario.model import Scenario
 from risus_gym.scenario.rules import FIRST_RULINGS, Rules
+from risus_gym.solver.size import rough_size
 
 _FIGHTS, _SEED, _SIDE = 500, 3, "Monsters"
 
@@ -50,6 +53,7 @@ def against_unknown_characters(monsters: Sequence[Fighter], default: Spec) -> li
 
 Share = Annotated[float, Field(ge=0, le=1), Number]
 _DIGESTED = 100  # fights, by which an edit to a scenario function is noticed
+_SMALL_FIGHT = 1_000_000  # states. It takes fewer games to learn
 _MOST_SCENARIOS = 500  # so that the run's record stays small
 
 
@@ -91,7 +95,7 @@ class Recipe(Model):
     monsters: Annotated[tuple[Fighter, ...], BeforeValidator(_as_fighters), Field(max_length=100)] = ()
     seat: Annotated[Literal[0, 1, "random"] | None, BeforeValidator(_seat), Keyword, Number] = None
     gear: Literal[0, 1] | None = None
-    method: Annotated[Literal["ppo", "distil", "judge", "npc"], Keyword] = "ppo"
+    method: Annotated[Literal["ppo", "distil", "judge", "npc", "aim"], Keyword] = "ppo"
     seed: Annotated[int, _count(2**32 - 1, 0), Number] = 0
     steps: Annotated[int, _count(10**12), Number] = 1_000_000
     stages: Annotated[int, _count(10_000), Number] = 10
@@ -109,6 +113,8 @@ class Recipe(Model):
     self_play: Share = 0.0
     shared_width: Annotated[int, _count(4096, 0), Number] = 0
     idle_cost: Share = 0.0
+    # An NPC with an aim, in one scenario, from one seat, against one opponent
+    aim: Names = ("win",)
     # A judge
     solved_after: Annotated[int, _count(10**12, 0), Number] | None = None
     # A judge or an NPC
@@ -174,6 +180,12 @@ class Recipe(Model):
         fights = drawn()
         return hashlib.sha256((fights if fights == drawn() else inspect.getsource(self._fights)).encode()).hexdigest()
 
+    def challenge(self) -> Challenge:
+        """Return what it trains an NPC for. Raises `RisusError` for an unknown opponent, aim or name."""
+        if not isinstance(self.scenario, Scenario):
+            raise RisusError("scenario: an NPC is trained for an aim in one fight, so give just one.")
+        return challenge_of(self.scenario, self.sides[0], self.opponents[0], self.aim)
+
     def spec(self) -> Spec:
         """Return the fights and spaces of its environment."""
         return Spec(self.kind, **self.arguments)
@@ -211,6 +223,10 @@ class Recipe(Model):
             raise RisusError(
                 f"method: {self.method} learns every kind of fight, so takes no scenario and no rule but system."
             )
+        if self.method == "aim" and (len(self.sides) > 1 or len(self.opponents) > 1):
+            raise RisusError("method: aim needs a seat, 0 or 1, and just one opponent.")
+        if self.method != "aim" and self.aim != ("win",):
+            raise RisusError('aim: only method = "aim" trains for one.')
         if self.start_from and not self.plays_any_fight:
             raise RisusError("start_from: only a judge or an NPC can start from another.")
         if self.method == "judge" and len(self.layers) < 4:
@@ -218,6 +234,14 @@ class Recipe(Model):
         if self.method == "npc" and len(self.layers) != WIDTHS:
             raise RisusError(f"layers: an NPC needs exactly {WIDTHS}.")
         return self
+
+
+def recipe_for_an_aim(scenario: Scenario, side: int, opponent: str, aim: Sequence[str], **changes: Any) -> Recipe:
+    """Return the recipe that trains one side of a fight for an aim, with any `changes` to its keys."""
+    is_small = rough_size(setup_of(Fight(scenario))) <= _SMALL_FIGHT
+    usual = {"steps": 300_000 if is_small else 900_000, "stages": 6, "batch_size": 256, "gae_lambda": 0.7}
+    given = {"scenario": scenario, "seat": side, "opponents": [opponent], "aim": aim}
+    return parse(Recipe, {"method": "aim"} | usual | given | changes)
 
 
 def load_recipe(source: str | os.PathLike[str], **changes: Any) -> Recipe:

@@ -14,8 +14,10 @@ from matplotlib.ticker import EngFormatter
 from torch.utils.tensorboard import SummaryWriter
 
 from risus_agents.loading.isolation import sole_use_of_torch
+from risus_agents.loading.names import load_agent
+from risus_agents.training.aiming import AimLearner
 from risus_agents.training.distil import Distiller
-from risus_agents.training.evaluation import Evaluation
+from risus_agents.training.evaluation import AimEvaluation, Evaluation
 from risus_agents.training.learner import METHODS, Learner
 from risus_agents.training.npc import NpcLearner
 from risus_agents.training.ppo import PPOLearner
@@ -24,7 +26,6 @@ from risus_agents.training.run_folder import RunFolder
 from risus_agents.training.self_play import SelfPlay
 from risus_gym.base.errors import RisusError
 from risus_gym.base.files import being, csv_text, write_file
-from risus_gym.game.built_in import player
 
 Curve = list[tuple[int, float]]
 VERSION = 1  # of a checkpoint
@@ -33,9 +34,14 @@ _LEARNERS: dict[str, Callable[[Recipe], Learner]] = {
     "distil": Distiller,
     "judge": SelfPlay,
     "npc": NpcLearner,
+    "aim": AimLearner,
 }
 _DAMAGE = RuntimeError, OSError, EOFError, LookupError, TypeError, ValueError, pickle.PickleError, zipfile.BadZipFile
-_LABELS = {"regret": "regret (points; lower is better)", "score_against_greedy": "score against greedy (%)"}
+_LABELS = {
+    "worth": "worth of the aim (points)",
+    "regret": "regret (points; lower is better)",
+    "score_against_greedy": "score against greedy (%)",
+}
 
 
 def train(recipe: Recipe, path: Path, advance: Callable[[int], None] = lambda _: None) -> tuple[str, float]:
@@ -52,23 +58,27 @@ def train(recipe: Recipe, path: Path, advance: Callable[[int], None] = lambda _:
 
 def _train(recipe: Recipe, folder: RunFolder, advance: Callable[[int], None]) -> tuple[str, float]:
     learner = _LEARNERS[recipe.method](recipe)
-    evaluation = Evaluation(recipe)
+    has_aim = recipe.method == "aim"
+    evaluation = AimEvaluation(recipe) if has_aim else Evaluation(recipe)
     folder.open(recipe)  # only now, so that a recipe with a bad opponent or function leaves nothing behind
     curve = _resume(learner, folder.checkpoint) if folder.checkpoint.exists() else []
     advance(curve[-1][0] if curve else 0)
-    marks = {name: evaluation(player(name)) for name in ("greedy", "underdog")}
+    marks = {name: evaluation(load_agent(name)) for name in evaluation.rivals}
     write_curve = _CurveWriter()
     for stage in range(len(curve), recipe.stages):
         with being("written", folder.logs):
             steps = learner.learn(stage, advance, folder.logs)
         curve.append((steps, evaluation(learner.policy())))
+        if has_aim and curve[-1][1] == max(value for _, value in curve):  # it keeps its best stage, and not its last
+            learner.policy().save(folder.policy)
         saved = io.BytesIO()
         torch.save({"version": VERSION, "curve": curve, "learner": learner.state()}, saved)
         write_file(folder.checkpoint, saved.getvalue())
         with being("written", folder.logs), SummaryWriter(str(folder.logs), filename_suffix=".curve") as log:
             log.add_scalar(f"grade/{evaluation.name}", curve[-1][1], steps)
         write_curve(folder.curve, csv_text([("steps", evaluation.name), *curve]))
-    learner.policy().save(folder.policy)
+    if not has_aim:
+        learner.policy().save(folder.policy)
     write_curve(folder.curve, csv_text([("steps", evaluation.name), *curve]))  # it may have been locked until now
     write_curve(folder.plot, _plot(recipe, evaluation.name, curve, marks))
     return evaluation.name, curve[-1][1]
@@ -110,9 +120,10 @@ def _plot(recipe: Recipe, measure: str, curve: Curve, marks: dict[str, float]) -
     figure = Figure(figsize=(6.4, 4), layout="constrained")
     axes = figure.subplots()
     axes.plot(*zip(*curve, strict=True), marker="o", color="#0072b2", label="this run")
-    for (name, value), dashes in zip(marks.items(), ("--", ":"), strict=True):
+    for (name, value), dashes in zip(marks.items(), ("--", ":"), strict=False):
         axes.axhline(value, linestyle=dashes, color="0.3", label=name)
-    axes.set(xlabel="steps", ylabel=_LABELS[measure], title=f"{recipe.env}: {METHODS[recipe.method]}")
+    subject = ", ".join(recipe.aim).replace("$", r"\$") if recipe.method == "aim" else recipe.env
+    axes.set(xlabel="steps", ylabel=_LABELS[measure], title=f"{subject}: {METHODS[recipe.method]}")
     axes.set_xlim(left=0)
     axes.set_ylim(bottom=0 if measure == "regret" else None)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))

@@ -18,7 +18,7 @@ _MOST = 200_000
 def bench(
     agents: Annotated[
         list[str] | None,
-        Argument(help="Agents to add: names, policy files, run folders, module:Class, file.py:Class, or SB3 zips."),
+        Argument(help="Agents to add: names, run folders, policy files, FILE.py:FUNCTION, module:Class, or SB3 zips."),
     ] = None,
     suite: Annotated[
         str | None,
@@ -27,6 +27,10 @@ def bench(
         ),
     ] = None,
     scenario: Annotated[str | None, Option(metavar="FILE", help="One fight of your own, instead of a suite.")] = None,
+    seat: Annotated[
+        int | None,
+        Option(min=0, max=1, metavar="0|1", help="Play just the first side, or the second. Default: both."),
+    ] = None,
     rule: RuleFlags = None,
     only: Annotated[bool, Option("--only", help="Leave out the baselines and the agent called trained.")] = False,
     fights: Annotated[
@@ -51,7 +55,7 @@ def bench(
     address: Address = None,
     as_json: Json = False,
 ) -> None:
-    """Grade agents against perfect play, and against each other. They play from both seats."""
+    """Grade agents against perfect play, and against each other."""
     from risus_gym.base.files import refuse_to_overwrite
     from risus_gym.scenario.load import load_scenario
     from risus_lab.cli.drafts import rules_of
@@ -72,6 +76,8 @@ def bench(
         plays = plays or _SCENARIO_PLAYS
     else:
         title, scenarios = suite_to_bench(suite or "duel", fights, rules)
+        if seat is not None and not scenarios:
+            raise RisusError("--seat grades an agent in known fights, so give --scenario or another suite.")
         if plays and not scenarios:
             raise RisusError("Each drawn party is played once from each seat, so give --fights and not --plays.")
         plays = (plays or _SUITE_PLAYS) if scenarios else (fights or _PARTY_FIGHTS)
@@ -85,7 +91,7 @@ def bench(
         warn(
             "trained looks ahead in every party, which can take an hour. For less, pass --fights 200 or --only.", "Note"
         )
-    entry = Entry(names, allow_pickle, plays, seed, methods)
+    entry = Entry(names, allow_pickle, plays, seed, methods, (0, 1) if seat is None else (seat,))
     pool = Workers(workers, backend, address)
     if scenarios:
         results = tournament.on_fights(title, entry, [each.to_dict() for each in scenarios], pool)

@@ -9,7 +9,7 @@ from typer import Option
 from risus_gym.base.errors import RisusError
 from risus_gym.base.files import refuse_to_overwrite, write_file
 from risus_gym.base.limits import MAX_PER_SIDE
-from risus_lab.cli.flags import FightFlags, Force, MaxStates, Npc, takes_a_fight
+from risus_lab.cli.flags import Against, Aims, FightFlags, Force, MaxStates, Npc, takes_a_fight
 from risus_lab.terminal import say, working
 
 
@@ -17,6 +17,8 @@ from risus_lab.terminal import say, working
 def card(
     flags: FightFlags,
     npc: Npc = None,
+    against: Against = None,
+    aim: Aims = None,
     party: Annotated[
         int | None,
         Option(
@@ -65,6 +67,7 @@ def card(
         side = 1
         party = party or 1
     order = CardOrder(scenario, side, party, level, tuple(temperament or ()), lines, max_states or CARD_STATES)
+    order = replace(order, against=against, aim=tuple(aim or ()))
     with working("Writing the card"):
         made = written(order)
     text = card_text(made)

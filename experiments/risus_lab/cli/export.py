@@ -7,6 +7,7 @@ from typer import Option
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.files import refuse_to_overwrite, write_files
+from risus_gym.base.phrases import listed
 from risus_lab.cli.flags import Force
 from risus_lab.terminal import say
 
@@ -36,8 +37,12 @@ def export(
     networks = {system: shipped_npc(system) for system in ("classic", "advanced")}
     for name in network or ():
         if not (isinstance(agent := load_agent(name), Exported) and agent.network):
-            raise RisusError(f"{name} cannot be exported. Train one that can with: risus train npc-classic")
+            raise RisusError(f"{name} cannot be exported. Train one that can with: risus train --scenario FILE")
         networks[agent.network.system] = agent.network
     write_files({out / name: content for name, content in npc_files(list(networks.values()), vectors).items()})
     say(f"Wrote {', '.join(FILES)} to {out}.")
+    for purpose in filter(None, (each.purpose for each in networks.values())):
+        named = [*purpose.protected, *purpose.hunted]
+        hint = f" Your game must give the same `name` to {listed(named)}." if named else ""
+        say(f"Its aim is {purpose.aim}.{hint}")
     say(f"Open {out / 'duel.html'} in a browser to play against it.")

@@ -36,6 +36,18 @@ AllowPickle = Annotated[
 WorkerCount = Annotated[
     int | None, Option("--workers", min=1, metavar="N", help="How many jobs run at once. Default: one for each core.")
 ]
+USUAL_AGENTS = "typical, best, a level such as casual, a run's folder, or FILE.py:FUNCTION"
+Against = Annotated[
+    str | None, Option(metavar="AGENT", help=f"Whom it will meet: {USUAL_AGENTS}. Default: perfect play.")
+]
+Aims = Annotated[
+    list[str] | None,
+    Option(
+        "--aim",
+        metavar="AIM",
+        help="What the NPC wants: win, protect=NAME, fell=NAME or close. Repeat it, with weights such as close:2.",
+    ),
+]
 Backend = Annotated[str, Option(metavar="local|dask", help="Where the work runs.")]
 Address = Annotated[str | None, Option(help="A running Dask cluster. Default: start one on this machine.")]
 

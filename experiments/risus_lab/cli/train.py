@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from risus_gym.base.errors import RisusError
-from risus_lab.cli.flags import Address, Backend, WorkerCount
+from risus_lab.cli.flags import USUAL_AGENTS, Address, Aims, Backend, WorkerCount
 from risus_lab.terminal import command_line, progress, say, warn
 
 if TYPE_CHECKING:
@@ -16,8 +16,20 @@ if TYPE_CHECKING:
 
 
 def train(
-    recipe: Annotated[str, Argument(help="A TOML or JSON recipe, a bundled one by name, or a run's folder.")] = "demo",
-    out: Annotated[Path | None, Option(metavar="DIR", help="The run's folder. Default: runs/RECIPE.")] = None,
+    recipe: Annotated[
+        str | None, Argument(help="A TOML or JSON recipe, a bundled one by name, or a run's folder. Default: demo.")
+    ] = None,
+    scenario: Annotated[
+        str | None, Option(metavar="FILE", help="With no recipe: train an NPC for this one fight.")
+    ] = None,
+    side: Annotated[str | None, Option(metavar="NAME", help="The side that it plays. Default: the second.")] = None,
+    against: Annotated[
+        str | None, Option(metavar="AGENT", help=f"Its opponent: {USUAL_AGENTS}. Default: typical.")
+    ] = None,
+    aim: Aims = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The run's folder. Default: in runs, by the file's name.")
+    ] = None,
     steps: Annotated[
         int | None, Option(min=1, metavar="N", help="How many steps to train for. Default: the recipe's.")
     ] = None,
@@ -34,20 +46,27 @@ def train(
     backend: Backend = "local",
     address: Address = None,
 ) -> None:
-    """Train an agent from a recipe. Run the same command again to resume."""
+    """Train an NPC for an aim in one fight, or any agent from a recipe. Run the same command again to resume."""
     from risus_agents.training.recipe import load_recipe
     from risus_agents.training.run_folder import RunFolder
     from risus_lab.research.workers import Workers
 
     changes: dict[str, Any] = {"steps": steps} if steps else {}
     seeds = [{"seed": number} for number in dict.fromkeys(seed or ())] or [{}]
-    earlier = RunFolder(Path(recipe))
-    if os.path.isfile(earlier.record):
+    if scenario is None and (side or against or aim):
+        raise RisusError("--side, --against and --aim describe an NPC in one fight, so give --scenario FILE too.")
+    if scenario is not None and recipe is not None:
+        raise RisusError("Give a recipe or --scenario, not both.")
+    source = scenario or recipe or "demo"
+    earlier = RunFolder(Path(source))
+    if scenario:
+        recipes = [_recipe_for(scenario, side, against or "typical", aim or ["win"], changes | each) for each in seeds]
+    elif os.path.isfile(earlier.record):
         out = out or earlier.path
         recipes = [earlier.recipe().model_copy(update=changes | each) for each in seeds]
     else:
-        out = out or Path("runs", Path(recipe).stem)
-        recipes = [load_recipe(recipe, **changes, **each) for each in seeds]
+        recipes = [load_recipe(source, **changes, **each) for each in seeds]
+    out = out or Path("runs", Path(source).stem)
     runs = [(each, out / f"seed-{each.seed}" if len(recipes) > 1 else out) for each in recipes]
     for each, path in runs:
         RunFolder(path).check(each)
@@ -59,6 +78,10 @@ def train(
     from risus_agents.training.train import train as run
 
     try:
+        if recipes[0].method == "aim":
+            for each, path in runs:
+                _train_for_an_aim(each, path)
+            return
         if len(runs) == 1 and backend == "local" and not address:
             with progress("Training", recipes[0].steps) as advance:
                 results = [run(*runs[0], advance)]
@@ -72,6 +95,31 @@ def train(
         folder = RunFolder(path)
         say(f"Saved {folder.policy}, with {measure.replace('_', ' ')} {value:.2f} points on the tuning fights.")
         say(f"Its learning curve is {folder.plot}. Compare it: {_bench_command(each, path)}")
+
+
+def _recipe_for(source: str, side: str | None, against: str, aim: list[str], changes: dict[str, Any]) -> "Recipe":
+    """Every name is checked here, before any work."""
+    from risus_agents.training.recipe import recipe_for_an_aim
+    from risus_gym.scenario.load import load_scenario
+    from risus_lab.cli.fights import side_of
+
+    scenario = load_scenario(source)
+    for warning in scenario.warnings:
+        warn(warning)
+    recipe = recipe_for_an_aim(scenario, side_of(scenario, side or "2", "--side"), against, aim, **changes)
+    recipe.challenge()
+    return recipe
+
+
+def _train_for_an_aim(recipe: "Recipe", path: Path) -> None:
+    from risus_agents.training.for_an_aim import train_for_an_aim
+    from risus_lab.gm.training_report import show_outcome
+
+    with progress("Training", recipe.steps) as advance:
+        outcome = train_for_an_aim(recipe, path, advance)
+    show_outcome(outcome, recipe.opponents[0])
+    export = command_line(["risus", "export", "--network", str(path), "--out", "npc"])
+    say(f"\nSaved in {path}, which can be named wherever an agent can. Take it away: {export}")
 
 
 def _bench_command(recipe: "Recipe", path: Path) -> str:

@@ -2,21 +2,30 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from risus_agents.export.cards.card import FOE, Card, Manner, estimated_card, exact_card
+from risus_agents.export.cards.card import FOE, Card, Manner, card_from_an_npc, estimated_card, exact_card
 from risus_agents.export.cards.editing import USUAL_LINES
 from risus_agents.export.cards.instructions import BIGGEST
+from risus_agents.export.cards.playouts import Foe
 from risus_agents.export.cards.unknown_foes import against_unknown_parties
 from risus_agents.export.cards.vocabulary import TEAM
 from risus_agents.export.cards.wording import Section
-from risus_gym.analysis.solution import solve
+from risus_agents.loading.names import load_agent
+from risus_gym.analysis.solution import replying_to, solve
 from risus_gym.base.errors import RisusError, TooLargeError
 from risus_gym.base.names import find
 from risus_gym.base.phrases import count, listed
+from risus_gym.game.agent import Agent
+from risus_gym.game.aims import check_aim, read_aim
 from risus_gym.game.built_in import PERFECT
 from risus_gym.game.changes import summaries
 from risus_gym.game.fight import Fight
-from risus_gym.game.levels import LEVELS
+from risus_gym.game.judged import Judged
+from risus_gym.game.levels import LEVELS, Noisy
+from risus_gym.game.players import Optimal, Scripted
 from risus_gym.game.temperaments import TEMPERAMENTS, blend
 from risus_gym.scenario.model import Scenario, fighters_of
 
@@ -35,6 +44,8 @@ class CardOrder:
     temperaments: tuple[str, ...] = ()
     lines: int = USUAL_LINES
     max_states: int = CARD_STATES
+    against: str | None = None  # an agent, in place of best play
+    aim: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,7 +67,7 @@ def written(order: CardOrder) -> WrittenCard:
     temperaments = sorted({[*TEMPERAMENTS][find(each, [*TEMPERAMENTS], "temperament")] for each in order.temperaments})
     fights = [Fight(scenario)] if order.party is None else against_unknown_parties(scenario, side, order.party)
     manner = Manner(order.lines, LEVELS.get(level), blend(temperaments) if temperaments else None)
-    card = _card(fights, side, manner, order.max_states)
+    card = _card(fights, order, manner)
     if not card.sections:
         raise RisusError(f"{scenario.side_names[side]} never has a choice to make in this fight.")
     nature = " ".join(temperaments if level == PERFECT else [*temperaments, level])
@@ -65,21 +76,58 @@ def written(order: CardOrder) -> WrittenCard:
         foe = scenario.side_names[1 - side]
     else:
         foe = "an unknown character" if order.party == 1 else f"{order.party} unknown characters"
+    if order.against:
+        foe += f" ({order.against})"
+    if order.aim:
+        foe += f", with the aim {read_aim(order.aim)}"
     return WrittenCard(
         title=f"Tactics for {npc} against {foe}",
         npcs=_roster(fights[0], side),
         foes=_roster(fights[0], 1 - side) if order.party is None else [],
         sections=card.sections,
         notes=_notes(card, scenario, side),
-        figures=_figures(card),
+        figures=_figures(card, order),
     )
 
 
-def _card(fights: list[Fight], side: int, manner: Manner, max_states: int) -> Card:
+def _card(fights: list[Fight], order: CardOrder, manner: Manner) -> Card:
+    side = order.side
+    opponent = load_agent(order.against) if order.against else None
+    aim = read_aim(order.aim) if order.aim else None
+    if aim:
+        check_aim(aim, fights[0], side)
     if len(fights) == 1:
         with suppress(TooLargeError):
-            return exact_card(solve(fights[0], max_states=max_states), side, manner)
-    return estimated_card(fights, side, manner)
+            solution = solve(fights[0], max_states=order.max_states)
+            return exact_card(replying_to(solution, opponent, side, aim), side, manner)
+    if not aim and not opponent:
+        return estimated_card(fights, side, manner)
+    if not aim and (foe := _as_the_judge_plays(opponent)):
+        return estimated_card(fights, side, manner, against=foe)
+    if order.party is not None:
+        raise RisusError("A card for an aim, or against that agent, needs one known fight. Give the party's sheets.")
+    return _card_by_training(order, manner)
+
+
+def _as_the_judge_plays(opponent: Agent | None) -> Foe | None:
+    if isinstance(opponent, Scripted):
+        return Foe(style=opponent.style)
+    if type(opponent) is Noisy:
+        return Foe(temperature=opponent.temperature)
+    return Foe() if isinstance(opponent, Optimal | Judged) else None
+
+
+def _card_by_training(order: CardOrder, manner: Manner) -> Card:
+    """The judge knows only how to win, so an NPC is trained to teach the card."""
+    if not find_spec("torch"):
+        raise RisusError('This fight is too large to solve, so this card needs training: pip install ".[train]".')
+    from risus_agents.training.for_an_aim import train_for_an_aim
+    from risus_agents.training.recipe import recipe_for_an_aim
+
+    recipe = recipe_for_an_aim(order.scenario, order.side, order.against or PERFECT, order.aim or ["win"])
+    with TemporaryDirectory() as folder:
+        outcome = train_for_an_aim(recipe, Path(folder))
+    return card_from_an_npc(outcome.challenge, outcome.npc, manner)
 
 
 def _roster(fight: Fight, side: int) -> list[str]:
@@ -106,7 +154,9 @@ def _notes(card: Card, scenario: Scenario, side: int) -> list[str]:
     return [note for note, needed in notes.items() if needed]
 
 
-def _figures(card: Card) -> str:
+def _figures(card: Card, order: CardOrder) -> str:
+    if order.against or order.aim:
+        return _figures_for_a_known_foe(card, order)
     if card.interval is None:
         return (
             f"Best play scores {card.best_score:.1f} points out of 100. This card gives up {card.regret:.1f} of them "
@@ -118,4 +168,16 @@ def _figures(card: Card) -> str:
         f"Against an {FOE} foe, the judge scores about {best} out of 100. This card gives up "
         f"about {card.regret:.1f} of them (likely {low:.1f} to {high:.1f}). Both figures are estimated"
         + ("." if card.finished else ", and rough: its games were too long to finish.")
+    )
+
+
+def _figures_for_a_known_foe(card: Card, order: CardOrder) -> str:
+    foe = order.against or "perfect play"
+    points = f"{card.best_score:.1f} points out of 100" + (" for that aim" if order.aim else "")
+    if card.interval is None:
+        return f"The best reply to {foe} gets {points}. This card gives up {card.regret:.1f}. Both figures are exact."
+    low, high = card.interval
+    return (
+        f"Against {foe}, the NPC that taught this card gets about {points}. The card gives up about "
+        f"{card.regret:.1f} (likely {low:.1f} to {high:.1f}). Both figures are estimated."
     )

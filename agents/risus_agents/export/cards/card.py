@@ -11,17 +11,20 @@ from risus_agents.export.cards.hardening import hardened
 from risus_agents.export.cards.lessons import Lessons
 from risus_agents.export.cards.lines import Tactics
 from risus_agents.export.cards.mistakes import with_mistakes
-from risus_agents.export.cards.playouts import Played, against_the_judge
+from risus_agents.export.cards.playouts import Foe, Played, against_an_agent, against_the_judge
 from risus_agents.export.cards.solved import SolvedFight
 from risus_agents.export.cards.vocabulary import Vocabulary
 from risus_agents.export.cards.wording import Section, sections
 from risus_agents.grading.regret import POINTS
+from risus_agents.grading.trials import Challenge, margin_of
+from risus_agents.networks.npc.agent import Exported
 from risus_gym.analysis.solution import Solution
 from risus_gym.base.intervals import Z_95
 from risus_gym.game.fight import Fight
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.sense import Temperament
 from risus_gym.judge.lookahead import forget_tables
+from risus_gym.solver.play import Play
 
 WORK = 15_000_000  # for one set of games, in the look-ahead's units
 FOE = "expert"  # the level that an estimated card is graded against
@@ -29,6 +32,7 @@ _SPARRING_FOE = "seasoned"  # it learns against one who strays further
 _JUDGE_ERROR = 1.0  # in points: allowed for, besides the sampling error, since the judge is not best play
 _DRAFTS = 4
 _FEWEST_GAMES, _MOST_GAMES = 12, 960
+_TAUGHT_GAMES, _GRADED_GAMES = 500, 2000  # for a card from an NPC
 _OVERRUN = 2  # games that have taken so many times the work that was meant for them are cut short
 
 
@@ -47,20 +51,24 @@ class Card:
     sections: list[Section]
     best_score: float
     regret: float
-    exploitability: float | None = None  # if exact
+    exploitability: float | None = None  # if exact, and not for one known foe
     interval: tuple[float, float] | None = None  # of the regret, if estimated
     finished: bool = True  # whether the games behind an estimate were played to the end
 
 
 def exact_card(solution: Solution, side: int, manner: Manner) -> Card:
-    """Make a card for one side of a solved fight, and grade it exactly."""
+    """Make a card for one side of a solved fight, and grade it exactly.
+
+    If the solution is a reply to some agent, or has an aim, the card is for that too.
+    """
     vocabulary = Vocabulary([solution.fight], side)
     fight = SolvedFight(solution, vocabulary)
 
     def lessons_of(tactics: Tactics) -> Lessons:
         return fight.lessons(fight.against_best_play(tactics), fight.best, manner.temperament)
 
-    if manner.temperament:
+    foe_is_known = any(fight.best.strategies)
+    if manner.temperament or foe_is_known:
         first = fight.lessons(fight.best, fight.best, manner.temperament)
         tactics = imitated(vocabulary, first, lessons_of, manner.most_lines, _DRAFTS)
     else:
@@ -68,23 +76,29 @@ def exact_card(solution: Solution, side: int, manner: Manner) -> Card:
     if manner.temperature:
         tactics = with_mistakes(vocabulary, tactics, lessons_of(tactics), manner.temperature)
     best = fight.score(fight.best)
-    plays = fight.against_best_play(tactics), fight.against_a_reader(tactics)
-    regret, exploitability = (max(0.0, POINTS * (best - fight.score(play))) for play in plays)
-    return Card(sections(vocabulary, tactics), POINTS * best, regret, exploitability)
+
+    def given_up(play: Play) -> float:
+        return max(0.0, POINTS * (best - fight.score(play)))
+
+    exploitability = None if foe_is_known else given_up(fight.against_a_reader(tactics))
+    return Card(
+        sections(vocabulary, tactics), POINTS * best, given_up(fight.against_best_play(tactics)), exploitability
+    )
 
 
-def estimated_card(fights: Sequence[Fight], side: int, manner: Manner, work: float = WORK) -> Card:
-    """Make one card for a side of all these fights, with so much `work` for each set of games.
+def estimated_card(
+    fights: Sequence[Fight], side: int, manner: Manner, work: float = WORK, against: Foe | None = None
+) -> Card:
+    """Make one card for a side of all these fights, with so much `work` for each set of games. The judge teaches it.
 
     It is graded on fresh games, so the estimate doesn't flatter it.
     """
     vocabulary = Vocabulary(fights, side)
     rng = np.random.default_rng(0)
 
-    def play(tactics: Tactics | None, games: int, foe: str = FOE) -> Played:
-        return against_the_judge(
-            fights, vocabulary, tactics, manner.temperament, LEVELS[foe], games, _OVERRUN * work, rng
-        )
+    def play(tactics: Tactics | None, games: int, level: str = FOE) -> Played:
+        foe = against or Foe(temperature=LEVELS[level])
+        return against_the_judge(fights, vocabulary, tactics, manner.temperament, foe, games, _OVERRUN * work, rng)
 
     def lessons_of(tactics: Tactics) -> Lessons:
         return play(tactics, max(_FEWEST_GAMES, games // 2), _SPARRING_FOE).lessons
@@ -112,3 +126,23 @@ def estimated_card(fights: Sequence[Fight], side: int, manner: Manner, work: flo
         interval=(max(0.0, regret - margin), regret + margin),
         finished=judged.finished and graded.finished,
     )
+
+
+def card_from_an_npc(challenge: Challenge, npc: Exported, manner: Manner) -> Card:
+    """Make a card that imitates an NPC which was trained for this very challenge, and grade it by real dice."""
+    vocabulary = Vocabulary([challenge.fight], challenge.side)
+
+    def lessons_of(tactics: Tactics | None) -> Lessons:
+        return against_an_agent(challenge, npc, vocabulary, tactics, manner.temperament, _TAUGHT_GAMES, seed=0)[1]
+
+    tactics = imitated(vocabulary, lessons_of(None), lessons_of, manner.most_lines, _DRAFTS)
+    if manner.temperature:
+        tactics = with_mistakes(vocabulary, tactics, lessons_of(tactics), manner.temperature)
+    best, own = (
+        POINTS * against_an_agent(challenge, npc, vocabulary, each, None, _GRADED_GAMES, seed=1)[0]
+        for each in (None, tactics)
+    )
+    regret = max(0.0, float(np.mean(best - own)))
+    margin = margin_of(best - own)
+    interval = max(0.0, regret - margin), regret + margin
+    return Card(sections(vocabulary, tactics), float(best.mean()), regret, interval=interval)

@@ -48,8 +48,8 @@ class SolvedFight:
         return abs(self._side - play.score())
 
     def against_best_play(self, tactics: Tactics) -> Play:
-        """Return the play in which the card meets a foe who plays optimally."""
-        return self._played(tactics, Strategy(pick=self.best.picks))
+        """Return the play in which the card meets the solution's foe, who plays optimally unless it is an agent."""
+        return self._played(tactics, self.best.strategies[1 - self._side] or Strategy(pick=self.best.picks))
 
     def against_a_reader(self, tactics: Tactics) -> Play:
         """Return the play in which the foe makes the best reply to this very card."""
@@ -68,6 +68,9 @@ class SolvedFight:
         moves, whose = spans(links.first_move, nodes)
         worth = np.full((len(nodes), MAX_CHOICES), -np.inf)
         worth[whose, links.choice[moves]] = abs(self._side - valued.move_scores(moves))
+        if valued.stakes:  # no aim is pursued by a drastic move
+            is_drastic = links.drastic[moves] > 0
+            worth[whose[is_drastic], links.choice[moves[is_drastic]]] = -np.inf
         if temperament:
             batch = fight_batch(self._fight, self._graph.states(nodes), np.random.default_rng(0))
             values, prices = Judged().look(batch)
@@ -108,7 +111,7 @@ class SolvedFight:
             for occasion, nodes in self._nodes.items():
                 pick[nodes] = self._moves(occasion, tactics[occasion]).choices
             own = Strategy(pick=pick)
-        return Play(self._graph, (foe, own) if self._side else (own, foe))
+        return Play(self._graph, (foe, own) if self._side else (own, foe), stakes=self.best.stakes)
 
 
 def decisions_met(play: Play, side: int, foe_noise: float) -> tuple[Ints, Floats]:
@@ -129,7 +132,9 @@ def decisions_met(play: Play, side: int, foe_noise: float) -> tuple[Ints, Floats
         moves, whose = spans(links.first_move, nodes)
         weights = (play.picks[nodes][whose] == moves).astype(float)
         foes = links.owner[nodes][whose] == 1 - side
-        if foe_noise and foes.any():
+        if theirs := play.strategies[1 - side]:
+            weights[foes] = theirs.chances(moves[foes], nodes[whose[foes]])
+        elif foe_noise and foes.any():
             lost = abs(play.move_scores(moves[foes]) - play.scores(nodes[whose[foes]]))
             weights[foes] = np.exp(-lost / foe_noise)
         flow = weights * (chances / np.bincount(whose, weights))[whose]

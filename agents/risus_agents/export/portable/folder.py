@@ -70,6 +70,7 @@ def npc_files(networks: Sequence[NpcNetwork], vectors: int) -> dict[str, str | b
             "repeating_price": REPEATING_PRICE,
         },
         "columns": columns,
+        "purposes": {network.system: network.purpose._asdict() for network in networks if network.purpose},
     }
     weights = {network.system: _packed(network) for network in networks}
     module = _module(settings | engine_data() | {"networks": weights})

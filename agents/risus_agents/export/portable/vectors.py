@@ -13,6 +13,7 @@ from risus_agents.networks.npc.facts import describe
 from risus_agents.networks.npc.fighters import is_defending
 from risus_agents.networks.npc.moves import moves_in
 from risus_agents.networks.npc.network import NpcNetwork
+from risus_agents.networks.npc.purpose import Purpose
 from risus_agents.training.wide_fights import WideFights
 from risus_gym.base.records import Floats, stack, view
 from risus_gym.game.fight import new_roller
@@ -53,6 +54,17 @@ def _decisions(system: str, rng: Random) -> Iterator[tuple[Setup, State]]:
             apply_choice(setup, state, choices[0] if rng.random() < 0.4 else rng.choice(choices))
 
 
+def _named_at_random(setup: Setup, purpose: Purpose | None, rng: Random) -> dict[int, str]:
+    """Give some rows the names in an NPC's purpose, and mark them in the setup as that purpose would."""
+    if not purpose:
+        return {}
+    names = dict(zip(rng.sample(range(setup.n), setup.n), [*purpose.protected, *purpose.hunted], strict=False))
+    for row in range(setup.n):
+        setup.sheets[row].protected = names.get(row) in purpose.protected
+        setup.sheets[row].hunted = names.get(row) in purpose.hunted
+    return names
+
+
 def _listed(numbers: Floats) -> object:
     return numbers.astype(float).round(5).tolist()
 
@@ -60,6 +72,7 @@ def _listed(numbers: Floats) -> object:
 def _vectors(network: NpcNetwork) -> Iterator[Plain]:
     rng = Random(0)
     for setup, state in _decisions(network.system, rng):
+        names = _named_at_random(setup, network.purpose, rng)
         decision = Situations(stack([setup]), np.zeros(1, np.int64), stack([state]))
         moves = moves_in(decision)
         if not 1 < len(moves.decision) <= _MOST_MOVES:
@@ -68,10 +81,13 @@ def _vectors(network: NpcNetwork) -> Iterator[Plain]:
         prospects = network.prospects(inputs)
         level = rng.choice(list(LEVELS))
         temperament = rng.sample(list(TEMPERAMENTS), rng.choice((0, 1, 1, 2)))
-        (wanted,), (thrifty,) = weigh_moves(decision, moves, prospects, blend(temperament))
+        (wanted,), (thrifty,) = weigh_moves(decision, moves, prospects, blend(temperament), bool(network.purpose))
         tables = {"fight": inputs.fights, "fighters": inputs.fighters, "cliches": inputs.cliches, "moves": inputs.moves}
+        plain = plain_state(setup, state)
+        for row, name in names.items():
+            plain["fighters"][row]["name"] = name
         yield {
-            "state": plain_state(setup, state),
+            "state": plain,
             "moves": [
                 plain_move(setup, view(State, moves.last_state, move), choice)
                 for move, choice in enumerate(moves.last_choice.tolist())

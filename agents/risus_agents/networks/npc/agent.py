@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from risus_agents.networks.npc.facts import describe
 from risus_agents.networks.npc.moves import Moves, moves_in
 from risus_agents.networks.npc.network import NpcNetwork, shipped_npc
-from risus_gym.base.records import Floats, Ints
-from risus_gym.encoding.decisions import Decisions, rows_by_system, situations_of
+from risus_agents.networks.npc.purpose import marked_for
+from risus_gym.base.records import Bools, Floats, Ints
+from risus_gym.encoding.decisions import Decisions, rows_by_system
 from risus_gym.game.agent import NetworkAgent
 from risus_gym.game.sense import Prospects, Temperament, chances_of, drawn_by, weighed
 from risus_gym.jit.kernel import EXPORTS, NPCS, kernel
@@ -34,6 +35,11 @@ def prices_of(decisions: Situations, moves: Moves) -> Floats:
     return prices
 
 
+def drastic_moves(decisions: Situations, moves: Moves) -> Bools:
+    """Return which moves are drastic."""
+    return np.asarray(drastic_choices(decisions)[moves.decision, moves.first_choice])
+
+
 def by_decision(moves: Moves, values: NDArray[np.generic], missing: float) -> Floats:
     """Values by move, laid out with a row for each decision. Short rows are filled with `missing`."""
     place = np.arange(len(values)) - moves.decision.searchsorted(moves.decision)
@@ -43,10 +49,12 @@ def by_decision(moves: Moves, values: NDArray[np.generic], missing: float) -> Fl
 
 
 def weigh_moves(
-    decisions: Situations, moves: Moves, rated: Prospects, temperament: Temperament
+    decisions: Situations, moves: Moves, rated: Prospects, temperament: Temperament, has_aim: bool = False
 ) -> tuple[Floats, Floats]:
     """By decision and move: how much it is wanted, on the scale of a score, and its `thrift`."""
-    is_drastic = drastic_choices(decisions)[moves.decision, moves.first_choice]
+    is_drastic = drastic_moves(decisions, moves)
+    if has_aim:  # no aim is pursued by a drastic move, however much that would gain
+        rated = rated._replace(score=np.where(is_drastic, -np.inf, rated.score))
     prospects = Prospects(
         by_decision(moves, rated.score, -np.inf), *(by_decision(moves, each, 0.0) for each in rated[1:])
     )
@@ -71,16 +79,19 @@ class Exported(NetworkAgent[NpcNetwork]):
         super().__init__(network)
         self._temperature = temperature
         self.repeatable = temperature == 0
+        self.goes_by_names = bool(network and network.purpose and network.purpose.names_anybody)
 
     def choose(self, decisions: Decisions) -> Ints:
         """Return the first of the engine's choices in each row's best move."""
         choices = np.empty(len(decisions), np.int64)
         for system, every_row in rows_by_system(decisions):
+            network = self.network_for(system)
             for rows in np.split(every_row, range(_BATCH, len(every_row), _BATCH)):
-                situations = situations_of(decisions[rows])
+                situations = marked_for(network.purpose, decisions[rows])
                 moves = moves_in(situations)
-                rated = self.network_for(system).prospects(describe(situations, moves))
-                chances = chances_of(*weigh_moves(situations, moves, rated, Temperament()), self._temperature)
+                rated = network.prospects(describe(situations, moves))
+                wanted, thrifty = weigh_moves(situations, moves, rated, Temperament(), network.purpose is not None)
+                chances = chances_of(wanted, thrifty, self._temperature)
                 places = chances.argmax(axis=1) if self.repeatable else drawn_by(chances, decisions.rng)
                 choices[rows] = moves.first_choice[moves.decision.searchsorted(np.arange(len(rows))) + places]
         return choices

@@ -68,7 +68,7 @@ def moves_in(situations: Situations) -> Moves:
     return moves
 
 
-def some_of(moves: Moves, rows: NDArray[np.int64]) -> Moves:
+def some_of(moves: Moves, rows: Ints) -> Moves:
     """Return just these rows of some moves."""
     states = np.asarray(moves.last_state).take(rows)
     return Moves(moves.decision[rows], moves.first_choice[rows], moves.last_choice[rows], states)

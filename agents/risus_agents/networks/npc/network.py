@@ -5,12 +5,13 @@ summary of the decision, which is added to each move's first layer. `onnx_model.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
 from risus_agents.networks.npc.facts import Inputs
+from risus_agents.networks.npc.purpose import Purpose
 from risus_agents.networks.npc.records import GROUPS, ClicheFacts, FighterFacts, FightFacts, MoveFacts
 from risus_gym.base.records import column_names
 from risus_gym.game.sense import Prospects
@@ -59,6 +60,11 @@ class NpcNetwork(Weights):
         inputs = cliche, fighter + sheet, each, fight + GROUPS * group, first, summary, move, weighed, deeper
         outputs = sheet, each, group, first, summary, weighed, weighed, deeper, len(Prospects._fields)
         return list(zip(inputs, outputs, strict=True))
+
+    @cached_property
+    def purpose(self) -> Purpose | None:
+        """What it was trained for, unless it only plays to win any fight. Its score is then that aim's worth."""
+        return Purpose(**self.about["purpose"]) if "purpose" in self.about else None
 
     def prospects(self, inputs: Inputs) -> Prospects:
         """Rate each move. Apart from the score, only the differences within a decision mean anything."""

@@ -6,20 +6,25 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import combinations
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
+from risus_agents.grading.estimates import GAMES, estimated_regret
 from risus_agents.grading.matches import play_out
-from risus_agents.grading.regret import POINTS, Graded, Regret
+from risus_agents.grading.regret import BOTH_SEATS, POINTS, Graded, Regret
 from risus_agents.loading.names import load_agent
+from risus_gym.analysis.estimate import Estimate
 from risus_gym.analysis.solution import Solution, solve
 from risus_gym.base.errors import TooLargeError, at
 from risus_gym.envs.spec import Spec, spec_for
 from risus_gym.game.agent import Agent
 from risus_gym.game.built_in import AGENT_NAMES
+from risus_gym.game.fight import Fight
+from risus_gym.game.judged import DEFAULT_BUDGET
 from risus_gym.game.players import Optimal
-from risus_lab.research.bench.mistakes import Mistake, costliest
+from risus_lab.research.bench.mistakes import MOST_MISTAKES, Mistake, choices_met, costliest
 
 OPTIMAL = "optimal"
 _LEAST_VARIANCE = 1e-12  # so that a sampled figure never looks exact
@@ -34,6 +39,7 @@ class Entry:
     plays: int = 0  # of each fight from each seat, for a pair that can't be graded exactly
     seed: int = 0
     methods: tuple[str, ...] = ()
+    sides: tuple[int, ...] = BOTH_SEATS  # from just one seat, the agents are graded but do not meet each other
     run: str = field(default_factory=secrets.token_hex)  # so that a cluster's workers don't play an earlier run's file
 
     def agent(self, name: str) -> Agent:
@@ -75,7 +81,7 @@ class Contest:
 
         Best play scores exactly a half over both seats of any fight.
         """
-        points, variance, _ = self.regrets[i]
+        points, variance, *_ = self.regrets[i]
         self.record(i, optimal, 0.5 - points / POINTS, max(variance or 0.0, _LEAST_VARIANCE) / POINTS**2)
 
     def sample(self, i: int, j: int, scores: np.ndarray) -> None:
@@ -84,38 +90,59 @@ class Contest:
 
 
 def _grade_each(
-    contest: Contest, entry: Entry, agents: list[Agent], solution: Solution, number: int, seed: int
+    contest: Contest, entry: Entry, agents: list[Agent], solution: Solution, number: int, seed: int, mistakes: int
 ) -> list[Graded]:
-    """Note each agent's regret, exploitability and costliest mistake in a solved fight."""
+    """Note each agent's regret, exploitability and costliest mistakes in a solved fight."""
     found = []
     for i, (name, agent) in enumerate(zip(entry.names, agents, strict=True)):
         with at(name):
-            graded = Graded(solution, agent, against_anyone=True)
+            graded = Graded(solution, agent, entry.sides, against_anyone=True)
             contest.regrets.append(graded.regret(entry.plays, seed))
         if graded.strategies:
             contest.exploitability[i] = graded.exploitability()
-            contest.mistakes[name] = [] if type(agent) is Optimal else costliest(solution, graded.strategies, number)
+        if type(agent) is not Optimal:
+            met = [choices_met(solution, strategy, side, number) for side, strategy in graded.strategies.items()]
+            contest.mistakes[name] = costliest(solution, solution.fight, met, number, mistakes)
         found.append(graded)
     return found
 
 
-def one_fight(entry: Entry, number: int, scenario: dict[str, Any], must_solve: bool) -> Contest | None:
-    """Match every pair in one fight: exactly where the fight and both agents allow it, and else by playing.
+def _estimate_each(contest: Contest, entry: Entry, agents: list[Agent], fight: Fight, number: int, seed: int) -> None:
+    """Note each agent's regret and costliest mistakes in a fight that is too large to solve."""
+    estimate = Estimate(fight, 4 * DEFAULT_BUDGET)  # for a narrower range than advice has time for
+    games = min(GAMES, entry.plays)
+    for name, agent in zip(entry.names, agents, strict=True):
+        with at(name):
+            by_seat = [estimated_regret(estimate, fight, agent, side, games, seed) for side in entry.sides]
+        regrets = [regret for regret, _ in by_seat]
+        points = fmean(regret.points for regret in regrets)
+        variance = fmean(regret.variance or 0.0 for regret in regrets)  # the seats share the estimate, and its error
+        contest.regrets.append(regrets[0]._replace(points=points, variance=variance))
+        met = [choices for _, choices in by_seat if choices]
+        contest.mistakes[name] = costliest(estimate, fight, met, number, MOST_MISTAKES)
 
-    With `must_solve`, a fight that is too large gives None instead.
+
+def one_fight(entry: Entry, number: int, scenario: dict[str, Any], is_one_of_many: bool) -> Contest | None:
+    """Grade each agent in one fight, and match every pair: exactly where that can be done, and else by playing.
+
+    If it `is_one_of_many`, a fight that is too large to solve gives None instead.
     """
     solution = None
     with suppress(TooLargeError):
         solution = solve(scenario)
-    if solution is None and must_solve:
+    if solution is None and is_one_of_many:
         return None
     contest = Contest.among(len(entry.names))
     agents = [entry.agent(name) for name in entry.names]
     seed = int(np.random.default_rng([entry.seed, number]).integers(2**63))
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        graded = _grade_each(contest, entry, agents, solution, number, seed) if solution else []
-        for i, j in combinations(range(len(agents)), 2):
+        graded = []
+        if solution:
+            graded = _grade_each(contest, entry, agents, solution, number, seed, 1 if is_one_of_many else MOST_MISTAKES)
+        else:
+            _estimate_each(contest, entry, agents, Fight(scenario), number, seed)
+        for i, j in combinations(range(len(agents)), 2) if entry.sides == BOTH_SEATS else ():
             exact = graded[i].score_against(graded[j]) if graded else None
             if exact is not None:
                 contest.record(i, j, exact)

@@ -80,7 +80,7 @@ def field_for(
         agent = load_agent(name, allow_pickle=allow_pickle)
         with at(name):
             methods[name] = _method(agent, setups)
-    if len(methods) < 2:
+    if len(methods) < (1 if scenarios else 2):
         raise RisusError("A tournament needs at least two agents.")
     return tuple(methods), tuple(methods.values())
 
@@ -90,6 +90,8 @@ def _method(agent: Agent, setups: RecordArray) -> str:
     if isinstance(agent, Policy):
         agent.check_fights(setups)
         return str(agent.about.get("method", "learned"))
+    if isinstance(agent, Exported) and agent.network and agent.network.purpose:
+        return f"trained for {agent.network.purpose.aim}"
     return next((method for kind, method in _METHODS.items() if isinstance(agent, kind)), "your own")
 
 

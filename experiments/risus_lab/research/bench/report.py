@@ -31,23 +31,50 @@ def _worst(standing: Standing) -> str:
 
 def show(results: Results, mistakes: int) -> None:
     """Print the leaderboard, the cross-table and so many of each agent's mistakes."""
+    seats = "each from both seats" if results.seat is None else f"from seat {results.seat}"
+    say(f"{results.title}: {count(results.fights, 'fight')}, {seats}.", "bold")
+    _show_leaderboard(results)
+    if any(each.against for each in results.standings):
+        _show_cross_table(results.standings)
+    if mistakes and any(each.mistakes for each in results.standings):
+        say(f"\nCostliest mistakes, with the {'estimated ' if results.is_estimated else ''}points lost each time:")
+        for each in results.standings:
+            for mistake in each.mistakes[:mistakes]:
+                where = f" in fight #{mistake.fight}" if results.fights > 1 else ""
+                say(f"- {each.name}, {mistake.points:.1f}{where}: {mistake.text}")
+
+
+def _show_leaderboard(results: Results) -> None:
     standings = results.standings
-    say(f"{results.title}: {count(results.fights, 'fight')}, each from both seats.", "bold")
-    graded = any(each.regret for each in standings)
-    columns = ["regret", "exploitability"] if graded else []
-    if graded and results.fights > 1:
-        columns.append("worst regret")
-    rows = []
-    for number, each in enumerate(standings, start=1):
-        grades = [_shown(each.regret, 2), _shown(_exploited(each), 2), _worst(each)][: len(columns)]
-        rows.append([f"{number:>2} {each.name}", each.method, *grades, f"{round(each.rating)}"])
-    say_table(["agent", "method", *columns, "rating"], rows, text_columns=2)
-    if graded:
+    is_exact = any(each.regret for each in standings) and not results.is_estimated
+    columns = {"agent": _numbered(standings), "method": [each.method for each in standings]}
+    if results.is_estimated:
+        columns["estimated regret"] = [_shown(each.regret, 1) for each in standings]
+    if is_exact:
+        columns["regret"] = [_shown(each.regret, 2) for each in standings]
+        columns["exploitability"] = [_shown(_exploited(each), 2) for each in standings]
+    if is_exact and results.fights > 1:
+        columns["worst regret"] = list(map(_worst, standings))
+    if any(each.against for each in standings):
+        columns["rating"] = [f"{round(each.rating)}" for each in standings]
+    say_table(list(columns), zip(*columns.values(), strict=True), text_columns=2)
+    if results.is_estimated:
+        say(
+            "This fight is too large to solve. So regret is estimated, from whole games: it is how many points of "
+            "score less than the judge an agent gets against the judge. The margin holds about 9 times in 10."
+        )
+    if is_exact:
         say("Regret is the points of score given up against optimal play; exploitability, against the best response.")
         say("\nRegret by kind of choice, from sample plays.")
         split = [(each.name, each.parts.values()) for each in standings if each.parts]
         say_table(["agent", *TITLES], ([name, *(f"{part:.2f}" for part in parts)] for name, parts in split))
 
+
+def _numbered(standings: list[Standing]) -> list[str]:
+    return [f"{number:>2} {each.name}" for number, each in enumerate(standings, start=1)]
+
+
+def _show_cross_table(standings: list[Standing]) -> None:
     say("\nScore of each row against each column, in points; 50 is a tie.")
     sampled = [figure.margin for each in standings for figure in each.against.values() if figure.margin is not None]
 
@@ -57,20 +84,14 @@ def show(results: Results, mistakes: int) -> None:
         return f"{figure.value:.1f}" if figure.margin is None else f"~{figure.value:.1f}"
 
     cells = (
-        [row[0], *(cell(each.against.get(other.name)) for other in standings)]
-        for row, each in zip(rows, standings, strict=True)
+        [name, *(cell(each.against.get(other.name)) for other in standings)]
+        for name, each in zip(_numbered(standings), standings, strict=True)
     )
     say_table(["", *map(str, range(1, len(standings) + 1))], cells)
     if sampled:
         say(f"~ and ± mark sampled figures, each ~ within ±{max(sampled):.1f} at 95%. Any others are exact.")
     else:
         say("Every figure is exact.")
-
-    if mistakes and any(each.mistakes for each in standings):
-        say("\nCostliest mistakes, with the points lost each time:")
-        for each in standings:
-            for mistake in each.mistakes[:mistakes]:
-                say(f"- {each.name}, {mistake.points:.1f} in fight #{mistake.fight}: {mistake.text}")
 
 
 def write(results: Results, folder: Path) -> None:

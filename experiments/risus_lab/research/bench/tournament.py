@@ -10,15 +10,14 @@ from typing import Any
 import numpy as np
 
 from risus_agents.grading.parts import shared_out
-from risus_agents.grading.regret import POINTS
+from risus_agents.grading.regret import BOTH_SEATS, POINTS
 from risus_gym.base.errors import TooLargeError
 from risus_gym.base.intervals import Z_95
 from risus_lab.research.bench.contest import Contest, Entry, one_fight, one_pair
-from risus_lab.research.bench.mistakes import Mistake
+from risus_lab.research.bench.mistakes import MOST_MISTAKES, Mistake
 from risus_lab.research.workers import Workers
 
 FORMAT, VERSION = "risus-gym-bench", 1
-_MISTAKES = 3
 _ELO = 400 / math.log(10)
 
 
@@ -53,6 +52,8 @@ class Results:
     fights: int
     standings: list[Standing]  # best first
     warnings: list[str]
+    seat: int | None = None  # if the agents played from just one, and so did not meet
+    is_estimated: bool = False  # whether the regrets are against the judge, since the fight cannot be solved
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `risus bench --json` prints."""
@@ -74,7 +75,8 @@ class Results:
             }
             for each in self.standings
         ]
-        return {"format": FORMAT, "version": VERSION, "suite": self.title, "fights": self.fights, "agents": agents}
+        terms = {"suite": self.title, "fights": self.fights, "seat": self.seat, "estimated": self.is_estimated}
+        return {"format": FORMAT, "version": VERSION, **terms, "agents": agents}
 
 
 def on_fights(title: str, entry: Entry, scenarios: list[dict[str, Any]], workers: Workers) -> Results:
@@ -139,13 +141,15 @@ def _summed(title: str, fights: int, entry: Entry, by_number: dict[int, Contest]
     scores = np.mean([contest.scores for contest in contests], axis=0)
     margins = Z_95 * POINTS * np.sqrt(sum(contest.variances for contest in contests)) / len(contests)
     exploitability = np.mean([contest.exploitability for contest in contests], axis=0)
+    seat = None if entry.sides == BOTH_SEATS else entry.sides[0]
+    is_estimated = any(regret.is_estimated for contest in contests for regret in contest.regrets)
 
     standings = []
     for i, (name, rating) in enumerate(zip(entry.names, ratings(scores).tolist(), strict=True)):
         against = {
             other: Figure(POINTS * float(scores[i, j]), float(margins[i, j]) or None)
             for j, other in enumerate(entry.names)
-            if j != i
+            if j != i and seat is None
         }
         is_exact = not np.isnan(exploitability[i])
         mistakes = sorted((each for contest in contests for each in contest.mistakes.get(name, ())), reverse=True)
@@ -155,13 +159,13 @@ def _summed(title: str, fights: int, entry: Entry, by_number: dict[int, Contest]
             method=entry.methods[i],
             rating=rating,
             regret=regret,
-            parts=_parts_of(i, regret, contests) if regret else None,
+            parts=_parts_of(i, regret, contests) if regret and not is_estimated else None,
             exploitability=float(exploitability[i]) if is_exact else None,
             worst=_worst_fights(i, by_number) if is_exact else {},
             against=against,
-            mistakes=mistakes[:_MISTAKES],
+            mistakes=mistakes[:MOST_MISTAKES],
         )
         standings.append(standing)
     standings.sort(key=lambda each: (round(each.regret.value, 6) if each.regret else 0, -each.rating))
     warnings = list(dict.fromkeys(warning for contest in contests for warning in contest.warnings))
-    return Results(title, fights, standings, warnings[:5])
+    return Results(title, fights, standings, warnings[:5], seat, is_estimated)

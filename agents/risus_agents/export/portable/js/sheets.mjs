@@ -82,6 +82,9 @@ function writeSheet(setup, row, fighter, rules) {
   sheet.lucky = whole(lucky_shots, 0, DATA.limits.lucky_shots, "`lucky_shots`");
   sheet.n_cliches = whole(cliches.length, 1, DATA.limits.cliches, "The number of clichés");
   sheet.contributes = whole(fighter.contributed ?? 0, 0, cliches.length - 1, "`contributed`");
+  const isNamedIn = (names = []) => names.some((name) => name.toLowerCase() === `${fighter.name}`.toLowerCase());
+  sheet.protected = isNamedIn(DATA.purposes[rules.system]?.protected);
+  sheet.hunted = isNamedIn(DATA.purposes[rules.system]?.hunted);
   sheet.max_health = 1;
   sheet.health = cliches.every(({ dice }) => dice > 0);
   cliches.forEach((cliche, place) => writeCliche(sheet.cliches[place], cliche));

@@ -12,7 +12,8 @@ export function rated(records, style) {
   const tastes = (temperament.match(/[^\s,+_-]+/g) ?? []).map((name) => lookUp(DATA.temperaments, name, "temperament"));
   const listed = movesOf(records);
   const prospects = run(records.rules.system, inputsFor(records, listed));
-  const wanted = preferences(drasticAmong(records, listed), prospects, pricesFor(records, listed), tastes);
+  const isOpen = openAmong(drasticAmong(records, listed), prospects, records.rules.system in DATA.purposes);
+  const wanted = preferences(isOpen, prospects, pricesFor(records, listed), tastes);
   const chances = chancesOf(wanted, thrift(prospects), temperature);
   return listed.moves.map((move, i) => ({ move, prospects: prospects[i], preference: wanted[i], chance: chances[i] }));
 }
@@ -23,11 +24,15 @@ export function drawn(ratings, random = Math.random) {
   return (ratings.find(({ chance }) => (left -= chance) < 0) ?? ratings.findLast(({ chance }) => chance > 0)).move;
 }
 
-/** How much each move is wanted, on the scale of a score. A drastic one that gains too little has -Infinity. */
-function preferences(isDrastic, prospects, prices, tastes) {
-  const [haste, caution, malice] = ["haste", "caution", "malice"].map((key) => sum(tastes, (taste) => taste[key]));
+/** A drastic move is ruled out if it gains too little, and always for an NPC that was trained for an aim. */
+function openAmong(isDrastic, prospects, hasAim) {
   const mildest = Math.max(...prospects.filter((_, i) => !isDrastic[i]).map(([score]) => score));
-  const isOpen = prospects.map(([score], i) => !isDrastic[i] || score >= mildest + DATA.sense.drastic_gain);
+  return prospects.map(([score], i) => !isDrastic[i] || (!hasAim && score >= mildest + DATA.sense.drastic_gain));
+}
+
+/** How much each move is wanted, on the scale of a score. One that is ruled out has -Infinity. */
+function preferences(isOpen, prospects, prices, tastes) {
+  const [haste, caution, malice] = ["haste", "caution", "malice"].map((key) => sum(tastes, (taste) => taste[key]));
   const shortest = Math.min(...prospects.filter((_, i) => isOpen[i]).map(([, length]) => length));
   return prospects.map(([score, length, kept, felled], i) => {
     if (!isOpen[i]) return -Infinity;
