@@ -14,9 +14,8 @@ install: .venv/installed
 	touch $@
 
 demo: install
-	$(BIN)/risus train demo --out runs/demo
-	$(BIN)/risus bench runs/demo --fights 30 --mistakes 0
-	$(BIN)/risus advise "Catman: Public Domain Super Hero (4)" "Robot: Infernal Device (3)"
+	$(BIN)/risus train --scenario crypt --side Cult --against typical --aim protect=Priest --out runs/cult
+	$(BIN)/risus export --network runs/cult --out runs/cult-npc --force
 
 # With no Chromium on the PATH, Playwright fetches its own. Tests that lack a browser are listed at the end as skipped.
 test: install

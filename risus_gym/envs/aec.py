@@ -21,8 +21,8 @@ _ROW = np.zeros(1, np.int64)
 
 
 def env(env_id: str = "risus_gym/Duel-v0", **arguments: Any) -> AECEnv:
-    """The fights of a Gymnasium id as an AEC environment. It takes that id's arguments, but no opponent or seat."""
-    for refused in sorted({"opponent", "seat"} & set(arguments)):
+    """The fights of a Gymnasium id as an AEC environment. It takes its arguments, but no opponent, seat or aim."""
+    for refused in sorted({"opponent", "seat", "aim"} & set(arguments)):
         raise RisusError(f"Both sides are yours to play here, so there is no {refused} to give.")
     return OrderEnforcingWrapper(_FightAEC(env_id, **arguments))
 

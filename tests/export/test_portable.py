@@ -2,15 +2,12 @@
 
 import json
 import re
-import shutil
-import subprocess
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import onnx
 import onnxruntime
-import playwright
 import pytest
 from typer.testing import CliRunner
 
@@ -22,19 +19,14 @@ from risus_agents.networks.npc.records import MoveFacts
 from risus_gym import RisusError
 from risus_gym.base.records import field_names
 from risus_lab.cli import app_for
-from support import STORED, read_json
+from support import STORED, node, read_json
 
-NODE = shutil.which("node", path=Path(playwright.__file__).parent / "driver")  # Playwright brings its own
 EACH_SYSTEM = 500
 DUEL = [{"side": 0, "cliches": [{"dice": 4}]}, {"side": 1, "cliches": [{"dice": 3}]}]
 
 
 def export(*arguments):
     return CliRunner().invoke(app_for(), ["export", *map(str, arguments)], catch_exceptions=False)
-
-
-def node(*arguments):
-    return subprocess.run([NODE, *map(str, arguments)], capture_output=True, text=True, check=False)
 
 
 def evaluated(folder, expression):
@@ -149,7 +141,8 @@ def test_the_module_still_reads_the_states_of_stored_vectors_and_tells_its_netwo
         places = [found["moves"].index(move) for move in vector["moves"]]  # more moves may be open than were
         found["inputs"]["moves"] = [found["inputs"]["moves"][place] for place in places]
         for name, table in vector["inputs"].items():
-            assert np.allclose(found["inputs"][name], table, atol=1e-4), name
+            known_then = np.array(found["inputs"][name])[..., : np.shape(table)[-1]]  # new facts come at the end
+            assert np.allclose(known_then, table, atol=1e-4), name
 
 
 def test_node_replays_each_playthrough_with_its_own_dice_and_with_given_ones(folder, tmp_path):

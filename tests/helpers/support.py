@@ -4,12 +4,15 @@ import contextlib
 import io
 import json
 import re
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
 import numpy as np
+import playwright
 
 from risus_gym import Fight
 from risus_gym.game.narration import enter_faces
@@ -138,3 +141,8 @@ def assert_kept(then, now, where="the result"):
 
 def assert_keys(found, keys):
     assert set(keys.split()) - set(found) == set()
+
+
+def node(*arguments):
+    program = shutil.which("node", path=Path(playwright.__file__).parent / "driver")  # Playwright brings its own
+    return subprocess.run([program, *map(str, arguments)], capture_output=True, text=True, check=False)

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from risus_gym.base.errors import RisusError
-from risus_lab.cli.flags import FightFlags, Full, Json, MaxStates, takes_a_fight
+from risus_lab.cli.flags import USUAL_AGENTS, FightFlags, Full, Json, MaxStates, takes_a_fight
 from risus_lab.terminal import note_slow_solve, say_json, warn, working
 
 
@@ -15,7 +15,7 @@ def advise(
     flags: FightFlags,
     against: Annotated[
         str,
-        Option(metavar="AGENT", help="How the foe plays: optimal, or another agent such as novice or cautious."),
+        Option(metavar="AGENT", help=f"How the foe plays: {USUAL_AGENTS}."),
     ] = "optimal",
     attacked_with: Annotated[
         str | None, Option(metavar="CLICHE", help="Advise the defence: the foe has just attacked with this.")

@@ -5,20 +5,18 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from risus_gym.base.limits import MAX_GAMES
-from risus_lab.cli.flags import FightFlags, Full, Json, Seed, takes_a_fight
+from risus_lab.cli.flags import USUAL_AGENTS, FightFlags, Full, Json, Seed, takes_a_fight
 from risus_lab.terminal import progress, say, say_json, say_table, warn
 
 if TYPE_CHECKING:
     from risus_gym import Forecast
     from risus_gym.scenario.course import Course
 
-_AGENTS = "typical, best, a level such as casual, a temperament such as reckless, or any other agent"
-
 
 @takes_a_fight
 def forecast(
     flags: FightFlags,
-    players: Annotated[str, Option(metavar="AGENT", help=f"How the party plays: {_AGENTS}.")] = "typical",
+    players: Annotated[str, Option(metavar="AGENT", help=f"How the party plays: {USUAL_AGENTS}.")] = "typical",
     foes: Annotated[str, Option(metavar="AGENT", help="How the foes play.")] = "typical",
     games: Annotated[
         int | None,
