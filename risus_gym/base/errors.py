@@ -21,7 +21,7 @@ class OutsideEnvelopeError(RisusError):
     """A fight does not fit the observations and actions of an environment or an agent."""
 
 
-def crash_of(error: Exception) -> str:
+def crash_of(error: BaseException) -> str:
     """Say where and how a user's code failed, given an error that was caught just where that code was called."""
     frames = traceback.extract_tb(error.__traceback__)[1:]
     theirs = [frame for frame in frames if frame.filename == frames[0].filename]

@@ -10,12 +10,14 @@ DANGERS = ("easy", "medium", "hard", "deadly")
 _STANDS_OUT = 1.15  # how many times as often as the next character one must fall, to be named
 _WORTH_SAYING = 0.1  # a share of undecided games, or a change in the chance to win
 _HARDLY_EVER = 0.005
+_NEXT_TO_NOTHING = 0.05  # dice or health
 _MANY_MORE_FALLS = 0.25  # a change in the chance that someone falls
 
 
 def danger(tally: Tally) -> str:
     """Return one of `DANGERS`."""
-    if tally.win < 0.5 <= tally.someone_falls:  # a party can also lose unhurt, by running out of time
+    is_beaten = tally.someone_falls >= 0.5 or tally.loss - tally.undecided >= 0.5  # and has not just run out of time
+    if tally.win < 0.5 and is_beaten:
         return "deadly"
     if tally.win < 0.85 or tally.someone_falls >= 0.5:
         return "hard"
@@ -57,8 +59,8 @@ def worst_encounters(tally: Tally, unit: str) -> str:
     if len(tally.encounters) == 1:
         return ""
     costliest = max(tally.encounters, key=lambda each: each.lost or 0)
-    if not costliest.lost:
-        return f"No encounter costs any {unit}."
+    if (costliest.lost or 0) < _NEXT_TO_NOTHING:
+        return f"No encounter costs any {unit} to speak of."
     costs = f"Encounter {_called(tally, costliest)} costs most: about {costliest.lost:.1f} {unit}."
     deadliest = max(tally.encounters, key=lambda each: each.ends_here)
     if deadliest.ends_here < _HARDLY_EVER:

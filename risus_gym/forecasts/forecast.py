@@ -17,7 +17,7 @@ from risus_gym.forecasts.journeys import travel
 from risus_gym.forecasts.parties import setting_out
 from risus_gym.forecasts.sampling import as_played, usual_games
 from risus_gym.forecasts.tally import Spread, Tally, tally_of
-from risus_gym.forecasts.terms import assumed, plan_sentences, who_fights_apart
+from risus_gym.forecasts.terms import assumed, plan_sentences, who_fights_apart, who_sits_out
 from risus_gym.game.games import Agents
 from risus_gym.game.strategies import Who, agent_of
 from risus_gym.scenario.course import Course, course_of
@@ -147,7 +147,7 @@ def forecast_of(
         **vars(tally),
         headline=headline(course, tally, without_all_out.both if without_all_out else None),
         worst=worst_encounters(tally, unit),
-        plan=" ".join([*plan_sentences(course, tally), *who_fights_apart(course, agents)]),
+        plan=" ".join([*plan_sentences(course, tally), *who_sits_out(course), *who_fights_apart(course, agents)]),
         danger=danger(tally),
         unit=unit,
         without_all_out=without_all_out,

@@ -91,7 +91,7 @@ def travel(
     )
     fights = 0
     for place, stage in enumerate(course.stages):
-        met = Met(stage, going.parties.copy(), going)
+        met = Met(stage, arriving=going.parties.copy(), leaving=going)  # a check changes those that leave
         if stage.check:
             rng = np.random.default_rng([seed, place, _CHECKS])
             passed = make_check(going.parties, course.party[: stage.joined], stage.check, course.rules, rng)
@@ -115,7 +115,7 @@ def travel(
 
 
 def _after_fight(met: Met, course: Course, fight: Fight, fought: Fought, characters: list[str]) -> Met:
-    played = np.arange(len(fought.results))
+    played = np.arange(len(fought.results))  # all of the games, unless the fight was too long to play so many
     going = met.leaving.resized(played)
     leave_fight(going.parties, course, met.stage, fight, fought.leaving)
 
@@ -123,7 +123,11 @@ def _after_fight(met: Met, course: Course, fight: Fight, fought: Fought, charact
     for row, name in enumerate(fighters_of(fight.scenario, 0)):
         if is_character[row]:
             going.fell[:, characters.index(name)] |= fought.fell[:, row]
-    going.all_fell |= fought.fell.any(axis=1) & ~(stand(fought.leaving) & is_character).any(axis=1)
+    sitting_out = [member for member in range(met.stage.joined) if member not in met.stage.members]
+    is_anyone_left = (stand(fought.leaving) & is_character).any(axis=1) | stand(going.parties[:, sitting_out]).any(
+        axis=1
+    )
+    going.all_fell |= fought.fell.any(axis=1) & ~is_anyone_left
     going.exchanges += fought.exchanges
     going.results = fought.results
     going.undecided = fought.undecided

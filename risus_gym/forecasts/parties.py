@@ -4,7 +4,7 @@
 own, by game and fighter of the first side, with only the usable clichés, in the engine's order, and any brevet dice.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import numpy as np
@@ -51,9 +51,10 @@ def _ratings(party: Sequence[Fighter]) -> Ints:
 
 
 def _note_who_stands(parties: RecordArray, course: Course) -> None:
-    """In classic combat, whoever has dice in every cliché does."""
-    if course.rules.system == "classic":
-        parties["health"] = ((parties["dice"] > 0) | (_ratings(course.party) == 0)).all(axis=-1)
+    """Whoever has a cliché with no dice is out. In classic combat, everyone else stands."""
+    has_dice = ((parties["dice"] > 0) | (_ratings(course.party) == 0)).all(axis=-1)
+    health = parties["health"] if course.rules.system == "advanced" else 1
+    parties["health"] = np.where(has_dice, health, 0)
 
 
 def take_rest(parties: RecordArray, course: Course, stage: Stage) -> None:
@@ -81,6 +82,12 @@ def strength(conditions: RecordArray, rules: Rules) -> Ints:
     return np.asarray((amounts(conditions, rules) * stand(conditions)).sum(axis=-1))
 
 
+def _members_in(stage: Stage, fight: Fight) -> Iterator[tuple[int, int, Fighter]]:
+    """Each of the party who is in a fight: its row, its place in the party, and its sheet there. Allies come after."""
+    side = list(fighters_of(fight.scenario, 0).values())
+    return ((row, member, side[row]) for row, member in enumerate(stage.members))
+
+
 def entering(parties: RecordArray, stage: Stage, fight: Fight) -> RecordArray:
     """Return how the first side of a stage's fight stands as it opens. Any allies are as the fight has them."""
     setup = setup_of(fight)
@@ -92,11 +99,13 @@ def entering(parties: RecordArray, stage: Stage, fight: Fight) -> RecordArray:
     as_written["uses"] = sheets["gear"]["uses"]
     side = as_written[None].take(np.zeros(len(parties), np.int64), axis=0)
 
-    for row, (member, fighter) in enumerate(zip(stage.members, fighters_of(fight.scenario, 0).values(), strict=False)):
+    for row, member, fighter in _members_in(stage, fight):
         own = parties[:, member]
         usable = cliche_rows(fighter)
-        lost = np.array(dice_left(fighter))[usable] - own["dice"][:, usable]
-        side["dice"][:, row, : len(usable)] -= lost.astype(np.int16)  # which leaves any brevet dice on top
+        # The fight's dice may include brevet dice, so take off what this party has fewer than the fight's own sheet.
+        fewer = np.array(dice_left(fighter))[usable] - own["dice"][:, usable]
+        side["dice"][:, row, : len(usable)] -= fewer.astype(np.int16)
+        # A fight that is under way may have somebody as gone, which the party does not know of.
         side["health"][:, row] = np.minimum(own["health"], as_written["health"][row])
         side["lucky"][:, row] = own["lucky"]
         side["uses"][:, row] = own["uses"]
@@ -122,7 +131,7 @@ def conditions_in(states: RecordArray, size: int) -> RecordArray:
 
 def leave_fight(parties: RecordArray, course: Course, stage: Stage, fight: Fight, side: RecordArray) -> None:
     """Put on the party what a fight has cost it, given how the first side stood at its end."""
-    for row, (member, fighter) in enumerate(zip(stage.members, fighters_of(fight.scenario, 0).values(), strict=False)):
+    for row, member, fighter in _members_in(stage, fight):
         if not setup_of(fight).sheets[row].health:  # it had fallen or left before a fight that was under way
             continue
         usable = cliche_rows(fighter)

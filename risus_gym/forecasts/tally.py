@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import NamedTuple
 
@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from risus_gym.base.intervals import Z_95
-from risus_gym.base.records import Bools, Floats, Ints
+from risus_gym.base.records import Bools, Floats, Ints, RecordArray
 from risus_gym.forecasts.journeys import Met, characters_in
 from risus_gym.forecasts.parties import amounts, setting_out, stand, strength
 from risus_gym.forecasts.sampling import Fought
 from risus_gym.game.games import Plan
 from risus_gym.rules.records import BOTH_FALL, WIN
 from risus_gym.scenario.course import Course
+from risus_gym.scenario.fighter import unhurt
 from risus_gym.scenario.model import fighters_of
 
 
@@ -70,8 +71,8 @@ class Tally:
     games: int
     exchanges: float
     length: Spread  # in exchanges
-    lost: float  # dice or health, from the start to the end, net of what rests gave back
-    whole: int  # the dice or health of those who stand at the start, and of any who join
+    lost: float  # dice or health, by the end, net of what rests gave back
+    whole: int  # the dice or health of the party when it is unhurt, or for a lone fight as it starts
     left: Spread | None  # the dice or health of those who stand after a win; None if no game was won
     falls: dict[str, float]  # by name: each character's chance to fall in some fight
     someone_falls: float
@@ -103,7 +104,7 @@ class _Endings(NamedTuple):
 
 def tally_of(course: Course, stages_met: Iterable[Met]) -> Tally:
     """Return the figures of the games of a course."""
-    whole = int(strength(setting_out(course, 1), course.rules)[0])
+    whole = int(strength(_when_unhurt(course), course.rules)[0])
     encounters, fights, ended, games, stood = [], [], [], [], set()
     for met in stages_met:
         encounters.append(_encounter(course, met))
@@ -113,7 +114,7 @@ def tally_of(course: Course, stages_met: Iterable[Met]) -> Tally:
             fights.append(_fight(course, met, met.fought))
             ever_stands = np.asarray(stand(met.fought.arriving).any(axis=0))
             stood |= set(compress(fighters_of(met.stage.fight, 0), ever_stands))
-    if _is_one_fight(course) and fights[0].strength:
+    if _is_one_fight(course) and fights[0].strength:  # it is then counted as `_endings` counts what is left
         whole = fights[0].strength.usual
     encounters += [EncounterTally(stage.name, reached=0.0) for stage in course.stages[len(encounters) :]]
     fights += [FightTally(reached=0.0)] * (len(course.fights) - len(fights))
@@ -151,13 +152,17 @@ def _is_one_fight(course: Course) -> bool:
     return len(course.stages) == len(course.fights) == 1 and course.stages[0].check is None
 
 
+def _when_unhurt(course: Course) -> RecordArray:
+    return setting_out(replace(course, party=tuple(map(unhurt, course.party))), 1)
+
+
 def _endings(course: Course, met: Met) -> _Endings:
-    """What is lost and left in a lone fight is counted as in advice. Otherwise it is by the party's own sheets."""
+    """What is lost and left in a lone fight is counted as in advice. Otherwise, against the unhurt sheets."""
     games = met.leaving
     if met.fought and _is_one_fight(course):
         before, after = met.fought.arriving, met.fought.leaving
     else:
-        before, after = setting_out(course, 1)[:, : met.stage.joined], games.parties[:, : met.stage.joined]
+        before, after = _when_unhurt(course)[:, : met.stage.joined], games.parties[:, : met.stage.joined]
     lost = (amounts(before, course.rules) - amounts(after, course.rules)).sum(axis=1)
     left = strength(after, course.rules)
     every = games.shares, games.fell, games.all_fell, games.exchanges, games.results, games.undecided, games.called_off

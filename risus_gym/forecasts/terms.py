@@ -60,3 +60,10 @@ def assumed(course: Course) -> Iterator[str]:
         amounts = rests[0] if len(set(rests)) == 1 else ", then ".join(rests)
         back = "everything lost comes back" if amounts == "all" else f"each cliché and health recover by {amounts}"
         yield f"Between encounters {back}, except Lucky Shots and items."
+
+
+def who_sits_out(course: Course) -> Iterator[str]:
+    """Yield a sentence for each fight in which some of the party have no usable cliché."""
+    for number, stage in enumerate(course.stages, 1):
+        if names := course.sitting_out(stage):
+            yield f"{listed(names)} must sit out encounter {number}, with no usable cliché."

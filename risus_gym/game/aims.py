@@ -22,7 +22,7 @@ from risus_gym.scenario.references import find_fighters
 WIN_THE_FIGHT, PROTECT, FELL, CLOSE = KINDS = ("win", "protect", "fell", "close")
 FIGHTING_ON = 0.1  # of the score is added to any aim, so that a side never gives up
 MOST_WORTH = 1 + FIGHTING_ON
-_WISH = re.compile(r"(?P<kind>[^=:]*)(?:=(?P<name>.*?))?(?::\s*(?P<weight>-?[\d.]+))?", re.DOTALL)
+_WISH = re.compile(r"(?P<kind>[^=:]*)(?:=(?P<name>.*?))?(?::\s*(?P<weight>-?[\d.]+(?:e[-+]?\d+)?))?", re.DOTALL)
 
 
 class Wish(NamedTuple):

@@ -106,9 +106,13 @@ class Games:
 
     def play(self, agents: Agents, plan: Plan = NO_PLAN) -> Self:
         """Play every game to its end, and return them."""
-        fights_apart = int(plan.teams_up is False)
-        holds_back = int(plan.goes_all_out is False)
-        players = Players(style_of(agents[0]), style_of(agents[1]), fights_apart, holds_back, int(plan.pumps is True))
+        players = Players(
+            first=style_of(agents[0]),
+            second=style_of(agents[1]),
+            fights_apart=int(plan.teams_up is False),
+            holds_back=int(plan.goes_all_out is False),
+            pumps=int(plan.pumps is True),
+        )
         for waiting in self.decisions(players):
             for side, agent in enumerate(agents):
                 self._ask(agent, side, waiting)
@@ -121,7 +125,8 @@ class Games:
 
 def choices_asking_once(agent: Agent, batch: Decisions) -> Ints:
     """Return an agent's choices. If it is repeatable, it is asked about each situation just once."""
-    if hasattr(agent, "probabilities") or not getattr(agent, "repeatable", False):
+    plays_at_random = hasattr(agent, "probabilities")
+    if plays_at_random or not getattr(agent, "repeatable", False):
         return choices_of(agent, batch)
     situations = without_tallies(batch.states, int(batch.setups["n"].max()))
     quiet_rounds = batch.states["quiet_rounds"]  # by which stalling is priced

@@ -18,7 +18,7 @@ class Prospects(NamedTuple):
 
     score: Floats
     length: Floats  # the logarithm of 1 more than the exchanges to come
-    kept: Floats  # at the end: the share of its dice or health that the side has, times the share of it who stand
+    kept: Floats  # at the end: the share of its dice or health that is left, times the share of its fighters who stand
     felled: Floats  # the share of its foes who are out at the end
 
 
@@ -60,7 +60,10 @@ def _preferences(prospects: Prospects, temperament: Temperament) -> Floats:
 def weighed(
     prospects: Prospects, drastic: Bools, prices: Floats, temperament: Temperament | None = None
 ) -> tuple[Floats, Floats]:
-    """Return how much each choice is wanted, on the scale of a score, and its `thrift`. `prices` are for stalling."""
+    """Return how much each choice is wanted, on the scale of a score, and its `thrift`.
+
+    `prices` are the score that is taken off each choice for stalling.
+    """
     wanted = unless_needless(prospects.score, drastic)
     if temperament:
         wanted = _preferences(prospects._replace(score=wanted), temperament)

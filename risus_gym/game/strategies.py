@@ -1,6 +1,7 @@
 """A strategy: a plain function that is given a `Position`, and returns one of its options or None."""
 
 import inspect
+from collections import deque
 from collections.abc import Callable
 from typing import cast
 
@@ -13,7 +14,18 @@ from risus_gym.encoding.decisions import Decisions
 from risus_gym.game.agent import Agent, EngineAgent
 from risus_gym.game.built_in import player
 from risus_gym.game.changes import situation
-from risus_gym.game.fight import Option, Position, chosen, fight_at, made_of, position_at, settled, state_of
+from risus_gym.game.fight import (
+    Option,
+    Position,
+    choices_at,
+    chosen,
+    fight_at,
+    is_forced,
+    made_of,
+    position_at,
+    settled,
+    state_of,
+)
 from risus_gym.game.players import Scripted
 from risus_gym.rules.records import ATTACKER, CLICHE, DEFENDER, TURN, State, is_declaring
 
@@ -21,14 +33,15 @@ Function = Callable[[Position], Option | None]
 Who = str | Agent | Function
 
 _MOST_REMEMBERED = 20_000  # positions
-_LEFT_TO_TYPICAL = -1
 
 
 def is_strategy(function: object) -> bool:
     """Whether this is a function that needs exactly one argument."""
     if not inspect.isroutine(function):
         return False
-    return sum(each.default is each.empty for each in inspect.signature(function).parameters.values()) == 1
+    parameters = inspect.signature(function).parameters.values()
+    named = [each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+    return sum(each.default is each.empty for each in named) == 1
 
 
 def agent_of(who: Who) -> Agent:
@@ -39,7 +52,8 @@ def agent_of(who: Who) -> Agent:
 class Strategy(EngineAgent):
     """A strategy as an agent. Where it returns None, `typical` chooses.
 
-    The engine asks for an attack in up to three steps. The function is asked at the first, and the rest are remembered.
+    The engine asks for an attack in up to three steps. The function is asked at the first. The later steps wait in a
+    queue for each position, so that games which pass through the same one each finish the option that they began.
     """
 
     repeatable = None  # nobody knows whether it plays at random
@@ -47,43 +61,39 @@ class Strategy(EngineAgent):
 
     def __init__(self, function: Function) -> None:
         self._function = function
+        self._typical = Scripted("typical")
         self._openings: dict[Position, Position] = {}  # each is its own key, so that its options are listed once
-        self._steps: dict[Position, int] = {}
+        self._waiting: dict[Position, deque[int]] = {}
 
     def choose(self, batch: Decisions) -> Ints:
         """Return the engine's choice for each row."""
         if len(self._openings) > _MOST_REMEMBERED:
             self._openings.clear()
+            self._waiting = {position: queue for position, queue in self._waiting.items() if queue}
         choices = np.empty(len(batch), np.int64)
         for row, place in enumerate(batch.which.tolist()):
             choices[row] = self._choice(position_at(fight_at(batch, place), view(State, batch.states, row).copy()))
-        if len(left := np.flatnonzero(choices == _LEFT_TO_TYPICAL)):
-            choices[left] = Scripted("typical").choose(batch[left])
         return choices
 
     def _choice(self, position: Position) -> int:
+        if queue := self._waiting.get(position):
+            return queue.popleft()
         opening = _before_declaring(position)
         opening = self._openings.setdefault(opening, opening)
-        if position not in self._steps or position == settled(opening):
-            self._remember(position, opening, self._asked(opening))
-        return self._steps[position]
-
-    def _remember(self, position: Position, opening: Position, option: Option | None) -> None:
-        if len(self._steps) > _MOST_REMEMBERED * 10:
-            self._steps.clear()
-        self._steps[position] = _LEFT_TO_TYPICAL  # unless the option leads through it
-        step = opening
-        for choice in made_of(option)[1] if option else ():
-            self._steps[step] = choice
-            step = chosen(step, choice)
+        steps = _real_steps(self._asked(opening) or opening.ask(self._typical))
+        if position == settled(opening):  # the first real step. A solver may also ask about a later one out of turn
+            for later, choice in steps.items():
+                if later != position:
+                    self._waiting.setdefault(later, deque()).append(choice)
+        return steps.get(position, choices_at(position)[0])  # the function never leads to a position that is missing
 
     def _asked(self, position: Position) -> Option | None:
         try:
             option = self._function(position)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise RisusError(f"{self._name}() {crash_of(error)} The position: {situation(position)}.") from error
         if option is not None and not (isinstance(option, Option) and made_of(option)[0] == position):
-            code = self._function.__code__
+            code = inspect.unwrap(self._function).__code__
             given = "an option of another position" if isinstance(option, Option) else shorten(repr(option))
             raise RisusError(
                 f"{self._name}(), at line {code.co_firstlineno} of {code.co_filename}, returned {given}. "
@@ -94,6 +104,17 @@ class Strategy(EngineAgent):
     @property
     def _name(self) -> str:
         return self._function.__name__
+
+
+def _real_steps(option: Option) -> dict[Position, int]:
+    """The engine's choice in each position on the way through an option, but for those that have no alternative."""
+    step, choices = made_of(option)
+    steps = {}
+    for choice in choices:
+        if not is_forced(step):
+            steps[step] = choice
+        step = chosen(step, choice)
+    return steps
 
 
 def _before_declaring(position: Position) -> Position:

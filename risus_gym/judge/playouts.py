@@ -2,7 +2,9 @@
 
 At each step the look-ahead values a position, and play moves on to one of its leaves. The next step values that leaf
 again, one step further on, and the difference is a *surprise*. The first value plus all the surprises has the same mean
-as the game's result, but varies far less. That is what the network learns from, and what an estimate averages.
+as the game's result, but varies far less. `rollouts.py` averages that for an estimate, and the network learns from it.
+
+That holds only if the look-ahead makes every choice. With a `Guest`, `scores_in` takes each roll's luck off the result.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,7 +18,7 @@ from risus_gym.jit.hashing import Stream, stir
 from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.judge.budget import GUEST_WORK
 from risus_gym.judge.lookahead import ChoiceValues, Look, Lookahead, choices_at
-from risus_gym.judge.values import COLUMNS, SCORE, Players, Walks, descend, node_after, walks_from
+from risus_gym.judge.values import COLUMNS, SCORE, Choosing, Walks, descend, node_after, walks_from
 from risus_gym.rules.records import NOBODY, OVER, WIN, Setup, Situations, State, situation_digest
 from risus_gym.rules.steps import apply_choice
 from risus_gym.rules.turns import proceed
@@ -59,7 +61,7 @@ def plies(
     temperature: float = 0.0,
     guest: Guest | None = None,
 ) -> Iterator[Ply]:
-    """Play a game from each situation to its end, all side by side. `values.Players` explains how they may err.
+    """Play a game from each situation to its end, all side by side. `values.Choosing` explains how they may err.
 
     Games that are in the same position share one look, and pool their budgets for it. So the look-ahead goes deepest
     where a mistake would be met most often.
@@ -68,13 +70,14 @@ def plies(
     states = np.asarray(start.states)
     stream = Stream()
     stream.seed = int(rng.integers(2**63))
-    players = Players()
-    players.sloppiness = sloppiness
-    players.temperature = temperature
-    players.paused_side = guest.side if guest else NOBODY
+    choosing = Choosing()
+    choosing.sloppiness = sloppiness
+    choosing.temperature = temperature
+    choosing.paused_side = guest.side if guest else NOBODY
     while len(games):
         keys = np.empty(len(games), np.int64)
         _write_keys(Situations(start.setups, start.which[games], states), keys)
+        # Games are numbered here by their place in `games`, and positions by their place in `firsts`.
         _, firsts, position_of, visits = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
         positions = Situations(start.setups, start.which[games[firsts]], states.take(firsts))
 
@@ -84,14 +87,14 @@ def plies(
         work = 0.0
         stalled = np.zeros(len(games), bool)
         for look in lookahead.looks(positions, visits.astype(float)):
-            root_of = np.full(len(firsts), -1)
+            root_of = np.full(len(firsts), -1)  # by position. A look may cover only some of them
             root_of[look.rows] = look.roots
-            rows = np.flatnonzero(root_of[position_of] >= 0)
+            rows = np.flatnonzero(root_of[position_of] >= 0)  # the games in those, each of which takes one walk
             walks = walks_from(root_of[position_of[rows]])
             values[rows] = look.values[walks.nodes]
             stalled[rows] = np.asarray(look.tree.nodes)["price"][walks.nodes] > 0
-            descend(look.tree, look.values, walks, players, stream)
-            off_the_tree = _walk_with(guest, look, start.setups, walks, players, stream) if guest else {}
+            descend(look.tree, look.values, walks, choosing, stream)
+            off_the_tree = _walk_with(guest, look, start.setups, walks, choosing, stream) if guest else {}
             reached[rows] = look.values[walks.nodes]
             given_up[rows], luck[rows] = walks.given_up, walks.luck
             following.put(rows, np.asarray(look.tree.states).take(walks.nodes))
@@ -111,7 +114,7 @@ def plies(
 
 
 def _walk_with(
-    guest: Guest, look: Look, setups: Row[Setup], walks: Walks, players: Players, stream: Stream
+    guest: Guest, look: Look, setups: Row[Setup], walks: Walks, choosing: Choosing, stream: Stream
 ) -> dict[int, int]:
     """Take the walks on through each choice of the guest's.
 
@@ -120,7 +123,7 @@ def _walk_with(
     off_the_tree: dict[int, int] = {}
     while True:
         stops = np.asarray(look.tree.nodes)[walks.nodes]
-        is_asked = (stops["kind"] == guest.side) & (stops["is_guessed"] == 0)
+        is_asked = (stops["kind"] == guest.side) & (stops["is_guessed"] == 0)  # a decision's kind is its side
         is_asked[list(off_the_tree)] = False
         if not len(asked := np.flatnonzero(is_asked)):
             return off_the_tree
@@ -132,7 +135,7 @@ def _walk_with(
                 off_the_tree[place] = choice
             else:
                 walks.nodes[place] = after
-        descend(look.tree, look.values, walks, players, stream)
+        descend(look.tree, look.values, walks, choosing, stream)
 
 
 class GuestGames(NamedTuple):

@@ -115,7 +115,7 @@ def choice_values(
                 out[row, COLUMNS * edge.choice + column] = values[edge.target, column]
 
 
-class Players(Record):
+class Choosing(Record):
     """How the two sides choose on the way down a tree. With no sloppiness or temperature, they take the best choice."""
 
     sloppiness: Float32  # about the score that a choice gives up. Now and then any choice is tried
@@ -150,8 +150,8 @@ def _rolled_edge(tree: Tree, at: int, stream: Stream) -> int:
     return node.stop_edge - 1
 
 
-def _chosen_edge(tree: Tree, values: Matrix[np.float32], at: int, players: Players, stream: Stream) -> int:
-    if players.sloppiness == 0 and players.temperature == 0:
+def _chosen_edge(tree: Tree, values: Matrix[np.float32], at: int, choosing: Choosing, stream: Stream) -> int:
+    if choosing.sloppiness == 0 and choosing.temperature == 0:
         return _best_edge(tree, values, at)
     node = tree.nodes[at]
     best = 0
@@ -159,7 +159,7 @@ def _chosen_edge(tree: Tree, values: Matrix[np.float32], at: int, players: Playe
     for edge in range(node.first_edge, node.stop_edge):
         drawn = _uniform(stream)
         gumbel = -math.log(-math.log(drawn))
-        noise = players.sloppiness / drawn + players.temperature * gumbel
+        noise = choosing.sloppiness / drawn + choosing.temperature * gumbel
         liking = _own_score(values, tree.edges[edge].target, node.kind) - tree.edges[edge].price + noise
         if liking > top:
             best, top = edge, liking
@@ -167,7 +167,7 @@ def _chosen_edge(tree: Tree, values: Matrix[np.float32], at: int, players: Playe
 
 
 @kernel(ADVICE)
-def descend(tree: Tree, values: Matrix[np.float32], walks: Walks, players: Players, stream: Stream) -> None:
+def descend(tree: Tree, values: Matrix[np.float32], walks: Walks, choosing: Choosing, stream: Stream) -> None:
     """Take each game down to a leaf or an ending, by the dice and by the players' choices.
 
     A game stops early at a choice of a paused side, and at one that was only guessed, which needs a look of its own.
@@ -175,13 +175,13 @@ def descend(tree: Tree, values: Matrix[np.float32], walks: Walks, players: Playe
     for i in range(len(walks.nodes)):
         at = walks.nodes[i]
         while tree.nodes[at].kind < LEAF and not tree.nodes[at].is_guessed:
-            if tree.nodes[at].kind == players.paused_side:
+            if tree.nodes[at].kind == choosing.paused_side:
                 break
             if tree.nodes[at].kind == ROLL:
                 after = tree.edges[_rolled_edge(tree, at, stream)].target
                 walks.luck[i] += values[after, SCORE] - values[at, SCORE]
             else:
-                after = tree.edges[_chosen_edge(tree, values, at, players, stream)].target
+                after = tree.edges[_chosen_edge(tree, values, at, choosing, stream)].target
                 walks.given_up[i] += abs(values[after, SCORE] - values[at, SCORE])
             at = after
         walks.nodes[i] = at

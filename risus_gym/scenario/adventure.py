@@ -21,7 +21,7 @@ def _fighters_in(given: Any, is_party: bool) -> Any:
     for entry in [given] if isinstance(given, str) else given:
         if not isinstance(entry, str):
             fighters.append(entry)
-        elif entry.strip():
+        else:
             is_one_line = "\n" not in entry.strip()  # a hero's clichés on one line are no bestiary
             roster = read_roster(entry, False if is_party and is_one_line else None)
             found = [keys_of(sheet) for sheet in roster.sheets]

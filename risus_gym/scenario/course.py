@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from risus_gym.base.errors import RisusError, at
-from risus_gym.base.names import find
+from risus_gym.base.names import find, matching
+from risus_gym.base.phrases import listed
 from risus_gym.base.text import shorten
 from risus_gym.scenario.adventure import Adventure, Check, Encounter
+from risus_gym.scenario.character import known_as
 from risus_gym.scenario.encounters import each_fighter, fight_in_encounter, title_of, unknown_in_check
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter, unhurt
@@ -57,6 +59,11 @@ class Course:
         stages = [replace(stage, fight=change(stage.fight)) if stage.fight else stage for stage in self.stages]
         return replace(self, stages=tuple(stages))
 
+    def sitting_out(self, stage: Stage) -> list[str]:
+        """Return the names of those in the party who have no usable cliché in a stage's fight."""
+        places = [place for place in range(stage.joined) if stage.fight and place not in stage.members]
+        return [known_as(self.party[place]) for place in places]
+
     def find_fight(self, reference: str) -> int:
         """Return the place of the stage with this name, or this number from 1. It must have a fight."""
         names = [stage.name for stage in self.stages]
@@ -64,6 +71,9 @@ class Course:
             place = int(reference[:9]) - 1
             if not 0 <= place < len(names):
                 raise RisusError(f"the encounters are numbered from 1 to {len(names)}, not {shorten(reference)}.")
+        elif len(places := matching(reference, names)) > 1:
+            numbers = listed([str(place + 1) for place in places])
+            raise RisusError(f'"{shorten(reference)}" fits encounters {numbers}. Give one of those numbers.')
         else:
             place = find(reference, names, "encounter")
         self.fight_at(place)

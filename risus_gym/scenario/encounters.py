@@ -20,12 +20,17 @@ Places = list[tuple[int, int]]  # of clichés: each is a fighter's place in a li
 
 def each_fighter(roster: Iterable[Fighter], side: str) -> list[Fighter]:
     """Return a fighter for each head and each sidekick who is brought in, with a name of its own."""
+    fighters = _heads(roster, side)
+    return _renamed(fighters, numbered([known_as(fighter) for fighter in fighters]))
+
+
+def _heads(roster: Iterable[Fighter], side: str) -> list[Fighter]:
     fighters = []
     for entry in roster:
         check_side_size(entry.count)
         head = entry.model_copy(update={"side": side, "count": 1, "mob": entry.mob or entry.count > 1})
         fighters += with_sidekicks(head) * entry.count
-    return _renamed(fighters, numbered([known_as(fighter) for fighter in fighters]))
+    return fighters
 
 
 def _renamed(fighters: Sequence[Fighter], names: Sequence[str]) -> list[Fighter]:
@@ -46,9 +51,11 @@ def cliches_called(reference: str, fighters: Sequence[Fighter]) -> Places:
 
 def _unknown(key: str, references: Iterable[str], fighters: Sequence[Fighter]) -> Iterator[str]:
     names = [cliche.name for fighter in fighters for cliche in fighter.cliches]
+    with_owners = [f"{known_as(fighter)}: {cliche.name}" for fighter in fighters for cliche in fighter.cliches]
     for reference in references:
         if not cliches_called(reference, fighters):
-            yield f'{key}: nobody there has the cliché "{shorten(reference)}".{did_you_mean(reference, names)}'
+            nearest = did_you_mean(reference, with_owners if ":" in reference else names)
+            yield f'{key}: nobody there has the cliché "{shorten(reference)}".{nearest}'
 
 
 def unknown_in_check(check: Check, party: Sequence[Fighter]) -> Iterator[str]:
@@ -67,7 +74,7 @@ def fight_in_encounter(encounter: Encounter, party: Sequence[Fighter], rules: Ru
     rules = rules.model_copy(update=changed)
 
     heroes, foes = USUAL_SIDES
-    others = [*each_fighter(encounter.allies, heroes), *each_fighter(encounter.foes, foes)]
+    others = [*_heads(encounter.allies, heroes), *_heads(encounter.foes, foes)]
     names = numbered([known_as(fighter) for fighter in [*party, *others]])
     everyone = [*party, *_renamed(others, names[len(party) :])]
     warnings: list[str] = []
@@ -80,7 +87,9 @@ def fight_in_encounter(encounter: Encounter, party: Sequence[Fighter], rules: Ru
         size = sum(fighter.side == side for fighter in fighters)
         check_side_size(size)
         if not size:
-            raise RisusError(f"unusable: none of {called} can fight. Add rules = {{ brevet = true }} to let them.")
+            raise RisusError(
+                f"unusable: none of {called} has a cliché left. Add rules = {{ brevet = true }} to let them."
+            )
     terms = {"teams": encounter.teams, "aggressor": encounter.aggressor, "first": encounter.first}
     return parse(Scenario, terms | {"rules": rules, "fighters": fighters}), warnings
 

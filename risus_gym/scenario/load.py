@@ -44,6 +44,8 @@ def load_scenario(source: ScenarioLike, *, brevet: bool = False) -> Scenario:
 
 
 def _scenario_in(data: Mapping[str, Any], brevet: bool) -> Scenario:
+    if "encounters" in map(fold, map(str, data)):
+        raise RisusError("it has encounters, so it is an adventure and not a scenario. Give it with --adventure.")
     if brevet:
         key = next((key for key in data if fold(key) == "rules"), "rules")
         with at("rules"):

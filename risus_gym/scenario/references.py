@@ -51,6 +51,9 @@ def find_fighters(scenario: Scenario, reference: str, among: Sequence[int] | Non
     hits = [places[i] for i in matching(reference, names)]
     if hits and set(hits) <= set(group_of(scenario, hits[0])):
         return hits
+    namesakes = {(fold(unnumbered(every_name[place])), scenario.sides[place]) for place in hits}
+    if len(namesakes) == 1 and namesakes.pop()[0] == fold(reference):  # such as the Ogre of each encounter
+        return hits
     return [places[find(reference, names, "fighter")]]
 
 

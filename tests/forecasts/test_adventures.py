@@ -136,6 +136,7 @@ def test_a_character_with_nothing_usable_sits_out_and_keeps_its_dice():
     swim = {"foes": "Eel (9)", "unusable": ["Hedge Wizard", "Cook"]}
     found = forecast_adventure(adventure(swim, {"rest": 0}), games=50)
     assert (list(found.falls), found.encounters[0].lost <= 7) == (["Ada"], True)
+    assert "Bryn must sit out encounter 1" in found.plan
     assert list(forecast_adventure(adventure(swim | {"rules": {"brevet": True}}), games=50).falls) == ["Ada", "Bryn"]
 
 
@@ -235,3 +236,28 @@ def test_balance_sizes_the_foe_for_the_party_as_it_arrives(tmp_path):
 
 def test_the_schema_covers_adventures():
     assert set(json.loads(output("schema", "adventure"))["properties"]) == set(Adventure.model_fields)
+
+
+def test_whoever_sets_out_with_a_cliche_at_no_dice_is_out_in_advanced_combat_too():
+    party = [{"name": "Ada", "cliches": "Axe (0/4), Sail (3)"}, {"name": "Bob", "cliches": "Cook (3)"}]
+    found = forecast_adventure(adventure({"foes": "Rat (3)"}, party=party, system="advanced"), games=50)
+    assert (found.fights[0].standing, list(found.falls)) == (1, ["Bob"])
+
+
+def test_a_party_is_not_wiped_out_while_somebody_sits_the_fight_out():
+    found = forecast_adventure(
+        adventure({"foes": "Troll (9)", "unusable": "Cook"}, party="Ada: Axe (2); Bob: Cook (3)")
+    )
+    assert (found.loss > 0.99, found.all_fall) == (True, 0)
+
+
+def test_a_party_that_sets_out_hurt_is_counted_against_its_whole_sheets():
+    found = forecast_adventure(adventure({"rest": "all"}, {"foes": "Rat (1)"}, party="Kit: Duelist (2/4)"), games=50)
+    assert (found.whole, found.left.usual, found.lost >= 0) == (4, 4, True)
+
+
+def test_namesakes_are_numbered_on_from_the_party_and_a_flag_reaches_those_of_every_encounter(tmp_path):
+    whole = adventure({"foes": "Ogre (5)", "allies": "Guards (2) x2"}, {"foes": "Ogre (6)"}, party="Guards (2) x2")
+    assert course_of(load_adventure(whole)).fights[0].names[:4] == tuple(f"Guards {n}" for n in range(1, 5))
+    found = answer("forecast", "--adventure", saved(tmp_path, whole), "--weapon", "Ogre=small", "--games", 20)
+    assert "Ogre carries a small weapon (in hand)." in found["assumptions"]

@@ -41,7 +41,7 @@ def test_each_aim_is_what_the_last_position_shows(fight):
     for aim, figures in expected.items():
         assert attainment(read_aim(aim), 1, games) == pytest.approx(np.array(figures, float)), aim
     mixed = (3 * np.array(expected["fell=B"]) + expected["close"]) / 4 + 0.1 * np.array(expected["win"])
-    assert worth(read_aim({"fell=B": 3, "close": 1}), 1, games) == pytest.approx(mixed)
+    assert worth(read_aim({"fell=B": 3e-5, "close": 1e-5}), 1, games) == pytest.approx(mixed)
 
 
 def test_a_foe_who_never_came_on_is_not_felled():

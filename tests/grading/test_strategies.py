@@ -1,6 +1,7 @@
 """A strategy as a function of a position, and its grade with the solver and without."""
 
 import random
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from risus_agents.grading.regret import regret
 from risus_gym import Fight, forecast, solve
 from risus_gym.analysis.estimate import Estimate
 from risus_gym.game.built_in import player
+from risus_gym.game.games import Games
 from risus_gym.game.strategies import Strategy
 from support import answer, duel, output, party, risus
 
@@ -99,3 +101,13 @@ def test_a_strategy_tells_twins_apart_in_every_order():
     twins = party([2, 2], [4], all_out="never") | {"teams": {"Reds": "never"}}
     falls = forecast(twins, foes=Strategy(hunt), games=400).falls
     assert falls["A"] > falls["B"]
+
+
+def test_games_in_the_same_position_each_finish_the_attack_that_they_began():
+    rng = random.Random(0)
+    fight = Fight(party(["Big (6), Small (1)"], [3, 3], all_out="never"))
+    games = Games.of(fight, 200, np.random.default_rng(0))
+    either = Strategy(lambda position: rng.choice(position.options[:2]))  # the same target, with either cliché
+    for rows in islice(games.decisions_of(0, player("typical")), 2):
+        games.choose(rows, cliches := either.choose(games.now[rows]))
+    assert 0.35 < (cliches == cliches[0]).mean() < 0.65

@@ -38,7 +38,11 @@ def from_code(reference: str) -> Agent:
     """Return the agent at `module:name` or `file.py:name`: a strategy, or a class that is called with no arguments."""
     found = named_in_code(reference)
     with _loading(reference):
-        agent = agent_of(found() if callable(found) and not is_strategy(found) else found)
+        if callable(found) and not is_strategy(found):
+            found = found()
+            if not callable(getattr(found, "act", None)) and not isinstance(found, str):
+                raise RisusError("a strategy takes one argument, the position, and a class needs act(batch).")
+        agent = agent_of(found)
     return agent if isinstance(agent, EngineAgent) else _Guarded(agent)
 
 

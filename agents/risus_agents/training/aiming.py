@@ -46,10 +46,26 @@ class _Made(NamedTuple):
     games: Ints
     decisions: Situations
     kept: Moves
-    is_made: Ints  # by decision, the place of its move in `kept`
+    places: Ints  # by decision, the place of its move in `kept`
     expected: Floats  # of the decision, by the NPC's own way of playing
     expected_of_move: Floats
     own_share: Floats  # how far the move was the NPC's own, and not a try
+
+
+def _examples(history: list[_Made], worths: Floats, trust: float) -> list[Examples]:
+    """Work back from the worth of each game's end, or NaN if it has none, to what each move should have been rated.
+
+    That is what the next decision expected, and `trust` times any surprise that followed from the NPC's own next move.
+    """
+    following = worths.copy()  # by game: the target for its latest move that has none yet
+    examples = []
+    for made in reversed(history):
+        targets = np.where(np.isnan(following[made.games]), made.expected_of_move, following[made.games])
+        by_move = np.full((len(made.kept.decision), 1), np.nan, np.float32)  # a move that was not made has no target
+        by_move[made.places, 0] = targets
+        examples.append(Examples(made.decisions, made.kept, by_move))
+        following[made.games] = made.expected + trust * made.own_share * (targets - made.expected_of_move)
+    return examples
 
 
 class AimLearner:
@@ -88,23 +104,15 @@ class AimLearner:
             decisions = marked_for(self._purpose, games.now[rows])
             moves = moves_in(decisions)
             made = self._choose(network, rows, decisions, moves, rng)
-            make_moves(games, rows, some_of(made.kept, made.is_made))
+            make_moves(games, rows, some_of(made.kept, made.places))
             history.append(made)
             steps += len(rows) + len(moves.decision) // _MOVES_IN_A_STEP
 
-        to_come = np.where(games.states["phase"] == OVER, worth(aim, side, games.now) / MOST_WORTH, np.nan)
-        examples = []
-        for made in reversed(history):
-            found = np.where(np.isnan(to_come[made.games]), made.expected_of_move, to_come[made.games])
-            prospects = np.full((len(made.kept.decision), 1), np.nan, np.float32)
-            prospects[made.is_made, 0] = found
-            examples.append(Examples(made.decisions, made.kept, prospects))
-            surprise = found - made.expected_of_move
-            to_come[made.games] = made.expected + self._recipe.gae_lambda * made.own_share * surprise
-        return examples, steps
+        worths = np.where(games.states["phase"] == OVER, worth(aim, side, games.now) / MOST_WORTH, np.nan)
+        return _examples(history, worths, self._recipe.gae_lambda), steps
 
     def _choose(
-        self, network: NpcNetwork, games: Ints, decisions: Situations, moves: Moves, rng: np.random.Generator
+        self, network: NpcNetwork, rows: Ints, decisions: Situations, moves: Moves, rng: np.random.Generator
     ) -> _Made:
         rated = network.prospects(describe(decisions, moves))
         wanted, thrifty = weigh_moves(decisions, moves, rated, Temperament(), has_aim=True)
@@ -112,17 +120,17 @@ class AimLearner:
         is_open = np.isfinite(wanted)
         trying = np.interp(self._steps, [0, self._recipe.steps], [_TRYING_AT_FIRST, _TRYING_AT_LAST])
         chances = (1 - trying) * own + trying * is_open / is_open.sum(axis=1, keepdims=True)
-        each, places = np.arange(len(games)), drawn_by(chances, rng)
+        each, places = np.arange(len(rows)), drawn_by(chances, rng)
         made = moves.decision.searchsorted(each) + places
 
-        appeal = rng.random(len(moves.decision))
-        appeal[made] += 1
-        kept = np.flatnonzero(ranks_of(moves, appeal) < _MOVES_KEPT)
+        priority = rng.random(len(moves.decision))  # the move that was made comes first, and the rest at random
+        priority[made] += 1
+        kept = np.flatnonzero(ranks_of(moves, priority) < _MOVES_KEPT)
         return _Made(
-            games=games,
+            games=rows,
             decisions=decisions,
             kept=some_of(moves, kept),
-            is_made=kept.searchsorted(made),
+            places=kept.searchsorted(made),
             expected=(own * by_decision(moves, rated.score, 0.0)).sum(axis=1),
             expected_of_move=rated.score[made],
             own_share=np.minimum(1, own[each, places] / chances[each, places]),
@@ -136,7 +144,8 @@ class AimLearner:
         is_made = ~worths.isnan()
         loss = binary_cross_entropy_with_logits(outputs[is_made, 0], worths[is_made].clamp(0, 1))
         as_shipped = torch.from_numpy(forward(NUMPY, self._shipped.layers, lesson.inputs))
-        loss += _KEEPING * other_prospects_loss(outputs, as_shipped, inputs[-1], len(lesson.inputs.fights))
+        decision_of = torch.from_numpy(lesson.inputs.decision_of)
+        loss += _KEEPING * other_prospects_loss(outputs, as_shipped, decision_of, len(lesson.inputs.fights))
         self._fitting.step(loss, falling_pace(self._recipe, self._steps))
 
     def _network(self) -> NpcNetwork:

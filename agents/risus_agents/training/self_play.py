@@ -28,7 +28,7 @@ from risus_gym.rules.records import Setup, Situations, State
 
 _FIGHTS = 512  # played between lessons
 _MOST_PLIES = 250  # that are learned from in one fight. Only one that may never end has more
-_SLOPPINESS, _FORGIVENESS = 0.003, 0.04  # see `judge.values.Players`, and `hindsight`
+_SLOPPINESS, _FORGIVENESS = 0.003, 0.04  # see `judge.values.Choosing`, and `hindsight`
 _TAUGHT = 2400  # positions from solved fights, between lessons
 _SOLVED_FIGHTS = 16  # drawn at a time
 _KEPT = 1_000_000  # the most positions to learn from, and never more than the latest quarter of all

@@ -60,10 +60,10 @@ def _train(recipe: Recipe, folder: RunFolder, advance: Callable[[int], None]) ->
     learner = _LEARNERS[recipe.method](recipe)
     has_aim = recipe.method == "aim"
     evaluation = AimEvaluation(recipe) if has_aim else Evaluation(recipe)
+    marks = {name: evaluation(load_agent(name)) for name in evaluation.rivals}
     folder.open(recipe)  # only now, so that a recipe with a bad opponent or function leaves nothing behind
     curve = _resume(learner, folder.checkpoint) if folder.checkpoint.exists() else []
     advance(curve[-1][0] if curve else 0)
-    marks = {name: evaluation(load_agent(name)) for name in evaluation.rivals}
     write_curve = _CurveWriter()
     for stage in range(len(curve), recipe.stages):
         with being("written", folder.logs):

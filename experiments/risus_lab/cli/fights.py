@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from risus_gym.base.errors import RisusError, at
+from risus_gym.base.phrases import listed
 from risus_gym.scenario.course import fresh_fight
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter, usable_cliches
@@ -49,6 +50,8 @@ def _fresh_encounter(flags: FightFlags) -> Any:
     for warning in course.stages[place].doubts:
         warn(warning)
     warn(f'The party meets "{course.stages[place].name}" fresh, with nothing lost in earlier encounters.', "Note")
+    if names := course.sitting_out(course.stages[place]):
+        warn(f"{listed(names)} must sit it out, with no usable cliché.", "Note")
     return fresh_fight(adventure, place)
 
 

@@ -1,5 +1,7 @@
 """`risus forecast`."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -43,7 +45,7 @@ def forecast(
     from risus_gym.forecasts.forecast import forecast_of
 
     agents = load_agent(players), load_agent(foes)
-    with progress("Playing", 1) as advance:
+    with progress("Playing", 1) as advance, redirect_stdout(sys.stderr):  # a user's agent may print
         found = forecast_of(course, agents, games, seed, advance)
     for warning in found.warnings[len(course.warnings) :]:
         warn(warning)

@@ -79,7 +79,12 @@ def _seldom_outside(spread: Spread, most: float = math.inf) -> str:
 def encounter_by_encounter(found: Forecast) -> Table:
     """Return a row for each encounter of an adventure. The table fits in 80 columns."""
     headings = ["encounter", "reached", "standing", found.unit, "success", "falls", "cost"]
-    return Table(headings, [_row(number, each) for number, each in enumerate(found.encounters, 1)])
+    rows = [_row(number, each) for number, each in enumerate(found.encounters, 1)]
+    for row, encounter in zip(rows, found.encounters, strict=True):
+        row[1] = "always"  # until a fight could have stopped the party
+        if encounter.win is not None:
+            break
+    return Table(headings, rows)
 
 
 def _row(number: int, encounter: EncounterTally) -> list[str]:
@@ -90,8 +95,14 @@ def _row(number: int, encounter: EncounterTally) -> list[str]:
         return [name, _brief(0.0), *["-"] * 5]
     arrival = [f"{encounter.standing:.1f}", _range(encounter.strength).replace(" to ", "-")]
     success = encounter.passed if encounter.win is None else encounter.win
-    reached = "always" if encounter.reached == 1 and number == 1 else _brief(encounter.reached)
-    return [name, reached, *arrival, _brief(success), _brief(encounter.someone_falls), f"{encounter.lost:.1f}"]
+    return [
+        name,
+        _brief(encounter.reached),
+        *arrival,
+        _brief(success),
+        _brief(encounter.someone_falls),
+        f"{encounter.lost:.1f}",
+    ]
 
 
 def _brief(share: float | None) -> str:
