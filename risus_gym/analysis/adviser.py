@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 from risus_gym.analysis.assumptions import assumptions
 from risus_gym.analysis.estimate import Estimate
@@ -30,6 +31,7 @@ from risus_gym.game.players import Optimal, Scripted
 from risus_gym.game.strategies import Who, agent_of
 from risus_gym.rules.chances import wave_orders, wave_rows
 from risus_gym.rules.choices import FIGHT_APART, attacking, boosting, naming
+from risus_gym.rules.dice_rule import under
 from risus_gym.rules.outcomes import MAX_INITIATIVE_FIGHTERS
 from risus_gym.rules.records import ATTACKER, CONTRIBUTE, FORM, INITIATIVE, LEAD
 from risus_gym.scenario.load import ScenarioLike, load_scenario
@@ -225,6 +227,7 @@ def advise(
     heard: Attack | None = None,
     max_states: int = MAX_STATES,
     budget: int = DEFAULT_BUDGET,
+    dice_rule: Any = None,
 ) -> Advice:
     """Return advice for the side listed first.
 
@@ -234,6 +237,7 @@ def advise(
         heard: an attack that the foe has just declared. The advice is then for the defence.
         max_states: a fight with more states than this is estimated, and not solved.
         budget: an estimate's games take a few times so many steps of the rules.
+        dice_rule: your own rule: a Python file, or any object with `score`, `hits` or `all_out`.
 
     Raises:
         RisusError: if the scenario or the attack is not valid, or the foe plays at random without stating its chances.
@@ -241,7 +245,7 @@ def advise(
     """
     check_budget(max_states)
     checked_budget(budget)
-    position = opening(load_scenario(scenario), heard)
+    position = opening(under(dice_rule, load_scenario(scenario)), heard)
     return Adviser(position.fight, against, max_states, budget).advice(position, compare_without_all_out=True)
 
 

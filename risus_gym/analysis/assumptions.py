@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from risus_gym.analysis.shortlist import MOST_OPTIONS
 from risus_gym.base.phrases import count, listed
+from risus_gym.rules.dice_rule import loaded_rule
 from risus_gym.scenario.character import bonus_dice, marked
 from risus_gym.scenario.dice import SIZES, UNARMED
 from risus_gym.scenario.fighter import BASE_HEALTH, Fighter, contributed, full_health, has_nothing_usable, health_left
@@ -36,6 +37,18 @@ _TEAM_HITS = {
     "one": "One member of a team takes all its hits, and any that it can't pay are lost.",
 }
 _TEAMING = {"may": "they may team up", "always": "they team up whenever they can", "never": "they never team up"}
+_COMPARED = {
+    "total": "Tied totals",
+    "highest": "Only the highest die counts, and ties",
+    "boxcars": "A roll of all sixes is rolled again and added. Tied totals",
+    "best_set": "Only the greatest sum of equal faces counts, and ties",
+    "high_dice": "Only the dice that show the highest face count, and ties",
+    "evens": "Each even face scores one, and each six is rolled again. Ties",
+}
+_CRITS = {
+    "double": "A winner with at least twice the loser's score deals two hits.",
+    "multiples": "A winner deals a hit for each whole multiple of the loser's score, up to ten.",
+}
 _TIES = {"reroll": "are rolled again", "underdog": "go to the smaller pool", "both": "hit both sides"}
 
 
@@ -102,8 +115,13 @@ def _rules(scenario: Scenario) -> Iterator[str]:
         triples = "hit triple then too" if rules.all_out_triples else "earn nothing extra then"
         all_out += f". Dice pair off from the {rules.pairing}, and inappropriate clichés {triples}"
     yield all_out + "."
-    compared = "Only the highest die counts, and ties" if rules.compare == "highest" else "Tied totals"
+    compared = _COMPARED.get(rules.compare, f"Pools are scored by {rules.compare}, and ties")
     yield f"{compared} {_TIES[rules.ties]}. Pumps are {'allowed' if rules.pumps else 'off'}."
+    if rules.crits != "none":
+        yield _CRITS[rules.crits]
+    if rules.dice_rule:
+        rule = loaded_rule(rules.dice_rule)
+        yield f"{rule.title} overrides those rules with its own {listed(list(rule.functions))}."
 
 
 def _so_far(scenario: Scenario) -> Iterator[str]:

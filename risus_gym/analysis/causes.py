@@ -41,7 +41,9 @@ def causes(position: Position, best: Rated, rival: Rated) -> Iterator[str]:
     if not (best.ahead and rival.ahead):
         return
     if both_roll and best.move.all_out != rival.move.all_out:
-        if best.move.all_out:
+        if position.fight.scenario.rules.dice_rule or position.fight.scenario.rules.crits != "none":
+            yield from _of_the_figures(best, best.ahead, rival.ahead)
+        elif best.move.all_out:
             yield from _for_all_out(best.ahead, rival.ahead)
         else:
             yield from _for_holding_back(best, best.ahead, rival.ahead)
@@ -62,6 +64,12 @@ def _trade(ahead: NextExchange) -> str:
     if ahead.advanced:
         return f"lands about {ahead.dealt:.1f} hits for the {ahead.taken:.1f} that you take"
     return f"costs the foe about {ahead.dealt:.1f} dice and you {ahead.taken:.1f}"
+
+
+def _of_the_figures(best: Rated, ahead: NextExchange, other: NextExchange) -> Iterator[str]:
+    """For rules under which the usual reasons for and against all-out may not hold."""
+    ways = ("All-out", "An ordinary roll") if best.move.all_out else ("An ordinary roll", "All-out")
+    yield f"{ways[0]} {_trade(ahead)}. {ways[1]} {_trade(other)}."
 
 
 def _for_all_out(all_out: NextExchange, ordinary: NextExchange) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import copy
 from dataclasses import astuple, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,6 +29,7 @@ from risus_gym.game.fight import (
 )
 from risus_gym.game.players import Optimal, Scripted
 from risus_gym.game.strategies import Who, agent_of
+from risus_gym.rules.dice_rule import under
 from risus_gym.rules.records import State
 from risus_gym.scenario.load import ScenarioLike
 from risus_gym.solver.graph import MAX_STATES, Graph, check_budget, remaining
@@ -198,12 +200,13 @@ def replying_to(solution: Solution, opponent: Who | None, side: int, aim: Aim | 
     return with_aim(replying, aim, side) if aim else replying
 
 
-def solve(scenario: ScenarioLike | Fight, *, max_states: int = MAX_STATES) -> Solution:
+def solve(scenario: ScenarioLike | Fight, *, max_states: int = MAX_STATES, dice_rule: Any = None) -> Solution:
     """Solve a fight exactly, with both sides playing best.
 
     Args:
         scenario: a `Fight`, or any form that `load_scenario` takes.
         max_states: the most decisions, rolls and endings that the solver may hold.
+        dice_rule: your own rule: a Python file, or any object with `score`, `hits` or `all_out`.
 
     Raises:
         RisusError: if the scenario is not valid.
@@ -211,6 +214,8 @@ def solve(scenario: ScenarioLike | Fight, *, max_states: int = MAX_STATES) -> So
     """
     check_budget(max_states)
     fight = scenario if isinstance(scenario, Fight) else Fight(scenario)
+    if dice_rule is not None:
+        fight = Fight(under(dice_rule, fight.scenario))
     solution = Solution(fight, Graph(setup_of(fight), max_states), (None, None))
     solution.score()
     return solution

@@ -33,7 +33,7 @@ def default_constants(blank: Setup, sampling: Sampling, envelope: Envelope) -> C
     def as_in(record: Record, *fields: str) -> Constants:
         return constants(type(record), **{field: getattr(record, field) for field in fields})
 
-    known = duel_constants(blank) | _ONE_WAVE | as_in(blank.rules, *SWITCHES)
+    known = duel_constants(blank) | _ONE_WAVE | as_in(blank.rules, *SWITCHES, "dice_rule")
     known |= as_in(blank, "first", "ordered", "most_cliches", "most_weapons", "most_items")
     known |= as_in(sampling, "kind", "vary_zones", "vary_round_limit")
     known |= constants(FighterSetup, all_out=blank.rules.all_out) | constants(

@@ -7,13 +7,14 @@ from risus_gym.base.records import Int8, Int16, Int32, Record, Row
 from risus_gym.jit.hashing import random_below
 from risus_gym.rules.faces import Roller
 from risus_gym.rules.options import NEVER_ALL_OUT
+from risus_gym.rules.pools import DODGE_DICE
 from risus_gym.rules.records import FIRST_ITEM, FighterSetup, Gear, Setup, is_advanced
 from risus_gym.rules.recovery import lend_brevet_dice
-from risus_gym.rules.setup import gear_record, rules_setup
+from risus_gym.rules.setup import gear_record, rules_setup, use_dice_rule
 from risus_gym.scenario.builds import starting_builds
 from risus_gym.scenario.dice import UNARMED
 from risus_gym.scenario.fighter import BASE_HEALTH
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.rules import BREVET_DICE, Rules
 
 GIVEN, DUELS, PARTIES, GAUNTLETS = range(4)  # what to draw: nothing, as the fight is given, or one of these
 WAVES = 3  # in a gauntlet
@@ -90,7 +91,22 @@ def blank_setup(rules: Rules, kind: int) -> Setup:
         setup.rows[1] = 1
         setup.rows[2] = 1 + WAVES
         setup.waves = WAVES
+    if rules.dice_rule:
+        use_dice_rule(setup, rules.dice_rule, largest_drawn_pool(rules, kind), 6, rules.all_out != "never")
     return setup
+
+
+def largest_drawn_pool(rules: Rules, kind: int) -> int:
+    """Return a number of dice that no pool of a drawn fight exceeds."""
+    lent = BREVET_DICE if rules.brevet else 0
+    hero, npc = 4 + lent, (8 if kind == DUELS else 10) + lent
+    heros_pool = hero + 1 + 2 * (hero - 1) * rules.pumps  # with a Lucky Shot and a double pump
+    npcs_pool = npc + (npc - 1) * rules.pumps
+    if rules.system == "advanced":
+        return max(heros_pool, npcs_pool) + DODGE_DICE
+    if kind == PARTIES:  # a leader is doubled, and has up to five heroes or two of a horde to help
+        return max(heros_pool + hero + 5 * hero, npcs_pool + npc + 2 * hero)
+    return max(heros_pool, npcs_pool)
 
 
 def _chance(roller: Roller, percent: int) -> bool:

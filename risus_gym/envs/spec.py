@@ -31,6 +31,7 @@ from risus_gym.game.built_in import AGENT_NAMES, player
 from risus_gym.game.fight import Fight, setup_of
 from risus_gym.game.strategies import Function, agent_of
 from risus_gym.jit.constants import NO_CONSTANTS, Constants
+from risus_gym.rules.dice_rule import loaded_rule, option_for
 from risus_gym.rules.options import SWITCHES
 from risus_gym.rules.records import Setup
 from risus_gym.rules.tables import scratch
@@ -65,7 +66,16 @@ Scenarios = ScenarioLike | Sequence[ScenarioLike] | Callable[[np.random.Generato
 
 _HIDES_GEAR = "plays this fight's bonus dice and lost tools, but its observations cannot show them. Pass gear=1."
 _OTHER_SYSTEM = "was given a fight of the other combat system. It plays that fight as written, in spaces that fit it."
-ARGUMENTS = ("scenario", "rules", "opponent", "seat", "strict", "aim", *(field.name for field in fields(Envelope)))
+ARGUMENTS = (
+    "scenario",
+    "rules",
+    "opponent",
+    "seat",
+    "strict",
+    "aim",
+    "dice_rule",
+    *(field.name for field in fields(Envelope)),
+)
 
 
 def spec_for(scenario: ScenarioLike) -> "Spec":
@@ -88,6 +98,7 @@ class Spec:
         seat: int | str | None = None,
         strict: bool = False,
         aim: AimLike | None = None,
+        dice_rule: Any = None,
         **wider: int,
     ) -> None:
         for unknown in sorted(set(wider) - set(ARGUMENTS)):
@@ -97,6 +108,7 @@ class Spec:
             raise RisusError(f'seat must be 0, 1 or "random", not {seat!r}.')
         with at("rules"):
             given = (rules if isinstance(rules, Rules) else parse(Rules, rules or {})).model_dump(exclude_unset=True)
+        given |= option_for(dice_rule)
         self._id = ENV_IDS[kind]
         self._kind = KINDS[kind]
         self._given = given
@@ -115,6 +127,8 @@ class Spec:
 
         fixed = self._kind.rules | given
         self.rules = self.fights[0].scenario.rules if self.fights else parse(Rules, fixed)
+        # The rule is kept so that its tables go with the environment when that is pickled.
+        self._dice_rule = loaded_rule(self.rules.dice_rule) if self.rules.dice_rule else None
         self._sampling = sampling = Sampling()
         sampling.kind = self._kind.draws if scenario is None else GIVEN
         sampling.catalogue = catalogue(self.rules.pumps)

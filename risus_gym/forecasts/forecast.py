@@ -20,6 +20,7 @@ from risus_gym.forecasts.tally import Spread, Tally, tally_of
 from risus_gym.forecasts.terms import assumed, plan_sentences, who_fights_apart, who_sits_out
 from risus_gym.game.games import Agents
 from risus_gym.game.strategies import Who, agent_of
+from risus_gym.rules.dice_rule import under
 from risus_gym.scenario.course import Course, course_of
 from risus_gym.scenario.load import AdventureLike, ScenarioLike, load_adventure, load_scenario
 from risus_gym.scenario.model import (
@@ -74,6 +75,7 @@ def forecast(
     foes: Who = "typical",
     games: int | None = None,
     seed: int = 0,
+    dice_rule: Any = None,
     progress: Callable[[float], None] = _unwatched,
 ) -> Forecast:
     """Play a fight, or several in a row, many times, and return how it goes for the side listed first.
@@ -84,12 +86,14 @@ def forecast(
         foes: who plays the other side.
         games: how many to play. By default 10,000, or 400 of a large fight unless both sides are scripted.
         seed: the same seed gives the same answer.
+        dice_rule: your own rule: a Python file, or any object with `score`, `hits` or `all_out`.
         progress: is called with each share of the work, out of 1, as it is done.
 
     Raises:
         RisusError: if the scenario, an agent, the number of games or the seed is not valid.
     """
-    return forecast_of(course_of(load_scenario(scenario)), (agent_of(players), agent_of(foes)), games, seed, progress)
+    course = course_of(under(dice_rule, load_scenario(scenario)))
+    return forecast_of(course, (agent_of(players), agent_of(foes)), games, seed, progress)
 
 
 def forecast_adventure(
@@ -99,13 +103,15 @@ def forecast_adventure(
     foes: Who = "typical",
     games: int | None = None,
     seed: int = 0,
+    dice_rule: Any = None,
     progress: Callable[[float], None] = _unwatched,
 ) -> Forecast:
     """Take a party through an adventure many times, and return how it goes, with a row for each encounter.
 
     `adventure` is in any form that `load_adventure` takes. The rest is as for `forecast`.
     """
-    return forecast_of(course_of(load_adventure(adventure)), (agent_of(players), agent_of(foes)), games, seed, progress)
+    course = course_of(under(dice_rule, load_adventure(adventure)))
+    return forecast_of(course, (agent_of(players), agent_of(foes)), games, seed, progress)
 
 
 def forecast_of(

@@ -28,7 +28,8 @@ from risus_gym.rules.choices import (
     pump_of,
     spends_lucky_shot,
 )
-from risus_gym.rules.faces import Roller, roll
+from risus_gym.rules.dice_rule import loaded_rule
+from risus_gym.rules.faces import Roller, new_roller, roll
 from risus_gym.rules.outcomes import apply_outcome, roll_outcomes
 from risus_gym.rules.records import (
     ATTACKER,
@@ -44,6 +45,7 @@ from risus_gym.rules.records import (
     state_bytes,
 )
 from risus_gym.rules.setup import build_setup, fighter_rows
+from risus_gym.rules.shelf import SHELF_ADDRESS
 from risus_gym.rules.steps import apply_choice, apply_roll, begin, legal
 from risus_gym.rules.turns import proceed
 from risus_gym.scenario.load import ScenarioLike, load_scenario
@@ -60,6 +62,8 @@ class Fight:
     def __init__(self, scenario: ScenarioLike) -> None:
         self.scenario = load_scenario(scenario)
         self._setup = build_setup(self.scenario)
+        rule = self.scenario.rules.dice_rule
+        self._dice_rule = loaded_rule(rule) if rule else None  # so that it goes with a fight that is pickled
         self._names = FightNames(self.scenario, self._setup)
         self._asked: dict[str, Agent] = {}  # by name, so that none solves this fight twice
 
@@ -320,19 +324,13 @@ def settled(position: Position) -> Position:
     return position
 
 
-def new_roller(seed: int) -> Roller:
-    """Dice that give the same rolls for the same seed."""
-    roller = Roller()
-    roller.dice.seed = seed
-    return roller
-
-
 def rolled(position: Position, roller: Roller) -> tuple[Position, tuple[int, int]]:
     """Roll the dice that are next, and return the new position and the roll's two numbers. The faces stay in the
     roller.
     """
     setup = position.fight._setup
     state = position._state.copy()
+    roller.throw.shelf = SHELF_ADDRESS  # it may have been unpickled from another process
     result = roll(setup, state, roller)
     apply_roll(setup, state, *result)
     return position_at(position.fight, state), result

@@ -5,10 +5,13 @@ from typing import Literal, NamedTuple
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.phrases import count
+from risus_gym.base.records import columns
 from risus_gym.game.fight import Position, names_of, setup_of, state_of
+from risus_gym.rules.faces import MOST_AGAIN, Roller, new_roller, score_so_far
 from risus_gym.rules.harm import gear_to_roll
 from risus_gym.rules.pools import DODGE_DICE, declared_pool, is_avenging, pumped_dice
 from risus_gym.rules.records import DAMAGE, DEFENDER, EXCHANGE, HEAL, INITIATIVE
+from risus_gym.rules.scores import scoring_of
 from risus_gym.rules.setup import gear_dice
 from risus_gym.scenario.dice import Dice
 
@@ -37,7 +40,11 @@ class Hand(NamedTuple):
             raise RisusError(f"{rolls}, but {len(faces)} {'was' if len(faces) == 1 else 'were'} given.")
         if len(sixes) > self.helper_dice or any(face != 6 for face in sixes):
             raise RisusError(f"{rolls}. After that, give only the helpers' sixes: at most {self.helper_dice}.")
-        if wrong := [face for face in own if not 1 <= face <= self.sides]:
+        self.check_sides(own)
+
+    def check_sides(self, faces: Sequence[int]) -> None:
+        """Raise `RisusError` unless each of these is a face of its own dice."""
+        if wrong := [face for face in faces if not 1 <= face <= self.sides]:
             raise RisusError(f"The dice of {self.name} show 1 to {self.sides}, not {wrong[0]}.")
 
 
@@ -92,3 +99,34 @@ def pool_parts(position: Position, role: int) -> Iterator[str]:
         "for dodging": DODGE_DICE if role == DEFENDER and state.fighters[row].dodging else 0,
     }
     yield from (f"plus {dice} {reason}" for reason, dice in added.items() if dice)
+
+
+def lay_down(position: Position, faces: Sequence[Sequence[int]]) -> Roller:
+    """Return dice that show what was typed for an exchange. Raises `RisusError` unless its pools could show that.
+
+    Each list has the fighter's own dice, then any that it throws again, and then a 6 for each six of its helpers.
+    """
+    wanted = hands(position)
+    if len(faces) != len(wanted):
+        check_faces(wanted, faces)
+    scoring = scoring_of(setup_of(position.fight), state_of(position).all_out)
+    roller = new_roller()
+    for role, (hand, typed) in enumerate(zip(wanted, faces, strict=True)):
+        rolled = roller.rolled[role]
+        own, rest = list(typed[: hand.dice]), list(typed[hand.dice :])
+        hand.check(own)
+        rolled.size = rolled.own = hand.dice
+        rolled.sides = hand.sides
+        columns(rolled)["faces"][: hand.dice] = own
+        while not scoring.all_out and (dice := score_so_far(scoring, roller, role)[1]):
+            if len(rest) < dice or rolled.extra + dice > MOST_AGAIN:
+                again = count(dice, "die", "dice")
+                raise RisusError(f"{hand.name} throws {again} again. Add what came up, before any helpers' sixes.")
+            hand.check_sides(rest[:dice])
+            columns(rolled)["again"][rolled.extra : rolled.extra + dice] = rest[:dice]
+            rolled.extra += dice
+            rest = rest[dice:]
+        hand.check(own + rest)
+        columns(rolled)["faces"][hand.dice : hand.dice + len(rest)] = rest
+        rolled.size += len(rest)
+    return roller

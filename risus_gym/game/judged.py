@@ -29,7 +29,7 @@ def plain_duels(setups: RecordArray, which: Ints) -> Bools:
     """
     rules = setups["rules"][which]
     cliches = setups["sheets"]["cliches"][which, :2]
-    usual = np.all([rules[option] == 0 for option in SWITCHES if option != "all_out"], axis=0)
+    usual = np.all([rules[option] == 0 for option in (*SWITCHES, "dice_rule") if option != "all_out"], axis=0)
     unusual_dice = (cliches["rating"] > 0) & (
         (cliches["sides"] != 6) | (cliches["bonus"] + cliches["without_tools"] > 0)
     )

@@ -4,29 +4,27 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from risus_gym.base.errors import RisusError
-from risus_gym.base.limits import MAX_SIDES
 from risus_gym.base.names import find
 from risus_gym.base.phrases import count, listed, possessive
-from risus_gym.base.records import columns
 from risus_gym.game.changes import changes
 from risus_gym.game.fight import (
     Option,
     Position,
     names_of,
-    new_roller,
     option_by,
     position_at,
     rolled,
     setup_of,
     state_of,
 )
-from risus_gym.game.hands import Hand, check_faces, gear_rolled, hands
+from risus_gym.game.hands import Hand, check_faces, gear_rolled, hands, lay_down
 from risus_gym.rules.chances import wave_rows
-from risus_gym.rules.faces import Roller, score_faces
+from risus_gym.rules.faces import Roller, new_roller, score_faces, score_so_far
 from risus_gym.rules.harm import counted_hits
-from risus_gym.rules.options import HIGHEST_DIE
-from risus_gym.rules.pools import scoring_of
+from risus_gym.rules.options import HIGHEST_DIE, TOTAL
 from risus_gym.rules.records import ATTACKER, DEFENDER, EXCHANGE, HEAL, INITIATIVE
+from risus_gym.rules.scores import BOXCARS, scoring_of
+from risus_gym.rules.shelf import HITS_AT, has_own
 from risus_gym.rules.steps import apply_roll
 
 
@@ -48,10 +46,9 @@ def roll_dice(position: Position, roller: Roller) -> Told:
     after, (first, second) = rolled(position, roller)
     if state_of(position).phase == INITIATIVE:
         return _ordered(position, list(state_of(after).order)[: setup_of(position.fight).n])
-    faces = [list(each.faces)[: each.size] for each in roller.rolled]
     if state_of(position).phase == EXCHANGE:
-        return _exchanged(position, faces, first, second)
-    return _amounted(position, first, faces[0])
+        return _exchanged(position, roller, first, second)
+    return _amounted(position, first, list(roller.rolled[0].faces)[: roller.rolled[0].size])
 
 
 def after_roll(position: Position, first: int, second: int = 0, order: Sequence[int] = ()) -> Position:
@@ -67,19 +64,16 @@ def after_roll(position: Position, first: int, second: int = 0, order: Sequence[
 
 def enter_faces(position: Position, *faces: Sequence[int]) -> Told:
     """Settle an exchange, damage or healing by real dice: the faces of each of its `hands`."""
-    check_faces(hands(position), faces)
     if state_of(position).phase != EXCHANGE:
+        check_faces(hands(position), faces)
         dice = gear_rolled(position)[1]
         total = sum(sum(shown) if n > 0 else -sum(shown) for (n, _), shown in zip(dice.groups, faces, strict=True))
         return _amounted(position, max(0, total + dice.bonus), [face for shown in faces for face in shown])
-    roller = Roller()
-    for role, shown in enumerate(faces):
-        roller.rolled[role].size = len(shown)
-        columns(roller.rolled[role])["faces"][: len(shown)] = shown
-    hits = score_faces(scoring_of(setup_of(position.fight), state_of(position).all_out), roller, MAX_SIDES)
+    roller = lay_down(position, faces)
+    hits = score_faces(scoring_of(setup_of(position.fight), state_of(position).all_out), roller)
     if hits == (0, 0):
-        return Told(position, [f"{_rolls(position, faces)} Nobody is hit: roll again."])
-    return _exchanged(position, faces, *hits)
+        return Told(position, [f"{_rolls(position, roller)} Nobody is hit: roll again."])
+    return _exchanged(position, roller, *hits)
 
 
 def enter_amount(position: Position, amount: int) -> Told:
@@ -110,24 +104,34 @@ def _ordered(position: Position, order: list[int]) -> Told:
     return Told(after_roll(position, 0, order=order), [f"Initiative: {', then '.join(standing)}."])
 
 
-def _values(position: Position, faces: Sequence[Sequence[int]]) -> list[int]:
+def _scores(position: Position, roller: Roller) -> list[int]:
     """What an ordinary exchange compares."""
-    highest = setup_of(position.fight).rules.compare == HIGHEST_DIE
-    return [max(dice) if highest else sum(dice) for dice in faces]
+    return [score_so_far(scoring_of(setup_of(position.fight), 0), roller, role)[0] for role in range(2)]
 
 
-def _rolls(position: Position, faces: Sequence[Sequence[int]]) -> str:
-    shown = [" ".join(map(str, sorted(dice, reverse=True))) for dice in faces]
-    if not (state_of(position).all_out or setup_of(position.fight).rules.compare == HIGHEST_DIE):
-        shown = [f"{text} = {sum(dice)}" for text, dice in zip(shown, faces, strict=True)]
-    return "; ".join(f"{hand.name} rolls {text}" for hand, text in zip(hands(position), shown, strict=True)) + "."
+def _rolls(position: Position, roller: Roller) -> str:
+    rules = setup_of(position.fight).rules
+    shown = []
+    for role, (hand, pool) in enumerate(zip(hands(position), roller.rolled, strict=True)):
+        text = " ".join(map(str, sorted(list(pool.faces)[: pool.size], reverse=True)))
+        if pool.extra:
+            text += f", then {' '.join(map(str, list(pool.again)[: pool.extra]))}"
+        if not state_of(position).all_out and (rules.compare != HIGHEST_DIE or rules.dice_rule):
+            is_a_sum = rules.compare in (TOTAL, BOXCARS) and not rules.dice_rule
+            text += f"{' =' if is_a_sum else ', scoring'} {_scores(position, roller)[role]}"
+        shown.append(f"{hand.name} rolls {text}")
+    return "; ".join(shown) + "."
 
 
-def _exchanged(position: Position, faces: Sequence[Sequence[int]], on_attacker: int, on_defender: int) -> Told:
+def _exchanged(position: Position, roller: Roller, on_attacker: int, on_defender: int) -> Told:
     state = state_of(position)
-    told = [_rolls(position, faces)]
-    if not state.all_out and len(set(_values(position, faces))) == 1:
+    told = [_rolls(position, roller)]
+    scoring = scoring_of(setup_of(position.fight), state.all_out)
+    by_named_rules = not state.all_out and not has_own(scoring, roller.throw, HITS_AT)
+    if by_named_rules and len(set(_scores(position, roller))) == 1:
         told.append("A tie hits both." if on_attacker == on_defender else "A tie goes to the smaller pool.")
+    elif by_named_rules and on_attacker + on_defender > 1:
+        told.append("That is a critical hit.")
     counted = counted_hits(setup_of(position.fight), state, on_attacker, on_defender)
     for hand, hits, scored in zip(hands(position), counted, (on_attacker, on_defender), strict=True):
         tripled = ", tripled by an inappropriate cliché" if hits > scored else ""

@@ -1,5 +1,6 @@
 """The few operations that compiled code does in its own way. `backend/intrinsics.py` has the twin of each."""
 
+import ctypes
 import struct
 from typing import Any
 
@@ -40,6 +41,11 @@ def read_int16(record: Record, offset: int) -> int:
 def read_int64(record: Record, offset: int) -> int:
     """Return the 64-bit number that lies `offset` bytes into a record."""
     return int(struct.unpack_from("q", record, offset)[0])
+
+
+def int32_at(address: int, place: int) -> int:
+    """Return one number of an array of 32-bit ones, given the array's address. The array must never be freed."""
+    return ctypes.c_int32.from_address(address + 4 * place).value
 
 
 def write_int16(record: Record, offset: int, number: int) -> None:

@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risus_gym.base.cancel import stop_if_cancelled
-from risus_gym.base.records import Floats, Matrix, RecordArray, Row, sparse_record
+from risus_gym.base.records import Floats, Matrix, RecordArray, Row
 from risus_gym.judge.budget import CALL_WORK, TABLE_WORK, leaf_work, look_work, may_look_further, reach_of
 from risus_gym.judge.memo import Memo
 from risus_gym.judge.network import Network
 from risus_gym.judge.tree import DAMAGE_AT_LEAVES, FULL, LEAF, Tree, grow, new_tree, nodes_under, sizes_under
 from risus_gym.judge.values import COLUMNS, choice_values, pass_up, prune
 from risus_gym.rules.choices import MAX_CHOICES
-from risus_gym.rules.faces import Roller
+from risus_gym.rules.faces import new_roller
 from risus_gym.rules.records import Setup, Situations
-from risus_gym.rules.tables import Tables
+from risus_gym.rules.tables import new_tables
 from risus_gym.tactics.styles import UNSCRIPTED
 
 _FIRST_MARGIN, _LATER_MARGIN = 0.12, 0.04  # a choice that looks so much worse than the best is not looked at again
@@ -28,8 +28,8 @@ _FIRST_MARGIN, _LATER_MARGIN = 0.12, 0.04  # a choice that looks so much worse t
 class _Memory(threading.local):
     def __init__(self) -> None:
         self.trees: dict[int, Tree] = defaultdict(new_tree)  # by depth
-        self.tables = sparse_record(Tables)  # the judge's own, as some of its tables are sampled
-        self.roller = Roller()
+        self.tables = new_tables()  # the judge's own, as some of its tables are sampled
+        self.roller = new_roller()
 
 
 _memory = _Memory()
@@ -37,7 +37,7 @@ _memory = _Memory()
 
 def forget_tables() -> None:
     """Empty the judge's outcome tables. A budget goes the same way twice only if it starts from none."""
-    _memory.tables = sparse_record(Tables)
+    _memory.tables = new_tables()
 
 
 class Look(NamedTuple):

@@ -29,8 +29,8 @@ from risus_gym.jit.kernel import ADVICE, kernel, out_of_line
 from risus_gym.judge.stalling import price_of_stalling
 from risus_gym.rules.choices import first_of, how_many, only, rest_of
 from risus_gym.rules.faces import Roller, roll
+from risus_gym.rules.options import HIGHEST_DIE
 from risus_gym.rules.outcomes import outcomes_of
-from risus_gym.rules.pools import scoring_of
 from risus_gym.rules.records import (
     DAMAGE,
     EXCHANGE,
@@ -46,6 +46,7 @@ from risus_gym.rules.records import (
     is_declaring,
     situation_digest,
 )
+from risus_gym.rules.scores import scoring_of
 from risus_gym.rules.steps import apply_choice, apply_roll, legal
 from risus_gym.rules.tables import Tables, sampled_table
 from risus_gym.rules.turns import proceed
@@ -218,7 +219,7 @@ def _expand_roll(setup: Setup, which: int, tree: Tree, at: int, roller: Roller, 
     state = tree.states[at]
     child = tree.growth.child
     # Highest dice are quick to count, and they may tie so often that rolling them would never end.
-    by_highest_die = scoring_of(setup, state.all_out).highest_die
+    by_highest_die = scoring_of(setup, state.all_out).compare == HIGHEST_DIE and not setup.rules.dice_rule
     start, stop = outcomes_of(setup, state, tables, math.inf if by_highest_die else _EXACT_WORK)
     if start == stop:
         table = tables.slots[sampled_table(setup, state, tables, roller, _SAMPLED_DICE)]

@@ -1,8 +1,8 @@
 """What hits do: they cost dice in classic combat and health in advanced combat."""
 
 from risus_gym.rules.fighters import lose_dice, reaches, side_of
-from risus_gym.rules.options import SPILL, TIES_HIT_BOTH
-from risus_gym.rules.pools import could_hit, declared_pool, hit_value, is_avenging, is_inappropriate, scoring_of
+from risus_gym.rules.options import SPILL
+from risus_gym.rules.pools import could_hit, declared_pool, hit_value, is_avenging, is_inappropriate
 from risus_gym.rules.records import (
     ATTACKER,
     BARE_HANDS,
@@ -18,6 +18,7 @@ from risus_gym.rules.records import (
     State,
     is_advanced,
 )
+from risus_gym.rules.scores import scoring_of
 
 
 def can_hurt(setup: Setup, state: State, role: int) -> bool:
@@ -43,7 +44,7 @@ def _could_wound(setup: Setup, state: State, role: int) -> bool:
 
 def counted_hits(setup: Setup, state: State, on_attacker: int, on_defender: int) -> tuple[int, int]:
     """The hits of a roll after tripling, less those that can do no harm."""
-    is_tie = setup.rules.ties == TIES_HIT_BOTH and not state.all_out and on_attacker == on_defender
+    is_tie = not state.all_out and on_attacker == on_defender
     if not is_tie:
         attack = is_inappropriate(setup, state, state.who[ATTACKER], state.cliche[ATTACKER])
         defence = is_inappropriate(setup, state, state.who[DEFENDER], state.cliche[DEFENDER])

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from risus_gym.base.errors import TooLargeError
-from risus_gym.base.records import sparse_record
 from risus_gym.jit.kernel import ADVICE, kernel
 from risus_gym.rules.chances import wave_orders, wave_rows
 from risus_gym.rules.fighters import takes_part
@@ -11,7 +10,16 @@ from risus_gym.rules.harm import gear_to_roll
 from risus_gym.rules.pools import declared_pool
 from risus_gym.rules.records import ATTACKER, DEFENDER, EXCHANGE, INITIATIVE, Setup, State
 from risus_gym.rules.steps import apply_roll
-from risus_gym.rules.tables import PLAIN_TABLE_WORK, TOO_COSTLY, Outcome, Tables, exchange_table, gear_table, scratch
+from risus_gym.rules.tables import (
+    PLAIN_TABLE_WORK,
+    TOO_COSTLY,
+    Outcome,
+    Tables,
+    exchange_table,
+    gear_table,
+    new_tables,
+    scratch,
+)
 
 MAX_INITIATIVE_FIGHTERS = 6  # in a fight whose orders are to be listed
 _ROW_BITS = 5
@@ -72,7 +80,7 @@ def _find_outcomes(setup: Setup, state: State, tables: Tables, allowance: float)
 
 def roll_outcomes(setup: Setup, state: State, allowance: float) -> list[Outcome]:
     """Return each result of the next roll. Raises `TooLargeError` if listing them takes more than the allowance."""
-    tables = sparse_record(Tables) if state.phase == INITIATIVE else scratch.tables
+    tables = new_tables() if state.phase == INITIATIVE else scratch.tables
     if state.phase == INITIATIVE and len(wave_rows(setup, state.wave)) <= MAX_INITIATIVE_FIGHTERS:
         list_orders(setup, tables, [state.wave])
     start, stop = _find_outcomes.sized(1)(setup, state, tables, min(allowance, PLAIN_TABLE_WORK))

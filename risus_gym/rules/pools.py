@@ -1,4 +1,4 @@
-"""What each side of an exchange rolls, and how the roll is scored."""
+"""What each side of an exchange rolls, and what its hits count for."""
 
 from typing import NamedTuple
 
@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from risus_gym.base.records import Row
 from risus_gym.jit.kernel import ADVICE, kernel
-from risus_gym.rules.fighters import side_of
-from risus_gym.rules.options import AVENGE_AT_ONCE, HIGHEST_DIE, PAIR_FROM_LOWEST, TIES_HIT_BOTH, TIES_TO_UNDERDOG
-from risus_gym.rules.records import ATTACKER, DEFENDER, ClicheSetup, Setup, State
+from risus_gym.rules.fighters import side_of, teaming_of
+from risus_gym.rules.options import AVENGE_AT_ONCE, NEVER_TEAMS, TOTAL
+from risus_gym.rules.records import ATTACKER, DEFENDER, ClicheSetup, Setup, State, is_advanced
+from risus_gym.rules.scores import Scoring, named_hits
 
 DODGE_DICE = 2
 TRIPLE = 3
@@ -21,23 +22,6 @@ class Pool(NamedTuple):
     dice: int
     sides: int
     helpers: int  # the dice of a team's helpers, of which only the sixes count
-
-
-class Scoring(NamedTuple):
-    """All that turning faces into hits may depend on. Outcome tables are kept under these and the pools."""
-
-    all_out: int
-    pair_from_lowest: int
-    highest_die: int
-    ties: int
-
-
-def scoring_of(setup: Setup, all_out: int) -> Scoring:
-    """Return how this fight's rules score an exchange, all-out or ordinary."""
-    rules = setup.rules
-    if all_out:
-        return Scoring(1, int(rules.pairing == PAIR_FROM_LOWEST), 0, 0)
-    return Scoring(0, 0, int(rules.compare == HIGHEST_DIE), rules.ties)
 
 
 def rolled_dice(rated: ClicheSetup, dice: int, doubled: bool) -> int:
@@ -114,20 +98,29 @@ def hit_value(setup: Setup, all_out: int, dealt_inappropriately: bool, taken_ina
     return TRIPLE if may_triple and dealt_inappropriately and not taken_inappropriately else 1
 
 
-def ordinary_hits(scoring: Scoring, lead: int, extra_dice: int) -> tuple[int, int]:
-    """Hits on (attacker, defender), given how far the attacker's roll leads and how many more dice it rolled."""
-    if lead == 0 and scoring.ties == TIES_HIT_BOTH:
-        return 1, 1
-    if lead == 0 and scoring.ties == TIES_TO_UNDERDOG:
-        lead = -extra_dice
-    return int(lead < 0), int(lead > 0)
-
-
 def could_hit(scoring: Scoring, mine: Pool, theirs: Pool) -> bool:
-    """Whether one pool's best roll would hit another pool's worst. Neither has helpers."""
-    if scoring.all_out or scoring.highest_die:
+    """Whether one pool's best total would hit another's worst. Neither has helpers. Under any other rule, it may."""
+    if scoring.all_out or scoring.compare != TOTAL or scoring.dice_rule:
         return True
-    return ordinary_hits(scoring, mine.dice * mine.sides - theirs.dice, mine.dice - theirs.dice)[DEFENDER] > 0
+    return named_hits(scoring, mine.dice * mine.sides, theirs.dice, mine.dice - theirs.dice)[DEFENDER] > 0
+
+
+def largest_pool(setup: Setup) -> tuple[int, int]:
+    """Return the most faces that any pool of a fight could have, helpers' sixes included, and the most sides."""
+    most = sides = 0
+    for side in range(2):
+        may_team_up = any(teaming_of(setup, side, wave) != NEVER_TEAMS for wave in range(setup.waves))
+        teams = may_team_up and not is_advanced(setup)
+        sheets = [setup.sheets[row] for row in range(setup.rows[side], setup.rows[side + 1])]
+        for sheet in sheets:
+            allies = [other for other in sheets if teams and other is not sheet and other.wave == sheet.wave]
+            helpers = sum(max(rolled_dice(each, each.rating, False) for each in ally.cliches) for ally in allies)
+            extra = helpers + (sheet.lucky > 0) + (DODGE_DICE if is_advanced(setup) else 0)
+            for rated in sheet.cliches:
+                pump = pumped_dice(rated, max(0, rated.rating - 1)) if setup.rules.pumps else 0
+                most = max(most, rolled_dice(rated, rated.rating, bool(allies or sheet.now.doubled)) + pump + extra)
+                sides = max(sides, rated.sides)
+    return most, sides
 
 
 def all_out_hits(attacker_won: int, defender_won: int, attack_dice: int, defence_dice: int) -> tuple[int, int]:

@@ -2,9 +2,12 @@
 
 from risus_gym.base.names import find
 from risus_gym.rules.chances import mean_amount
+from risus_gym.rules.dice_rule import Terms, loaded_rule
 from risus_gym.rules.options import code, rule_codes
+from risus_gym.rules.pools import largest_pool
 from risus_gym.rules.records import FIRST_ITEM, NOBODY, FighterSetup, Gear, Setup, is_advanced
 from risus_gym.rules.recovery import lend_brevet_dice
+from risus_gym.rules.scores import Scoring
 from risus_gym.scenario.character import bonus_dice, dice_left, marked
 from risus_gym.scenario.dice import UNARMED, Dice, read_dice
 from risus_gym.scenario.fighter import (
@@ -21,6 +24,7 @@ from risus_gym.scenario.fighter import (
 from risus_gym.scenario.model import (
     Scenario,
     aggressor_side,
+    allows_all_out,
     how_far,
     present_zones,
     side_named,
@@ -46,6 +50,13 @@ def rules_setup(rules: Rules) -> Setup:
     setup.waves = 1
     setup.first = NOBODY
     return setup
+
+
+def use_dice_rule(setup: Setup, name: str, dice: int, sides: int, has_all_out: bool) -> None:
+    """Put a setup under a user's rule that has been loaded, tabulated for pools of up to so many dice and sides."""
+    rules = setup.rules
+    terms = Terms(max(6, sides), Scoring(0, 0, rules.compare, rules.ties, rules.crits, 0), has_all_out)
+    rules.dice_rule = loaded_rule(name).key_for(terms, dice)
 
 
 def gear_record(expression: str, reach: int = 0, uses: int | None = None) -> Gear:
@@ -117,6 +128,9 @@ def build_setup(scenario: Scenario) -> Setup:
     for wave in range(setup.waves):
         for side, word in enumerate(teaming(scenario, wave + 1)):
             setup.teams[wave].sides[side] = TEAMING.index(word)
+
+    if scenario.rules.dice_rule:
+        use_dice_rule(setup, scenario.rules.dice_rule, *largest_pool(setup), has_all_out=allows_all_out(scenario))
 
     opening = [row for row, listed in enumerate(rows) if scenario.fighters[listed].wave == 1]
     names = [scenario.names[rows[row]] for row in opening]

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_ENCOUNTERS, MAX_HEALTH, MAX_TARGET
 from risus_gym.scenario.character import keys_of
-from risus_gym.scenario.fields import Keyword, Model, Name, Names, Number
+from risus_gym.scenario.fields import Keyword, Model, Name, Names, Number, parse
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.rules import Rest, Rules, Teaming, read_rest
 from risus_gym.sheets.reader import read_roster
@@ -108,6 +108,11 @@ class Adventure(Model):
         if isinstance(encounters, list | tuple) and len(encounters) > MAX_ENCOUNTERS:
             raise RisusError(f"there are {len(encounters)}, and the limit is {MAX_ENCOUNTERS}. Split the adventure.")
         return encounters
+
+    def with_rules(self, **changes: Any) -> Self:
+        """The same adventure under other rules. An encounter keeps any that it sets itself."""
+        data = self.to_dict()
+        return parse(type(self), data | {"rules": data.get("rules", {}) | changes})
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data that `load_adventure` reads back."""

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_FIGHTERS, MAX_HEALTH, MAX_ROUNDS, MAX_ZONES
 from risus_gym.base.text import fold, shorten
-from risus_gym.scenario.fields import Keyword, Model, Number
+from risus_gym.scenario.fields import Keyword, Model, Name, Number
 
 AllOut = Annotated[Literal["attacker", "never", "always"], Keyword]
 Teaming = Annotated[Literal["may", "always", "never"], Keyword]
@@ -37,8 +37,11 @@ class Rules(Model):
     ties: Annotated[Literal["reroll", "underdog", "both"], Keyword] = Field(
         default="reroll", description="What a tied ordinary exchange does."
     )
-    compare: Annotated[Literal["total", "highest"], Keyword] = Field(
-        default="total", description="What an ordinary exchange compares."
+    compare: Annotated[Literal["total", "highest", "boxcars", "best_set", "high_dice", "evens"], Keyword] = Field(
+        default="total", description="How the faces of an ordinary exchange become a score."
+    )
+    crits: Annotated[Literal["none", "double", "multiples"], Keyword] = Field(
+        default="none", description="Whether a winner who has a multiple of the loser's score deals more hits."
     )
     vengeance: Annotated[Literal["attack", "exchange"], Keyword] = Field(
         default="attack", description="When a team rolls the doubled pool that a volunteer earned."
@@ -59,6 +62,9 @@ class Rules(Model):
         default="all",
         description="Dice and health regained between the fights of a gauntlet: all, a number, or one for each rest.",
     )
+    dice_rule: Name | None = Field(
+        default=None, description="Set by --dice-rule: the name of a rule that has been loaded. It runs no code."
+    )
 
     @field_validator("round_limit", mode="before")
     @classmethod
@@ -78,6 +84,10 @@ class Rules(Model):
         """Return what is regained after a fight of a gauntlet, counting from 0. The last rest listed is repeated."""
         rests = self.recover if isinstance(self.recover, tuple) else (self.recover,)
         return rests[min(fight, len(rests) - 1)]
+
+
+# The options that a user may write. A dice rule is code, so only a flag or an argument can bring one in.
+OPTIONS = tuple(option for option in Rules.model_fields if option != "dice_rule")
 
 
 def read_rest(value: Any) -> Rest:

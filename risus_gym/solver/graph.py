@@ -9,13 +9,13 @@ from risus_gym.base.cancel import stop_if_cancelled
 from risus_gym.base.errors import RisusError, TooLargeError
 from risus_gym.base.limits import MAX_STATE_BUDGET
 from risus_gym.base.platform import IN_BROWSER
-from risus_gym.base.records import Ints, RecordArray, sparse_record, zeros
+from risus_gym.base.records import Ints, RecordArray, zeros
 from risus_gym.jit.kernel import SMALL
 from risus_gym.rules.order import rolls_initiative
 from risus_gym.rules.outcomes import list_orders
 from risus_gym.rules.records import Setup, State, is_advanced
 from risus_gym.rules.steps import begin, settle
-from risus_gym.rules.tables import PLAIN_TABLE_WORK, Tables
+from risus_gym.rules.tables import PLAIN_TABLE_WORK, new_tables
 from risus_gym.solver.components import ALONE, Order
 from risus_gym.solver.duels.memory import DuelWalk, is_quick_duel, new_memory
 from risus_gym.solver.duels.walk import explore_duel, list_backwards
@@ -69,7 +69,7 @@ class Graph:
         setup = self.setup
         keys = self.keys
         walk = Walk()
-        tables = sparse_record(Tables)
+        tables = new_tables()
         slots = zeros(Slot, 1 << 12)
         walk.progress.table_budget, walk.child = table_budget, opening
         list_orders(setup, tables, (wave for wave in range(setup.waves) if rolls_initiative(setup, wave)))
@@ -86,7 +86,7 @@ class Graph:
     def _walk_duel(self, table_budget: float) -> Progress | None:
         setup = self.setup
         walk = DuelWalk()
-        tables = sparse_record(Tables)
+        tables = new_tables()
         room = len(self.keys)
         walk.progress.table_budget = table_budget
         memory = new_memory(setup, walk, self.links)

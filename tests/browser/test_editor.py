@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from risus_gym import advise, load_scenario
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.rules import OPTIONS
 from web_support import EVERY_FIELD
 
 from .steps import RISUS, add, box, card, open_example, paste, press, saved, saved_file, settle, tick
@@ -239,7 +239,7 @@ def test_a_loaded_file_has_a_control_for_every_rule_and_is_saved_whole(page, tmp
     settle(page)
     expect(page.locator("#verdict")).to_contain_text("Estimated")
     expect(page.locator("#verdict")).not_to_contain_text("play their best")
-    for key in Rules.model_fields:
+    for key in OPTIONS:
         expect(page.locator(f"[data-key=rule-{key}]")).to_have_count(1)
     assert saved(page) == load_scenario(EVERY_FIELD).to_dict()
 

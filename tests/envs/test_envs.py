@@ -17,9 +17,9 @@ from risus_gym.base.records import columns
 from risus_gym.envs import ENV_IDS, aec
 from risus_gym.envs.spec import Spec
 from risus_gym.game.built_in import player
-from risus_gym.game.fight import new_roller
 from risus_gym.game.narration import roll_dice
 from risus_gym.jit.constants import NO_CONSTANTS
+from risus_gym.rules.faces import new_roller
 from risus_gym.rules.setup import build_setup
 from risus_gym.tactics.styles import STYLES
 from support import DATA, armed, assert_near, duel, party

@@ -8,8 +8,8 @@ import pytest
 
 from risus_agents.export.lookup import lookup_table
 from risus_gym import solve
-from risus_gym.game.fight import new_roller
 from risus_gym.game.narration import roll_dice
+from risus_gym.rules.faces import new_roller
 from support import armed, duel, party, risus
 
 RANGED = duel(

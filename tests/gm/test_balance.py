@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 from risus_gym import RisusError, forecast, load_scenario, solve
 from risus_gym.base.limits import MAX_PER_SIDE
-from risus_gym.game.fight import new_roller
 from risus_gym.game.narration import roll_dice
+from risus_gym.rules.faces import new_roller
 from risus_gym.scenario.character import known_as
 from risus_gym.scenario.fighter import full_health
 from risus_lab.cli import app_for

@@ -10,7 +10,7 @@ from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.load import bundled, load_scenario
 from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.rules import OPTIONS, Rules
 from risus_lab.gm.web.controls import rule_controls
 from support import STORED, read_json
 from web_support import EVERY_FIELD, ask
@@ -67,7 +67,7 @@ def test_every_example_comes_back_from_its_draft():
 def test_loading_loses_no_field(encoding):
     fighters = EVERY_FIELD["fighters"] + TEAM_FIELDS["fighters"] + UNDER_WAY["fighters"]
     assert set(EVERY_FIELD | TEAM_FIELDS | UNDER_WAY) == set(Scenario.model_fields)
-    assert set(EVERY_FIELD["rules"] | TEAM_FIELDS["rules"]) == set(Rules.model_fields)
+    assert set(EVERY_FIELD["rules"] | TEAM_FIELDS["rules"]) == set(OPTIONS)
     assert set().union(*fighters) == set(Fighter.model_fields) - {"sidekicks", "count"}  # they become fighters
     for scenario in (EVERY_FIELD, TEAM_FIELDS, UNDER_WAY):
         loaded = load(json.dumps(scenario, ensure_ascii=False).encode(encoding))

@@ -5,7 +5,7 @@ import random
 from any_rules import values_of
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.pasted import fighters_from
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.rules import OPTIONS
 from risus_gym.sheets.reader import read_roster
 
 SIZES = [(1, 1), (2, 1), (1, 2), (2, 2)]
@@ -39,7 +39,7 @@ class Drawer:
         return {"max_health": self.random.randint(1, self.health)} | chosen
 
     def fight(self, sizes=SIZES, sides=("",), **fixed):
-        rules = {option: self.pick(*values_of(option)) for option in Rules.model_fields} | fixed
+        rules = {option: self.pick(*values_of(option)) for option in OPTIONS} | fixed
         fighters = [
             self.fighter(sides) | {"name": f"{side} {number}", "side": side}
             for side, size in zip(("Red", "Blue"), self.pick(*sizes), strict=True)

@@ -5,7 +5,7 @@ from typing import get_args
 from hypothesis import strategies as st
 
 from risus_gym.rules.options import SWITCHES
-from risus_gym.scenario.rules import Rules
+from risus_gym.scenario.rules import OPTIONS, Rules
 
 NUMBERS = {"zones": [1, 2, 3], "round_limit": [None, 1, 2, 3, 50], "recover": ["all", 0, 1]}
 
@@ -17,8 +17,5 @@ def values_of(option):
 
 def any_rules(**fixed):
     return st.fixed_dictionaries(
-        {
-            option: st.sampled_from([fixed[option]] if option in fixed else values_of(option))
-            for option in Rules.model_fields
-        }
+        {option: st.sampled_from([fixed[option]] if option in fixed else values_of(option)) for option in OPTIONS}
     )

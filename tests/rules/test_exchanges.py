@@ -8,31 +8,38 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from literal_rules import literal, rolls
-from risus_gym.game.fight import new_roller
+from any_rules import values_of
+from literal_rules import by_scores, literal, rolls, scores_and_sizes
 from risus_gym.rules.chances import amounts, initiative_orders
-from risus_gym.rules.faces import Roller, roll, score_faces
+from risus_gym.rules.counting import note
+from risus_gym.rules.faces import new_roller, roll, score_faces
 from risus_gym.rules.outcomes import roll_outcomes
-from risus_gym.rules.pools import scoring_of
+from risus_gym.rules.pools import Pool
 from risus_gym.rules.records import DAMAGE, EXCHANGE, Setup, State
+from risus_gym.rules.score_chances import ScoreChances, Throwing, count_quickly, count_scores, prepare
+from risus_gym.rules.scores import scoring_of
 from risus_gym.rules.setup import gear_record, rules_setup
+from risus_gym.rules.tables import _check_sum, new_tables
 from risus_gym.scenario.dice import read_dice
 from risus_gym.scenario.rules import Rules
 from risus_lab.research.speed.solving import icepool_tables
 from support import after, dice_of, duel
 
 VARIANTS = [(True, {"pairing": pairing}) for pairing in ("highest", "lowest")] + [
-    (False, {"ties": ties, "compare": compare})
-    for ties in ("reroll", "underdog", "both")
-    for compare in ("total", "highest")
+    (False, {"ties": ties, "compare": compare, "crits": crits})
+    for ties, crits in (("reroll", "none"), ("underdog", "double"), ("both", "multiples"))
+    for compare in values_of("compare")
 ]
+ONE_THROW = [variant for variant in VARIANTS if variant[1].get("compare") not in ("boxcars", "evens")]
+POOLS = [(1,), (2,), (3,), (2, 10), (3, 4), (2, 6, 2), (1, 4, 2, 8), (1, 8, 1, 4)]
 
 
 def scored(attack, defence, all_out, rules):
-    roller = Roller()
+    roller = new_roller()
     for rolled, faces in zip(roller.rolled, (attack, defence), strict=True):
-        rolled.size, rolled.faces[: len(faces)] = len(faces), faces
-    return score_faces(scoring_of(rules_setup(rules), all_out), roller, 8)
+        rolled.size = rolled.own = len(faces)
+        rolled.sides, rolled.faces[: len(faces)] = 8, faces
+    return score_faces(scoring_of(rules_setup(rules), all_out), roller)
 
 
 def exchange(attack, defence, all_out, rules):
@@ -70,7 +77,7 @@ def test_the_quick_rules_example_and_its_remark(defence, pairing, hits):
 
 
 @settings(derandomize=True, deadline=None, max_examples=400)
-@given(*[st.lists(st.integers(1, 8), min_size=1, max_size=9)] * 2, st.sampled_from(VARIANTS))
+@given(*[st.lists(st.integers(1, 8), min_size=1, max_size=9)] * 2, st.sampled_from(ONE_THROW))
 def test_faces_are_scored_as_the_rules_say(attack, defence, variant):
     all_out, rules = variant[0], Rules(**variant[1])
     assert scored(attack, defence, all_out, rules) == literal(attack, defence, all_out, rules)
@@ -79,7 +86,7 @@ def test_faces_are_scored_as_the_rules_say(attack, defence, variant):
 @settings(derandomize=True, deadline=None, max_examples=400)
 @given(
     *[st.tuples(st.integers(1, 10), st.sampled_from([4, 6, 6, 6, 8]), st.sampled_from([0, 0, 0, 3]))] * 2,
-    st.sampled_from(VARIANTS),
+    st.sampled_from(ONE_THROW),
     st.integers(0, 2**32),
 )
 def test_a_roll_gives_the_hits_of_the_faces_that_it_leaves_in_the_roller(attack, defence, variant, seed):
@@ -93,17 +100,48 @@ def test_a_roll_gives_the_hits_of_the_faces_that_it_leaves_in_the_roller(attack,
     assert hits == literal(*faces, all_out, rules)
 
 
-@pytest.mark.parametrize(("all_out", "options"), VARIANTS)
-def test_tables_match_every_possible_roll(all_out, options):
-    rules = Rules(**options)
-    pools = [(1,), (2,), (3,), (2, 10), (3, 4), (2, 6, 2), (1, 4, 2, 8), (1, 8, 1, 4)]
-    for attack, defence in [*product(pools, repeat=2), ((4,), (3,))]:
+@pytest.mark.parametrize("pairing", ["highest", "lowest"])
+def test_all_out_tables_match_every_possible_roll(pairing):
+    rules = Rules(pairing=pairing)
+    for attack, defence in [*product(POOLS, repeat=2), ((4,), (3,))]:
         ways = Counter()
         for (a, p), (d, q) in product(rolls(*attack).items(), rolls(*defence).items()):
-            ways[literal(a, d, all_out, rules)] += p * q
+            ways[literal(a, d, True, rules)] += p * q
         del ways[0, 0]
         expected = {hits: count / ways.total() for hits, count in ways.items()}
-        assert table(attack, defence, all_out, rules) == pytest.approx(expected)
+        assert table(attack, defence, True, rules) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("options", [options for all_out, options in VARIANTS if not all_out], ids=str)
+def test_ordinary_tables_match_every_possible_roll(options):
+    rules = Rules(**options)
+    for pools in [*product(POOLS, repeat=2), ((4,), (3,))]:
+        chances = Counter()
+        attacks, defences = (scores_and_sizes(rules.compare, *pool).items() for pool in pools)
+        for ((attack, n), p), ((defence, m), q) in product(attacks, defences):
+            chances[by_scores(attack, defence, n - m, rules)] += p * q
+        del chances[0, 0]
+        found = table(*pools, False, rules)
+        for hits in chances.keys() | found.keys():
+            assert found.get(hits, 0) == pytest.approx(chances[hits] / chances.total(), abs=1e-9)
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.sampled_from(["total", "highest"]), st.integers(1, 5), st.integers(2, 8))
+def test_the_quick_count_agrees_with_going_through_every_throw(compare, dice, sides):
+    scoring, pool = scoring_of(rules_setup(Rules(compare=compare)), 0), Pool(dice, sides, 0)
+    quick, slow, space = ScoreChances(), ScoreChances(), Throwing()
+    count_quickly(scoring, quick, pool)
+    prepare(scoring, space, pool)
+    count_scores(scoring, space, pool, 0, slow)
+    assert quick.scores[: quick.top + 1] == pytest.approx(slow.scores[: slow.top + 1])
+
+
+def test_chances_that_do_not_sum_to_one_fail_loudly():
+    counts = new_tables().counts
+    note(counts, 0, 1, 0.6)
+    with pytest.raises(RuntimeError, match="do not add up to 1"):
+        _check_sum(counts)
 
 
 def test_all_out_tables_match_icepool_up_to_ten_dice():

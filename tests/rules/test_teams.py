@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from risus_gym import Fight, advise, solve
 from risus_gym.envs import ENV_IDS
-from risus_gym.game.fight import new_roller, setup_of, state_of
+from risus_gym.game.fight import setup_of, state_of
 from risus_gym.game.hands import hands
 from risus_gym.rules.choices import each_of, volunteers
-from risus_gym.rules.faces import roll
+from risus_gym.rules.faces import new_roller, roll
 from risus_gym.rules.fighters import count_standing, rows_of, side_of
 from risus_gym.rules.records import BLOW, EXCHANGE, OVER, TURN, State, is_choice
 from risus_gym.rules.steps import apply_choice, apply_roll, begin, legal

@@ -135,6 +135,8 @@ class Policy(EngineAgent):
 
     def _check_rules(self, rules: RecordArray, fighters: NDArray[Any]) -> None:
         trained = rule_codes(self.rules)
+        if rules["dice_rule"].any():
+            self._warn_once("it cannot see the fight's dice rule")
         for rule in SWITCHES:
             if rule not in self.varied_rules and (differing := rules[rule] != getattr(trained, rule)).any():
                 value = json.dumps(getattr(self.rules, rule))

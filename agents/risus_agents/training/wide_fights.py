@@ -54,6 +54,8 @@ _INAPPROPRIATE = {0.0: 2.5, 0.25: 4, 0.5: 3.5}  # by fight: how likely each clic
 _USUAL = 0.8  # how often a switch of the rules is at its default
 _gear = cache(gear_record)
 
+_VALUES_WITH_FACTS = {"compare": 2, "crits": 1}  # the first so many, where the networks do not know of them all
+
 
 class _Drawn(NamedTuple):
     dice: Sequence[int]  # by cliché
@@ -63,7 +65,9 @@ class _Drawn(NamedTuple):
 class WideFights:
     """Draws fights of one combat system. The same seed gives the same ones."""
 
-    def __init__(self, system: str, seed: int) -> None:
+    def __init__(self, system: str, seed: int, every_rule: bool = False) -> None:
+        """Unless `every_rule`, it draws only the values of rule options that the networks have facts about."""
+        self._every_rule = every_rule
         self._advanced = system == "advanced"
         self._random = Random(seed)
 
@@ -155,7 +159,9 @@ class WideFights:
         if self._chance(0.45 if shape == "duel" else 0.25):
             for option in SWITCHES:
                 words = get_args(Rules.model_fields[option].annotation) or (False, True)
-                setattr(rules, option, 0 if self._chance(_USUAL) else self._random.randrange(1, len(words)))
+                values = len(words) if self._every_rule else _VALUES_WITH_FACTS.get(option, len(words))
+                if values > 1:
+                    setattr(rules, option, 0 if self._chance(_USUAL) else self._random.randrange(1, values))
         rules.system = ADVANCED if self._advanced else CLASSIC
         rules.all_out = self._one_of({MAY_GO_ALL_OUT: 12, NEVER_ALL_OUT: 9, ALWAYS_ALL_OUT: 1})
         rules.pumps = self._chance(_PUMPS[shape] / (2 if self._advanced else 1))

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from risus_gym.base.errors import RisusError
-from risus_lab.cli.flags import Address, AllowPickle, Backend, Force, Json, RuleFlags, Seed, WorkerCount
+from risus_lab.cli.flags import Address, AllowPickle, Backend, DiceRuleFile, Force, Json, RuleFlags, Seed, WorkerCount
 from risus_lab.terminal import say_json, warn
 
 _SUITE_PLAYS, _SCENARIO_PLAYS, _PARTY_FIGHTS = 100, 2000, 4000
@@ -32,6 +32,7 @@ def bench(
         Option(min=0, max=1, metavar="0|1", help="Play just the first side, or the second. Default: both."),
     ] = None,
     rule: RuleFlags = None,
+    dice_rule: DiceRuleFile = None,
     only: Annotated[bool, Option("--only", help="Leave out the baselines and the agent called trained.")] = False,
     fights: Annotated[
         int | None,
@@ -57,6 +58,7 @@ def bench(
 ) -> None:
     """Grade agents against perfect play, and against each other."""
     from risus_gym.base.files import refuse_to_overwrite
+    from risus_gym.rules.dice_rule import loaded_rule
     from risus_gym.scenario.load import load_scenario
     from risus_lab.cli.drafts import rules_of
     from risus_lab.research.bench import report, tournament
@@ -69,7 +71,7 @@ def bench(
     if fights and scenario:
         raise RisusError("--fights is for a suite, and --scenario is one fight. Did you mean --plays?")
     refuse_to_overwrite([out / name for name in report.FILES] if out else [], force)
-    rules = rules_of(rule)
+    rules = rules_of(rule, dice_rule)
     if scenario:
         title = scenario
         scenarios = [load_scenario(scenario).with_rules(**rules)]
@@ -81,7 +83,7 @@ def bench(
         if plays and not scenarios:
             raise RisusError("Each drawn party is played once from each seat, so give --fights and not --plays.")
         plays = (plays or _SUITE_PLAYS) if scenarios else (fights or _PARTY_FIGHTS)
-    title += "".join(f", {flag}" for flag in rule or ())
+    title += "".join(f", {flag}" for flag in [*(rule or ()), dice_rule] if flag)
     for warning in scenarios[0].warnings if scenario else ():
         warn(warning)
 
@@ -91,7 +93,8 @@ def bench(
         warn(
             "trained looks ahead in every party, which can take an hour. For less, pass --fights 200 or --only.", "Note"
         )
-    entry = Entry(names, allow_pickle, plays, seed, methods, (0, 1) if seat is None else (seat,))
+    loaded = loaded_rule(rules["dice_rule"]) if dice_rule else None
+    entry = Entry(names, allow_pickle, plays, seed, methods, (0, 1) if seat is None else (seat,), loaded)
     pool = Workers(workers, backend, address)
     if scenarios:
         results = tournament.on_fights(title, entry, [each.to_dict() for each in scenarios], pool)

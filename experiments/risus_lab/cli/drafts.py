@@ -25,16 +25,21 @@ def pair(text: str, flag: str, form: str) -> tuple[str, str]:
     return key.strip(), value.strip()
 
 
-def rules_of(flags: list[str] | None) -> dict[str, Any]:
-    """The rule options that were given, checked."""
+def rules_of(flags: list[str] | None, dice_rule: str | None = None) -> dict[str, Any]:
+    """The rule options that were given, checked. A dice rule is loaded, and joins them."""
     given = dict(pair(text, "--rule", "KEY=VALUE") for text in flags or ())
     with at("--rule"):
-        return parse(Rules, given).model_dump(exclude_unset=True)
+        rules = parse(Rules, given).model_dump(exclude_unset=True)
+    if dice_rule is None:
+        return rules
+    from risus_gym.rules.dice_rule import option_for  # it is slow to import
+
+    return rules | option_for(dice_rule)
 
 
 def rules_asked_for(flags: FightFlags) -> dict[str, Any]:
     """The rule options that were given, and those that other flags imply."""
-    rules = rules_of(flags.rule)
+    rules = rules_of(flags.rule, flags.dice_rule)
     if flags.by_the_book and rules.get("all_out", "never") != "never":
         raise RisusError(f"--by-the-book means that nobody may go all-out, so drop --rule all_out={rules['all_out']}.")
     if flags.tough or flags.frail or flags.fast or flags.weapon or flags.health:

@@ -8,7 +8,7 @@ from typer import Option
 from risus_gym.base.errors import RisusError
 from risus_gym.base.files import refuse_to_overwrite, write_files
 from risus_gym.base.phrases import listed
-from risus_lab.cli.flags import Force
+from risus_lab.cli.flags import Force, NoDiceRule, refuse_dice_rule
 from risus_lab.terminal import say
 
 
@@ -26,6 +26,7 @@ def export(
         int, Option(min=1, max=5000, metavar="N", help="How many test vectors for each combat system.")
     ] = 100,
     force: Force = False,
+    dice_rule: NoDiceRule = None,
 ) -> None:
     """Export the rules and an NPC for any fight, as JavaScript and ONNX. They need no Python."""
     from risus_agents.export.portable.folder import FILES, npc_files
@@ -33,6 +34,7 @@ def export(
     from risus_agents.networks.npc.agent import Exported
     from risus_agents.networks.npc.network import shipped_npc
 
+    refuse_dice_rule(dice_rule, "The export")
     refuse_to_overwrite([out / name for name in FILES], force)
     networks = {system: shipped_npc(system) for system in ("classic", "advanced")}
     for name in network or ():

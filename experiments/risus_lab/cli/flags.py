@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_STATE_BUDGET
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -20,8 +21,13 @@ MaxStates = Annotated[
 ]
 RuleFlags = Annotated[
     list[str] | None,
-    Option("--rule", metavar="KEY=VALUE", help="A rule option, such as pumps=true, all_out=never or system=advanced."),
+    Option("--rule", metavar="KEY=VALUE", help="A rule option, such as pumps=true, crits=double or system=advanced."),
 ]
+DiceRuleFile = Annotated[
+    str | None,
+    Option(metavar="FILE.py", help="Your own dice rule: Python that defines score, hits or all_out. The file is run."),
+]
+NoDiceRule = Annotated[str | None, Option("--dice-rule", hidden=True)]  # so that the refusal can say why
 Bestiary = Annotated[
     bool | None,
     Option(
@@ -89,6 +95,7 @@ class FightFlags:
     ] = None
     bestiary: Bestiary = None
     rule: RuleFlags = None
+    dice_rule: DiceRuleFile = None
     by_the_book: Annotated[bool, Option("--by-the-book", help="Nobody may go all-out, which is a house rule.")] = False
     brevet: Annotated[
         bool, Option("--brevet", help="Every usable cliché gains two dice, and a fighter with none is lent a (2).")
@@ -153,6 +160,14 @@ def takes_a_fight(command: Callable[..., None]) -> Callable[..., None]:
     spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     spread.__annotations__ = {p.name: p.annotation for p in parameters}
     return spread
+
+
+def refuse_dice_rule(given: str | None, taker: str) -> None:
+    """Raise `RisusError` if a user's dice rule was given to something that runs without Python."""
+    if given is not None:
+        raise RisusError(
+            f"{taker} cannot take a dice rule of your own. It has the named ones: see `compare` and `crits`."
+        )
 
 
 Npc = Annotated[

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from risus_gym.base.errors import RisusError, at
 from risus_gym.base.names import find
 from risus_gym.base.phrases import percent
-from risus_lab.cli.flags import Json
+from risus_lab.cli.flags import DiceRuleFile, Json
 from risus_lab.terminal import say, say_json, say_table, warn
 
 if TYPE_CHECKING:
@@ -45,25 +45,35 @@ def odds(
         list[str] | None,
         Option(metavar="CLICHE", help="This cliché of yours lacks its tools, and rolls half its dice."),
     ] = None,
+    rule: Annotated[
+        list[str] | None, Option(metavar="KEY=VALUE", help="How to score, such as compare=evens or ties=underdog.")
+    ] = None,
+    dice_rule: DiceRuleFile = None,
     as_json: Json = False,
 ) -> None:
     """Give the odds of one roll: against a target number, or against a foe."""
+    from risus_gym.scenario.rules import Rules
+    from risus_lab.cli.drafts import rules_of
     from risus_lab.gm.one_roll import meets, wins
 
     if theirs is not None and target:
         raise RisusError("Give a foe or --target, not both.")
+    given = rules_of(rule, dice_rule)
+    for key in given.keys() - {"compare", "ties", "dice_rule"}:
+        warn(f"The rule {key} changes nothing in a single roll.", "Note")
+    rules = Rules(**given)
     rolls = _rolls(yours, bonus_dice or [], without_tools or [], pump, lucky_shot)
     against: list[dict[str, Any]]
     if theirs is None:
         targets = target or _USUAL_TARGETS
         against = [{"target": number} for number in targets]
         headings = [f"{number} or more" for number in targets]
-        chances = [[meets(roll.pool, number) for number in targets] for roll in rolls]
+        chances = [[meets(roll.pool, number, rules) for number in targets] for roll in rolls]
     else:
         foes = _rolls(theirs, [], [], 0, False)
         against = [{"foe": foe.label, **foe.pool._asdict()} for foe in foes]
         headings = [f"beats {foe.label}" for foe in foes]
-        chances = [[wins(roll.pool, foe.pool) for foe in foes] for roll in rolls]
+        chances = [[wins(roll.pool, foe.pool, rules) for foe in foes] for roll in rolls]
     rows = list(zip(rolls, chances, strict=True))
     if as_json:
         data = [{"label": roll.label, **roll.pool._asdict(), "chances": row} for roll, row in rows]
@@ -72,7 +82,9 @@ def odds(
     cells = ([roll.label, str(roll.pool), *(percent(chance, 1) for chance in row)] for roll, row in rows)
     say_table(["cliché", "rolls", *headings], cells)
     if theirs is not None:
-        say("The higher total wins, and a tie is rolled again.")
+        score = "total" if rules.compare == "total" and not dice_rule else "score"
+        tie = "goes to the smaller pool" if rules.ties == "underdog" else "is rolled again"
+        say(f"The higher {score} wins, and a tie {tie}.")
 
 
 def _rolls(argument: str, bonus_dice: list[str], without_tools: list[str], pump: int, lucky_shot: bool) -> list[_Roll]:

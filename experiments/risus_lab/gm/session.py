@@ -14,12 +14,13 @@ from risus_gym.base.errors import RisusError
 from risus_gym.game import narration
 from risus_gym.game.agent import Agent
 from risus_gym.game.changes import broken_teams, hits_to_land, movements, stage
-from risus_gym.game.fight import Fight, Option, Position, each_option, new_roller, setup_of, state_of
+from risus_gym.game.fight import Fight, Option, Position, each_option, setup_of, state_of
 from risus_gym.game.hands import Hand, hands, roll_awaited
 from risus_gym.game.levels import Noisy
 from risus_gym.game.moves import Move, move_of, option_for
 from risus_gym.game.narration import Faces, enter_initiative, still_to_roll
 from risus_gym.game.players import Optimal
+from risus_gym.rules.faces import new_roller
 from risus_gym.scenario.fields import Model, Name
 from risus_gym.solver.play import Odds
 from risus_lab.gm.corrections import Correction, corrected

@@ -22,6 +22,11 @@ def _read_int16(builder: Any, record: Any, offset: Any) -> Any:
     return builder.sext(builder.load(_at(builder, record, offset, _INT16)), _INT64)
 
 
+def _int32_at(builder: Any, address: Any, place: Any) -> Any:
+    array = builder.inttoptr(address, _INT32.as_pointer())
+    return builder.sext(builder.load(builder.gep(array, [place])), _INT64)
+
+
 def _write_int16(builder: Any, record: Any, offset: Any, number: Any) -> None:
     builder.store(builder.trunc(number, _INT16), _at(builder, record, offset, _INT16))
 
@@ -43,6 +48,7 @@ INTRINSICS: dict[Callable[..., Any], Callable[..., Any]] = {
     primitives.count_bits: lambda builder, bits: builder.ctpop(bits),
     primitives.read_int16: _read_int16,
     primitives.read_int64: lambda builder, record, offset: builder.load(_at(builder, record, offset, _INT64), align=1),
+    primitives.int32_at: _int32_at,
     primitives.write_int16: _write_int16,
     primitives.copy_bytes: lambda builder, target, source, size: cgutils.raw_memcpy(builder, target, source, size, 1),
     primitives.clear_bytes: lambda builder, target, size: cgutils.memset(builder, target, size, 0),

@@ -17,12 +17,13 @@ from risus_gym.jit.kernel import EXPORTS, functions_of
 from risus_gym.jit.shipped import WasmModule
 from risus_gym.rules import records
 from risus_gym.rules.choices import MAX_CHOICES, WAIT, meaning_of
-from risus_gym.rules.faces import Roller, roll, score_faces
+from risus_gym.rules.faces import Roller, roll, score_faces, score_so_far
 from risus_gym.rules.fighters import count_standing
 from risus_gym.rules.harm import counted_hits, gear_to_roll
 from risus_gym.rules.options import SWITCHES
-from risus_gym.rules.pools import declared_pool, scoring_of
+from risus_gym.rules.pools import declared_pool
 from risus_gym.rules.records import REGROUP, TURN, Setup, State, copy_state
+from risus_gym.rules.scores import Scoring, scoring_of
 from risus_gym.rules.setup import make_leader, sum_up
 from risus_gym.rules.steps import apply_choice, apply_roll, begin
 from risus_gym.rules.teams import has_contributed
@@ -33,7 +34,7 @@ from risus_gym.tactics.drastic import is_drastic
 
 _CALLED: list[Callable[..., Any]] = [
     *(sum_up, make_leader, begin, pass_phase, proceed, copy_state, apply_choice, roll, apply_roll),
-    *(declared_pool, scoring_of, score_faces, counted_hits, gear_to_roll),
+    *(declared_pool, scoring_of, score_faces, score_so_far, counted_hits, gear_to_roll),
     *(front_of, has_contributed, count_standing, is_drastic),
 ]
 RULES = WasmModule(Path(__file__).with_name("rules.wasm"), _CALLED + functions_of(EXPORTS), inside_pyodide=False)
@@ -76,6 +77,7 @@ def engine_data() -> Plain:
         "rolls": ROLLS,
         "meanings": meanings,
         "switches": SWITCHES,
+        "scoring_fields": len(Scoring._fields),
         "options": {option: _codes_of(option) for option in SWITCHES}
         | {"teams": {word: code for code, word in enumerate(TEAMING)}},
         "sizes": SIZES,

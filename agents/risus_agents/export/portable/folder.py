@@ -57,7 +57,7 @@ def npc_files(networks: Sequence[NpcNetwork], vectors: int) -> dict[str, str | b
     """Return each file's content by its name, given a network of each system and how many test vectors each gets."""
     columns = dict(zip(FACT_RECORDS, NpcNetwork.fact_names("classic"), strict=True))
     settings = {
-        "rules": Rules().model_dump(),
+        "rules": Rules().model_dump(exclude={"dice_rule"}),
         "levels": LEVELS,
         "temperaments": {name: temperament._asdict() for name, temperament in TEMPERAMENTS.items()},
         "sense": {

@@ -8,8 +8,7 @@ from risus_agents.export.portable.plain import ROLLS, Plain, plain_move, plain_o
 from risus_agents.networks.npc.moves import moves_in
 from risus_agents.training.wide_fights import WideFights
 from risus_gym.base.records import stack, view
-from risus_gym.game.fight import new_roller
-from risus_gym.rules.faces import Roller, roll
+from risus_gym.rules.faces import Faces, Roller, new_roller, roll
 from risus_gym.rules.fighters import dice_in
 from risus_gym.rules.records import EXCHANGE, INITIATIVE, OVER, WIN, Setup, Situations, State, is_advanced, is_roll
 from risus_gym.rules.steps import apply_choice, apply_roll, begin
@@ -32,12 +31,18 @@ def _move(setup: Setup, state: State, rng: Random) -> tuple[State, Plain]:
     return after, {"question": asked["question"], "side": state.side, "legal": len(moves), "move": move}
 
 
+def _as_given(pool: Faces) -> list[int]:
+    """The fighter's own dice, then any that it threw again, and then its helpers' sixes."""
+    faces = list(pool.faces)[: pool.size]
+    return [*faces[: pool.own], *list(pool.again)[: pool.extra], *faces[pool.own :]]
+
+
 def _roll(setup: Setup, state: State, roller: Roller) -> Plain:
     """Roll the dice that are next, and return their record."""
     first, second = roll(setup, state, roller)
     dice: Plain = {"amount": first}
     if state.phase == EXCHANGE:
-        dice = {"faces": [list(pool.faces)[: pool.size] for pool in roller.rolled]}
+        dice = {"faces": [_as_given(pool) for pool in roller.rolled]}
     if state.phase == INITIATIVE:
         dice = {"order": [row for row in list(state.order)[: setup.n] if state.fighters[row].health]}
     step = {"roll": ROLLS[state.phase], "dice": dice}
@@ -73,7 +78,7 @@ def _played(setup: Setup, seed: int) -> Plain | None:
 
 def playthroughs_of(system: str, count: int) -> list[Plain]:
     """Return so many whole fights of a combat system. They are the same every time."""
-    draws = WideFights(system, 0)
+    draws = WideFights(system, 0, every_rule=True)
     found: list[Plain] = []
     while len(found) < count:
         if played := _played(draws.draw(), seed=len(found)):

@@ -16,12 +16,11 @@ from risus_agents.networks.npc.network import NpcNetwork
 from risus_agents.networks.npc.purpose import Purpose
 from risus_agents.training.wide_fights import WideFights
 from risus_gym.base.records import Floats, stack, view
-from risus_gym.game.fight import new_roller
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.sense import chances_of
 from risus_gym.game.temperaments import TEMPERAMENTS, blend
 from risus_gym.rules.choices import each_of
-from risus_gym.rules.faces import roll
+from risus_gym.rules.faces import new_roller, roll
 from risus_gym.rules.records import CLICHE, OVER, Setup, Situations, State, is_choice, is_declaring
 from risus_gym.rules.steps import apply_choice, apply_roll, begin, legal
 from risus_gym.rules.turns import proceed
@@ -33,7 +32,7 @@ _MOST_MOVES = 40  # in one vector, so that the file stays small
 
 def _decisions(system: str, rng: Random) -> Iterator[tuple[Setup, State]]:
     """From haphazard play of widely drawn fights, without end. The first choice is favoured, as it is to attack."""
-    draws = WideFights(system, 0)
+    draws = WideFights(system, 0, every_rule=True)
     roller = new_roller(0)
     while True:
         setup = draws.draw()

@@ -1,16 +1,19 @@
 """How many dice a foe should have, or how many foes there should be."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from risus_gym.base.errors import TooLargeError
 from risus_gym.game.agent import Agent
+from risus_gym.game.fight import Fight
 from risus_gym.scenario.model import Scenario, allows_all_out, by_the_book
 from risus_gym.scenario.references import group_name
 from risus_lab.gm.balance.aims import Aim, Candidate
 from risus_lab.gm.balance.odds import MAX_STATES
 from risus_lab.gm.balance.raters import Approach, rater_for
-from risus_lab.gm.balance.sizes import Vary, sizes_of
+from risus_lab.gm.balance.sizes import Size, Vary, sizes_of
 
 NEAREST = 3
 _MOST_STUDIED = 6
@@ -75,12 +78,21 @@ def balance_both_ways(
     return _balance(scenario, question, halved), _balance(by_the_book(scenario), calmly, halved)
 
 
+def _within_the_dice_rule(sizes: list[Size]) -> list[Size]:
+    """Leave out the sizes that are too large for a user's dice rule. The largest that is left tabulates it for all."""
+    for most in range(len(sizes), 1, -1):
+        with suppress(TooLargeError):
+            Fight(sizes[most - 1].scenario)
+            return sizes[:most]
+    return sizes[:1]
+
+
 def _balance(scenario: Scenario, question: Question, progress: Callable[[float], None]) -> Balance:
     """Take a glance at every size, since all-out can make a larger foe the easier one. Then study the nearest in full.
 
     A glance is a rough rating, by few games or a small solve. Each study may change which sizes are the nearest.
     """
-    sizes = sizes_of(scenario, question.group, question.vary)
+    sizes = _within_the_dice_rule(sizes_of(scenario, question.group, question.vary))
     rate = rater_for(question.agents, question.aim, question.max_states, question.approach)
     tried = []
     for size in sizes:

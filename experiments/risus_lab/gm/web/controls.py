@@ -47,6 +47,7 @@ _RULE_LABELS = {
     "all_out_triples": "Inappropriate clichés hit triple all-out too",
     "pumps": "Pumps are allowed",
     "brevet": "Brevet dice",
+    "crits": "Critical hits",
     "vengeance": "A volunteer doubles",
     "team_hits": "All-out hits on a team",
     "zones": "Zones of ground",
@@ -58,7 +59,14 @@ _VALUE_LABELS = {
     "all_out": {"attacker": "Attacker chooses"},
     "pairing": {"highest": "The highest", "lowest": "The lowest"},
     "ties": {"reroll": "Roll again", "underdog": "Smaller pool wins", "both": "Both are hit"},
-    "compare": {"total": "Totals", "highest": "Highest die"},
+    "compare": {
+        "total": "Totals",
+        "highest": "Highest die",
+        "best_set": "Best set",
+        "high_dice": "High dice",
+        "evens": "Evens up",
+    },
+    "crits": {"double": "Two hits for double", "multiples": "A hit for each multiple"},
     "vengeance": {"attack": "The next attack", "exchange": "The next exchange"},
     "turn_order": {"alternating": "The sides alternate", "listed": "One fixed order"},
     "team_hits": {"spill": "Spill over to the next member", "one": "Stop at one member"},
@@ -85,6 +93,8 @@ def rule_label(key: str) -> str:
 def rule_controls(model: type[Rules] = Rules) -> Iterator[dict[str, Any]]:
     """A control for each rule option, from its type."""
     for key, schema in model.model_json_schema()["properties"].items():
+        if key == "dice_rule":
+            continue
         field = model.model_fields[key]
         control = {"key": key, "label": rule_label(key), "help": field.description, "main": key in _MAIN_RULES}
         numbers = [kind for kind in schema.get("anyOf", [schema]) if kind.get("type") in ("integer", "number")]

@@ -86,8 +86,13 @@ def _roll(session: Session) -> dict[str, Any] | None:
             hands[-1]["explained"] = f"Type only what the dice show. The page works out {dice}."
         return {"kind": kind, "hands": hands, "name": name, "dice": str(dice)}
     for role, pool in enumerate(session.hands):
-        hands[role]["explained"] = f"{', '.join(pool_parts(position, role))}.{_helpers(pool)}"
+        hands[role]["explained"] = f"{', '.join(pool_parts(position, role))}.{_again(position)}{_helpers(pool)}"
     return {"kind": kind, "hands": hands}
+
+
+def _again(position: Position) -> str:
+    may_explode = position.fight.scenario.rules.compare in ("boxcars", "evens") and not state_of(position).all_out
+    return " If dice are thrown again, type those next." if may_explode else ""
 
 
 def _helpers(hand: Hand) -> str:

@@ -84,6 +84,10 @@ def _scenario(draft: Draft, readings: list[Reading], problems: dict[str, str]) -
 
 
 def _check_rules(draft: Draft, problems: dict[str, str]) -> None:
+    if draft.rules.get("dice_rule"):
+        raise RisusError(
+            "This page cannot take a dice rule of your own, which is Python. Use --dice-rule in a terminal."
+        )
     try:
         parse(Rules, draft.rules)
     except RisusError as error:

@@ -25,6 +25,7 @@ from risus_gym.game.built_in import AGENT_NAMES
 from risus_gym.game.fight import Fight
 from risus_gym.game.judged import DEFAULT_BUDGET
 from risus_gym.game.players import Optimal
+from risus_gym.rules.dice_rule import DiceRule
 from risus_lab.research.bench.mistakes import MOST_MISTAKES, Mistake, choices_met, costliest
 
 OPTIMAL = "optimal"
@@ -41,6 +42,7 @@ class Entry:
     seed: int = 0
     methods: tuple[str, ...] = ()
     sides: tuple[int, ...] = BOTH_SEATS  # from just one seat, the agents are graded but do not meet each other
+    dice_rule: DiceRule | None = None  # unpickling it loads it, for the fights that refer to it
     run: str = field(default_factory=secrets.token_hex)  # so that a cluster's workers don't play an earlier run's file
 
     def agent(self, name: str) -> Agent:

@@ -5,6 +5,8 @@ import time
 from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -16,12 +18,14 @@ from risus_agents.networks.npc.agent import Exported
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.analysis.estimate import JUDGE_DISTANCE, evenness
 from risus_gym.analysis.solution import solve
+from risus_gym.base.errors import TooLargeError
 from risus_gym.base.intervals import Z_95
 from risus_gym.envs.spec import Spec
 from risus_gym.game.built_in import player
 from risus_gym.game.fight import Fight
 from risus_gym.game.judged import Trained
-from risus_gym.scenario.load import bundled
+from risus_gym.rules.dice_rule import option_for
+from risus_gym.scenario.load import bundled, load_scenario
 from risus_gym.solver.graph import MAX_STATES
 from risus_gym.tactics.styles import STYLES
 from risus_lab.research.bench.laws import drastic_moves, laws
@@ -69,6 +73,28 @@ def errors(fights: list[Solved], max_states: int) -> None:
     _print_by_kind(headings, ((fight["kind"], graded(fight)) for fight in fights), summary)
 
 
+def _hits_by_margin(mine: int, theirs: int) -> int:
+    return 0 if mine <= theirs else 1 + (mine - theirs) // 6
+
+
+def under_dice_rules(count: int) -> list[Solved]:
+    """Return so many solved fights for each dice rule that the judge has not met. Each is its own kind."""
+    rules: dict[str, dict[str, str]] = {
+        word: {"compare": word} for word in ("boxcars", "best_set", "high_dice", "evens")
+    }
+    rules |= {word: {"crits": word} for word in ("double", "multiples")}
+    rules["a user's best two dice"] = option_for(SimpleNamespace(score=lambda faces: sum(faces[:2])))
+    rules["a user's hit for each 6 of margin"] = option_for(SimpleNamespace(hits=_hits_by_margin))
+    fights = read_suite("table").fights
+    found = []
+    for number, (kind, options) in enumerate(rules.items()):
+        for place in np.random.default_rng(number).permutation(len(fights))[:count]:
+            scenario = load_scenario(fights[place]["scenario"]).with_rules(**options)
+            with suppress(TooLargeError):
+                found.append({"kind": kind, "scenario": scenario, "score": solve(scenario).score()})
+    return found
+
+
 def distance(fights: list[Solved]) -> None:
     """Print the least `JUDGE_DISTANCE` with which nine ranges in ten would hold the truth."""
     scaled = []
@@ -106,6 +132,7 @@ _FIGURES: dict[str, Callable[[int], None]] = {
     "advice": lambda count: errors(large_fights("large-test")[:count], MAX_STATES),
     "estimates": lambda count: errors(large_fights("large-test")[:count], 1),
     "distance": lambda count: distance(large_fights("large-tuning")[:count]),
+    "dice-rules": lambda count: errors(under_dice_rules(count), 1),
     "laws": laws,
     "regret": lambda count: regrets(read_suite("table").fights[:count]),
     "drastic": drastic_moves,

@@ -7,13 +7,12 @@ from itertools import product
 from typing import Any
 
 from risus_gym.analysis.solution import solve
-from risus_gym.base.records import sparse_record
 from risus_gym.game.fight import Fight
 from risus_gym.jit.kernel import kernel
 from risus_gym.rules.pools import Pool
 from risus_gym.rules.records import Setup, State
 from risus_gym.rules.setup import rules_setup
-from risus_gym.rules.tables import Tables, exchange_table
+from risus_gym.rules.tables import Tables, exchange_table, new_tables
 from risus_gym.scenario.rules import Rules
 from risus_lab.research.speed.measure import Measurement, by_turns, seconds
 from risus_lab.research.speed.recursion import duel_score, hits_from_pairs
@@ -57,7 +56,7 @@ def _count_tables(setup: Setup, state: State, tables: Tables, most_dice: int) ->
 
 
 def _our_tables() -> None:
-    _count_tables(rules_setup(Rules()), State(), sparse_record(Tables), _PAIRS[-1][0])
+    _count_tables(rules_setup(Rules()), State(), new_tables(), _PAIRS[-1][0])
 
 
 def icepool_tables() -> dict[tuple[int, int], Any]:

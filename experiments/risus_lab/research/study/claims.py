@@ -6,6 +6,7 @@ from statistics import fmean
 
 from risus_gym.base.phrases import count, listed, percent
 from risus_lab.research.study.findings import Findings
+from risus_lab.research.study.pairs import unit_of
 from risus_lab.research.study.scope import WEAPON, Ratings, written
 from risus_lab.research.study.thumbs import BEHIND, TIP, easiest_good
 
@@ -32,7 +33,7 @@ def foes(waves: Sequence[Ratings]) -> str:
 
 def unit(found: Findings) -> str:
     """Return what a fighter loses under the study's rules."""
-    return "health" if found.rules.system == "advanced" else "dice"
+    return unit_of(found.rules)
 
 
 def _moves(change: float) -> str:
@@ -51,12 +52,15 @@ def setting(found: Findings) -> str:
     rules = found.rules
     ties = {"reroll": "are rolled again", "underdog": "go to the smaller pool", "both": "hit both sides"}[rules.ties]
     triples = "hit triple" if rules.all_out_triples else "earn nothing extra"
+    compared = {"total": "totals", "highest": "the highest die"}.get(rules.compare, f"scores by {rules.compare}")
+    if rules.crits != "none":
+        compared += f", with crits={rules.crits}"
     combat = f"{rules.system.capitalize()} combat"
     if rules.system == "advanced":
         combat += f", everyone with 10 health and a {WEAPON} weapon in hand; a stand-off is your loss"
     return (
         combat + f". Pumps are {'on' if rules.pumps else 'off'}. Ordinary exchanges compare "
-        f"{'totals' if rules.compare == 'total' else 'the highest die'}, and ties {ties}. All-out dice pair off from "
+        f"{compared}, and ties {ties}. All-out dice pair off from "
         f"the {rules.pairing}, and inappropriate clichés {triples} when all-out."
     )
 

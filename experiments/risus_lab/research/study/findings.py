@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from risus_gym.scenario.rules import Rules
 from risus_lab.research.study.duel import Habit, Outcome, SolvedDuel
+from risus_lab.research.study.pairs import solved_pairs
 from risus_lab.research.study.parties import PartyFight, party_fights
 from risus_lab.research.study.scope import Ratings, Scope, Variant, duel, variants, written
 from risus_lab.research.study.thumbs import ALWAYS, NEVER, THUMBS, TIP, Thumb, easiest_good
@@ -105,8 +106,8 @@ def run_study(rules: Rules, scope: Scope) -> Findings:
     trials = []
     encounters = []
 
-    def tried(group: str, mine: Ratings, theirs: Ratings) -> SolvedDuel:
-        solved_duel = SolvedDuel(duel(rules, mine, theirs))
+    def tried(group: str, mine: Ratings, theirs: Ratings, solved_duel: SolvedDuel | None = None) -> SolvedDuel:
+        solved_duel = solved_duel or SolvedDuel(duel(rules, mine, theirs))
         trials.append(Trial(group, f"{written(mine)} against {written(theirs)}", _costs(solved_duel)))
         return solved_duel
 
@@ -114,8 +115,8 @@ def run_study(rules: Rules, scope: Scope) -> Findings:
         outcomes = {who: solved_duel.outcome(*habits) for who, habits in PERMISSIONS.items()}
         encounters.append(Encounter(starter, waves, outcomes))
 
-    for mine, theirs in product(range(1, scope.top + 1), repeat=2):
-        solved_duel = tried(GROUPS[0], (mine,), (theirs,))
+    for (mine, theirs), solved_duel in solved_pairs(rules, scope.top):
+        tried(GROUPS[0], (mine,), (theirs,), solved_duel)
         ways = (NEVER, NEVER), (None, None), (ALWAYS, ALWAYS), (TIP, NEVER)
         pairs[mine, theirs] = Pair(solved_duel.opening_gain(), *(solved_duel.outcome(*habits) for habits in ways))
     for starter, foe in product(scope.starters, scope.foes):
@@ -135,9 +136,8 @@ def run_study(rules: Rules, scope: Scope) -> Findings:
 def _change(variant: Variant, top: int) -> Change:
     gains = {}
     costs = []
-    for mine, theirs in product(range(1, top + 1), repeat=2):
-        solved_duel = SolvedDuel(duel(variant.rules, (mine,), (theirs,), inappropriate=variant.inappropriate))
-        gains[mine, theirs] = solved_duel.opening_gain()
+    for pairing, solved_duel in solved_pairs(variant.rules, top, variant.inappropriate):
+        gains[pairing] = solved_duel.opening_gain()
         costs.append(_costs(solved_duel))
     return Change(variant, gains, _mean(costs))
 

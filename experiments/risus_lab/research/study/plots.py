@@ -1,10 +1,15 @@
 """The page's plots."""
 
+import io
+from collections.abc import Callable, Mapping
+
+from matplotlib import style
 from matplotlib.figure import Figure
 
 from risus_lab.research.study import claims
 from risus_lab.research.study.findings import PERMISSIONS, Findings
 from risus_lab.research.study.heat import GAIN_KEY, amount_map, gain_map
+from risus_lab.research.study.pairs import Outcomes
 from risus_lab.research.study.parties import WAYS
 from risus_lab.research.study.party_claims import side
 
@@ -23,21 +28,35 @@ def when_plot(found: Findings) -> Figure:
     return figure
 
 
-def pairs_plot(found: Findings) -> Figure:
-    """Plot the chance to win, the length and the winner's loss, with and without all-out."""
-    figure = Figure(figsize=(11, 10.5), layout="constrained")
+def side_by_side(tables: Mapping[str, Outcomes], unit: str) -> Figure:
+    """Plot the chance to win, the length and the winner's loss, with a column for each table of pairs, by its title."""
+    figure = Figure(figsize=(11 * len(tables) / 3, 10.5), layout="constrained")
     measures = (
         ("win", "Your win chance, %", 100, 0),
         ("exchanges", "Exchanges", 1, 1),
-        ("winner_loses", f"{claims.unit(found).capitalize()} the winner loses", 1, 1),
+        ("winner_loses", f"{unit.capitalize()} the winner loses", 1, 1),
     )
-    for row, (measure, title, scale, places) in zip(figure.subplots(3, 3), measures, strict=True):
-        grids = [{at: scale * getattr(getattr(p, way), measure) for at, p in found.pairs.items()} for way in _WAYS]
-        most = max(max(grid.values()) for grid in grids)
-        for axes, grid, way in zip(row, grids, _WAYS.values(), strict=True):
+    for row, (measure, title, scale, places) in zip(figure.subplots(3, len(tables)), measures, strict=True):
+        grids = [{at: scale * getattr(end, measure) for at, end in table.items()} for table in tables.values()]
+        most = max(max(grid.values()) for grid in grids) or 1
+        for axes, grid, name in zip(row, grids, tables, strict=True):
             amount_map(axes, grid, most, places, 8)
-            axes.set_title(f"{title}\n{way}", size=11)
+            axes.set_title(f"{title}\n{name}", size=11)
     return figure
+
+
+def pairs_plot(found: Findings) -> Figure:
+    """Plot the pairs with and without all-out."""
+    tables = {title: {at: getattr(pair, way) for at, pair in found.pairs.items()} for way, title in _WAYS.items()}
+    return side_by_side(tables, claims.unit(found))
+
+
+def drawn(draw: Callable[[], Figure], kind: str) -> bytes:
+    """Return a figure as a "png" or a "pdf". It has no date in it, so that the same findings give the same bytes."""
+    out = io.BytesIO()
+    with style.context(["default", {"text.parse_math": False, "pdf.fonttype": 42}]):
+        draw().savefig(out, format=kind, dpi=110, metadata={"CreationDate": None} if kind == "pdf" else None)
+    return out.getvalue()
 
 
 def players_plot(found: Findings) -> Figure:

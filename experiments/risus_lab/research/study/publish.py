@@ -1,10 +1,9 @@
 """Running the study and writing its files."""
 
-import io
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from matplotlib import style
 from matplotlib.figure import Figure
 
 from risus_gym.base.files import refuse_to_overwrite, write_files
@@ -39,14 +38,6 @@ def publish(rules: Rules, scope: Scope, folder: Path, force: bool) -> Findings:
     refuse_to_overwrite((folder / name for name in (*TEXTS, *FIGURES)), force)
     found = run_study(rules, scope)
     files: dict[str, str | bytes] = {name: text(found) for name, text in TEXTS.items()}
-    with style.context(["default", {"text.parse_math": False, "pdf.fonttype": 42}]):
-        files |= {name: _saved(draw(found), Path(name).suffix[1:]) for name, draw in FIGURES.items()}
+    files |= {name: plots.drawn(partial(draw, found), Path(name).suffix[1:]) for name, draw in FIGURES.items()}
     write_files({folder / name: content for name, content in files.items()})
     return found
-
-
-def _saved(figure: Figure, kind: str) -> bytes:
-    """With no date in it, so that the same findings give the same bytes."""
-    out = io.BytesIO()
-    figure.savefig(out, format=kind, dpi=110, metadata={"CreationDate": None} if kind == "pdf" else None)
-    return out.getvalue()

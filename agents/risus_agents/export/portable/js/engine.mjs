@@ -7,7 +7,7 @@ import { bytesOf, upTo } from "./helpers.mjs";
 const PAGE_BYTES = 65536;
 const SLOT_BYTES = 8;
 const MOST_SLOTS = 256;
-const RESULTS = 4;
+const RESULTS = 8;
 
 const compiled = new WebAssembly.Instance(new WebAssembly.Module(bytesOf(DATA.wasm))).exports;
 const ARGUMENTS_AT = compiled.__heap_base.value;

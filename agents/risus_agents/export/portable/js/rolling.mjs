@@ -37,8 +37,9 @@ export function makeRoll(records, wanted, given) {
     result = { order: firstOf(state.order, setup.n).filter((row) => state.fighters[row].health).map((row) => places[row]) };
   }
   if (wanted.roll === "exchange") {
-    const faces = ROLES.map((role) => firstOf(roller.rolled[role].faces, roller.rolled[role].size));
-    result = { faces, hits: call("harm_counted_hits", setup, state, first, second).slice(0, 2), again: first + second === 0 };
+    const faces = ROLES.map((role) => facesOf(roller.rolled[role]));
+    const sixes = ROLES.map((role) => roller.rolled[role].size - roller.rolled[role].own);
+    result = { faces, sixes, hits: call("harm_counted_hits", setup, state, first, second).slice(0, 2), again: first + second === 0 };
   }
   if (!result.again) {
     call("steps_apply_roll", setup, state, first, second);
@@ -54,18 +55,33 @@ function numbersFrom(records, wanted, { faces, amount, order }) {
   return [Math.max(0, whole(amount, -DATA.limits.amount, DATA.limits.amount, "The `amount`")), 0];
 }
 
+/** Each list has the fighter's own dice, then any that it throws again, and then a 6 for each six of its helpers. */
 function scoredFaces({ setup, state, roller }, pools, faces) {
   if (faces?.length !== 2) throw new Error("An exchange takes `faces`: the attacker's list, and the defender's.");
+  const scoring = call("scores_scoring_of", setup, state.all_out).slice(0, DATA.scoring_fields);
   for (const role of ROLES) {
-    const { dice, sides, helper_dice } = pools[role];
-    whole(faces[role]?.length, dice, dice + helper_dice, `The number of faces of fighter ${pools[role].fighter}`);
-    faces[role].forEach((face, i) => {
-      roller.rolled[role].faces[i] = i < dice ? whole(face, 1, sides, "A face") : whole(face, 6, 6, "A helper's face");
-    });
-    roller.rolled[role].size = faces[role].length;
+    const { fighter, dice, sides, helper_dice } = pools[role];
+    const rolled = roller.rolled[role];
+    if (!(faces[role]?.length >= dice)) whole(faces[role]?.length, dice, dice + helper_dice, `The number of faces of fighter ${fighter}`);
+    const given = [...faces[role]];
+    Object.assign(rolled, { size: dice, own: dice, sides, extra: 0 });
+    given.splice(0, dice).forEach((face, i) => (rolled.faces[i] = whole(face, 1, sides, "A face")));
+    const diceAgain = () => (state.all_out ? 0 : call("faces_score_so_far", scoring, roller, role)[1]);
+    for (let again = diceAgain(); again; again = diceAgain()) {
+      if (given.length < again) throw new Error(`Fighter ${fighter} throws ${again} of its dice again. Add their faces.`);
+      for (const face of given.splice(0, again)) rolled.again[rolled.extra++] = whole(face, 1, sides, "A face");
+    }
+    const needed = dice + rolled.extra;
+    whole(faces[role].length, needed, needed + helper_dice, `The number of faces of fighter ${fighter}`);
+    for (const face of given) rolled.faces[rolled.size++] = whole(face, 6, 6, "A helper's face");
   }
-  const scoring = call("pools_scoring_of", setup, state.all_out);
-  return call("faces_score_faces", scoring, roller, Math.max(6, ...pools.map(({ sides }) => sides)));
+  return call("faces_score_faces", scoring, roller);
+}
+
+/** A pool's faces, in the order in which `scoredFaces` takes them. */
+function facesOf({ faces, size, own, again, extra }) {
+  const first = firstOf(faces, size);
+  return [...first.slice(0, own), ...firstOf(again, extra), ...first.slice(own)];
 }
 
 function takeOrder({ state, places }, pools, order) {

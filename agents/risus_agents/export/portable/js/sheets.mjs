@@ -15,6 +15,7 @@ export const weaponIn = (slot) => (slot === DATA.codes.BARE_HANDS ? null : slot 
 
 /** The `setup`, with the `rules` and the `places`. Unless the fight is `toRoll`, gear needs no dice. */
 export function setupOf({ rules: given = {}, fighters, aggressor = 0, rounds_left, teams = ["may", "may"] }, toRoll) {
+  if (given?.dice_rule) throw new Error("A dice rule of your own is Python, which the export cannot take.");
   for (const key of Object.keys(anObject(given, "`rules`"))) lookUp(DATA.rules, key, "rule");
   if (!Array.isArray(teams) || teams.length !== 2) throw new Error("`teams` is a list, with a word for each side.");
   const rules = { ...DATA.rules, ...given };

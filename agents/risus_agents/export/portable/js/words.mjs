@@ -30,17 +30,18 @@ function deciderOf(state) {
   return ["turn", "defend", "contribute"].includes(state.question) ? name : `${possessive(name)} side`;
 }
 
-function rollText(state, { roll, pools, faces, again, order, fighter, amount }) {
+function rollText(state, { roll, pools, faces, sixes, again, order, fighter, amount }) {
   if (roll === "initiative") return `The order is ${order.map((place) => nameOf(state, place)).join(", ")}.`;
   if (roll !== "exchange") return `${nameOf(state, fighter)} rolls ${amount} for ${roll === "heal" ? "healing" : "damage"}.`;
-  const rolled = pools.map((pool, role) => poolText(state, pool, faces[role]));
+  const rolled = pools.map((pool, role) => poolText(state, pool, faces[role], sixes[role]));
   return `${rolled.join(", and ")}.${again ? " Roll again." : ""}`;
 }
 
-function poolText(state, { fighter, dice }, faces) {
-  const sixes = faces.length - dice;
+function poolText(state, { fighter, dice }, faces, sixes) {
+  const thrownAgain = faces.slice(dice, faces.length - sixes);
+  const then = thrownAgain.length ? `, then ${thrownAgain.join(" ")}` : "";
   const help = sixes ? ` with ${sixes} ${sixes === 1 ? "six" : "sixes"} from helpers` : "";
-  return `${nameOf(state, fighter)} rolls ${faces.slice(0, dice).join(" ")}${help}`;
+  return `${nameOf(state, fighter)} rolls ${faces.slice(0, dice).join(" ")}${then}${help}`;
 }
 
 function changeText(state, { fighter, what, cliche, to }) {
