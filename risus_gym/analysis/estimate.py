@@ -34,6 +34,7 @@ from risus_gym.tactics.styles import RANDOM, UNSCRIPTED
 
 # How far the judge's play may be from best play in an even fight. docs/judge.md says how that is checked.
 JUDGE_DISTANCE = 0.028
+_DISTANCE_IF_UNFAMILIAR = 0.06  # under dice that are scored unlike any that it was trained on
 _USUAL_SURPRISE = 0.15  # games that end further from what the judge expected show that it is unreliable here
 _LEAST_DRAW = 0.003  # taking out the luck leaves a little noise, even where both cannot fall
 _GAMES_SHARE = 3  # the games of one question may take so many times the budget, for each fight to come
@@ -64,6 +65,9 @@ class Estimate:
         self._brief = replace(self._lookahead, budget=min(budget, BRIEF_BUDGET))
         both_can_be_hit = allows_all_out(fight.scenario) or fight.scenario.rules.ties == "both"
         self._both_can_fall = both_can_be_hit and self._setup.waves == 1
+        rules = fight.scenario.rules
+        is_familiar = rules.compare in ("total", "boxcars", "highest") and not rules.dice_rule
+        self._distance = JUDGE_DISTANCE if is_familiar else _DISTANCE_IF_UNFAMILIAR
         self._ranked: dict[tuple[Position, int], list[_Rated]] = {}
         self._later: dict[tuple[Position, bool], Odds] = {}
         self._choosers = (0,) if foe_style == RANDOM else (0, 1)
@@ -195,7 +199,7 @@ class Estimate:
         value = found.values[place].tolist()
         score = value[SCORE]
         misjudged = max(0.0, abs(score - float(found.expected[place])) - _USUAL_SURPRISE)
-        margin = float(found.errors[place]) + JUDGE_DISTANCE * evenness(score) + misjudged
+        margin = float(found.errors[place]) + self._distance * evenness(score) + misjudged
         low, high = max(0.0, score - margin), min(1.0, score + margin)
         whole = when_whole(self._setup, 0)  # in dice or health, as are `had`, `left` and `lost`
         had = whole * share_left(self._setup, state_of(since), 0)

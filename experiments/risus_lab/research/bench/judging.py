@@ -4,8 +4,9 @@ import json
 import time
 from argparse import ArgumentParser
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain, islice
 from types import SimpleNamespace
 from typing import Any
 
@@ -77,21 +78,31 @@ def _hits_by_margin(mine: int, theirs: int) -> int:
     return 0 if mine <= theirs else 1 + (mine - theirs) // 6
 
 
+def _all_out_by_pairs(attack: tuple[int, ...], defence: tuple[int, ...]) -> tuple[int, int]:
+    won = sum(mine > theirs for mine, theirs in zip(attack, defence, strict=False))
+    return min(len(attack), len(defence)) - won, won
+
+
+def _solved_under(options: dict[str, str], fights: list[Solved], seed: int) -> Iterator[Solved]:
+    """Those of some fights that can be solved quickly under other rules, in a random order."""
+    for place in np.random.default_rng(seed).permutation(len(fights)):
+        scenario = load_scenario(fights[place]["scenario"]).with_rules(**options)
+        with suppress(TooLargeError):
+            yield {"scenario": scenario, "score": solve(scenario, max_states=2_000_000).score()}
+
+
 def under_dice_rules(count: int) -> list[Solved]:
-    """Return so many solved fights for each dice rule that the judge has not met. Each is its own kind."""
-    rules: dict[str, dict[str, str]] = {
-        word: {"compare": word} for word in ("boxcars", "best_set", "high_dice", "evens")
-    }
+    """Return so many solved fights for each dice rule that the judge has not met. Up to a third are large ones."""
+    rules = {word: {"compare": word} for word in ("boxcars", "best_set", "high_dice", "evens")}
     rules |= {word: {"crits": word} for word in ("double", "multiples")}
     rules["a user's best two dice"] = option_for(SimpleNamespace(score=lambda faces: sum(faces[:2])))
     rules["a user's hit for each 6 of margin"] = option_for(SimpleNamespace(hits=_hits_by_margin))
-    fights = read_suite("table").fights
+    rules["a user's all-out"] = option_for(SimpleNamespace(all_out=_all_out_by_pairs))
     found = []
-    for number, (kind, options) in enumerate(rules.items()):
-        for place in np.random.default_rng(number).permutation(len(fights))[:count]:
-            scenario = load_scenario(fights[place]["scenario"]).with_rules(**options)
-            with suppress(TooLargeError):
-                found.append({"kind": kind, "scenario": scenario, "score": solve(scenario).score()})
+    for seed, (kind, options) in enumerate(rules.items()):
+        large = islice(_solved_under(options, large_fights("large-test"), seed), count // 3)
+        small = _solved_under(options, list(read_suite("table").fights), seed)
+        found += [fight | {"kind": kind} for fight in islice(chain(large, small), count)]
     return found
 
 
