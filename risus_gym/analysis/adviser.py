@@ -7,6 +7,7 @@ from typing import Any
 
 from risus_gym.analysis.assumptions import assumptions
 from risus_gym.analysis.estimate import Estimate
+from risus_gym.analysis.line_ups import LineUp, steps_of
 from risus_gym.analysis.report import Advice, Outlook
 from risus_gym.analysis.sentences import headline
 from risus_gym.analysis.solution import Solution, UngradableError, with_sense
@@ -148,6 +149,19 @@ class Adviser:
             return self._odds_as_advised(self.fight.start)
         return self.valuation.odds(position)
 
+    def line_up(self, start: Position, best: Option) -> LineUp:
+        """If the best option is to team up, return the choices after it: what each member brings, and who leads."""
+        if best.action != "team_up":
+            return []
+        tried = iter(self.valuation.line_up(start) if isinstance(self.valuation, Estimate) else ())
+        choices = []
+        position = best.after
+        while state_of(position).phase in (CONTRIBUTE, LEAD):
+            option = next(tried, None) or self.valuation.best(position)
+            choices.append((position, option))
+            position = option.after
+        return choices
+
     def _odds_as_advised(self, position: Position) -> Odds:
         if isinstance(self.valuation, Estimate):
             return self.valuation.opening_odds(position)
@@ -172,7 +186,7 @@ class Adviser:
         options = tuple(self.valuation.ranked(position))
         odds = self._odds_as_advised(start)
         decider = names_of(self.fight).decider(state_of(position))
-        plan = self._plan(position, options[0][0]) if options else ()
+        plan = steps_of(self.line_up(position, options[0][0])) if options else ()
         return Outlook(title, chance, odds, tuple(expected), position.prompt, options, position, decider, plan)
 
     def _after_initiative(self, position: Position, side: int) -> Outlook:
@@ -198,22 +212,6 @@ class Adviser:
             given = self.fight.scenario.to_dict() | {"order": order}
             other = Adviser(Fight(given), self._foe, *self._limits)
             return other._outlook(other.fight.start, title, chance)
-
-    def _plan(self, start: Position, best: Option) -> tuple[str, ...]:
-        """If the best option is to team up: what each member brings, and who leads."""
-        if best.action != "team_up":
-            return ()
-        tried = iter(self.valuation.line_up(start) if isinstance(self.valuation, Estimate) else ())
-        plan = []
-        position = best.after
-        while state_of(position).phase in (CONTRIBUTE, LEAD):
-            option = next(tried, None) or self.valuation.best(position)
-            if state_of(position).phase == CONTRIBUTE:
-                plan.append(f"have {names_of(self.fight).decider(state_of(position))} {option.label}")
-            else:
-                plan.append(option.label)
-            position = option.after
-        return tuple(plan)
 
     def _has_stayed_apart(self, position: Position) -> bool:
         teaming_is_settled = state_of(self.fight.start).phase == FORM and state_of(position).phase != FORM

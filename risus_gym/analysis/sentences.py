@@ -62,7 +62,7 @@ def headline(scenario: Scenario, odds: Odds, outlooks: Sequence[Outlook], withou
     """Return the fullest telling of the best move that is short enough. What it leaves out is in the outlooks."""
     remark = ""
     if without_all_out and abs(without_all_out.score - odds.score) >= _NOTABLE_ALL_OUT:
-        remark = f" By the book, without all-out: {win_text(without_all_out, 0)}."
+        remark = f" {without_all_out_label(scenario)}: {win_text(without_all_out, 0)}."
     tellings = (
         _before_initiative(scenario, odds, outlooks, remark)
         if len(outlooks) > 1
@@ -77,6 +77,11 @@ def heading(outlook: Outlook) -> str:
     chance = "" if outlook.chance is None else f" ({percent(outlook.chance)} of the time)"
     title = f"{outlook.title}{chance}. " if outlook.title else ""
     return title + _expected(outlook) + outlook.prompt
+
+
+def without_all_out_label(scenario: Scenario) -> str:
+    """Return the words that bring in a fight's odds with no all-out."""
+    return "By the book, without all-out" if scenario.rules.has_the_books_dice else "Without all-out"
 
 
 def plan_text(outlook: Outlook) -> str:

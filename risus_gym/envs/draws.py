@@ -92,7 +92,7 @@ def blank_setup(rules: Rules, kind: int) -> Setup:
         setup.rows[2] = 1 + WAVES
         setup.waves = WAVES
     if rules.dice_rule:
-        use_dice_rule(setup, rules.dice_rule, largest_drawn_pool(rules, kind), 6, rules.all_out != "never")
+        use_dice_rule(setup, rules.dice_rule, largest_drawn_pool(rules, kind), {6}, rules.all_out != "never")
     return setup
 
 

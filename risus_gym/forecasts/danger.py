@@ -51,7 +51,8 @@ def headline(course: Course, tally: Tally, by_the_book: Tally | None) -> str:
     if by_the_book is None or not _differ_much(tally, by_the_book):
         return verdict(course, tally)
     with_it = verdict(course, tally, " with the all-out house rule")
-    return f"{with_it} {verdict(course, by_the_book, ' by the book')}"
+    without_it = " by the book" if all(fight.rules.has_the_books_dice for fight in course.fights) else " without it"
+    return f"{with_it} {verdict(course, by_the_book, without_it)}"
 
 
 def worst_encounters(tally: Tally, unit: str) -> str:

@@ -105,9 +105,9 @@ def could_hit(scoring: Scoring, mine: Pool, theirs: Pool) -> bool:
     return named_hits(scoring, mine.dice * mine.sides, theirs.dice, mine.dice - theirs.dice)[DEFENDER] > 0
 
 
-def largest_pool(setup: Setup) -> tuple[int, int]:
-    """Return the most faces that any pool of a fight could have, helpers' sixes included, and the most sides."""
-    most = sides = 0
+def largest_pool(setup: Setup) -> int:
+    """Return the most faces that any pool of a fight could have, helpers' sixes included."""
+    most = 0
     for side in range(2):
         may_team_up = any(teaming_of(setup, side, wave) != NEVER_TEAMS for wave in range(setup.waves))
         teams = may_team_up and not is_advanced(setup)
@@ -119,8 +119,7 @@ def largest_pool(setup: Setup) -> tuple[int, int]:
             for rated in sheet.cliches:
                 pump = pumped_dice(rated, max(0, rated.rating - 1)) if setup.rules.pumps else 0
                 most = max(most, rolled_dice(rated, rated.rating, bool(allies or sheet.now.doubled)) + pump + extra)
-                sides = max(sides, rated.sides)
-    return most, sides
+    return most
 
 
 def all_out_hits(attacker_won: int, defender_won: int, attack_dice: int, defence_dice: int) -> tuple[int, int]:

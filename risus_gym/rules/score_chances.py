@@ -58,7 +58,7 @@ def no_dice(chances: ScoreChances) -> None:
 
 
 def add_die(chances: ScoreChances, sides: int, highest_die: bool) -> None:
-    """Add a die to a total, or to a pool of which only the highest die counts."""
+    """Add a die to a total, or to a pool of like dice of which only the highest counts."""
     top = chances.top
     chances.top = sides if highest_die else chances.top + sides
     for score in range(top + 1, chances.top + 1):
@@ -120,11 +120,16 @@ def _add_throws(
 
 
 def _count_again(scoring: Scoring, space: Throwing, dice: int, sides: int) -> None:
-    """All top faces are thrown again whole, so that case adds the very chances that are being counted."""
+    """Count what so many dice add by being thrown again, given what any fewer do.
+
+    If they all show their top face they are thrown once more, which adds the very chances that are being counted. So
+    count the other throws first. Then go up the scores, and let each pass on its share to the score that is a throw of
+    all top faces higher. The list grows as it is walked, until the shares are negligible.
+    """
     out = space.again[dice]
     _clear(out)
     _add_throws(scoring, space, dice, sides, 0, out, False)
-    on_top = score_of(scoring, space.throw)
+    on_top = score_of(scoring, space.throw)  # that stopped at all top faces
     chance = (1 / sides) ** dice
     score = 0
     while score <= out.top:
@@ -166,6 +171,7 @@ def score_work(scoring: Scoring, throw: Throw, pool: Pool) -> float:
     """Roughly the arithmetic of `count_scores`; infinite if it doesn't fit the working space."""
     if not explodes(scoring, throw):
         return 3 * pool.sides * throws_of(pool)
+    # Dice that explode are followed for at most the pool again and 60 more, before their chance is negligible.
     fits = pool.dice <= MOST_EXPLODING and (2 * pool.dice + 60) * pool.sides + 6 * pool.helpers < SCORES
     return 10 * pool.sides * throws_of(pool) if fits else math.inf
 

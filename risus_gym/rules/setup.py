@@ -52,10 +52,10 @@ def rules_setup(rules: Rules) -> Setup:
     return setup
 
 
-def use_dice_rule(setup: Setup, name: str, dice: int, sides: int, has_all_out: bool) -> None:
-    """Put a setup under a user's rule that has been loaded, tabulated for pools of up to so many dice and sides."""
+def use_dice_rule(setup: Setup, name: str, dice: int, sides: set[int], has_all_out: bool) -> None:
+    """Put a setup under a user's loaded rule, tabulated for pools of up to so many dice of these sides."""
     rules = setup.rules
-    terms = Terms(max(6, sides), Scoring(0, 0, rules.compare, rules.ties, rules.crits, 0), has_all_out)
+    terms = Terms(tuple(sorted(sides)), Scoring(0, 0, rules.compare, rules.ties, rules.crits, 0), has_all_out)
     rules.dice_rule = loaded_rule(name).key_for(terms, dice)
 
 
@@ -130,7 +130,8 @@ def build_setup(scenario: Scenario) -> Setup:
             setup.teams[wave].sides[side] = TEAMING.index(word)
 
     if scenario.rules.dice_rule:
-        use_dice_rule(setup, scenario.rules.dice_rule, *largest_pool(setup), has_all_out=allows_all_out(scenario))
+        kinds = {cliche.sides for fighter in scenario.fighters for cliche in usable_cliches(fighter)}
+        use_dice_rule(setup, scenario.rules.dice_rule, largest_pool(setup), kinds, allows_all_out(scenario))
 
     opening = [row for row, listed in enumerate(rows) if scenario.fighters[listed].wave == 1]
     names = [scenario.names[rows[row]] for row in opening]

@@ -26,10 +26,21 @@ FACES = 5  # of the dice that the throws are of
 HEADER = 6
 
 _MOST_BLOCKS = 4096
-_shelf = sparse_zeros(np.dtype(np.int32), 1 if IN_BROWSER else 1 << 28)
+_shelf = sparse_zeros(np.dtype(np.int32), 1 if IN_BROWSER else 1 << 28)  # only the pages in use take memory
 _used = 2 * _MOST_BLOCKS
 _shelving = threading.Lock()
 SHELF_ADDRESS = _shelf.ctypes.data
+
+
+def block_of(tables: dict[int, Ints], throws: int, scores: int, faces: int) -> Ints:
+    """Return a header and the tables after it. Each table is given under its entry of the header, such as `HITS_AT`."""
+    header = np.zeros(HEADER, np.int64)
+    header[[THROWS, SCORE_RANGE, FACES]] = throws, scores, faces
+    place = HEADER
+    for entry, table in tables.items():
+        header[entry] = place
+        place += table.size
+    return np.concatenate([header, *(table.ravel() for table in tables.values())])
 
 
 def shelve(key: int, block: Ints) -> None:
@@ -38,7 +49,8 @@ def shelve(key: int, block: Ints) -> None:
     with _shelving:
         keys = _shelf[: 2 * _MOST_BLOCKS : 2]
         entries = np.flatnonzero((keys == key) | (keys == 0))
-        if len(entries) < 2 or _used + len(block) > len(_shelf):
+        is_full = len(entries) < 2  # the directory must still end with a 0
+        if is_full or _used + len(block) > len(_shelf):
             raise RisusError("There is no room for the tables of another dice rule. Start the program again.")
         _shelf[_used : _used + len(block)] = block
         _shelf[2 * entries[0] + 1] = _used
@@ -46,7 +58,7 @@ def shelve(key: int, block: Ints) -> None:
         _used += len(block)
 
 
-def _block(scoring: Scoring, throw: Throw) -> int:
+def _address_of(scoring: Scoring, throw: Throw) -> int:
     """The address of a rule's block."""
     entry = 0
     while throw.shelf and int32_at(throw.shelf, entry):
@@ -57,8 +69,8 @@ def _block(scoring: Scoring, throw: Throw) -> int:
 
 
 def has_own(scoring: Scoring, throw: Throw, table: int) -> bool:
-    """Whether the fight has a dice rule with this table."""
-    return scoring.dice_rule != 0 and int32_at(_block(scoring, throw), table) != 0
+    """Whether the fight has a dice rule with this table. Compiled code finds the shelf through the `throw`."""
+    return scoring.dice_rule != 0 and int32_at(_address_of(scoring, throw), table) != 0
 
 
 def _ways(kinds: int, dice: int) -> int:
@@ -76,7 +88,7 @@ def throw_number(scoring: Scoring, throw: Throw) -> int:
         for _ in range(throw.showing[face]):
             dice += 1
             number += _ways(face - 1, dice)  # the throws that differ first at this die, by a lower face
-    block = _block(scoring, throw)
+    block = _address_of(scoring, throw)
     number += _ways(int32_at(block, FACES) + 1, dice - 1) - 1  # those of fewer dice, but at least one
     if number >= int32_at(block, THROWS):
         raise RuntimeError("This pool is larger than the tables of its dice rule.")
@@ -87,7 +99,7 @@ def score_of(scoring: Scoring, throw: Throw) -> int:
     """Return the score of one throw."""
     if not has_own(scoring, throw, SCORES_AT):
         return named_score(scoring.compare, throw)
-    block = _block(scoring, throw)
+    block = _address_of(scoring, throw)
     return int32_at(block, int32_at(block, SCORES_AT) + throw_number(scoring, throw))
 
 
@@ -100,7 +112,7 @@ def ordinary_hits(scoring: Scoring, throw: Throw, attack: int, defence: int, ext
     """Hits on (attacker, defender), given their scores and how many more dice the attacker rolled."""
     if not has_own(scoring, throw, HITS_AT):
         return named_hits(scoring, attack, defence, extra_dice)
-    block = _block(scoring, throw)
+    block = _address_of(scoring, throw)
     table, scores = int32_at(block, HITS_AT), int32_at(block, SCORE_RANGE)
     attack, defence = min(attack, scores - 1), min(defence, scores - 1)
     return int32_at(block, table + defence * scores + attack), int32_at(block, table + attack * scores + defence)
@@ -108,6 +120,6 @@ def ordinary_hits(scoring: Scoring, throw: Throw, attack: int, defence: int, ext
 
 def own_all_out_hits(scoring: Scoring, throw: Throw, attack: int, defence: int) -> tuple[int, int]:
     """Hits on (attacker, defender) by a user's `all_out`, given the `throw_number` of each."""
-    block = _block(scoring, throw)
+    block = _address_of(scoring, throw)
     place = int32_at(block, ALL_OUT_AT) + 2 * (attack * int32_at(block, THROWS) + defence)
     return int32_at(block, place), int32_at(block, place + 1)

@@ -42,10 +42,12 @@ def cliches_called(reference: str, fighters: Sequence[Fighter]) -> Places:
     places = [(i, c) for i, fighter in enumerate(fighters) for c in range(len(fighter.cliches))]
     if hits := matching(reference, [fighters[i].cliches[c].name for i, c in places], whole_words=True):
         return [places[hit] for hit in hits]
+    names = [known_as(fighter) for fighter in fighters]
+    in_full = [(i, c) for i, c in places if reference == f"{names[i]}: {fighters[i].cliches[c].name}"]
     owner, colon, cliche = reference.partition(":")
-    if not colon:
-        return []
-    owners = matching(owner, [known_as(fighter) for fighter in fighters], whole_words=True)
+    if in_full or not colon:  # a name may have a colon of its own
+        return in_full
+    owners = matching(owner, names, whole_words=True)
     return [(i, c) for i in owners for _, c in cliches_called(cliche, [fighters[i]])]
 
 

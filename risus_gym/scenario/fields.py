@@ -12,7 +12,7 @@ from risus_gym.base.names import suggest
 from risus_gym.base.text import clean, fold, shorten
 from risus_gym.sheets.reader import read_sheet
 
-PAGE_KEY = "$page"  # under which the GM's page saves its own cards. Nothing else reads them
+PAGE_KEY = "$page"  # under which the GM's page saves its own document. Nothing else reads it
 _EXPECTED = {  # by pydantic's name for the error, whose own words are for programmers
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "a whole number"),
     **dict.fromkeys(("float_type", "float_parsing", "finite_number"), "a number"),

@@ -80,6 +80,11 @@ class Rules(Model):
             raise RisusError(f"should list 1 to {MAX_FIGHTERS - 1} rests, not {len(rests)}.")
         return rests if len(rests) > 1 else rests[0]
 
+    @property
+    def has_the_books_dice(self) -> bool:
+        """Whether ordinary exchanges go as in the rulebook, so that a fight with no all-out is by the book."""
+        return (self.compare, self.ties, self.crits, self.dice_rule) == ("total", "reroll", "none", None)
+
     def rest_after(self, fight: int) -> Rest:
         """Return what is regained after a fight of a gauntlet, counting from 0. The last rest listed is repeated."""
         rests = self.recover if isinstance(self.recover, tuple) else (self.recover,)

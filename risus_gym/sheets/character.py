@@ -44,7 +44,8 @@ def read_character(parts: list[Line]) -> Sheet:
         notes.warn(parts[0].number, called, 'was read as one fighter. For several, write "x4" after the rating.')
     gear = Gear(listed.cliches, notes)
     for remark, on in listed.remarks:
-        notes.keep("Notes", f"{on.name}: {remark.text}" if on else remark.text)
+        if any(map(str.isalnum, remark.text)):  # and not just what parted two things on a line
+            notes.keep("Notes", f"{on.name}: {remark.text}" if on else remark.text)
         if not gear.read_remark(remark, on):
             _pass_over(remark, "prose", notes)
     sidekicks = [sidekick for section in found.notes if (sidekick := _read_note(section, gear, notes))]

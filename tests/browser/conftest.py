@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
-from .steps import PATIENCE_MS, RISUS, settle
+from .steps import CLIPBOARD, PATIENCE_MS, RISUS, settle
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 SEEDED = "let seed = 7; Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;"
@@ -44,7 +44,7 @@ def browser(playwright):
 def open_tab(browser, url):
     """Opens tabs of one browser. Every test also checks for script errors, policy breaches and outside requests."""
     problems = []
-    with browser.new_context() as context:
+    with browser.new_context(permissions=CLIPBOARD) as context:
         context.set_default_timeout(PATIENCE_MS)
         context.add_init_script(SEEDED)
 

@@ -24,9 +24,9 @@ def firefox(tmp_path):
     client.cleanup()
 
 
-def test_sheets_advice_a_fight_a_reload_and_keeping_the_party(firefox, url):
+def test_sheets_advice_a_fight_a_reload_and_the_partys_wounds(firefox, url):
     def seen(tag, text):
-        return firefox.find_element("xpath", f"//main[not(@hidden)][not(@aria-busy)]//{tag}[contains(., '{text}')]")
+        return firefox.find_element("xpath", f"//main[@aria-busy='false']//{tag}[contains(., '{text}')]")
 
     def enter_dice(*faces):
         seen("button", "Use these dice")
@@ -36,17 +36,19 @@ def test_sheets_advice_a_fight_a_reload_and_keeping_the_party(firefox, url):
 
     firefox.navigate(url)
     seen("p", "Catman, attack")
-    for box, sheet in zip(firefox.find_elements("tag name", "textarea"), ("Ann (3)", "Rat (1)"), strict=True):
-        box.send_keys(Keys.CONTROL, "a")  # `clear` would empty it without the input event that real keys cause
-        box.send_keys(sheet)
+    for roster, sheet in (("party", "Ann (3)"), ("foes", "Rat (1)")):
+        firefox.find_element("css selector", f"#{roster} textarea").send_keys(sheet, Keys.ENTER)
+        seen("p", f"Added {sheet}")
     seen("p", "Ann, attack with Ann")
     seen("button", "Run this fight").click()
-    seen("button", "attack with Ann").click()
+    seen("label", "Roll the dice for me").click()
+    seen("button", "Best move: attack with Ann").click()
     enter_dice("111", "6")
-    seen("h2", "Rat")
+    seen("div", "Ann (2)")
     firefox.refresh()
-    seen("button", "attack with Rat").click()
+    seen("button", "Use these dice")
     enter_dice("1", "66")
     assert seen("tr", "The result").text == "The result 100.0"
-    seen("button", "Keep the party").click()
-    assert seen("legend", "wounded").text == "Ann (3) wounded: 2 dice left"
+    seen("p", "The party has its wounds")
+    firefox.find_element("id", "show-setup").click()
+    assert seen("button", "Ann (").text == "Ann (2/3)"

@@ -5,13 +5,13 @@ from playwright.sync_api import expect
 
 from support import FOUR, output, risus
 
-from .steps import INDEX_CARD, PATIENCE_MS, page_sizes, press, run_fight
+from .steps import INDEX_CARD, PATIENCE_MS, page_sizes, press, run_by_hand
 
 pytestmark = pytest.mark.slow
 
 
 def test_a_level_takes_a_temperament_which_is_played_and_kept(page):
-    run_fight(page)
+    run_by_hand(page)
     side = page.locator("#standing .side-0")
     played_by, temperament = side.get_by_label("Played by"), side.get_by_label("Temperament")
     expect(temperament).to_have_count(0)
@@ -25,11 +25,11 @@ def test_a_level_takes_a_temperament_which_is_played_and_kept(page):
 
     page.reload()
     expect(played_by).to_have_value("expert")
-    expect(temperament).to_have_value("vicious")
+    expect(temperament.locator("option:checked")).to_have_text("vicious")
     played_by.select_option("greedy")
     expect(temperament).to_have_count(0)
     played_by.select_option("casual")
-    expect(temperament).to_have_value("none")
+    expect(temperament.locator("option:checked")).to_have_text("none")
 
 
 def test_the_card_takes_a_level_a_temperament_and_unknown_foes(page, tmp_path):

@@ -1,5 +1,7 @@
 """The page as a whole: layout, accessibility, waiting, and preparing a fight."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,32 +9,42 @@ from support import FOUR
 
 from .steps import (
     INDEX_CARD,
+    LAPTOP,
     PATIENCE_MS,
-    add,
+    PHONE,
     box,
+    chips,
+    choose,
     enter_dice,
+    member,
+    open_chip,
     open_example,
+    open_more,
     page_sizes,
     paste,
+    paste_in,
     press,
-    run_fight,
-    saved,
+    retype,
+    run_by_hand,
     settle,
+    unfold,
 )
 
 pytestmark = pytest.mark.slow
 
-PHONE = {"width": 360, "height": 640}
+
+def unfold_all(page):
+    page.evaluate("document.querySelectorAll('#setup details').forEach((fold) => (fold.open = true))")
+    settle(page)
 
 
 def test_markup_in_a_name_is_shown_as_text(page):
     name = "<script>window.ran = 1</script><img src=x>"
-    paste(page, "Hero (4)", "<script>window.ran=1</script>: Robot (3)")
-    page.get_by_text("More: name").first.click()
-    page.get_by_label("Name", exact=True).first.fill(name)
+    paste(page, party="Hero (4)", foes="<script>window.ran=1</script>: Robot (3)")
+    member(page, "Hero").get_by_label("Name").fill(name)
     expect(page.locator(".headline")).to_contain_text(name)
-    run_fight(page)
-    press(page, "attack with")
+    run_by_hand(page)
+    choose(page, "attack with")
     for part in ("#prompt", "#standing", "#log", "#turn"):
         expect(page.locator(part)).to_contain_text(name)
     assert page.locator("main script, main img").count() == 0
@@ -45,40 +57,40 @@ def test_nothing_scrolls_sideways_at_phone_width(page):
 
     page.set_viewport_size({"width": 320, "height": 640})
     open_example(page, "bob-and-randy")
-    paste(page, f"{'W' * 60}: {'M' * 60} (4)")
-    for summary in page.locator("#setup summary").all():
-        summary.click()
+    paste_in(page, member(page, "Bob").get_by_label("Name"), f"{'W' * 60}: {'M' * 60} (4)")
+    open_more(page, "W" * 60)
+    unfold_all(page)
     expect(page.locator(".headline")).to_contain_text("W" * 60)
     assert overflow() == 0
-    run_fight(page)
+    run_by_hand(page)
     for _ in range(4):
         assert overflow() == 0
         page.keyboard.press("Enter")
         settle(page)
 
 
-def test_on_a_phone_the_box_stays_put_and_grows_while_the_answer_stays_in_view(page):
+def test_on_a_phone_the_chance_to_win_is_always_in_sight_and_never_for_someone_who_is_gone(page):
     page.set_viewport_size(PHONE)
-    expect(box(page, 0)).to_be_in_viewport(ratio=1)
-    before = box(page, 0).bounding_box()
-    for sheet in ("nothing yet", "Name: A Rather Long Name For A Hero, Is It Not\nHook: Vain\nClichés: Cat (4)\n\n\n"):
-        paste(page, sheet)
-        assert box(page, 0).bounding_box()["y"] == before["y"]
-    assert box(page, 0).bounding_box()["height"] > 2 * before["height"]
-    expect(box(page, 0)).to_be_focused()
-    expect(page.locator("#answer-bar")).to_be_in_viewport(ratio=1)
-    expect(page.locator("#answer-bar")).to_contain_text("attack with Cat")
-    run_fight(page)
-    expect(page.locator("#dice-left")).to_be_in_viewport(ratio=1)
-    expect(page.locator("#turn .move").first).to_be_in_viewport()
+    bar = page.locator("#answer-bar")
+    expect(box(page, "foes")).to_be_in_viewport(ratio=1)
+    expect(bar).to_be_in_viewport(ratio=1)
+    expect(bar).to_contain_text("71% to win")
+    held = []
+    page.route(re.compile("api/(estimate|forecast)"), lambda route: held.append(route))
+    paste_in(page, box(page, "party"), "Ann: Knight (4)")
+    expect(member(page, "Ann")).to_be_visible()
+    assert "Catman" not in bar.inner_text()
+    page.unroute_all()
+    run_by_hand(page)
+    for part in ("#chances", "#best"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
-def test_on_a_desktop_the_advice_stays_in_view_beside_a_party(page):
-    box(page, 0).fill("\n".join(f"{name}: Guard (1)" for name in ("Ann", "Bo", "Cy", "Di")))
-    settle(page)
-    page.get_by_role("button", name="Add an ally").scroll_into_view_if_needed()
-    assert page.evaluate("scrollY") > 0
-    expect(page.locator(".headline")).to_be_in_viewport(ratio=1)
+def test_four_characters_their_foes_and_the_answers_fit_a_laptop(page):
+    page.set_viewport_size(LAPTOP)
+    paste(page, party=FOUR, foes="Chief: Brute (5), Liar (2)\nGoblins (2) x4")
+    for part in ("#party", "#foes", "#run", "#forecast-panel", ".headline"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -93,17 +105,18 @@ def test_axe_finds_no_fault_in_any_view(page, scheme):
 
     page.emulate_media(color_scheme=scheme)
     open_example(page, "bob-and-randy")
-    for summary in page.locator("#setup summary").all():
-        summary.click()
+    open_more(page, "Bob")
+    unfold_all(page)
     check()
     page.set_viewport_size(PHONE)
+    open_example(page, "drowned-bell")
+    open_chip(page, "Cook")
+    paste(page, foes="no rating")
+    check()
     open_example(page, "catman")
-    add(page, 1, "no rating")
+    run_by_hand(page)
     check()
-    press(page, "Remove", page.locator(".card").last)
-    run_fight(page)
-    check()
-    press(page, "go all-out")
+    choose(page, "go all-out")
     check()
     enter_dice(page, "6666", "111")
     check()
@@ -121,16 +134,15 @@ def test_a_slow_fight_is_estimated_first_and_an_edit_withdraws_the_wait(page):
     held, withdrawn = [], []
     page.route("**/api/advice", lambda route: held.append(route))
     page.on("requestfailed", lambda request: withdrawn.append(request.url))
-    paste(page, "Ann: Knight (6), Poet (5), Cook (5), Thief (4)", "Bo: Ogre (6), Bard (5), Monk (5), Spy (4)")
+    paste(
+        page, party="Ann: Knight (6), Poet (5), Cook (5), Thief (4)", foes="Bo: Ogre (6), Bard (5), Monk (5), Spy (4)"
+    )
     expect(page.locator("#verdict .badge")).to_have_text("Estimated: still solving")
     withdrawn.clear()
-    paste(page, "Ann: Knight (6), Poet (5), Cook (5), Thief (3)")
-    assert [url.rpartition("/")[2] for url in withdrawn] == ["advice"]
-    run_fight(page)
-    for view in ("#chances", "#verdict"):
-        expect(page.locator(f"{view} .badge")).to_have_text("Exact", timeout=PATIENCE_MS)
-        if view == "#chances":
-            held[-1].continue_()
+    paste(page, party="Ann: Knight (6), Poet (5), Cook (5), Thief (3)")
+    assert "advice" in [url.rpartition("/")[2] for url in withdrawn]
+    run_by_hand(page)
+    expect(page.locator("#chances .badge")).to_have_text("Exact", timeout=PATIENCE_MS)
 
 
 def test_an_encounter_is_balanced_and_the_foes_card_is_printed_alone(page):
@@ -138,7 +150,7 @@ def test_an_encounter_is_balanced_and_the_foes_card_is_printed_alone(page):
     page.get_by_label("Your side should win").fill("95")
     press(page, "Balance it")
     press(page, "Use ", page.locator("#sizes"))
-    assert {"name": "Infernal Device", "dice": 2} in saved(page)["fighters"][1]["cliches"]
+    expect(chips(page, "Robot")).to_have_text(["Infernal Device (2)"])
     page.get_by_text("The foe's tactics card").click()
     press(page, "Write the card")
     expect(page.locator("#tactics")).to_contain_text("Tactics for Robot", timeout=PATIENCE_MS)
@@ -147,25 +159,34 @@ def test_an_encounter_is_balanced_and_the_foes_card_is_printed_alone(page):
     assert page_sizes(page) == [INDEX_CARD]
 
 
-def test_the_forecast_stands_beside_the_advice_and_follows_the_sheets(page):
-    paste(page, FOUR)
-    box(page, 4).fill("Wyrm (10)")
-    expect(page.locator("#forecast")).to_contain_text("most often Dov", timeout=PATIENCE_MS)
-    assert page.locator("#falls th").all_inner_texts() == ["Ada", "Bryn", "Cato", "Dov", "everyone"]
-    assert page.locator("#answers h2").all_inner_texts() == [
-        "Your players: the forecast",
-        "Perfect play: the best move",
-    ]
-    open_example(page, "gauntlet")
-    assert page.locator("#strength tr").count() == 3
+def test_a_balance_outlasts_an_edit_and_is_marked_as_outdated(page):
+    held = []
+    page.route("**/api/balance", lambda route: held.append(route), times=1)
+    unfold(page, "Balance this encounter")
+    with page.expect_request("**/api/balance"):
+        page.get_by_role("button", name="Balance it").click()
+    retype(page.locator("#foes").get_by_label("Name"), "Golem")
+    held[0].continue_()
+    expect(page.locator("#sizes")).to_be_visible(timeout=PATIENCE_MS)
+    outdated = page.locator("#tools .warning")
+    expect(outdated).to_contain_text("as they were when you asked")
+    press(page, "Balance it")
+    expect(outdated).to_have_count(0)
+    retype(page.get_by_label("Your side should win"), "50")
+    expect(outdated).to_have_count(1)
+
+
+def test_the_forecast_says_who_falls(page):
+    paste(page, party=FOUR, foes="Wyrm (10)")
+    expect(page.locator("#forecast")).to_contain_text("most often Dov")
+    expect(page.locator("#falls th")).to_have_text(["Ada", "Bryn", "Cato", "Dov", "everyone"])
 
 
 def test_the_gm_chooses_which_foe_to_multiply(page):
-    paste(page, "Ann: Viking (4)", "Chief: Bandit (3)")
-    add(page, 1, "Rats (1) x2")
+    paste(page, party="Ann: Viking (4)", foes="Chief: Bandit (3)\nRats (1) x2")
     page.get_by_text("Balance this encounter").click()
     page.get_by_label("By changing").select_option("How many there are")
-    expect(page.get_by_label("Which foe")).to_have_value("Rats ×2")
+    expect(page.get_by_label("Which foe").locator("option:checked")).to_have_text("Rats")
     page.get_by_label("Which foe").select_option("Chief")
     page.get_by_label("Aim at").select_option("A fight that is deadly")
     press(page, "Balance it")

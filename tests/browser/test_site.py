@@ -13,15 +13,15 @@ from risus_gym import load_scenario, solve
 from risus_gym.scenario.load import bundled
 from risus_lab.gm.site.pages import site_files
 from support import party
-from web_support import ask
+from web_support import ask, at, read
 
 from .conftest import SEEDED
-from .steps import PATIENCE_MS, RISUS, box, paste, press, run_fight, settle
+from .steps import CLIPBOARD, PATIENCE_MS, RISUS, box, choose, paste, run_by_hand, settle
 
 pytestmark = pytest.mark.slow
 
 ESTIMATED = "boss-and-horde"
-ASKING = """async ([route, data]) => (await import("./api.js")).ask(route, data)"""
+ASKING = """async ([route, data]) => (await import("./base/api.js")).ask(route, data)"""
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,7 @@ def site(browser, server):
     """One tab for all the tests, since Python takes a while to start. It must never fail, or ask another host."""
     url = f"http://127.0.0.1:{server.server_port}/table/"
     problems = []
-    with browser.new_context() as context:
+    with browser.new_context(permissions=CLIPBOARD) as context:
         context.set_default_timeout(PATIENCE_MS)
         context.add_init_script(SEEDED)
         context.on("request", lambda request: url.removesuffix("table/") in request.url or problems.append(request.url))
@@ -61,7 +61,7 @@ def site(browser, server):
 
 def test_the_sheets_can_be_edited_while_the_engine_loads(site):
     site.wait_for_selector("#waiting:has-text('engine')")
-    box(site, 0).fill("Ann: Viking (3)")
+    box(site, "party").press_sequentially("Ann: Viking (3)\n")
     settle(site)
     assert site.inner_text("#verdict").startswith("Ann, ")
 
@@ -69,24 +69,24 @@ def test_the_sheets_can_be_edited_while_the_engine_loads(site):
 @pytest.mark.parametrize("name", sorted(set(bundled("scenarios")) - {ESTIMATED}))
 def test_exact_scores_advice_and_forecasts_are_the_native_ones(site, name):
     scenario = load_scenario(name).to_dict()
-    shown = site.evaluate(ASKING, ["fight", {"scenario": scenario, "command": "show"}])
+    shown = site.evaluate(ASKING, ["odds", {"scenario": scenario}])
     assert shown["chart"] == [round(solve(name).score(), 4)]
     advice, native = site.evaluate(ASKING, ["advice", scenario]), ask("advice", scenario)
     assert (advice["exact"], advice["headline"], advice["why"]) == (True, native["headline"], native["why"])
-    assert site.evaluate(ASKING, ["forecast", scenario]) == ask("forecast", scenario)
+    request = read(ask("start", {})["examples"][name])["forecast"]
+    assert site.evaluate(ASKING, ["forecast", request]) == ask("forecast", request)
 
 
 def test_an_estimate_is_labelled_and_near_the_native_one(site):
-    request = {"scenario": load_scenario(ESTIMATED).to_dict(), "command": "show"}
-    assert site.evaluate(ASKING, ["fight", request])["chart"] == pytest.approx(ask("fight", request)["chart"], abs=0.01)
+    request = {"scenario": load_scenario(ESTIMATED).to_dict()}
+    assert site.evaluate(ASKING, ["odds", request])["chart"] == pytest.approx(ask("odds", request)["chart"], abs=0.01)
     assert site.evaluate(ASKING, ["solve", request["scenario"]]) == {"exact": False}
 
 
 def test_balancing_and_cards_are_the_native_ones(site):
-    read = ask("read", ask("start", {})["examples"]["two-against-an-ogre"])
-    asked = {"balance": {"draft": read["draft"], "danger": "hard"}, "tactics": {}}
-    for route, more in asked.items():
-        request = {"scenario": read["scenario"], **more}
+    document = ask("start", {})["examples"]["two-against-an-ogre"]
+    balancing = at(document) | {"foe": document["encounters"][0]["foes"][0]["id"], "danger": "hard"}
+    for route, request in {"balance": balancing, "tactics": {"scenario": read(document)["fight"]["scenario"]}}.items():
         assert site.evaluate(ASKING, [route, request]) == ask(route, request)
 
 
@@ -95,7 +95,7 @@ def test_withdrawn_work_stops_and_slow_work_gives_way(site):
     slow = {"scenario": party(["Cook (4), Poet (3), Thief (3)"] * 4, [9])}
     order = site.evaluate(
         """async ([slow, draft]) => {
-            const { ask } = await import("./api.js");
+            const { ask } = await import("./base/api.js");
             const order = [];
             const withdrawal = new AbortController();
             ask("tactics", slow, withdrawal.signal).then(() => order.push("card"), () => order.push("withdrawn"));
@@ -106,15 +106,15 @@ def test_withdrawn_work_stops_and_slow_work_gives_way(site):
             await ask("solve", tiny).then(() => order.push("solve"));
             return order;
         }""",
-        [slow, {"cards": []}],
+        [slow, at({"encounters": [{"id": "only"}]})],
     )
     assert order == ["read", "withdrawn", "solve"]
 
 
 def test_a_fight_goes_on_offline_and_under_a_new_version(site, host):
-    paste(site, "Ann: Viking (3)", "Rat: Biter (2)")
-    run_fight(site)
-    press(site, "attack with Viking", site.locator("#turn"))
+    paste(site, foes="Rat: Biter (2)")
+    run_by_hand(site)
+    choose(site, "attack with Viking")
     story = site.inner_text("#log")
     assert "Viking" in story
     site.wait_for_function("() => navigator.serviceWorker.controller")

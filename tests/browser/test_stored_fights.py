@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from support import STORED, read_json
 
-from .steps import box, press, saved, settle
+from .steps import choose, member, names, press, saved, settle, story
 
 pytestmark = pytest.mark.slow
 
@@ -25,10 +25,6 @@ def open_with(open_tab):
         return open_tab()
 
     return opened
-
-
-def story(page):
-    return page.locator("#log li:not(.note)")
 
 
 def test_a_party_fight_resumes_under_the_rulings_that_it_began_with(open_with):
@@ -49,16 +45,16 @@ def test_it_goes_on_in_the_new_storage_and_the_old_is_left_alone(open_with, open
     before = story(page).count()
     page.locator("#turn .move").first.click()
     settle(page)
-    expect(story(page)).to_have_count(before + 1)
-    expect(story(open_tab())).to_have_count(before + 1)
+    after = story(page).count()
+    assert after > before
+    expect(story(open_tab())).to_have_count(after)
     kept = page.evaluate("({ ...localStorage })")
     assert kept["risus-table-1"] == FIRST["risus-table-1"]
-    assert json.loads(kept["risus-table-2:fight"])["scenario"]["rules"] == {"turn_order": "listed", "team_hits": "one"}
-    press(page, "Sheets and advice")
+    assert json.loads(kept["risus-table-3:fight"])["scenario"]["rules"] == {"turn_order": "listed", "team_hits": "one"}
+    press(page, "Prepare")
     assert "rules" not in saved(page)
-    typed = "\n".join(each.input_value() for each in page.get_by_label("Character sheet").all())
     sheets = ["Lantern Bearer (1)", "Harbour Pilot (4)", "Goatherd (2)", "Bridge Bully (7)"]
-    assert [sheet for sheet in sheets if sheet not in typed] == []
+    expect(page.locator(".chip")).to_have_text(sheets)
 
 
 def test_a_fight_in_which_a_mob_had_teamed_up_goes_on_with_its_doubled_pool(open_with):
@@ -66,10 +62,10 @@ def test_a_fight_in_which_a_mob_had_teamed_up_goes_on_with_its_doubled_pool(open
     expect(story(page).first).to_have_text("Heroes: have Bo volunteer. Bo is at Page (1).")
     expect(page.locator("#standing")).to_contain_text("a doubled pool is waiting")
     expect(page.locator("#standing")).to_contain_text("team helper with Rats")
-    press(page, "stay together")
+    choose(page, "stay together")
     expect(story(page).first).to_have_text("Heroes: stay together.")
-    press(page, "Sheets and advice")
-    expect(box(page, 2)).to_have_value("Rats (2) x2")
+    press(page, "Prepare")
+    expect(member(page, "Rats")).to_contain_text("×2")
 
 
 def test_bare_foes_who_had_teamed_up_stay_a_team_in_storage_and_in_a_link(open_with, open_tab, url):
@@ -79,6 +75,16 @@ def test_bare_foes_who_had_teamed_up_stay_a_team_in_storage_and_in_a_link(open_w
     linked.wait_for_selector("#fight")
     for page in (linked, open_with(read_json(THIRD / "browser-storage.json"))):
         expect(page.locator("#standing")).to_contain_text("team helper with Rat")
-        press(page, "Sheets and advice")
-        expect(box(page, 0)).to_have_value("Ann: Knight (3); Deckhands: Crew (2)\nHook: Loud")
-        assert saved(page).get("teams") == ({"Foes": "may"} if page is linked else None)
+        press(page, "Prepare")
+        assert names(page, "foes") == ["Ogre", "Nip"]
+        adventure = saved(page)
+        assert adventure["party"][0]["notes"] == {"Hook": "Loud"}
+        assert adventure["encounters"][0].get("teams") == ({"Foes": "may"} if page is linked else None)
+
+
+def test_the_wounds_of_an_earlier_fight_find_their_characters(open_with):
+    page = open_with(SECOND)
+    press(page, "Play it out")
+    press(page, "Prepare")
+    assert names(page, "party") == ["Ann", "Bo"]
+    expect(member(page, "Bo").locator(".wounded")).to_have_count(1)

@@ -1,6 +1,5 @@
 """Changing a fight as it runs."""
 
-import base64
 import tomllib
 from functools import cache
 
@@ -8,12 +7,11 @@ import pytest
 
 from risus_gym import Fight, RisusError, solve
 from risus_gym.analysis.adviser import Adviser
-from risus_gym.game.moves import Move
 from risus_gym.scenario.fields import parse
 from risus_lab.gm.review import review
 from risus_lab.gm.session import Event, Session
 from support import armed, dice_of, duel, output, party
-from web_support import ask, draft
+from web_support import load, scenario_in
 
 ATTACK = {"option": {"action": "attack"}}
 WINS = {"faces": [[6, 6, 6], [1, 1, 1]]}
@@ -103,23 +101,6 @@ def test_a_ruling_that_does_not_fit_changes_nothing(correction, cause):
     assert played.steps == []
 
 
-def test_the_party_is_kept_with_what_it_spent_before_a_ruling_and_with_who_joined():
-    entered = draft(["Ann: Poet (1), Viking (4); Lucky Shots: 2"], ["Orc (3)"])
-    read = ask("read", entered)
-    events = [
-        {"option": Move("attack", lucky_shot=True).to_dict()},
-        {"faces": [[1] * 5, [6] * 3]},
-        ruling(add="Bo: Thief (2)", side=0),
-        ruling(fighter="Bo", dice={"Thief": 1}),
-        ruling(fighter="Ann", leaves=True),
-        ruling(fighter="Orc", leaves=True),
-    ]
-    request = {"scenario": read["scenario"], "events": events, "draft": read["draft"]}
-    ann, _, bo = ask("party", request | {"party": [read["draft"]["cards"][0]["id"]]})["cards"]
-    assert (ann["dice"], ann["keys"], ann["sits_out"]) == ({"Viking": 3}, {"lucky_shots": 1}, False)
-    assert (bo["dice"], bo["side"], bo["known"]["name"]) == ({"Thief": 1}, 0, "Bo")
-
-
 def test_the_terminal_takes_rulings_and_saves_a_fight_that_the_page_loads(tmp_path):
     path = tmp_path / "Half Way.json"
     typed = f"dice Viking=2\nfoe Rat (1)\ndice Viking\nsave {path}\nsave {path}\nremove Orc\nremove Rat\n"
@@ -127,8 +108,7 @@ def test_the_terminal_takes_rulings_and_saves_a_fight_that_the_page_loads(tmp_pa
     for said in ("Ann is at Viking (2)", "Rat joins", "a name and a number", "exists already", "The GM's changes"):
         assert said in told
     assert dice_of(Fight(path).start) == [2, 3, 1]
-    loaded = ask("load", {"name": "a.json", "base64": base64.b64encode(path.read_bytes()).decode()})
-    assert solve(ask("read", loaded["draft"])["scenario"]).score() == pytest.approx(solve(path).score())
+    assert solve(scenario_in(load(path.read_bytes())["document"])).score() == pytest.approx(solve(path).score())
 
 
 @pytest.mark.parametrize("typed", ["~/My Fight.toml", '"~/My Fight.toml"', "'~/My Fight.toml'"])

@@ -1,114 +1,152 @@
-"""From one fight to the next on the page: what the GM entered is kept, saved, loaded and resized whole."""
+"""From one encounter to the next on the page: wounds, checks, rests, saving and sizing."""
 
-import base64
 import json
 
 import pytest
 
-from risus_gym.scenario.load import load_scenario
-from risus_gym.sheets.reader import read_sheet
-from web_support import ask, draft
+from risus_gym import load_adventure
+from risus_gym.game.moves import Move
+from risus_gym.scenario.course import course_of
+from support import answer
+from web_support import after_fight, ask, at, chip, entered, load, read, scenario_in
 
-PARTY = ["Ann: Poet (1), Viking (4)", "Eve: Cook (3), Viking (4)", "Dov: Page (2), Thief (3), Liar (1)"]
-OGRE = "Name: Ogre\nDescription: 6 feet wide\nClichés: Cook (2), Brute (6)\nHook: Fears 2 mice"
-
-
-def fought(entered, seed):
-    """The record of a whole fight between two NPCs, as the page keeps it, and the last view of it."""
-    record = {"scenario": ask("read", entered)["scenario"], "events": [], "hurry": True}
-    view = {"over": False, "chart": []}
-    while not view["over"]:
-        view = ask("fight", record | {"chart": view["chart"], "npcs": ["greedy"] * 2, "auto_roll": True, "seed": seed})
-        record["events"] = view["events"]
-    party = [card["id"] for card in entered["cards"] if card["side"] == 0 and not card["sits_out"]]
-    return record | {"party": party}, view
+PARTY = "Ann: Poet (1), Viking (4)\nEve: Cook (3), Viking (4)\nDov: Page (2), Thief (3), Liar (1)"
+LOSING_A_DIE = [{"option": {"action": "attack"}}, {"faces": [[1] * 4, [6]]}]
 
 
-def kept(record, entered):
-    answer = ask("party", record | {"draft": entered})
-    record["party"] = answer["party"]
-    return entered | {"cards": answer["cards"]}
+def ruling(**correction):
+    return {"correction": correction}
 
 
-def saved(entered):
-    return ask("read", entered)["scenario"] | {"$page": {"version": 1, "draft": entered}}
+def played_out(document, place, seed):
+    return ask(
+        "fight", {"scenario": scenario_in(document, place), "npcs": ["greedy"] * 2, "auto_roll": True, "seed": seed}
+    )
 
 
-def loaded(file):
-    opened = ask("load", {"name": "saved.json", "base64": base64.b64encode(json.dumps(file).encode()).decode()})
-    return opened["draft"]
+def saved(document):
+    return (read(document)["adventure"] or {}) | {"$page": {"version": 3, "document": document}}
 
 
-def lost_a_die(entered):
-    """The record of a fight in which the first of the party loses one roll, with its best cliché."""
-    scenario = ask("read", entered)["scenario"]
-    events = [{"option": {"action": "attack"}}, {"faces": [[1] * 4, [6]]}]
-    party = [card["id"] for card in entered["cards"] if card["side"] == 0]
-    return {"scenario": scenario, "events": events, "party": party}
+def bell():
+    return ask("start", {})["examples"]["drowned-bell"]
 
 
-def test_an_evening_of_three_fights_keeps_each_characters_dice_by_name():
-    entered = draft(PARTY, ["Wolf (3)"], by_the_book=True, teams={"0": "never"})
-    for seed in range(3):
-        record, view = fought(entered, seed)
-        entered = loaded(saved(kept(record, entered)))
-        cards = {card["known"]["name"]: card for card in entered["cards"]}
-        for fighter in view["fighters"][:-1]:
-            card = cards[fighter["name"]]
-            dice = dict(card["known"]["cliches"]) | card["dice"]
-            shown = {cliche.replace("(0)", "(1)") for cliche in fighter["cliches"]}  # the fallen keep one die
-            assert {f"{name} ({left})" for name, left in dice.items()} == shown
-            assert card["sits_out"] != fighter["standing"]
-    assert any(card["dice"] for card in entered["cards"])
-    assert [card["text"] for card in entered["cards"]] == [*PARTY, "Wolf (3)"]
+@pytest.mark.parametrize("seed", range(4))
+def test_each_characters_dice_are_those_that_the_fight_left(seed):
+    document = entered(PARTY + "\nHirelings (2) x2", "Wolves (3) x2")
+    for _ in range(2):
+        view = played_out(document, 0, seed)
+        document = load(saved(after_fight(document, view["events"])))["document"]
+        for fighter, member in zip(view["fighters"], document["party"], strict=False):
+            assert {f"{each['name']} ({each['dice'] - each['lost']})" for each in member["cliches"]} == set(
+                fighter["cliches"]
+            )
+        if not read(document)["fight"]:
+            break
+    assert any(each["lost"] for member in document["party"] for each in member["cliches"])
 
 
-def test_keeping_the_party_keeps_edits_made_during_the_fight():
-    entered = draft(PARTY[:1], ["Rat (1)"])
-    entered["cards"][0]["first"] = True
-    record = lost_a_die(entered)
-    entered["cards"][0]["text"] = "Ann: Poet (2), Raider (4)\nHook: Seasick"
-    ann = kept(record, entered)["cards"][0]
-    assert (ann["text"], ann["dice"], ann["first"]) == (entered["cards"][0]["text"], {"Raider": 3}, True)
+def test_wounds_find_a_character_who_was_renamed_during_the_fight():
+    document = entered("Ann: Poet (1), Viking (4)", "Rat (1)")
+    fight = read(document)["fight"]
+    chip(document, "Ann", "Viking").update(name="Raider", dice=5)
+    document["party"][0]["name"] = "Anne"
+    assert chip(after_fight(document, LOSING_A_DIE, fight=fight), "Anne", "Raider")["lost"] == 1
 
 
-@pytest.mark.parametrize(
-    ("party", "wounds"), [("Ann: Viking (4)", [{"Viking": 3}]), ("Guard (4) x2", [{"Guard": 3}, {}])]
-)
-def test_keeping_twice_or_after_an_undo_is_the_same_as_keeping_once(party, wounds):
-    entered = draft([party], ["Rat (1)"], teams={"0": "never"})
-    record = lost_a_die(entered)
-    once = kept(record, entered)
-    for result in (once, kept(record, once), kept(record, entered)):
-        assert [card["dice"] for card in result["cards"] if card["side"] == 0] == wounds
-
-
-def test_a_saved_page_loads_whole_and_is_still_a_scenario():
-    entered = draft(PARTY, ["Bandits (2) x4"], by_the_book=True)
-    entered["cards"][1]["sits_out"] = True
-    file = saved(entered)
-    assert loaded(file) == entered
-    assert load_scenario(file).names[:3] == ("Ann", "Dov", "Bandits 1")
-
-
-def test_a_saved_scenario_that_was_edited_by_hand_loads_as_edited_with_those_who_sit_out():
-    entered = draft(PARTY, ["Orc (2)"])
-    entered["cards"][1]["sits_out"] = True
-    file = saved(entered)
-    file["fighters"][-1]["cliches"] = "Orc (5)"
-    assert [card["text"] for card in loaded(file)["cards"]] == [
-        *(str(read_sheet(text)) for text in (PARTY[0], PARTY[2], "Orc (5)")),
-        PARTY[1],
+def test_a_newcomer_never_joins_the_party_but_one_who_sat_out_takes_its_wounds():
+    document = entered("Ann: Viking (4); Lucky Shots: 2\nBo: Thief (2)", "Orc (3)")
+    document["party"][1]["sits_out"] = True
+    events = [
+        {"option": Move("attack", lucky_shot=True).to_dict()},
+        {"faces": [[1] * 5, [6] * 3]},
+        ruling(add="Bo: Thief (2)\nCy: Guard (3)", side=0),
+        ruling(fighter="Bo", dice={"Thief": 1}),
+        ruling(fighter="Ann", leaves=True),
+        ruling(fighter="Orc", leaves=True),
     ]
+    ann, bo = after_fight(document, events)["party"]
+    assert (ann["cliches"][0]["lost"], ann["keys"], bo["cliches"][0]["lost"]) == (1, {"lucky_shots": 1}, 1)
 
 
-@pytest.mark.parametrize(("foe", "vary"), [(OGRE, "dice"), ("Bandits (2) x2", "dice"), ("Bandits (1) x2", "count")])
-def test_a_balanced_foe_stays_on_one_card_with_its_words(foe, vary):
-    entered = draft(["Ann: Viking (4)"], [foe], by_the_book=True)
-    request = {"scenario": ask("read", entered)["scenario"], "draft": entered, "win": 50, "vary": vary}
-    for size in ask("balance", request)["answers"][0]["sizes"]:
-        (card,) = size["cards"]
-        sheet = read_sheet(card["text"])
-        assert size["text"].removesuffix(f" x{sheet.count}") == ", ".join(map(str, sheet.cliches))
-        assert size["text"].endswith(f"x{sheet.count}") or foe == OGRE
-        assert (sheet.name, sheet.notes) == (read_sheet(foe).name, read_sheet(foe).notes)
+def test_the_party_has_spent_what_it_used():
+    gear = {"weapons": [{"name": "bomb", "damage": 9, "uses": 1, "drawn": True}], "items": [{"heals": 1, "uses": 2}]}
+    ann = {"cliches": "Ann: Knight (3); Lucky Shots: 2", "health": 4} | gear
+    scenario = {"first": "Ann", "rules": {"system": "advanced", "pumps": True}}
+    document = load(scenario | {"fighters": [ann, {"cliches": "Orc (1)", "max_health": 1}]})["document"]
+    moves = [{"action": "use"}, None, {"action": "wait"}, {"action": "attack", "pump": 1, "lucky_shot": True}]
+    events = [{"option": move} if move else {"faces": []} for move in moves]
+    document = after_fight(document, [*events, {"faces": [[6] * 5, [1]]}, {"faces": []}])
+    bomb = {"name": "bomb", "damage": "9", "uses": 0, "drawn": True}
+    assert chip(document, "Ann", "Knight")["lost"] == 1
+    assert document["party"][0]["keys"] == {
+        "health": 5,
+        "lucky_shots": 1,
+        "weapons": [bomb],
+        "items": [{"heals": "1", "uses": 1}],
+    }
+    assert "weapons" not in scenario_in(document)["fighters"][0]
+
+
+def test_a_rest_gives_back_so_many_dice_and_raises_the_fallen():
+    document = entered("Pip: Poet (1), Cook (3)\nBo: Page (3)", "Orc (3)", rules={"recover": 1})
+    chip(document, "Pip", "Poet")["lost"], chip(document, "Pip", "Cook")["lost"] = 1, 2
+    assert "has fallen" in read(document)["about"][document["party"][0]["id"]]["facts"]
+    rested = ask("rest", at(document))["document"]
+    assert [each["lost"] for each in rested["party"][0]["cliches"]] == [0, 1]
+
+
+def test_a_check_costs_those_who_fail_and_is_then_no_part_of_the_forecast():
+    document = entered("Ann: Sailor (4)\nBo: Cook (3)", "Orc (3)")
+    document["encounters"][0]["check"] = {"target": 4, "cliches": ["Sailor"]}
+    rolled = ask("check", at(document) | {"seed": 1})
+    assert rolled["told"] == "Some fail the check: Bo loses 1 die of Cook."
+    left = read(rolled["document"])["adventure"]
+    assert ("check" in left["encounters"][0], left["party"][1]["dice"]) == (False, {"Cook": 2})
+
+
+def test_the_file_is_what_is_left_of_the_evening_and_has_the_pages_figures(tmp_path):
+    document = bell()
+    for place in range(3):
+        if place < 2:
+            document = after_fight(document, played_out(document, place, 0)["events"], place)
+        document = ask("rest", at(document, place))["document"]
+    course = course_of(load_adventure(file := saved(document)))
+    assert (course.stages[0].name, course.party[-1].name) == ("Crabs in the kelp", "Wren")
+    (path := tmp_path / "saved.json").write_text(json.dumps(file))
+    assert (
+        answer("forecast", "--adventure", path)["headline"] == ask("forecast", read(document)["forecast"])["headline"]
+    )
+    assert load(file)["document"] == document
+
+
+def test_a_saved_file_that_was_edited_by_hand_loads_as_edited_with_those_who_sit_out():
+    document = entered(PARTY, "Orc (2)")
+    document["party"][1]["sits_out"] = True
+    file = saved(document)
+    file["encounters"][0]["foes"] = "Orc (5)"
+    loaded = load(file)["document"]
+    assert [each["name"] for each in loaded["party"]] == ["Ann", "Dov", "Eve"]
+    assert chip(loaded, "", "Orc")["dice"] == 5
+
+
+def test_an_unfinished_document_is_saved_and_loaded_too():
+    document = entered(PARTY, "Orc (2)")
+    chip(document, "Ann", "Poet")["dice"] = None
+    assert load(saved(document))["document"] == document
+
+
+def test_a_foe_is_sized_for_the_party_as_it_arrives_as_in_the_terminal():
+    document = bell()
+    captain = document["encounters"][9]["foes"][0]
+    best = ask("balance", at(document, 9) | {"foe": captain["id"]})["answers"][0]["sizes"][0]
+    expected = answer("balance", "--adventure", "drowned-bell", "--encounter", 10)["candidates"][0]
+    assert best["foes"][captain["id"]]["dice"][captain["cliches"][0]["id"]] == expected["dice"]
+
+
+def test_a_head_count_is_sized_as_one():
+    document = entered("Ann: Viking (4)", "Bandits (1) x2", by_the_book=True)
+    bandits = document["encounters"][0]["foes"][0]["id"]
+    for size in ask("balance", at(document) | {"foe": bandits, "vary": "count", "win": 50})["answers"][0]["sizes"]:
+        assert size["text"] == f"Bandits (1) x{size['foes'][bandits]['count']}"

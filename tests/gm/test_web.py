@@ -14,21 +14,27 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import uvicorn
 
-from risus_gym import advise, read_sheet
+from risus_gym import advise
 from risus_gym.base.cancel import CancelledError, stop_if_cancelled
 from risus_gym.scenario.load import load_scenario
-from risus_lab.gm.web import fights, guard, kept
-from risus_lab.gm.web.app import create_app
+from risus_lab.gm.web.answers import kept
+from risus_lab.gm.web.fights import playing
+from risus_lab.gm.web.routes import LANES
+from risus_lab.gm.web.serving import guard
+from risus_lab.gm.web.serving.app import create_app
 from support import party
-from web_support import ask, client, draft
+from web_support import ask, client
 
 TIE = "Catman rolls 3 1 1 1 = 6; Robot rolls 2 2 2 = 6. Nobody is hit: roll again."
 CATMAN = load_scenario("catman").to_dict()
 
 
 def go_on(view=None, scenario=CATMAN, status=200, **request):
-    record = {"events": view["events"], "chart": view["chart"]} if view else {}
-    return ask("fight", {"scenario": scenario, **record, **request}, status)
+    return ask("fight", {"scenario": scenario, "events": view["events"] if view else [], **request}, status)
+
+
+def odds_at(view, scenario=CATMAN, **request):
+    return ask("odds", {"scenario": scenario, "events": view["events"], **request})
 
 
 def test_advice_is_the_engines():
@@ -42,18 +48,53 @@ def test_a_large_fight_is_estimated_and_every_option_can_still_be_chosen():
     view = go_on(scenario=scenario)
     apart = next(option for option in view["options"] if option["label"] == "fight apart")
     view = go_on(view, scenario, act={"option": apart["key"]}, npcs=[None, "greedy"])
-    assert not view["exact"]
-    assert view["options"][0]["odds"]["interval"]
-    assert len(view["options"]) > 8
-    assert view["options"][-1]["odds"] is None
+    odds = odds_at(view, scenario)
+    assert not odds["exact"]
+    assert odds["options"][0]["odds"]["interval"]
+    assert len(view["options"]) > len(odds["options"])
+
+
+def test_a_move_asks_nothing_of_the_solver_or_the_judge(monkeypatch):
+    monkeypatch.setattr(kept, "Adviser", None)
+    scenario = load_scenario("boss-and-horde").to_dict()
+    view = go_on(scenario=scenario, act={"option": {"action": "team_up"}}, npcs=[None, "typical"], auto_roll=True)
+    assert "team attacks" in view["prompt"]
+    assert go_on(view, scenario, npcs=["typical"] * 2, auto_roll=True)["over"]
+
+
+def test_a_move_is_shown_before_an_npc_that_has_to_think_answers_it():
+    view = go_on(act={"option": {"action": "attack"}}, npcs=[None, "expert"], auto_roll=True)
+    assert (view["goes_on"], view["side"]) == (True, 1)
+
+
+@pytest.mark.parametrize("ask_team", [False, True])
+def test_a_team_stays_together_unless_the_gm_asks_for_that_choice(ask_team):
+    scenario = load_scenario(party([3, 2], [4], all_out="never")).to_dict()
+    view = None
+    for act in ({"option": {"action": "team_up"}}, {"faces": [[6, 6, 6], [1, 1, 1, 1]]}):
+        view = go_on(view, scenario, act=act, ask_team=ask_team)
+    assert ("stay together" in [option["label"] for option in view["options"]]) == ask_team
+
+
+def test_a_teams_plan_is_one_move_and_says_why_someone_brings_a_weaker_cliche():
+    odd = {"cliches": "Knight (3), Cook (2)", "inappropriate": ["Cook"]}
+    scenario = load_scenario(party([odd | {"cliches": "Knight (4), Cook (3)"}, odd], [5], all_out="never")).to_dict()
+    plan = odds_at({"events": []}, scenario)["plan"]
+    assert "B brings Cook and not Knight, since a team hits triple only if" in plan["text"]
+    assert plan["text"] == ask("advice", scenario)["outlooks"][0]["plan"]
+    view = go_on(scenario=scenario, act={"option": {"action": "team_up"}}, then=plan["moves"])
+    assert [each["facts"] for each in view["fighters"][:2]] == [["team leader with Cook"], ["team helper with Cook"]]
+    assert go_on(view, scenario, command="undo")["events"] == []
 
 
 def test_an_earlier_fight_and_an_earlier_link_keep_the_teams_that_they_had():
     scenario = load_scenario(party([2], [2, 1])).to_dict()
     labels = [go_on(scenario=scenario, version=version)["options"][0]["label"] for version in (1, 2)]
     assert [label in ("team up", "fight apart") for label in labels] == [True, False]
-    cards = draft(["Ann: Knight (2)", "Guards (1) x3"], ["Ogre (2)", "Imp (1)"])
-    assert (cards["teams"], ask("first-link", cards)["draft"]["teams"]) == ({}, {"0": "never", "1": "may"})
+    sheets = ["Ann: Knight (2)", "Guards (1) x3"], ["Ogre (2)", "Imp (1)"]
+    draft = {"cards": [{"side": side, "text": text} for side, texts in enumerate(sheets) for text in texts]}
+    opened = [ask("earlier", {"draft": draft, "from_a_first_link": is_link})["document"] for is_link in (False, True)]
+    assert [each["encounters"][0]["teams"] for each in opened] == [{}, {"0": "never", "1": "may"}]
 
 
 def test_real_dice_then_advice_for_the_other_side_then_undo():
@@ -65,9 +106,11 @@ def test_real_dice_then_advice_for_the_other_side_then_undo():
     assert (tied["roll"], tied["log"][-1]["lines"]) == (rolling["roll"], [TIE])
     hit = go_on(rolling, act={"faces": [[6, 6, 6, 6], [1, 1, 1]]})
     assert (hit["side"], hit["fighters"][1]["cliches"]) == (1, ["Infernal Device (2)"])
-    wins = [option["odds"]["win"] + option["odds"]["draw"] / 2 for option in hit["options"]]
-    assert wins[0] == max(wins) == pytest.approx(1 - hit["chart"][-1], abs=1e-4)
-    assert hit["chart"][-1] > hit["chart"][0]
+    odds = odds_at(hit)
+    wins = [option["odds"]["win"] + option["odds"]["draw"] / 2 for option in odds["options"]]
+    assert wins[0] == max(wins) == pytest.approx(1 - odds["chart"][-1], abs=1e-4)
+    assert odds["chart"][-1] > odds["chart"][0]
+    assert odds_at(hit, chart=odds["chart"][:1]) == odds
     assert go_on(hit, command="show") == hit
     assert go_on(hit, command="undo") == rolling
 
@@ -86,17 +129,23 @@ def test_real_initiative_and_damage():
 
 def test_undo_goes_back_past_an_npcs_reply():
     start = go_on()
-    view = go_on(start, act={"option": start["options"][0]["key"]}, npcs=[None, "expert"], auto_roll=True)
+    view = go_on(start, act={"option": start["options"][0]["key"]}, npcs=[None, "greedy"], auto_roll=True)
     assert len(view["events"]) > 2
-    assert len(view["chart"]) == len(view["events"]) + 1
     assert go_on(view, command="undo", npcs=[None, "expert"], auto_roll=True) == start
+
+
+def to_the_end(**request):
+    view = go_on(auto_roll=True, **request)
+    while view["goes_on"]:
+        view = go_on(view, auto_roll=True, **request)
+    return view
 
 
 def test_every_npc_on_offer_finishes_a_fight():
     names = [name for group in ask("start", {})["npcs"].values() for name in group]
     assert {"novice", "perfect", "greedy", "search"} <= set(names)
     for name in (*names, *(f"{temperament} casual" for temperament in ask("start", {})["temperaments"])):
-        assert go_on(npcs=[name, "greedy"], auto_roll=True, seed=1)["over"]
+        assert to_the_end(npcs=[name, "greedy"], seed=1)["over"]
 
 
 @pytest.mark.parametrize(
@@ -106,9 +155,8 @@ def test_every_npc_on_offer_finishes_a_fight():
         ({"npcs": ["policy.npz", None]}, "no NPC"),
         ({"npcs": ["vicious greedy", None]}, "cannot have a temperament"),
         ({"scenario": "catman"}, "scenario"),
-        ({"events": [{"roll": 1}] * (fights.MAX_EVENTS + 1)}, "the limit is 2000"),
-        ({"events": [{"roll": 1}]}, "chart"),
-        ({"chart": [float("nan")]}, "chart"),
+        ({"events": [{"roll": 1}] * (playing.MAX_EVENTS + 1)}, "the limit is 2000"),
+        ({"events": [{"roll": 1}]}, "not called for"),
         ({"act": {"option": [9]}}, "not open"),
         ({"act": {}}, "one of"),
         ({"command": "undo"}, "nothing to undo"),
@@ -118,23 +166,7 @@ def test_a_bad_request_gets_its_cause(changes, cause):
     assert cause in ask("fight", {"scenario": CATMAN} | changes, 422)["error"]
 
 
-@pytest.mark.parametrize(
-    "route",
-    [
-        "read",
-        "load",
-        "advice",
-        "estimate",
-        "solve",
-        "fight",
-        "outcomes",
-        "review",
-        "party",
-        "balance",
-        "tactics",
-        "forecast",
-    ],
-)
+@pytest.mark.parametrize("route", [route for lane in LANES for route in lane if route != "start"])
 def test_every_route_refuses_what_is_not_its_json(route):
     path, as_json = f"/api/{route}", {"content-type": "application/json"}
     assert client.post(path, content="{}", headers={"content-type": "text/plain"}).status_code == 415
@@ -221,10 +253,10 @@ def test_a_slow_fight_is_provisional_until_solved_and_its_chart_is_then_made_aga
     duel = {"fighters": [{"cliches": "Patient (3)"}, {"cliches": "Orc (3)"}]}
     assert ask("estimate", duel)["provisional"]
     view = go_on(scenario=duel, hurry=True, act={"option": {"action": "attack"}})
-    assert (view["provisional"], view["exact"]) == (True, False)
+    rough = odds_at(view, duel, hurry=True)
+    assert (rough["provisional"], rough["exact"]) == (True, False)
     assert ask("solve", duel)["exact"]
-    view = go_on(view, duel, hurry=True, provisional=True, command="show")
-    assert view == go_on(scenario=duel, act={"option": {"action": "attack"}})
+    assert odds_at(view, duel, hurry=True, chart=rough["chart"], provisional=True) == odds_at(view, duel)
     assert ask("estimate", duel)["exact"]
 
 
@@ -241,7 +273,7 @@ def test_numbered_options_mean_what_they_did_in_the_first_release():
     fighters = [fighter | {"items": [{"name": "tea", "heals": 1}]}, {"cliches": "Orc (1)", "max_health": 1}]
     scenario = {"first": "Ann", "rules": {"system": "advanced", "zones": 2}, "fighters": fighters}
     events = [{"option": [number]} for number in (12, 27, 11, 26, 24, 27, 25, 27, 18)]
-    view = ask("fight", {"scenario": scenario, "events": events, "chart": [0.5] * 10})
+    view = ask("fight", {"scenario": scenario, "events": events})
     moves = [step["lines"][0].partition(": ")[2][:-1] for step in view["log"]]
     assert moves == ["draw axe", "wait", "put away axe", "dodge", "advance", "wait", "retreat", "wait", "use tea"]
 
@@ -255,31 +287,11 @@ def test_numbered_options_bring_the_first_releases_rulings():
     assert prompts == ["Ogre's turn", "Ann's team attacks"]
 
 
-def test_a_first_release_fight_gets_no_gear_from_a_sheet_but_its_party_keeps_the_sheet():
+def test_a_first_release_fight_gets_no_gear_from_a_sheet():
     sheet = "Ann: Knight (4)\nBonus dice: +1 to Knight"
     scenario = {"fighters": [{"cliches": sheet}, {"cliches": "Orc (1)"}]}
     views = [go_on(scenario=scenario, act={"option": attack}) for attack in ([0, 0, 0], {"action": "attack"})]
     assert [view["roll"]["hands"][0]["dice"] for view in views] == [4, 5]
-    kept = ask("party", {"scenario": scenario, "events": views[0]["events"], "draft": {"cards": []}, "party": []})
-    assert read_sheet(kept["cards"][0]["text"]) == read_sheet(sheet)
-
-
-def test_a_kept_party_has_its_wounds_and_has_spent_what_it_used():
-    gear = {"weapons": [{"name": "bomb", "damage": 9, "uses": 1, "drawn": True}], "items": [{"heals": 1, "uses": 2}]}
-    ann = {"cliches": "Ann: Knight (3), Cook (1); Lucky Shots: 2", "health": 4, "unusable": ["Cook"]} | gear
-    scenario = {"first": "Ann", "rules": {"system": "advanced", "pumps": True}}
-    scenario["fighters"] = [ann, {"cliches": "Orc (1)", "max_health": 1}]
-    moves = [{"action": "use"}, None, {"action": "wait"}, {"action": "attack", "pump": 1, "lucky_shot": True}]
-    events = [{"option": move} if move else {"faces": []} for move in moves] + [
-        {"faces": [[6] * 5, [1]]},
-        {"faces": []},
-    ]
-    (card,) = ask("party", {"scenario": scenario, "events": events, "draft": {"cards": []}, "party": []})["cards"]
-    assert (card["dice"], card["marks"]["unusable"]) == ({"Knight": 2}, ["Cook"])
-    bomb = {"name": "bomb", "damage": "9", "uses": 0, "drawn": True}
-    assert card["keys"] == {"health": 5, "lucky_shots": 1, "weapons": [bomb], "items": [{"heals": "1", "uses": 1}]}
-    again = ask("read", {"cards": [card, {"side": 1, "text": "Orc (1)"}], "rules": {"system": "advanced"}})
-    assert "weapons" not in again["scenario"]["fighters"][0]
 
 
 def test_solved_fights_are_freed_at_once_when_they_hold_too_many_states(monkeypatch):
@@ -341,4 +353,4 @@ def test_an_estimate_comes_first_and_its_odds_by_the_book_follow():
 def test_an_npc_does_not_solve_the_fight_again(npc, monkeypatch):
     monkeypatch.setattr("risus_gym.game.players.Graph", None)
     duel = {"fighters": [{"cliches": "Heron (3), Egret (2)"}, {"cliches": "Pike (3), Perch (2)"}]}
-    assert go_on(scenario=duel, npcs=[npc, npc], auto_roll=True)["over"]
+    assert to_the_end(scenario=duel, npcs=[npc, npc])["over"]

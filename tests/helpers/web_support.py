@@ -1,10 +1,11 @@
 """Asking the page's server without a browser, and a scenario that uses all of the page."""
 
+import base64
 import json
 
 from fastapi.testclient import TestClient
 
-from risus_lab.gm.web.app import create_app
+from risus_lab.gm.web.serving.app import create_app
 
 client = TestClient(create_app(), base_url="http://127.0.0.1")
 
@@ -27,6 +28,7 @@ EVERY_FIELD = {
         "pumps": True,
         "ties": "both",
         "compare": "highest",
+        "crits": "double",
         "vengeance": "exchange",
         "turn_order": "listed",
         "team_hits": "one",
@@ -64,6 +66,46 @@ EVERY_FIELD = {
 }
 
 
-def draft(party, foes, **rest):
-    cards = [{"side": side, "text": text} for side, texts in enumerate((party, foes)) for text in texts]
-    return ask("read", {"cards": cards, **rest})["draft"]
+def pasted(document, roster, text, place=0, **more):
+    """The answer to a paste, in the encounter at this place."""
+    return ask("paste", at(document, place) | {"roster": roster, "text": text} | more)
+
+
+def at(document, place=0):
+    return {"document": document, "at": document["encounters"][place]["id"]}
+
+
+def entered(party, foes, **rest):
+    """The document after two pastes."""
+    document = {"encounters": [{"id": "first"}], **rest}
+    return pasted(pasted(document, "party", party)["document"], "foes", foes)["document"]
+
+
+def read(document, place=0):
+    return ask("read", at(document, place))
+
+
+def scenario_in(document, place=0):
+    found = read(document, place)
+    assert found["fight"], found["failures"]
+    return found["fight"]["scenario"]
+
+
+def load(content, status=200):
+    content = content if isinstance(content, bytes) else json.dumps(content).encode()
+    return ask("load", {"name": "mine.toml", "base64": base64.b64encode(content).decode()}, status)
+
+
+def chip(document, owner, name):
+    rosters = [
+        document["party"],
+        *(each[key] for each in document["encounters"] for key in ("joins", "allies", "foes")),
+    ]
+    chips = [chip for roster in rosters for one in roster if one["name"] == owner for chip in one["cliches"]]
+    return next(each for each in chips if each["name"] == name)
+
+
+def after_fight(document, events, place=0, fight=None):
+    """The document with the wounds of a fight that had these events."""
+    fight = fight or read(document, place)["fight"]
+    return ask("wounds", at(document, place) | fight | {"events": events})["document"]

@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+from itertools import count
 from types import SimpleNamespace
 from unittest import mock
 
@@ -36,6 +37,7 @@ FIGHTS = {
 BEST_TWO = SimpleNamespace(score=lambda faces: sum(faces[:2]))
 BY_MARGIN = SimpleNamespace(hits=lambda mine, theirs: 0 if mine <= theirs else 1 + (mine - theirs) // 6)
 HIGHEST_TWICE = SimpleNamespace(all_out=lambda attack, defence: (2, 0) if attack[0] <= defence[0] else (0, 2))
+TURNS = count()
 
 
 def under(fight, **rules):
@@ -123,12 +125,32 @@ def test_a_critical_hit_is_told():
         (SimpleNamespace(hits=lambda mine, theirs: 0), "nobody is ever hit in an ordinary exchange"),
         (SimpleNamespace(all_out=lambda attack, defence: 1), r"all_out\(\(1,\), \(1,\)\) returned 1"),
         (SimpleNamespace(all_out=lambda attack, defence: (0, 0)), "nobody is ever hit in an all-out exchange"),
+        (SimpleNamespace(score=lambda faces: next(TURNS)), "gave 0 and then 1"),
         (SimpleNamespace(scores=sum), "defines score, hits or all_out"),
     ],
 )
 def test_a_broken_rule_is_refused_with_the_faces_that_showed_it(rule, message):
     with pytest.raises(RisusError, match=message):
         advise(duel(2, 3), dice_rule=rule)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        SimpleNamespace(score=lambda faces: sum(face >= 7 for face in faces)),
+        SimpleNamespace(all_out=lambda attack, defence: (int(defence[0] >= 7), int(attack[0] >= 7))),
+    ],
+)
+def test_a_rule_that_only_larger_dice_can_hit_by_is_refused_in_a_fight_with_smaller_ones_too(rule):
+    with pytest.raises(RisusError, match="nobody is ever hit"):
+        solve(duel(2, "Ogre (2), Giant (1d10)"), dice_rule=rule)
+    assert 0 < solve(duel("Knight (2d8)", "Giant (1d10)"), dice_rule=rule).score() < 1
+
+
+def test_a_misspelt_function_gets_a_warning(tmp_path):
+    (tmp_path / "slip.py").write_text("score = max\ndef hit(mine, theirs): return 1\n")
+    with pytest.warns(UserWarning, match=r"hit\(\) is not used"):
+        solve(duel(2, 3), dice_rule=tmp_path / "slip.py")
 
 
 def test_pools_too_large_to_tabulate_are_refused_before_any_call():
@@ -159,6 +181,12 @@ def test_the_commands_agree_on_one_fight(best_two):
     assert answer("advise", *fight)["win"] == pytest.approx(exact)
     assert answer("forecast", *fight)["win"] == pytest.approx(exact, abs=0.02)
     assert "best_two.py overrides" in " ".join(answer("advise", *fight)["assumptions"])
+
+
+def test_figures_under_other_dice_are_not_called_the_books():
+    for command in ("advise", "forecast", "balance"):
+        told = output(command, "Knight (3)", "Troll (4)", "--rule", "compare=best_set").partition("Assumed")[0]
+        assert "by the book" not in told.lower()
 
 
 def test_a_party_and_an_adventure_take_a_users_rule(best_two):
@@ -204,7 +232,7 @@ def test_odds_of_one_roll_follow_the_rule(best_two):
 @pytest.mark.parametrize("rules", [{}, {"pumps": True, "brevet": True}, {"system": "advanced", "pumps": True}], ids=str)
 def test_no_drawn_fight_has_a_larger_pool_than_is_tabulated(kind, rules):
     spec, rng = Spec(kind, rules=rules), np.random.default_rng(0)
-    largest = max(largest_pool(setup_of(spec.drawn(rng)))[0] for _ in range(100))
+    largest = max(largest_pool(setup_of(spec.drawn(rng))) for _ in range(100))
     assert largest <= largest_drawn_pool(spec.rules, KINDS[kind].draws)
 
 

@@ -18,7 +18,6 @@ _PARTY = (
     "Ada: Warrior (4), Sailor (3), Cook (2), Poet (1); Bryn: Wizard (4), Scholar (3), Rider (2), Dancer (1); "
     "Cass: Thief (4), Acrobat (3), Gambler (2), Singer (1); Dov: Priest (4), Healer (3), Farmer (2), Brewer (1)"
 )
-_FOES = "Chief (8); Thugs (3) x3"
 
 
 @takes_a_fight
@@ -83,11 +82,11 @@ def _played(flags: FightFlags, given: dict[str, Any]) -> "tuple[str, Scenario | 
         for warning in scenario.warnings:
             warn(warning)
         return "Your fight.", scenario
-    title = "Four starting characters against a chief (8) and three thugs (3)."
-    if "dice_rule" in given and "all_out" in loaded_rule(given["dice_rule"]).functions:
-        title += " They fight apart, since a team's pool is too large for all_out()."
+    title, foes = "Four starting characters against a chief (8) and three thugs (3).", "Chief (8); Thugs (3) x3"
+    if "dice_rule" in given and "all_out" in loaded_rule(given["dice_rule"]).functions:  # which takes only small pools
+        title, foes = "Four starting characters, fighting apart, against four thugs (4).", "Thugs (4) x4"
         flags = replace(flags, teams=["1=never"])
-    return title, scenario_of(replace(flags, sheets=[StandIn(_PARTY), StandIn(_FOES)]))
+    return title, scenario_of(replace(flags, sheets=[StandIn(_PARTY), StandIn(foes)]))
 
 
 def _draw(out: Path, book: "Duels", changed: "Duels", house: dict[str, Any]) -> None:

@@ -15,6 +15,6 @@ def serve(
     no_browser: Annotated[bool, Option("--no-browser", help="Don't open the page.")] = False,
 ) -> None:
     """Open the GM's table: a page for advice and for running a fight."""
-    from risus_lab.gm.web.server import run
+    from risus_lab.gm.web.serving.server import run
 
     run(host, port, open_browser=not no_browser)

@@ -2,7 +2,7 @@
 
 from risus_gym.analysis.assumptions import apart_by_default
 from risus_gym.analysis.report import Advice, Outlook
-from risus_gym.analysis.sentences import chance_to_win, heading, plan_text, shows_draws, win_text
+from risus_gym.analysis.sentences import chance_to_win, heading, plan_text, shows_draws, win_text, without_all_out_label
 from risus_gym.base.phrases import listed, percent
 from risus_gym.game.fight import Option
 from risus_gym.scenario.model import Scenario
@@ -37,8 +37,9 @@ def show_asides(scenario: Scenario, advice: Advice, full: bool) -> None:
     if full:
         _show_the_rest(scenario, advice)
         return
-    if advice.without_all_out and "By the book" not in advice.headline:
-        say(f"By the book, without all-out: {chance_to_win(scenario, advice.without_all_out)}.")
+    label = without_all_out_label(scenario)
+    if advice.without_all_out and label not in advice.headline:
+        say(f"{label}: {chance_to_win(scenario, advice.without_all_out)}.")
     for sentence in apart_by_default(scenario):
         say(sentence)
     say(f"{_basis(advice.odds)} Add --full for more options and what is assumed.", "dim")

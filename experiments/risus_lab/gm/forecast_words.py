@@ -159,7 +159,7 @@ def all_out_table(found: Forecast) -> Table | None:
         "both sides": found,
         "only the players": calm.foes,
         "only the foes": calm.players,
-        "nobody (by the book)": calm.both,
+        "nobody": calm.both,
     }
     rows = [[who, chance(its.win), chance(its.someone_falls), f"{its.lost:.1f}"] for who, its in tallies.items()]
     return Table(["who may go all-out", "players win", "someone falls", f"{found.unit} lost"], rows)

@@ -39,7 +39,7 @@ def _scores(pool: Pool, rules: Rules) -> Floats:
     """The chance of each score, counted from 0."""
     setup = rules_setup(rules)
     if rules.dice_rule:
-        use_dice_rule(setup, rules.dice_rule, *pool, has_all_out=False)
+        use_dice_rule(setup, rules.dice_rule, pool.dice, {pool.sides}, has_all_out=False)
     return chances_of_scores(scoring_of(setup, 0), *pool)
 
 

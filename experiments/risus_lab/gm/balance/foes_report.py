@@ -57,7 +57,12 @@ def foe_json(balance: Balance, calm: Balance | None, who_plays: str) -> dict[str
 
 def show_foe(balance: Balance, calm: Balance | None, who_plays: str) -> None:
     """Print a balance, and beside it `calm`, the answer if nobody may go all-out."""
-    answers = {"With all-out: ": balance, "By the book: ": calm} if calm else {"": balance}
+    is_the_book = balance.nearest[0].size.scenario.rules.has_the_books_dice
+    answers = (
+        {"With all-out: ": balance, "By the book: " if is_the_book else "Without all-out: ": calm}
+        if calm
+        else {"": balance}
+    )
     for rules, each in answers.items():
         say(rules + verdict(each), "bold")
     if calm and balance.nearest[0].size.dice >= 2 * calm.nearest[0].size.dice:

@@ -21,7 +21,8 @@ _HEAD = f"""  <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 
 def site_files(engine: dict[str, bytes]) -> dict[str, bytes]:
     """Return each file of the site by its path, given those of the engine."""
-    files = {path.name: path.read_bytes() for folder in (routes.STATIC, _STATIC) for path in sorted(folder.iterdir())}
+    paths = [(folder, path) for folder in (routes.STATIC, _STATIC) for path in sorted(folder.rglob("*.*"))]
+    files = {path.relative_to(folder).as_posix(): path.read_bytes() for folder, path in paths}
     files["index.html"] = files["index.html"].replace(b"  <title>", _HEAD.encode() + b"  <title>")
     files["site.js"] = _known_at_once(engine)
     files |= engine

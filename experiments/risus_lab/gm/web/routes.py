@@ -10,10 +10,12 @@ from typing import Any
 
 from risus_gym.base.cancel import CancelledError, Signal, cancelled_by, stop_if_cancelled
 from risus_gym.base.errors import RisusError
+from risus_gym.base.limits import MAX_ENCOUNTERS
 from risus_gym.forecasts.danger import DANGERS
 from risus_gym.game.temperaments import TEMPERAMENTS
-from risus_gym.scenario.fighter import ON_LOAN
-from risus_lab.gm.web import advice, controls, drafts, fights, files, forecasts, npcs, reading, tools
+from risus_lab.gm.web.answers import advice, forecasts, npcs, tools
+from risus_lab.gm.web.document import controls, earlier, files, pastes, progress, reading
+from risus_lab.gm.web.fights import odds, playing
 
 STATIC = Path(__file__).with_name("static")
 OK, MALFORMED, REFUSED, WITHDRAWN = 200, 400, 422, 499
@@ -24,35 +26,39 @@ Answer = Callable[[Any], Any]
 def start(_: Any) -> dict[str, Any]:
     """Return what the page needs before it can show anything."""
     return {
-        "examples": drafts.examples(),
+        "examples": files.examples(),
         "npcs": npcs.groups(),
         "temperaments": list(TEMPERAMENTS),
         "dangers": DANGERS,
         "labels": controls.LABELS,
         "rules": list(controls.rule_controls()),
         "book": controls.book_rules(),
-        "on_loan": ON_LOAN.name,
-        "most_cards": drafts.MAX_CARDS,
+        "most_encounters": MAX_ENCOUNTERS,
     }
 
 
 _INSTANT: dict[str, Answer] = {
     "start": start,
     "read": reading.read,
+    "paste": pastes.paste,
     "load": files.load,
-    "first-link": files.from_first_link,
+    "whole": files.whole,
+    "earlier": earlier.earlier,
+    "check": progress.check,
+    "rest": progress.rest,
+    "fight": playing.fight,
+    "wounds": playing.wounds,
 }
 _QUICK: dict[str, Answer] = {
     "estimate": advice.estimate,
     "forecast": forecasts.forecast_view,
-    "fight": fights.fight,
-    "outcomes": fights.outcomes,
-    "party": fights.party,
+    "odds": odds.odds,
+    "outcomes": odds.outcomes,
 }
 _SLOW: dict[str, Answer] = {
     "advice": advice.advice,
     "solve": advice.solve,
-    "review": fights.reviewed,
+    "review": odds.reviewed,
     "balance": tools.balance,
     "tactics": tools.tactics,
 }

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from risus_gym.scenario.load import load_scenario
-from risus_lab.gm.web.advice import advice
+from risus_lab.gm.web.answers.advice import advice
 from risus_lab.research.speed.growth import peak_megabytes
 from risus_lab.research.speed.measure import Measurement, by_turns, seconds
 from risus_lab.research.speed.processes import RISUS, run_python
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _OPENING_FIGHT = "catman"  # which a new page shows
 _LARGE_FIGHT = "boss-and-horde"
 _HEADLINE = "#verdict .headline"
-_ADVISING = 'async (scenario) => (await import("./api.js")).ask("advice", scenario)'
+_ADVISING = 'async (scenario) => (await import("./base/api.js")).ask("advice", scenario)'
 _ROUNDS = 3
 
 

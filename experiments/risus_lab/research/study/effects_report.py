@@ -34,7 +34,9 @@ def _length(ratio: float) -> str:
     change = abs(ratio - 1)
     if change < _UNNOTICED:
         return "about as long"
-    if ratio >= 2:
+    if abs(ratio - 2) < 0.1:
+        return "about twice as long"
+    if ratio > 2:
         return f"{ratio:.1f} times as long"
     name = min(_SHARES, key=lambda share: abs(_SHARES[share] - change))
     if abs(_SHARES[name] - change) > _NEAR:

@@ -1,6 +1,6 @@
 // Working offline, and moving to a new version. Browsers allow both only over HTTPS, or from this computer.
 
-import { tell } from "./notices.js";
+import { tell } from "./base/notices.js";
 
 const keeper = navigator.serviceWorker;
 const wasKept = Boolean(keeper?.controller);

@@ -1,101 +1,66 @@
 // Starting the page, and moving between its two views.
 
-import { adviceView, answerBar } from "./advice.js";
-import { ask, offered } from "./api.js";
-import { button } from "./controls.js";
-import { correctionsView } from "./corrections.js";
-import { byId, el, mount, redraw } from "./dom.js";
-import { currentScenario, reading, readNow } from "./draft.js";
-import { editorView, undoByKeys } from "./editor.js";
-import { beginFight, resumeFight, table } from "./fight.js";
-import { forecastView } from "./forecast.js";
-import { openLink } from "./links.js";
-import { clearNotice, complain, noticesView, tell, watchCompiling } from "./notices.js";
-import { chancesView, standingView } from "./standing.js";
-import { keep, state } from "./store.js";
-import { focusTurn, storyLine, turnView } from "./turn.js";
+import { Answer, ask, offered } from "./base/api.js";
+import { button } from "./base/controls.js";
+import { el, mount, redraw } from "./base/dom.js";
+import { complain, noticesView, watchCompiling } from "./base/notices.js";
+import { keepHere, state } from "./base/store.js";
+import { fightView } from "./fight/standing.js";
+import { focusTurn, resumeFight, showView } from "./fight/table.js";
+import { upToDate } from "./prepare/document.js";
+import { save } from "./prepare/files.js";
+import { openLink } from "./prepare/links.js";
+import { runFight } from "./prepare/running.js";
+import { historyView, setupView, undoByKeys } from "./prepare/setup.js";
 
 const FIRST_EXAMPLE = "catman";
 
-function showView(view) {
-  state.view = view;
-  keep("view");
-  clearNotice();
-  redraw();
-  scrollTo(0, 0);
-  if (view === "fight") focusTurn();
-  else byId("show-setup").focus();
-}
+let isReady = false;
 
-async function run() {
-  const scenario = await currentScenario();
-  const party = state.draft.cards.filter((card) => card.side === 0 && !card.sits_out).map((card) => card.id);
-  if (!scenario) tell(reading.error, { kind: "error" });
-  else if (await beginFight(scenario, party)) showView("fight");
-}
-
-async function backToFight() {
-  if (!state.fight) await run();
+async function toTheFight() {
+  if (!state.fight) await runFight();
   else if (await resumeFight()) showView("fight");
 }
 
 function headerView() {
-  const tab = (text, view, act) => button(text, act, { id: `show-${view}`, "aria-current": state.view === view });
+  const tab = (text, view, act) => button(text, act, { id: `show-${view}`, "aria-current": state.view === view, disabled: !isReady });
   return el(
     "header",
     {},
-    el("h1", {}, el("img", { src: "icon.svg", alt: "", width: 28, height: 28 }), "Risus: the GM's table"),
-    el("nav", { "aria-label": "Views" }, tab("Sheets and advice", "setup", () => showView("setup")), tab("The fight", "fight", backToFight)),
+    el("h1", {}, el("img", { src: "icon.svg", alt: "", width: 24, height: 24 }), el("span", {}, "Risus: the GM's table")),
+    el("nav", { "aria-label": "Views" }, tab("Prepare", "setup", () => showView("setup")), tab("The fight", "fight", () => toTheFight().catch(complain))),
+    isReady && state.view === "setup" && historyView(),
   );
 }
 
-function setupView() {
-  const start = button(table.busy ? "Starting…" : "Run this fight", run, { id: "run", class: "primary", disabled: !reading.scenario });
-  const answers = el("div", { id: "answers", class: "stack pinned", tabindex: -1 }, forecastView(start), adviceView());
-  return el("main", { id: "setup", class: "columns", hidden: state.view !== "setup" }, editorView(), answers, answerBar());
+function mainView() {
+  if (!isReady) return el("main", { "aria-busy": true }, "Opening your table…");
+  return state.view === "fight" ? fightView() : setupView();
 }
 
-function fightView({ view, busy }) {
-  const lines = view.log.length ? view.log.map(storyLine("li")).reverse() : el("li", { class: "note" }, "Nothing has happened yet.");
-  const story = el(
-    "section",
-    { class: "panel", "aria-labelledby": "log-title" },
-    el("h2", { id: "log-title" }, "The story, latest first"),
-    el("ol", { id: "log", tabindex: 0, "aria-labelledby": "log-title" }, lines),
-  );
-  return el(
-    "main",
-    { id: "fight", class: "columns", hidden: state.view !== "fight", "aria-busy": busy },
-    turnView(() => showView("setup")),
-    el("div", { class: "stack" }, chancesView(view), standingView(view), correctionsView(view), story),
-  );
-}
-
-function pageView() {
-  const resuming = state.view === "fight" && !table.view && el("main", { class: "columns", "aria-busy": true }, "Finding your fight…");
-  return [headerView(), offered.rules && [setupView(), table.view && fightView(table), resuming], noticesView()];
-}
-
-async function followLink(ownDraft) {
-  const view = await openLink(ownDraft).catch(complain);
-  if (view) showView(view);
+/** A new page opens on an example, whose fighters give way to the first sheets that are pasted. */
+function firstDocument() {
+  const example = structuredClone(offered.examples[FIRST_EXAMPLE]);
+  for (const member of [...example.party, ...example.encounters[0].foes]) member.stand_in = true;
+  return example;
 }
 
 async function start() {
-  mount(pageView);
+  mount(() => Answer.forThose(() => [headerView(), mainView(), noticesView(save)]));
   Object.assign(offered, await ask("start"));
-  const ownDraft = state.draft;
-  state.draft ??= structuredClone(offered.examples[FIRST_EXAMPLE]);
+  watchCompiling();
+  const own = state.document && (await upToDate(state.document));
+  state.document = own ?? firstDocument();
+  if (own) keepHere("document");
   if (!state.fight) state.view = "setup";
   document.onkeydown = undoByKeys;
+  isReady = true;
   redraw();
-  watchCompiling();
-  readNow();
   if (state.fight && !(await resumeFight())) state.view = "setup";
   redraw();
   if (state.view === "fight") focusTurn();
-  window.onhashchange = () => followLink(state.draft);
-  await followLink(ownDraft);
+  window.onhashchange = () => openLink(state.document).catch(complain);
+  await openLink(own);
 }
 
 start().catch(complain);

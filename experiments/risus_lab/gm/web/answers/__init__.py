@@ -1,0 +1,1 @@
+"""What the page says about an adventure: forecasts, advice, sizes of foes and tactics cards."""

@@ -1,0 +1,1 @@
+"""A fight that is being run on the page."""
