@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 import pyspiel
 
+from risus_gym.base.errors import RisusError
 from risus_gym.base.records import stack
 from risus_gym.encoding.decisions import choices_for, seen_by
 from risus_gym.game.fight import Batch, Fight, Position, chosen, fight_batch, settled, setup_of, state_of
@@ -85,6 +86,10 @@ class RisusGame(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(_GAME_TYPE, about, params)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """OpenSpiel's own pickling would leave out what `__init__` has made."""
+        return game, (self.start.position.fight.scenario.to_dict(),)
+
     def new_initial_state(self) -> "RisusState":
         """Return the state at the start of the fight."""
         return RisusState(self)
@@ -129,6 +134,8 @@ class RisusState(pyspiel.State):  # type: ignore[misc]
         return list(np.flatnonzero(self.node.batch.mask[0]).tolist())
 
     def _apply_action(self, action: int) -> None:
+        if action not in (legal := self.legal_actions()):
+            raise RisusError(f"Action {action} is illegal here. Legal: {legal}.")
         if self.position.side is None:
             self.node = _Node(self.node.outcomes[action][1])
         else:

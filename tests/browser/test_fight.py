@@ -262,3 +262,37 @@ def test_one_click_plays_an_encounter_out_and_then_come_the_rest_and_the_next(pa
     expect(page.locator("#encounters .figure").first).to_have_text("played")
     expect(page.locator("#forecast")).to_contain_text("all 4 fights")
     assert names(page, "party")[-1] == "Wren"
+
+
+def test_wounds_go_on_once_and_come_off_without_what_the_gm_has_changed_since(page):
+    paste(page, party="Ada: Axe (2), Sailor (3)", foes="Rat (1)")
+    run_by_hand(page)
+    press(page, "Prepare")
+    paste(page, party="Ada: Axe (2), Sailor (1/3)")
+    press(page, "The fight")
+    for move, faces in (
+        ("attack with Sailor", ("111", "6")),
+        ("attack with Rat", None),
+        ("defend with Axe", ("1", "66")),
+    ):
+        choose(page, move)
+        if faces:
+            enter_dice(page, *faces)
+    for _ in range(2):
+        press(page, "Take them back")
+        press(page, "Put the wounds on the party")
+    press(page, "Prepare")
+    expect(chips(page, "Ada")).to_have_text(["Axe (2)", "Sailor (0/3)"])
+    open_more(page, "Ada").get_by_label("Lucky Shots").fill("3")
+    press(page, "The fight")
+    press(page, "Take them back")
+    press(page, "Prepare")
+    expect(chips(page, "Ada")).to_have_text(["Axe (2)", "Sailor (1/3)"])
+    expect(member(page, "Ada")).to_contain_text("3 Lucky Shots")
+
+
+def test_after_a_rest_the_fight_can_no_longer_be_taken_back(page):
+    page.get_by_role("button", name="Play it out").click()
+    press(page, "Take a full rest")
+    press(page, "The fight")
+    expect(page.get_by_role("button", name=re.compile("Take them back|Start again"))).to_have_count(0)

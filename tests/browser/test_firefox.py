@@ -49,6 +49,6 @@ def test_sheets_advice_a_fight_a_reload_and_the_partys_wounds(firefox, url):
     seen("button", "Use these dice")
     enter_dice("1", "66")
     assert seen("tr", "The result").text == "The result 100.0"
-    seen("p", "The party has its wounds")
+    seen("p", "The wounds went onto the party")
     firefox.find_element("id", "show-setup").click()
     assert seen("button", "Ann (").text == "Ann (2/3)"

@@ -1,18 +1,17 @@
-"""The static site in Chromium, behind a plain file server and in a folder of its host."""
+"""The static site in Chromium, in a folder of a stock nginx."""
 
-import json
 import shutil
+import socket
 import subprocess
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+import time
 
 import pytest
+from playwright.sync_api import expect
 
 from risus_gym import load_scenario, solve
 from risus_gym.scenario.load import bundled
 from risus_lab.gm.site.pages import site_files
-from support import party
+from support import STORED, party
 from web_support import ask, at, read
 
 from .conftest import SEEDED
@@ -35,17 +34,39 @@ def host(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def server(host):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=host)) as running:
-        threading.Thread(target=running.serve_forever, daemon=True).start()
-        yield running
-        running.shutdown()
+def address(host, tmp_path_factory):
+    """Of nginx, with only the types that it comes with. Under /strict/, a content policy forbids blobs."""
+    if not (nginx := shutil.which("nginx") or shutil.which("/usr/sbin/nginx")):
+        pytest.skip("the site's tests need nginx")
+    folder = tmp_path_factory.mktemp("nginx")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    scratch = " ".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    policy = "add_header Content-Security-Policy \"default-src 'self' 'wasm-unsafe-eval'\";"
+    places = f"root {host}; location /strict/ {{ alias {host}/table/; {policy} }}"
+    server = f"include /etc/nginx/mime.types; access_log off; {scratch} server {{ listen 127.0.0.1:{port}; {places} }}"
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ {server} }}"
+    )
+    with subprocess.Popen([nginx, "-c", folder / "nginx.conf", "-e", folder / "errors"]) as running:
+        while running.poll() is None and not (folder / "pid").exists():
+            time.sleep(0.05)
+        yield f"http://127.0.0.1:{port}/"
+        running.terminate()
+
+
+@pytest.fixture
+def visitor(browser):
+    """A tab of a browser that has never seen the site."""
+    with browser.new_context() as context:
+        context.set_default_timeout(PATIENCE_MS)
+        yield context.new_page()
 
 
 @pytest.fixture(scope="module")
-def site(browser, server):
+def site(browser, address):
     """One tab for all the tests, since Python takes a while to start. It must never fail, or ask another host."""
-    url = f"http://127.0.0.1:{server.server_port}/table/"
+    url = address + "table/"
     problems = []
     with browser.new_context(permissions=CLIPBOARD) as context:
         context.set_default_timeout(PATIENCE_MS)
@@ -119,14 +140,17 @@ def test_a_fight_goes_on_offline_and_under_a_new_version(site, host):
     assert "Viking" in story
     site.wait_for_function("() => navigator.serviceWorker.controller")
 
-    (host / "table").rename(host / "away")
+    site.context.set_offline(True)
+    site.context.route("**/*", lambda route: route.abort())  # for the service worker's own requests
     site.reload()
     site.wait_for_selector("#fight")
     assert site.inner_text("#log") == story
 
-    folder = (host / "away").rename(host / "table")
+    site.context.unroute_all()
+    site.context.set_offline(False)
+    folder = host / "table"
     engine = {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.glob("pyodide/*")}
-    engine |= {"packages.zip": (folder / "packages.zip").read_bytes(), "new.json": json.dumps(2).encode()}
+    engine |= {name: (folder / name).read_bytes() for name in ("packages.zip", "NOTICES.txt")} | {"new.json": b"2"}
     for path, content in site_files(engine).items():
         (folder / path).write_bytes(content)
     site.evaluate("async () => void (await navigator.serviceWorker.ready).update()")
@@ -137,3 +161,43 @@ def test_a_fight_goes_on_offline_and_under_a_new_version(site, host):
     assert site.inner_text("#log") == story
     assert len(site.evaluate("caches.keys()")) == 1
     assert site.evaluate("async () => (await caches.match('new.json')).json()") == 2
+
+
+def test_it_carries_the_credit_and_the_notices_of_all_that_it_bundles(site, host):
+    expect(site.locator("#credit")).to_contain_text("S. John Ross")
+    notices = (host / "table" / site.locator("#credit a").last.get_attribute("href")).read_text(encoding="utf-8")
+    parts = [
+        "S. John Ross",
+        "The Risus Gym maintainers",
+        "Jason Miller",
+        "Mozilla Public",
+        "NumPy Developers",
+        "pydantic",
+    ]
+    assert [part for part in parts if part not in notices] == []
+
+
+def test_it_answers_where_blobs_are_forbidden(visitor, address):
+    visitor.goto(address + "strict/")
+    request = {"scenario": load_scenario("two-against-an-ogre").to_dict()}  # long enough to ask whether it is wanted
+    assert visitor.evaluate(ASKING, ["tactics", request])["title"]
+
+
+def test_a_download_that_is_cut_off_is_told_and_can_be_tried_again_with_the_link_intact(visitor, address):
+    visitor.context.route("**/*.wasm", lambda route: route.abort())
+    visitor.goto(address + "table/" + (STORED / "d9a2f88" / "link.txt").read_text().strip())
+    expect(visitor.locator("#notice")).to_contain_text("could not be loaded", timeout=PATIENCE_MS)
+    visitor.context.unroute_all()
+    visitor.get_by_role("button", name="Try again").click()
+    expect(visitor.locator("#standing")).to_contain_text("team helper with Rat", timeout=PATIENCE_MS)
+
+
+def test_it_says_when_it_is_ready_offline_and_gives_way_to_whatever_is_next_served_there(visitor, address, host):
+    shutil.copytree(host / "table", trial := host / "trial")
+    visitor.goto(address + "trial/")
+    expect(visitor.locator("#notice")).to_contain_text("Ready offline", timeout=PATIENCE_MS)
+    shutil.rmtree(trial)
+    trial.mkdir()
+    (trial / "index.html").write_text("<p>Another program's page</p>")
+    visitor.reload()
+    expect(visitor.locator("body")).to_have_text("Another program's page")

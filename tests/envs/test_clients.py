@@ -1,5 +1,6 @@
 """The environments in the hands of other libraries."""
 
+import pickle
 from types import SimpleNamespace
 
 import gymnasium
@@ -139,3 +140,16 @@ def test_default_threads_settle_on_the_quicker_way(slow_share, kept, monkeypatch
     sizes.clear()
     sharing.total(work)
     assert sizes == kept
+
+
+def test_an_openspiel_game_survives_pickling_and_refuses_an_illegal_action():
+    pytest.importorskip("pyspiel")
+    from risus_gym.envs.open_spiel import game
+
+    state = pickle.loads(pickle.dumps(game("two-against-an-ogre"))).new_initial_state()
+    state.apply_action(state.legal_actions()[0])
+    assert str(pickle.loads(pickle.dumps(state))) == str(state)
+    before = str(state), state.history()
+    with pytest.raises(RisusError, match="illegal"):
+        state.apply_action(next(action for action in range(99) if action not in state.legal_actions()))
+    assert (str(state), state.history()) == before

@@ -131,6 +131,15 @@ def test_a_saved_file_that_was_edited_by_hand_loads_as_edited_with_those_who_sit
     assert chip(loaded, "", "Orc")["dice"] == 5
 
 
+def test_a_hand_edit_leaves_an_encounter_that_was_played_with_its_foes_and_its_story():
+    document = bell()
+    document = after_fight(document, played_out(document, 0, 0)["events"])
+    file = saved(document)
+    file["party"][0]["name"] = "Adele"
+    loaded = load(file)["document"]
+    assert (loaded["party"][0]["name"], loaded["encounters"][0]) == ("Adele", document["encounters"][0])
+
+
 def test_an_unfinished_document_is_saved_and_loaded_too():
     document = entered(PARTY, "Orc (2)")
     chip(document, "Ann", "Poet")["dice"] = None

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from risus_agents.grading.habits import Deed, deeds_in
-from risus_agents.loading.names import load_agent
 from risus_gym.analysis.solution import solve
 from risus_gym.base.errors import TooLargeError, at
 from risus_gym.base.intervals import Z_95
@@ -36,6 +35,8 @@ class Challenge(NamedTuple):
 
 def challenge_of(scenario: Scenario, side: int, opponent: str, aim: AimLike) -> Challenge:
     """Return a challenge. Raises `RisusError` for an unknown opponent, aim or name."""
+    from risus_agents.loading.names import load_agent  # not at the top, since the site leaves that folder out
+
     fight = Fight(scenario)
     check_aim(read_aim(aim), fight, side)
     with at("the opponent"):

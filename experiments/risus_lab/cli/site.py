@@ -28,4 +28,4 @@ def site(
     refuse_to_overwrite(files, force)
     write_files(files)
     say(f"Wrote the site to {out}. Any web host can serve that folder.")
-    say(f"To try it here: python -m http.server --bind 127.0.0.1 --directory {out}")
+    say(f"To try it here: python -m http.server 8643 --bind 127.0.0.1 --directory {out}")

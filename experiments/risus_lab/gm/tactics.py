@@ -13,7 +13,6 @@ from risus_agents.export.cards.playouts import Foe
 from risus_agents.export.cards.unknown_foes import against_unknown_parties
 from risus_agents.export.cards.vocabulary import TEAM
 from risus_agents.export.cards.wording import Section
-from risus_agents.loading.names import load_agent
 from risus_gym.analysis.solution import replying_to, solve
 from risus_gym.base.errors import RisusError, TooLargeError
 from risus_gym.base.names import find
@@ -92,7 +91,11 @@ def written(order: CardOrder) -> WrittenCard:
 
 def _card(fights: list[Fight], order: CardOrder, manner: Manner) -> Card:
     side = order.side
-    opponent = load_agent(order.against) if order.against else None
+    opponent = None
+    if order.against:
+        from risus_agents.loading.names import load_agent  # the site leaves that folder out, and names no opponent
+
+        opponent = load_agent(order.against)
     aim = read_aim(order.aim) if order.aim else None
     if aim:
         check_aim(aim, fights[0], side)

@@ -15,6 +15,7 @@ from risus_agents.export.portable.plain import Plain
 from risus_agents.export.portable.playthroughs import playthroughs_of
 from risus_agents.export.portable.vectors import vectors_of
 from risus_agents.networks.npc.network import FACT_RECORDS, LAYERS, NpcNetwork
+from risus_gym.base.credit import credit_and_licence
 from risus_gym.base.sense import DELAY_COST, DRASTIC_GAIN, EQUAL_THRIFT, NEAR_ENOUGH
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.temperaments import TEMPERAMENTS
@@ -50,7 +51,8 @@ def _module(data: Plain) -> str:
     """One file of all the parts. They need not import each other there, and only the first exports anything."""
     first, *others = (re.sub(r"(?m)^import .*\n", "", _source(f"js/{part}.mjs")) for part in _PARTS)
     inner = [re.sub(r"(?m)^export ", "", part) for part in others]
-    return "\n".join([first, f"const DATA = {json.dumps(data, separators=(',', ':'))};\n", *inner])
+    notice = "".join(f"// {line}".rstrip() + "\n" for line in credit_and_licence().splitlines())
+    return "\n".join([notice, first, f"const DATA = {json.dumps(data, separators=(',', ':'))};\n", *inner])
 
 
 def npc_files(networks: Sequence[NpcNetwork], vectors: int) -> dict[str, str | bytes]:

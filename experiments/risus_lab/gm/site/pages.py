@@ -17,6 +17,7 @@ _HEAD = f"""  <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
   <link rel="manifest" href="manifest.webmanifest">
   <link rel="apple-touch-icon" href="icon.png">
 """
+_NOTICES = b' <a href="NOTICES.txt">Licences and notices</a>.'
 
 
 def site_files(engine: dict[str, bytes]) -> dict[str, bytes]:
@@ -24,6 +25,7 @@ def site_files(engine: dict[str, bytes]) -> dict[str, bytes]:
     paths = [(folder, path) for folder in (routes.STATIC, _STATIC) for path in sorted(folder.rglob("*.*"))]
     files = {path.relative_to(folder).as_posix(): path.read_bytes() for folder, path in paths}
     files["index.html"] = files["index.html"].replace(b"  <title>", _HEAD.encode() + b"  <title>")
+    files["index.html"] = files["index.html"].replace(b"</footer>", _NOTICES + b"</footer>")
     files["site.js"] = _known_at_once(engine)
     files |= engine
 
@@ -41,7 +43,7 @@ def _known_at_once(engine: dict[str, bytes]) -> bytes:
         "start": routes.start(None),
         "lanes": {route: number for number, lane in enumerate(routes.LANES) for route in lane},
         # Modules are imported and not fetched, so the worker cannot count their bytes.
-        "engine_bytes": sum(len(content) for path, content in engine.items() if not path.endswith(".mjs")),
+        "engine_bytes": sum(len(content) for path, content in engine.items() if not path.endswith((".js", ".txt"))),
     }
     return f"export default {json.dumps(known)};\n".encode()
 

@@ -12,11 +12,18 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from risus_gym.base.errors import RisusError
+from risus_lab.gm.site.notices import notices
 
 _PYODIDE = "pyodide@314.0.8"
 _PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
 _WHEELS_FOR = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
-_RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
+# By name in the site. Some hosts, stock nginx among them, have no type for .mjs, and a browser then refuses the module.
+_RUNTIME = {
+    "pyodide.js": "pyodide.mjs",
+    "pyodide.asm.js": "pyodide.asm.mjs",
+    "pyodide.asm.wasm": "pyodide.asm.wasm",
+    "pyodide-lock.json": "pyodide-lock.json",
+}
 _STANDARD_LIBRARY = "python_stdlib.zip"
 _OUR_PACKAGES = ("risus_gym", "risus_agents", "risus_lab", "risus_configs")
 _HERE = Path(__file__).parent
@@ -51,8 +58,9 @@ def engine_files(scratch: Path) -> dict[str, bytes]:
     _remove_unused(source)
     _run("Compiling Python for the browser", "node", _HERE / "precompile.mjs", pyodide, source)
     return {
-        **{f"pyodide/{name}": (pyodide / name).read_bytes() for name in _RUNTIME},
+        **{f"pyodide/{name}": (pyodide / packed).read_bytes() for name, packed in _RUNTIME.items()},
         f"pyodide/{_STANDARD_LIBRARY}": _zipped(source / "standard"),
+        "NOTICES.txt": notices(_PYODIDE.partition("@")[2], source / "packages").encode(),
         "packages.zip": _zipped(source / "packages"),
     }
 
@@ -62,9 +70,12 @@ def _fetch_pyodide(scratch: Path) -> Path:
     (archive,) = scratch.glob("pyodide-*.tgz")
     if hashlib.sha256(archive.read_bytes()).hexdigest() != _PYODIDE_SHA256:
         raise RisusError(f"What npm gave for {_PYODIDE} does not have the expected hash.")
+    (folder := scratch / "pyodide").mkdir()
     with tarfile.open(archive) as packed:
-        packed.extractall(scratch, filter="data")
-    return scratch / "package"
+        for member in packed:
+            if content := packed.extractfile(member):
+                (folder / Path(member.name).name).write_bytes(content.read())
+    return folder
 
 
 def _fetch_wheels(scratch: Path, target: Path) -> None:

@@ -25,3 +25,9 @@ export function anObject(value, what, keys) {
   if (unknown) throw new Error(`${what} cannot have "${unknown}". Choose from: ${keys.join(", ")}.`);
   return value;
 }
+
+/** The value, if it is a switch. One that is left out is off, and 0 and 1 will do. */
+export function onOrOff(value, key) {
+  if ([undefined, null, false, true, 0, 1].includes(value)) return Boolean(value);
+  throw new Error(`\`${key}\` must be true or false, not ${JSON.stringify(value)}.`);
+}

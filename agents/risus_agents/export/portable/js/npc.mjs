@@ -9,6 +9,7 @@
 // A game that keeps its own state needs only `choose`. docs/export.md in Risus Gym lists every key and method.
 
 import { Fight, SAVED } from "./fight.mjs";
+import { anObject } from "./helpers.mjs";
 import { inputsFor, movesOf } from "./moves.mjs";
 import { decisionOf } from "./reading.mjs";
 import { drawn, rated } from "./weighing.mjs";
@@ -22,12 +23,17 @@ async function start({ seed = Math.floor(Math.random() * 2 ** 32), ...opening } 
 async function restore(saved) {
   if (saved?.format !== SAVED.format) throw new Error("That is not a saved fight.");
   if (saved.version !== SAVED.version) throw new Error(`That fight has format version ${saved.version}. Export again.`);
-  const fight = new Fight(saved.opening);
-  for (const step of saved.steps) {
-    if (step.move) fight.play(step.move);
-    else fight.roll(step.dice);
+  try {
+    const fight = new Fight(anObject(saved.opening, "Its `opening`"));
+    if (!Array.isArray(saved.steps)) throw new Error("It has no list of `steps`.");
+    for (const step of saved.steps) {
+      if (anObject(step, "A step").move) fight.play(step.move);
+      else fight.roll(step.dice);
+    }
+    return fight;
+  } catch (cause) {
+    throw new Error(`That saved fight is damaged. ${cause.message}`, { cause });
   }
-  return fight;
 }
 
 /** One move for a state. `random` stands in for Math.random, so that a game can be replayed. */

@@ -3,7 +3,7 @@
 
 import { DATA } from "./data.mjs";
 import { allocate, call, clearMemory } from "./engine.mjs";
-import { anObject, lookUp, upTo, whole } from "./helpers.mjs";
+import { anObject, lookUp, onOrOff, upTo, whole } from "./helpers.mjs";
 import { setupOf } from "./sheets.mjs";
 
 const OPENING_KEYS = ["fighters", "rules", "aggressor", "rounds_left", "seed", "teams", "first"];
@@ -37,7 +37,7 @@ function openedState({ setup, places }, { fighters, rounds_left }) {
   places.forEach((place, row) => {
     const given = fighters[place];
     const fighter = state.fighters[row];
-    for (const flag of ["acted", "doubled", "dodging"]) fighter[flag] = Boolean(given[flag]);
+    for (const flag of ["acted", "doubled", "dodging"]) fighter[flag] = onOrOff(given[flag], flag);
   });
   return state;
 }
@@ -85,14 +85,14 @@ function poseDefence(state, row, { fighters, me, attack }, places) {
   state.who[ATTACKER] = attacker;
   state.fighters[attacker].acted = true;
   state.cliche[ATTACKER] = attack.cliche;
-  state.all_out = Boolean(attack.all_out);
+  state.all_out = onOrOff(attack.all_out, "all_out");
   state.pump[ATTACKER] = whole(attack.pump ?? 0, 0, cliche.dice, "The attack's `pump`");
-  state.lucky[ATTACKER] = Boolean(attack.lucky_shot);
+  state.lucky[ATTACKER] = onOrOff(attack.lucky_shot, "lucky_shot");
 }
 
 function poseBlow(state, hits) {
   if (!hits?.count) throw new Error("For a blow, a state needs `hits`, with a `count`.");
   state.hits[state.role] = whole(hits.count, 1, DATA.limits.hits, "The `count` of hits");
   state.hits[1 - state.role] = whole(hits.on_foe ?? 0, 0, DATA.limits.hits, "The hits `on_foe`");
-  state.spilling = Boolean(hits.spill);
+  state.spilling = onOrOff(hits.spill, "spill");
 }

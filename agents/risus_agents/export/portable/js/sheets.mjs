@@ -4,11 +4,14 @@
 import { DATA } from "./data.mjs";
 import { allocate, call } from "./engine.mjs";
 import { writeGear } from "./gear.mjs";
-import { anObject, lookUp, upTo, whole } from "./helpers.mjs";
+import { anObject, lookUp, onOrOff, upTo, whole } from "./helpers.mjs";
 
 const USUAL_HEALTH = 10;
 
-const codeOf = (option, value) => lookUp(DATA.options[option], value, `value of ${option}`);
+function codeOf(option, value) {
+  const checked = typeof DATA.rules[option] === "boolean" ? onOrOff(value, option) : value;
+  return lookUp(DATA.options[option], checked, `value of ${option}`);
+}
 
 export const gearSlotOf = (weapon) => (weapon === null ? DATA.codes.BARE_HANDS : weapon + 1);
 export const weaponIn = (slot) => (slot === DATA.codes.BARE_HANDS ? null : slot - 1);
@@ -89,7 +92,7 @@ function writeSheet(setup, row, fighter, rules) {
   sheet.max_health = 1;
   sheet.health = cliches.every(({ dice }) => dice > 0);
   cliches.forEach((cliche, place) => writeCliche(sheet.cliches[place], cliche));
-  if (fighter.leader) {
+  if (onOrOff(fighter.leader, "leader")) {
     if (setup.formed[side]) throw new Error("Its side has a `leader` already.");
     call("setup_make_leader", setup, row);
   }
@@ -100,7 +103,7 @@ function writeCliche(record, { dice, rating = dice, sides = 6, bonus_dice = 0, .
   record.rating = whole(rating, 0, DATA.limits.dice, "`rating`");
   record.sides = whole(sides, 2, DATA.limits.sides, "`sides`");
   record.bonus = whole(bonus_dice, 0, DATA.limits.bonus_dice, "`bonus_dice`");
-  for (const mark of ["inappropriate", "double_pump", "without_tools"]) record[mark] = Boolean(marks[mark]);
+  for (const mark of ["inappropriate", "double_pump", "without_tools"]) record[mark] = onOrOff(marks[mark], mark);
 }
 
 function writeBody(setup, row, fighter, toRoll) {

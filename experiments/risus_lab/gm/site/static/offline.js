@@ -12,9 +12,10 @@ export function keepForOffline() {
   keeper?.register("service-worker.js").catch(() => {}); // the page works without it, while there is a connection
 }
 
-// A new version has taken over. A page that is still loading could get parts of both versions, so it starts again.
+// A worker takes over once it has kept every file.
+// If that is a new version, it has replaced the old one. A page that is still loading could get parts of both versions, so it starts again.
 keeper?.addEventListener("controllerchange", () => {
-  if (!wasKept) return;
-  if (hasEverything) tell("A new version is ready. Reload the page to use it: your sheets and your fight are kept.");
+  if (!wasKept) tell("Ready offline: this browser now has the whole site.");
+  else if (hasEverything) tell("A new version is ready. Reload the page to use it: your sheets and your fight are kept.");
   else location.reload();
 });

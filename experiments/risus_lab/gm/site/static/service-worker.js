@@ -17,7 +17,15 @@ async function dropOlderVersions() {
   await clients.claim();
 }
 
+/** On this computer, a port serves one thing today and another tomorrow. With no server at all, the site is offline. */
+async function hasMovedOut() {
+  const isLoopback = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  const script = isLoopback && (await fetch("service-worker.js", { cache: "no-store" }).catch(() => null));
+  return Boolean(script) && !(script.ok && (await script.text()).includes("`risus site` puts"));
+}
+
 async function kept(request) {
+  if (request.mode === "navigate" && (await hasMovedOut())) await Promise.all([registration.unregister(), caches.delete(CACHE)]);
   const isThePage = new URL(request.url).pathname === new URL("index.html", registration.scope).pathname;
   const found = await caches.match(isThePage ? "./" : request, { cacheName: CACHE, ignoreSearch: true });
   return found ?? fetch(request);

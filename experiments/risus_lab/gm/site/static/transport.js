@@ -1,5 +1,6 @@
 // How a question reaches Python on the static site: through a queue, to a web worker.
 
+import { tell } from "./base/notices.js";
 import { keepForOffline } from "./offline.js";
 import site from "./site.js";
 
@@ -67,7 +68,8 @@ function finish(status, answer) {
 
 function failToLoad(cause) {
   console.error(cause);
-  failure = "The engine could not be loaded. Check the connection and reload this page, or try a newer browser.";
+  failure = "The engine could not be loaded. Check the connection, or try a newer browser.";
+  tell(failure, { kind: "error", retry: () => location.reload() });
 }
 
 worker.onmessage = ({ data }) => {

@@ -1,25 +1,28 @@
 // The web worker, in which Python answers the page's requests, one at a time.
 
-import { loadPyodide } from "./pyodide/pyodide.mjs";
+import createPyodideModule from "./pyodide/pyodide.asm.js";
+import { loadPyodide } from "./pyodide/pyodide.js";
 
 const SITE_PACKAGES = "/packages";
 const GARBAGE_THRESHOLD = 50_000; // new objects. Most come from imports and last to the end, so a search finds little
 
-/** Tell the page of each byte that is fetched, by Pyodide too. */
+const fail = (error) => postMessage({ failure: String(error) });
+
+/** Tell the page of each byte that is fetched, and of any failure. Pyodide itself would only wait for ever. */
 function reportFetching() {
   const plainFetch = self.fetch;
-  self.fetch = async (...request) => {
-    const response = await plainFetch(...request);
+  self.fetch = (...request) => {
     const counter = new WritableStream({ write: (chunk) => postMessage({ fetched: chunk.length }) });
-    response.clone().body.pipeTo(counter).catch(() => {}); // whoever reads the response itself will meet the failure
-    return response;
+    const fetching = plainFetch(...request);
+    fetching.then((response) => (response.ok ? response.clone().body.pipeTo(counter) : fail(response.status))).catch(fail);
+    return fetching;
   };
 }
 
 async function startPython() {
   reportFetching();
   const [pyodide, packages] = await Promise.all([
-    loadPyodide({ env: { PYTHONPATH: SITE_PACKAGES } }),
+    loadPyodide({ createPyodideModule, indexURL: new URL("pyodide/", location.href).href, env: { PYTHONPATH: SITE_PACKAGES } }),
     fetch("packages.zip").then((response) => response.arrayBuffer()),
   ]);
   pyodide.unpackArchive(packages, "zip", { extractDir: SITE_PACKAGES });
@@ -41,8 +44,10 @@ function isValid(ticket) {
 }
 
 function serve(answer) {
+  // A host's content policy may forbid reading any blob. Work then runs to its end, wanted or not.
+  const canReadTickets = isValid(URL.createObjectURL(new Blob()));
   onmessage = ({ data: { route, body, ticket } }) => {
-    const result = answer(route, body, () => isValid(ticket));
+    const result = answer(route, body, () => !canReadTickets || isValid(ticket));
     const [status, text] = result;
     result.destroy();
     postMessage({ status, text });
@@ -50,4 +55,4 @@ function serve(answer) {
   postMessage({ ready: true });
 }
 
-startPython().then(serve, (error) => postMessage({ failure: String(error) }));
+startPython().then(serve, fail);

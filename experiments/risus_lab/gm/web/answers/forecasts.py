@@ -59,7 +59,6 @@ def _encounter(tally: EncounterTally, unit: str) -> dict[str, str]:
         brief = f"{words.chance(tally.passed)} pass"
     if tally.win is not None:
         brief = f"{words.chance(tally.win)} win"
-        sentence += (
-            f" It wins {words.chance(tally.win)} of the time, and someone falls {words.chance(tally.someone_falls)}."
-        )
+        win, falls = words.chance(tally.win), words.chance(tally.someone_falls)
+        sentence += f" It wins {win} of the time, and loses someone {falls} of the time."
     return {"brief": brief, "sentence": sentence + (f" It costs about {tally.lost:.1f} {unit}." if brief else "")}

@@ -57,12 +57,8 @@ def fighter_of(member: Member, scene: Scene | None = None) -> Fighter:
 
 
 def _fighters(document: Document, members: Iterable[Member], scene: Scene | None = None) -> list[Fields]:
-    calm = {"all_out": None} if document.by_the_book else {}
-    return [fighter_of(member, scene).model_copy(update=calm).to_dict() for member in present(members)]
-
-
-def _rules(document: Document, rules: Fields) -> Fields:
-    return rules | {"all_out": "never"} if document.by_the_book else rules
+    overruled = {"all_out": None} if document.by_the_book else {}
+    return [fighter_of(member, scene).model_copy(update=overruled).to_dict() for member in present(members)]
 
 
 def _heads(document: Document, scene: Scene) -> Iterator[tuple[Member, str]]:
@@ -75,6 +71,7 @@ def _heads(document: Document, scene: Scene) -> Iterator[tuple[Member, str]]:
 
 
 def _cast(document: Document, scene: Scene) -> list[tuple[Member, str]]:
+    """Those who take part, in the order of the scenario. Whoever has no usable cliché does so only with brevet dice."""
     has_brevet = (document.rules | scene.rules).get("brevet")
     heads = _heads(document, scene)
     return [(one, name) for one, name in heads if has_brevet or not all(scene.has("unusable", c) for c in one.cliches)]
@@ -89,6 +86,7 @@ def _ticked(document: Document, scene: Scene, tick: Tick) -> list[str]:
         for chip in member.cliches:
             if scene.has(tick, chip):
                 references.append(f"{name}: {chip.name}" if fold(chip.name) in unticked else chip.name)
+    # A loaded file may tick a cliché that this party lacks. It is written again, since the next party may have it.
     everyone = [fighter_of(member).model_copy(update={"name": name}) for member, name in heads]
     references += [named for named in scene.named.get(tick, ()) if not cliches_called(named, everyone)]
     return list(dict.fromkeys(references))
@@ -101,7 +99,7 @@ def _fight_in(document: Document, scene: Scene) -> Fields:
     return {tick: _ticked(document, scene, tick) for tick in TICKS} | {
         "foes": _fighters(document, scene.foes, scene),
         "allies": _fighters(document, scene.allies, scene),
-        "rules": _rules(document, scene.rules) if "all_out" in scene.rules else scene.rules,
+        "rules": {key: value for key, value in scene.rules.items() if not (key == "all_out" and document.by_the_book)},
         "teams": {USUAL_SIDES[int(side)]: word for side, word in scene.teams.items()},
         "aggressor": None if scene.aggressor is None else USUAL_SIDES[scene.aggressor],
         "first": next((name for member, name in _cast(document, scene) if member.id == scene.first), None),
@@ -109,7 +107,8 @@ def _fight_in(document: Document, scene: Scene) -> Fields:
 
 
 def _adventure(document: Document, party: Sequence[Member], encounters: list[Fields]) -> Adventure:
-    whole = {"name": document.name.strip() or None, "rules": _rules(document, document.rules)}
+    rules = document.rules | ({"all_out": "never"} if document.by_the_book else {})
+    whole = {"name": document.name.strip() or None, "rules": rules}
     return parse(Adventure, whole | {"party": _fighters(document, party), "encounters": encounters})
 
 
@@ -131,8 +130,12 @@ def adventure_of(document: Document) -> Adventure:
     party = [member for member in document.whole_party() if member not in yet_to_join]
     encounters = []
     for scene in scenes:
-        fields = _terms(scene) | ({"check": None} if scene.stage else {"joins": _fighters(document, scene.joins)})
-        encounters.append(fields if scene.stage == "played" else fields | _fight_in(document, scene))
+        if scene.stage is None:
+            encounters.append(_terms(scene) | _fight_in(document, scene) | {"joins": _fighters(document, scene.joins)})
+        elif scene.stage == "checked":
+            encounters.append(_terms(scene) | _fight_in(document, scene) | {"check": None})
+        else:  # only its rest is to come
+            encounters.append(_terms(scene) | {"check": None})
     return _adventure(document, party, encounters)
 
 

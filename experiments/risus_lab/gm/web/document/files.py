@@ -85,8 +85,13 @@ def _document_in(mapping: dict[str, Any]) -> Document:
         if adventure_of(saved) == load_adventure(mapping) if is_adventure else _fights(saved) == _fights(written):
             return saved
     written.party += [member for member in saved.party if member.sits_out]
-    for scene, as_saved in zip(written.encounters, to_come(saved), strict=False):
+    for place, (scene, as_saved) in enumerate(zip(written.encounters, to_come(saved), strict=False)):
         scene.foes += [member for member in as_saved.foes if member.sits_out]
+        scene.stories = as_saved.stories
+        if as_saved.stage == "checked" and not scene.check:
+            scene.check, scene.stage = as_saved.check, "checked"
+        if as_saved.stage == "played" and not scene.foes:  # the file had only its rest
+            written.encounters[place] = as_saved.model_copy(update={"joins": [], "rest": scene.rest})
     coming = [scene.id for scene in to_come(saved)]
     over = [scene.model_copy(update={"joins": []}) for scene in saved.encounters if scene.id not in coming]
     written.encounters[:0] = over  # whoever joined in those is in the party of the file

@@ -25,7 +25,7 @@ class _Paste(AtScene):
 
 
 def paste(data: Any) -> dict[str, Any]:
-    """Return the `document` after a paste, what was `told` of each character, and the `others` in that roster."""
+    """Return the `document` after a paste, what was `told` of each character, and the `others`, whom it left alone."""
     request = parse(_Paste, data)
     document, scene = request.document, request.scene
     roster: list[Member] = document.party if request.roster == "party" else getattr(scene, request.roster)
@@ -58,7 +58,7 @@ def paste(data: Any) -> dict[str, Any]:
             told.append(f"Removed the example, {member.called}.")
     if len(roster) > MOST_MEMBERS:
         raise RisusError(f"That would make {len(roster)} sheets, and one list holds at most {MOST_MEMBERS}.")
-    others = [member.id for member in roster if member in unmatched]
+    others = [member.id for member in unmatched]
     return {"document": document.model_dump(), "told": told, "doubt": doubt, "others": others}
 
 

@@ -15,9 +15,10 @@ from risus_gym.forecasts.parties import setting_out, take_rest
 from risus_gym.game.changes import absences
 from risus_gym.game.leftovers import dice_as_they_stand, luck_left
 from risus_gym.game.wording import Status
+from risus_gym.scenario.character import dice_left
 from risus_gym.scenario.course import Course, course_of
 from risus_gym.scenario.fields import Model, parse
-from risus_gym.scenario.fighter import Fighter, Item, Weapon, full_health, health_left, is_standing
+from risus_gym.scenario.fighter import Fighter, Item, Weapon, full_health, health_left, is_standing, unhurt
 from risus_gym.scenario.model import fighters_of
 from risus_lab.gm.session import Seed, Session
 from risus_lab.gm.web.document.exporting import alone, present
@@ -44,9 +45,9 @@ class _Veteran(NamedTuple):
 
 
 def _without_its_fight(document: Document, scene: Scene) -> Course:
-    calm = document.model_copy(deep=True)
-    calm.scene(scene.id).foes = []
-    return course_of(alone(calm, calm.scene(scene.id)))
+    peaceful = document.model_copy(deep=True)
+    peaceful.scene(scene.id).foes = []
+    return course_of(alone(peaceful, peaceful.scene(scene.id)))
 
 
 def _take_conditions(party: list[Member], conditions: RecordArray, course: Course) -> list[str]:
@@ -75,8 +76,8 @@ def check(data: Any) -> dict[str, Any]:
     request = parse(_CheckRequest, data)
     document, scene = request.document, request.scene
     course = _without_its_fight(document, scene)
-    if not (its_check := course.stages[0].check):
-        raise RisusError("This encounter has no check.")
+    if scene.stage or not (its_check := course.stages[0].check):
+        raise RisusError("This encounter has no check to roll.")
     parties = setting_out(course, 1)
     passed = make_check(parties, course.party, its_check, course.rules, np.random.default_rng(request.seed))[0]
     losses = _take_conditions(present(document.party_at(scene)), parties[0], course)
@@ -91,6 +92,8 @@ def rest(data: Any) -> dict[str, Any]:
     """Return the `document` after an encounter's rest. Those who sit out rest too."""
     request = parse(AtScene, data)
     document, scene = request.document, request.scene
+    if scene.stage == "rested":
+        raise RisusError("The party has had that rest already.")
     everyone = document.model_copy(deep=True)
     for member in everyone.everyone():
         member.sits_out = False
@@ -105,16 +108,22 @@ def rest(data: Any) -> dict[str, Any]:
 def after_fight(document: Document, at: str | None, session: Session, cast: dict[str, Role]) -> None:
     """Put on the party what a fight has cost it, and keep the story with its encounter.
 
-    A fighter who is not in the `cast` counts only if one of the party who is not there either has its name.
+    Someone who arrived in mid-fight is not in the `cast`. It counts only if it has the name of one who sat out.
     """
     party = document.whole_party()
     by_id = {member.id: member for member in party}
     cast_ids = {role.id for role in cast.values()}
     by_name = {fold(member.called): member for member in party if member.id not in cast_ids}
     for name, veteran in _veterans(session):
-        role = cast.get(name)
-        if member := by_id.get(role.id) if role else by_name.get(fold(name)):
-            _take_wounds(member, veteran, role.chips if role else {chip.name: chip.id for chip in member.cliches})
+        if name in cast and cast[name].id in by_id:
+            _take_wounds(by_id[cast[name].id], veteran, cast[name].chips)
+        elif name not in cast and fold(name) in by_name:
+            member = by_name[fold(name)]
+            for chip in member.cliches:  # the sheet that it arrived with says how it stands
+                chip.lost = 0
+            member.keys.pop("health", None)
+            whole = veteran._replace(fighter=unhurt(veteran.fighter))
+            _take_wounds(member, whole, {chip.name: chip.id for chip in member.cliches})
     for scene in document.encounters:
         if scene.id == at:
             scene.stage, scene.opening = "played", None
@@ -125,34 +134,39 @@ def _veterans(session: Session) -> Iterator[tuple[str, _Veteran]]:
     position = session.position
     on_arrival: dict[str, Fighter] = {}
     for fight in dict.fromkeys(each.fight for each in session.positions):  # every correction makes another
-        on_arrival = fighters_of(fight.scenario, 0) | on_arrival
+        on_arrival = fighters_of(fight.scenario, 0) | on_arrival  # the earliest counts
     absent = absences(position)
     for row, (name, fighter) in enumerate(fighters_of(position.fight.scenario, 0).items()):
         dice, _ = dice_as_they_stand(position, session.this_fights_start, fighter, row)
         status = position.fighters[row]
+        # The engine holds one who has left the fight at no health. Unless it had fallen, it has what it left with.
         if absent.get(name) == "gone" and is_standing(fighter.model_copy(update={"now": None}), advanced=True):
             status = replace(status, health=None if status.health is None else health_left(fighter))
         yield name, _Veteran(on_arrival[name], status, dice)
 
 
 def _take_wounds(member: Member, veteran: _Veteran, chip_ids: dict[str, str]) -> None:
+    """Add what the fight has cost to how the member stands now, since the GM may have changed that meanwhile."""
     fighter, status, wounds = veteran
-    lost = {chip_ids.get(each.name): each.dice - wounds.get(each.name, each.dice) for each in fighter.cliches}
-    for chip in member.cliches:
-        if chip.id in lost:
-            chip.lost = min(lost[chip.id], chip.dice or 0)
-    member.brings, member.stand_in = None, False
+    chips = {chip.id: chip for chip in member.cliches}
+    for cliche, had in zip(fighter.cliches, dice_left(fighter), strict=True):
+        if chip := chips.get(chip_ids.get(cliche.name, "")):
+            cost = had - wounds.get(cliche.name, cliche.dice)
+            chip.lost = max(0, min((chip.lost or 0) + cost, chip.dice or 0))
+    member.brings = None  # a team that was formed, and a place on the ground, were for this fight alone
     member.keys = {key: value for key, value in member.keys.items() if key not in ("zone", "leads")}
     member.keys |= luck_left(fighter, status.lucky_shots)
     if status.health is not None and status.max_health is not None:
-        _set_health(member, status.health, status.max_health)
+        cost = health_left(fighter) - status.health
+        _set_health(member, max(0, member.keys.get("health", status.max_health) - cost), status.max_health)
         _spend_gear(member, fighter, status)
 
 
 def _spend_gear(member: Member, fighter: Fighter, status: Status) -> None:
     """Gear that is used up stays, with no uses, so that the GM can refill it."""
     carried: tuple[Weapon | Item, ...] = (*fighter.weapons, *fighter.items)
-    uses_left = [*status.uses_left, *((piece.name, 0) for piece in carried if piece.uses)]  # the spent may be gone
+    # After a correction, the fight no longer lists gear that was used up. So what it does not list has no uses.
+    uses_left = [*status.uses_left, *((piece.name, 0) for piece in carried if piece.uses)]
     for kind, model in _GEAR.items():
         usual = model.model_fields
         for piece in member.keys.get(kind, ()):

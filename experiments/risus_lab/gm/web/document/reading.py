@@ -71,8 +71,11 @@ def _require(document: Document, scenes: list[Scene], problems: _Problems) -> No
                 raise RisusError(f"{member.called or 'A character'}: {problems[member.id]}")
         if scene.id in problems:
             raise RisusError(problems[scene.id])
-    if not present(document.party_at(scenes[0])):
+    if not (party := present(document.party_at(scenes[0]))):
         raise RisusError("Paste a sheet for your side.")
+    is_advanced = document.rules.get("system") == "advanced"
+    if not scenes[0].opening and not any(is_standing(fighter_of(member), is_advanced) for member in party):
+        raise RisusError("Nobody on your side stands. Heal them, or take a rest.")
 
 
 def _fight(document: Document, scene: Scene) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 import { Answer } from "../base/api.js";
 import { bar, fold, note, panel, tableOf, warning } from "../base/controls.js";
 import { el } from "../base/dom.js";
-import { reader, reading } from "../prepare/document.js";
+import { state } from "../base/store.js";
+import { isPlayed, reader, reading } from "../prepare/document.js";
 
 export const PAUSE_MS = 250; // in typing, before long work is begun
 
@@ -41,6 +42,7 @@ export function forecastView() {
     "The forecast",
     { id: "forecast-panel", "aria-busy": isStale },
     el("div", { class: "spread" }, el("h2", {}, "Your players"), shown?.win && el("p", { class: "chance" }, el("strong", {}, shown.win), " to win")),
+    question && state.document.encounters.every(isPlayed) && note("All has been played. This is for playing it again, with the party as it stands."),
     el("div", { id: "forecast", "aria-live": "polite" }, shown?.headline ? figuresView(shown) : note(shown?.failure ?? "Working it out…")),
   );
 }

@@ -16,12 +16,12 @@ export function clearNotice() {
 }
 
 /** The next change to the document clears a notice, so its `undo` only ever takes back the change that it tells of. */
-export function tell(text, { kind = "told", undo } = {}) {
-  notice = { text, kind, undo };
+export function tell(text, { kind = "told", undo, retry } = {}) {
+  notice = { text, kind, undo, retry };
   redraw();
 }
 
-export const complain = (error) => tell(error.message, { kind: "error" });
+export const complain = (error) => notice?.retry || tell(error.message, { kind: "error" });
 
 /** Follow the compiling or the loading of the engine, until it is done. */
 export async function watchCompiling() {
@@ -33,7 +33,8 @@ export async function watchCompiling() {
 /** `save` writes the document to a file. */
 export function noticesView(save) {
   const close = button("Close", () => (clearNotice(), redraw()));
-  const shown = notice && el("div", { class: notice.kind }, el("span", {}, notice.text), notice.undo && button("Undo", notice.undo), close);
+  const actions = notice && [notice.undo && button("Undo", notice.undo), notice.retry && button("Try again", notice.retry), close];
+  const shown = notice && el("div", { class: notice.kind }, el("span", {}, notice.text), actions);
   return el(
     "div",
     { id: "notices" },

@@ -48,15 +48,26 @@ export const keepHere = (part) => store("sessionStorage", part);
 
 export const LINK_PREFIX = "#table=";
 
-/** Take any link out of the address, so that a reload does not offer to go back to it. */
+export const address = { isOpening: location.hash.startsWith(LINK_PREFIX) }; // whether it has a link that is not yet opened
+
+/** Take any link out of the address, so that a reload does not offer to go back to it. One that is still opening stays. */
 export function forgetLink() {
-  if (location.hash.startsWith(LINK_PREFIX)) history.replaceState(null, "", location.pathname + location.search);
+  if (!address.isOpening && location.hash.startsWith(LINK_PREFIX)) history.replaceState(null, "", location.pathname + location.search);
+}
+
+/** Whether the browser has promised not to clear what it keeps. It is null until the GM has entered something. */
+export let isLasting = null;
+
+async function askToLast() {
+  isLasting = false;
+  isLasting = Boolean(await navigator.storage?.persist?.().catch(() => false));
 }
 
 /** Keep a part that the user has just changed, for new tabs too. */
 export function keep(part) {
   forgetLink();
   for (const place of PLACES) store(place, part);
+  if (part === "document" && isLasting === null) askToLast();
 }
 
 for (const part of Object.keys(state)) if (state[part]) keepHere(part);

@@ -5,9 +5,10 @@ import { button, field, link, note, problem, select } from "../base/controls.js"
 import { el, setting } from "../base/dom.js";
 import { complain } from "../base/notices.js";
 import { state } from "../base/store.js";
+import { amendments } from "../prepare/document.js";
 import { restButton } from "../prepare/running.js";
-import { played, showView, table } from "./table.js";
-import { areWoundsOn, putWoundsOnParty, sceneFought, takeWoundsBack } from "./wounds.js";
+import { replay, showView, table } from "./table.js";
+import { areWoundsOn, hasItsParty, isSettled, putWoundsOnParty, sceneFought, takeWoundsBack } from "./wounds.js";
 
 const review = new Answer("review");
 const chosen = { side: null };
@@ -15,7 +16,7 @@ const chosen = { side: null };
 function reviewView() {
   const { npcs } = state.fight;
   const side = chosen.side ?? (npcs[0] && !npcs[1] ? 1 : 0);
-  review.want({ ...played(), side });
+  review.want({ ...replay(), side });
   const shown = review.isFresh ? review.value : {};
   const row = ([name, points]) => el("tr", {}, el("th", { scope: "row" }, name), el("td", {}, points));
   return el(
@@ -34,12 +35,15 @@ function reviewView() {
 }
 
 function woundsView() {
-  if (table.busy) return null;
-  if (!areWoundsOn()) return button("Put the wounds on the party", () => putWoundsOnParty().catch(complain), { class: "large" });
+  if (table.busy || amendments) return null;
   const large = { class: "primary large" };
+  const back = button("Back to the adventure", () => showView("setup"), large);
+  if (!hasItsParty()) return [note("Those who fought are no longer in the party, so nobody takes their wounds."), back];
+  if (isSettled()) return back;
+  if (!areWoundsOn()) return button("Put the wounds on the party", () => putWoundsOnParty().catch(complain), { class: "large" });
   return [
-    el("p", {}, "The party has its wounds, and has spent what it used. ", link("Take them back", takeWoundsBack)),
-    sceneFought()?.stage === "played" ? restButton(sceneFought(), large) : button("Back to the adventure", () => showView("setup"), large),
+    el("p", {}, "The wounds went onto the party, with whatever it spent. ", link("Take them back", takeWoundsBack)),
+    sceneFought() ? restButton(sceneFought(), large) : back,
   ];
 }
 

@@ -6,6 +6,7 @@ import { offered } from "../base/api.js";
 import { badge, bar, field, note, panel, row } from "../base/controls.js";
 import { el } from "../base/dom.js";
 import { state } from "../base/store.js";
+import { amendments } from "../prepare/document.js";
 import { chart } from "./chart.js";
 import { correctionsView } from "./corrections.js";
 import { arrange, oddsNow, table } from "./table.js";
@@ -42,7 +43,7 @@ function sideView(view, side) {
 function chancesView(view, odds) {
   const chanceView = (name, side) => el("p", { class: `chance side-${side}` }, el("strong", {}, odds?.odds?.[side].win_text ?? "…"), ` ${name}`);
   const draw = odds?.odds?.[0].draw_text;
-  const about = odds?.odds ? [basis(odds), " Chances to win.", draw && ` Both fall: ${draw}.`] : "Working out the chances to win…";
+  const about = view.over ? "The fight is over." : odds?.odds ? [basis(odds), " Chances to win.", draw && ` Both fall: ${draw}.`] : "Working out the chances to win…";
   return panel("Chance to win", { id: "chances", "aria-busy": !odds }, el("div", { class: "spread" }, view.sides.map(chanceView)), note(about));
 }
 
@@ -64,7 +65,7 @@ export function fightView() {
   const odds = oddsNow();
   return el(
     "main",
-    { key: "fight", id: "fight", "aria-busy": busy },
+    { key: "fight", id: "fight", "aria-busy": busy || amendments > 0 },
     chancesView(view, odds),
     turnView(view, odds),
     el("div", { id: "standing", class: "pair" }, [0, 1].map((side) => sideView(view, side))),

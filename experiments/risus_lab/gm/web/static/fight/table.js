@@ -14,8 +14,8 @@ const PLAYED_OUT = { npcs: ["typical", "typical"], auto_roll: true };
 /** `view` is the server's account of the fight, and `turn` counts the times that it has moved on or back. */
 export const table = { view: null, turn: 0, busy: false };
 
-/** The part of the record that the server needs to replay the fight. */
-export const played = ({ version = 1, scenario, events } = state.fight) => ({ version, scenario, events, hurry: true });
+/** What the server needs to replay the fight. With `hurry`, it gives an estimate while it is still solving. */
+export const replay = ({ version = 1, scenario, events } = state.fight) => ({ version, scenario, events, hurry: true });
 
 const solving = new Answer("solve");
 
@@ -27,13 +27,16 @@ function keepChart({ chart, provisional }) {
 
 const odds = new Answer("odds", { onAnswer: keepChart });
 
-/** Call this from a view. It returns the odds where the fight stands, or null until they have come. */
+/**
+ * Call this from a view. It returns the odds where the fight stands, or null until they have come.
+ * While they are `provisional`, a solve is waited for too. Its end changes the question, so that the odds are asked for again.
+ */
 export function oddsNow() {
   const { chart = [], provisional } = state.fight;
   if (odds.value?.provisional) solving.want(table.view.scenario);
   if (table.busy) return null; // the move that is under way comes first
   const isSolved = solving.isFresh && JSON.stringify(solving.asked) === JSON.stringify(table.view.scenario);
-  odds.want({ ...played(), is_solved: isSolved }, { chart, provisional });
+  odds.want({ ...replay(), is_solved: isSolved }, { chart, provisional });
   const isForHere = JSON.stringify([odds.asked?.scenario, odds.asked?.events]) === JSON.stringify([state.fight.scenario, state.fight.events]);
   return isForHere ? odds.value : null;
 }
@@ -56,26 +59,34 @@ export function showView(view) {
 
 async function exchange(request, fight) {
   const { npcs, auto_roll, ask_team } = fight;
-  const view = await ask("fight", { ...played(fight), npcs, auto_roll, ask_team, seed: newSeed(), ...request });
-  const isAMove = request.command !== "show" || Boolean(request.act);
-  const unchanged = Math.min(fight.events.length, view.events.length) + 1;
-  state.fight = Object.assign(fight, { events: view.events, chart: fight.chart?.slice(0, unchanged) });
-  (isAMove ? keep : keepHere)("fight");
-  if (isAMove) clearNotice();
-  Object.assign(table, { view, turn: table.turn + isAMove });
+  const view = await ask("fight", { ...replay(fight), npcs, auto_roll, ask_team, seed: newSeed(), ...request });
+  const stillTrue = 1 + Math.min(fight.events.length, view.events.length); // the chart has the start, and then each event
+  state.fight = Object.assign(fight, { events: view.events, chart: fight.chart?.slice(0, stillTrue) });
+  table.view = view;
+  if (request.command === "show" && !request.act) {
+    keepHere("fight");
+    return view;
+  }
+  table.turn += 1;
+  keep("fight");
+  clearNotice();
   redraw();
-  if (isAMove) await (view.over ? putWoundsOnParty() : takeWoundsBack());
+  if (view.over) await putWoundsOnParty();
+  else takeWoundsBack(); // if the last move has just been undone
   return view;
 }
 
-/** Whether the server accepted. `request` is what to do next in `fight`, and `refuse` shows why not. */
-export async function send({ act, then, ...how }, { fight = state.fight, refuse = complain } = {}) {
+/**
+ * Whether the server accepted. `act` is an event to play in `fight`, and `then` the rest of a team's plan. The other
+ * `terms` hold for as long as NPCs go on moving. `refuse` shows why the server would not.
+ */
+export async function send({ act, then, ...terms }, { fight = state.fight, refuse = complain } = {}) {
   if (table.busy) return false;
   table.busy = true;
   redraw();
   try {
-    let view = await exchange({ act, then, ...how }, fight);
-    while (view.goes_on && state.view === "fight") view = await exchange(how, fight);
+    let view = await exchange({ act, then, ...terms }, fight);
+    while (view.goes_on && state.view === "fight") view = await exchange(terms, fight);
     return true;
   } catch (error) {
     refuse(error);
@@ -86,7 +97,7 @@ export async function send({ act, then, ...how }, { fight = state.fight, refuse 
   }
 }
 
-export const move = async (request, how) => (await send(request, how)) && focusTurn();
+export const move = async (request, options) => (await send(request, options)) && focusTurn();
 
 export const playOut = () => move(PLAYED_OUT);
 
@@ -99,16 +110,17 @@ export function arrange(changes) {
 
 /** Go on with this record of a fight, in place of any that is held. */
 export async function adoptFight(fight) {
-  const accepted = await send({ command: "show" }, { fight });
-  table.turn += accepted;
-  if (accepted) keep("fight");
-  return accepted;
+  if (!(await send({ command: "show" }, { fight }))) return false;
+  table.turn += 1;
+  keep("fight");
+  return true;
 }
 
 /** Start a fight afresh, unless that would discard an unfinished one. Who plays and who rolls stay as they were. */
 export async function beginFight({ scenario, cast, at }) {
   if (state.fight?.events.length && !table.view?.over && !confirm("Abandon the fight in progress?")) return false;
-  const { npcs, auto_roll, ask_team } = state.fight?.at ? state.fight : USUAL_WAYS;
+  const isFromThisRelease = state.fight && "ask_team" in state.fight;
+  const { npcs, auto_roll, ask_team } = isFromThisRelease ? state.fight : USUAL_WAYS;
   const begun = await adoptFight({ version: VERSION, scenario, cast, at, events: [], chart: [], npcs, auto_roll, ask_team });
   if (begun) showView("fight");
   return begun;

@@ -7,8 +7,8 @@ import { state } from "../base/store.js";
 import { linkButton } from "../prepare/links.js";
 import { rollView } from "./dice.js";
 import { endingView } from "./ending.js";
-import { arrange, beginFight, move, played, playOut, send, table } from "./table.js";
-import { takeWoundsBack } from "./wounds.js";
+import { arrange, beginFight, move, replay, playOut, send, table } from "./table.js";
+import { isSettled, takeWoundsBack } from "./wounds.js";
 
 const MOST_RECENT = 6;
 
@@ -38,7 +38,7 @@ function bestMoveView(odds) {
 function choicesView(view, odds) {
   const rated = new Map(odds?.options?.map((option) => [JSON.stringify(option.key), option]));
   const options = view.options.map((option) => rated.get(JSON.stringify(option.key)) ?? option);
-  const how = { source: played(), choose: (option) => move({ act: { option: option.key } }), unrated: odds ? "not rated" : "…" };
+  const how = { source: replay(), choose: (option) => move({ act: { option: option.key } }), unrated: odds ? "not rated" : "…" };
   return [
     state.fight.npcs[view.side] && button("Let the NPC play on", () => move({}), { class: "primary large" }),
     bestMoveView(odds),
@@ -63,8 +63,9 @@ async function startAgain() {
 
 export function turnView(view, odds) {
   const { auto_roll, ask_team } = state.fight;
+  const canUndo = view.can_undo && !isSettled();
   // The focus stays on Undo, so that pressing it again never makes a move.
-  const undo = button("Undo", () => view.can_undo && send({ command: "undo" }), { "aria-disabled": !view.can_undo });
+  const undo = button("Undo", () => canUndo && send({ command: "undo" }), { "aria-disabled": !canUndo });
   const mayTeamUp = [0, 1].some((side) => view.fighters.filter((fighter) => fighter.side === side).length > 1);
   return panel(
     "The next move",
@@ -82,6 +83,6 @@ export function turnView(view, odds) {
         mayTeamUp && tick("Ask me each choice of a team", ask_team, (on) => arrange({ ask_team: on })),
       ),
     el("div", { id: "turn", key: table.turn }, nextView(view, odds)),
-    row(button("Start again", startAgain), linkButton(true)),
+    row(!isSettled() && button("Start again", startAgain), linkButton(true)),
   );
 }

@@ -20,6 +20,8 @@ export function openScene({ id }) {
   redraw();
 }
 
+export const isPlayed = ({ stage }) => stage === "played" || stage === "rested";
+
 export const calledOf = (member) => member.name.trim() || member.cliches[0]?.name || "A character";
 
 /** The party, with everyone who joins it in any encounter. */

@@ -6,7 +6,7 @@ import { button, link, panel, row } from "../base/controls.js";
 import { el, focusOn } from "../base/dom.js";
 import { tell } from "../base/notices.js";
 import { state } from "../base/store.js";
-import { calledOf, change, newId, openScene, reading, scene, undo } from "./document.js";
+import { calledOf, change, isPlayed, newId, openScene, reading, scene, undo } from "./document.js";
 import { textBox } from "./inputs.js";
 
 /** What an encounter is called until it is given a name. */
@@ -62,10 +62,9 @@ function remove() {
 }
 
 function rowView(encounter, place) {
-  const isPlayed = ["played", "rested"].includes(encounter.stage);
   const figure = reading().problems[encounter.id] ? "needs mending" : encounterForecast(encounter)?.brief;
-  const parts = [el("span", {}, `${place + 1}. ${titleOf(encounter)}`), el("span", { class: "figure" }, isPlayed ? "played" : figure)];
-  const attributes = { "aria-current": encounter === scene(), class: isPlayed ? "played" : "" };
+  const parts = [el("span", {}, `${place + 1}. ${titleOf(encounter)}`), el("span", { class: "figure" }, isPlayed(encounter) ? "played" : figure)];
+  const attributes = { "aria-current": encounter === scene(), class: isPlayed(encounter) ? "played" : "" };
   return el("li", { key: encounter.id }, button(parts, () => openScene(encounter), attributes));
 }
 

@@ -1,10 +1,10 @@
 // Examples, and files in and out.
 
 import { ask, offered } from "../base/api.js";
-import { button, panel, row } from "../base/controls.js";
+import { button, note, panel, row } from "../base/controls.js";
 import { byId, el } from "../base/dom.js";
 import { complain, tell } from "../base/notices.js";
-import { state } from "../base/store.js";
+import { isLasting, state } from "../base/store.js";
 import { amend, atScene, replaceDocument, scene, undo } from "./document.js";
 import { linkButton } from "./links.js";
 
@@ -60,5 +60,6 @@ export function filesView() {
       linkButton(false),
       el("input", { id: "file", type: "file", hidden: true, onchange: picked }),
     ),
+    isLasting === false && note("This browser may clear what it keeps, as Safari does after a week without a visit. Save your adventure to a file."),
   );
 }

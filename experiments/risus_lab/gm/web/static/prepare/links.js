@@ -4,8 +4,8 @@ import { ask } from "../base/api.js";
 import { button } from "../base/controls.js";
 import { damaged, LinkError, MOST_LINK_CHARACTERS, packed, unpacked } from "../base/link-codec.js";
 import { complain, tell } from "../base/notices.js";
-import { forgetLink, LINK_PREFIX, state } from "../base/store.js";
-import { adoptFight, played, showView } from "../fight/table.js";
+import { address, forgetLink, LINK_PREFIX, state } from "../base/store.js";
+import { adoptFight, replay, showView } from "../fight/table.js";
 import { replaceDocument, upToDate } from "./document.js";
 
 const VERSION = 3;
@@ -40,7 +40,7 @@ async function checked(text) {
   if (!held || (fight && !Array.isArray(fight.npcs))) throw damaged();
   try {
     const { document } = await ask("whole", await upToDate(held, link.version === 1));
-    if (fight) await ask("fight", { ...played(fight), npcs: fight.npcs, command: "show" });
+    if (fight) await ask("fight", { ...replay(fight), npcs: fight.npcs, command: "show" });
     return { document, fight };
   } catch (error) {
     throw new LinkError(`This link cannot be opened. ${error.message}`);
@@ -49,10 +49,12 @@ async function checked(text) {
 
 const differs = (held, offered) => Boolean(held && offered) && JSON.stringify(held) !== JSON.stringify(offered);
 
-/** Open any link in the address. `own` is the browser's own document, if it has one. The link stays until it is settled. */
+/** Open any link in the address. `own` is the browser's own document, if it has one. A link that fails stays, so that a reload tries it again. */
 export async function openLink(own) {
   if (!location.hash.startsWith(LINK_PREFIX)) return;
-  const { document, fight } = await checked(location.hash.slice(LINK_PREFIX.length)).finally(forgetLink);
+  address.isOpening = true;
+  const { document, fight } = await checked(location.hash.slice(LINK_PREFIX.length)).finally(() => (address.isOpening = false));
+  forgetLink();
   const atRisk = [differs(own, document) && "adventure", differs(state.fight?.events, fight?.events) && "fight"].filter(Boolean);
   if (atRisk.length && !confirm(`Open this link, in place of the ${atRisk.join(" and the ")} that this browser holds?`)) return;
   replaceDocument(document);

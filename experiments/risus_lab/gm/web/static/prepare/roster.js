@@ -30,7 +30,8 @@ async function take(name, request) {
   redraw();
 }
 
-function reportView({ name, members }) {
+/** `shown` are those in the list, each with the roster that it belongs to. */
+function reportView(name, shown) {
   if (report.name !== name || report.changes !== changes) return null;
   if (report.failure) return problem(report.failure);
   const settle = (bestiary) => async () => {
@@ -38,9 +39,9 @@ function reportView({ name, members }) {
     await undo();
     await take(name, { ...request, bestiary });
   };
-  const others = members.filter(({ id }) => report.others.includes(id));
-  const removeOthers = () => change(() => others.forEach((member) => members.splice(members.indexOf(member), 1)));
-  const theOthers = others.length > 2 ? `the other ${others.length}` : others.map(calledOf).join(" and ");
+  const others = shown.filter(({ member }) => report.others.includes(member.id));
+  const removeOthers = () => change(() => others.forEach(({ member, home }) => home.members.splice(home.members.indexOf(member), 1)));
+  const theOthers = others.length > 2 ? `the other ${others.length}` : others.map(({ member }) => calledOf(member)).join(" and ");
   return el(
     "div",
     { class: "report" },
@@ -86,12 +87,12 @@ function rosterOf(kind, its = scene()) {
 export function rosterView(kind, joined = []) {
   const roster = rosterOf(kind);
   const homeOf = (member) => rosterOf("joins", state.document.encounters.find(({ joins }) => joins.includes(member)));
+  const shown = [...roster.members.map((member) => ({ member, home: roster })), ...joined.map((member) => ({ member, home: homeOf(member) }))];
   return el(
     "div",
     { key: roster.name, id: kind },
-    roster.members.map((member) => memberView(member, roster)),
-    joined.map((member) => memberView(member, homeOf(member))),
+    shown.map(({ member, home }) => memberView(member, home)),
     boxView(roster),
-    el("div", { role: "status" }, reportView(roster)),
+    el("div", { role: "status" }, reportView(roster.name, shown)),
   );
 }

@@ -6,7 +6,7 @@ import { complain, tell } from "../base/notices.js";
 import { state } from "../base/store.js";
 import { newSeed } from "../fight/dice.js";
 import { beginFight, playOut, showView } from "../fight/table.js";
-import { amend, atScene, change, openScene, reader, reading, scene, undo } from "./document.js";
+import { amend, atScene, change, isPlayed, openScene, reader, reading, scene, undo } from "./document.js";
 import { titleOf } from "./encounters.js";
 import { restText } from "./inputs.js";
 
@@ -50,7 +50,7 @@ export function runningView(encounter) {
     const roll = button("Roll the check", () => rollCheck(encounter).catch(complain), primary);
     return row(roll, link("We rolled it ourselves", () => change(() => (encounter.stage = "checked"))));
   }
-  const isOver = ["played", "rested"].includes(stage);
+  const isOver = isPlayed(encounter);
   const cannot = { disabled: reader.isFresh && !reading().fight };
   const run = () => runFight().catch(complain);
   const fightButtons = foes.length > 0 && [
