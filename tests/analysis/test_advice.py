@@ -37,7 +37,7 @@ def test_a_plain_sentence_comes_first():
 def test_json_for_every_bundled_scenario(name):
     got = advice("--scenario", name)
     scores = [round(option["score"], 9) for option in got["options"]]
-    assert got["exact"] is (name != "boss-and-horde")
+    assert got["exact"] is (name not in ("boss-and-horde", "crypt"))
     assert got["win"] + got["draw"] + got["loss"] == pytest.approx(1)
     assert got["score"] == pytest.approx(got["win"] + got["draw"] / 2)
     assert scores[1:] == sorted(scores[1:], reverse=True)

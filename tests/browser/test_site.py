@@ -35,7 +35,10 @@ def host(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(host, tmp_path_factory):
-    """Of nginx, with only the types that it comes with. Under /strict/, a content policy forbids blobs."""
+    """Of nginx, with only the types that it comes with. Under /strict/, a content policy forbids blobs.
+
+    While there is a file called down, it drops every connection.
+    """
     if not (nginx := shutil.which("nginx") or shutil.which("/usr/sbin/nginx")):
         pytest.skip("the site's tests need nginx")
     folder = tmp_path_factory.mktemp("nginx")
@@ -43,7 +46,7 @@ def address(host, tmp_path_factory):
         port = free.getsockname()[1]
     scratch = " ".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     policy = "add_header Content-Security-Policy \"default-src 'self' 'wasm-unsafe-eval'\";"
-    places = f"root {host}; location /strict/ {{ alias {host}/table/; {policy} }}"
+    places = f"root {host}; if (-f {host}/down) {{ return 444; }} location /strict/ {{ alias {host}/table/; {policy} }}"
     server = f"include /etc/nginx/mime.types; access_log off; {scratch} server {{ listen 127.0.0.1:{port}; {places} }}"
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ {server} }}"
@@ -87,7 +90,7 @@ def test_the_sheets_can_be_edited_while_the_engine_loads(site):
     assert site.inner_text("#verdict").startswith("Ann, ")
 
 
-@pytest.mark.parametrize("name", sorted(set(bundled("scenarios")) - {ESTIMATED}))
+@pytest.mark.parametrize("name", sorted(set(bundled("scenarios")) - {ESTIMATED, "crypt"}))
 def test_exact_scores_advice_and_forecasts_are_the_native_ones(site, name):
     scenario = load_scenario(name).to_dict()
     shown = site.evaluate(ASKING, ["odds", {"scenario": scenario}])
@@ -140,14 +143,12 @@ def test_a_fight_goes_on_offline_and_under_a_new_version(site, host):
     assert "Viking" in story
     site.wait_for_function("() => navigator.serviceWorker.controller")
 
-    site.context.set_offline(True)
-    site.context.route("**/*", lambda route: route.abort())  # for the service worker's own requests
+    (host / "down").touch()
     site.reload()
     site.wait_for_selector("#fight")
     assert site.inner_text("#log") == story
 
-    site.context.unroute_all()
-    site.context.set_offline(False)
+    (host / "down").unlink()
     folder = host / "table"
     engine = {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.glob("pyodide/*")}
     engine |= {name: (folder / name).read_bytes() for name in ("packages.zip", "NOTICES.txt")} | {"new.json": b"2"}

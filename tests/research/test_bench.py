@@ -93,9 +93,11 @@ def test_an_agent_that_randomises_is_sampled_with_an_interval(tmp_path):
 def test_fights_too_large_to_solve_are_sampled(tmp_path):
     (path := tmp_path / "big.json").write_text(json.dumps(HUGE))
     pair = ("greedy", "random", "--only")
-    for agents in (bench(*pair, "--scenario", path, "--plays", 20), bench("--suite", "party", "--fights", 3)):
+    one_fight, drawn = bench(*pair, "--scenario", path, "--plays", 20), bench("--suite", "party", "--fights", 3)
+    assert all(agent["regret_margin"] > 0 for agent in one_fight.values())
+    assert all(agent["regret"] is None for agent in drawn.values())
+    for agents in (one_fight, drawn):
         assert "optimal" not in agents
-        assert all(agent["regret"] is None for agent in agents.values())
         assert agents["greedy"]["against"]["random"]["margin"] > 0
 
 

@@ -81,6 +81,8 @@ def test_an_npc_network_gives_the_prospects_in_its_vectors():
     for vector in classic:
         given = vector["inputs"]
         tables = {name: np.array(table, int if name.endswith("_of") else np.float32) for name, table in given.items()}
+        for name in ("fighters", "moves"):  # the changelog's step, for the two facts about aims
+            tables[name] = np.pad(tables[name], [(0, 0), (0, 2)])
         inputs = Inputs(fights=tables.pop("fight"), decision_of=np.zeros(len(vector["moves"]), int), **tables)
         assert np.column_stack(npc.network.prospects(inputs)) == pytest.approx(np.array(vector["prospects"]), abs=1e-3)
     assert Fight(DUEL).start.ask(npc).label

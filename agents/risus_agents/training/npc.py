@@ -106,5 +106,7 @@ class NpcLearner:
 
     def restore(self, state: dict[str, Any]) -> None:
         """Go on from a checkpoint."""
+        for depth, facts in zip(NpcNetwork.READERS, NpcNetwork.fact_names(self._system), strict=True):
+            self._fitting.add_new_facts(state["parts"], depth, len(facts))
         self._fitting.restore(state["parts"])
         self._steps = state["steps"]

@@ -33,7 +33,7 @@ _UNUSED = {
     "standard": "_pyrepl multiprocessing unittest xmlrpc pdb.py pydoc.py doctest.py mailbox.py",
     "packages": "**/tests **/__pycache__ **/sboms **/*.pyi **/*.pxd **/*.h **/*.a *.dist-info/RECORD pydantic/v1",
     "packages/numpy": "f2py fft polynomial testing **/*_tests.* linalg/lapack_lite.*",
-    "packages/risus_agents": "loading networks shipped training export/portable",
+    "packages/risus_agents": "loading shipped training export/portable",
     "packages/risus_configs": "recipes solved suites",
     "packages/risus_lab": "cli research gm/*/static",
 }
