@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -rfEs -n 2 --dist loadfile
 RULES_TESTS := tests/rules/test_rules.py tests/solver/test_keys.py
 
-.PHONY: install demo test test-slow test-plain lint lock wasm
+.PHONY: install demo test test-slow test-plain lint lock wasm reference
 
 install: .venv/installed
 
@@ -45,3 +45,6 @@ lock:
 wasm: install
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable ".[wasm]"
 	$(BIN)/python -m risus_lab.webassembly
+
+reference: install
+	$(BIN)/python -m risus_lab.reference

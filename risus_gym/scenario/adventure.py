@@ -48,13 +48,22 @@ def _check_keys(fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
 class Check(Model):
     """A trap or an obstacle: a roll against a target number, which costs those who fail."""
 
-    target: Annotated[int, Field(ge=1, le=MAX_TARGET), Number] = Field(description="A total that equals it passes.")
-    cliches: Names = Field((), description="Those that apply. Each character rolls its best. Default: any.")
+    target: Annotated[int, Field(ge=1, le=MAX_TARGET), Number] = Field(
+        description="A total that equals it or beats it passes."
+    )
+    cliches: Names = Field(
+        (),
+        description="Those that apply. Each character rolls whichever gives it the best chance, and one who has "
+        "none fails. Default: any.",
+    )
     who: Annotated[Literal["each", "best"], Keyword] = Field(
-        "each", description="Whether everyone rolls, or the best placed rolls for all."
+        "each",
+        description="With each, everyone rolls. With best, the best placed rolls, and all pass or fail together.",
     )
     cost: Annotated[int, Field(ge=0, le=MAX_HEALTH), Number] = Field(
-        1, description="The dice, or in advanced combat the health, that each who fails loses."
+        1,
+        description="The dice that each who fails loses, from that cliché or else from its largest. In advanced "
+        "combat it is health.",
     )
 
 
@@ -63,17 +72,23 @@ class Encounter(Model):
 
     name: Name | None = Field(None, description="Default: its foes, or its check.")
     joins: Friends = Field((), description="Who joins the party here, and stays in it.")
-    check: Check | None = None
-    foes: Foes = Field((), description="With any, the encounter is a fight.")
+    check: Check | None = Field(default=None, description="A roll against a target number.")
+    foes: Foes = Field(
+        (), description="With any, the encounter is a fight. The limit of ten a side is for each fight alone."
+    )
     allies: Friends = Field((), description="Who helps the party in this fight alone.")
-    inappropriate: Names = Field((), description="Clichés that are so in this fight, whoever has them.")
+    inappropriate: Names = Field(
+        (), description='Clichés that are so in this fight, whoever has them. Write "Ada: Sailor" for one character\'s.'
+    )
     unusable: Names = Field((), description="Likewise. Whoever has no other cliché sits the fight out.")
     rules: Rules = Field(default_factory=Rules, description="Any that differ in this fight. Not the system.")
     teams: dict[Name, Teaming] = Field(default={}, description="As in a scenario. The sides are Heroes and Foes.")
     aggressor: Name | None = Field(None, description="The side that opens and must press. Default: Heroes.")
     first: Name | None = Field(None, description="Whose turn it is. Default: the aggressor, or initiative.")
     rest: Annotated[Rest, BeforeValidator(read_rest)] | None = Field(
-        None, description="The dice and health regained afterwards: all, or a number. Default: the rule recover."
+        None,
+        description="The dice of each cliché, and the health, regained afterwards: all, or a number. Default: the"
+        " rule recover.",
     )
 
     _no_waves = field_validator("joins", "foes", "allies")(_check_keys)
@@ -95,10 +110,10 @@ class Encounter(Model):
 class Adventure(Model):
     """A party and its encounters."""
 
-    name: Name | None = None
+    name: Name | None = Field(default=None, description="What it is called.")
     party: Friends = Field((), description="A roster as text, or a list of fighters.")
-    rules: Rules = Field(default_factory=Rules)
-    encounters: tuple[Encounter, ...] = Field(min_length=1)
+    rules: Rules = Field(default_factory=Rules, description="The rule options.")
+    encounters: tuple[Encounter, ...] = Field(min_length=1, description="Up to 50, in the order in which they are met.")
 
     _no_waves = field_validator("party")(_check_keys)
 

@@ -50,19 +50,30 @@ class Character(Model):
 
     name: Name | None = Field(None, description="Default: the name on the sheet, else its first cliché.")
     cliches: Cliches = Field(description="A table or a string for each cliché, or a whole sheet as people write it.")
-    count: Annotated[int, Field(ge=1), Number] = Field(1, description="How many fighters share this sheet.")
+    count: Annotated[int, Field(ge=1), Number] = Field(
+        1, description="A head count: how many fighters share this sheet."
+    )
     dice: dict[Name, Annotated[int, Field(ge=0, le=limits.MAX_DICE), Number]] = Field(
-        default={}, description="Dice left in clichés that have lost some. With none in any one, it is out."
+        default={},
+        description="Dice left in clichés that have lost some, as in { Poet = 1 }. With none in any one, it is out.",
     )
     bonus_dice: dict[Name, Annotated[int, Field(ge=0, le=limits.MAX_BONUS_DICE), Number]] = Field(
-        default={}, description="Extra dice that gear adds to every roll of a cliché."
+        default={}, description="By cliché, up to 10 dice that gear adds to every roll. It overrides the sheet."
     )
-    without_tools: Names = ()
+    without_tools: Names = Field(
+        default=(), description="Clichés that roll half their dice, besides any that the sheet names."
+    )
     lucky_shots: Pool | None = Field(None, description="Default: those on the sheet.")
-    questing_dice: Pool | None = Field(None, description="Default: those on the sheet.")
-    sidekick_sheets: tuple["Character", ...] = Field((), description="They fight only if `sidekicks` is true.")
+    questing_dice: Pool | None = Field(None, description="With the Lucky Shots, up to 99. Default: those on the sheet.")
+    sidekick_sheets: tuple["Character", ...] = Field(
+        (),
+        description="A table for each sidekick, with any keys that a sheet can give. They fight only if sidekicks"
+        " is true.",
+    )
     notes: dict[Name, Text] = Field(default={}, description="Its description, hook, gear and the like, by label.")
-    warnings: tuple[Text, ...] = Field((), description="What was doubtful or left out when its text was read.")
+    warnings: tuple[Text, ...] = Field(
+        (), description="What was doubtful or left out when its text was read. They are repeated until you delete them."
+    )
 
     @classmethod
     def _prepared(cls, data: dict[str, Any]) -> dict[str, Any]:

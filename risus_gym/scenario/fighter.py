@@ -37,7 +37,7 @@ Uses = Annotated[int, Field(ge=1, le=limits.MAX_USES), Number]
 class Weapon(Model):
     """A carried weapon. Bare hands need no entry."""
 
-    name: Name = "weapon"
+    name: Name = Field(default="weapon", description="What it is called.")
     damage: DiceText = Field(description="A size, very small to very large, or dice such as 2d6+1.")
     reach: Annotated[int, Field(ge=0, le=limits.MAX_ZONES), Number] = Field(
         0, description="How many zones away it can hurt."
@@ -49,36 +49,46 @@ class Weapon(Model):
 class Item(Model):
     """Something that restores health."""
 
-    name: Name = "potion"
-    heals: DiceText = Field(description="Dice such as 1d6.")
-    uses: Uses = 1
+    name: Name = Field(default="potion", description="What it is called.")
+    heals: DiceText = Field(description="A size, very small to very large, or dice such as 1d6, 1d8+1d4 or 3.")
+    uses: Uses = Field(default=1, description="How many times it heals.")
 
 
 class Fighter(Character):
     """A character, NPC or grunt squad."""
 
-    side: Name | None = Field(None, description="Default: a side of its own.")
-    inappropriate: Names = ()
-    unusable: Names = ()
-    tough: Names = ()
-    frail: Names = ()
-    fast: Names = ()
+    side: Name | None = Field(None, description="A name that allies share. Default: a side of its own.")
+    inappropriate: Names = Field(default=(), description="Those of its clichés that are so in this fight.")
+    unusable: Names = Field(default=(), description="Those that it cannot use in this fight.")
+    tough: Names = Field(default=(), description="Advanced combat: clichés whose dice add health.")
+    frail: Names = Field(default=(), description="Advanced combat: clichés whose dice cost health.")
+    fast: Names = Field(default=(), description="Advanced combat: clichés that roll for initiative.")
     all_out: AllOut | None = Field(None, description="Overrides the rule for this fighter's attacks.")
-    max_health: Health | None = Field(None, description="Default: from tough and frail.")
-    health: Annotated[int, Field(ge=0, le=limits.MAX_HEALTH), Number] | None = Field(
-        None, description="Default: max_health. At 0, it is out."
+    max_health: Health | None = Field(
+        None, description="Advanced combat: its full health. Default: 10, changed by tough and frail."
     )
-    zone: Annotated[int, Field(ge=0), Number] | None = Field(None, description="Default: its side's end.")
-    weapons: tuple[Weapon, ...] = Field((), max_length=limits.MAX_WEAPONS)
-    items: tuple[Item, ...] = Field((), max_length=limits.MAX_ITEMS)
+    health: Annotated[int, Field(ge=0, le=limits.MAX_HEALTH), Number] | None = Field(
+        None, description="Advanced combat: what it has left. At 0, it is out. Default: max_health."
+    )
+    zone: Annotated[int, Field(ge=0), Number] | None = Field(
+        None, description="Advanced combat: where it stands, from 0 at the aggressor's end. Default: its side's end."
+    )
+    weapons: tuple[Weapon, ...] = Field(
+        (), max_length=limits.MAX_WEAPONS, description="Advanced combat: a table for each weapon."
+    )
+    items: tuple[Item, ...] = Field(
+        (), max_length=limits.MAX_ITEMS, description="Advanced combat: a table for each healing item."
+    )
     on_quest: bool = Field(False, description="Its quest applies, so its Questing Dice count as Lucky Shots.")
     sidekicks: bool = Field(False, description="The sidekicks on its sheet join its side, as fighters of their own.")
     wave: Annotated[int, Field(ge=1, le=limits.MAX_FIGHTERS), Number] = Field(
         1, description="Which fight of a gauntlet this foe appears in."
     )
-    mob: bool = Field(False, description="One of a nameless mob, as each fighter of a head count is.")
+    mob: bool = Field(
+        False, description="One of a head count, which is one sheet for teaming up and no character in a forecast."
+    )
     contributes: Name | None = Field(None, description="The cliché that it brings to a team that is formed already.")
-    leads: bool = Field(False, description="It leads that team.")
+    leads: bool = Field(False, description="It leads that team. A member's sidekicks bring their best clichés.")
     now: Now | None = Field(None, description="Its part in a fight that is under way.")
 
     def __hash__(self) -> int:

@@ -27,15 +27,26 @@ class Scenario(Model):
     """A fight, or a gauntlet of them. Side 0 is the side listed first."""
 
     first: Name | None = Field(None, description="Whose turn it is. Default: the aggressor, or initiative.")
-    order: Names = Field((), description="Every fighter in turn order, if initiative is already rolled.")
-    aggressor: Name | None = Field(None, description="The side that must press. Default: the first listed.")
+    order: Names = Field(
+        (),
+        description="Every fighter in turn order, if initiative is already rolled. In a gauntlet, only those of "
+        "the first fight.",
+    )
+    aggressor: Name | None = Field(
+        None, description="The side that must press, or a fighter on it. Default: the side listed first."
+    )
     teams: dict[Name, Teaming] = Field(
         default={},
-        description="By side: whether it may, always does or never does team up. Default: only characters may.",
+        description='By side: whether it may, always does or never does team up, as in { Foes = "may" }. Default:'
+        " only characters may.",
     )
     under_way: UnderWay | None = Field(None, description="How far the fight has got, if it has begun.")
-    rules: Rules = Field(default_factory=Rules)
-    fighters: tuple[Fighter, ...] = Field(min_length=2, max_length=MAX_FIGHTERS)
+    rules: Rules = Field(default_factory=Rules, description="The rule options.")
+    fighters: tuple[Fighter, ...] = Field(
+        min_length=2,
+        max_length=MAX_FIGHTERS,
+        description="From 2 to 20, on exactly two sides. Odds and advice are for the side listed first.",
+    )
 
     def __hash__(self) -> int:
         """Pydantic's own would fail on the table of teams."""

@@ -13,11 +13,12 @@ class UnderWay(Model):
     """How far the fight has got. No side is asked to team up, unless it is listed in `to_decide`."""
 
     round: Annotated[int, Field(ge=1, le=MAX_ROUNDS), Number] = Field(
-        default=1, description="It counts against a round_limit."
+        default=1, description="Which round this is, for a round_limit."
     )
     next: Name | None = Field(
         default=None,
-        description="The side whose turn comes next, if the sides alternate. Default: the one that opens a round.",
+        description="The side whose turn comes next, if the sides alternate. The keys first and order then "
+        "describe each whole round. Default: the side that opens a round.",
     )
     to_decide: Names = Field(
         default=(), description="The sides that first choose whether to team up, or to stay together."
@@ -33,9 +34,9 @@ class Now(Model):
     acted: bool = Field(default=False, description="It has had its turn in this round.")
     doubled: bool = Field(default=False, description="It holds a doubled pool, or its side's next team will.")
     gone: bool = Field(default=False, description="It has left the fight without falling.")
-    dodging: bool = False
+    dodging: bool = Field(default=False, description="It spent that turn on dodging.")
     zone: Annotated[int, Field(ge=0), Number] | None = Field(
-        default=None, description="Default: the zone that it starts in."
+        default=None, description="Where it is. Its own key zone says how later fights start. Default: that."
     )
     holding: Annotated[int, Field(ge=0, le=MAX_WEAPONS), Number] | None = Field(
         default=None, description="Which of its weapons, from 1, or 0 for bare hands. Default: the one that is drawn."

@@ -13,6 +13,7 @@ import risus_agents
 import risus_gym
 from risus_gym.analysis.report import Outlook
 from risus_gym.game.wording import Status
+from risus_lab import reference
 from support import ROOT
 
 
@@ -47,11 +48,25 @@ def test_the_wheel_holds_everything_and_works_away_from_the_checkout(tmp_path):
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("name", reference.PAGES)
+def test_the_reference_is_current(name):
+    assert (ROOT / "docs" / "reference" / name).read_text(encoding="utf-8") == reference.PAGES[name](), (
+        "Run: make reference"
+    )
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere_and_python_examples_run(page):
     text = page.read_text(encoding="utf-8")
-    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        assert not anchor or anchor in anchors_in(linked), f"{target}#{anchor}"
     names = {}
     for example in re.findall(r"```python\n(.*?)```", text, re.S):
         exec(example, names)

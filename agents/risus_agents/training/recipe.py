@@ -87,41 +87,104 @@ def _as_fighters(given: Any) -> Any:
 
 
 class Recipe(Model):
-    """Everything that decides what a run learns. docs/training.md explains each key."""
+    """Everything that decides what a run learns."""
 
-    env: Annotated[str, AfterValidator(lambda name: ENV_IDS[kind_of(name)])] = ENV_IDS["duel"]
-    rules: Rules = Field(default_factory=Rules)
-    scenario: Annotated[Scenario | tuple[Scenario, ...] | str | None, BeforeValidator(_loaded)] = None
-    monsters: Annotated[tuple[Fighter, ...], BeforeValidator(_as_fighters), Field(max_length=100)] = ()
-    seat: Annotated[Literal[0, 1, "random"] | None, BeforeValidator(_seat), Keyword, Number] = None
-    gear: Literal[0, 1] | None = None
-    method: Annotated[Literal["ppo", "distil", "judge", "npc", "aim"], Keyword] = "ppo"
-    seed: Annotated[int, _count(2**32 - 1, 0), Number] = 0
-    steps: Annotated[int, _count(10**12), Number] = 1_000_000
-    stages: Annotated[int, _count(10_000), Number] = 10
-    layers: Annotated[tuple[Annotated[int, _count(4096)], ...], Field(min_length=1, max_length=8)] = (128, 128)
-    learning_rate: Annotated[float, Field(gt=0, le=1), Number] = 0.002
-    batch_size: Annotated[int, _count(1 << 20, 2), Number] = 2048
-    graded_fights: Annotated[int, _count(1000), Number] = 16
-    # MaskablePPO
-    envs: Annotated[int, _count(1 << 16), Number] = 1024
-    rollout: Annotated[int, _count(4096, 2), Number] = 16
-    epochs: Annotated[int, _count(100), Number] = 2
-    entropy: Share = 0.01
-    gae_lambda: Share = 0.8
-    opponents: Annotated[Names, Field(min_length=1)] = ("greedy", "underdog")
-    self_play: Share = 0.0
-    shared_width: Annotated[int, _count(4096, 0), Number] = 0
-    idle_cost: Share = 0.0
-    # An NPC with an aim, in one scenario, from one seat, against one opponent
-    aim: Names = ("win",)
-    # A judge
-    solved_after: Annotated[int, _count(10**12, 0), Number] | None = None
-    # A judge or an NPC
-    start_from: str | None = None
-    # Distilling
-    fights: Annotated[int, _count(1_000_000), Number] = 1000
-    states_per_fight: Annotated[int, _count(100_000), Number] = 500
+    env: Annotated[str, AfterValidator(lambda name: ENV_IDS[kind_of(name)])] = Field(
+        default=ENV_IDS["duel"], description="An environment's id."
+    )
+    rules: Rules = Field(default_factory=Rules, description="The rule options. Default: those of that environment.")
+    scenario: Annotated[Scenario | tuple[Scenario, ...] | str | None, BeforeValidator(_loaded)] = Field(
+        default=None,
+        description="A fight, as a table, a bundled name or a path from the current folder; a list of up to 500; "
+        "or a function, as module:name or file.py:name. Default: new fighters each episode.",
+    )
+    monsters: Annotated[tuple[Fighter, ...], BeforeValidator(_as_fighters), Field(max_length=100)] = Field(
+        default=(), description="Instead of scenario: up to 100 sheets or tables of fighters."
+    )
+    seat: Annotated[Literal[0, 1, "random"] | None, BeforeValidator(_seat), Keyword, Number] = Field(
+        default=None,
+        description="The side that is trained and graded: 0, 1 or random. Default: 0 with monsters, and else random.",
+    )
+    gear: Literal[0, 1] | None = Field(
+        default=None,
+        description="Whether observations show bonus dice and lost tools. Default: 1 if a scenario has any.",
+    )
+    method: Annotated[Literal["ppo", "distil", "judge", "npc", "aim"], Keyword] = Field(
+        default="ppo",
+        description="ppo is MaskablePPO. distil learns from the solver, and is not reinforcement learning. judge "
+        "trains a judge, npc an NPC for any fight, and aim an NPC for one scenario, seat and "
+        "opponent.",
+    )
+    seed: Annotated[int, _count(2**32 - 1, 0), Number] = Field(
+        default=0, description="For the first weights, the fights and the dice."
+    )
+    steps: Annotated[int, _count(10**12), Number] = Field(
+        default=1_000_000,
+        description="The agent's decisions, or for distil the examples shown. It is rounded up to whole rollouts "
+        "or batches.",
+    )
+    stages: Annotated[int, _count(10_000), Number] = Field(
+        default=10, description="How many times to grade and save a checkpoint."
+    )
+    layers: Annotated[tuple[Annotated[int, _count(4096)], ...], Field(min_length=1, max_length=8)] = Field(
+        default=(128, 128), description="Hidden widths. A judge needs at least four, and an npc exactly seven."
+    )
+    learning_rate: Annotated[float, Field(gt=0, le=1), Number] = Field(
+        default=0.002, description="It falls to 0 over the run."
+    )
+    batch_size: Annotated[int, _count(1 << 20, 2), Number] = Field(
+        default=2048, description="The examples in each step of learning."
+    )
+    graded_fights: Annotated[int, _count(1000), Number] = Field(
+        default=16, description="How many fights the learning curve is measured on."
+    )
+    envs: Annotated[int, _count(1 << 16), Number] = Field(
+        default=1024, description="For ppo: how many episodes run at once."
+    )
+    rollout: Annotated[int, _count(4096, 2), Number] = Field(
+        default=16, description="For ppo: the steps of each between updates."
+    )
+    epochs: Annotated[int, _count(100), Number] = Field(
+        default=2, description="For ppo, judge and npc: how many times each step is learned from, on average."
+    )
+    entropy: Share = Field(default=0.01, description="For ppo: the bonus, which also falls to 0.")
+    gae_lambda: Share = Field(
+        default=0.8,
+        description="For ppo and judge: the weight of what happened a step later, against the network's own "
+        "forecast. Gamma is always 1.",
+    )
+    opponents: Annotated[Names, Field(min_length=1)] = Field(
+        default=("greedy", "underdog"),
+        description="For ppo: the agents that share the other episodes, by name, file or folder. For aim: just one.",
+    )
+    self_play: Share = Field(
+        default=0.0,
+        description="For ppo: the share of episodes against itself. A quarter of those are against one of its "
+        "last eight stages.",
+    )
+    shared_width: Annotated[int, _count(4096, 0), Number] = Field(
+        default=0, description="For ppo: the width of the weights that all clichés share. With 0 it is a plain network."
+    )
+    idle_cost: Share = Field(
+        default=0.0,
+        description="For ppo: the reward that the aggressor loses for a turn without an attack. A win is worth 1.",
+    )
+    aim: Names = Field(default=("win",), description="For aim: what the NPC wants, such as protect=Priest.")
+    solved_after: Annotated[int, _count(10**12, 0), Number] | None = Field(
+        default=None, description="For judge: the step from which solved fights are taught too. Default: never."
+    )
+    start_from: str | None = Field(
+        default=None,
+        description="For judge and npc: an agent of that kind and with the same layers, such as trained or a "
+        "run's folder, whose weights the run starts from. Default: random weights.",
+    )
+    fights: Annotated[int, _count(1_000_000), Number] = Field(
+        default=1000,
+        description="For distil: how many fights to draw and solve. One of over 400,000 states is skipped.",
+    )
+    states_per_fight: Annotated[int, _count(100_000), Number] = Field(
+        default=500, description="For distil: how many states to take from each."
+    )
 
     @property
     def kind(self) -> str:

@@ -35,7 +35,7 @@ _UNUSED = {
     "packages/numpy": "f2py fft polynomial testing **/*_tests.* linalg/lapack_lite.*",
     "packages/risus_agents": "loading shipped training export/portable",
     "packages/risus_configs": "recipes solved suites",
-    "packages/risus_lab": "cli research gm/*/static",
+    "packages/risus_lab": "cli research reference.py gm/*/static",
 }
 
 
