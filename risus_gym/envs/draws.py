@@ -100,8 +100,10 @@ def largest_drawn_pool(rules: Rules, kind: int) -> int:
     """Return a number of dice that no pool of a drawn fight exceeds."""
     lent = BREVET_DICE if rules.brevet else 0
     hero, npc = 4 + lent, (8 if kind == DUELS else 10) + lent
-    heros_pool = hero + 1 + 2 * (hero - 1) * rules.pumps  # with a Lucky Shot and a double pump
-    npcs_pool = npc + (npc - 1) * rules.pumps
+    heros_pool, npcs_pool = hero + 1, npc  # with a Lucky Shot
+    if rules.pumps:
+        heros_pool += 2 * (hero - 1)  # a double pump
+        npcs_pool += npc - 1
     if rules.system == "advanced":
         return max(heros_pool, npcs_pool) + DODGE_DICE
     if kind == PARTIES:  # a leader is doubled, and has up to five heroes or two of a horde to help

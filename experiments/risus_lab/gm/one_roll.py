@@ -56,7 +56,7 @@ def wins(pool: Pool, other: Pool, rules: Rules = _BOOK) -> float:
     tie = len(theirs) - 1
     ahead, behind = leads[tie + 1 :].sum(), leads[:tie].sum()
     if rules.ties == "underdog" and pool.dice != other.dice:
-        return float(ahead + leads[tie] * (pool.dice < other.dice))
+        return float(ahead + leads[tie] if pool.dice < other.dice else ahead)
     if ahead + behind == 0:
         raise RisusError(f"{pool} and {other} always tie under this rule.")
     return float(ahead / (ahead + behind))

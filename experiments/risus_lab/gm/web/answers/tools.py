@@ -80,7 +80,9 @@ def _size(found: Balance, candidate: Candidate, changed: list[Member]) -> dict[s
     ratings = [cliche.dice for cliche in candidate.size.scenario.fighters[found.question.group[0]].cliches]
     foes = {}
     for member in changed:
-        heads = candidate.size.heads * (member is changed[0]) if found.question.vary == "count" else member.count
+        heads = member.count
+        if found.question.vary == "count":  # the first takes the whole head count, and any others go
+            heads = candidate.size.heads if member is changed[0] else 0
         foes[member.id] = {
             "count": heads,
             "dice": dict(zip((chip.id for chip in member.cliches), ratings, strict=True)),

@@ -77,7 +77,8 @@ def from_draft(data: Any) -> tuple[Document, list[str]]:
         try:
             found = _members_on(card)
         except RisusError:
-            unread[card.side] += [card.text] * bool(card.text.strip())
+            if card.text.strip():
+                unread[card.side].append(card.text)
             continue
         (scenes[_wave(card)].foes if card.side else document.party).extend(found)
         for member in found:
