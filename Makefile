@@ -3,6 +3,10 @@ BIN := .venv/bin
 # The tests already run on every core.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -rfEs -n 2 --dist loadfile
 RULES_TESTS := tests/rules/test_rules.py tests/solver/test_keys.py
+RULES_TESTS += tests/rules/test_dice_rules.py::test_a_broken_rule_is_refused_with_the_faces_that_showed_it
+RULES_TESTS += tests/rules/test_dice_rules.py::test_the_quick_rule_written_as_a_function_gives_the_same_odds
+RULES_TESTS += tests/rules/test_dice_rules.py::test_an_edited_file_is_a_new_rule
+RULES_TESTS += tests/rules/test_dice_rules.py::test_odds_of_one_roll_follow_the_rule
 
 .PHONY: install demo test test-slow test-plain lint lock wasm reference
 
