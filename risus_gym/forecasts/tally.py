@@ -117,7 +117,7 @@ def tally_of(course: Course, stages_met: Iterable[Met]) -> Tally:
     if _is_one_fight(course) and fights[0].strength:  # it is then counted as `_endings` counts what is left
         whole = fights[0].strength.usual
     encounters += [EncounterTally(stage.name, reached=0.0) for stage in course.stages[len(encounters) :]]
-    fights += [FightTally(reached=0.0)] * (len(course.fights) - len(fights))
+    fights += [FightTally(reached=0.0) for _ in course.fights[len(fights) :]]
 
     ends = _Endings(*map(np.concatenate, zip(*ended, strict=True)))
     weights = ends.shares / ends.shares.max()  # equal ones are then exactly 1, and add no rounding

@@ -43,8 +43,13 @@ def load_scenario(source: ScenarioLike, *, brevet: bool = False) -> Scenario:
         return _scenario_in(data, brevet)
 
 
+def is_adventure(data: Mapping[str, Any]) -> bool:
+    """Whether a file's data is meant as an adventure, and not as a scenario."""
+    return "encounters" in map(fold, map(str, data))
+
+
 def _scenario_in(data: Mapping[str, Any], brevet: bool) -> Scenario:
-    if "encounters" in map(fold, map(str, data)):
+    if is_adventure(data):
         raise RisusError("it has encounters, so it is an adventure and not a scenario. Give it with --adventure.")
     if brevet:
         key = next((key for key in data if fold(key) == "rules"), "rules")

@@ -91,10 +91,6 @@ class Rules(Model):
         return rests[min(fight, len(rests) - 1)]
 
 
-# The options that a user may write. A dice rule is code, so only a flag or an argument can bring one in.
-OPTIONS = tuple(option for option in Rules.model_fields if option != "dice_rule")
-
-
 def read_rest(value: Any) -> Rest:
     """Return one rest, however it is written. Raises `RisusError` unless it is "all" or a whole number."""
     word = fold(str(value))

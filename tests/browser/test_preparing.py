@@ -7,8 +7,8 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from any_rules import OPTIONS
 from risus_gym import advise, forecast_adventure, load_adventure
-from risus_gym.scenario.rules import OPTIONS
 from web_support import EVERY_FIELD
 
 from .steps import (

@@ -6,13 +6,14 @@ from typing import Literal
 import pytest
 
 from any_fights import Drawer
+from any_rules import OPTIONS
 from risus_gym import forecast, forecast_adventure, load_adventure
 from risus_gym.game.fight import Fight, setup_of
 from risus_gym.scenario.course import course_of
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.load import bundled, load_scenario
 from risus_gym.scenario.model import Scenario
-from risus_gym.scenario.rules import OPTIONS, Rules
+from risus_gym.scenario.rules import Rules
 from risus_lab.gm.forecast_words import chance
 from risus_lab.gm.web.document.controls import rule_controls
 from support import FOUR, STORED

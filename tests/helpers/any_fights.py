@@ -2,10 +2,9 @@
 
 import random
 
-from any_rules import values_of
+from any_rules import OPTIONS, values_of
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.pasted import fighters_from
-from risus_gym.scenario.rules import OPTIONS
 from risus_gym.sheets.reader import read_roster
 
 SIZES = [(1, 1), (2, 1), (1, 2), (2, 2)]

@@ -5,8 +5,10 @@ from typing import get_args
 from hypothesis import strategies as st
 
 from risus_gym.rules.options import SWITCHES
-from risus_gym.scenario.rules import OPTIONS, Rules
+from risus_gym.scenario.rules import Rules
 
+# The options that a user may write. A dice rule is code, so only a flag or an argument can bring one in.
+OPTIONS = tuple(option for option in Rules.model_fields if option != "dice_rule")
 NUMBERS = {"zones": [1, 2, 3], "round_limit": [None, 1, 2, 3, 50], "recover": ["all", 0, 1]}
 
 

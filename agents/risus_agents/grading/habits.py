@@ -74,7 +74,9 @@ def _occasion_and_deeds(names: FightNames, state: State, choice: int) -> tuple[s
 def _blow(names: FightNames, state: State, slot: int, volunteers: bool) -> tuple[str, list[str]]:
     member = state.fighters[names.setup.rows[state.side] + slot]
     name = names.member(state.side, slot)
-    if member.dice[member.contributed] <= state.hits[state.role] * (1 + volunteers):
+    hits = state.hits[state.role]
+    cost = 2 * hits if volunteers else hits
+    if member.dice[member.contributed] <= cost:
         return "the blows that cost the team a member", [f"{name} is the one to fall"]
     return "the blows that the team survives whole", [
         f"{name} takes the loss",

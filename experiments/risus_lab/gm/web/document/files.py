@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from risus_gym.base.errors import RisusError, at
-from risus_gym.base.text import decode, fold, shorten
+from risus_gym.base.text import decode, shorten
 from risus_gym.scenario.fields import PAGE_KEY, Model, parse
-from risus_gym.scenario.load import bundled, load_adventure, load_scenario, parse_mapping
+from risus_gym.scenario.load import bundled, is_adventure, load_adventure, load_scenario, parse_mapping
 from risus_gym.sheets.foundry import is_json
 from risus_gym.sheets.reader import read_roster
 from risus_lab.gm.web.document.earlier import from_draft
@@ -77,12 +77,13 @@ def _document_in(mapping: dict[str, Any]) -> Document:
             saved = page.document or from_draft(page.draft)[0]
         if len(mapping) == 1:  # it was unfinished, and made no adventure
             return saved
-    is_adventure = "encounters" in map(fold, mapping)
-    written = from_adventure(load_adventure(mapping)) if is_adventure else from_scenario(load_scenario(mapping))
+    adventure = load_adventure(mapping) if is_adventure(mapping) else None
+    written = from_scenario(load_scenario(mapping)) if adventure is None else from_adventure(adventure)
     if saved is None:
         return written
     with suppress(RisusError):
-        if adventure_of(saved) == load_adventure(mapping) if is_adventure else _fights(saved) == _fights(written):
+        is_unedited = _fights(saved) == _fights(written) if adventure is None else adventure_of(saved) == adventure
+        if is_unedited:
             return saved
     written.party += [member for member in saved.party if member.sits_out]
     for place, (scene, as_saved) in enumerate(zip(written.encounters, to_come(saved), strict=False)):

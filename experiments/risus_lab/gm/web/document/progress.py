@@ -45,9 +45,7 @@ class _Veteran(NamedTuple):
 
 
 def _without_its_fight(document: Document, scene: Scene) -> Course:
-    peaceful = document.model_copy(deep=True)
-    peaceful.scene(scene.id).foes = []
-    return course_of(alone(peaceful, peaceful.scene(scene.id)))
+    return course_of(alone(document, scene.model_copy(update={"foes": []})))
 
 
 def _take_conditions(party: list[Member], conditions: RecordArray, course: Course) -> list[str]:
