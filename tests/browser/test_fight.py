@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from support import FOUR
@@ -60,8 +61,25 @@ def test_a_stale_tab_does_not_overwrite_the_fight(open_tab):
     paste(stale, party="Someone Else (2)")
     stale.reload()
     press(stale, "The fight")
+    stale.wait_for_selector("#fight")
     expect(story(stale)).to_have_count(0)
-    expect(story(open_tab())).to_have_count(2)
+    newest = open_tab()
+    press(newest, "The fight")
+    expect(story(newest)).to_have_count(2)
+
+
+@pytest.mark.parametrize("button", ["The fight", "Run this fight"])
+def test_a_click_counts_while_the_stored_fight_is_still_being_fetched(page, button):
+    run_by_hand(page)
+    press(page, "Prepare")
+    held = []
+    page.route("**/api/fight", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/fight"):
+        page.reload()
+    page.get_by_role("button", name=button).click()
+    settle(page)
+    held[0].continue_()
+    expect(page.locator("#fight")).to_be_visible()
 
 
 def test_a_double_click_or_a_second_enter_after_undo_makes_no_second_move(page):

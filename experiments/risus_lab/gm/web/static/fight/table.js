@@ -108,8 +108,18 @@ export function arrange(changes) {
   redraw();
 }
 
+let resuming = null; // the request for the stored fight, while it is under way
+
+/** Whether the stored fight can be shown. Whoever asks while it is still being fetched gets the same answer. */
+export async function resumeFight() {
+  if (table.view) return true;
+  resuming ??= send({ command: "show" }).finally(() => (resuming = null));
+  return resuming;
+}
+
 /** Go on with this record of a fight, in place of any that is held. */
 export async function adoptFight(fight) {
+  await resuming;
   if (!(await send({ command: "show" }, { fight }))) return false;
   table.turn += 1;
   keep("fight");
@@ -118,6 +128,7 @@ export async function adoptFight(fight) {
 
 /** Start a fight afresh, unless that would discard an unfinished one. Who plays and who rolls stay as they were. */
 export async function beginFight({ scenario, cast, at }) {
+  await resuming; // which tells whether the stored fight is over
   if (state.fight?.events.length && !table.view?.over && !confirm("Abandon the fight in progress?")) return false;
   const isFromThisRelease = state.fight && "ask_team" in state.fight;
   const { npcs, auto_roll, ask_team } = isFromThisRelease ? state.fight : USUAL_WAYS;
@@ -125,5 +136,3 @@ export async function beginFight({ scenario, cast, at }) {
   if (begun) showView("fight");
   return begun;
 }
-
-export const resumeFight = async () => Boolean(table.view) || send({ command: "show" });
