@@ -11,6 +11,9 @@ class RegretCallback(BaseCallback):
     """Grades the model at the start, after `every` steps of all its envs together, and at the end.
 
     It logs `grade/regret` and `grade/illegal`, and keeps each grade in `history`, by the steps taken.
+
+    Each grading solves the fights again. Advanced duels and gauntlets are slow to solve, so give it no more than a few
+    dozen of those.
     """
 
     def __init__(self, fights: Fights = "duel", every: int = 100_000, *, seat: int | None = None) -> None:

@@ -49,14 +49,14 @@ _FEW_GAMES = 30
 
 @dataclass(frozen=True)
 class Attack:
-    """An attack that the side listed first has just heard."""
+    """An attack that the side listed first has just heard. Build it as `Attack(cliche, all_out=True)`."""
 
     cliche: str  # the foe's; "Fighter: Cliché" if more than one foe has it
     _: KW_ONLY
-    all_out: bool = False
-    pump: int = 0
-    lucky_shot: bool = False
-    target: str | None = None  # needed only if more than one fighter could be meant
+    all_out: bool = False  # whether it is all-out
+    pump: int = 0  # the dice that it is pumped by
+    lucky_shot: bool = False  # whether it spends a Lucky Shot
+    target: str | None = None  # whom it is on, if more than one fighter could be meant
 
 
 class Adviser:

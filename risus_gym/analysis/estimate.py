@@ -32,7 +32,7 @@ from risus_gym.scenario.model import allows_all_out
 from risus_gym.solver.play import Odds
 from risus_gym.tactics.styles import RANDOM, UNSCRIPTED
 
-# How far the judge's play may be from best play in an even fight. docs/judge.md says how that is checked.
+# How far the judge's play may be from best play in an even fight. docs/accuracy.md says how that is checked.
 JUDGE_DISTANCE = 0.028
 _DISTANCE_IF_UNFAMILIAR = 0.06  # under dice that are scored unlike any that it was trained on
 _USUAL_SURPRISE = 0.15  # games that end further from what the judge expected show that it is unreliable here

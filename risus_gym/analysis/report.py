@@ -13,12 +13,12 @@ class Outlook:
 
     title: str  # "Going first" or "Going second" before initiative, else empty
     chance: float | None  # of this opening, where it is known
-    odds: Odds
+    odds: Odds  # of the fight, if it opens so
     expected: tuple[str, ...]  # what the foe is expected to do before the decision
-    prompt: str
-    options: tuple[tuple[Option, Odds], ...]  # best first; none if dice are rolled before the next decision
+    prompt: str  # the decision, in a few words
+    options: tuple[tuple[Option, Odds], ...]  # pairs of an `Option` and its `Odds`, best first; none if dice come first
     position: Position = field(repr=False)  # in which that decision is made
-    decider: str
+    decider: str  # the name of whoever makes it
     plan: tuple[str, ...]  # how to form the team, if teaming up is best
 
 
@@ -26,18 +26,22 @@ class Outlook:
 class Advice:
     """The best move with its odds and its reasons. Everything is for the side listed first."""
 
-    headline: str
-    odds: Odds
-    exact: bool
-    outlooks: tuple[Outlook, ...]
-    without_all_out: Odds | None  # None if nobody may go all-out anyway
+    headline: str  # the best move and its odds, in a sentence
+    odds: Odds  # of the whole fight
+    exact: bool  # whether the fight was solved, and not estimated
+    outlooks: tuple[Outlook, ...]  # an `Outlook` for each way that the fight can open, such as going first or second
+    without_all_out: Odds | None  # the odds by the book; None if that is the rule already, or the foe cannot play so
     unit: str  # what `Odds.lost` counts: "dice" or "health"
-    assumptions: tuple[str, ...]
-    warnings: tuple[str, ...]
-    why: str = ""  # for the first outlook that has options
+    assumptions: tuple[str, ...]  # as sentences
+    warnings: tuple[str, ...]  # as sentences
+    why: str = ""  # the reason for the best move, in the first outlook that has options
 
     def to_dict(self) -> dict[str, Any]:
-        """What `risus advise --json` prints."""
+        """Return what `risus advise --json` prints: these fields, with `score` and those of `Odds` in place of `odds`.
+
+        It also has the first outlook's `options`. An option has its `label`, its odds, `all_out` and `inappropriate`.
+        If there is nothing to choose before the next roll, the only option is "wait for the dice".
+        """
         outlooks = [
             {
                 "title": o.title,

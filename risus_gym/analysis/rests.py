@@ -2,6 +2,10 @@
 
 Nothing that happens before such a rest bears on what comes after it, so the fights before it can be valued
 alone. The judge plays a fight far better when it has no later ones to think of.
+
+No rest restores everything while the party's sheets have a Lucky Shot or gear with limited uses, since those stay
+spent. In a run with no such rest, the games try several ways to form a team for the first fight only, and the odds tend
+to be a point or a few too low.
 """
 
 from collections.abc import Sequence

@@ -44,7 +44,10 @@ class UngradableError(RisusError):
 
 
 class Solution:
-    """A fight under one way of playing it. Scores and odds are those of the side listed first."""
+    """A fight under one way of playing it. Scores and odds are those of the side listed first.
+
+    `solve` returns one, in which both sides play best. Its `fight` is the `Fight` that was solved.
+    """
 
     def __init__(self, fight: Fight, graph: Graph, strategies: tuple[Strategy | None, Strategy | None]) -> None:
         self.fight = fight

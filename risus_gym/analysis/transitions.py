@@ -15,18 +15,20 @@ from risus_gym.solver.play import Play
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Transitions:
-    """States have moves, and moves have outcomes. State 0 is the opening.
+    """A solved fight as sparse arrays. States have moves, and moves have outcomes. State 0 is the opening.
 
-    `(chance, next_state, first_outcome)` is a matrix of moves by states, in compressed sparse rows.
+    Choices with no alternative are skipped, and an exchange is rolled as part of the move that completes it.
+    `scipy.sparse.csr_array((chance, next_state, first_outcome))` is the matrix of moves by states. A fight that never
+    ends is lost by the aggressor, so value iteration should start with every unfinished state as the aggressor's loss.
     """
 
     owner: Ints  # by state: the side that chooses, 2 if dice are next, or 3 if the fight is over
-    score: Floats  # by state, for side 0
-    first_move: Ints  # by state, with one more to mark the end
+    score: Floats  # by state: side 0's score under the solution's play, or the result where the fight is over
+    first_move: Ints  # the moves of state s run from `first_move[s]` up to `first_move[s + 1]`
     action: Ints  # by move: its number in the fight's environment, or -1 for a roll of the dice
-    first_outcome: Ints  # by move, with one more
-    next_state: Ints  # by outcome
-    chance: Floats  # by outcome
+    first_outcome: Ints  # the outcomes of move m run from `first_outcome[m]` up to `first_outcome[m + 1]`
+    next_state: Ints  # by outcome: where it leads
+    chance: Floats  # by outcome: how likely it is
     _fight: Fight
     _graph: Graph
 

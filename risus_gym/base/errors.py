@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 
 class RisusError(ValueError):
-    """Bad input. The message names the cause and is fit to show as it is."""
+    """Bad input. It is a `ValueError`, whose message names the cause and is fit to show as it is."""
 
 
 class TooLargeError(RisusError):
-    """A fight has more states than the exact solver's budget allows."""
+    """A `RisusError` for a fight that has more states than the exact solver's budget allows."""
 
 
 class UnknownArgumentError(RisusError, TypeError):

@@ -1,4 +1,14 @@
-"""Writing files safely, and saying why when a file cannot be read or written."""
+"""Writing files safely, and saying why when a file cannot be read or written.
+
+A failure to read or write gives one message, which names the file and the cause. A command then exits with 2, and a
+Python function raises `RisusError`.
+
+- A command with `--out` refuses a folder that it cannot write to before it starts the work.
+- A file is written whole or not at all. Files that belong together replace the old ones only once all of them are on
+  the disk. If another program has locked one of them, the others are still written.
+- `bench`, `scorecard` and `card` print a result that they cannot save, and save one that they cannot print.
+- A closed pipe gets no message, and a warning that cannot be shown is dropped.
+"""
 
 import csv
 import io

@@ -21,7 +21,11 @@ _ROW = np.zeros(1, np.int64)
 
 
 def env(env_id: str = "risus_gym/Duel-v0", **arguments: Any) -> AECEnv:
-    """The fights of a Gymnasium id as an AEC environment. It takes its arguments, but no opponent, seat or aim."""
+    """The fights of a Gymnasium id as an AEC environment. It takes its arguments, but no opponent, seat or aim.
+
+    The agents are "side_0" and "side_1", and `max_episode_steps` counts the steps of both. Once the fight is over, a
+    side's mask offers just action 0, since some libraries cannot take an empty one.
+    """
     for refused in sorted({"opponent", "seat", "aim"} & set(arguments)):
         raise RisusError(f"Both sides are yours to play here, so there is no {refused} to give.")
     return OrderEnforcingWrapper(_FightAEC(env_id, **arguments))

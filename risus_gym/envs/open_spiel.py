@@ -40,7 +40,12 @@ _GAME_TYPE = pyspiel.GameType(
 
 
 def game(scenario: ScenarioLike) -> Any:
-    """Return a scenario as an OpenSpiel game. Player 0 is the side listed first, and returns are 1, 0 or -1."""
+    """Return a scenario as an OpenSpiel game. Player 0 is the side listed first, and returns are 1, 0 or -1.
+
+    It needs the `openspiel` extra. The game has its environment's actions and observations, and each roll is a chance
+    node. The import also registers `python_risus`, whose parameter `scenario` is a file or a bundled name. Advanced
+    fights have cycles, so limit the depth of any search in them.
+    """
     # OpenSpiel writes a game as its parameters, in a syntax that brackets and commas would break.
     as_hex = json.dumps(load_scenario(scenario).to_dict()).encode().hex()
     return RisusGame({"scenario_hex": as_hex})

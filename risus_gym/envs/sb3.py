@@ -23,9 +23,10 @@ _SEPARATE_ENVS = "use stable_baselines3.common.env_util.make_vec_env, which make
 
 
 class RisusVecEnv(PickledWhole, ConsultedInBatches, VecEnv):
-    """Many fights in one compiled step, taking the same arguments as `gymnasium.make_vec`.
+    """Many fights in one compiled step, for Stable-Baselines3. It takes the same arguments as `gymnasium.make_vec`.
 
-    Its infos are those of a `DummyVecEnv` of monitored environments.
+    Its infos are those of SB3's `make_vec_env`, so `rollout/ep_rew_mean` is logged without a monitor. Plain PPO and DQN
+    train on it too. It also has `ask` and `action_values`, with a row for each episode. To render, use `make_vec_env`.
     """
 
     render_mode = None

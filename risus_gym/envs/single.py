@@ -19,7 +19,40 @@ Observation = NDArray[np.float32]
 
 
 class RisusEnv(PickledWhole, gymnasium.Env[Observation, np.int64]):
-    """One side of a fight. Make it with `gymnasium.make`; docs/environments.md has the arguments."""
+    """One side of a fight. Make it with `gymnasium.make`, and reach these members through `env.unwrapped`.
+
+    Args:
+        scenario: one fight; a list, of which each episode plays one at random; or a function that returns a fight for a
+            seeded NumPy generator. Default: new fighters each episode.
+        rules: a dict of rule options, which overrides those of each scenario.
+        opponent: any agent, by name, file, folder or object, or a list of which each episode meets one at random.
+            Default: "greedy".
+        seat: the side that the agent plays: 0, 1 or "random". Default: 0 with a scenario or in a gauntlet, and else
+            random.
+        aim: what the agent wants, such as "protect=Priest", a list of aims, or a dict of their weights. The reward at
+            the end is then its worth, from 0 to 1.1.
+        dice_rule: your own rule: a Python file, or an object with its functions. Observations do not show it.
+        render_mode: "ansi" returns the story from `render()`, and "human" prints it as it happens. "rgb_array" returns
+            a 640 by 480 picture of the fighters and the last dice, which `RecordVideo` can film.
+        strict: raise on an illegal action.
+        fighters, cliches, dice, health, zones, weapons, items, waves: make room for larger fights, and so widen the
+            spaces.
+        gear: 1 adds each cliché's bonus dice and lost tools to the observation. 0 leaves them out, with a warning if a
+            scenario has any. Default: 1 if a scenario has any.
+
+    A scenario or a list widens the spaces to fit, but a function and `reset(options={"scenario": ...})` do not. A fight
+    that does not fit is refused, with the arguments that would make room. A function's scenario is read afresh for each
+    episode, so a list is far quicker. Every id plays a scenario just as `solve` does, under its own rules. One of the
+    other combat system is played too, with a warning.
+
+    The quickest opponent is a single scripted baseline, which runs inside the compiled step. So does "optimal", if
+    there is one fixed scenario. On drawn fights it is slow, since it solves each. Other opponents are asked in batches,
+    from Python.
+
+    `info` has the `action_mask`, the agent's `seat`, and `illegal_action`. `action_names` and `feature_names` name the
+    actions and the observation's places. Clichés are numbered by their dice at the start, most first, and unusable ones
+    are left out. A number without a limit, such as Lucky Shots, is observed as x / (x + k), for a fixed k.
+    """
 
     metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
@@ -105,11 +138,16 @@ class RisusEnv(PickledWhole, gymnasium.Env[Observation, np.int64]):
         return np.array(self._result.masks[0])
 
     def ask(self, agent: Who) -> int:
-        """The action that an agent would take in the learner's seat."""
+        """Return the action that an agent would take in the learner's seat. Asking never changes an episode."""
         return int(self._oracle.actions(self._under_way(), agent)[0])
 
     def action_values(self, against: Who = "optimal") -> NDArray[np.float64]:
-        """By action: the exact mean reward if best play against that agent follows. Illegal is -inf."""
+        """Return the exact mean reward of each action, if the learner then plays best against that agent.
+
+        An illegal action has minus infinity, and where the fight is over, action 0 is worth the final reward. Each
+        fight is solved once and remembered, so the agent must not change between calls. A fight of more than 8,000,000
+        states raises `TooLargeError`, as most of Party-v1's default fights do.
+        """
         return np.asarray(self._oracle.values(self._under_way(), against)[0])
 
     @property

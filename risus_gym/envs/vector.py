@@ -19,7 +19,17 @@ from risus_gym.envs.stepping import AGENT, ILLEGAL, TERMINATED, TRUNCATED
 
 
 class RisusVectorEnv(PickledWhole, ConsultedInBatches, VectorEnv[Any, Any, Any]):
-    """Many fights in one compiled step. Make it with `gymnasium.make_vec`."""
+    """Many fights in one compiled step. Make it with `gymnasium.make_vec`, which takes the arguments of `RisusEnv`.
+
+    It also has `ask` and `action_values`, with a row for each episode. By default a large batch is timed now and then
+    on every core and on one, and uses the quicker. Each episode has its own dice, so results do not depend on
+    `threads`.
+
+    It resets an episode on the step after it ends. With `autoreset_mode="SameStep"` it resets at once, and `final_obs`
+    is one array. `final_info` then holds the seat, mask and illegal flag of the episodes that ended, while
+    `info["seat"]` is already that of the next episode. It cannot render, reset part of a batch, or take a scenario in
+    `reset`. For those, use `vectorization_mode="sync"`.
+    """
 
     metadata: dict[str, Any] = {"render_modes": [], "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 

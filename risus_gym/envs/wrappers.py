@@ -37,7 +37,7 @@ class MaskInObservation(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.R
 
 
 class VectorMaskInObservation(VectorWrapper):
-    """The same, for the environment that `gymnasium.make_vec` gives."""
+    """`MaskInObservation`, for the environment that `gymnasium.make_vec` gives."""
 
     def __init__(self, env: VectorEnv[Any, Any, Any]) -> None:
         super().__init__(env)

@@ -40,19 +40,19 @@ class WithoutAllOut(NamedTuple):
 
 @dataclass(frozen=True)
 class Forecast(Tally):
-    """The figures of many games, with their words. Everything is for the side listed first."""
+    """The figures of many games, with their words. It has all the members of a `Tally` too."""
 
-    headline: str
+    headline: str  # a sentence to read aloud
     worst: str  # the encounter that costs most, and the one where parties are beaten. It is empty for a lone fight
     plan: str  # how the party fights, and who fights apart unless the GM says otherwise. It may be empty
     danger: str  # "easy", "medium", "hard" or "deadly"
     unit: str  # what `lost` and `left` count: "dice" or "health"
-    without_all_out: WithoutAllOut | None  # None if nobody may go all-out anyway, or an agent cannot do without it
-    assumptions: tuple[str, ...]
-    warnings: tuple[str, ...]
+    without_all_out: WithoutAllOut | None  # a `Tally` each if `players`, `foes` or `both` never go all-out, or None
+    assumptions: tuple[str, ...]  # as sentences
+    warnings: tuple[str, ...]  # as sentences
 
     def to_dict(self) -> dict[str, Any]:
-        """What `risus forecast --json` prints."""
+        """Return what `risus forecast --json` prints, which adds the names of the `players` and the `foes`."""
         return dict(_plain({"headline": self.headline} | asdict(self)))
 
 

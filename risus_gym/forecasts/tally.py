@@ -24,9 +24,9 @@ from risus_gym.scenario.model import fighters_of
 class Spread(NamedTuple):
     """A figure that varies from game to game. It lies from `low` to `high` at least 8 times in 10."""
 
-    low: int
+    low: int  # the 10th percentile
     usual: int  # the median
-    high: int
+    high: int  # the 90th percentile
 
 
 @dataclass(frozen=True)
@@ -36,49 +36,49 @@ class FightTally:
     It counts as the fight's own forecast does: with any allies and brevet dice, and without unusable clichés.
     """
 
-    reached: float
-    win: float | None = None
+    reached: float  # the share of all games that get so far
+    win: float | None = None  # the chance to win it
     lost: float | None = None  # dice or health, in this fight
     someone_falls: float | None = None  # the chance that a character who stood at its start is out at its end
     standing: float | None = None  # how many of the party stand at its start
     strength: Spread | None = None  # the dice or health that they have then
-    plan: Plan | None = None
+    plan: Plan | None = None  # how the party fights it, if the party is `typical`
 
 
 @dataclass(frozen=True)
 class EncounterTally:
     """One encounter of any kind. It counts the party's own whole sheets, over the games that reach it."""
 
-    name: str
-    reached: float
-    ends_here: float = 0.0  # the share of all games
-    standing: float | None = None  # on arrival
-    strength: Spread | None = None
+    name: str  # its own, or else that of its foes or its check
+    reached: float  # the share of all games that get so far
+    ends_here: float = 0.0  # the share of all games in which the party is beaten here
+    standing: float | None = None  # how many of the party stand on arrival
+    strength: Spread | None = None  # the dice or health that they have then
     passed: float | None = None  # the share of the characters who pass its check
-    win: float | None = None
-    someone_falls: float | None = None
-    lost: float | None = None
+    win: float | None = None  # the chance to win its fight
+    someone_falls: float | None = None  # the chance that a character falls in it
+    lost: float | None = None  # the dice or health that it costs
 
 
 @dataclass(frozen=True)
 class Tally:
     """How a fight, or a whole adventure, went over many games."""
 
-    win: float
-    draw: float
-    loss: float
+    win: float  # the chance to win every fight
+    draw: float  # the chance that both sides fall
+    loss: float  # the chance to lose
     margin: float  # each chance of the whole adventure is within this of the truth, at least 19 times in 20
-    games: int
-    exchanges: float
+    games: int  # how many were played
+    exchanges: float  # the mean length
     length: Spread  # in exchanges
     lost: float  # dice or health, by the end, net of what rests gave back
     whole: int  # the dice or health of the party when it is unhurt, or for a lone fight as it starts
     left: Spread | None  # the dice or health of those who stand after a win; None if no game was won
     falls: dict[str, float]  # by name: each character's chance to fall in some fight
-    someone_falls: float
-    all_fall: float  # in one fight
-    fights: tuple[FightTally, ...]
-    encounters: tuple[EncounterTally, ...]
+    someone_falls: float  # the chance that any character does
+    all_fall: float  # the chance that all do, in one fight
+    fights: tuple[FightTally, ...]  # a `FightTally` for each fight
+    encounters: tuple[EncounterTally, ...]  # an `EncounterTally` for each encounter, fight or not
     undecided: float  # the share of games whose last fight ended with both sides standing
     called_off: float  # the share of games in which fruitless attacks went on until the aggressor was given the loss
 

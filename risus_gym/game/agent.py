@@ -18,8 +18,9 @@ from risus_gym.judge.weights import Weights
 class Agent(Protocol):
     """Anything with this method can play.
 
-    An agent that randomises may add `probabilities(batch)`, giving a row of chances for each decision,
-    so that it can be graded exactly.
+    An agent must not remember earlier calls, since grading asks about states in any order. An illegal action is played
+    as the legal one with the lowest number, with no warning. An agent that plays at random is graded by sampling,
+    unless it adds a method `probabilities(batch)`. That returns an array shaped like `mask`, whose rows add up to 1.
     """
 
     def act(self, batch: Any, /) -> ArrayLike:

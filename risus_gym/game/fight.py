@@ -57,7 +57,7 @@ _MOST_WORK = 1e10  # on the table behind `outcomes`
 
 
 class Fight:
-    """A scenario, ready to play. It takes whatever `load_scenario` does, and raises `RisusError` as that does."""
+    """A scenario, ready to play. It takes whatever `load_scenario` does, and keeps that as its `scenario`."""
 
     def __init__(self, scenario: ScenarioLike) -> None:
         self.scenario = load_scenario(scenario)
@@ -79,9 +79,9 @@ class Fight:
 class Option:
     """One whole thing that a side can do, such as an attack with its cliché, target and pump."""
 
-    label: str
-    after: "Position" = field(repr=False)
-    all_out: bool
+    label: str  # it, in words
+    after: "Position" = field(repr=False)  # the position that it leads to
+    all_out: bool  # whether it is an all-out attack
     inappropriate: str | None  # the inappropriate cliché that it uses, which takes a good description
     _choices: tuple[int, ...] = field(repr=False)
     _before: "Position" = field(repr=False)
@@ -132,7 +132,7 @@ class Position:
     Positions are equal if they are the same situation of the same fight, however they were reached.
     """
 
-    fight: Fight
+    fight: Fight  # the one that it belongs to
     _state: State
     _legal: int  # the engine's set of choices
     _via: tuple[State, int] | None = None  # the last real choice since any roll, and where it was made
@@ -224,7 +224,13 @@ class Position:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Batch(Decisions):
-    """Decisions to make, one to a row. Each is seen from the side that makes it."""
+    """Decisions to make, one to a row. Each is seen from the side that makes it.
+
+    Attributes:
+        observation, mask: a row for each decision, as in the environment that the fight belongs in.
+        feature_names, action_names: what their columns mean.
+        rng: a seeded NumPy generator. Draw from this, so that a seed reproduces a run.
+    """
 
     _fight: Callable[[int], Fight]  # by place in `setups`
 

@@ -26,9 +26,9 @@ NOBODY_SCRIPTED = Players()
 class Plan:
     """How typical players mean to fight. A part is None where the rules leave them no choice."""
 
-    teams_up: bool | None = None
-    goes_all_out: bool | None = None  # when behind
-    pumps: bool | None = None  # when behind
+    teams_up: bool | None = None  # whether they form a team
+    goes_all_out: bool | None = None  # whether they do so when behind
+    pumps: bool | None = None  # whether they do so when behind
 
 
 NO_PLAN = Plan()

@@ -1,4 +1,14 @@
-"""The agents that play by the judge."""
+"""The agents that play by the judge.
+
+A look follows every choice to the start of the next turn, with the chances of the dice, and asks the network there. If
+the budget allows, it drops the choices that look poor and looks again from what is left, up to six times more.
+
+`trained` has a budget of about 200,000 steps of the rules for each decision, and `search` has 2,000,000. How far it
+looks depends only on the decision, so a decision goes the same way alone as in a batch. In a plain duel, `trained` has
+only 500 steps. That is a classic duel under the usual rules, with six-sided dice, no gear and at most ten dice each.
+The network knows those best, and an environment plays thousands at a time. Levels, temperaments and cards look just
+once.
+"""
 
 import math
 from numbers import Real

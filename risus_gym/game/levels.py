@@ -1,4 +1,9 @@
-"""Difficulty levels: noise over the true values of the choices, so that mistakes are the plausible ones."""
+"""Difficulty levels: noise over the true values of the choices, so that mistakes are the plausible ones.
+
+A level picks by a softmax over the solver's values, or over the judge's in a fight that is too large to solve. A choice
+is e times less likely for every 15 points that it loses to a `novice`, 6 to a `casual` NPC, 2.5 to a `seasoned` one and
+0.8 to an `expert`. So a `casual` NPC makes a move that loses 6 points about a third as often as the best move.
+"""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,12 @@
-"""Temperaments: what an NPC wants besides winning, laid over the values of its choices."""
+"""Temperaments: what an NPC wants besides winning, laid over the values of its choices.
+
+To a `reckless` NPC, a win that takes twice as long is worth 43% less. To a `cowardly` one, keeping all its dice or
+health is worth one and a half wins, and what the fallen have left does not count. To a `vicious` one, felling every foe
+is worth four wins, even if it falls too.
+
+The chance of winning comes from the solver, or from the judge in a fight that is too large. The rest is what the judge
+expects at the end of the fight, so a temperament works under any rules.
+"""
 
 from collections.abc import Iterable
 

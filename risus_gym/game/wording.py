@@ -50,18 +50,18 @@ _TEAM_CHOICES = {
 class Status:
     """How one fighter stands. Health, zone and gear are None or empty in classic combat."""
 
-    name: str
-    side: int
-    standing: bool
+    name: str  # as the scenario has it
+    side: int  # 0 or 1
+    standing: bool  # whether it is still in the fight
     cliches: tuple[Cliche, ...]  # the usable ones, at their current dice
-    lucky_shots: int
+    lucky_shots: int  # how many are left
     team_role: str | None  # "leader" or "helper"
-    health: int | None
-    max_health: int | None
-    zone: int | None
-    holding: str | None
-    dodging: bool
-    uses_left: tuple[tuple[str, int], ...]
+    health: int | None  # what is left
+    max_health: int | None  # what it has when unhurt
+    zone: int | None  # where it stands, from 0 at the aggressor's end
+    holding: str | None  # the name of the weapon in its hand
+    dodging: bool  # whether it spent its last turn on dodging
+    uses_left: tuple[tuple[str, int], ...]  # pairs of the name of a weapon or an item, and its uses
     contributed: Cliche | None = None  # what it brings to its team
     doubled: bool = False  # it leads a team whose next pool is doubled
 

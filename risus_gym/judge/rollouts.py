@@ -1,8 +1,14 @@
 """Estimating the options of a decision by whole games, which the look-ahead plays for both sides.
 
-The network chooses the moves and takes the luck out of each result. However wrong its values are, the mean of the
-games is the score of that way of playing, and their spread says how well that mean is known. `playouts.py` says how
-the luck is taken out, and docs/judge.md explains the settings.
+The network chooses the moves and takes the luck out of each result, as `playouts.py` explains. However wrong its values
+are, the mean of the games is the score of that way of playing, and their spread says how well that mean is known.
+
+The games are played in rounds, and most go to the options that may still be best. Where a team could form, they try up
+to 8 ways to form it, and teaming up gets the odds of the best. In one of those, each member brings its largest cliché.
+If there is time for one round only, the look-ahead ranks the options, and the games correct them all alike.
+
+One question may take 6,000,000 steps of the rules for each fight to come, which is three times the `budget` of
+`advise`.
 """
 
 from dataclasses import replace
@@ -20,11 +26,11 @@ from risus_gym.judge.tree import DAMAGE_AT_LEAVES
 from risus_gym.judge.values import COLUMNS, EXCHANGES, LEFT, SCORE
 from risus_gym.rules.records import Situations
 
-LOOK_SHARE = 1 / 10_000  # of the budget, which each step of each game may spend on looking further ahead
+LOOK_SHARE = 1 / 10_000  # the part of the budget that each step of each game may spend on looking further ahead
 PRECISION = 0.005  # the games stop once the best option's score is known so well
-LEAST_GAMES = 60  # unless there have been fewer games than this, which may have missed a rare disaster
+LEAST_GAMES = 60  # they never stop so after fewer games than this, which may have missed a rare disaster
 GROWTH = 4  # a round has at most so many times the games played before it. The first has two for each option
-OVERRUN = 2e7  # games that have gone so far beyond the budget are left unfinished
+OVERRUN = 2e7  # games that have gone so many steps beyond the budget are left unfinished
 
 _BORROWED_GAMES = 4  # an option's spread is found as if it also had so many games with the spread of them all
 

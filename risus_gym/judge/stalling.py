@@ -3,6 +3,15 @@
 To wait or to dodge often loses next to nothing, so the least error in a value could have a fighter do it for ever. Each
 side's champion therefore takes a little off the score of such a move when it chooses. A move that gains more than that
 is still made, and the look-ahead's values carry no price.
+
+A side's champion is its strongest fighter. There is no price under a round limit.
+
+Prices:
+    A dodge by the side that only has to hold its ground: 1.5 points, or 25 if it is alone and no foe holds a weapon
+        with limited uses.
+    The aggressor's wait, dodge, retreat, or draw of a weapon that is no better: 3 points for each round in which nobody
+        could be hurt, and at least 3.
+    A lone aggressor's wait or dodge: 25 points more, since its foes can answer by waiting too.
 """
 
 from risus_gym.judge.strength import champion_of

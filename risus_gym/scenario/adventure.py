@@ -46,7 +46,10 @@ def _check_keys(fighters: tuple[Fighter, ...]) -> tuple[Fighter, ...]:
 
 
 class Check(Model):
-    """A trap or an obstacle: a roll against a target number, which costs those who fail."""
+    """A trap or an obstacle: a roll against a target number, which costs those who fail.
+
+    It never takes anyone out. The fallen do not roll, and nobody spends a Lucky Shot on one.
+    """
 
     target: Annotated[int, Field(ge=1, le=MAX_TARGET), Number] = Field(
         description="A total that equals it or beats it passes."
@@ -108,7 +111,7 @@ class Encounter(Model):
 
 
 class Adventure(Model):
-    """A party and its encounters."""
+    """A party and its encounters. In Python the keys of docs/reference/keys.md#adventure are its fields."""
 
     name: Name | None = Field(default=None, description="What it is called.")
     party: Friends = Field((), description="A roster as text, or a list of fighters.")

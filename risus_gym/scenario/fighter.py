@@ -55,7 +55,13 @@ class Item(Model):
 
 
 class Fighter(Character):
-    """A character, NPC or grunt squad."""
+    """A character, NPC or grunt squad.
+
+    If `cliches` is text, what it says fills in the keys that the fighter does not give. That text is known to be one
+    character. So if it looks like a table or like several foes, and does not name two characters on separate lines, it
+    is read as one sheet with a warning. A cliché as a table has `name`, `dice`, `sides` and `double_pump`, and its name
+    may hold any characters.
+    """
 
     side: Name | None = Field(None, description="A name that allies share. Default: a side of its own.")
     inappropriate: Names = Field(default=(), description="Those of its clichés that are so in this fight.")

@@ -31,6 +31,16 @@ def load_scenario(source: ScenarioLike, *, brevet: bool = False) -> Scenario:
     """A scenario from a TOML or JSON file (`-` is stdin), the name of a bundled example, or plain data.
 
     `brevet` turns brevet dice on as it is read, so that a fighter with no usable cliché is not refused first.
+
+    Bundled:
+        catman: the quick rule's example, a (4) against a (3).
+        starting-characters: pumps, a double-pump, Lucky Shots and inappropriate clichés.
+        bob-and-randy: the advanced rules' example, with weapons to draw.
+        rifle-at-range: three zones, and a potion each.
+        gauntlet: three fights in a row, with slow healing.
+        two-against-an-ogre: a party that is small enough to solve.
+        crypt: a party against a cult, for training an NPC.
+        boss-and-horde: four starting characters, in a fight that is too large to solve.
     """
     if isinstance(source, Scenario):
         return source.with_rules(brevet=True) if brevet else source

@@ -24,7 +24,19 @@ _ADVANCED_FIELDS = ("tough", "frail", "fast", "max_health", "health", "zone", "w
 
 
 class Scenario(Model):
-    """A fight, or a gauntlet of them. Side 0 is the side listed first."""
+    """A fight, or a gauntlet of them. Side 0 is the side listed first.
+
+    It holds up to 20 fighters, of whom at most 10 stand on one side at once. Each has up to 6 weapons and 6 items, and
+    up to 28 dice in a cliché if there are brevet dice. An amount of damage has up to 3 groups of dice. A file has up to
+    1 MB.
+
+    A reference to a cliché or a fighter ignores case, accents and stray spaces. Part of a name is enough, if no other
+    name has that part. Keys and keywords may be in any case, and `$schema` and `$page` are skipped. A key that the
+    combat system does not use gets a warning.
+
+    In Python the keys of docs/reference/keys.md#scenario are its fields, and `to_dict()` gives them as plain data. Each
+    of its `fighters` has a `Cliche` for each of its `cliches`, and also a `sheet`.
+    """
 
     first: Name | None = Field(None, description="Whose turn it is. Default: the aggressor, or initiative.")
     order: Names = Field(

@@ -20,7 +20,10 @@ FIRST_RULINGS = {"turn_order": "listed", "team_hits": "one"}
 
 
 class Rules(Model):
-    """The rule options of a fight."""
+    """The rule options of a fight, which docs/rules.md explains. `--rule KEY=VALUE` sets them too.
+
+    `round_limit` is "none" by default. A rest is up to 200, and a list of them is written as [0, "all"] or as 0,all.
+    """
 
     system: Annotated[Literal["classic", "advanced"], Keyword] = Field(
         default="classic", description="Whether hits cost dice or health."

@@ -56,7 +56,56 @@ class Roster:
 
 
 def read_sheet(text: str) -> Sheet:
-    """The one character in `text`. Raises `RisusError`, naming the cause and the line, if that isn't clear."""
+    """The one character in `text`. Raises `RisusError`, naming the cause and the line, if that isn't clear.
+
+    It reads these parts:
+        Name: The first line, `Name: Bob`, or `Bob:` or `Bob –` before the first cliché. It is optional.
+        Rating: `(4)` or `(4 dice)`, double-pump `[3]`, funky dice `(3d10)` and `[2d8]`. On a sheet with no ratings in
+            round brackets, also `Viking 4`, `Viking – 4` and `Viking: 4`.
+        Wounds: `(3/4)` is a cliché of four dice with three left.
+        List: One cliché a line, with or without bullets or numbers, or separated by commas, semicolons, slashes or
+            "and". Lines may wrap in mid-cliché. A cliché's name may hold commas, digits, slashes, quotes and brackets.
+        Head count: `Bandits (2) x4`, `Bandits x4 (2)`, `4x Bandits (2)`, or a line `Count: 4`.
+        Lucky Shots: `Lucky Shots: 3`, `Lucky Shots (3)`, `Lucky Shots x3`, `3 Lucky Shots`, or boxes, as in `Lucky
+            Shots [] [] []`. In `Lucky Shots 2/3`, two are left.
+        Questing Dice: The same forms, with or without the quest, as in `Questing Dice (revenge): 5`.
+        Bonus-dice gear: `Axe (+1 die to Viking)` or `Axe (Viking +1)`, among the clichés or under Tools, Gear or
+            Weapons. Also `Viking (4) +1`.
+        Lost tools: `Viking (4) (no tools)`, or a line `Without tools: Viking`.
+        Sidekick: `Sidekick: Mule (3)`, under that label or another such as Shield-Mate or Companion. Under a name on a
+            line of its own, so is `; Deckhands: Crew (3)` after the list.
+        Prose: Description, Hook, Gear and the like are kept as `notes`, and so is a remark after a rating or under each
+            cliché.
+        Languages: Labels, headings and "and" may be in English, French, German, Spanish, Portuguese, Italian or
+            Russian, in any case. `risus_gym/sheets/words.toml` lists them.
+        Markup: Paired Markdown, BBCode and wiki marks are removed, and so is what they strike out. Others, such as
+            `[bold]`, stay as text. Control and invisible characters are removed.
+
+    Nothing that looks like a rating is dropped, or taken into a name, without a warning. A warning quotes the text and
+    gives its line. After 20, the rest are only counted. There are three kinds.
+
+    - The text is not modelled, so it has no effect. This covers boosts, footnotes, lines labelled Armour or Special,
+      and prose that speaks of dice. It also covers a bonus that has a condition or names no cliché, such as `Axe (+1
+      against trolls)`. Give that with `--bonus-dice` when it applies.
+    - The text was read as gear, as Questing Dice or as a sidekick, and the warning says what it does.
+    - The text was read one way where another is possible. `Barber, Crab Racer (3)` is one cliché, and `4 Bandits (2)`
+      is one fighter. A long unrated line directly above a cliché may be joined to it or left out. A cliché listed twice
+      is kept twice, and the second gets a number. Lines such as `Odda, Eel Wrangler (4)` are each a character, if all
+      are so.
+
+    It refuses these:
+        A cliché with no rating: `Pilot (4), Barber`, or `Horror (d8)`, which has no number of dice.
+        A doubtful rating: `Marshal {4}`, `Viking (4+1)`, `Viking (4) (3)` or `Viking (4`.
+        A rating that comes first: `(4) Viking` or `4 Viking`, which cannot be told from a numbered list.
+        Ratings with and without brackets: `Glare (8)` above `Preaching = 4`.
+        Clichés in prose: `Bob has two clichés: ...`, or clichés that are scattered among repeated labels.
+        Doubtful Lucky Shots: Those with no number, or with two different ones.
+        Several characters: `Bob: Viking (4)` above `Ann: Poet (3)`, where one is wanted.
+        A name with a colon or a rating: `Ogre (5), Brock: Clerk (6)`. In a scenario file this is only a warning.
+        A doubtful number in a table: `Bandits,Thug (2),4` with no headings, where 4 could be dice or a count.
+        Too much: Over 12 clichés, 30 dice in a cliché, 100 sides on a die, 99 Lucky Shots, 200 characters in a name,
+            20,000 lines or 1 MB. A roster holds at most 200 sheets.
+    """
     return _unless_misread(_only_character(text))
 
 

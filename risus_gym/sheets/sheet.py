@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 class Cliche:
     """One cliché and its rating."""
 
-    name: str
-    dice: int
-    sides: int = 6
-    double_pump: bool = False
+    name: str  # as it was written
+    dice: int  # how many it is rated at
+    sides: int = 6  # of each of those dice
+    double_pump: bool = False  # whether it was written in square brackets
 
     def __str__(self) -> str:
         return self.written(self.dice)
@@ -29,17 +29,17 @@ class Cliche:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A character. `warnings` names whatever may bear on a fight and was left out, or was read one way of two."""
+    """A character, as `read_sheet` understood it."""
 
-    name: str | None
-    cliches: tuple[Cliche, ...]
-    lucky_shots: int = 0
-    warnings: tuple[str, ...] = field(default=(), compare=False)
+    name: str | None  # None if the text gave none
+    cliches: tuple[Cliche, ...]  # in the order given
+    lucky_shots: int = 0  # how many it has
+    warnings: tuple[str, ...] = field(default=(), compare=False)  # whatever was left out, or read one way of two
     count: int = 1  # how many fighters share this sheet
     bonus_dice: tuple[tuple[str, int], ...] = ()  # a cliché's name, and the dice that its gear adds
-    without_tools: tuple[str, ...] = ()
-    questing_dice: int = 0
-    sidekicks: tuple["Sheet", ...] = ()
+    without_tools: tuple[str, ...] = ()  # the names of the clichés that lack their tools
+    questing_dice: int = 0  # how many it has
+    sidekicks: tuple["Sheet", ...] = ()  # a sheet for each
     dice_left: tuple[tuple[str, int], ...] = ()  # a wounded cliché's name, and the dice that it has
     notes: tuple[tuple[str, str], ...] = field(default=(), compare=False)  # a label such as "Hook", and its text
 

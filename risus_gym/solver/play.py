@@ -37,11 +37,11 @@ class Strategy(NamedTuple):
 class Odds:
     """How a fight is expected to go for the side listed first."""
 
-    win: float
-    draw: float
-    loss: float
-    exchanges: float
-    lost: float  # dice in classic combat, health in advanced
+    win: float  # the chance, from 0 to 1
+    draw: float  # the chance that both sides fall
+    loss: float  # the chance, from 0 to 1
+    exchanges: float  # how many there will be, on average
+    lost: float  # on average: dice in classic combat, health in advanced
     interval: tuple[float, float] | None = None  # the range of the score, if these odds are an estimate
 
     @property

@@ -1,4 +1,4 @@
-"""Where `typical`, a table of ordinary players, differs from the other baselines. docs/forecast.md prints its rules."""
+"""Where `typical`, a table of ordinary players, differs from the other baselines. docs/gm.md has its rules."""
 
 from risus_gym.rules.choices import boosting, naming, offers
 from risus_gym.rules.pools import Pool, declared_pool, pool_with

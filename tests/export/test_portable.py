@@ -11,7 +11,7 @@ import onnxruntime
 import pytest
 from typer.testing import CliRunner
 
-from processes import ROOT
+from manual import blocks_in, section
 from risus_agents.export.portable.engine import RULES
 from risus_agents.export.portable.folder import FILES
 from risus_agents.export.portable.plain import PHASES, ROLLS
@@ -161,7 +161,8 @@ def test_the_module_is_small_and_its_compiled_code_is_fresh(folder):
 
 
 def test_the_examples_in_the_docs_run(folder):
-    examples = re.findall(r"```js\n(.*?)```", (ROOT / "docs/export.md").read_text("utf-8"), re.S)
+    guide = section("game-builders.md", "An example") + section("game-builders.md", "The module")
+    examples = [block.text for block in blocks_in(guide) if block.language == "js"]
     assert len(examples) > 1
     for example in examples:
         assert example.count("\n") < 30

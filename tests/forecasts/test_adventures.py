@@ -12,7 +12,7 @@ from risus_agents.grading.fight_kinds import starting_character
 from risus_gym import Adventure, RisusError, forecast, forecast_adventure, load_adventure, solve
 from risus_gym.scenario.adventure import Check, Encounter
 from risus_gym.scenario.course import course_of
-from support import FOUR, ROOT, answer, output, risus
+from support import FOUR, answer, output, risus
 
 PAIR = "Ada: Axe Maiden (4), Sailor (3); Bryn: Hedge Wizard (4), Cook (3)"
 BOOK = {"all_out": "never"}
@@ -182,13 +182,11 @@ def test_an_adventure_comes_back_from_its_data_with_a_rule_that_undoes_the_adven
     assert course_of(again).fights[0].rules.all_out == "attacker"
 
 
-def test_the_bundled_adventure_uses_every_key_and_the_manual_shows_its_forecast():
+def test_the_bundled_adventure_uses_every_key():
     bundled = load_adventure("drowned-bell")
     checks = [each.check for each in bundled.encounters if each.check]
     for model, tables in ((Adventure, [bundled]), (Encounter, bundled.encounters), (Check, checks)):
         assert set().union(*(table.model_fields_set for table in tables)) == set(model.model_fields)
-    shown = "\n".join(line.rstrip() for line in output("forecast", "--adventure", "drowned-bell").splitlines())
-    assert shown in (ROOT / "docs" / "adventures.md").read_text(encoding="utf-8")
 
 
 def test_thirty_rows_fit_in_eighty_columns(tmp_path):

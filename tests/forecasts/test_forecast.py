@@ -12,7 +12,7 @@ from risus_gym.base.phrases import times_in
 from risus_gym.game.fight import settled
 from risus_gym.scenario.model import holding_back
 from risus_gym.tactics.styles import STYLES
-from support import DATA, FOUR, ROOT, answer, armed, duel, output, party, risus
+from support import DATA, FOUR, answer, armed, duel, output, party, risus
 
 
 def in_a_row(ours, *foes, **rules):
@@ -227,10 +227,3 @@ def test_the_command_gives_the_keys_that_it_promises():
     assert (found["games"], found["margin"] < 0.01, list(found["falls"])[-1]) == (10_000, True, "Dov")
     assert [{"reached", "win", "lost"} <= set(fight) for fight in found["fights"]] == [True, True]
     assert "not both" in risus("forecast", "--scenario", "catman", "--then", "Ogre (6)").err
-
-
-def test_the_manual_shows_what_is_printed():
-    foes = ["Goblins (2) x4", "--then", "Ogre (6)", "--then", "Wyrm (10)", "--rule", "recover=0,1"]
-    shown = "\n".join(line.rstrip() for line in output("forecast", FOUR, *foes).splitlines())
-    assert shown in (ROOT / "docs" / "forecast.md").read_text(encoding="utf-8")
-    assert output("forecast", FOUR, "Wyrm (10)").splitlines()[0] in (ROOT / "README.md").read_text(encoding="utf-8")

@@ -132,9 +132,7 @@ def test_an_unusable_cliche_does_not_pick_the_foe_to_resize():
 
 
 def test_the_manual_gives_the_odds_that_are_printed():
-    page = (ROOT / "docs" / "balance.md").read_text(encoding="utf-8")
-    shown = text(FOUR).partition("\nAssumed")[0]
-    assert "\n".join(line.rstrip() for line in shown.splitlines()) in page
+    page = (ROOT / "docs" / "gm.md").read_text(encoding="utf-8")
     fewer, more = (size["win"] for size in answer("A (4), B (3), C (2), D (1)")["tried"][3:5])
     assert f"{fewer:.1%} against (4), and {more:.1%} against (5)" in page
 

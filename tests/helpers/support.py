@@ -143,6 +143,9 @@ def assert_keys(found, keys):
     assert set(keys.split()) - set(found) == set()
 
 
+NODE_FOLDER = Path(playwright.__file__).parent / "driver"  # Playwright brings its own
+
+
 def node(*arguments):
-    program = shutil.which("node", path=Path(playwright.__file__).parent / "driver")  # Playwright brings its own
+    program = shutil.which("node", path=NODE_FOLDER)
     return subprocess.run([program, *map(str, arguments)], capture_output=True, text=True, check=False)

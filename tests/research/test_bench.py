@@ -2,12 +2,12 @@
 
 import csv
 import json
-import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from manual import DOCS, blocks_in, section
 from risus_gym import Fight, RisusError, solve
 from risus_lab.research.bench.contest import Entry
 from risus_lab.research.bench.field import suite_to_bench
@@ -15,8 +15,7 @@ from risus_lab.research.bench.tournament import on_fights, ratings
 from risus_lab.research.workers import Workers
 from support import ROOT, duel, party, risus
 
-DOCS = ROOT / "docs"
-DUEL_POLICY = DOCS.parent / "agents" / "risus_agents" / "shipped" / "duel.npz"
+DUEL_POLICY = ROOT / "agents" / "risus_agents" / "shipped" / "duel.npz"
 HUGE = party(["A (4), B (4), C (2)"] * 5, [9, 9], pumps=True)
 COIN = """
 class Coin:
@@ -68,8 +67,7 @@ def test_the_leaderboard_names_the_shipped_agent_and_its_method():
 
 
 def test_the_documented_way_to_add_an_agent(tmp_path, monkeypatch):
-    page = (DOCS / "benchmark.md").read_text(encoding="utf-8")
-    source = re.search(r"```python\n(# my_agent.py.*?)```", page, re.S)[1]
+    [source] = [each.text for each in blocks_in(section("researchers.md", "Grade a")) if each.file == "my_agent.py"]
     (tmp_path / "my_agent.py").write_text(source)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)

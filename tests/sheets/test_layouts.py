@@ -3,16 +3,16 @@
 import csv
 import io
 import json
-import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from manual import blocks_in, section
 from risus_gym import Fight, RisusError, load_scenario, scenario_at
 from risus_gym.sheets.reader import read_roster
 from risus_gym.sheets.sheet import Cliche, Sheet
-from support import DATA, FOUR, ROOT, answer, dice_of, read_json, risus
+from support import DATA, FOUR, answer, dice_of, read_json, risus
 
 TEXTS = [case for case in read_json(DATA / "texts.json")["cases"] if "text" in case]
 SURE_TEXTS = [case for case in TEXTS if not case.get("or_warn")]
@@ -248,11 +248,7 @@ def test_a_command_says_who_it_understood_to_be_on_each_side():
 
 
 def test_each_example_in_the_manual_is_a_party_of_two():
-    section = (
-        (ROOT / "docs" / "formats.md").read_text(encoding="utf-8").partition("### Tables and")[2].partition("\n###")[0]
-    )
-    examples = re.findall(r"```\w+\n(.*?)```", section, re.S)
-    parties = [read_roster(text).sheets for text in examples]
+    parties = [read_roster(block.text).sheets for block in blocks_in(section("formats.md", "Tables and exports"))]
     assert [(party[0].name, len(party)) for party in parties] == [("Odda", 2)] * 6
 
 

@@ -1,4 +1,45 @@
-"""A lookup table: one side's best option in every situation of one fight, as plain JSON data."""
+"""A lookup table: one side's best option in every situation of one fight, as plain JSON data.
+
+It holds up to a million decisions, and with `--values` up to four million scores. Its format is `risus-gym-lookup`, at
+version 1. A situation that is not listed has only one legal option, or cannot arise from the scenario's start.
+
+Keys:
+    format, version, scenario, side: what the file is, the fight, and whose options these are. A table for an opponent
+        or an aim names those too, and its scores are then the aim's worth, scaled to run to 1.
+    fighters: the first side's, then the second's, each with its `cliches`, `weapons` and `items`. Numbers elsewhere are
+        places in these lists.
+    fields: what a situation's key is made of, which is only the things that vary in this fight.
+    table: for each key, a pair of the best option's place in `options`, and the side's score from 0 to 1.
+    values: only with `--values`, such a pair for every legal option, best first. Each score assumes best play
+        afterwards. Among equal scores keep to the first, since an aggressor who waits for ever loses.
+    options: each has an `action`, which is `attack` (with `target`, `cliche`, `all_out`, `pump` and `lucky_shot`),
+        `defend`, `draw` (`weapon`), `use` (`item`), `advance`, `retreat`, `dodge`, `wait`, or a team's choice.
+
+A field is 0 wherever it does not apply. For example, `fighter1.dice0` is the dice left in the first cliché of the
+second fighter.
+
+Fields:
+    question: `turn`, `defend`, or one of a team's, which are `form` (team up?), `contribute` (which cliché?), `lead`,
+        `blow` (who takes the hits?) and `regroup` (disband?).
+    attack.cliche, .all_out, .pump, .lucky_shot: the attack that is being answered.
+    fighterN.diceC, .health, .lucky_shots, .zone, .weapon, .dodging, .weaponW.uses, .itemI.uses: how fighter N stands.
+        In classic combat `health` is 1 while it stands.
+    rounds_left: with a round limit, the rounds left, counting this one.
+    wave: which fight of a gauntlet this is, counting from 0.
+    fighterN.before_brevetC: in a gauntlet with brevet dice and before its last fight, the dice of its own that cliché C
+        had when this fight began.
+    fighterN.acted: with a round limit or a party, whether its turn this round has begun.
+    orderN: with a round limit or a party, who is Nth in the turn order.
+    actor, target: in a party, whose turn or attack it is, and who defends.
+    sideS.teamed, .leader: whether side S is a team, and who leads it.
+    sideS.legacy, .to_ask: whether a doubled pool is on its way to a new team, and whether the side has a team choice
+        still to come.
+    fighterN.contributed, .doubled: the cliché that it brought to its team, and whether it holds a doubled pool.
+    replying: with alternating turns, whether the next turn goes to the side that did not open the round.
+    hits.spill: for `blow`, whether hits that the member cannot pay will go on to another.
+    hits.attacker, hits.defender, defence.cliche: for `blow`, the hits still to land, and the cliché that the defender
+        rolled. `attack.cliche` still holds the attacker's.
+"""
 
 from itertools import compress
 from typing import Any
@@ -28,7 +69,7 @@ _KNOWN |= {"health", "zone", "dodging", "doubled", "contributed", "acted", "hand
 def lookup_table(solution: Solution, side: int, values: bool = False) -> dict[str, Any]:
     """Return a side's best option in every situation, or with `values` every option's score as well.
 
-    docs/lookup.md has the format. Raises `TooLargeError` if the table would be too large to use.
+    Raises `TooLargeError` if the table would be too large to use.
     """
     fight = solution.fight
     play = play_of(solution)

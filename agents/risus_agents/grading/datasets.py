@@ -39,6 +39,10 @@ def record_dataset(
 
     Raises:
         RisusError: if the name is taken, the dataset cannot be written, or a fight is too large to solve.
+
+    It needs the `minari` extra. Each episode's `infos` hold `action_mask`, `seat` and `action_values`, with a row for
+    each observation. An illegal action is recorded as the legal one that was played. `recover_environment()` works if
+    the environment's arguments were plain data.
     """
     if not (find_spec("minari") and find_spec("h5py")):
         raise RisusError('Datasets need the minari extra: in the checkout, pip install ".[minari]".')

@@ -55,18 +55,32 @@ def grade(
     exploitability: bool = True,
     batched: bool = True,
 ) -> Grade:
-    """Grade an agent against exact play.
+    """Grade an agent against exact play. It is asked about each state that its own play can reach.
 
     Args:
-        agent: an agent, its name or file, an SB3 model, or a function of a `Position`, or of observation and mask.
+        agent: an agent, its name or its file; a Stable-Baselines3 model, which plays its likeliest action; a function
+            of a `Position`; or a function of observation and mask. A policy plays under any rules here.
         fights: a suite's name, or a list of scenarios.
         seat: 0 or 1 to play from just that seat. By default it plays from both.
-        env: the environment whose observations and actions a model or a function expects. Its wrappers are applied.
+        env: the environment whose observations and actions a model or a function expects. By default that is the one
+            that a model is attached to, or else the id whose sizes match its own. A function sees the environment that
+            the fights belong in, widened to hold them all.
         exploitability: whether to work that out too. Without it, the agent is asked about far fewer states.
         batched: whether a function takes many decisions at once, or else one.
 
+    The wrappers of that environment are applied, and their statistics are left as they are: `VecNormalize`,
+    `NormalizeObservation`, the mask wrappers, and any `ObservationWrapper` with no memory. Any other wrapper that could
+    change observations or actions, such as a frame stack, is refused by name. So is any such wrapper in another
+    process, as in a `SubprocVecEnv`; give one of its environments instead. A zip does not hold its wrappers, so one
+    whose last observation was outside our range is refused too. Load it in Python, and give its environment as `env`.
+
+    To count illegal actions, each fight is played 50 times from each seat against optimal play, with fixed seeds, as
+    far as its first 60 choices and rolls. An agent that plays at random, and has no `probabilities` method, is graded
+    on 50 whole plays. Its regret then has a margin, and it has no exploitability.
+
     Raises:
-        RisusError: if a fight cannot be solved, or does not fit the agent, or a wrapper cannot be applied.
+        TooLargeError: if a fight cannot be solved.
+        RisusError: if a fight does not fit the agent, or a wrapper cannot be applied.
     """
     if seat not in (None, *BOTH_SEATS):
         raise RisusError(f"seat must be 0, 1 or None for both, not {seat!r}.")

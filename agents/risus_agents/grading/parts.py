@@ -1,4 +1,16 @@
-"""The parts of a regret: how much of it comes from each kind of choice."""
+"""The parts of a regret: how much of it comes from each kind of choice.
+
+Parts:
+    all_out: going all-out or holding back, even with the best cliché for that.
+    cliche: the cliché, in attack or defence, given that choice.
+    boost: pumps and Lucky Shots.
+    action: the turn's action or target, and any stalemate.
+    team: teaming up, contributing, leading, placing a loss and disbanding.
+
+The solver prices each choice that the agent makes in sample plays against optimal play. Those losses add up to the
+regret on average, so they are scaled to add up to it exactly. The split is therefore sampled even where the regret is
+exact.
+"""
 
 import numpy as np
 

@@ -23,15 +23,42 @@ SHIPPED_POLICIES = ("duel", "advanced", "party")
 
 
 def load_agent(name: str | os.PathLike[str], *, allow_pickle: bool = False) -> Agent:
-    """Return an agent by its name.
+    """Return an agent by its name, which any command takes too. `AGENT_NAMES` lists the plain built-in ones.
 
-    Args:
-        name: a built-in agent, `mcts`, one of `SHIPPED_POLICIES`, a policy's, judge's or NPC's file, a run's folder,
-            or a strategy or a class as `module:name` or `file.py:name`.
-        allow_pickle: accept a Stable-Baselines3 zip too. Loading one runs any code in it.
+    Names:
+        optimal: strictly the solver's best play, or `search` in a fight that is too large. Others are graded against
+            it.
+        perfect, best: the same, but of nearly equal moves it takes the cheapest.
+        trained: the judge, which is the network behind estimates, looking a turn or a few ahead. It plays any fight.
+        search: the judge, with ten times the budget for looking ahead.
+        novice, casual, seasoned, expert: the difficulty levels.
+        reckless, cowardly, vicious: the temperaments. Name them alone, or with a level as in `vicious-novice`, or with
+            `trained` to keep the solver out of it. The words may come in any order, joined by spaces or hyphens.
+        exported: the NPC that `risus export` writes.
+        mcts: plain tree search, which is UCT with 1,000 random rollouts for each decision, and nothing learned.
+        duel, advanced: the shipped policies for classic and advanced duels, which were distilled from the solver.
+        party: the shipped policy for classic parties, which learned by self-play.
+        typical: ordinary players, as forecasts assume.
+        random: any legal choice.
+        cautious: its best cliché, and never all-out.
+        berserker: always all-out.
+        bully: all-out when two or more dice ahead, as the quick rule's author suggests.
+        underdog: all-out when behind.
+        trickster: an inappropriate cliché, if it has one with at least 2 dice and within 2 of its best.
+        greedy: the most hits dealt less hits taken in this exchange, weighed by damage. It pumps and spends Lucky Shots
+            when that gains hits. Between two teams, or with enormous pools, it scales the exchange down.
+        skirmisher: as `cautious`, but it prefers reach and backs out of the enemy's.
+        turtle: as `cautious`, but it heals early. When it is not the aggressor, it holds its ground and dodges.
+        A file or a folder: what `risus train` made.
+        file.py:name, module:name: your own function of a `Position`, or a class of `Agent`, which is called with no
+            arguments.
 
-    Raises:
-        RisusError: if there is no such agent, or its file is foreign or damaged.
+    The agents from `cautious` to `turtle` draw their best weapon, close in, heal when hurt, attack the weakest foe,
+    team up if they may, and give losses to the helper who can best spare them. All but `greedy` never pump, and spend a
+    Lucky Shot on every roll.
+
+    `allow_pickle` accepts a Stable-Baselines3 zip too. Loading one runs any code in it. Raises `RisusError` if there is
+    no such agent, or if its file is foreign or damaged.
     """
     if isinstance(name, str) and fold(name) in AGENT_NAMES:
         return built_in(name)

@@ -1,4 +1,16 @@
-"""Learned policies: a small network as plain arrays, which runs on NumPy alone."""
+"""Learned policies: a small network as plain arrays, which runs on NumPy alone.
+
+The file is a NumPy `.npz` archive, and loading one runs no code. A truncated, foreign or mismatched file is refused
+with the reason. Its format is `risus-gym-policy`, at version 2. Version 1 is the same without the shared matrices.
+
+Arrays:
+    meta: UTF-8 JSON with `format`, `version`, `about` (method and recipe), `envelope`, `rules`, `varied_rules`,
+        `features`, `actions` and `layers`.
+    weights_N, biases_N: layer N is `x @ weights + biases`, with ReLU between layers. Play the legal action with the
+        highest output.
+    seen: the least and the greatest value of each feature in training.
+    cliche_describe, cliche_propose, cliche_score: only if weights are shared, the matrices that all clichés use.
+"""
 
 import json
 import os
@@ -36,14 +48,19 @@ class OutsideTrainingWarning(UserWarning):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Policy(EngineAgent):
-    """A learned agent. It plays its likeliest legal action, and refuses fights that it wasn't made for."""
+    """A learned agent. It plays its likeliest legal action, and refuses fights that it wasn't made for.
+
+    It gives an action straight from an observation, which is far quicker than looking ahead. It refuses a fight under
+    other rules or too large for its observations, and warns once if it meets a feature outside the range that it saw,
+    such as funky dice. For those fights, use `trained` or a difficulty level, or train a new policy.
+    """
 
     about: dict[str, Any]  # where it came from: `env`, `method`, `recipe` and so on
     envelope: Envelope
-    rules: Rules
+    rules: Rules  # those that it was trained under
     layers: Layers
     seen: NDArray[np.float32]  # the least and the greatest value of each feature in training
-    varied_rules: tuple[str, ...] = ()  # those that varied in training, and so may have any value
+    varied_rules: tuple[str, ...] = ()  # the rules that varied in training, and so may have any value
     shared: ClicheWeights | None = field(default=None, kw_only=True)  # None: `layers` is the whole network
     _warned: list[str] = field(default_factory=list, init=False)
 

@@ -1,6 +1,13 @@
 """A network that treats every cliché alike, so that what it learns of one holds for all.
 
 The same code runs on NumPy arrays, to play, and on torch tensors, to train.
+
+Here `c` is the features named `me.cliche_N.*` or `foe.cliche_N.*`.
+
+1. For each fighter, sum `relu(c @ cliche_describe)` over its clichés.
+2. The layers' input is every other feature in order, then my sum, then the foe's.
+3. Their output starts with a vector `r`, as long as each sum. The rest is for the actions that name no cliché.
+4. The outputs of my `cliche_N` and `cliche_N_all_out` are `relu(c @ cliche_propose + r) @ cliche_score`.
 """
 
 import re

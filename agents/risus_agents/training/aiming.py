@@ -3,6 +3,11 @@
 It starts from the shipped network, whose score is a move's chance to win, and teaches it the move's worth under the aim
 instead. That is Q(lambda): the NPC plays its best moves but now and then tries another, and each move that it made
 learns from the end of its game, as far as the moves after it were the NPC's own.
+
+The network is told whom the aim names. Each of six stages is tried in 2,500 other games, and the best is kept. An
+opponent that would look far ahead, such as `best` in a large fight, looks just once in all of these games. In exact
+figures, a fight that never ends is worth nothing to the side with the aim, unless that side only has to hold its ground
+and wants only to win or to protect.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""Distilling the exported NPC from the shipped judge, and from the solver wherever a fight is small."""
+"""Distilling the exported NPC from the shipped judge, and from the solver wherever a fight is small.
+
+It draws fights as widely as the judge's training does, and learns what the judge expects of each move. The bundled
+recipes go on from the shipped network, so a run gives new weights and not a copy.
+"""
 
 from collections import deque
 from collections.abc import Callable

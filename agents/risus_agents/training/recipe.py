@@ -87,7 +87,18 @@ def _as_fighters(given: Any) -> Any:
 
 
 class Recipe(Model):
-    """Everything that decides what a run learns."""
+    """Everything that decides what a run learns.
+
+    A recipe that names a function or a class runs that code, so read a stranger's recipe before you train it. An empty
+    one is refused.
+
+    With `monsters`, it makes 500 fights, each of one monster against the first side of one of the environment's default
+    fights. With a list as its `scenario`, the policy will play under any value of a rule that varied in the list. After
+    a function, that is every rule that `rules` did not fix.
+
+    In advanced combat, to wait once is often just as good as to attack. An aggressor who always waits loses, but the
+    reward for any one such turn does not say so. `idle_cost` makes it say so, in training but never in a grade.
+    """
 
     env: Annotated[str, AfterValidator(lambda name: ENV_IDS[kind_of(name)])] = Field(
         default=ENV_IDS["duel"], description="An environment's id."

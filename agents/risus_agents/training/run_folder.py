@@ -1,4 +1,22 @@
-"""The folder of one training run."""
+"""The folder of one training run.
+
+Files:
+    run.json: the whole recipe, the seed, and the versions of Python and the libraries. Its format is `risus-gym-run`,
+        at version 2.
+    policy.npz: the finished policy, judge or NPC.
+    curve.csv, curve.png: exact regret against steps. For parties, or where there are no small, even fights, it is the
+        sampled score against `greedy`. The fights are from a tuning draw or from your own, and never from a suite.
+    tensorboard/: the same curve, and SB3's logs with the mean reward, for `tensorboard --logdir runs`.
+    checkpoint.pt: tensors and plain data, written after each stage.
+
+After Ctrl-C or a kill, run the same command again, or `risus train FOLDER`. It goes on from the last checkpoint, and
+ends with the same policy as an unbroken run. The methods `judge` and `npc` come out a little differently, since their
+checkpoints leave out the recent positions that they learn from. A folder that holds another recipe, or anything else,
+is refused. So is one whose scenario function has been edited since, or whose checkpoint is damaged.
+
+A full disk stops the run, and leaves its last checkpoint as it was. A curve that is open in a spreadsheet only brings a
+warning. If it is still locked when the run ends, close it and resume the run, which then just writes the files again.
+"""
 
 import json
 import platform

@@ -1,4 +1,18 @@
-"""Training a judge by self-play, from its own look-ahead and how fights end. Solved fights may be added later on."""
+"""Training a judge by self-play, from its own look-ahead and how fights end. Solved fights may be added later on.
+
+Most of its fights are what tables play: three to six full sheets against a boss, a pack, a horde or several fights in a
+row. The bosses run from trivial to hopeless, and the fights are played with and without all-out, under each `teams`
+setting. The rest are duels, crowds and fights under other rules.
+
+It also learns how long the fight will last, what each side will have left and who will fall, which temperaments use. An
+aggressor who stalls is taught a score 3 points lower. Without that, any value would seem right for a position to which
+it can come back. The curve is the regret of a single look, on a few fights drawn like `table-v1` from another seed, so
+it can move by a point from one stage to the next.
+
+The bundled recipes go on from the shipped judge, through `start_from = "trained"`, and the shipped weights hold the
+training of several such runs. So a run gives a new judge, and not a copy. Take that line out to train from nothing.
+Runs differ in strength, so grade one before you use it.
+"""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,11 @@
-"""The network of `shared_weights` as a Stable-Baselines3 policy. Its critic shares the hidden layers."""
+"""`SharedPolicy` is the network of `shared_weights` for Stable-Baselines3. Its critic shares the hidden layers.
+
+A plain network has to learn about the second cliché on a sheet apart from the first. With a recipe's `shared_width`,
+every cliché goes through the same weights, and their order no longer matters. The network also reads "three dice" as
+"at least one, two and three", and health likewise, so a lesson about one number carries over to its neighbours. It sees
+only the environment's observations and rewards. It learns with the Muon optimiser in place of Adam, as the judge does,
+so a learning rate that suits a plain network may not suit it.
+"""
 
 import re
 from collections.abc import Sequence

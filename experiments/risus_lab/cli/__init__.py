@@ -5,6 +5,7 @@ import gc
 import sys
 import warnings
 from collections.abc import Callable
+from inspect import cleandoc
 
 import typer
 
@@ -61,13 +62,15 @@ def app_for(asked: str = "") -> typer.Typer:
     app = typer.Typer(
         callback=lambda: None,  # or a lone command would need no name
         help="An AI opponent and strategy optimizer for combat in Risus, built on a Gymnasium environment.",
+        epilog="Results go to stdout, and progress and warnings to stderr. Bad input exits with 2.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None if wanted else "rich",  # Rich lists the commands by who uses them
     )
     for users, command in wanted or every:
-        app.command(rich_help_panel=users)(command)
+        summary, _, notes = cleandoc(command.__doc__ or "").partition("\n\nNotes:\n\n")  # notes follow the flags
+        app.command(rich_help_panel=users, help=summary, epilog=notes)(command)
     return app
 
 

@@ -32,6 +32,26 @@ def advise(
 
     Any flag marked "Advanced combat" switches the fight to those rules.
     Repeat a flag to mark more clichés, or to add more fighters or weapons.
+
+    Notes:
+
+    Each option's odds assume that both sides play best after it. Options are ranked by score, which is the chance to
+    win plus half the chance that both sides fall. Of options that are all but equal, the cheapest comes first, so its
+    score can be a trifle below another's. Options share a row if their figures look the same, or if their scores are
+    within 0.05 in 100. An estimate lists up to 8, and calls two equal if each one's score lies in the other's range.
+
+    Dice lost, or health lost, is how far your side can expect to be down at the end. Pumps count as lost, and healing
+    is deducted. The headline adds the odds by the book if all-out moves the score by 15 in 100 or more. In an estimate,
+    those follow the options.
+
+    The reason under the headline compares all-out with holding back, or else the best option with the next best. It
+    follows both as far as the next exchange, exactly even in an estimate, and gives a cause only if those figures bear
+    it out.
+
+    Until initiative is rolled, the advice covers going first and going second. With --attacked-with, your party is
+    taken to be fighting apart, unless you give its team with --contributes and --leads.
+
+    The JSON is that of Advice.to_dict, in docs/reference/python.md#class-advice.
     """
     from risus_lab.cli.fights import scenario_of
 

@@ -53,6 +53,38 @@ def balance(
     """Say how strong or how many the foes should be, or rank the starting builds.
 
     Give the party, then the foes, which may be left out. The answer comes with all-out and without.
+
+    Notes:
+
+    With no foe, you get one called Foe, with one cliché called Menace. In advanced combat it has 10 health and bare
+    hands, which --weapon Foe=large and --tough Menace change.
+
+    A foe's best usable cliché is tried at each size from 1 to 30 dice. Any other usable cliché that would be larger is
+    lowered to match. The foe starts unhurt, and keeps its marks, gear and Lucky Shots. Its health follows any tough or
+    frail cliché that is resized, unless it has a max_health. A head count is resized together, and so are foes with the
+    same clichés whose names differ only by a number. With --how-many, every number that fits on a side is tried. Each
+    is an unhurt copy of the group's first member, and the copies count as one head count. Both sides falling is not a
+    win.
+
+    Every size gets a twentieth of a forecast's games, and the six or fewer most promising ones get them all. With
+    --players best and a chance to win, the odds are exact for a fight of up to 1,000,000 states, and otherwise the
+    promising sizes get the estimate that advice makes. Any other agent that is not scripted plays every game, which can
+    take minutes.
+
+    With --builds, a build spends all 10 dice, with at most 4 in a cliché, and each die that is left over buys three
+    Lucky Shots. With --rule pumps=true, double-pump clichés count too, at two dice for one. Its score is its mean as
+    the aggressor against each foe of the field alone, when both play best. The field is a (3), a (4), a (5), a (6) and
+    a 4/3/2/1 rival, unless you give sheets, or a scenario whose second side is the field. No cliché of a build is
+    unusable, tough, frail or fast, and --weapon Build=medium arms every build. With pumps or advanced combat, the
+    ranking can take minutes.
+
+    The JSON has "foe", "aim", "target" and "assumptions". Its "candidates" are the nearest sizes, nearest first, each
+    with a "scenario" that is ready to use. "tried" has every size from the smallest up, and "without_all_out" has both
+    lists by the book, or is null if that is the rule already. A size has "dice", "count" and the odds as advice gives
+    them. One that was played also has a forecast's "danger", "falls", "someone_falls", "games" and "margin".
+
+    With --builds, the JSON has the "field", the ranks of "four_four_two", the "assumptions" and all the "builds". Each
+    build has "rank", "label", "score", "exact", "dice", "double_pump", "lucky_shots", and its odds "against" each foe.
     """
     from risus_lab.cli.adventures import adventure_of, course_and_fight
     from risus_lab.cli.encounters import encounter_of, field_of

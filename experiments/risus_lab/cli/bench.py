@@ -56,7 +56,27 @@ def bench(
     address: Address = None,
     as_json: Json = False,
 ) -> None:
-    """Grade agents against perfect play, and against each other."""
+    """Grade agents against perfect play, and against each other.
+
+    Notes:
+
+    Every pair of agents plays every fight from both seats. The agents that you name join the baselines, trained and
+    optimal. With --seat, each is graded from just that side, and they do not play each other. The rating is the Elo
+    that best explains the cross-table, with the highest at 0. Mistakes are found in sample plays, and their cost is
+    then worked out exactly.
+
+    Figures are exact wherever the fight can be solved and the agents can be asked about every state. Any others are
+    sampled, marked, and given a 95% interval. They come from 100 plays of each fight from each seat in a suite, and
+    2,000 in a scenario. A game that lasts 10,000 rounds goes against its aggressor. Under --rule, any fights that
+    become too large to solve are left out, with a warning.
+
+    The suite called party is not frozen and gives no regret, since most of its fights cannot be solved. It draws 4,000
+    of Party-v1's default fights, and plays each once from each seat. With trained among the agents that can take an
+    hour, so try --fights 200 first. The advanced suite takes trained several minutes.
+
+    Results are the same for any number of workers. The backend dask needs the dask extra. The workers of your own
+    cluster need this package and your agent's files. A process runs one job at a time, so start them with --nthreads 1.
+    """
     from risus_gym.base.files import refuse_to_overwrite
     from risus_gym.rules.dice_rule import loaded_rule
     from risus_gym.scenario.load import load_scenario

@@ -49,6 +49,27 @@ def card(
     """Write a tactics card that a GM can run by hand. It states the points that it loses.
 
     Give the party and then the NPCs, or only the NPCs for a card against unknown characters.
+
+    Notes:
+
+    Follow the first line that fits and is possible. The card opens with what everyone does unless a line says
+    otherwise. A kind of NPC has a section only where it differs from that, and a section that leaves no choice is left
+    out. "As a team" covers the team's attacks, who takes a hit and when to disband, and an NPC's own sections apply
+    whenever it fights alone. Unless the card says otherwise, a team stays together. If several members could lead it,
+    or several targets fit a line, take the one listed first. When the foes are a team, "the foe" is their leader.
+
+    The last line of each section does not count toward --lines. A card leaves out lines until it fits one side of an
+    index card of 5 by 3 inches, unless --lines is above 10. A fight of over 2,000,000 states gets an estimated card.
+    With an aim, or against an agent that is no baseline, level or best play, such a card first trains an NPC.
+
+    A card against unknown characters is written for 48 parties of starting characters, which are drawn at random but
+    are the same each time. Each character spends ten dice on up to four clichés and up to three Lucky Shots. Its best
+    cliché is appropriate, and each of the others is inappropriate three times in ten. In advanced combat it has a
+    small, medium or large weapon in hand, and its best cliché may be tough or fast.
+
+    A level adds up to three mistakes, such as "If a d6 shows 2 or less, dodge". They are that level's commonest in this
+    fight, and the die makes the card lose about as much as the level does. A card that already loses that much gets
+    none. A temperament changes what the lines aim for, though in a simple duel the card may stay the same.
     """
     from risus_lab.cli.fights import scenario_and_npcs
     from risus_lab.cli.pastes import StandIn

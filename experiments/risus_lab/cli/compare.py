@@ -34,6 +34,17 @@ def compare(
 
     Give the rule with --rule, such as --rule crits=double, or with --dice-rule. Several are played together.
     Give a fight or an adventure too, to see what the rule does to yours.
+
+    Notes:
+
+    The book means totals, with ties rolled again, no critical hits and no all-out. Nobody goes all-out under the house
+    rule either, unless you ask for it or your file defines all_out. Any dice rules of a file that you give count as
+    part of the house rule.
+
+    How long fights are is the mean number of exchanges, over the 36 duels of lone clichés from (1) to (6). One die
+    behind is the chance that a (3), who attacks first, beats a (4). After first hit is the chance to beat an equal who
+    has just lost one die, or 3 health in advanced combat. Inappropriate is the chance to beat an equal when your cliché
+    is inappropriate. All of those are exact, for best play. The party's figures are a forecast for typical players.
     """
     from risus_gym.base.files import refuse_to_overwrite
     from risus_gym.scenario.rules import Rules

@@ -12,7 +12,18 @@ from risus_lab.terminal import say
 def compile(
     envs: Annotated[bool, Option("--envs", help="Also compile each environment, with its default arguments.")] = False,
 ) -> None:
-    """Compile the engine now, so that no later command waits. This suits a container image or CI."""
+    """Compile the engine now, so that no later command waits. This suits a container image or CI.
+
+    Notes:
+
+    Otherwise the engine is compiled the first time that a fight needs it, which takes about a minute. Each kind of
+    environment compiles its own step when it is first reset, in 10 to 15 seconds.
+
+    The result is kept in your user cache folder, such as ~/.cache/risus-gym on Linux, or in RISUS_CACHE_DIR if that is
+    set. Nothing is written to the install folder. The cache cannot go stale, and it is safe to delete. If it cannot be
+    written, you get a note and your answer, and the next run compiles again. Compiled code is for one model of
+    processor, so build an image on the model that will run it.
+    """
     import gymnasium
 
     from risus_gym.envs import ENV_IDS

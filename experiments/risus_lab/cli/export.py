@@ -28,7 +28,14 @@ def export(
     force: Force = False,
     dice_rule: NoDiceRule = None,
 ) -> None:
-    """Export the rules and an NPC for any fight, as JavaScript and ONNX. They need no Python."""
+    """Export the rules and an NPC for any fight, as JavaScript and ONNX. They need no Python.
+
+    Notes:
+
+    It writes npc.mjs, a module with no dependencies for browsers and for Node 18 or later; duel.html, an example game
+    in one file; classic.onnx and advanced.onnx, the same networks for any engine that runs ONNX; and vectors.json, with
+    which a port can check itself.
+    """
     from risus_agents.export.portable.folder import FILES, npc_files
     from risus_agents.loading.names import load_agent
     from risus_agents.networks.npc.agent import Exported

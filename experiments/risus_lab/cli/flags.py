@@ -64,7 +64,19 @@ def _many(flag: str, metavar: str, text: str) -> Any:
 
 @dataclass(frozen=True)
 class FightFlags:
-    """The sheets and flags that describe a fight. Each one's help text says what it means."""
+    """Give your side and then the foes, or a scenario, or an adventure.
+
+    The other flags work with sheets and scenarios alike, except that --ally, --foe and --then need sheets. Repeat a
+    flag to give more rules, marks, fighters or weapons. With an adventure, a flag that changes rules or fighters holds
+    for all of it. A rule that an encounter sets itself stays, except that --by-the-book reaches every fight.
+
+    A flag may name one fighter, a head count or a whole side. "Bandits" means every one of the bandits, and "Bandits 2"
+    means one. Part of a name is enough, if no other name has that part. If two fighters have the same cliché, write
+    "Name: Cliché".
+
+    A flag that is marked "Advanced combat" switches the fight to those rules. A weapon is in hand unless its fighter
+    already holds one. Items and starting zones need a scenario file, such as the bundled rifle-at-range.
+    """
 
     sheets: Annotated[
         list[str] | None,

@@ -31,6 +31,33 @@ def forecast(
     """Say how dangerous a fight or an adventure is for ordinary players, and who falls.
 
     Give the party, then the foes, with --then for each further fight. Or give --adventure FILE.
+
+    Notes:
+
+    A fight earns the first of these words that fits. It is deadly if the party wins less than half the time, and
+    someone falls in at least half of the games. It is hard if the party wins less than 85% of the time, or someone
+    falls in at least half. It is medium if the party wins less than 98% of the time, or someone falls in at least 1
+    game in 10. Any other fight is easy. If most games never end, the headline opens with Stalemate.
+
+    The headline also gives the fight by the book if all-out moves the chance to win by more than 10 in 100, or the
+    chance that someone falls by more than 25. In the table of who may go all-out, the last row is just what
+    --by-the-book gives, and the two above it have a quarter of the games.
+
+    Allies from a head count are no characters, so their falls do not count. The headline names whoever falls most often
+    in the games in which the party is not wiped out. The dice that are left belong to those who stand. The dice that
+    are lost are counted as in advice, so a fallen character keeps those of its other clichés, and what a rest gives
+    back is deducted. Over several encounters both are counted against the party's own unhurt sheets, with no allies and
+    no brevet dice.
+
+    A fight that lasts 10,000 rounds or exchanges goes against its aggressor, with a warning. Fights so long that the
+    games pass 2,000,000 exchanges get fewer games. An agent that is not scripted gets 400 games, which are good to 5 in
+    100, unless the fight is small. With best on both sides, a large fight takes minutes. A trained policy refuses other
+    rules than its own, and so gets no figures without all-out.
+
+    The JSON is that of Forecast.to_dict, in docs/reference/python.md#class-forecast.
+
+    An agent that solves the fight must solve each order of turns, so it gets only as many orders as make 3,000,000
+    states. If the party can arrive in too many different states for that, the agent plays by estimates.
     """
     from risus_gym.scenario.course import course_of
     from risus_lab.cli.adventures import adventure_of, course_in

@@ -51,7 +51,15 @@ def odds(
     dice_rule: DiceRuleFile = None,
     as_json: Json = False,
 ) -> None:
-    """Give the odds of one roll: against a target number, or against a foe."""
+    """Give the odds of one roll: against a target number, or against a foe.
+
+    Notes:
+
+    Against a target, it is the chance to equal or beat it. Against a foe, it is the chance of the higher total, where a
+    tie is rolled again. Every cliché gets a row, unless it cannot pay for the pump. Gear on either sheet counts.
+
+    The JSON has the columns as "against", and the rows as "rolls", each with "label", "dice", "sides" and "chances".
+    """
     from risus_gym.scenario.rules import Rules
     from risus_lab.cli.drafts import rules_of
     from risus_lab.gm.one_roll import meets, wins

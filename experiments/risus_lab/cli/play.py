@@ -36,7 +36,23 @@ def play(
     ] = None,
     max_states: MaxStates = None,
 ) -> None:
-    """Fight in the terminal, with hints and a closing review. With no fight given, play an example."""
+    """Fight in the terminal, with hints and a closing review. With no fight given, play an example.
+
+    Notes:
+
+    At each choice, type the number of an option. "2 pump 1 lucky", or "2 p1 l", takes option 2 with a pump of one die
+    and a Lucky Shot. "hint" shows the best options with their odds, and "status" shows how everyone stands. "undo"
+    takes back your last choice or change. "quit", Ctrl-C and Ctrl-D stop, and show the review so far. Your team stays
+    together, unless you type "team" to be asked after every roll whether to disband or drop a member. The first letter
+    of each of those words will do.
+
+    To change the fight, type "dice Viking=2", "health Bob=5", "remove Ogre", "ally SHEET" or "foe SHEET". "save FILE"
+    writes the fight as it stands to a new scenario, as TOML if the name ends in .toml and otherwise as JSON.
+
+    In a fight of over 8,000,000 states, hints and the review are estimates. A choice that seems to lose under 2 in 100
+    is then not counted as a mistake, and the two that look worst are played out as for a hint. One estimate may
+    disagree a little with the one before, and a line of the review holds the sum of those differences.
+    """
     from risus_lab.cli.fights import scenario_of, side_of
 
     if sys.stdin is None:

@@ -35,7 +35,18 @@ def scorecard(
     address: Address = None,
     as_json: Json = False,
 ) -> None:
-    """Give each agent's exact regret on every suite, and how it fares on unseen sheets and rules."""
+    """Give each agent's exact regret on every suite, and how it fares on unseen sheets and rules.
+
+    Notes:
+
+    A gap is the regret on unseen-sheets or unseen-rules, less that on duel. The suites also differ in how much there is
+    to lose, so read a learner's gap beside that of greedy, which learned nothing. A regret that is sampled is marked
+    with ~. An agent has no figure for a suite in which any fight is too large for its observations. A policy plays
+    under any rules here.
+
+    Further tables give the regret by kind of choice, by kind of fight where a suite has kinds, and the share of illegal
+    actions, if there are any.
+    """
     from risus_gym.base.files import refuse_to_overwrite
     from risus_lab.research.bench import scorecard_report
     from risus_lab.research.bench.contest import Entry

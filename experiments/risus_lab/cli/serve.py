@@ -14,7 +14,13 @@ def serve(
     ] = "127.0.0.1",
     no_browser: Annotated[bool, Option("--no-browser", help="Don't open the page.")] = False,
 ) -> None:
-    """Open the GM's table: a page for advice and for running a fight."""
+    """Open the GM's table: a page for advice and for running a fight.
+
+    Notes:
+
+    The page has no password, so with --host 0.0.0.0 anyone on your network can open it. A port that is in use is an
+    error. The /api routes are internal to the page, so a script should use risus advise --json or the Python API.
+    """
     from risus_lab.gm.web.serving.server import run
 
     run(host, port, open_browser=not no_browser)

@@ -19,7 +19,15 @@ def sheet(
     bestiary: Bestiary = None,
     as_json: Json = False,
 ) -> None:
-    """Show how a pasted character sheet, or a whole roster, is understood."""
+    """Show how a pasted character sheet, or a whole roster, is understood.
+
+    Notes:
+
+    The forms that are read are listed under read_sheet, in docs/reference/python.md#read_sheet.
+
+    The JSON has the fields of a Sheet, with "bonus_dice", "dice_left" and "notes" as objects. With --all it has the
+    "sheets", and the "warnings" of them all.
+    """
     from risus_gym.sheets.reader import SeveralCharactersError, read_roster, read_sheet
     from risus_lab.cli.pastes import SETTLE_DOUBT, text_of
 

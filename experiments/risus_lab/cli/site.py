@@ -16,7 +16,13 @@ def site(
     force: Force = False,
     dice_rule: NoDiceRule = None,
 ) -> None:
-    """Write the GM's table as a static web site, which needs no Python. It needs Node.js to make."""
+    """Write the GM's table as a static web site, which needs no Python. It needs Node.js to make.
+
+    Notes:
+
+    It takes about half a minute. It fetches Pyodide through npm, and NumPy and a few other libraries through pip. Each
+    is pinned and checked against its hash.
+    """
     from risus_lab.gm.site.pages import site_files
     from risus_lab.gm.site.parts import engine_files
 

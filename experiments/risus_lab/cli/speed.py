@@ -31,7 +31,16 @@ def speed(
     ] = 600,
     as_json: Json = False,
 ) -> None:
-    """Measure speed and memory against baselines. Takes a few minutes."""
+    """Measure speed and memory against baselines. Takes a few minutes.
+
+    Notes:
+
+    The parts training and learning need the train extra, pgx needs the pgx extra, tables needs the dev extra, and
+    growth needs Linux. The part site needs Linux, npm, Chromium and the dev extra.
+
+    Where a row is timed more than once, ours and the baseline take turns, and the median is reported. The ratio is ours
+    divided by the baseline. For solver and tables it is the other way up, so it says how many times faster ours is.
+    """
     from risus_gym.base.names import find
     from risus_lab.research.speed import growth, learning, peers, processes, site, solving, stepping
 

@@ -46,7 +46,22 @@ def train(
     backend: Backend = "local",
     address: Address = None,
 ) -> None:
-    """Train an NPC for an aim in one fight, or any agent from a recipe. Run the same command again to resume."""
+    """Train an NPC for an aim in one fight, or any agent from a recipe. Run the same command again to resume.
+
+    Notes:
+
+    It needs the train extra. The saved policy can be given to any command as an agent, by its file or its folder.
+
+    These recipes are bundled. "demo" makes a quick agent for classic duels. "duel-self-play", "advanced-self-play" and
+    "gauntlet-self-play" learn by reinforcement alone, and the first two share their weights over clichés. "monsters" is
+    an example of your own monsters against unknown characters. "duel", "advanced" and "party" make the shipped
+    policies. "judge-classic" and "judge-advanced" make the networks behind estimates, in about 60 and 25 minutes of one
+    core. "npc-classic" and "npc-advanced" make those of the exported NPC, in about 50 and 10.
+
+    Each run uses one thread, so on one machine a seed always gives the same policy. Several seeds run side by side, and
+    a cluster must share the output folder. Stable-Baselines3 draws from the process's own generators, so runs in one
+    process take turns, and each leaves those generators and torch's settings as it found them.
+    """
     from risus_agents.training.recipe import load_recipe
     from risus_agents.training.run_folder import RunFolder
     from risus_lab.research.workers import Workers

@@ -1,4 +1,18 @@
-"""Making a card, and finding what it gives up."""
+"""Making a card, and finding what it gives up.
+
+Each section starts as one line. The draft is played, which shows which decisions come up and what each choice there
+would lose. Lines are then added, dropped and replaced for as long as that lowers the loss, and the new draft is played
+again. In a solved fight without a temperament, the foe in those games has read the draft. If an estimated fight is all
+but settled, the lines also aim to keep dice and to take the foe's. The search may miss the best card.
+
+A line asks up to two things that a GM can see at a glance, and only one if it is for one NPC among several. Each
+section, line and condition has to gain up to a tenth of a point, so a card leaves out what can hardly arise. Its
+closing figures include the price of that, and of any level and temperament.
+
+For an estimated card, the judge and the card each play up to 960 fresh games against an `expert` foe. The figure is the
+difference between their scores, with the luck of each roll subtracted. Its likely range is the 95% interval, widened by
+one point because the judge is not best play. It is called rough if the games were too long to finish.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,17 @@
-"""The NPC's network as an ONNX model, for one decision at a time."""
+"""The NPC's network as an ONNX model, for one decision at a time.
+
+It uses opset 9, and its metadata names the columns.
+
+Tensors:
+    fight: one row of floats, for the question and the rules.
+    fighters, group_of: a row of floats and an int64 for each fighter who is standing or waiting. The groups are the one
+        who decides, its allies, the main foe, the other foes, and those who wait.
+    cliches, fighter_of: a row of floats and an int64 for each of their clichés. `fighter_of` is a row of `fighters`.
+    moves: a row of floats for each move.
+    prospects: the output, with four floats for each move. They are its score, the logarithm of the fight's length, the
+        share that its side keeps, and the share of foes felled. Of the last three, only differences between moves mean
+        anything.
+"""
 
 import json
 from importlib.metadata import version

@@ -1,4 +1,4 @@
-"""A fight, a decision and its moves as the plain JSON that `npc.mjs` takes and gives. docs/export.md has more."""
+"""A fight, a decision and its moves as the plain JSON that `npc.mjs` takes and gives. `js/npc.mjs` lists the keys."""
 
 from typing import Any, get_args
 

@@ -1,4 +1,15 @@
-"""Test vectors for the rules: whole fights, with every move and every die."""
+"""Test vectors for the rules: whole fights, with every move and every die.
+
+A playthrough has the `opening` that `start` takes, its `steps`, and the final `score`. Feed your port each move and
+each roll, and compare the rest. It need not copy our random numbers.
+
+A step has:
+    question, side, legal, move: for a decision, what is asked and of whom, how many moves are legal, and the one that
+        was made.
+    roll, dice: for a roll, its kind, and the `faces`, `amount` or `order` that came up.
+    left: only if it changed, each fighter's `dice` in each cliché, and in advanced combat its `health`. A foe who is
+        waiting has no health yet.
+"""
 
 from random import Random
 

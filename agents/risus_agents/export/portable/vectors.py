@@ -1,4 +1,20 @@
-"""Test vectors: decisions of every kind, with each step from their JSON to the chance of each move."""
+"""Test vectors: decisions of every kind, with each step from their JSON to the chance of each move.
+
+The format of `vectors.json` is `risus-gym-vectors`, at version 1. For each combat system it has 100 `vectors`, or as
+many as `--vectors` says, and a fifth as many `playthroughs`. It also gives the default `rules`, the `levels`, the
+`temperaments`, the figures that weigh moves as `sense`, and the names of the `columns`. For an NPC with an aim,
+`purposes` has the names of those who are `protected` and `hunted`, which two columns of a fighter mark.
+
+A vector has:
+    moves: the legal moves, as `networks/npc/moves.py` lists them.
+    inputs: the fight and each move as rows of numbers, from `facts.py` and `fighters.py` in that folder. A port should
+        agree to 0.0001.
+    prospects: what the network makes of those, in `js/network.mjs` or as ONNX. A port should agree to 0.002.
+    preferences, chances: the result of the vector's `temperament` and `level`, in `js/weighing.mjs`. A port should
+        agree to 0.002 and to 0.01. A move that is ruled out has a preference of null.
+
+Our tests hold Node and ONNX Runtime to those figures, on 500 vectors of each system.
+"""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The figures of docs/aims.md. `python -m risus_lab.research.bench.aims --help` lists them."""
+"""Figures on aims, for docs/accuracy.md. `python -m risus_lab.research.bench.aims --help` lists them."""
 
 import time
 from argparse import ArgumentParser

@@ -1,4 +1,16 @@
-"""How the frozen suites were drawn. `python -m risus_lab.research.bench.draws NAME` prints one's file afresh."""
+"""How the frozen suites were drawn. `python -m risus_lab.research.bench.draws NAME` prints one's file afresh.
+
+The files are in `configs/risus_configs/suites`. A draw starts from seed 20261225, and keeps the fights that have an
+optimal score from 0.2 to 0.8 and are small enough. The most states are 1,000,000 for `duel-v1`, `advanced-v1` and
+`table-v1`, 400,000 for `gauntlet-v1`, 250,000 for the unseen suites and 150,000 for `small-party-v1`. That limit biases
+`duel-v1` not at all, and excludes 9 of 362 draws from `advanced-v1`. Some party fights lie outside the limits, since
+any member of a team may now volunteer for a loss.
+
+In `unseen-sheets-v1`, each fighter has a cliché of 5 or 6 dice and one or two more, and some have a d8 cliché or one or
+two Lucky Shots. The six rules of `unseen-rules-v1` are pumps, lowest pairing, all-out triples, ties that hit both, the
+highest die with ties to the underdog, and no all-out. In `small-party-v1`, each hero has one or two clichés. It and
+`gauntlet-v1` have no repeats.
+"""
 
 import json
 import sys

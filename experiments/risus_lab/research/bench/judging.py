@@ -1,4 +1,4 @@
-"""The figures of docs/judge.md. `python -m risus_lab.research.bench.judging --help` lists them."""
+"""Figures for docs/accuracy.md. `python -m risus_lab.research.bench.judging --help` lists them."""
 
 import json
 import time

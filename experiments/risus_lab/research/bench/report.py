@@ -1,4 +1,12 @@
-"""A tournament's results as terminal tables, JSON, CSV and a plot."""
+"""A tournament's results as terminal tables, JSON, CSV and a plot.
+
+The JSON has the `format` `risus-gym-bench`, its `version` 1, `suite`, `fights`, `seat`, `estimated`, and the `agents`,
+best first. Each agent has `name`, `method`, `regret`, `regret_margin`, `parts`, `exploitability`, `rating`, `worst`,
+`against` and `mistakes`. The leaderboard and the cross-table are CSV.
+
+Scores and regrets are in points, out of 100. A margin is half the 95% interval, and is null or blank for an exact
+figure. Fights are numbered from 1. An agent that is sampled has no exploitability.
+"""
 
 import io
 import json

@@ -1,4 +1,13 @@
-"""A scorecard as terminal tables, JSON, CSV and a plot."""
+"""A scorecard as terminal tables, JSON, CSV and a plot.
+
+The JSON has the `format` `risus-gym-scorecard`, its `version` 1, the number of `fights` by suite, and the `agents`.
+Each agent has `name`, `runs`, `gaps`, `suites` and `kinds`. The last two hold a cell for each, or null where the agent
+does not fit.
+
+A cell has the `regret`, its `interval` and its `parts`. `low` and `high` are the regrets of the best and the worst run,
+`margin` is the error of sampling alone, and `illegal` is the share of illegal actions. The interval is Student's t over
+the fights of the suite. For several runs, that over the seeds is added in quadrature.
+"""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""What each temperament does, for docs/npcs.md: `python -m risus_lab.research.bench.temperaments FIGHTS`."""
+"""What each temperament does, for docs/accuracy.md: `python -m risus_lab.research.bench.temperaments FIGHTS`."""
 
 from argparse import ArgumentParser
 from collections.abc import Sequence

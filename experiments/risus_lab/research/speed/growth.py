@@ -1,4 +1,9 @@
-"""How time and memory grow with ten times the work. Each size is measured in a process of its own."""
+"""How time and memory grow with ten times the work. Each size is measured in a process of its own.
+
+The larger fight is the smaller one with Lucky Shots added. The party is two characters against one foe, in classic
+combat. Time is for one decision in each env, or is the CPU time to solve a fight and name its best option. Memory is
+the rise in the peak resident size.
+"""
 
 import json
 import statistics

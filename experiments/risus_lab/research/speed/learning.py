@@ -1,4 +1,10 @@
-"""How soon the judge's method learns duels, against MaskablePPO in the same time. Needs the train extra."""
+"""How soon the judge's method learns duels, against MaskablePPO in the same time. Needs the train extra.
+
+It trains the `judge-classic` recipe from nothing, until its regret on the duel suite is 1.5 points or the time is up.
+It is graded each time that the run has grown by a quarter, so the time may be that much too long. Then the `demo`
+recipe, which is MaskablePPO with its stock `MlpPolicy`, gets as many steps as fit in the same time. Each has one
+thread, and the time for grading is not counted.
+"""
 
 import tempfile
 import time

@@ -1,4 +1,9 @@
-"""The environments against Pgx's poker games, on the CPU. Needs the pgx extra."""
+"""The environments against Pgx's poker games, on the CPU. Needs the pgx extra.
+
+The work is that of the part `envs`, and [Pgx](https://github.com/sotetsuk/pgx) has as many envs. Its step is compiled
+and vectorised by JAX, with automatic resets. Each of its steps counts, whichever player moves, while ours include the
+opponent's moves and count only the agent's.
+"""
 
 import time
 from collections.abc import Callable, Iterator

@@ -1,4 +1,8 @@
-"""Whole processes: how long advice takes."""
+"""Whole processes: how long advice takes.
+
+The baseline is `python -c "import numba, gymnasium"`. The rows with an empty cache count CPU time, and are skipped on
+Windows.
+"""
 
 import os
 import statistics

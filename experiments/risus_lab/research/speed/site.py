@@ -1,4 +1,9 @@
-"""The static site in Chromium, against the same work done natively."""
+"""The static site in Chromium, against the same work done natively.
+
+It is served from a plain file server. The first advice is on `catman`, and its baseline is `risus advise` as a whole
+process. For `boss-and-horde`, the baseline is the same function in a Python that has loaded its compiled code. Memory
+is the peak resident size of the tab's process, after that fight has been asked about three times.
+"""
 
 import gzip
 import shutil

@@ -1,4 +1,10 @@
-"""The solver against a plain recursion, and its tables against icepool."""
+"""The solver against a plain recursion, and its tables against icepool.
+
+Parts:
+    solver: the value of every state, with the compiled code already loaded. The time includes the dice tables. The
+        baseline is the memoised recursion in `recursion.py`, which the tests also use as an oracle.
+    tables: counting the outcomes of an all-out exchange, for every pair of pools.
+"""
 
 import math
 from collections.abc import Iterator

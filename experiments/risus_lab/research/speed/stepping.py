@@ -1,4 +1,14 @@
-"""The environments against CartPole, with learned opponents, and inside MaskablePPO."""
+"""The environments against CartPole, with learned opponents, and inside MaskablePPO.
+
+Parts:
+    envs: random legal actions against the default opponent. The baseline is CartPole-v1, with as many envs. The time
+        includes observations, masks, the opponent's moves and resets. Only real decisions count as steps, for CartPole
+        too. Our vector environments may use every core, and CartPole uses one.
+    threads: the same work with the default threads, against `threads=1`.
+    opponents: Duel-v0 against `trained`. The baseline opponent is the policy `duel`. Outside plain duels, `trained` is
+        several times slower again.
+    training: MaskablePPO with the settings of the `demo` recipe.
+"""
 
 import time
 from collections.abc import Callable, Iterator

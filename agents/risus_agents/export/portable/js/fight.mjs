@@ -45,11 +45,12 @@ export class Fight {
     return this.#loaded();
   }
 
+  /** Whether it has ended. */
   get over() {
     return this.#loaded().state.phase === DATA.codes.OVER;
   }
 
-  /** Once it is over: 1 if side 0 won, 0 if it lost, and a half if both fell. */
+  /** Once it is over: 1 if side 0 won, 0 if it lost, and a half if both fell. If the rounds run out, the aggressor has lost. */
   get score() {
     return this.over ? this.#loaded().state.result / DATA.codes.WIN : null;
   }
@@ -59,33 +60,62 @@ export class Fight {
     return questionOf(this.#loaded()) ? this.#loaded().state.side : null;
   }
 
-  /** How the fight stands, in the form that `choose` takes. It is a copy. */
+  /** A copy of how the fight stands, in the form that `choose` takes. Your own keys are kept, and each fighter has `standing`. */
   get state() {
     return stateOf(this.#loaded(), this.#opening);
   }
 
+  /**
+   * The legal moves, of which there may be just one. Each has an `action`.
+   *
+   * Questions:
+   *     turn: "attack", with `target`, `cliche`, `all_out`, `pump` and `lucky_shot`. In advanced combat also "draw" with a
+   *         `weapon`, "use" with an `item`, "advance", "retreat", "dodge" and "wait".
+   *     defend: "defend", with `cliche`, `pump` and `lucky_shot`.
+   *     form: "team_up" or "fight_apart".
+   *     contribute: "contribute", with a `cliche`. It is asked of each member in turn.
+   *     lead: "lead", with a `fighter`.
+   *     blow: "assign" or "volunteer", with the `fighter` who takes a team's hits.
+   *     regroup: "stay_together", "disband", or "drop_out" with a `fighter`.
+   */
   get moves() {
     return this.side === null ? [] : movesOf(this.#loaded()).moves;
   }
 
-  /** What has to be rolled next, or null. */
+  /**
+   * What has to be rolled next, or null. Its `roll` says which kind.
+   *
+   * Rolls:
+   *     exchange: it has `all_out`, and the attacker's and the defender's `pools`. Each has its `fighter`, `dice`, `sides` and
+   *         `helper_dice`.
+   *     damage, heal: it has the `fighter` who rolls, the `target`, and `dice` such as "1d6+2".
+   *     initiative: it has a pool for each fighter.
+   */
   get dice() {
     return rollWanted(this.#loaded(), this.#opening.fighters);
   }
 
+  /** `label(move)` gives a move in words. */
   label(move) {
     return labelOf(this.state, anObject(move, "A move", MOVE_KEYS));
   }
 
+  /** `rate(style)` gives the NPC's rating of each move, as the module's own `rate` does. */
   rate(style = {}) {
     return rated(this.#decision(), style);
   }
 
+  /** `choose(style)` gives the NPC's move, without making it. */
   choose(style = {}) {
     return drawn(this.rate(style), style.random);
   }
 
-  /** Make one of the `moves`, and return what happened. */
+  /**
+   * `play(move)` makes one of the `moves`, which may leave out `all_out`, `pump` and `lucky_shot`, and returns an event.
+   *
+   * An event has the `move`, a `text` in English, and a list of `changes`. Each change has a `fighter`, `what` changed ("dice",
+   * "health" or "standing"), `from`, `to`, and for dice the `cliche`.
+   */
   play(move) {
     anObject(move, "A move", MOVE_KEYS);
     const before = this.state;
@@ -99,7 +129,19 @@ export class Fight {
     return this.#finish(before, { move: moves[place] }, { move: moves[place] });
   }
 
-  /** Roll the `dice`, or take the game's own `faces`, `amount` or `order`. Returns what happened. */
+  /**
+   * `roll()` rolls the `dice`, and returns an event. To use your game's own dice, pass their result.
+   *
+   * Your own dice:
+   *     faces: for an exchange, a list for each pool, as in `[[6, 2, 1], [4, 4]]`. It has the fighter's own faces, then those of
+   *         any dice that it throws again, and then a 6 for each six that a helper rolled.
+   *     amount: for damage or healing.
+   *     order: for initiative, the fighters in order, with any ties settled.
+   *
+   * In place of a move, the event has what `dice` had and how the dice fell. An exchange also has the `hits` on the attacker and on
+   * the defender, how many of each pool's faces are helpers' `sixes`, and `again` if your faces tied and must be rolled again. A
+   * team's hits change nothing until the move that places them.
+   */
   roll(dice) {
     const wanted = this.dice;
     if (!wanted) throw new Error(`There is nothing to roll: ${this.over ? "the fight is over" : "a move is next"}.`);
@@ -116,7 +158,11 @@ export class Fight {
     return { ...event, text: textOf(before, event) };
   }
 
-  /** Plain JSON data for `restore`: the opening, and each step since. */
+  /**
+   * `save()` gives plain JSON data for `restore`, with the `format` "risus-gym-fight", at `version` 1.
+   *
+   * It holds the `opening` and each of the `steps` since. To undo a step, drop the last and restore.
+   */
   save() {
     return copyOf({ ...SAVED, opening: this.#opening, steps: this.#steps });
   }

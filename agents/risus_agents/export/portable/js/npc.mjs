@@ -6,7 +6,7 @@
 //   const fight = await start({ fighters });
 //   while (!fight.over) console.log((fight.side === null ? fight.roll() : fight.play(fight.choose())).text);
 //
-// A game that keeps its own state needs only `choose`. docs/export.md in Risus Gym lists every key and method.
+// A game that keeps its own state needs only `choose`. The comment on each function and method lists its keys.
 
 import { Fight, SAVED } from "./fight.mjs";
 import { anObject } from "./helpers.mjs";
@@ -14,12 +14,26 @@ import { inputsFor, movesOf } from "./moves.mjs";
 import { decisionOf } from "./reading.mjs";
 import { drawn, rated } from "./weighing.mjs";
 
-/** A new fight. The same `seed` gives the same dice. */
+/**
+ * `await start(opening)` gives a new fight. It takes `fighters`, `rules`, `aggressor` and `rounds_left` as `choose` does.
+ *
+ * It also takes:
+ *     seed: a whole number. The same one gives the same dice. For the same slips by the NPC too, give its style a `random`.
+ *         Default: a random one.
+ *     teams: for each side, whether it teams up: "may", "always" or "never". Default: both may.
+ *     first: the fighter who has the first turn. Default: the aggressor's first, or by initiative.
+ *
+ * In advanced combat, a fighter's `initiative` has the `dice` and `sides` that it rolls for that, by default one d6. If no fighter
+ * has a `zone`, the sides start at opposite ends. A side that has a `leader` starts as a team. In a gauntlet, the rule `recover` is
+ * the rest between fights: a number, "all", or a list with one for each gap.
+ *
+ * A move or a roll that is not open throws an `Error` that says why, and changes nothing.
+ */
 async function start({ seed = Math.floor(Math.random() * 2 ** 32), ...opening } = {}) {
   return new Fight({ ...opening, seed });
 }
 
-/** The fight that `save` was called on, as it stood then. */
+/** `await restore(saved)` gives the fight that `save` was called on, with the same dice to come. */
 async function restore(saved) {
   if (saved?.format !== SAVED.format) throw new Error("That is not a saved fight.");
   if (saved.version !== SAVED.version) throw new Error(`That fight has format version ${saved.version}. Export again.`);
@@ -36,17 +50,71 @@ async function restore(saved) {
   }
 }
 
-/** One move for a state. `random` stands in for Math.random, so that a game can be replayed. */
+/**
+ * `choose(state, style)` gives one move, for a game that keeps the state itself.
+ *
+ * Fighters, clichés, weapons and items are named by their places in their lists, counting from 0. Other keys, such as names, are
+ * ignored. The limits of a scenario apply, such as 20 fighters and 30 dice in a cliché. A state that makes no sense throws an
+ * `Error` that says why.
+ *
+ * A state has:
+ *     fighters: both sides. The fallen may stay in the list.
+ *     me: who decides. For a team's choice, any member.
+ *     question: "turn", which is the default, or "defend". For a team, "form", "contribute", "lead", "blow" or "regroup". If a side
+ *         may not team up, never ask it "form".
+ *     attack: for "defend", its `by`, `cliche`, `all_out`, `pump` and `lucky_shot`. The pump and the Lucky Shot are not paid for
+ *         yet.
+ *     hits: for "blow", the `count` to place, whether they `spill`, and those still to land `on_foe`.
+ *     rules: any rule options, as in a scenario. For `round_limit`, give `rounds_left`.
+ *     aggressor: the side that has to press the fight. Default: 0.
+ *     rounds_left: with a round limit, counting this one.
+ *
+ * A fighter has:
+ *     side: 0 or 1.
+ *     cliches: its usable ones. Each has the `dice` that it has now, and may have `rating`, `sides`, `inappropriate`,
+ *         `double_pump`, `bonus_dice` and `without_tools`. Count any brevet dice in `dice` and `rating`.
+ *     name: for an NPC with an aim, the name that the aim knows it by.
+ *     lucky_shots: how many are left.
+ *     all_out: its own rule for going all-out. Default: the fight's.
+ *     acted: whether it has had its turn this round.
+ *     contributed, leader, doubled: in a team, the cliché that it brought, whether it leads, and whether it holds a doubled pool.
+ *     fights_away: for a foe who is waiting in a gauntlet, 1 for the next fight.
+ *     health, max_health, zone, dodging: in advanced combat. Default: 10, 10, 0 and false. Zones count from 0 at the aggressor's
+ *         end.
+ *     weapons, in_hand: each weapon has its `damage`, and may have a `reach` and `uses` left. `in_hand` is null for bare hands,
+ *         which the list leaves out.
+ *     items: each has the amount that it `heals`, and its `uses` left.
+ *
+ * An amount is dice such as "2d6+1", a size such as "large", or a mean that counts a negative roll as 0. The mean is 1.67 for a
+ * small weapon, 3.5 for a medium one, 5.5 for a large one and 6.5 for a very large one. A fight rolls such a mean as that size,
+ * deals a whole number as it is, and refuses any other.
+ *
+ * A style has:
+ *     level: "novice", "casual", "seasoned", "expert" or "perfect". The last is the default, and means the network's best move with
+ *         no slips.
+ *     temperament: any of "reckless", "cowardly" and "vicious".
+ *     random: stands in for Math.random, so that a game can be replayed. It is called once for each move.
+ */
 function choose(state, style = {}) {
   return drawn(rate(state, style), style.random);
 }
 
-/** Every legal move, with its `prospects`, the NPC's `preference` for it, and the `chance` of making it. */
+/**
+ * `rate(state, style)` lists every legal `move`, with the network's `prospects`, the NPC's `preference`, and the `chance` of making
+ * it. If your game forbids some moves, choose among the rest. The preferences come from these steps.
+ *
+ * - A move to disband, to drop out, or to draw a weapon that is no better is ruled out, unless its score is a point above that of
+ *   every move that is none of those. An NPC with an aim never makes one.
+ * - The temperament turns the rest into preferences.
+ * - With no round limit, each side's strongest fighter takes a price off a move that stalls. A state does not tell of earlier
+ *   rounds, so that price rises only in a fight that this module runs itself.
+ * - The level slips to a worse move by a softmax. Otherwise the NPC takes the cheapest move that is within 0.1 point of the best.
+ */
 function rate(state, style = {}) {
   return rated(decisionOf(state), style);
 }
 
-/** The moves, and the inputs that the ONNX model of that system takes. */
+/** `describe(state)` gives the `moves`, and the `inputs` that the ONNX model of that `system` takes, with side 0's fighters first. */
 function describe(state) {
   const decision = decisionOf(state);
   const listed = movesOf(decision);
