@@ -38,9 +38,10 @@ def challenge_of(scenario: Scenario, side: int, opponent: str, aim: AimLike) -> 
     from risus_agents.loading.names import load_agent  # not at the top, since the site leaves that folder out
 
     fight = Fight(scenario)
-    check_aim(read_aim(aim), fight, side)
+    aim = read_aim(aim)
+    check_aim(aim, fight, side)
     with at("the opponent"):
-        return Challenge(fight, side, _quick_enough(load_agent(opponent), fight), read_aim(aim))
+        return Challenge(fight, side, _quick_enough(load_agent(opponent), fight), aim)
 
 
 def _quick_enough(opponent: Agent, fight: Fight) -> Agent:
