@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, chain
 from typing import Any, Self
 
 from risus_gym.base.errors import RisusError, at
@@ -126,24 +127,26 @@ def _wave_alone(scenario: Scenario, wave: int) -> Scenario:
 def _of_adventure(adventure: Adventure) -> Course:
     if not adventure.party:
         raise RisusError("party: the adventure has none. Give one in the file, or a roster beside it.")
-    party = whole_party(adventure)
+    parties = _parties(adventure)
     stages = []
     warnings: list[str] = []
     for place, encounter in enumerate(adventure.encounters):
         where = f'encounter "{shorten(encounter.name)}"' if encounter.name else f"encounter {place + 1}"
         with at(where):
-            stage = _stage(adventure, place, [unhurt(fighter) for fighter in party[: _joined_by(adventure, place)]])
+            stage = _stage(adventure, place, [unhurt(fighter) for fighter in parties[place]])
         stages.append(stage)
         warnings += [f"{where}: {doubt}" for doubt in stage.doubts]
         warnings += stage.fight.warnings if stage.fight else ()
     once_each = dict.fromkeys(warnings)  # the party's own come up in every fight
-    return Course(tuple(party), adventure.rules, tuple(stages), tuple(once_each))
+    return Course(tuple(parties[-1]), adventure.rules, tuple(stages), tuple(once_each))
 
 
-def whole_party(adventure: Adventure) -> list[Fighter]:
-    """Return everyone who is ever in an adventure's party, in the order of joining."""
-    joining = [fighter for encounter in adventure.encounters for fighter in encounter.joins]
-    return each_fighter([*adventure.party, *joining], USUAL_SIDES[0])
+def _parties(adventure: Adventure) -> list[list[Fighter]]:
+    """By encounter, the party with all who have joined it by then. Each has the same name throughout."""
+    rosters = [adventure.party, *(encounter.joins for encounter in adventure.encounters)]
+    everyone = each_fighter(chain(*rosters), USUAL_SIDES[0])
+    _, *sizes = accumulate(len(each_fighter(roster, USUAL_SIDES[0])) for roster in rosters)
+    return [everyone[:size] for size in sizes]
 
 
 def _stage(adventure: Adventure, place: int, party: Sequence[Fighter]) -> Stage:
@@ -169,10 +172,5 @@ def _rest_after(adventure: Adventure, encounter: Encounter, place: int) -> Rest:
 
 def fresh_fight(adventure: Adventure, place: int) -> Scenario:
     """Return the fight of one encounter, for the party as it sets out and anyone who has joined it by then."""
-    party = whole_party(adventure)[: _joined_by(adventure, place)]
+    party = _parties(adventure)[place]
     return fight_in_encounter(adventure.encounters[place], party, adventure.rules)[0]
-
-
-def _joined_by(adventure: Adventure, place: int) -> int:
-    joining = [fighter for encounter in adventure.encounters[: place + 1] for fighter in encounter.joins]
-    return len(each_fighter([*adventure.party, *joining], USUAL_SIDES[0]))
