@@ -37,6 +37,12 @@ def _renamed(fighters: Sequence[Fighter], names: Sequence[str]) -> list[Fighter]
     return [fighter.model_copy(update={"name": name}) for fighter, name in zip(fighters, names, strict=True)]
 
 
+def names_in_fight(party: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
+    """Return what an encounter calls each head. An ally or a foe never changes the name of one of the party."""
+    own = numbered(list(party))
+    return (*own, *numbered([*own, *others])[len(own) :])
+
+
 def cliches_called(reference: str, fighters: Sequence[Fighter]) -> Places:
     """Return the clichés that "Cliché" or "Fighter: Cliché" means, whoever has them. Whole words of a name will do."""
     places = [(i, c) for i, fighter in enumerate(fighters) for c in range(len(fighter.cliches))]
@@ -77,8 +83,7 @@ def fight_in_encounter(encounter: Encounter, party: Sequence[Fighter], rules: Ru
 
     heroes, foes = USUAL_SIDES
     others = [*_heads(encounter.allies, heroes), *_heads(encounter.foes, foes)]
-    names = numbered([known_as(fighter) for fighter in [*party, *others]])
-    everyone = [*party, *_renamed(others, names[len(party) :])]
+    everyone = _renamed([*party, *others], names_in_fight(map(known_as, party), map(known_as, others)))
     warnings: list[str] = []
     for mark in ("inappropriate", "unusable"):
         warnings += _unknown(mark, getattr(encounter, mark), everyone)

@@ -1,14 +1,13 @@
 """From the page's document to what the game takes: an adventure, and the scenario of one of its fights."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from risus_gym.base.errors import RisusError
-from risus_gym.base.names import numbered
 from risus_gym.base.text import fold
 from risus_gym.scenario.adventure import Adventure
 from risus_gym.scenario.course import fresh_fight
-from risus_gym.scenario.encounters import cliches_called
+from risus_gym.scenario.encounters import cliches_called, names_in_fight
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.scenario.model import USUAL_SIDES, Scenario
@@ -61,13 +60,12 @@ def _fighters(document: Document, members: Iterable[Member], scene: Scene | None
     return [fighter_of(member, scene).model_copy(update=overruled).to_dict() for member in present(members)]
 
 
-def _heads(document: Document, scene: Scene) -> Iterator[tuple[Member, str]]:
+def _heads(document: Document, scene: Scene) -> list[tuple[Member, str]]:
     """Each fighter of an encounter, with the name that `fight_in_encounter` gives it."""
     party = present(document.party_at(scene))
     others = [member for member in present([*scene.allies, *scene.foes]) for _ in range(member.count or 1)]
-    own_names = numbered([member.called for member in party])
-    yield from zip(party, own_names, strict=True)
-    yield from zip(others, numbered([*own_names, *(member.called for member in others)])[len(party) :], strict=True)
+    names = names_in_fight((member.called for member in party), (member.called for member in others))
+    return list(zip([*party, *others], names, strict=True))
 
 
 def _cast(document: Document, scene: Scene) -> list[tuple[Member, str]]:
@@ -79,7 +77,7 @@ def _cast(document: Document, scene: Scene) -> list[tuple[Member, str]]:
 
 def _ticked(document: Document, scene: Scene, tick: Tick) -> list[str]:
     """The party's ticks. A cliché goes by its name alone where it can, so that the file suits another party too."""
-    heads = list(_heads(document, scene))
+    heads = _heads(document, scene)
     unticked = {fold(chip.name) for member, _ in heads for chip in member.cliches if not scene.has(tick, chip)}
     references = []
     for member, name in heads[: len(present(document.party_at(scene)))]:
