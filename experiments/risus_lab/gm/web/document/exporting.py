@@ -85,8 +85,9 @@ def _ticked(document: Document, scene: Scene, tick: Tick) -> list[str]:
             if scene.has(tick, chip):
                 references.append(f"{name}: {chip.name}" if fold(chip.name) in unticked else chip.name)
     # A loaded file may tick a cliché that this party lacks. It is written again, since the next party may have it.
-    everyone = [fighter_of(member).model_copy(update={"name": name}) for member, name in heads]
-    references += [named for named in scene.named.get(tick, ()) if not cliches_called(named, everyone)]
+    if in_the_file := scene.named.get(tick):
+        everyone = [fighter_of(member).model_copy(update={"name": name}) for member, name in heads]
+        references += [named for named in in_the_file if not cliches_called(named, everyone)]
     return list(dict.fromkeys(references))
 
 
