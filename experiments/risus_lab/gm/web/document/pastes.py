@@ -4,7 +4,7 @@ from typing import Any
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.text import fold
-from risus_gym.scenario.character import Character, dice_left, keys_of
+from risus_gym.scenario.character import Character, keys_of
 from risus_gym.scenario.fields import parse
 from risus_gym.scenario.fighter import Fighter
 from risus_gym.sheets.reader import read_roster
@@ -88,7 +88,4 @@ def _update(old: Member, new: Member) -> None:
 
 def _summary(member: Member) -> str:
     """What was understood of a sheet."""
-    fighter = fighter_of(member.model_copy(update={"keys": {}}))
-    cliches = ", ".join(cliche.written(left) for cliche, left in zip(fighter.cliches, dice_left(fighter), strict=True))
-    heads = f" x{fighter.count}" if fighter.count > 1 else ""
-    return (f"{fighter.name}: " if fighter.name else "") + cliches + heads
+    return fighter_of(member.model_copy(update={"keys": {}})).sheet.in_one_line()
