@@ -69,6 +69,21 @@ def test_the_bundled_adventure_makes_the_same_fights_and_has_the_terminals_figur
     assert list(shown["encounters"].values())[-1]["brief"] == f"{chance(expected.encounters[-1].win)} win"
 
 
+@pytest.mark.parametrize(
+    ("encounter", "name"),
+    [
+        ({"allies": "Guard (2) x2", "foes": "Guard (3) x2"}, "Guard 3"),
+        ({"foes": [{"cliches": "Rat (1)"}, {"cliches": "Rat (3)"}]}, "Rat 2"),
+        ({"foes": "Ann: Witch (3)"}, "Ann 2"),
+    ],
+)
+def test_a_namesakes_number_in_an_adventure_means_the_same_fighter_on_the_page(encounter, name):
+    terms = {"first": name, "aggressor": name, "teams": {name: "never"}}
+    adventure = {"party": "Ann: Knight (4)", "encounters": [encounter | terms]}
+    made = scenario_in(load(adventure)["document"])
+    assert (made["first"], made["aggressor"], made["teams"]) == (name, "Foes", {"Foes": "never"})
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_a_random_scenario_is_the_same_fight_on_the_page(seed):
     given = load_scenario(Drawer(seed, 4, 9).fight())

@@ -8,7 +8,7 @@ from risus_gym.base.names import find, matching, unnumbered
 from risus_gym.base.text import fold
 from risus_gym.scenario.adventure import Adventure, Encounter
 from risus_gym.scenario.character import bonus_dice, dice_left, known_as, marked
-from risus_gym.scenario.encounters import cliches_called
+from risus_gym.scenario.encounters import cliches_called, names_in_fight
 from risus_gym.scenario.fighter import Fighter, contributed, with_sidekicks
 from risus_gym.scenario.model import (
     USUAL_SIDES,
@@ -144,9 +144,15 @@ def _scene_of(encounter: Encounter, party: list[Placed], joins: list[Placed]) ->
     everyone = [*party, *allies, *foes]
     tick_chips(scene, everyone)
 
+    names = [known_as(fighter) for _, fighter in everyone]
+    heads = [place for place, (_, fighter) in enumerate(everyone) for _ in range(fighter.count)]
+    in_the_fight = names_in_fight(names[: len(party)], (names[place] for place in heads[len(party) :]))
+    places = dict(zip(map(fold, in_the_fight), heads, strict=True))
+
     def place_of(reference: str) -> int | None:
-        """Of the member who has a name, or is one of its head count."""
-        names = [known_as(fighter) for _, fighter in everyone]
+        """Of the member who has a name, or is one of its head count. Namesakes are numbered as in the fight."""
+        if fold(reference) in places:
+            return places[fold(reference)]
         return next(iter(matching(reference, names) or matching(unnumbered(reference), names)), None)
 
     def side_of(reference: str) -> int:
