@@ -7,7 +7,7 @@ from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_PER_SIDE
 from risus_gym.game.fight import Fight
 from risus_gym.scenario.builds import SHOTS_PER_DIE, Build, starting_builds
-from risus_gym.scenario.model import Scenario, aggressor_side, can_team_up, teaming_given
+from risus_gym.scenario.model import Scenario, aggressor_side, can_team_up, fighters_of, teaming_given
 from risus_gym.scenario.rules import Rules
 from risus_gym.sheets.sheet import Cliche
 
@@ -27,11 +27,7 @@ def against_unknown_parties(scenario: Scenario, side: int, size: int) -> list[Fi
         raise RisusError(f"A party has 1 to {MAX_PER_SIDE} characters, not {size}.")
     rng = Random(0)
     label = scenario.side_names[side]
-    npcs = [
-        fighter.to_dict() | {"name": name, "side": label}
-        for fighter, name, its in zip(scenario.fighters, scenario.names, scenario.sides, strict=True)
-        if its == side
-    ]
+    npcs = [fighter.to_dict() | {"name": name, "side": label} for name, fighter in fighters_of(scenario, side).items()]
     shared: dict[str, Any] = {"rules": scenario.rules.to_dict()}
     shared["aggressor"] = label if aggressor_side(scenario) == side else _SIDE
     shared["teams"] = {label: teaming_given(scenario).get(side, "may" if can_team_up(scenario, side) else "never")}

@@ -8,7 +8,7 @@ from typing import Any
 from risus_gym.base.phrases import count
 from risus_gym.scenario.builds import Build, starting_builds
 from risus_gym.scenario.fighter import Fighter
-from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.model import Scenario, fighters_of
 from risus_gym.sheets.sheet import Cliche
 from risus_gym.solver.play import Odds
 from risus_lab.gm.balance.odds import opening_odds
@@ -62,8 +62,7 @@ def rank_builds(
     """
     foes = [
         fighter.to_dict() | {"name": "Foe", "side": None, "wave": 1, "zone": None, "contributes": None, "leads": False}
-        for fighter, side in zip(field.fighters, field.sides, strict=True)
-        if side == 1
+        for fighter in fighters_of(field, 1).values()
     ]
 
     def odds(hero: dict[str, Any], foe: dict[str, Any]) -> Odds:

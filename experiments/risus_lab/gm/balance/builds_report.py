@@ -5,17 +5,13 @@ from typing import Any
 
 from risus_gym.base.phrases import count, listed, percent
 from risus_gym.scenario.builds import BUDGET, MOST_IN_ONE, SHOTS_PER_DIE
-from risus_gym.scenario.model import Scenario
+from risus_gym.scenario.model import Scenario, fighters_of
 from risus_lab.gm.balance.builds import CLAIMED_BEST, Entry
 from risus_lab.gm.balance.odds import ESTIMATED, between, odds_json
 from risus_lab.gm.balance.sizes import cliches_text
 from risus_lab.terminal import say, say_list, say_table
 
 _TOP = 10
-
-
-def _field(field: Scenario) -> list[int]:
-    return [place for place, side in enumerate(field.sides) if side == 1]
 
 
 def _build_assumptions(entries: list[Entry], field: Scenario, appropriate: int | None) -> Iterator[str]:
@@ -50,7 +46,7 @@ def builds_json(entries: list[Entry], field: Scenario, appropriate: int | None) 
     """Return the ranked builds as JSON data."""
     claimed, plain = _claim(entries)
     return {
-        "field": [{"name": field.names[place], "cliches": cliches_text(field, place)} for place in _field(field)],
+        "field": [{"name": name, "cliches": cliches_text(foe)} for name, foe in fighters_of(field, 1).items()],
         "four_four_two": {"rank": claimed.rank(entries), "rank_without_lucky_shots": claimed.rank(plain)},
         "builds": [
             {"rank": entry.rank(entries), "label": entry.label, "score": entry.score, "exact": entry.exact}
@@ -83,15 +79,12 @@ def show_builds(entries: list[Entry], field: Scenario, appropriate: int | None) 
         return cells
 
     shown = [entry for i, entry in enumerate(entries) if i < _TOP or entry is claimed or entry is plain[0]]
-    foes = [field.names[place] for place in _field(field)]
+    foes = fighters_of(field, 1)
     headings = ["rank", "build", "score", *foes]
     if not exact:
         headings.append("")
     say_table(headings, map(row, shown), text_columns=2)
     say("--json lists every build.")
-    say(
-        "\nThe field: "
-        + "; ".join(f"{field.names[place]}: {cliches_text(field, place)}" for place in _field(field))
-        + "."
-    )
+    sheets = "; ".join(f"{name}: {cliches_text(foe)}" for name, foe in foes.items())
+    say(f"\nThe field: {sheets}.")
     say_list("Assumed", _build_assumptions(entries, field, appropriate))

@@ -24,7 +24,7 @@ def size_text(balance: Balance, candidate: Candidate) -> str:
 def foe_text(balance: Balance, candidate: Candidate) -> str:
     """Return the foe's clichés at one size, with any head count."""
     size = candidate.size
-    cliches = cliches_text(size.scenario, balance.question.group[0])
+    cliches = cliches_text(size.scenario.fighters[balance.question.group[0]])
     return f"{cliches} x{size.heads}" if size.heads > 1 or balance.question.vary == "count" else cliches
 
 

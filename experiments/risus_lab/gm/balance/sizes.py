@@ -92,9 +92,9 @@ def recounted(scenario: Scenario, group: list[int], heads: int) -> Scenario:
     return parse(Scenario, data)
 
 
-def cliches_text(scenario: Scenario, place: int) -> str:
+def cliches_text(fighter: Fighter) -> str:
     """A fighter's clichés, with their ratings."""
-    return ", ".join(map(str, scenario.fighters[place].cliches))
+    return ", ".join(map(str, fighter.cliches))
 
 
 def _best_dice(fighter: Fighter) -> int:
