@@ -33,7 +33,6 @@ from risus_agents.grading.regret import POINTS
 from risus_agents.grading.trials import Challenge, margin_of
 from risus_agents.networks.npc.agent import Exported
 from risus_gym.analysis.solution import Solution
-from risus_gym.base.intervals import Z_95
 from risus_gym.game.fight import Fight
 from risus_gym.game.levels import LEVELS
 from risus_gym.game.sense import Temperament
@@ -44,7 +43,6 @@ WORK = 15_000_000  # for one set of games, in the look-ahead's units
 FOE = "expert"  # the level that an estimated card is graded against
 _SPARRING_FOE = "seasoned"  # it learns against one who strays further
 _JUDGE_ERROR = 1.0  # in points: allowed for, besides the sampling error, since the judge is not best play
-_DRAFTS = 4
 _FEWEST_GAMES, _MOST_GAMES = 12, 960
 _TAUGHT_GAMES, _GRADED_GAMES = 500, 2000  # for a card from an NPC
 _OVERRUN = 2  # games that have taken so many times the work that was meant for them are cut short
@@ -84,7 +82,7 @@ def exact_card(solution: Solution, side: int, manner: Manner) -> Card:
     foe_is_known = any(fight.best.strategies)
     if manner.temperament or foe_is_known:
         first = fight.lessons(fight.best, fight.best, manner.temperament)
-        tactics = imitated(vocabulary, first, lessons_of, manner.most_lines, _DRAFTS)
+        tactics = imitated(vocabulary, first, lessons_of, manner.most_lines)
     else:
         tactics = hardened(fight, manner.most_lines)
     if manner.temperature:
@@ -124,7 +122,7 @@ def estimated_card(
     while (affordable := min(_MOST_GAMES, int(games * work / judged.work))) > 2 * games:
         games = affordable
         judged = play(None, games)
-    tactics = imitated(vocabulary, judged.lessons, lessons_of, manner.most_lines, _DRAFTS)
+    tactics = imitated(vocabulary, judged.lessons, lessons_of, manner.most_lines)
     if manner.temperature:
         tactics = with_mistakes(vocabulary, tactics, lessons_of(tactics), manner.temperature)
     graded = play(tactics, games)
@@ -132,7 +130,7 @@ def estimated_card(
     groups = np.arange(games) % (len(fights) if len(fights) > 1 else games)
     best, own = (POINTS * np.bincount(groups, each.scores) / np.bincount(groups) for each in (judged, graded))
     regret = max(0.0, float(np.mean(best - own)))
-    margin = _JUDGE_ERROR + Z_95 * float(np.std(best - own, ddof=1)) / len(best) ** 0.5
+    margin = _JUDGE_ERROR + margin_of(best - own)
     return Card(
         sections(vocabulary, tactics),
         best_score=float(best.mean().clip(0, POINTS)),
@@ -149,7 +147,7 @@ def card_from_an_npc(challenge: Challenge, npc: Exported, manner: Manner) -> Car
     def lessons_of(tactics: Tactics | None) -> Lessons:
         return against_an_agent(challenge, npc, vocabulary, tactics, manner.temperament, _TAUGHT_GAMES, seed=0)[1]
 
-    tactics = imitated(vocabulary, lessons_of(None), lessons_of, manner.most_lines, _DRAFTS)
+    tactics = imitated(vocabulary, lessons_of(None), lessons_of, manner.most_lines)
     if manner.temperature:
         tactics = with_mistakes(vocabulary, tactics, lessons_of(tactics), manner.temperature)
     best, own = (

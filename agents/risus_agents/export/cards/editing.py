@@ -28,6 +28,7 @@ from risus_gym.base.records import Floats
 _WORTH_A_LINE, _WORTH_A_CONDITION, _WORTH_A_SECTION = 0.0008, 0.0004, 0.001
 _ROOM = 33  # the rows that fit on one side of an index card, beside its title and notes
 USUAL_LINES = 10
+_DRAFTS = 4
 _NOTHING = 1e-6
 _MOST_THRESHOLDS = 8  # for one question
 
@@ -40,15 +41,15 @@ def clutter(lines: Lines) -> float:
 
 
 def imitated(
-    vocabulary: Vocabulary, lessons: Lessons, lessons_of: Callable[[Tactics], Lessons], most_lines: int, drafts: int
+    vocabulary: Vocabulary, lessons: Lessons, lessons_of: Callable[[Tactics], Lessons], most_lines: int
 ) -> Tactics:
-    """Return the best of so many drafts of a card that imitates the lessons.
+    """Return the best of a few drafts of a card that imitates the lessons.
 
     The `lessons_of` a draft show where it strays and what that loses. Each draft learns from those before it too.
     """
     tactics = plainest(vocabulary)
     costs = {}
-    for _ in range(drafts):
+    for _ in range(_DRAFTS):
         tactics = Editor(vocabulary, lessons, most_lines).edited(tactics)
         own = lessons_of(tactics)
         lost = sum(float(lesson.lost_by(tactics[occasion]).sum()) for occasion, lesson in own.items())

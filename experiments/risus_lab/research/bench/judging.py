@@ -15,12 +15,12 @@ import numpy as np
 from risus_agents.grading.matches import play_out
 from risus_agents.grading.regret import POINTS, regret
 from risus_agents.grading.suites import read_suite
+from risus_agents.grading.trials import margin_of
 from risus_agents.networks.npc.agent import Exported
 from risus_gym.analysis.adviser import Adviser
 from risus_gym.analysis.estimate import JUDGE_DISTANCE, evenness
 from risus_gym.analysis.solution import solve
 from risus_gym.base.errors import TooLargeError
-from risus_gym.base.intervals import Z_95
 from risus_gym.envs.spec import Spec
 from risus_gym.game.built_in import player
 from risus_gym.game.fight import Fight
@@ -136,7 +136,7 @@ def parties(count: int) -> None:
     """The score of `trained` against each baseline, in Party-v1's default fights."""
     for name in STYLES[: STYLES.index("skirmisher")]:
         scores = POINTS * play_out(Spec("party"), Trained(), player(name), count, _SEED)
-        print(f"{name}: {scores.mean():.1f} ± {Z_95 * scores.std(ddof=1) / count**0.5:.1f}", flush=True)
+        print(f"{name}: {scores.mean():.1f} ± {margin_of(scores):.1f}", flush=True)
 
 
 _FIGURES: dict[str, Callable[[int], None]] = {
