@@ -139,13 +139,12 @@ def _was_normalised(model: Any) -> bool:
 def envelope_of(env: Any) -> Envelope:
     """Return the envelope of one of our environments, however it is wrapped. Raises `RisusError` for any other."""
     try:
-        envelope: Envelope = _shared_attribute(env, "envelope")
+        if hasattr(env, "env_method"):  # Stable-Baselines3's
+            envelope: Envelope = env.get_attr("envelope", 0)[0]
+        elif hasattr(env, "num_envs"):
+            envelope = env.unwrapped.get_attr("envelope")[0]
+        else:
+            envelope = env.unwrapped.envelope
     except AttributeError:
         raise RisusError(f"env must be a Risus Gym environment, not {type(env).__name__}.") from None
     return envelope
-
-
-def _shared_attribute(env: Any, name: str) -> Any:
-    if hasattr(env, "env_method"):  # Stable-Baselines3's
-        return env.get_attr(name, 0)[0]
-    return env.unwrapped.get_attr(name)[0] if hasattr(env, "num_envs") else getattr(env.unwrapped, name)
