@@ -72,7 +72,7 @@ def training(fights: list[Scenario], kinds: tuple[str, ...]) -> None:
     print("| aim | fights | before | after | least gain | short of the best reply | worst | seconds | most |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
     for kind in kinds:
-        rows = Workers(None, "local", None).map(_trained, [(each.to_dict(), kind) for each in fights], kind)
+        rows = Workers().map(_trained, [(each.to_dict(), kind) for each in fights], kind)
         before, after, worth_before, worth_after, best, seconds = np.transpose(rows)
         short = best - worth_after
         figures = before.mean(), after.mean(), (worth_after - worth_before).min(), short.mean(), short.max()

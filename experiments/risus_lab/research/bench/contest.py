@@ -1,9 +1,8 @@
 """One fight's share of a tournament. These run in worker processes, so they take names and plain data."""
 
 import secrets
-import sys
 import warnings
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import combinations
@@ -138,7 +137,7 @@ def one_fight(entry: Entry, number: int, scenario: dict[str, Any], is_one_of_man
     contest = Contest.among(len(entry.names))
     agents = [entry.agent(name) for name in entry.names]
     seed = int(np.random.default_rng([entry.seed, number]).integers(2**63))
-    with warnings.catch_warnings(record=True) as caught, redirect_stdout(sys.stderr):  # a user's agent may print
+    with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         graded = []
         if solution:
