@@ -31,11 +31,6 @@ def foes(waves: Sequence[Ratings]) -> str:
     return ", ".join(map(written, waves))
 
 
-def unit(found: Findings) -> str:
-    """Return what a fighter loses under the study's rules."""
-    return unit_of(found.rules)
-
-
 def _moves(change: float) -> str:
     if abs(change) < NOTICEABLE:
         return "hardly moves"
@@ -142,10 +137,11 @@ def tip_verdict(found: Findings) -> str:
 def pace(found: Findings) -> Iterator[str]:
     """Say what all-out does to the length of a fight, and to what the winner loses."""
     pairs = found.pairs.values()
+    unit = unit_of(found.rules)
     for name, way in (("When both may go all-out and play best", "best"), ("When every exchange is all-out", "always")):
         length = _from_to((p.never.exchanges for p in pairs), (getattr(p, way).exchanges for p in pairs))
         cost = _from_to((p.never.winner_loses for p in pairs), (getattr(p, way).winner_loses for p in pairs))
-        yield f"{name}, the mean number of exchanges {length}, and the winner's loss of {unit(found)} {cost}."
+        yield f"{name}, the mean number of exchanges {length}, and the winner's loss of {unit} {cost}."
 
 
 def matches(first: int, second: int) -> float:
@@ -242,9 +238,9 @@ def recovery(found: Findings) -> str:
     back = found.rules.rest_after(0)
     if back == "all":
         return "everything lost comes back"
-    return (
-        f"{back} health comes back" if unit(found) == "health" else f"each cliché regains {count(back, 'die', 'dice')}"
-    )
+    if found.rules.system == "advanced":
+        return f"{back} health comes back"
+    return f"each cliché regains {count(back, 'die', 'dice')}"
 
 
 def under_variants(found: Findings) -> Iterator[str]:
