@@ -25,7 +25,7 @@ from risus_agents.training.recipe import Recipe
 from risus_agents.training.run_folder import RunFolder
 from risus_agents.training.self_play import SelfPlay
 from risus_gym.base.errors import RisusError
-from risus_gym.base.files import being, csv_text, write_file
+from risus_gym.base.files import being, csv_text, png_bytes, write_file
 
 Curve = list[tuple[int, float]]
 VERSION = 1  # of a checkpoint
@@ -128,6 +128,4 @@ def _plot(recipe: Recipe, measure: str, curve: Curve, marks: dict[str, float]) -
     axes.set_ylim(bottom=0 if measure == "regret" else None)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.legend()
-    image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=120)
-    return image.getvalue()
+    return png_bytes(figure)

@@ -1,6 +1,5 @@
 """When agents go all-out, beside when best play does, in duels of one cliché each."""
 
-import io
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,6 +9,7 @@ from statistics import fmean
 from risus_agents.networks.policy import OutsideTrainingWarning
 from risus_gym.analysis.solution import solve
 from risus_gym.base.errors import RisusError
+from risus_gym.base.files import png_bytes
 from risus_gym.base.text import clean
 from risus_gym.game.agent import Agent
 from risus_gym.game.fight import Fight
@@ -63,6 +63,4 @@ def plot(agents: Mapping[str, Sequence[Agent]]) -> bytes:
             choice_map(axes, going, gains, _TEXT_SIZE)
             axes.set_title(f"{clean(name)[-36:]}\nits choice, and the points that it loses")
         figure.legend(handles=GAIN_KEY[:2], loc="outside lower center", ncols=2, frameon=False, fontsize=_TEXT_SIZE)
-        image = io.BytesIO()
-        figure.savefig(image, format="png", dpi=120)
-    return image.getvalue()
+        return png_bytes(figure)

@@ -8,12 +8,11 @@ Scores and regrets are in points, out of 100. A margin is half the 95% interval,
 figure. Fights are numbered from 1. An agent that is sampled has no exploitability.
 """
 
-import io
 import json
 from pathlib import Path
 
 from risus_agents.grading.parts import PARTS, TITLES
-from risus_gym.base.files import csv_text, write_files
+from risus_gym.base.files import csv_text, png_bytes, write_files
 from risus_gym.base.phrases import count
 from risus_gym.base.text import clean
 from risus_lab.research.bench.tournament import Figure, Results, Standing
@@ -142,6 +141,4 @@ def _plot(results: Results) -> bytes:
         axes.invert_yaxis()
         axes.margins(x=0.16)
         axes.legend(loc="upper right" if graded else "upper left")
-        image = io.BytesIO()
-        canvas.savefig(image, format="png", dpi=120)
-    return image.getvalue()
+        return png_bytes(canvas)

@@ -9,14 +9,13 @@ A cell has the `regret`, its `interval` and its `parts`. `low` and `high` are th
 the fights of the suite. For several runs, that over the seeds is added in quadrature.
 """
 
-import io
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from risus_agents.grading.parts import PARTS, TITLES
-from risus_gym.base.files import csv_text, write_files
+from risus_gym.base.files import csv_text, png_bytes, write_files
 from risus_gym.base.phrases import count
 from risus_gym.base.text import clean
 from risus_gym.game.agent import Agent
@@ -121,9 +120,7 @@ def _plot(scorecard: Scorecard) -> bytes:
         panels[0].set_yticks(range(len(scorecard.rows)), [clean(row.name)[-40:] for row in scorecard.rows])
         panels[0].set_ylim(len(scorecard.rows) - 0.5, -0.5)
         figure.supxlabel("regret in points, lower is better; a line spans the 95% interval", fontsize=9)
-        image = io.BytesIO()
-        figure.savefig(image, format="png", dpi=120)
-    return image.getvalue()
+        return png_bytes(figure)
 
 
 def _reach(cell: Cell) -> float:
