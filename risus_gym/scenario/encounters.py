@@ -28,8 +28,9 @@ def _heads(roster: Iterable[Fighter], side: str) -> list[Fighter]:
     fighters = []
     for entry in roster:
         check_side_size(entry.count)
-        head = entry.model_copy(update={"side": side, "count": 1, "mob": entry.mob or entry.count > 1})
-        fighters += with_sidekicks(head) * entry.count
+        one = entry.model_copy(update={"side": side, "count": 1, "mob": entry.mob or entry.count > 1})
+        head, *sidekicks = with_sidekicks(one)
+        fighters += [head] * entry.count + sidekicks  # the heads share one sheet, and so its sidekicks
     return fighters
 
 

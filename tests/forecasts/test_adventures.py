@@ -132,6 +132,14 @@ def test_allies_stay_for_one_fight_and_whoever_joins_for_good():
     assert list(found.falls) == ["Ada", "Bryn", "Dog", "Cato"]
 
 
+def test_a_head_count_brings_its_sidekicks_once_as_in_a_scenario():
+    ada = {"cliches": "Ada: Axe Maiden (4)", "side": "Heroes"}
+    riders = {"cliches": "Name: Rider\nClichés: Lancer (2)\nSidekick: Hound (1)", "count": 2, "sidekicks": True}
+    alone = forecast({"rules": BOOK, "fighters": [ada, riders | {"side": "Foes"}]}, games=GAMES)
+    met = forecast_adventure(adventure({"foes": [riders]}, party=ada["cliches"]), games=GAMES)
+    assert met.fights == alone.fights
+
+
 def test_a_character_with_nothing_usable_sits_out_and_keeps_its_dice():
     swim = {"foes": "Eel (9)", "unusable": ["Hedge Wizard", "Cook"]}
     found = forecast_adventure(adventure(swim, {"rest": 0}), games=50)
