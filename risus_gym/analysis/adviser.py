@@ -123,7 +123,7 @@ class Adviser:
             exact=self.exact,
             outlooks=outlooks,
             without_all_out=calm,
-            unit="health" if scenario.rules.system == "advanced" else "dice",
+            unit=scenario.rules.unit,
             assumptions=tuple(assumed),
             warnings=(*scenario.warnings, *self._cautions()),
         )

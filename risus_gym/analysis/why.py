@@ -61,7 +61,7 @@ def _near_equals(position: Position, best: tuple[Option, Odds], rival: tuple[Opt
     is_a_tie = win_text(odds, 1) == win_text(its, 1)  # near equals can still show different chances
     same = f"It makes no difference to the odds {either}." if is_a_tie else f"It is too close to call {either}."
     saved = its.lost - odds.lost if position.side == 0 else 0  # what is lost is known only for the side listed first
-    unit = "health" if position.fight.scenario.rules.system == "advanced" else "dice"
+    unit = position.fight.scenario.rules.unit
     if saved >= _WORTH_SAVING:
         yield f"{same} You save about {saved:.1f} {unit} if you {option.label}."
     if -saved >= _WORTH_SAVING and odds.score > its.score:

@@ -148,7 +148,7 @@ def forecast_of(
             )
         except RisusError as error:  # a trained policy refuses any other rules than its own
             warnings.append(f"There are no figures without all-out. {error}")
-    unit = "health" if course.rules.system == "advanced" else "dice"
+    unit = course.rules.unit
     return Forecast(
         **vars(tally),
         headline=headline(course, tally, without_all_out.both if without_all_out else None),

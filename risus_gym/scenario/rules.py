@@ -88,6 +88,11 @@ class Rules(Model):
         """Whether ordinary exchanges go as in the rulebook, so that a fight with no all-out is by the book."""
         return (self.compare, self.ties, self.crits, self.dice_rule) == ("total", "reroll", "none", None)
 
+    @property
+    def unit(self) -> str:
+        """What a fighter loses under these rules."""
+        return "health" if self.system == "advanced" else "dice"
+
     def rest_after(self, fight: int) -> Rest:
         """Return what is regained after a fight of a gauntlet, counting from 0. The last rest listed is repeated."""
         rests = self.recover if isinstance(self.recover, tuple) else (self.recover,)

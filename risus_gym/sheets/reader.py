@@ -16,7 +16,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise, takewhile
+from itertools import islice, takewhile
 
 from risus_gym.base.errors import RisusError
 from risus_gym.base.limits import MAX_FILE_BYTES
@@ -51,7 +51,6 @@ class Roster:
     """Several characters from one text."""
 
     sheets: tuple[Sheet, ...]
-    texts: tuple[str, ...]  # the lines that each sheet was read from
     doubt: str | None  # how the text was read, if `bestiary` was not given and would change that
 
 
@@ -146,7 +145,7 @@ def _roster(text: str, bestiary: bool | None) -> Roster:
     lines = _lines(text)
     if is_json(text):
         actors = read_actors(text)
-        return Roster(tuple(actors), tuple(map(str, actors)), None)
+        return Roster(tuple(actors), None)
     written, warnings = untabled(lines)
     parts = with_bold_names(_parts(written))
     for unrated in unrated_characters(parts):
@@ -154,12 +153,10 @@ def _roster(text: str, bestiary: bool | None) -> Roster:
         parts = [part for part in parts if part not in unrated]
     characters, doubtful = split(parts, at_doubts=bestiary)
     first, *others = map(read_character, characters)
-    starts = [each[0].number - 1 for each in characters]
-    texts = ["\n".join(lines[start:stop]).strip() for start, stop in pairwise([*starts, len(lines)])]
     doubt = None
     if doubtful and bestiary is None:
         doubt = _doubt(doubtful[0], apart=any(doubtful[0] == each[0] for each in characters))
-    return Roster((replace(first, warnings=(*warnings, *first.warnings)), *others), tuple(texts), doubt)
+    return Roster((replace(first, warnings=(*warnings, *first.warnings)), *others), doubt)
 
 
 def _only_character(text: str) -> Sheet:

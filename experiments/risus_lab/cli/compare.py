@@ -102,12 +102,11 @@ def _played(flags: FightFlags, given: dict[str, Any]) -> "tuple[str, Scenario | 
 
 def _draw(out: Path, book: "Duels", changed: "Duels", house: dict[str, Any]) -> None:
     from risus_gym.base.files import write_files
-    from risus_lab.research.study.pairs import unit_of
     from risus_lab.research.study.plots import drawn, side_by_side
 
     named = ", ".join(
         "your dice rule" if key == "dice_rule" else f"{key}={value}".lower() for key, value in house.items()
     )
-    unit = " or ".join(dict.fromkeys(unit_of(duels.rules) for duels in (book, changed)))
+    unit = " or ".join(dict.fromkeys(duels.rules.unit for duels in (book, changed)))
     write_files({out: drawn(lambda: side_by_side({"by the book": book.pairs, named: changed.pairs}, unit), "png")})
     warn(f"The plot is in {out}.", "Note")

@@ -91,7 +91,7 @@ def _figures(near: Candidate, draws: bool, unit: str) -> dict[str, str]:
 
 def _show_nearest(balance: Balance) -> None:
     draws = shows_draws(near.odds for near in balance.nearest)
-    unit = "health" if balance.nearest[0].size.scenario.rules.system == "advanced" else "dice"
+    unit = balance.nearest[0].size.scenario.rules.unit
     figures = [_figures(near, draws, unit) for near in balance.nearest]
     rows = [[foe_text(balance, near), *its.values()] for near, its in zip(balance.nearest, figures, strict=True)]
     say_table([balance.foe, *figures[0]], rows)

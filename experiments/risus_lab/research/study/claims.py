@@ -6,7 +6,6 @@ from statistics import fmean
 
 from risus_gym.base.phrases import count, listed, percent
 from risus_lab.research.study.findings import Findings
-from risus_lab.research.study.pairs import unit_of
 from risus_lab.research.study.scope import WEAPON, Ratings, written
 from risus_lab.research.study.thumbs import BEHIND, TIP, easiest_good
 
@@ -137,7 +136,7 @@ def tip_verdict(found: Findings) -> str:
 def pace(found: Findings) -> Iterator[str]:
     """Say what all-out does to the length of a fight, and to what the winner loses."""
     pairs = found.pairs.values()
-    unit = unit_of(found.rules)
+    unit = found.rules.unit
     for name, way in (("When both may go all-out and play best", "best"), ("When every exchange is all-out", "always")):
         length = _from_to((p.never.exchanges for p in pairs), (getattr(p, way).exchanges for p in pairs))
         cost = _from_to((p.never.winner_loses for p in pairs), (getattr(p, way).winner_loses for p in pairs))

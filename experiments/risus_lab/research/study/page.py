@@ -8,7 +8,6 @@ from risus_lab.research.study import claims, party_claims
 from risus_lab.research.study.claims import chance, points
 from risus_lab.research.study.duel import Outcome
 from risus_lab.research.study.findings import GROUPS, PERMISSIONS, Change, Findings
-from risus_lab.research.study.pairs import unit_of
 from risus_lab.research.study.parties import ALWAYS as PLAYERS_ALWAYS
 from risus_lab.research.study.parties import WAYS
 from risus_lab.research.study.scope import WEAPON, rule_flags, written
@@ -112,7 +111,7 @@ def _pairs(found: Findings) -> list[str]:
         "## Odds, length and cost",
         " ".join([f"These are means over all {len(found.pairs)} pairs, against no all-out.", *claims.pace(found)]),
         "Each cell below reads: no all-out / both may, and play best / every exchange all-out.",
-        _table(["fight", "you win", "exchanges", f"{unit_of(found.rules)} the winner loses"], map(row, _EXAMPLES)),
+        _table(["fight", "you win", "exchanges", f"{found.rules.unit} the winner loses"], map(row, _EXAMPLES)),
         "![Heat maps of the win chance, the exchanges and the winner's losses, for each pair of ratings](pairs.png)",
     ]
 

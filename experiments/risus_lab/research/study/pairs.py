@@ -15,8 +15,3 @@ def solved_pairs(rules: Rules, top: int, inappropriate: int | None = None) -> It
     """Yield the duel of each pair of ratings up to `top`. `inappropriate` is the side whose cliché is."""
     for mine, theirs in product(range(1, top + 1), repeat=2):
         yield (mine, theirs), SolvedDuel(duel(rules, (mine,), (theirs,), inappropriate=inappropriate))
-
-
-def unit_of(rules: Rules) -> str:
-    """Return what a fighter loses under these rules."""
-    return "health" if rules.system == "advanced" else "dice"

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from risus_lab.research.study import claims
 from risus_lab.research.study.findings import PERMISSIONS, Findings
 from risus_lab.research.study.heat import GAIN_KEY, amount_map, gain_map
-from risus_lab.research.study.pairs import Outcomes, unit_of
+from risus_lab.research.study.pairs import Outcomes
 from risus_lab.research.study.parties import WAYS
 from risus_lab.research.study.party_claims import side
 
@@ -48,7 +48,7 @@ def side_by_side(tables: Mapping[str, Outcomes], unit: str) -> Figure:
 def pairs_plot(found: Findings) -> Figure:
     """Plot the pairs with and without all-out."""
     tables = {title: {at: getattr(pair, way) for at, pair in found.pairs.items()} for way, title in _WAYS.items()}
-    return side_by_side(tables, unit_of(found.rules))
+    return side_by_side(tables, found.rules.unit)
 
 
 def drawn(draw: Callable[[], Figure], kind: str) -> bytes:
