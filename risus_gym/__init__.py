@@ -1,8 +1,9 @@
 """Combat in Risus: The Anything RPG. Exact advice, and environments for reinforcement learning.
 
 Wherever a scenario is asked for, give a `Scenario`, a dict with a file's keys, a path or a bundled name. Wherever an
-agent is asked for, give an object, or the name of a built-in one such as "vicious-novice". Any other comes from
-`risus_agents.load_agent`. Scores and odds are always for the side listed first, side 0.
+agent is asked for, give an object, or the name of a built-in one such as "vicious-novice". Files, run folders, code,
+`exported`, `mcts` and the shipped policies come from `risus_agents.load_agent`. Scores and odds are always for the side
+listed first, side 0.
 
 Importing this registers the Gymnasium ids. The names in `__all__` load on first use, so that reading a sheet does not
 wait for the compiler.

@@ -62,7 +62,7 @@ def assumptions(scenario: Scenario, foe_style: str | None, exact: bool) -> Itera
     else:
         foe = f" The foe ({them}) plays as {foe_style} throughout." if foe_style else ""
         yield (
-            "This fight is too large to solve, so these are the means of whole games, played by the learned judge."
+            "This fight is too large to solve, so these are the means of whole games, played by the computer."
             f"{foe} Each range holds the score of best play about 9 times in 10, as tested on large solved fights. "
             f"At most {MOST_OPTIONS} promising options are listed."
         )

@@ -41,8 +41,8 @@ class FightTally:
     lost: float | None = None  # dice or health, in this fight
     someone_falls: float | None = None  # the chance that a character who stood at its start is out at its end
     standing: float | None = None  # how many of the party stand at its start
-    strength: Spread | None = None  # the dice or health that they have then
-    plan: Plan | None = None  # how the party fights it, if the party is `typical`
+    strength: Spread | None = None  # the `Spread` of the dice or health that they have then
+    plan: Plan | None = None  # the party's `Plan`, if it is `typical`
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class EncounterTally:
     reached: float  # the share of all games that get so far
     ends_here: float = 0.0  # the share of all games in which the party is beaten here
     standing: float | None = None  # how many of the party stand on arrival
-    strength: Spread | None = None  # the dice or health that they have then
+    strength: Spread | None = None  # the `Spread` of the dice or health that they have then
     passed: float | None = None  # the share of the characters who pass its check
     win: float | None = None  # the chance to win its fight
     someone_falls: float | None = None  # the chance that a character falls in it
@@ -70,10 +70,10 @@ class Tally:
     margin: float  # each chance of the whole adventure is within this of the truth, at least 19 times in 20
     games: int  # how many were played
     exchanges: float  # the mean length
-    length: Spread  # in exchanges
+    length: Spread  # the `Spread` of the number of exchanges
     lost: float  # dice or health, by the end, net of what rests gave back
     whole: int  # the dice or health of the party when it is unhurt, or for a lone fight as it starts
-    left: Spread | None  # the dice or health of those who stand after a win; None if no game was won
+    left: Spread | None  # the `Spread` of the dice or health of those who stand after a win, if any
     falls: dict[str, float]  # by name: each character's chance to fall in some fight
     someone_falls: float  # the chance that any character does
     all_fall: float  # the chance that all do, in one fight

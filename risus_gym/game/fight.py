@@ -154,7 +154,7 @@ class Position:
 
     @cached_property
     def fighters(self) -> tuple[Status, ...]:
-        """How each fighter stands, side 0 first."""
+        """A `Status` for each fighter, side 0 first."""
         return tuple(status(self.fight._names, self._state, row) for row in range(self.fight._setup.n))
 
     @property

@@ -1,10 +1,11 @@
 """What the judge's network and the NPC's have in common: each reads named facts, about one combat system.
 
-Each is an `.npz` file that runs on NumPy alone, and nothing in it is ever executed. Its `meta` holds JSON with the
-`format`, which is `risus-gym-judge` or `risus-gym-npc`; its `version`, which is 1; the `system`; the names of the
-`facts` that it reads; the number of `layers`; and `about`, which has the recipe. The arrays `weights_N` and `biases_N`
-are the layers. A file is given just the facts that it names, so an older one still plays. One that was trained on
-unknown facts is refused.
+A network shares its weights over clichés and over fighters, and is given derived facts, such as pools and chances to
+hit. Each is an `.npz` file, of under 500 kB for a judge, that runs on NumPy alone, and nothing in it is ever executed.
+Its `meta` holds JSON with the `format`, which is `risus-gym-judge` or `risus-gym-npc`; its `version`, which is 1; the
+`system`; the names of the `facts` that it reads; the number of `layers`; and `about`, which has the recipe. The arrays
+`weights_N` and `biases_N` are the layers. A file is given just the facts that it names, so an older one still plays.
+One that was trained on unknown facts is refused.
 
 A run's `policy.npz` is such a file, and can be named wherever an agent can. A judge's then plays as `trained` does. The
 shipped judges are `classic.npz` and `advanced.npz`, in `risus_gym/judge`.

@@ -32,6 +32,8 @@ def load_scenario(source: ScenarioLike, *, brevet: bool = False) -> Scenario:
 
     `brevet` turns brevet dice on as it is read, so that a fighter with no usable cliché is not refused first.
 
+    The bundled ones are in `configs/risus_configs/scenarios`.
+
     Bundled:
         catman: the quick rule's example, a (4) against a (3).
         starting-characters: pumps, a double-pump, Lucky Shots and inappropriate clichés.

@@ -31,8 +31,8 @@ class Scenario(Model):
     1 MB.
 
     A reference to a cliché or a fighter ignores case, accents and stray spaces. Part of a name is enough, if no other
-    name has that part. Keys and keywords may be in any case, and `$schema` and `$page` are skipped. A key that the
-    combat system does not use gets a warning.
+    name has that part. One that fits nothing gets a suggestion. Keys and keywords may be in any case, and `$schema` and
+    `$page` are skipped. A key that the combat system does not use gets a warning.
 
     In Python the keys of docs/reference/keys.md#scenario are its fields, and `to_dict()` gives them as plain data. Each
     of its `fighters` has a `Cliche` for each of its `cliches`, and also a `sheet`.

@@ -102,6 +102,7 @@ def read_sheet(text: str) -> Sheet:
         Several characters: `Bob: Viking (4)` above `Ann: Poet (3)`, where one is wanted.
         A name with a colon or a rating: `Ogre (5), Brock: Clerk (6)`. In a scenario file this is only a warning.
         A doubtful number in a table: `Bandits,Thug (2),4` with no headings, where 4 could be dice or a count.
+        Other files: PDF, Word or RTF, which are not plain text.
         Too much: Over 12 clichés, 30 dice in a cliché, 100 sides on a die, 99 Lucky Shots, 200 characters in a name,
             20,000 lines or 1 MB. A roster holds at most 200 sheets.
     """

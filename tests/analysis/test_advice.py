@@ -137,7 +137,7 @@ def test_an_estimate_is_labelled_and_close():
     assert not got.exact
     assert got.odds.interval[0] < got.odds.score < got.odds.interval[1]
     assert got.odds.score == pytest.approx(solve(fight).score(), abs=0.03)
-    assert all(words in got.assumptions[0] for words in ("learned judge", "9 times in 10"))
+    assert all(words in got.assumptions[0] for words in ("whole games", "9 times in 10"))
 
 
 @pytest.mark.parametrize("system", ["classic", "advanced"])

@@ -68,12 +68,19 @@ def test_every_public_name_is_in_the_reference():
     page = text_of(DOCS / "reference" / "python.md")
     documented = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`|^### .*", page, re.M))))
     public = {name: getattr(package, name) for package in (risus_gym, risus_agents) for name in package.__all__}
-    names = set(public)
+    assert set(public) - documented == set()
     for kind in (Outlook, Status, *(each for each in public.values() if isinstance(each, type))):
-        names |= {*vars(kind), *getattr(kind, "__dataclass_fields__", ())} - set(dir(pydantic.BaseModel))
-    assert {name for name in names if not name.startswith("_")} - documented <= INTERNAL
+        members = {*vars(kind), *getattr(kind, "__dataclass_fields__", ())} - set(dir(pydantic.BaseModel))
+        missing = {name for name in members if not name.startswith("_")} - documented
+        assert missing <= INTERNAL.get(kind.__name__, set()), kind
     assert [name for name in risus_agents.AGENT_NAMES if name not in documented] == []
     assert "|  |" not in page, "A member has no docstring."
+
+
+def test_no_source_strays_into_the_page_of_the_module():
+    page = reference.PAGES["javascript.md"]()
+    assert "## fight.save" in page
+    assert "*/" not in page
 
 
 def test_the_gms_example_prints_what_the_guide_shows(tmp_path):

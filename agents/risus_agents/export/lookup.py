@@ -7,7 +7,7 @@ Keys:
     format, version, scenario, side: what the file is, the fight, and whose options these are. A table for an opponent
         or an aim names those too, and its scores are then the aim's worth, scaled to run to 1.
     fighters: the first side's, then the second's, each with its `cliches`, `weapons` and `items`. Numbers elsewhere are
-        places in these lists.
+        places in these lists, and the first weapon is always bare hands.
     fields: what a situation's key is made of, which is only the things that vary in this fight.
     table: for each key, a pair of the best option's place in `options`, and the side's score from 0 to 1.
     values: only with `--values`, such a pair for every legal option, best first. Each score assumes best play

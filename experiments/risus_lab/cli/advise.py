@@ -30,15 +30,16 @@ def advise(
 ) -> None:
     """Give the best move for the side listed first, with the odds.
 
-    Any flag marked "Advanced combat" switches the fight to those rules.
-    Repeat a flag to mark more clichés, or to add more fighters or weapons.
+    Any flag marked "Advanced combat" switches the fight to those rules. Repeat a flag to mark more clichés, or to add
+    more fighters or weapons.
 
     Notes:
 
     Each option's odds assume that both sides play best after it. Options are ranked by score, which is the chance to
     win plus half the chance that both sides fall. Of options that are all but equal, the cheapest comes first, so its
-    score can be a trifle below another's. Options share a row if their figures look the same, or if their scores are
-    within 0.05 in 100. An estimate lists up to 8, and calls two equal if each one's score lies in the other's range.
+    score can be a trifle below another's. Options share a row if their figures look the same. They are also called
+    equal if their scores are within 0.05 in 100. An estimate lists up to 8, and calls two equal if each one's score
+    lies in the other's range.
 
     Dice lost, or health lost, is how far your side can expect to be down at the end. Pumps count as lost, and healing
     is deducted. The headline adds the odds by the book if all-out moves the score by 15 in 100 or more. In an estimate,

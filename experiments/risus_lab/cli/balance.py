@@ -64,7 +64,7 @@ def balance(
     frail cliché that is resized, unless it has a max_health. A head count is resized together, and so are foes with the
     same clichés whose names differ only by a number. With --how-many, every number that fits on a side is tried. Each
     is an unhurt copy of the group's first member, and the copies count as one head count. Both sides falling is not a
-    win.
+    win, and --danger aims at the middle of its word's range.
 
     Every size gets a twentieth of a forecast's games, and the six or fewer most promising ones get them all. With
     --players best and a chance to win, the odds are exact for a fight of up to 1,000,000 states, and otherwise the
@@ -75,8 +75,8 @@ def balance(
     Lucky Shots. With --rule pumps=true, double-pump clichés count too, at two dice for one. Its score is its mean as
     the aggressor against each foe of the field alone, when both play best. The field is a (3), a (4), a (5), a (6) and
     a 4/3/2/1 rival, unless you give sheets, or a scenario whose second side is the field. No cliché of a build is
-    unusable, tough, frail or fast, and --weapon Build=medium arms every build. With pumps or advanced combat, the
-    ranking can take minutes.
+    unusable, tough, frail or fast, and --weapon Build=medium arms every build. The ranking takes seconds, but with
+    pumps or advanced combat it can take minutes.
 
     The JSON has "foe", "aim", "target" and "assumptions". Its "candidates" are the nearest sizes, nearest first, each
     with a "scenario" that is ready to use. "tried" has every size from the smallest up, and "without_all_out" has both

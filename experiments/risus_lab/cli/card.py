@@ -60,12 +60,14 @@ def card(
 
     The last line of each section does not count toward --lines. A card leaves out lines until it fits one side of an
     index card of 5 by 3 inches, unless --lines is above 10. A fight of over 2,000,000 states gets an estimated card.
-    With an aim, or against an agent that is no baseline, level or best play, such a card first trains an NPC.
+    With an aim, or against an agent that is no baseline, level or best play, such a card first trains an NPC. With an
+    aim, a card's points are the aim's worth, scaled to run to 100.
 
     A card against unknown characters is written for 48 parties of starting characters, which are drawn at random but
-    are the same each time. Each character spends ten dice on up to four clichés and up to three Lucky Shots. Its best
-    cliché is appropriate, and each of the others is inappropriate three times in ten. In advanced combat it has a
-    small, medium or large weapon in hand, and its best cliché may be tough or fast.
+    are the same each time. The rules and the aggressor are those of the fight that you gave. Each character spends ten
+    dice on up to four clichés and up to three Lucky Shots. Its best cliché is appropriate, and each of the others is
+    inappropriate three times in ten. In advanced combat it has a small, medium or large weapon in hand, and its best
+    cliché may be tough or fast.
 
     A level adds up to three mistakes, such as "If a d6 shows 2 or less, dodge". They are that level's commonest in this
     fight, and the die makes the card lose about as much as the level does. A card that already loses that much gets

@@ -37,17 +37,18 @@ def forecast(
     A fight earns the first of these words that fits. It is deadly if the party wins less than half the time, and
     someone falls in at least half of the games. It is hard if the party wins less than 85% of the time, or someone
     falls in at least half. It is medium if the party wins less than 98% of the time, or someone falls in at least 1
-    game in 10. Any other fight is easy. If most games never end, the headline opens with Stalemate.
+    game in 10. Any other fight is easy. A party can lose unhurt, when time runs out or the fight never ends, and the
+    headline then says so. If most games never end, the headline opens with Stalemate.
 
     The headline also gives the fight by the book if all-out moves the chance to win by more than 10 in 100, or the
     chance that someone falls by more than 25. In the table of who may go all-out, the last row is just what
     --by-the-book gives, and the two above it have a quarter of the games.
 
-    Allies from a head count are no characters, so their falls do not count. The headline names whoever falls most often
-    in the games in which the party is not wiped out. The dice that are left belong to those who stand. The dice that
-    are lost are counted as in advice, so a fallen character keeps those of its other clichés, and what a rest gives
-    back is deducted. Over several encounters both are counted against the party's own unhurt sheets, with no allies and
-    no brevet dice.
+    A character falls if it stands at the start of some fight and is out at its end. Allies from a head count are no
+    characters, so their falls do not count. The headline names whoever falls most often in the games in which the party
+    is not wiped out. The dice that are left belong to those who stand. The dice that are lost are counted as in advice,
+    so a fallen character keeps those of its other clichés, and what a rest gives back is deducted. Over several
+    encounters both are counted against the party's own unhurt sheets, with no allies and no brevet dice.
 
     A fight that lasts 10,000 rounds or exchanges goes against its aggressor, with a warning. Fights so long that the
     games pass 2,000,000 exchanges get fewer games. An agent that is not scripted gets 400 games, which are good to 5 in

@@ -43,8 +43,8 @@ def play(
     At each choice, type the number of an option. "2 pump 1 lucky", or "2 p1 l", takes option 2 with a pump of one die
     and a Lucky Shot. "hint" shows the best options with their odds, and "status" shows how everyone stands. "undo"
     takes back your last choice or change. "quit", Ctrl-C and Ctrl-D stop, and show the review so far. Your team stays
-    together, unless you type "team" to be asked after every roll whether to disband or drop a member. The first letter
-    of each of those words will do.
+    together, unless you type "team" to be asked after every roll whether to disband or drop a member, until you type it
+    again. The first letter of each of those words will do.
 
     To change the fight, type "dice Viking=2", "health Bob=5", "remove Ogre", "ally SHEET" or "foe SHEET". "save FILE"
     writes the fight as it stands to a new scenario, as TOML if the name ends in .toml and otherwise as JSON.

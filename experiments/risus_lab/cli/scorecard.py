@@ -20,7 +20,9 @@ def scorecard(
         Argument(help="Agents, as for risus bench. Those that differ only in seed-N share a row."),
     ] = None,
     suite: Annotated[list[str] | None, Option(metavar="NAME", help="Just this suite. Repeat it for more.")] = None,
-    fights: Annotated[int | None, Option(min=1, metavar="N", help="Just N fights of each suite.")] = None,
+    fights: Annotated[
+        int | None, Option(min=1, metavar="N", help="Just N fights of each suite, taking any kinds of fight in turn.")
+    ] = None,
     plays: Annotated[
         int, Option(min=2, metavar="N", help="For a sampled figure: how often to play each fight from each seat.")
     ] = 50,

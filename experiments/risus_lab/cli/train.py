@@ -52,11 +52,12 @@ def train(
 
     It needs the train extra. The saved policy can be given to any command as an agent, by its file or its folder.
 
-    These recipes are bundled. "demo" makes a quick agent for classic duels. "duel-self-play", "advanced-self-play" and
-    "gauntlet-self-play" learn by reinforcement alone, and the first two share their weights over clichés. "monsters" is
-    an example of your own monsters against unknown characters. "duel", "advanced" and "party" make the shipped
-    policies. "judge-classic" and "judge-advanced" make the networks behind estimates, in about 60 and 25 minutes of one
-    core. "npc-classic" and "npc-advanced" make those of the exported NPC, in about 50 and 10.
+    These recipes are bundled, in configs/risus_configs/recipes. "demo" makes a quick agent for classic duels.
+    "duel-self-play", "advanced-self-play" and "gauntlet-self-play" learn by reinforcement alone, and the first two
+    share their weights over clichés. "monsters" is an example of your own monsters against unknown characters. "duel",
+    "advanced" and "party" make the shipped policies. "judge-classic" and "judge-advanced" make the networks behind
+    estimates, in about 60 and 25 minutes of one core. "npc-classic" and "npc-advanced" make those of the exported NPC,
+    in about 50 and 10.
 
     Each run uses one thread, so on one machine a seed always gives the same policy. Several seeds run side by side, and
     a cluster must share the output folder. Stable-Baselines3 draws from the process's own generators, so runs in one

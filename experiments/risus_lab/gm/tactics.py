@@ -168,7 +168,7 @@ def _figures(card: Card, order: CardOrder) -> str:
     low, high = card.interval
     best = count(round(card.best_score), "point")
     return (
-        f"Against an {FOE} foe, the judge scores about {best} out of 100. This card gives up "
+        f"Against an {FOE} foe, the computer scores about {best} out of 100. This card gives up "
         f"about {card.regret:.1f} of them (likely {low:.1f} to {high:.1f}). Both figures are estimated"
         + ("." if card.finished else ", and rough: its games were too long to finish.")
     )

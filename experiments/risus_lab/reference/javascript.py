@@ -5,8 +5,8 @@ from importlib import resources
 
 from risus_lab.reference.markdown import page_of, prose
 
-# A /** comment */, and the name of the function, method or getter that follows it.
-_DOCUMENTED = re.compile(r"/\*\*(.*?)\*/\s+(?:async )?(?:function |get )?(\w+)\(", re.S)
+# A /** comment */, and the name of the public function, method or getter that follows it.
+_DOCUMENTED = re.compile(r"/\*\*((?:(?!\*/).)*)\*/\s+(?:async )?(?:function |get )?(\w+)\(", re.S)
 
 
 def _entries(part: str, owner: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Turning docstrings and descriptions into Markdown."""
+"""Turning docstrings, and the descriptions of flags and keys, into the Markdown of a page of docs/reference."""
 
 import json
 import re
@@ -9,7 +9,7 @@ _SECTION = re.compile(r"(\S.*):\n((?:    .*\n?)+)")  # a heading such as "Args:"
 _ENTRY = re.compile(r"^    (\S.*?): (.*(?:\n        .*)*)", re.M)  # "name: meaning", and any lines that continue it
 _PAGE = re.compile(r"docs/([\w/-]+\.md)(#[\w-]+)?")
 _HEADINGS = {"Args": "argument", "Raises": "raises"}
-_STARTS_AS_CODE = re.compile(r"[a-z*]|\w+Error")
+_CODE = re.compile(r"[a-z]|\w+Error")  # how a name in code starts. A phrase such as "Head count" has a capital
 
 
 def page_of(title: str, source: str, parts: Iterable[str]) -> str:
@@ -38,13 +38,14 @@ def _block(block: str) -> str:
     if not section:
         return block
     heading, entries = section.groups()
-    rows = [(_as_shown(name), meaning) for name, meaning in _ENTRY.findall(entries)]
-    return table(_HEADINGS.get(heading, heading), rows) or f"{heading}: {_cell(entries)}"
+    if heading == "Returns":  # which has a sentence under it, and no names
+        return f"Returns: {_cell(entries)}"
+    rows = [(_in_backticks(name) if _CODE.match(name) else name, meaning) for name, meaning in _ENTRY.findall(entries)]
+    return table(_HEADINGS.get(heading, heading), rows)
 
 
-def _as_shown(name: str) -> str:
-    """An entry is for names in code, unless it is written as a sentence is."""
-    return ", ".join(f"`{each}`" for each in name.split(", ")) if _STARTS_AS_CODE.match(name) else name
+def _in_backticks(names: str) -> str:
+    return ", ".join(f"`{name}`" for name in names.split(", "))
 
 
 def with_limits(meaning: str, least: float | None, most: float | None, default: object) -> str:
@@ -52,6 +53,6 @@ def with_limits(meaning: str, least: float | None, most: float | None, default: 
     sentences = [meaning]
     if least is not None and most is not None:
         sentences.append(f"From {least:,} to {most:,}.")
-    if default is not None and default is not False and default not in ([], {}):
+    if default is not False and default not in (None, [], {}):  # 0 is worth showing, though it equals False
         sentences.append(f"Default: `{default if isinstance(default, str) else json.dumps(default)}`.")
     return " ".join(sentences)

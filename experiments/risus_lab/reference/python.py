@@ -3,9 +3,7 @@
 import inspect
 import re
 from collections.abc import Iterator
-from dataclasses import is_dataclass
 from functools import cached_property
-from importlib import import_module
 from pkgutil import resolve_name
 from typing import Any
 
@@ -36,32 +34,38 @@ _FOR_LEARNING = (
     "risus_gym.envs.open_spiel.game",
     "risus_agents.sb3.RegretCallback",
 )
-# Members that the project's other folders need, and that are no promise to anyone else.
-INTERNAL = {"best_choices", "check_fights", "choices_for", "choose", "from_file", "in_one_line", "picks_in"}
-INTERNAL |= {"envelope", "layers", "play_against", "seen", "setups", "shared", "which"}
+# By class, the members that the project's other folders need, and that are no promise to anyone else.
+INTERNAL = {
+    "Sheet": {"in_one_line"},
+    "Optimal": {"choices_for", "choose", "picks_in"},
+    "Policy": {"best_choices", "check_fights", "choose", "envelope", "from_file", "layers", "seen", "shared"},
+    "Batch": {"envelope", "setups", "which"},
+    "RisusEnv": {"metadata"},
+    "RisusVectorEnv": {"metadata"},
+    "RisusVecEnv": {"play_against"},
+}
+_BUILT_BY_USERS = {"Fight", "Optimal", "Search", "RisusVecEnv", "RegretCallback"}  # whose constructors are shown
+_BUILT_BY_USERS |= {"MaskInObservation", "VectorMaskInObservation"}
 _FIELD = re.compile(r"^    ([a-z]\w*): .*  # (.*)", re.M)  # a field's meaning is the comment at the end of its line
 
 
 def _call(name: str, function: Any) -> str:
     """How to call it, without the annotations, most of which name internal types."""
-    parameters = inspect.signature(function).parameters.values()
-    shown = [each.replace(annotation=each.empty) for each in parameters if _is_given(each.name)]
-    return name + re.sub(r"<function .*?>", "...", str(inspect.Signature(shown)))
+    shown = []
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.name != "self":
+            shown.append(parameter.replace(annotation=parameter.empty))
+    return name + re.sub(r"<function .*?>", "...", str(inspect.Signature(shown)))  # a function prints its address
 
 
-def _is_given(parameter: str) -> bool:
-    return parameter not in ("self", "cls") and not parameter.startswith("_")
-
-
-def _commented_fields(kind: type) -> Iterator[tuple[str, str]]:
+def _members(kind: type) -> Iterator[tuple[str, str]]:
+    """Each public field, property and method, with its meaning."""
+    internal = INTERNAL.get(kind.__name__, set())
     for name, meaning in _FIELD.findall(inspect.getsource(kind)):
-        if name not in INTERNAL and not meaning.startswith("noqa"):
+        if name not in internal:
             yield f"`{name}`", meaning
-
-
-def _methods(kind: type) -> Iterator[tuple[str, str]]:
     for name, member in vars(kind).items():
-        if name.startswith("_") or name in INTERNAL:
+        if name.startswith("_") or name in internal:
             continue
         if isinstance(member, property | cached_property):
             yield f"`{name}`", member.__doc__ or ""
@@ -69,15 +73,12 @@ def _methods(kind: type) -> Iterator[tuple[str, str]]:
             yield f"`{_call(name, getattr(kind, name))}`", member.__doc__ or ""
 
 
-def _entry(name: str, thing: Any) -> list[str]:
-    parts = [f"### class {name}" if inspect.isclass(thing) else f"### {name}"]
-    is_built_by_users = inspect.isclass(thing) and "__init__" in vars(thing) and not is_dataclass(thing)
-    if inspect.isfunction(thing) or (is_built_by_users and thing is not risus_gym.Agent):
-        parts.append(f"`{_call(thing.__name__, thing)}`")
-    parts.append(prose(thing.__doc__))
-    if inspect.isclass(thing):
-        parts.append(table("member", [*_commented_fields(thing), *_methods(thing)]))
-    return parts
+def _entry(thing: Any, where: str = "") -> list[str]:
+    name = thing.__name__
+    if inspect.isfunction(thing):
+        return [f"### {name}", where, f"`{_call(name, thing)}`", prose(thing.__doc__)]
+    constructor = f"`{_call(name, thing)}`" if name in _BUILT_BY_USERS else ""
+    return [f"### class {name}", where, constructor, prose(thing.__doc__), table("member", _members(thing))]
 
 
 def page() -> str:
@@ -87,13 +88,11 @@ def page() -> str:
         parts += [f"## {package.__name__}", prose(package.__doc__)]
         for name in sorted(package.__all__, key=str.lower):
             if callable(thing := getattr(package, name)):
-                parts += _entry(name, thing)
+                parts += _entry(thing)
     parts.append("## What is inside the answers")
     for path in _RETURNED:
-        parts += _entry(path.rpartition(".")[2], resolve_name(path))
+        parts += _entry(resolve_name(path))
     parts.append("## Environments and training")
-    for path in _FOR_LEARNING:
-        module, _, name = path.rpartition(".")
-        title, *rest = _entry(name, getattr(import_module(module), name))
-        parts += [title, f"In `{module}`.", *rest]
+    for thing in map(resolve_name, _FOR_LEARNING):
+        parts += _entry(thing, where=f"In `{thing.__module__}`.")
     return page_of("The Python API", "docstrings", parts)

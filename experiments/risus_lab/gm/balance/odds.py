@@ -11,7 +11,7 @@ from risus_gym.solver.play import Odds
 
 MAX_STATES = 1_000_000  # lower than for advice, since several fights are solved
 ESTIMATED = (
-    "Where a fight is too large to solve, its odds are the mean of whole games, played by the learned judge. "
+    "Where a fight is too large to solve, its odds are the mean of whole games, played by the computer. "
     "Each range holds the score of best play about 9 times in 10, as tested on large solved fights."
 )
 

@@ -1,5 +1,5 @@
 // Combat in Risus: The Anything RPG, and an NPC that plays it. `risus export` wrote this, from Risus Gym.
-// It needs nothing else.
+// It joined the parts that this one imports into one file, which needs nothing else.
 //
 //   import { start } from "./npc.mjs";
 //   const fighters = [{ side: 0, cliches: [{ dice: 4 }, { dice: 3 }] }, { side: 1, cliches: [{ dice: 3 }] }];
@@ -18,8 +18,8 @@ import { drawn, rated } from "./weighing.mjs";
  * `await start(opening)` gives a new fight. It takes `fighters`, `rules`, `aggressor` and `rounds_left` as `choose` does.
  *
  * It also takes:
- *     seed: a whole number. The same one gives the same dice. For the same slips by the NPC too, give its style a `random`.
- *         Default: a random one.
+ *     seed: a whole number. The same one gives the same dice. For the same moves by the NPC too, pass `choose` a `random`. Default:
+ *         a random one.
  *     teams: for each side, whether it teams up: "may", "always" or "never". Default: both may.
  *     first: the fighter who has the first turn. Default: the aggressor's first, or by initiative.
  *
@@ -53,7 +53,7 @@ async function restore(saved) {
 /**
  * `choose(state, style)` gives one move, for a game that keeps the state itself.
  *
- * Fighters, clichés, weapons and items are named by their places in their lists, counting from 0. Other keys, such as names, are
+ * Fighters, clichés, weapons and items are named by their places in their lists, counting from 0. Keys that are not listed here are
  * ignored. The limits of a scenario apply, such as 20 fighters and 30 dice in a cliché. A state that makes no sense throws an
  * `Error` that says why.
  *
@@ -62,9 +62,10 @@ async function restore(saved) {
  *     me: who decides. For a team's choice, any member.
  *     question: "turn", which is the default, or "defend". For a team, "form", "contribute", "lead", "blow" or "regroup". If a side
  *         may not team up, never ask it "form".
- *     attack: for "defend", its `by`, `cliche`, `all_out`, `pump` and `lucky_shot`. The pump and the Lucky Shot are not paid for
- *         yet.
- *     hits: for "blow", the `count` to place, whether they `spill`, and those still to land `on_foe`.
+ *     attack: for "defend", its `by`, `cliche`, `all_out`, `pump` and `lucky_shot`. The attacker's dice and Lucky Shots are given
+ *         as they were before that attack.
+ *     hits: "blow" asks which member of a team takes its hits. Give their `count`, whether those that the member cannot pay will
+ *         `spill` to another, and as `on_foe` any that the same roll dealt the other side.
  *     rules: any rule options, as in a scenario. For `round_limit`, give `rounds_left`.
  *     aggressor: the side that has to press the fight. Default: 0.
  *     rounds_left: with a round limit, counting this one.
@@ -86,13 +87,13 @@ async function restore(saved) {
  *     items: each has the amount that it `heals`, and its `uses` left.
  *
  * An amount is dice such as "2d6+1", a size such as "large", or a mean that counts a negative roll as 0. The mean is 1.67 for a
- * small weapon, 3.5 for a medium one, 5.5 for a large one and 6.5 for a very large one. A fight rolls such a mean as that size,
- * deals a whole number as it is, and refuses any other.
+ * small weapon, 3.5 for a medium one, 5.5 for a large one and 6.5 for a very large one. `start` has to roll the dice, so it takes a
+ * number only if it is one of those means, or is whole and so needs no roll.
  *
  * A style has:
  *     level: "novice", "casual", "seasoned", "expert" or "perfect". The last is the default, and means the network's best move with
  *         no slips.
- *     temperament: any of "reckless", "cowardly" and "vicious".
+ *     temperament: "reckless", "cowardly" or "vicious", or several in one string, such as "reckless vicious".
  *     random: stands in for Math.random, so that a game can be replayed. It is called once for each move.
  */
 function choose(state, style = {}) {
@@ -101,13 +102,14 @@ function choose(state, style = {}) {
 
 /**
  * `rate(state, style)` lists every legal `move`, with the network's `prospects`, the NPC's `preference`, and the `chance` of making
- * it. If your game forbids some moves, choose among the rest. The preferences come from these steps.
+ * it. If your game forbids some moves, choose among the rest. The `prospects` are what the network expects of the move, starting
+ * with its score from 0 to 1, and a point is 0.01 of that. The preferences come from these steps.
  *
- * - A move to disband, to drop out, or to draw a weapon that is no better is ruled out, unless its score is a point above that of
- *   every move that is none of those. An NPC with an aim never makes one.
+ * - A move to disband, to drop out, or to draw a weapon that is no better in damage or in reach is ruled out, unless its score is a
+ *   point above that of every move that is none of those. An NPC with an aim never makes one.
  * - The temperament turns the rest into preferences.
- * - With no round limit, each side's strongest fighter takes a price off a move that stalls. A state does not tell of earlier
- *   rounds, so that price rises only in a fight that this module runs itself.
+ * - With no round limit, each side's strongest fighter takes some points off a move that stalls. A state does not tell of earlier
+ *   rounds, so that number rises only in a fight that this module runs itself.
  * - The level slips to a worse move by a softmax. Otherwise the NPC takes the cheapest move that is within 0.1 point of the best.
  */
 function rate(state, style = {}) {
