@@ -63,7 +63,7 @@ def bench(
     Every pair of agents plays every fight from both seats. The agents that you name join the baselines, trained and
     optimal. With --seat, each is graded from just that side, and they do not play each other. The rating is the Elo
     that best explains the cross-table, with the highest at 0. Mistakes are found in sample plays, and their cost is
-    then worked out exactly.
+    then worked out exactly. They are ranked by that cost times how often they are made.
 
     Figures are exact wherever the fight can be solved and the agents can be asked about every state. Any others are
     sampled, marked, and given a 95% interval. They come from 100 plays of each fight from each seat in a suite, and

@@ -57,7 +57,7 @@ def show(scorecard: Scorecard) -> None:
         "A gap is the regret on unseen sheets or rules, less that on Duel-v0's own draw.": first.gaps,
         "± is a 95% interval over the fights, and over any seeds.": any(cell and cell.interval for cell in cells),
         "~ marks a sampled figure; the others are exact.": any(cell and cell.margin is not None for cell in cells),
-        "- marks a suite with a fight outside the agent's envelope.": None in cells,
+        "- marks a suite with a fight that the agent's observations have no room for.": None in cells,
     }
     for note in filter(notes.get, notes):
         say(note)
