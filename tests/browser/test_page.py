@@ -130,6 +130,18 @@ def test_compiling_is_announced_until_it_is_done(page):
     expect(page.locator("#waiting")).to_be_empty()
 
 
+@pytest.mark.parametrize("granted", [True, False])
+def test_the_first_edit_asks_for_lasting_storage_and_a_refusal_brings_advice_to_save_a_file(page, granted):
+    page.evaluate(
+        "granted => { window.asked = 0; navigator.storage.persist = async () => (window.asked++, granted) }", granted
+    )
+    advice = page.get_by_text("Save your adventure to a file")
+    expect(advice).to_be_hidden()
+    paste(page, party="Ann: Viking (4)", foes="Rat: Biter (2)")
+    expect(advice).to_be_visible(visible=not granted)
+    assert page.evaluate("window.asked") == 1
+
+
 def test_a_slow_fight_is_estimated_first_and_an_edit_withdraws_the_wait(page):
     held, withdrawn = [], []
     page.route("**/api/advice", lambda route: held.append(route))
