@@ -135,6 +135,14 @@ def test_withdrawn_work_stops_and_slow_work_gives_way(site):
     assert order == ["read", "withdrawn", "solve"]
 
 
+def test_the_first_advice_does_not_wait_for_the_forecast(visitor, address):
+    visitor.goto(address + "table/")
+    first = visitor.wait_for_function(
+        "() => document.querySelector('#verdict .headline, #forecast .danger')?.className"
+    )
+    assert first.json_value() == "headline"
+
+
 def test_a_fight_goes_on_offline_and_under_a_new_version(site, host):
     paste(site, foes="Rat: Biter (2)")
     run_by_hand(site)

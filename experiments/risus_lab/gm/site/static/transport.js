@@ -24,7 +24,7 @@ export async function send(route, body, signal) {
     signal?.addEventListener("abort", () => withdraw(request));
     enqueue(request);
     if (running && request.lane < running.lane) interrupt();
-    runNext();
+    queueMicrotask(runNext); // so that all the questions of one drawing are in the queue before one is chosen
   });
 }
 
@@ -34,8 +34,10 @@ function progress() {
   return `Loading the engine: ${Math.floor((100 * fetched) / site.engine_bytes)}%. You can edit the sheets meanwhile.`;
 }
 
+/** The first advice goes ahead of the forecast, which would hold it up by about half a second for a duel. */
 function enqueue(request) {
-  queue.push(request);
+  if (request.route === "estimate") queue.unshift(request);
+  else queue.push(request);
   queue.sort((one, other) => one.lane - other.lane);
 }
 
