@@ -12,10 +12,12 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; worker-src 'self'; "
     "manifest-src 'self'; base-uri 'none'; form-action 'none'"
 )
+# The transport is named here so that it starts Python without waiting for the rest of the page's scripts.
 _HEAD = f"""  <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
   <meta name="referrer" content="no-referrer">
   <link rel="manifest" href="manifest.webmanifest">
   <link rel="apple-touch-icon" href="icon.png">
+  <script type="module" src="transport.js"></script>
 """
 _NOTICES = b' <a href="NOTICES.txt">Licences and notices</a>.'
 

@@ -4,6 +4,8 @@ import createPyodideModule from "./pyodide/pyodide.asm.js";
 import { loadPyodide } from "./pyodide/pyodide.js";
 
 const SITE_PACKAGES = "/packages";
+// There are no plugins, and pydantic's search for them would read the index of the whole standard library.
+const ENVIRONMENT = { PYTHONPATH: SITE_PACKAGES, PYDANTIC_DISABLE_PLUGINS: "1" };
 const GARBAGE_THRESHOLD = 50_000; // new objects. Most come from imports and last to the end, so a search finds little
 
 const fail = (error) => postMessage({ failure: String(error) });
@@ -35,7 +37,7 @@ function unpack({ FS, PATH }, packages, sizes) {
 async function startPython() {
   reportFetching();
   const [pyodide, packages, sizes] = await Promise.all([
-    loadPyodide({ createPyodideModule, indexURL: new URL("pyodide/", location.href).href, env: { PYTHONPATH: SITE_PACKAGES } }),
+    loadPyodide({ createPyodideModule, indexURL: new URL("pyodide/", location.href).href, env: ENVIRONMENT }),
     fetch("packages.bin").then(inflated),
     fetch("packages.json").then((response) => response.json()),
   ]);
