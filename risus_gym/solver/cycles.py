@@ -47,7 +47,9 @@ class Equations(NamedTuple):
 
 def new_equations(nodes: int) -> Equations:
     """Return room for a component of so many nodes."""
-    return Equations(sparse_zeros(dtype_of(Equation), nodes + 1), sparse_zeros(dtype_of(Term), _TERMS + 2 * nodes))
+    rows = nodes + 1
+    terms = min(rows * rows, _TERMS + 2 * nodes)  # no row has more terms than there are rows
+    return Equations(sparse_zeros(dtype_of(Equation), rows), sparse_zeros(dtype_of(Term), terms))
 
 
 def _add_share(rows: Row[Equation], row: int, share: float, count: int) -> int:
