@@ -158,8 +158,8 @@ def test_a_fight_goes_on_offline_and_under_a_new_version(site, host):
 
     (host / "down").unlink()
     folder = host / "table"
-    paths = [*folder.glob("pyodide/*"), *folder.glob("packages.*"), folder / "NOTICES.txt"]
-    engine = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths} | {"new.json": b"2"}
+    engine = {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.glob("pyodide/*")}
+    engine |= {name: (folder / name).read_bytes() for name in ("packages.zip", "NOTICES.txt")} | {"new.json": b"2"}
     for path, content in site_files(engine).items():
         (folder / path).write_bytes(content)
     site.evaluate("async () => void (await navigator.serviceWorker.ready).update()")

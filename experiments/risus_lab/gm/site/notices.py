@@ -29,6 +29,6 @@ def notices(pyodide_version: str, packages: Path) -> str:
         licences = sorted(path for path in folder.glob("licenses/**/*") if path.is_file())
         if not licences:
             raise RisusError(f"{folder.name} has no licence to pass on.")
-        title = f"{folder.stem}, in packages.bin"
+        title = f"{folder.stem}, in packages.zip"
         parts[title] = "\n\n".join(path.read_text(encoding="utf-8") for path in licences)
     return "\n\n".join(f"==== {title} ====\n\n{text.strip()}\n" for title, text in parts.items())

@@ -1,9 +1,7 @@
 """Python for the browser: Pyodide from npm, and wheels from PyPI. Each is pinned, and checked against its hash."""
 
-import gzip
 import hashlib
 import io
-import json
 import shutil
 import subprocess
 import sys
@@ -63,7 +61,7 @@ def engine_files(scratch: Path) -> dict[str, bytes]:
         **{f"pyodide/{name}": (pyodide / packed).read_bytes() for name, packed in _RUNTIME.items()},
         f"pyodide/{_STANDARD_LIBRARY}": _zipped(source / "standard"),
         "NOTICES.txt": notices(_PYODIDE.partition("@")[2], source / "packages").encode(),
-        **_packed(source / "packages"),
+        "packages.zip": _zipped(source / "packages"),
     }
 
 
@@ -103,26 +101,11 @@ def _run(doing: str, program: str, *arguments: str | Path) -> None:
         raise RisusError(f"{doing} failed. {cause}")
 
 
-def _packed(folder: Path) -> dict[str, bytes]:
-    """The files end to end, and a list of their sizes. The worker unpacks these far sooner than Python can a zip."""
-    files = _files_in(folder)
-    sizes = [(path, len(content)) for path, content in files.items()]
-    # Some hosts would serve a file named .gz as an encoding, and the browser would then inflate it twice.
-    return {
-        "packages.bin": gzip.compress(b"".join(files.values()), mtime=0),
-        "packages.json": json.dumps(sizes).encode(),
-    }
-
-
 def _zipped(folder: Path) -> bytes:
     """With no dates, so that the same files always give the same version of the site."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for path, content in _files_in(folder).items():
-            archive.writestr(zipfile.ZipInfo(path), content, zipfile.ZIP_DEFLATED)
+        for path in sorted(path for path in folder.rglob("*") if path.is_file()):
+            entry = zipfile.ZipInfo(path.relative_to(folder).as_posix())
+            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
     return packed.getvalue()
-
-
-def _files_in(folder: Path) -> dict[str, bytes]:
-    paths = sorted(path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

@@ -21,27 +21,13 @@ function reportFetching() {
   };
 }
 
-const inflated = (response) => new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-
-/** The packages' files come end to end, with a list of each one's path and size. */
-function unpack({ FS, PATH }, packages, sizes) {
-  let start = 0;
-  for (const [path, size] of sizes) {
-    const file = `${SITE_PACKAGES}/${path}`;
-    FS.mkdirTree(PATH.dirname(file));
-    FS.writeFile(file, new Uint8Array(packages, start, size), { canOwn: true }); // which saves a copy
-    start += size;
-  }
-}
-
 async function startPython() {
   reportFetching();
-  const [pyodide, packages, sizes] = await Promise.all([
+  const [pyodide, packages] = await Promise.all([
     loadPyodide({ createPyodideModule, indexURL: new URL("pyodide/", location.href).href, env: ENVIRONMENT }),
-    fetch("packages.bin").then(inflated),
-    fetch("packages.json").then((response) => response.json()),
+    fetch("packages.zip").then((response) => response.arrayBuffer()),
   ]);
-  unpack(pyodide, packages, sizes);
+  pyodide.unpackArchive(packages, "zip", { extractDir: SITE_PACKAGES });
   pyodide.pyimport("importlib").invalidate_caches();
   pyodide.pyimport("gc").set_threshold(GARBAGE_THRESHOLD);
   return pyodide.pyimport("risus_lab.gm.site.in_worker").answer;
