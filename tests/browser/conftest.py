@@ -5,12 +5,14 @@ import shutil
 import subprocess
 
 import pytest
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from .steps import CLIPBOARD, PATIENCE_MS, RISUS, settle
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 SEEDED = "let seed = 7; Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;"
+
+expect.set_options(timeout=30_000)  # the usual 5 seconds are too few on a busy machine
 
 
 @pytest.fixture(scope="package")

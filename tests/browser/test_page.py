@@ -123,10 +123,11 @@ def test_axe_finds_no_fault_in_any_view(page, scheme):
 
 
 def test_compiling_is_announced_until_it_is_done(page):
-    messages = iter(["Compiling the engine", None])
-    page.route("**/api/status", lambda route: route.fulfill(json={"compiling": next(messages)}))
+    status = {"compiling": "Compiling the engine"}
+    page.route("**/api/status", lambda route: route.fulfill(json=status))
     page.reload()
     expect(page.locator("#waiting")).to_have_text("Compiling the engine")
+    status["compiling"] = None
     expect(page.locator("#waiting")).to_be_empty()
 
 

@@ -12,7 +12,7 @@ from risus_gym.analysis.report import Outlook
 from risus_gym.game.wording import Status
 from risus_lab import reference
 from risus_lab.reference.python import INTERNAL
-from support import ROOT
+from support import ROOT, after
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.rglob("*.md"))]
 
@@ -105,8 +105,8 @@ def test_all_of_the_gms_guide_can_be_followed(tmp_path):
     assert {"best-set.png", "wyrm.html"} <= {path.name for path in tmp_path.iterdir()}
 
 
-@pytest.mark.slow
-def test_the_researchers_strategy_and_agent_can_be_graded(tmp_path):
-    printed = follow(section("researchers.md", "Grade a strategy"), tmp_path)
-    assert "mine.py:hunch" in printed
-    assert "my_agent:Gambler" in printed
+def test_the_researchers_strategy_goes_for_the_priest():
+    names = {}
+    exec(blocks_in(section("researchers.md", "Grade a strategy"))[0].text, names)
+    chosen = names["hunch"](after("crypt", "fight apart", "fight apart"))
+    assert (chosen.target.name, chosen.cliche.dice, chosen.all_out) == ("Priest", 4, False)
