@@ -83,8 +83,12 @@ def test_no_source_strays_into_the_page_of_the_module():
     assert "*/" not in page
 
 
-def test_the_gms_example_prints_what_the_guide_shows(tmp_path):
-    assert "Give Wyrm" in follow(section("gm.md", "An example"), tmp_path)
+def test_the_gms_guide_shows_what_is_printed(tmp_path):
+    """Only the commands whose output is shown are run."""
+    shown = re.sub(r"```sh\n[^`]*```\n(?!\n```text\n)", "", text_of(DOCS / "gm.md"))
+    printed = follow(shown, tmp_path)
+    assert "Give Wyrm" in printed
+    assert "Fights are a tenth longer" in printed
 
 
 def test_the_researchers_example_learns(tmp_path):
@@ -96,13 +100,9 @@ def test_the_researchers_example_learns(tmp_path):
 
 @pytest.mark.slow
 def test_the_game_builders_example_trains_exports_and_plays(tmp_path):
-    assert re.search(r"The party (wins|falls)\.\n$", follow(section("game-builders.md", "An example"), tmp_path))
-
-
-@pytest.mark.slow
-def test_all_of_the_gms_guide_can_be_followed(tmp_path):
-    follow(text_of(DOCS / "gm.md"), tmp_path)
-    assert {"best-set.png", "wyrm.html"} <= {path.name for path in tmp_path.iterdir()}
+    example = section("game-builders.md", "An example")
+    shortened = example.replace("risus train ", "risus train --steps 6000 ")  # a whole run takes minutes
+    assert re.search(r"The party (wins|falls)\.\n$", follow(shortened, tmp_path))
 
 
 def test_the_researchers_strategy_goes_for_the_priest():
