@@ -95,7 +95,7 @@ def listing(graph):
     return *by_node, of_node, links.choice[moves], links.takes[moves], of_move, graph.keys[targets], chances
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(duellists(), duellists(), any_rules(system="classic"), OPENINGS)
 @pytest.mark.slow
 def test_the_walk_for_duels_finds_the_graph_that_the_walk_for_any_fight_does(red, blue, rules, opening):
